@@ -1,0 +1,73 @@
+/* The classic API: parameters and registers of Intel Core 2. */
+#ifndef PERFMON_PFMLIB_CORE_H
+#define PERFMON_PFMLIB_CORE_H
+
+#include <perfmon/pfmlib.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#ifdef __GNUC__
+#pragma GCC visibility push(default)
+#endif
+
+#define PMU_CORE_NUM_FIXED_COUNTERS 3
+#define PMU_CORE_NUM_GEN_COUNTERS   2
+#define PMU_CORE_NUM_COUNTERS       5
+
+#define PFM_CORE_SEL_INV  0x1 /* count cycles below the threshold */
+#define PFM_CORE_SEL_EDGE 0x2 /* count each time the condition becomes true */
+
+/* An event select register. */
+typedef union {
+    unsigned long long val;
+#if PFMLIB_HAS_REGISTER_FIELDS
+    struct {
+        unsigned long sel_event_select : 8; /* event code */
+        unsigned long sel_unit_mask : 8;
+        unsigned long sel_usr : 1;  /* count at levels 1 to 3 */
+        unsigned long sel_os : 1;   /* count at level 0 */
+        unsigned long sel_edge : 1; /* count each time the condition becomes true */
+        unsigned long sel_pc : 1;   /* pin control */
+        unsigned long sel_int : 1;  /* interrupt on overflow */
+        unsigned long sel_res1 : 1;
+        unsigned long sel_en : 1;       /* enable */
+        unsigned long sel_inv : 1;      /* count cycles below the threshold */
+        unsigned long sel_cnt_mask : 8; /* threshold of events per cycle */
+        unsigned long sel_res2 : 32;
+    } perfevtsel;
+#endif
+} pfm_core_sel_reg_t;
+
+typedef struct {
+    unsigned long cnt_mask; /* count cycles with at least this many events; 0 counts the events */
+    unsigned int flags;     /* PFM_CORE_SEL_* */
+} pfmlib_core_counter_t;
+
+typedef struct {
+    unsigned int pebs_used; /* non-zero turns precise sampling on */
+} pfmlib_core_pebs_t;
+
+/* The model input of pfm_dispatch_events(). */
+typedef struct {
+    pfmlib_core_counter_t pfp_core_counters[PMU_CORE_NUM_COUNTERS]; /* by event */
+    pfmlib_core_pebs_t pfp_core_pebs;
+    uint64_t reserved[4];
+} pfmlib_core_input_param_t;
+
+/* The model output of pfm_dispatch_events(); nothing is written to it. */
+typedef struct {
+    uint64_t reserved[8];
+} pfmlib_core_output_param_t;
+
+/* 1 if the event, with its masks, can be sampled precisely; else 0, bad arguments included. */
+int pfm_core_is_pebs(pfmlib_event_t *event);
+
+#ifdef __GNUC__
+#pragma GCC visibility pop
+#endif
+#ifdef __cplusplus
+}
+#endif
+
+#endif
