@@ -1,0 +1,413 @@
+/*
+ * pfmx: performance-event names in, PMU register values out.
+ *
+ * These functions keep no state, allocate nothing and never print, so threads and signal
+ * handlers may call them freely. Strings that they return are constants. A function that fails
+ * leaves its outputs unchanged, but for `error`. Every `options` and `error` may be NULL.
+ *
+ * A counter is known by its PMD number; in a set of counters, bit n stands for PMD n.
+ */
+#ifndef PERFMON_PFMX_H
+#define PERFMON_PFMX_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+
+#define PFMX_VERSION "0.1.0"
+
+#define PFMX_MAX_EVENTS      32   /* in one set */
+#define PFMX_MAX_MASKS       48   /* of one event */
+#define PFMX_MAX_REGISTERS   64   /* PMCs, or PMDs, that one set needs */
+#define PFMX_MAX_TEXT        4096 /* bytes in an event list */
+#define PFMX_MAX_DESCRIPTION 256  /* a buffer of this size holds any description */
+
+/* The version of the library that is running, as PFMX_VERSION. */
+const char *pfmx_version(void);
+
+/* Errors */
+
+enum pfmx_status {
+    PFMX_OK,
+    PFMX_E_ARGUMENT,         /* a NULL pointer or an index out of range */
+    PFMX_E_LIMIT,            /* past one of the PFMX_MAX_ limits */
+    PFMX_E_SYNTAX,           /* not an event string */
+    PFMX_E_PMU,              /* the prefix names another PMU, or none */
+    PFMX_E_EVENT,            /* no such event */
+    PFMX_E_MASK,             /* no such mask or modifier */
+    PFMX_E_MISSING_MASK,     /* the event needs a mask */
+    PFMX_E_MASK_COMBINATION, /* these masks do not combine */
+    PFMX_E_MODIFIER,         /* a modifier that does not apply, or contradicts something */
+    PFMX_E_RANGE,            /* a number that does not fit its field */
+    PFMX_E_UNSUPPORTED,      /* this processor lacks the event */
+    PFMX_E_OPTION,           /* an option that is invalid, or that the events rule out */
+    PFMX_E_NO_ASSIGNMENT,    /* valid events that do not fit together */
+    PFMX_E_SYSTEM            /* a backend's kernel refused */
+};
+
+struct pfmx_error {
+    enum pfmx_status status;
+    size_t offset, length; /* the faulty part of the text; both 0 if no part is at fault */
+    /*
+     * Bit i marks event i of the list. With PFMX_E_NO_ASSIGNMENT the marked events are a minimal
+     * conflict: they do not fit together, and without any one of them the others do.
+     */
+    uint32_t culprits;
+    char message[1024];
+};
+
+/* A stable lower-case name, such as "no_assignment". */
+const char *pfmx_status_name(enum pfmx_status status);
+
+/* Options. All zero means: user level, SMT on, every register free, no unit in use. */
+
+enum pfmx_level {
+    PFMX_LEVEL_KERNEL = 1 << 0,
+    PFMX_LEVEL_RING1 = 1 << 1, /* Itanium */
+    PFMX_LEVEL_RING2 = 1 << 2, /* Itanium */
+    PFMX_LEVEL_USER = 1 << 3,
+    PFMX_LEVEL_HYPERVISOR = 1 << 4
+};
+
+/* What one processor lacks, though its model's table has it. */
+enum pfmx_lack {
+    PFMX_LACKS_ANY_THREAD = 1 << 0,
+    PFMX_LACKS_TSX = 1 << 1,
+    PFMX_LACKS_GLOBAL_CONTROL = 1 << 2
+};
+
+/* Intel's architectural version 6 gives the counters a second set of addresses. */
+enum pfmx_addresses {
+    PFMX_ADDRESSES_DEFAULT,
+    PFMX_ADDRESSES_CLASSIC,
+    PFMX_ADDRESSES_V6
+};
+
+/* The processor to encode for. pfmx_detect fills this in for a real one. */
+struct pfmx_target {
+    bool smt_off;
+    unsigned counters;       /* general counters; 0 for the model's own number */
+    uint32_t fixed_counters; /* Intel: the fixed counters, if has_fixed_counters */
+    bool has_fixed_counters;
+    uint32_t reserved;       /* counters that someone else holds, such as the watchdog */
+    uint64_t unavailable[2]; /* PMCs not to use: PMC n is bit n % 64 of word n / 64 */
+    unsigned lacks;          /* enum pfmx_lack */
+    uint32_t absent_events;  /* Intel: the architectural events that CPUID.0xA:EBX denies */
+    enum pfmx_addresses addresses;
+    /* The architected IA-64 PMU: its cycle and instruction events, unless `counters` is 0. */
+    struct pfmx_firmware_event {
+        unsigned code;
+        uint32_t counters;
+    } firmware_events[2];
+};
+
+/* Hardware beside the counters. Asking for a unit that the PMU lacks is an error. */
+enum pfmx_unit {
+    PFMX_USE_LBR = 1 << 0,
+    PFMX_USE_IBS_FETCH = 1 << 1,
+    PFMX_USE_IBS_OP = 1 << 2,
+    PFMX_USE_SYSTEM_WIDE = 1 << 3, /* Itanium's privileged monitors */
+    PFMX_USE_IEAR = 1 << 4,
+    PFMX_USE_DEAR = 1 << 5,
+    PFMX_USE_BRANCH_TRACE = 1 << 6,
+    PFMX_USE_IPEAR = 1 << 7,
+    PFMX_USE_MATCHER1 = 1 << 8,
+    PFMX_USE_MATCHER2 = 1 << 9,
+    PFMX_USE_MATCHER_CONTROL = 1 << 10, /* output Itanium 2's PMC15 even with no filter in use */
+    PFMX_USE_CODE_RANGES = 1 << 11,
+    PFMX_USE_DATA_RANGES = 1 << 12
+};
+
+/* In every unit's settings, `levels` of 0 stands for the options' own. */
+
+/* Kinds of branch that the last branch record leaves out. */
+enum pfmx_lbr_filter {
+    PFMX_LBR_CONDITIONAL = 1 << 2,
+    PFMX_LBR_RELATIVE_CALL = 1 << 3,
+    PFMX_LBR_INDIRECT_CALL = 1 << 4,
+    PFMX_LBR_RETURN = 1 << 5,
+    PFMX_LBR_INDIRECT_JUMP = 1 << 6,
+    PFMX_LBR_RELATIVE_JUMP = 1 << 7,
+    PFMX_LBR_FAR = 1 << 8
+};
+
+struct pfmx_lbr {
+    unsigned levels;
+    unsigned suppress; /* enum pfmx_lbr_filter */
+};
+
+struct pfmx_ibs {
+    uint32_t fetch_period, op_period; /* multiples of 16, below 2^20 */
+    bool randomize_fetch;
+    bool count_uops; /* the op period is in micro-ops, not cycles */
+};
+
+enum pfmx_ear_mode {
+    PFMX_EAR_CACHE,
+    PFMX_EAR_TLB,
+    PFMX_EAR_ALAT
+};
+enum pfmx_instruction_set {
+    PFMX_ISM_BOTH,
+    PFMX_ISM_IA32,
+    PFMX_ISM_IA64
+};
+
+/* An event address register. */
+struct pfmx_ear {
+    unsigned levels;
+    unsigned mode; /* enum pfmx_ear_mode */
+    unsigned ism;  /* enum pfmx_instruction_set; 0 on Montecito */
+    uint64_t umask;
+};
+
+/* The BTB or ETB, by the manuals' field names. A field that the model lacks must be 0. */
+struct pfmx_branch_trace {
+    unsigned levels;
+    unsigned tm, ptm, ppm;  /* 1: not taken, wrong target, wrong path; 2: the others; 3: both */
+    unsigned tar, tac, bac; /* Itanium */
+    unsigned ds;            /* Itanium 2 */
+    unsigned brt;           /* 0: all; 1: IP-relative; 2: returns; 3: other indirect ones */
+};
+
+struct pfmx_ipear {
+    unsigned levels;
+    unsigned delay;
+};
+
+enum pfmx_slot {
+    PFMX_SLOT_B = 1,
+    PFMX_SLOT_F = 2,
+    PFMX_SLOT_I = 4,
+    PFMX_SLOT_M = 8
+};
+
+/* An opcode matcher. */
+struct pfmx_matcher {
+    unsigned slots;       /* enum pfmx_slot */
+    uint64_t match, mask; /* a set bit of mask is not compared */
+    uint64_t raw;         /* ORed in as it is, for a caller with a ready register value */
+};
+
+#define PFMX_MAX_RANGES 4
+
+/* These apply to code ranges on Itanium 2 and Montecito; elsewhere they are an error. */
+enum pfmx_range_flag {
+    PFMX_RANGE_INVERT = 1 << 0,       /* count outside the range, on channel 0 */
+    PFMX_RANGE_NO_FINE_MODE = 1 << 1, /* use aligned blocks even within one page */
+    PFMX_RANGE_DEMAND_FETCH = 1 << 2, /* Montecito: what fetch-or-prefetch events are to see */
+    PFMX_RANGE_PREFETCH = 1 << 3
+};
+
+struct pfmx_ranges {
+    unsigned count;
+    unsigned flags; /* enum pfmx_range_flag */
+    struct pfmx_range {
+        uint64_t start, end; /* end is the first address outside */
+        unsigned levels;
+    } ranges[PFMX_MAX_RANGES];
+};
+
+struct pfmx_options {
+    unsigned levels; /* enum pfmx_level, for events that name none; 0 for user level */
+    unsigned use;    /* enum pfmx_unit; the settings of other units are not read */
+    struct pfmx_target target;
+    struct pfmx_lbr lbr;
+    struct pfmx_ibs ibs;
+    struct pfmx_ear iear, dear;
+    struct pfmx_branch_trace branch_trace;
+    struct pfmx_ipear ipear;
+    struct pfmx_matcher matchers[2];
+    struct pfmx_ranges code, data;
+};
+
+/* PMUs */
+
+struct pfmx_pmu;
+
+/* By name or alias, in any case; NULL if there is none. */
+const struct pfmx_pmu *pfmx_pmu_find(const char *name);
+
+/* The PMUs in turn, from index 0; NULL after the last. */
+const struct pfmx_pmu *pfmx_pmu_at(size_t index);
+
+struct pfmx_pmu_info {
+    const char *name, *title;
+    const char *family;      /* "intel", "netburst", "amd", "itanium" or "arm" */
+    const char *aliases;     /* separated by spaces */
+    const char *linux_names; /* its folders under /sys/bus/event_source/devices, likewise */
+    const char *source;      /* where the table's facts come from */
+    unsigned event_count;
+    uint32_t general, fixed; /* the target's counters; uncore ones count as general */
+    unsigned first_fixed;    /* the PMD number of fixed counter 0 */
+    unsigned counter_width;  /* in bits */
+    uint32_t modifiers;      /* bit n for each enum pfmx_modifier n that it takes */
+    unsigned units;          /* enum pfmx_unit */
+};
+
+enum pfmx_status pfmx_pmu_info(const struct pfmx_pmu *pmu, const struct pfmx_options *options,
+                               struct pfmx_pmu_info *info);
+
+/* Events and masks */
+
+/* In place of a mask's index: the event itself. */
+#define PFMX_NO_MASK 0xffffu
+
+struct pfmx_entry {
+    const char *name;
+    uint32_t code;       /* as the classic API reports it */
+    uint32_t counters;   /* for an event that needs a mask, those of all its masks */
+    unsigned mask_count; /* the event's */
+    bool needs_mask;
+    bool precise;    /* it can be sampled with PEBS */
+    bool wants_pebs; /* the vendor says that it counts only with PEBS on */
+    bool deprecated; /* the vendor has a newer name for it */
+    bool hidden;     /* this revision lacks it: no name finds it, and listings skip it */
+};
+
+/* Describe one event, or one of its masks. PFMX_E_ARGUMENT past the last of either. */
+enum pfmx_status pfmx_entry_at(const struct pfmx_pmu *pmu, const struct pfmx_options *options,
+                               unsigned event, unsigned mask, struct pfmx_entry *entry);
+
+/*
+ * Functions that write text return its length without the terminator. If that is `size` or
+ * more, the buffer gets an empty string, never a part. They return 0 for a bad argument.
+ */
+size_t pfmx_describe(const struct pfmx_pmu *pmu, unsigned event, unsigned mask, char *buffer,
+                     size_t size);
+
+/* The portable names, such as "cycles", in turn; NULL after the last. *meaning is event text. */
+const char *pfmx_alias_at(const struct pfmx_pmu *pmu, size_t index, const char **meaning);
+
+/* The first five are in the order of enum pfmx_level. */
+enum pfmx_modifier {
+    PFMX_MOD_KERNEL,          /* k */
+    PFMX_MOD_RING1,           /* plm1 */
+    PFMX_MOD_RING2,           /* plm2 */
+    PFMX_MOD_USER,            /* u */
+    PFMX_MOD_HYPERVISOR,      /* h */
+    PFMX_MOD_CMASK,           /* c=N */
+    PFMX_MOD_INVERT,          /* i */
+    PFMX_MOD_EDGE,            /* e */
+    PFMX_MOD_ANY_THREAD,      /* t */
+    PFMX_MOD_IN_TX,           /* intx */
+    PFMX_MOD_IN_TX_CP,        /* intxcp */
+    PFMX_MOD_EQUAL,           /* eq */
+    PFMX_MOD_RESET_OCCUPANCY, /* occ */
+    PFMX_MOD_THRESHOLD,       /* thres=N */
+    PFMX_MOD_ISM,             /* ism=N */
+    PFMX_MOD_GUEST,           /* mg */
+    PFMX_MOD_HOST,            /* mh */
+    PFMX_MOD_LATENCY,         /* ldlat=N */
+    PFMX_MOD_PRECISE,         /* precise=N */
+    PFMX_MOD_NO_QUALCHECK,    /* noqual */
+    PFMX_MOD_COUNT
+};
+
+/* Its canonical spelling; NULL if there is no such modifier. */
+const char *pfmx_modifier_name(enum pfmx_modifier modifier);
+
+/* In place of an event's index: the event is given by `config`. */
+#define PFMX_BY_NUMBER 0xffffu
+
+/* A parsed event. It has a meaning only on the PMU that it was parsed for. */
+struct pfmx_event {
+    uint16_t index;
+    uint16_t mask_count;
+    uint32_t given;                  /* bit n is set if modifier n has a value */
+    uint64_t config, config1;        /* as in perf_event_attr; 0 unless given by number */
+    uint16_t values[PFMX_MOD_COUNT]; /* of the given modifiers */
+    uint16_t masks[PFMX_MAX_MASKS];
+};
+
+/* Parse text such as "L2_RQSTS:MISS:u", and check that the PMU can count it. */
+enum pfmx_status pfmx_event_parse(const struct pfmx_pmu *pmu, const char *text,
+                                  struct pfmx_event *event, struct pfmx_error *error);
+
+/* Write the canonical spelling, which parses back to the same event. */
+size_t pfmx_event_format(const struct pfmx_pmu *pmu, const struct pfmx_event *event, char *buffer,
+                         size_t size);
+
+/* The length of a list's first event: up to the end, or a comma that is not within "/.../". */
+size_t pfmx_event_length(const char *list);
+
+/* Encoding */
+
+/* The fields of Linux's perf_event_attr. All are 0 unless `valid`. */
+struct pfmx_perf {
+    uint64_t config, config1;
+    bool valid; /* false for uncore, IBS, NetBurst and Itanium events */
+    bool exclude_user, exclude_kernel, exclude_hv, exclude_host, exclude_guest;
+    uint8_t precise_ip;
+};
+
+struct pfmx_encoding {
+    struct pfmx_perf perf;
+    uint32_t counters; /* where the event may count on this target, were all counters free */
+    unsigned counter;  /* where it was put; pfmx_event_resolve gives its first choice */
+};
+
+/* Encode one event without giving it a counter, as a kernel that does so itself needs. */
+enum pfmx_status pfmx_event_resolve(const struct pfmx_pmu *pmu, const struct pfmx_event *event,
+                                    const struct pfmx_options *options,
+                                    struct pfmx_encoding *encoding, struct pfmx_error *error);
+
+/* Arm's system registers have names only, and global enable registers no number. */
+#define PFMX_NONE 0xffffffffu
+
+struct pfmx_register {
+    uint64_t value; /* 0 for a PMD */
+    const char *name;
+    uint32_t number;  /* perfmon2's */
+    uint32_t address; /* the hardware's: on x86 an MSR */
+};
+
+/* The debug registers that restrict counting to some ranges. */
+struct pfmx_cover {
+    unsigned register_count; /* 0 if the ranges are not in use; the rest is then unset */
+    bool fine;
+    uint64_t early[PFMX_MAX_RANGES], late[PFMX_MAX_RANGES]; /* bytes covered beyond range i */
+    struct pfmx_register registers[2 * PFMX_MAX_RANGES];    /* pairs: an address, then a mask */
+    uint8_t range_of_pair[PFMX_MAX_RANGES];
+};
+
+/* Array elements past their counts are unset. */
+struct pfmx_config {
+    unsigned event_count, pmc_count, pmd_count, enable_count;
+    bool needs_pebs_buffer;
+    struct pfmx_encoding events[PFMX_MAX_EVENTS];
+    struct pfmx_register pmcs[PFMX_MAX_REGISTERS];
+    struct pfmx_register pmds[PFMX_MAX_REGISTERS]; /* the events' counters come first, in order */
+    /* Bits that whoever owns the PMU must also set. A kernel does that itself. */
+    struct pfmx_register enables[2];
+    struct pfmx_cover code, data;
+};
+
+/*
+ * Encode a comma-separated list of events, which may be empty if `options` uses a unit.
+ * The set is refused only if no legal assignment exists. Of the legal ones, the first in event
+ * order wins, each event preferring a fixed counter, then the lowest number.
+ */
+enum pfmx_status pfmx_encode(const struct pfmx_pmu *pmu, const char *events,
+                             const struct pfmx_options *options, struct pfmx_config *config,
+                             struct pfmx_error *error);
+
+/* The same for events that are parsed already. */
+enum pfmx_status pfmx_encode_events(const struct pfmx_pmu *pmu, const struct pfmx_event *events,
+                                    size_t count, const struct pfmx_options *options,
+                                    struct pfmx_config *config, struct pfmx_error *error);
+
+/* The index by which x86's RDPMC instruction reads a counter, or PFMX_NONE. */
+uint32_t pfmx_rdpmc_index(const struct pfmx_pmu *pmu, unsigned counter);
+
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,75 @@
+/* pfmx: which PMU a processor has. */
+#ifndef PERFMON_PFMX_HOST_H
+#define PERFMON_PFMX_HOST_H
+
+#include <perfmon/pfmx.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+
+#define PFMX_MAX_MATCHES 8
+
+enum pfmx_vendor {
+    PFMX_VENDOR_UNKNOWN,
+    PFMX_VENDOR_INTEL,
+    PFMX_VENDOR_AMD,
+    PFMX_VENDOR_ARM,
+    PFMX_VENDOR_IA64
+};
+
+/* What a processor says of itself. All that is not known is 0. */
+struct pfmx_cpu {
+    enum pfmx_vendor vendor;
+    unsigned family, model, stepping; /* extended bits included; Arm: implementer and part */
+    bool has_leaves;                  /* the x86 fields below were read from a real processor */
+    bool hybrid, tsx;
+    unsigned core_type, native_model; /* CPUID 0x1a */
+    uint32_t perfmon[4];              /* CPUID 0xa: EAX, EBX, ECX, EDX */
+    unsigned amd_counters;
+    struct pfmx_pal {
+        unsigned counter_width;
+        uint64_t pmcs, pmds;
+        struct pfmx_firmware_event events[2]; /* cycles, then instructions */
+    } pal;                                    /* IA-64's firmware */
+};
+
+struct pfmx_match {
+    const struct pfmx_pmu *pmu;
+    struct pfmx_target target;
+    bool fallback;    /* the model is unknown, so the PMU has only the common events */
+    bool no_counters; /* the processor shows none, as in many virtual machines; it still encodes */
+};
+
+/*
+ * List the PMUs of a processor and return how many there are: none for an unknown vendor, and
+ * one for each core type of a hybrid. A pure function, like those of pfmx.h.
+ */
+size_t pfmx_detect(const struct pfmx_cpu *cpu, struct pfmx_match matches[PFMX_MAX_MATCHES]);
+
+/* Read an id such as "GenuineIntel-6-8F" or "GenuineIntel-6-55-7". Pure as well. */
+enum pfmx_status pfmx_cpu_parse(const char *id, struct pfmx_cpu *cpu);
+
+/* Ask the core that runs the caller. This and the next may read files. */
+void pfmx_cpu_read(struct pfmx_cpu *cpu);
+
+/*
+ * List the PMUs that the calling thread may run on, and return how many there are. On a hybrid
+ * that is one only if the thread is confined to one core type. *cpu, unless NULL, gets the
+ * result of pfmx_cpu_read.
+ */
+size_t pfmx_host_detect(struct pfmx_cpu *cpu, struct pfmx_match matches[PFMX_MAX_MATCHES]);
+
+/*
+ * Make a match the PMU of the classic API, as pfm_force_pmu does for a type.
+ * Returns a PFMLIB_ status.
+ */
+int pfmx_classic_select(const struct pfmx_match *match);
+
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
+
+#endif

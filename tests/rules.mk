@@ -1,0 +1,69 @@
+# Tests and linters. A folder of tests with special needs has a rules.mk of its own, which adds
+# its phony targets to CHECKS and its Debian packages to PACKAGES.
+
+SHARED ?= ../shared
+PACKAGES := libcmocka-dev libpfm4 clang-format clang-tidy flake8 mypy gcovr
+CHECKS := check-c check-python
+
+# Each tests/DIR/test_NAME.c of these folders is a CMocka program, linked with the other C files
+# of its folder and of tests/support. It may include the library's private headers.
+C_TEST_FOLDERS := core family classic host
+C_TESTS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard $(C_TEST_FOLDERS:%=tests/%/test_*.c))))
+test_support = $(call objects,$(foreach file,$(wildcard $(1)*.c tests/support/*.c),\
+	$(if $(filter test_%,$(notdir $(file))),,$(file))))
+
+# Each examples/NAME.c is a program that the Python tests run.
+EXAMPLES := $(patsubst %.c,$(BUILD)/%,$(wildcard examples/*.c))
+
+TEST_OBJECTS := $(call objects,$(wildcard tests/*/*.c))
+$(TEST_OBJECTS): private OWN_FLAGS = $(PRIVATE_CPPFLAGS) -Itests
+$(TEST_OBJECTS): | $(GENERATED)
+
+$(C_TESTS): $(BUILD)/%: $(BUILD)/obj/%.o $$(call test_support,$$(dir $$*)) $(BUILD)/libpfmx.a
+	@mkdir -p $(@D)
+	$(LINK) -o $@ $^ -lcmocka -pthread
+
+$(EXAMPLES): $(BUILD)/%: $(BUILD)/obj/%.o $(BUILD)/libpfmx.a
+	@mkdir -p $(@D)
+	$(LINK) -o $@ $^
+
+check-c: $(C_TESTS)
+	@set -e; for test in $^; do echo $$test; $$test; done
+
+# The generator's tests, and those that run commands, examples and the manual.
+check-python: all $(EXAMPLES)
+	BUILD=$(abspath $(BUILD)) $(PYTHON) -B -m unittest discover -s tests -t . -p 'test_*.py'
+
+include $(wildcard tests/*/rules.mk)
+
+check: $(CHECKS)
+
+CONFORMANCE = $(PYTHON) -B $(SHARED)/conformance
+check-conformance: all
+	$(CONFORMANCE)/check_classic.py $(BUILD)/libpfmx.so
+	$(CONFORMANCE)/check_modern.py $(BUILD)/pfmx
+	$(CONFORMANCE)/check_headers.py include
+	$(CONFORMANCE)/check_own_words.py events
+
+deps:
+	tests/install-packages $(sort $(PACKAGES))
+
+coverage:
+	$(MAKE) BUILD=$(BUILD)/coverage CFLAGS='-O0 -g --coverage' check
+	gcovr --filter src/ --object-directory . --print-summary $(BUILD)/coverage
+
+C_FILES = $(sort $(shell find src include examples tests -name '*.[ch]'))
+TIDY_STAMPS = $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
+
+$(BUILD)/tidy/%.ok: %.c .clang-tidy $$(filter $$(PERCENT).h,$$(C_FILES)) | $(GENERATED)
+	@mkdir -p $(@D)
+	clang-tidy --quiet $< -- -std=c11 $(WARNINGS) $(PUBLIC_CPPFLAGS) $(PRIVATE_CPPFLAGS) -Itests
+	@touch $@
+PERCENT := %
+
+lint: $(TIDY_STAMPS)
+	clang-format --dry-run --Werror $(C_FILES)
+	flake8 gen tests
+	mypy --strict --cache-dir $(BUILD)/mypy gen
+
+.PHONY: check $(CHECKS) check-conformance deps coverage lint
