@@ -1,0 +1,259 @@
+/*
+ * The perfmon2 kernel interface, under its v2 and its v3 names. Either set works on any kernel
+ * version. Without perfmon2, every call fails with ENOSYS and makes no perfmon2 system call.
+ */
+#ifndef PERFMON_PERFMON_H
+#define PERFMON_PERFMON_H
+
+#include <stddef.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#ifdef __GNUC__
+#pragma GCC visibility push(default)
+#endif
+
+#define PFM_VERSION_MAJOR(x) (((x) >> 16) & 0xffff)
+#define PFM_VERSION_MINOR(x) (0xffff & (x))
+
+#define PFM_MAX_PMCS 320
+#define PFM_MAX_PMDS 320
+
+/* In a vector of registers, register r is bit r % PFM_BPL of word r / PFM_BPL. */
+#define PFM_BPL       64
+#define PFM_BVSIZE(x) (((x) + PFM_BPL - 1) / PFM_BPL)
+#define PFM_PMC_BV    PFM_BVSIZE(PFM_MAX_PMCS)
+#define PFM_PMD_BV    PFM_BVSIZE(PFM_MAX_PMDS)
+
+#define PFM_FL_NOTIFY_BLOCK 0x1  /* the thread sleeps from an overflow until the restart */
+#define PFM_FL_SYSTEM_WIDE  0x2  /* measure a CPU, not a thread */
+#define PFM_FL_SMPL_FMT     0x4  /* pfm_create() is given a sampling format */
+#define PFM_FL_OVFL_NO_MSG  0x80 /* signal overflows without queueing messages */
+
+#define PFM_REGFL_OVFL_NOTIFY 0x1 /* PMD: notify at an overflow, or when the buffer is full */
+#define PFM_REGFL_RANDOM      0x2 /* PMD: randomise the period */
+#define PFM_REGFL_NO_EMUL64   0x4 /* PMC: no interrupt to extend the counter to 64 bits */
+
+#define PFM_SETFL_OVFL_SWITCH 0x1 /* leave the set after a number of overflows */
+#define PFM_SETFL_TIME_SWITCH 0x2 /* leave the set after set_timeout */
+
+#define PFM_MSG_OVFL 1
+#define PFM_MSG_END  2 /* the measured thread has exited */
+
+/* -1 with errno on failure; otherwise 0, or a descriptor from the two create calls. */
+typedef int os_err_t;
+
+typedef struct {
+    uint32_t msg_type;
+    uint32_t msg_ovfl_pid; /* the thread, despite the name */
+    uint16_t msg_active_set;
+    uint16_t msg_ovfl_cpu;
+    uint32_t msg_ovfl_tid; /* the process, despite the name */
+    uint64_t msg_ovfl_ip;  /* the interrupted address */
+    uint64_t msg_ovfl_pmds[PFM_PMD_BV];
+} pfarg_ovfl_msg_t;
+
+/* What read() delivers from v2.6 on. pfmx_perfmon2_read_message() serves every version. */
+typedef union {
+    uint32_t type; /* PFM_MSG_* */
+    pfarg_ovfl_msg_t pfm_ovfl_msg;
+} pfarg_msg_t;
+
+/* The v2 names. A count is in elements; those before a failing one stay applied. */
+
+typedef struct {
+    uint32_t ctx_flags; /* PFM_FL_* */
+    uint32_t ctx_reserved1;
+    uint64_t ctx_reserved3[7];
+} pfarg_ctx_t;
+
+typedef struct {
+    uint16_t reg_num;
+    uint16_t reg_set;
+    uint32_t reg_flags; /* PFM_REGFL_* */
+    uint64_t reg_value;
+    uint64_t reg_reserved2[4];
+} pfarg_pmc_t;
+
+/* A PMD with its sampling attributes. For a period of P events, load -P. */
+typedef struct {
+    uint16_t reg_num;
+    uint16_t reg_set;
+    uint32_t reg_flags; /* PFM_REGFL_* */
+    uint64_t reg_value;
+    uint64_t reg_long_reset;             /* value loaded at a restart */
+    uint64_t reg_short_reset;            /* value loaded when the kernel carries on by itself */
+    uint64_t reg_last_reset_val;         /* out: the value last loaded */
+    uint64_t reg_ovfl_switch_cnt;        /* overflows before the set is left; 0 for never */
+    uint64_t reg_reset_pmds[PFM_PMD_BV]; /* PMDs to reset when this one overflows */
+    uint64_t reg_smpl_pmds[PFM_PMD_BV];  /* PMDs to record in each sample */
+    uint64_t reg_smpl_eventid;
+    uint64_t reg_random_mask; /* limits the random amount added to each period */
+    uint32_t reg_random_seed; /* used up to v2.2 only */
+    uint32_t reg_reserved2[7];
+} pfarg_pmd_t;
+
+typedef struct {
+    uint16_t start_set; /* the set to begin with */
+    uint16_t start_reserved1;
+    uint32_t start_reserved2;
+    uint64_t reserved3[3];
+} pfarg_start_t;
+
+typedef struct {
+    uint32_t load_pid; /* a thread id (0 is not the caller), or the CPU if system-wide */
+    uint16_t load_set; /* the set to begin with */
+    uint16_t load_reserved1;
+    uint64_t load_reserved2[3];
+} pfarg_load_t;
+
+typedef struct {
+    uint16_t set_id;
+    uint16_t set_reserved1;
+    uint32_t set_flags;   /* PFM_SETFL_* */
+    uint64_t set_timeout; /* nanoseconds */
+    uint64_t reserved[6];
+} pfarg_setdesc_t;
+
+typedef struct {
+    uint16_t set_id;
+    uint16_t set_reserved1;
+    uint32_t set_flags;                  /* PFM_SETFL_* */
+    uint64_t set_ovfl_pmds[PFM_PMD_BV];  /* the PMDs that last overflowed */
+    uint64_t set_runs;                   /* times the set became active */
+    uint64_t set_timeout;                /* nanoseconds */
+    uint64_t set_act_duration;           /* nanoseconds spent active */
+    uint64_t set_avail_pmcs[PFM_PMC_BV]; /* a clear bit marks a register that cannot be used */
+    uint64_t set_avail_pmds[PFM_PMD_BV];
+    uint64_t set_reserved3[6];
+} pfarg_setinfo_t;
+
+/* Return the descriptor of a new context. format names a sampling format, or is NULL. */
+os_err_t pfm_create_context(pfarg_ctx_t *context, char *format, void *format_arg, size_t arg_size);
+os_err_t pfm_write_pmcs(int fd, pfarg_pmc_t *pmcs, int count);
+os_err_t pfm_write_pmds(int fd, pfarg_pmd_t *pmds, int count);
+/* A PMD can be read only after it was written. */
+os_err_t pfm_read_pmds(int fd, pfarg_pmd_t *pmds, int count);
+/* Attach to a thread or a CPU. Another thread must be in a ptrace stop of the caller's. */
+os_err_t pfm_load_context(int fd, pfarg_load_t *load);
+os_err_t pfm_unload_context(int fd);
+/* start may be NULL, which keeps the current set. */
+os_err_t pfm_start(int fd, pfarg_start_t *start);
+os_err_t pfm_stop(int fd);
+/* Answer a notification: empty the buffer, apply the long resets and count again. */
+os_err_t pfm_restart(int fd);
+/* Creating a set that exists resets its PMCs, so create sets before writing registers. */
+os_err_t pfm_create_evtsets(int fd, pfarg_setdesc_t *sets, int count);
+os_err_t pfm_getinfo_evtsets(int fd, pfarg_setinfo_t *sets, int count);
+/* Set 0 cannot be deleted. */
+os_err_t pfm_delete_evtsets(int fd, pfarg_setdesc_t *sets, int count);
+
+/* For a thread that measures itself. IA-64 does it in user mode, through psr.up. */
+static inline int pfm_self_start(int fd)
+{
+#ifdef __ia64__
+    (void)fd;
+    __asm__ __volatile__("sum psr.up;; srlz.d" ::: "memory");
+    return 0;
+#else
+    return pfm_start(fd, NULL);
+#endif
+}
+
+static inline int pfm_self_stop(int fd)
+{
+#ifdef __ia64__
+    (void)fd;
+    __asm__ __volatile__("rum psr.up;; srlz.d" ::: "memory");
+    return 0;
+#else
+    return pfm_stop(fd);
+#endif
+}
+
+/* The v3 names. A size is in bytes, and flags is 0 except in pfm_create(). */
+
+#define PFM_RW_PMD      1 /* an array of pfarg_pmr_t */
+#define PFM_RW_PMC      2 /* an array of pfarg_pmr_t */
+#define PFM_RW_PMD_ATTR 3 /* an array of pfarg_pmd_attr_t */
+
+#define PFM_ST_START   1
+#define PFM_ST_STOP    2
+#define PFM_ST_RESTART 3
+
+#define PFM_NO_TARGET (-1)
+
+typedef struct {
+    uint64_t sif_avail_pmcs[PFM_PMC_BV]; /* a clear bit marks a register that cannot be used */
+    uint64_t sif_avail_pmds[PFM_PMD_BV];
+    uint64_t sif_reserved[4];
+} pfarg_sinfo_t;
+
+/* A PMC or a PMD, by value alone. */
+typedef struct {
+    uint16_t reg_num;
+    uint16_t reg_set;
+    uint32_t reg_flags; /* PFM_REGFL_* */
+    uint64_t reg_value;
+} pfarg_pmr_t;
+
+/* A PMD with its sampling attributes. For a period of P events, load -P. */
+typedef struct {
+    uint16_t reg_num;
+    uint16_t reg_set;
+    uint32_t reg_flags; /* PFM_REGFL_* */
+    uint64_t reg_value;
+    uint64_t reg_long_reset;             /* value loaded at a restart */
+    uint64_t reg_short_reset;            /* value loaded when the kernel carries on by itself */
+    uint64_t reg_random_mask;            /* limits the random amount added to each period */
+    uint64_t reg_smpl_pmds[PFM_PMD_BV];  /* PMDs to record in each sample */
+    uint64_t reg_reset_pmds[PFM_PMD_BV]; /* PMDs to reset when this one overflows */
+    uint64_t reg_ovfl_swcnt;             /* overflows before the set is left; 0 for never */
+    uint64_t reg_smpl_eventid;
+    uint64_t reg_last_value; /* out: the value last loaded */
+    uint64_t reg_reserved[8];
+} pfarg_pmd_attr_t;
+
+typedef struct {
+    uint16_t set_id;
+    uint16_t set_reserved1;
+    uint32_t set_flags;   /* PFM_SETFL_* */
+    uint64_t set_timeout; /* nanoseconds */
+    uint64_t reserved[6];
+} pfarg_set_desc_t;
+
+typedef struct {
+    uint16_t set_id;
+    uint16_t set_reserved1;
+    uint32_t set_reserved2;
+    uint64_t set_ovfl_pmds[PFM_PMD_BV]; /* the PMDs that last overflowed */
+    uint64_t set_runs;                  /* times the set became active */
+    uint64_t set_timeout;               /* nanoseconds */
+    uint64_t set_duration;              /* nanoseconds spent active */
+    uint64_t set_reserved3[4];
+} pfarg_set_info_t;
+
+/*
+ * Return the descriptor of a new context; info may be NULL. With PFM_FL_SMPL_FMT three more
+ * arguments follow: char *format, void *format_arg and size_t arg_size.
+ */
+os_err_t pfm_create(int flags, pfarg_sinfo_t *info, ...);
+os_err_t pfm_write(int fd, int flags, int type, void *registers, size_t size);
+os_err_t pfm_read(int fd, int flags, int type, void *registers, size_t size);
+/* target is a thread, a CPU, or PFM_NO_TARGET to detach. */
+os_err_t pfm_attach(int fd, int flags, int target);
+os_err_t pfm_set_state(int fd, int flags, int state);
+os_err_t pfm_create_sets(int fd, int flags, pfarg_set_desc_t *sets, size_t size);
+os_err_t pfm_getinfo_sets(int fd, int flags, pfarg_set_info_t *sets, size_t size);
+
+#ifdef __GNUC__
+#pragma GCC visibility pop
+#endif
+#ifdef __cplusplus
+}
+#endif
+
+#endif
