@@ -18,8 +18,7 @@ extern "C" {
 #define PMU_ITA_NUM_BTB       8
 #define PMU_ITA_COUNTER_WIDTH 32
 
-#define PFMLIB_ITA_FL_EVT_NO_QUALCHECK                                                             \
-    0x1 /* accept the event although it ignores a filter in use */
+#define PFMLIB_ITA_FL_EVT_NO_QUALCHECK 0x1 /* accept it though it ignores a filter in use */
 
 /* A control register (PMC), with a view for each kind. */
 typedef union {

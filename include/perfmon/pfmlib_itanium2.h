@@ -18,8 +18,7 @@ extern "C" {
 #define PMU_ITA2_NUM_BTB       8
 #define PMU_ITA2_COUNTER_WIDTH 47
 
-#define PFMLIB_ITA2_FL_EVT_NO_QUALCHECK                                                            \
-    0x1 /* accept the event although it ignores a filter in use */
+#define PFMLIB_ITA2_FL_EVT_NO_QUALCHECK 0x1 /* accept it though it ignores a filter in use */
 
 #define PFMLIB_ITA2_RR_INV          0x1 /* count outside the code range */
 #define PFMLIB_ITA2_RR_NO_FINE_MODE 0x2 /* cover the code range with aligned blocks only */

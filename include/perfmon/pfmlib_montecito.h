@@ -18,11 +18,10 @@ extern "C" {
 #define PMU_MONT_NUM_ETB       16
 #define PMU_MONT_COUNTER_WIDTH 47
 
-#define PFMLIB_MONT_FL_EVT_NO_QUALCHECK                                                            \
-    0x1 /* accept the event although it ignores a filter in use */
-#define PFMLIB_MONT_FL_EVT_ALL_THRD    0x2 /* refused with PFMLIB_ERR_NOTSUPP */
-#define PFMLIB_MONT_FL_EVT_ACTIVE_ONLY 0x4 /* no effect */
-#define PFMLIB_MONT_FL_EVT_ALWAYS      0x8 /* no effect */
+#define PFMLIB_MONT_FL_EVT_NO_QUALCHECK 0x1 /* accept it though it ignores a filter in use */
+#define PFMLIB_MONT_FL_EVT_ALL_THRD     0x2 /* refused with PFMLIB_ERR_NOTSUPP */
+#define PFMLIB_MONT_FL_EVT_ACTIVE_ONLY  0x4 /* no effect */
+#define PFMLIB_MONT_FL_EVT_ALWAYS       0x8 /* no effect */
 
 #define PFMLIB_MONT_RR_INV             0x1 /* count outside the code range */
 #define PFMLIB_MONT_RR_NO_FINE_MODE    0x2 /* cover the code range with aligned blocks only */
