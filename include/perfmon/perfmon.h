@@ -249,6 +249,9 @@ os_err_t pfm_set_state(int fd, int flags, int state);
 os_err_t pfm_create_sets(int fd, int flags, pfarg_set_desc_t *sets, size_t size);
 os_err_t pfm_getinfo_sets(int fd, int flags, pfarg_set_info_t *sets, size_t size);
 
+/* The one call of v2.0 on IA-64, passed on as it is. ENOSYS on any other kernel. */
+int perfmonctl(int fd, int command, void *arg, int count);
+
 #ifdef __GNUC__
 #pragma GCC visibility pop
 #endif

@@ -11,6 +11,7 @@
 #include <stdbool.h>
 
 #include <perfmon/perfmon.h>
+#include <perfmon/pfmx.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -19,14 +20,9 @@ extern "C" {
 #pragma GCC visibility push(default)
 #endif
 
-struct pfmx_options;
-struct pfmx_pmu;
-
-#define PFMX_PERFMON2_MAX_EVENTS 32
-
 /* A few sentences for the user. */
 struct pfmx_perfmon2_reason {
-    char text[512];
+    char text[1536];
 };
 
 /* Finding the interface */
@@ -134,8 +130,9 @@ struct pfmx_perfmon2_request {
     uint64_t period; /* if not 0, the first event overflows and notifies this often */
     /*
      * With a format, overflows go to a buffer and only a full one notifies. The default format
-     * records the other events' counts in each sample. PEBS_CORE and PEBS stand in for each other
-     * where the kernel has only one; PEBS_P4 cannot be requested.
+     * records the other events' counts in each sample. For PEBS the first event, and no other, has
+     * the modifier p. PEBS_CORE and PEBS stand in for each other where the kernel has only one;
+     * PEBS_P4 cannot be requested.
      */
     enum pfmx_perfmon2_format format;
     size_t buf_size;
@@ -144,7 +141,7 @@ struct pfmx_perfmon2_request {
 struct pfmx_perfmon2_context {
     int fd; /* for pfm_start(), pfm_stop() and the rest */
     size_t event_count;
-    uint16_t pmds[PFMX_PERFMON2_MAX_EVENTS]; /* each event's counter, by the kernel's number */
+    uint16_t pmds[PFMX_MAX_EVENTS]; /* each event's counter, by the kernel's number */
     struct pfmx_perfmon2_buffer buffer;
 };
 
@@ -155,7 +152,10 @@ struct pfmx_perfmon2_context {
 int pfmx_perfmon2_open(const struct pfmx_perfmon2_request *request,
                        struct pfmx_perfmon2_context *context, struct pfmx_perfmon2_reason *reason);
 
-/* Read each event's counter, in order. ERANGE if capacity is less than the number of events. */
+/*
+ * Read each event's counter, in order; one with a period counts up from minus that period.
+ * ERANGE if capacity is less than the number of events.
+ */
 int pfmx_perfmon2_read_counts(const struct pfmx_perfmon2_context *context, uint64_t *counts,
                               size_t capacity);
 

@@ -1,0 +1,22 @@
+/* Writing a struct pfmx_perfmon2_reason. Each function keeps errno and accepts a NULL reason. */
+#ifndef PFMX_PERFMON2_REASON_H
+#define PFMX_PERFMON2_REASON_H
+
+#include <perfmon/pfmx_perfmon2.h>
+
+__attribute__((format(printf, 2, 3))) void pfmx_pm2_say(struct pfmx_perfmon2_reason *reason,
+                                                        const char *format, ...);
+__attribute__((format(printf, 2, 3))) void pfmx_pm2_add(struct pfmx_perfmon2_reason *reason,
+                                                        const char *format, ...);
+
+/* Add "PMC0-1, PMC16", or "no PMC". */
+void pfmx_pm2_add_pmcs(struct pfmx_perfmon2_reason *reason, const uint64_t *pmcs);
+
+/* Say why, set errno and yield -1. */
+#define REFUSE(error, reason, ...) (pfmx_pm2_say(reason, __VA_ARGS__), fail(error))
+
+#define WATCHDOG_ADVICE                                                                            \
+    " If the NMI watchdog holds a counter, boot with nmi_watchdog=0; a newer perfmon2 patch may "  \
+    "know more registers."
+
+#endif
