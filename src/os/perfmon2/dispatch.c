@@ -84,7 +84,7 @@ static int unload(const struct request *request)
     if (call_kernel(request))
         return -1;
     if (record)
-        record->loaded = false;
+        note_unloaded(record);
     return 0;
 }
 

@@ -146,21 +146,21 @@ static bool explain_wrong_cpu(const struct record *record, struct pfmx_perfmon2_
     return true;
 }
 
-static bool explain_conflict(struct pfmx_perfmon2_reason *reason)
+static void explain_busy_load(const struct record *record, struct pfmx_perfmon2_reason *reason)
 {
     uint64_t per_thread;
     uint64_t system_wide;
 
-    if (pfmx_pm2_read_number(SYSFS "task_sessions_count", &per_thread) ||
-        pfmx_pm2_read_number(SYSFS "sys_sessions_count", &system_wide))
-        return false;
-    pfmx_pm2_say(
-        reason,
-        "The PMU is in use: %" PRIu64 " per-thread and %" PRIu64 " system-wide contexts are "
-        "loaded. The two kinds exclude each other, a CPU takes one system-wide context, and "
-        "OProfile excludes both.",
-        per_thread, system_wide);
-    return true;
+    pfmx_pm2_say(reason,
+                 "The PMU is in use. Per-thread and system-wide contexts exclude each other, "
+                 "a CPU takes one system-wide context, and OProfile excludes both.");
+    if (pfmx_pm2_read_number(SYSFS "task_sessions_count", &per_thread) == 0 &&
+        pfmx_pm2_read_number(SYSFS "sys_sessions_count", &system_wide) == 0)
+        pfmx_pm2_add(reason,
+                     " %" PRIu64 " per-thread and %" PRIu64 " system-wide contexts are loaded.",
+                     per_thread, system_wide);
+    if (!(record->flags & PFM_FL_SYSTEM_WIDE) && record->target != pfmx_pm2_thread_id())
+        pfmx_pm2_add(reason, " Up to v2.2, a thread that is not stopped gives the same error.");
 }
 
 static bool explain_thread(const struct record *record, int error,
@@ -191,10 +191,9 @@ static bool explain_from_record(const struct record *record, int error,
         return true;
     if (explain_thread(record, error, reason))
         return true;
-    if (error != EBUSY || record->loaded || record->target < 0 || !explain_conflict(reason))
+    if (error != EBUSY || record->loaded || record->target < 0)
         return false;
-    if (!(record->flags & PFM_FL_SYSTEM_WIDE) && record->target != pfmx_pm2_thread_id())
-        pfmx_pm2_add(reason, " Up to v2.2, a thread that is not stopped gives the same error.");
+    explain_busy_load(record, reason);
     return true;
 }
 

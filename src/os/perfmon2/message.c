@@ -47,7 +47,7 @@ static void note_message(int fd, uint32_t type)
     struct record *record = pfmx_pm2_record(fd);
 
     if (record && type == PFM_MSG_END)
-        record->loaded = false;
+        note_unloaded(record);
     if (record && type == PFM_MSG_OVFL)
         atomic_store(&record->awaits_restart, true);
 }

@@ -52,7 +52,7 @@ struct record *pfmx_pm2_new_record(int fd)
     slot->device = file.st_dev;
     slot->inode = file.st_ino;
     memset(&slot->record, 0, sizeof slot->record);
-    slot->record.target = -1;
+    note_unloaded(&slot->record);
     set_bit(slot->record.sets, 0);
     return &slot->record;
 }

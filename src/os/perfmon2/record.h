@@ -28,12 +28,18 @@ struct record {
     uint32_t flags; /* PFM_FL_* */
     bool loaded;
     bool measures_loader;
-    int target; /* of the load in force, else of the last one tried; -1 before any */
+    int target; /* of the load in force, or of one that has just failed; otherwise -1 */
     atomic_bool awaits_restart;
     uint64_t sets[PFM_BVSIZE(UINT16_MAX + 1)];
     void *v20_buffer;
     struct v20_monitor v20_monitors[V20_MONITORS];
 };
+
+static inline void note_unloaded(struct record *record)
+{
+    record->loaded = false;
+    record->target = -1;
+}
 
 /* Start a blank record for a new context. NULL with errno on failure. */
 struct record *pfmx_pm2_new_record(int fd);
