@@ -1,0 +1,57 @@
+"""Check the tables of an events folder, and write them as C."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from gen.catalog import Catalog
+from gen.emit import Emitter
+from gen.pmu import Pmu
+from gen.source import TableError
+
+
+def chosen_pmus(pmus: list[Pmu], names: str) -> list[Pmu]:
+    """A model's name chooses all its variants."""
+    if names == "all":
+        return pmus
+    wanted = {name.strip().lower() for name in names.split(",")}
+    known = [(pmu, {pmu.name, pmu.model, *pmu.aliases}) for pmu in pmus]
+    for name in sorted(wanted.difference(*(own for _, own in known))):
+        raise TableError(f"--pmus: there is no PMU {name!r}")
+    return [pmu for pmu, own in known if own & wanted]
+
+
+def generate(events: Path, names: str, with_descriptions: bool) -> dict[str, str]:
+    catalog = Catalog(events)
+    pmus = chosen_pmus(catalog.pmus, names)
+    emitter = Emitter(with_descriptions)
+    for pmu in pmus:
+        emitter.add_pmu(pmu)
+    used = sorted({pmu.glossary for pmu in pmus})
+    sources = [text for name in used for text in catalog.glossary(name).data_sources]
+    return {
+        "tables.c": emitter.tables(sources),
+        "generated.h": emitter.header(pmus, catalog.field_names()),
+    }
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python3 -m gen", description=__doc__)
+    parser.add_argument("events", type=Path, help="the folder of tables")
+    parser.add_argument("output", type=Path, help="the folder for tables.c and generated.h")
+    parser.add_argument("--pmus", default="all", help="names, separated by commas")
+    parser.add_argument("--without-descriptions", action="store_true")
+    arguments = parser.parse_args()
+    try:
+        files = generate(arguments.events, arguments.pmus, not arguments.without_descriptions)
+    except TableError as error:
+        print(error, file=sys.stderr)
+        return 1
+    arguments.output.mkdir(parents=True, exist_ok=True)
+    for name, text in files.items():
+        (arguments.output / name).write_text(text, encoding="ascii")
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

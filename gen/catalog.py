@@ -1,0 +1,109 @@
+"""Loads a whole events/ folder."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from pathlib import Path
+
+from gen.events import Entry
+from gen.glossary import MAX_LENGTH, Glossary
+from gen.listing import Listed, list_events
+from gen.pmu import PMU_NAME, Pmu
+from gen.source import Section, TableError
+
+NOT_MODELS = ("families", "glossary")
+
+
+class Catalog:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.paths: dict[str, Path] = {}
+        for path in sorted(folder.glob("*/*.toml")):
+            if (
+                path.parent.name not in NOT_MODELS
+                and self.paths.setdefault(path.stem, path) != path
+            ):
+                raise TableError(f"{path}: duplicate name {path.stem}")
+        self.files: dict[Path, Section] = {}
+        self.glossaries: dict[str, Glossary] = {}
+
+    def file(self, path: Path) -> Section:
+        if path not in self.files:
+            self.files[path] = Section.load(path)
+        return self.files[path]
+
+    def with_family(self, file: Section, key: str = "family") -> Section:
+        """A file, laid over the family that it names and over that one's own."""
+        path = self.folder / "families" / f"{file.text(key, PMU_NAME)}.toml"
+        if not path.exists():
+            raise file.fault(key, f"there is no {path}")
+        family = self.file(path)
+        return (self.with_family(family, "extends") if "extends" in family else family).under(file)
+
+    def base_listing(self, file: Section) -> dict[str, Listed]:
+        if "base" not in file:
+            return {}
+        base = self.file(self.paths[file.choice("base", self.paths)])
+        if "base" in base:
+            raise file.fault("base", "a base cannot have a base of its own")
+        return self.listing(base)
+
+    def listing(self, file: Section) -> dict[str, Listed]:
+        events = list_events(file, self.with_family(file).table("masks"), self.base_listing(file))
+        if "import" in file:
+            # A vendor's order means nothing, and a matrix's responses must precede its requests.
+            events = dict(sorted(events.items()))
+            for event in events.values():
+                order = sorted(event.masks, key=lambda n: ("=" in n, n.startswith("request="), n))
+                event.masks = {name: event.masks[name] for name in order}
+        return events
+
+    def load_model(self, model: str) -> list[Pmu]:
+        file = self.file(self.paths[model])
+        section, listing = self.with_family(file), self.listing(file)
+        variants = [section.under(variant) for variant in file.rows("variant")]
+        return [Pmu(model, variant, listing) for variant in variants or [section]]
+
+    def glossary(self, name: str) -> Glossary:
+        if name not in self.glossaries:
+            self.glossaries[name] = Glossary(self.folder / "glossary", name)
+        return self.glossaries[name]
+
+    def describe(self, pmu: Pmu) -> list[str]:
+        """Give a PMU's events their descriptions. Returns the names that have none."""
+        glossary = self.glossary(pmu.glossary)
+        missing = []
+        for event in pmu.events:
+            entries: list[Entry] = [event, *event.masks]
+            for entry in entries:
+                mask = None if entry is event else entry.name
+                found = glossary.describe(pmu.model, event.name, mask)
+                if found and len("".join(found)) <= MAX_LENGTH:
+                    entry.description = found
+                else:
+                    missing.append(f"{event.name}.{mask}" if mask else event.name)
+        return missing
+
+    @cached_property
+    def pmus(self) -> list[Pmu]:
+        """Every PMU, checked and described."""
+        pmus = [pmu for model in self.paths for pmu in self.load_model(model)]
+        names: set[str] = set()
+        for pmu in pmus:
+            for name in [pmu.name, *pmu.aliases]:
+                if name in names:
+                    raise pmu.section.fault("aliases", f"duplicate name {name}")
+                names.add(name)
+            if missing := self.describe(pmu):
+                raise pmu.section.fault(
+                    "glossary",
+                    f"no description, of at most {MAX_LENGTH} characters, for {' '.join(missing)}",
+                )
+        for glossary in self.glossaries.values():
+            glossary.check_all_used()
+        return pmus
+
+    def field_names(self) -> list[str]:
+        """Those of every family, since the C code names them whichever PMUs are built."""
+        layouts = [layout for pmu in self.pmus for layout in pmu.hardware.layouts.values()]
+        return sorted({name for layout in layouts for name in layout.fields})

@@ -1,0 +1,166 @@
+"""Turns the keys of an event, or of an event with one mask, into what the engine needs."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import reduce
+from operator import or_
+
+from gen.hardware import Hardware
+from gen.layout import Layout
+from gen.routes import Route, taken_alone
+from gen.source import Section, members
+
+# Keys that are flags of the same name, by engine.
+FLAGS: dict[str, list[str]] = {
+    "intel": """deprecated part default_core default_mesi uncore load_latency open_latency
+        precise_store wants_pebs taken_alone""".split(),
+    "netburst": [],
+    "amd": ["deprecated", "ibs"],
+    "itanium": """branch_trace cancel retired tagged prefetch fetch_or_prefetch
+        needs_channel_1_idle""".split(),
+    "arm": [],
+}
+OTHER_KEYS: dict[str, list[str]] = {
+    "intel": ["extra", "pebs", "pebs_counters", "pdist", "cpuid_bit"],
+    "netburst": [],
+    "amd": ["span_groups", "span_counters"],
+    "itanium": """max_increment filters ear ear_mode ear_umask channel thread_type
+        firmware""".split(),
+    "arm": [],
+}
+COMMON_KEYS = ["counters", "route", "via", "classic_code"]
+EAR_MODES = ("cache", "tlb", "alat")
+THREAD_TYPES = ("active", "floating", "causal", "self_floating")
+FIRMWARE_EVENTS = ("cycles", "instructions")
+
+Details = tuple[tuple[str, int | tuple[int, ...]], ...]
+
+
+@dataclass(frozen=True)
+class Definition:
+    select: int
+    extra: int
+    counters: int
+    flags: frozenset[str]
+    code: int
+    routes: tuple[Route, ...]
+    cpuid_mask: int
+    details: Details  # members of the union in struct definition
+
+
+class Definer:
+    """Makes the definitions of one PMU."""
+
+    def __init__(self, hardware: Hardware, packed_codes: bool) -> None:
+        self.hardware = hardware
+        self.packed_codes = packed_codes
+        engine = hardware.engine
+        self.keys = {*COMMON_KEYS, *FLAGS[engine], *OTHER_KEYS[engine]}
+        self.keys |= set(hardware.extra.fields if hardware.extra else [])
+
+    def layout(self, keys: Section) -> tuple[Layout, int]:
+        """The layout of the event's control register, and the bits always set in it."""
+        hardware = self.hardware
+        if not keys.flag("ibs"):
+            return hardware.select, 0
+        counter = members(keys.bit_set("counters", hardware.others, None))[0]
+        control = hardware.pmcs[hardware.pmds[counter].control]
+        if not control.layout:
+            raise keys.fault("ibs", "the unit's register has no layout")
+        return control.layout, control.constant
+
+    def routes(self, keys: Section) -> tuple[Route, ...]:
+        routes: tuple[Route, ...] = ()
+        if "route" in keys:
+            routes = self.hardware.patterns[keys.choice("route", self.hardware.patterns)].routes
+        if "via" in keys:
+            routes = tuple(route for route in routes if route.pmc == keys.number("via", 6))
+            if not routes:
+                raise keys.fault("via", "the event's route has no such PMC")
+        if keys.flag("taken_alone"):
+            return taken_alone(routes, self.hardware.general_max)
+        return routes
+
+    def classic_code(self, keys: Section, own: Section, select: int, is_mask: bool) -> int:
+        if "classic_code" in own:
+            return own.number("classic_code", 32)
+        if not self.packed_codes or (is_mask and "vendor_masks" in self.hardware.rules):
+            return own.number("umask", 16, 0) if is_mask else keys.number("code", 16)
+        if not is_mask:
+            return select & 0xFFFFFFFF
+        return own.number("extra", 32) if own.flag("part") else self.hardware.select.pack(own) >> 8
+
+    def intel_details(self, keys: Section, counters: int) -> Details:
+        hardware = self.hardware
+        able = hardware.pebs_counters
+        precise = keys.bit_set("pebs_counters", able, able & counters) if keys.flag("pebs") else 0
+        distributed = keys.bit_set("pdist", hardware.counters, 0 if hardware.has_pdist else precise)
+        return ("intel.precise", precise), ("intel.distributed", distributed & precise)
+
+    def amd_details(self, keys: Section, flags: set[str]) -> Details:
+        if "span_groups" not in keys:
+            return ()
+        flags.add("span_limited")
+        return (
+            ("amd.span_counters", keys.bit_set("span_counters", self.hardware.counters, None)),
+            ("amd.span_groups", tuple(keys.numbers("span_groups", 8, 4))),
+        )
+
+    def itanium_details(self, keys: Section, flags: set[str]) -> Details:
+        filters = keys.choices("filters", ("opcode", "code_range", "data_range"))
+        flags.update(f"filter_{name}" for name in filters)
+        if "ear" in keys:
+            flags.add("iear" if keys.choice("ear", ("instruction", "data")) != "data" else "dear")
+        if "firmware" in keys:
+            flags.add("firmware")
+        pattern = self.hardware.patterns.get(keys.text("route", default=""))
+        details = {
+            "umask": keys.number("ear_umask" if "ear" in keys else "umask", 8, 0),
+            "max_increment": keys.number("max_increment", 8, 0),
+            "channel": keys.number("channel", 2, 0),
+            "ear_mode": EAR_MODES.index(keys.choice("ear_mode", EAR_MODES, "cache")),
+            "thread_type": THREAD_TYPES.index(keys.choice("thread_type", THREAD_TYPES, "active")),
+            "group": pattern.group if pattern else 0,
+            "set": keys.number("set", 5, 0),
+            "firmware": FIRMWARE_EVENTS.index(keys.choice("firmware", FIRMWARE_EVENTS, "cycles")),
+        }
+        return tuple((f"itanium.{name}", value) for name, value in details.items())
+
+    def details(self, keys: Section, counters: int, flags: set[str]) -> Details:
+        if self.hardware.engine == "intel":
+            return self.intel_details(keys, counters)
+        if self.hardware.engine == "itanium":
+            return self.itanium_details(keys, flags)
+        return self.amd_details(keys, flags)
+
+    def define(self, event: Section, mask: Section | None, marks: set[str]) -> Definition:
+        """A mask's keys replace its event's, but select fields other than the code are ORed."""
+        hardware = self.hardware
+        keys = event.under(mask) if mask else event
+        layout, select = self.layout(keys)
+        keys.allow(self.keys | layout.fields.keys())
+        select |= layout.pack(keys)
+        if mask:
+            select |= layout.pack(event) & ~layout.bits("code")
+        flags = {name for name in FLAGS[hardware.engine] if name in keys and keys.flag(name)}
+        routes = self.routes(keys)
+        counters = keys.bit_set("counters", hardware.counters, hardware.general_max)
+        counters &= reduce(or_, (route.counters for route in routes), 0) if routes else counters
+        if not counters:
+            raise keys.fault("counters", "no counter is left for the event")
+        code = self.classic_code(keys, mask or event, select, mask is not None)
+        if pseudo := hardware.pseudo_code(counters):
+            # Its general code may count another clock, so perf must get the counter's own.
+            select = select & ~(hardware.code_bits | hardware.umask_bits) | pseudo
+        details = self.details(keys, counters, flags)
+        return Definition(
+            select=select,
+            extra=hardware.extra.pack(keys) if hardware.extra else keys.number("extra", 64, 0),
+            counters=counters,
+            flags=frozenset(flags | marks),
+            code=code,
+            routes=routes,
+            cpuid_mask=1 << keys.number("cpuid_bit", 3) if "cpuid_bit" in keys else 0,
+            details=details,
+        )

@@ -1,0 +1,126 @@
+"""What a PMU is, but for its events: counters, registers, modifiers and rules."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from gen.layout import ALL_BITS, load_layouts
+from gen.registers import NONE, load_registers, wire_counters
+from gen.routes import ALL_COUNTERS, load_patterns
+from gen.source import Section, members
+
+ENGINES = ("intel", "netburst", "amd", "itanium", "arm")
+
+# In the order of enum pfmx_modifier; the first five are the levels.
+MODIFIERS = ["k", "plm1", "plm2", "u", "h", "c", "i", "e", "t", "intx", "intxcp", "eq", "occ"]
+MODIFIERS += ["thres", "ism", "mg", "mh", "ldlat", "precise", "noqual"]
+LEVELS = MODIFIERS[:5]
+NOT_IN_CONFIG = [*LEVELS, "occ", "mg", "mh"]
+
+RULES = """vendor_masks twins_by_encoding shared_enable cmask_combines_masks pebs_keeps_interrupt
+    pebs_unfiltered latency_enable_bit optional_latency absent_events_vanish ibs_counts_uops
+    dear_stops_trace matcher2_needs_retired matchers_bar_channels fetch_kinds""".split()
+ROLES = """pebs_enable lbr_select ibs_fetch ibs_op replay_enable replay_matrix iear dear
+    branch_trace ipear matcher1 matcher1_value matcher2 matcher2_value matcher_control
+    code_control data_control""".split()
+UNITS = """lbr ibs_fetch ibs_op system_wide iear dear branch_trace ipear matcher1 matcher2
+    matcher_control code_ranges data_ranges""".split()
+
+KEYS = """engine general general_smt_off general_max fixed fixed_max first_fixed uncore uncore_fixed
+    ibs_counters counter_width pmcs pmds pmc pmd layout twins classic_alt v6_addresses select_base
+    perf modifiers modifier_fields rules units roles route enable pebs_counters has_pdist
+    request_bits merge_select any_thread_codes fine_page""".split()
+
+
+@dataclass(frozen=True)
+class Enable:
+    name: str
+    address: int
+    low: int
+    high: int
+    constant: int
+
+
+def load_enable(row: Section) -> Enable:
+    row.allow(["name", "address", "low", "high", "constant"])
+    return Enable(
+        name=row.text("name"),
+        address=row.number("address", 32, NONE),
+        low=row.bit_set("low", ALL_COUNTERS),
+        high=row.bit_set("high", ALL_COUNTERS),
+        constant=row.number("constant", 8, 0),
+    )
+
+
+class Hardware:
+    def __init__(self, pmu: Section) -> None:
+        self.engine = pmu.choice("engine", ENGINES)
+        self.layouts = load_layouts(pmu.table("layout"))
+        if "select" not in self.layouts:
+            raise pmu.fault("layout", "needs a layout named select")
+        self.select = self.layouts["select"]
+        self.extra = self.layouts.get("extra")
+        self.pmcs = load_registers(pmu, "pmc", self.layouts)
+        self.pmds = load_registers(pmu, "pmd", self.layouts)
+        self.load_counters(pmu)
+        self.load_modifiers(pmu)
+        self.rules = pmu.choices("rules", RULES)
+        self.units = pmu.choices("units", UNITS)
+        self.roles = self.load_roles(pmu.table("roles"))
+        implemented = sum(1 << number for number in self.pmcs)
+        self.patterns = load_patterns(pmu.table("route"), implemented, self.extra)
+        self.enables = [load_enable(row) for row in reversed(pmu.rows("enable"))]
+        if len(self.enables) > 2:
+            raise pmu.fault("enable", "takes at most two registers")
+        self.v6_by_default = (
+            pmu.choice("v6_addresses", ("default", "optional"), "optional") == "default"
+        )
+        self.has_pdist = pmu.flag("has_pdist")
+        self.request_bits = pmu.bit_set("request_bits", ALL_BITS)
+        self.merge_select = pmu.number("merge_select", 64, 0)
+        self.any_thread_codes = pmu.numbers("any_thread_codes", 16, 4)
+        self.fine_page = pmu.number("fine_page", 32, 0)
+
+    def load_counters(self, pmu: Section) -> None:
+        pmds = sum(1 << number for number in self.pmds) & ALL_COUNTERS
+        self.general = pmu.bit_set("general", pmds, None)
+        self.general_smt_off = pmu.bit_set("general_smt_off", pmds, self.general)
+        self.general_max = pmu.bit_set("general_max", pmds, self.general_smt_off)
+        self.fixed = pmu.bit_set("fixed", pmds)
+        self.fixed_max = pmu.bit_set("fixed_max", pmds, self.fixed)
+        self.first_fixed = pmu.number("first_fixed", 5, 0)
+        self.uncore = pmu.bit_set("uncore", pmds)
+        self.unfiltered = self.fixed_max | pmu.bit_set("uncore_fixed", self.uncore)
+        self.others = self.uncore | pmu.bit_set("ibs_counters", pmds)
+        self.counters = self.general_max | self.fixed_max | self.others
+        self.pebs_counters = pmu.bit_set("pebs_counters", self.counters)
+        self.counter_width = pmu.number("counter_width", 7)
+        wire_counters(pmu, self.counters, self.pmcs, self.pmds)
+
+    def load_modifiers(self, pmu: Section) -> None:
+        fields = pmu.table("modifier_fields")
+        fields.allow(MODIFIERS)
+        self.modifiers = pmu.choices("modifiers", MODIFIERS)
+        self.modifier_bits = {
+            name: self.select.bits(fields.choice(name, self.select.fields))
+            for name in self.modifiers
+            if name in fields
+        }
+        self.select_base = self.select.pack_all(pmu.table("select_base"))
+        self.code_bits = self.select.bits("code")
+        self.umask_bits = self.select.bits("umask")
+        filters = sum(b for name, b in self.modifier_bits.items() if name not in NOT_IN_CONFIG)
+        self.config_bits = self.code_bits | self.umask_bits | filters if pmu.flag("perf") else 0
+
+    def load_roles(self, roles: Section) -> dict[str, int]:
+        roles.allow(ROLES)
+        for role in roles.keys():
+            if roles.number(role, 7) not in self.pmcs:
+                raise roles.fault(role, "there is no such PMC")
+        return {role: roles.number(role, 7) for role in roles.keys()}
+
+    def pseudo_code(self, counters: int) -> int:
+        """The code that stands for a fixed counter, if that is all of `counters`; else 0."""
+        if counters.bit_count() != 1 or not counters & self.fixed_max:
+            return 0
+        return self.pmds[members(counters)[0]].pseudo

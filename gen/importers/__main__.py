@@ -1,0 +1,75 @@
+"""Rewrite the imported part of a vendor's tables from the vendor's JSON files."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from gen.catalog import Catalog
+from gen.hardware import Hardware
+from gen.importers import amd, arm, intel, writer
+from gen.source import Section, TableError
+
+READERS = {"intel": intel.read, "amd": amd.read, "arm": arm.read}
+MARKER = "# Below this line, python3 -m gen.importers writes everything.\n"
+
+
+def header_of(path: Path) -> str:
+    return path.read_text(encoding="utf-8-sig").partition(MARKER)[0].rstrip() + "\n\n"
+
+
+def import_tables(catalog: Catalog, vendor: str, root: Path, wanted: list[str]) -> dict[str, str]:
+    """The new text of each table. A table follows its base, which it is written against."""
+    headers = {model: Section.parse(header_of(path), path) for model, path in catalog.paths.items()}
+    models = [
+        model
+        for model, header in headers.items()
+        if "import" in header
+        and catalog.with_family(header).table("import").text("vendor") == vendor
+    ]
+    for model in sorted(set(wanted) - set(models)):
+        raise TableError(f"{model}: no such table is imported from {vendor}")
+    texts = {}
+    for model in sorted(models, key=lambda model: "base" in headers[model]):
+        header, path = headers[model], catalog.paths[model]
+        if wanted and model not in wanted and header.values.get("base") not in wanted:
+            continue
+        section = catalog.with_family(header)
+        try:
+            imported = READERS[vendor](root, section, Hardware(section))
+        except (KeyError, TypeError, ValueError) as error:
+            raise TableError(f"{root}: not {vendor}'s data for {model}: {error!r}") from None
+        body = writer.write(
+            imported, section.table("defaults").values, catalog.base_listing(header)
+        )
+        texts[model] = f"{header_of(path)}{MARKER}\n{body}"
+        catalog.files[path] = Section.parse(texts[model], path)
+    return texts
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python3 -m gen.importers", description=__doc__)
+    parser.add_argument("vendor", choices=READERS)
+    parser.add_argument("root", type=Path, help="the folder that the tables' import.files are in")
+    parser.add_argument("models", nargs="*", help="default: all of the vendor's")
+    parser.add_argument("--events", type=Path, default=Path("events"), help="default: events")
+    arguments = parser.parse_args()
+    try:
+        catalog = Catalog(arguments.events)
+        texts = import_tables(catalog, arguments.vendor, arguments.root, arguments.models)
+        # Loading checks every table before any is written.
+        pmus = [pmu for model in texts for pmu in catalog.load_model(model)]
+        missing = sorted({(pmu.glossary, name) for pmu in pmus for name in catalog.describe(pmu)})
+    except TableError as error:
+        print(error, file=sys.stderr)
+        return 1
+    for model, text in texts.items():
+        if catalog.paths[model].read_text(encoding="utf-8-sig") != text:
+            catalog.paths[model].write_text(text, encoding="utf-8")
+            print(f"updated {catalog.paths[model]}")
+    for glossary, name in missing:
+        print(f"needs a description in the glossary {glossary}: {name}")
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,111 @@
+"""One PMU: a model's file, with its families' under it and one of its variants over it."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+from gen import hardware
+from gen.cpus import load_cpus
+from gen.definition import Definer
+from gen.events import Event, Variant, load_events
+from gen.listing import Listed
+from gen.routes import Pattern, Route, taken_alone
+from gen.source import Section
+
+PMU_NAME = r"[a-z0-9_-]+"
+KEYS = """family extends title aliases linux_names source import imported glossary base without
+    vendor cpus classic variant name tag keeps_indexes defaults masks event value_masks portable
+    also""".split()
+PARAMS = "none i386_p6 coreduo core intel_atom nhm gen_ia32 amd64 ita ita2 mont".split()
+
+
+@dataclass(frozen=True)
+class Numbered:
+    """The routes of an event that is given by its code."""
+
+    code: int
+    routes: tuple[Route, ...]
+    load_latency: bool
+
+
+class Classic:
+    """How the libpfm 3.10 API presents a PMU."""
+
+    def __init__(self, section: Section, title: str, counter_width: int) -> None:
+        section.allow("name type params counter_width revision default packed_codes".split())
+        self.name = section.text("name", default=title)
+        self.type = section.number("type", 15)
+        self.params = section.choice("params", PARAMS, "none")
+        self.counter_width = section.number("counter_width", 7, counter_width)
+        self.revision = section.text("revision", default="")
+        self.default = section.flag("default")
+        self.packed_codes = section.flag("packed_codes")
+
+
+class Pmu:
+    def __init__(self, model: str, section: Section, listing: dict[str, Listed]) -> None:
+        section.allow([*KEYS, *hardware.KEYS])
+        self.model = model
+        self.section = section
+        self.name = section.text("name", PMU_NAME, model)
+        self.title = section.text("title")
+        self.aliases = section.list_of("aliases", str)
+        for alias in self.aliases:
+            if not re.fullmatch(PMU_NAME, alias):
+                raise section.fault("aliases", f"{alias!r} does not match {PMU_NAME}")
+        self.linux_names = section.list_of("linux_names", str)
+        version = section.table("imported").text("version", default="")
+        self.source = ", ".join(filter(None, [section.text("source"), version]))
+        self.glossary = section.text("glossary", PMU_NAME)
+        self.hardware = hardware.Hardware(section)
+        self.classic = Classic(section.table("classic"), self.title, self.hardware.counter_width)
+        self.cpus = load_cpus(section)
+        variant = Variant(
+            tag=section.text("tag", default=""),
+            tags=[row.text("tag") for row in section.rows("variant")],
+            keeps_indexes=section.flag("keeps_indexes"),
+        )
+        definer = Definer(self.hardware, self.classic.packed_codes)
+        self.events = load_events(listing, section, definer, variant)
+        self.portable = self.load_portable()
+        self.numbered = [row for p in self.hardware.patterns.values() for row in self.number(p)]
+
+    def find(self, name: str) -> Event | None:
+        return next((e for e in self.events if e.name == name and not e.hidden), None)
+
+    def load_portable(self) -> dict[str, str]:
+        """Portable names, and the further names that the family gives them."""
+        table, also = self.section.table("portable"), self.section.table("also")
+        portable = {name: table.text(name) for name in table.keys()}
+        for name, meaning in portable.items():
+            event_name, *masks = meaning.split(":")
+            event = self.find(event_name)
+            known = {mask.name for mask in event.masks if not mask.hidden} if event else set()
+            if not (event or re.fullmatch("r[0-9a-f]+", meaning)) or set(masks) - known:
+                raise table.fault(name, f"there is no event {meaning}")
+        for name in also.keys():
+            if also.text(name) in portable and not self.find(name):
+                portable[name] = portable[also.text(name)]
+        return portable
+
+    def number(self, pattern: Pattern) -> list[Numbered]:
+        """A code may move to another MSR, unless some values are known to suit only one."""
+        pmcs = {route.pmc for route in pattern.routes if route.claim == "shared"}
+        users = [
+            entry.definition
+            for event in self.events
+            for entry in event.masks
+            if any(
+                route.claim == "shared" and route.pmc in pmcs for route in entry.definition.routes
+            )
+        ]
+        movable = all(len(user.routes) == len(pattern.routes) for user in users)
+        choices = {code: pattern.routes for code in pattern.codes}
+        for route in pattern.routes:
+            if route.code:
+                choices[route.code] = pattern.routes if movable else (route,)
+        if users and all("taken_alone" in user.flags for user in users):
+            general = self.hardware.general_max
+            choices = {code: taken_alone(routes, general) for code, routes in choices.items()}
+        return [Numbered(code, routes, pattern.load_latency) for code, routes in choices.items()]

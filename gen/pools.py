@@ -1,0 +1,73 @@
+"""C arrays that store equal contents once."""
+
+from __future__ import annotations
+
+import json
+from typing import Iterable
+
+from gen.source import TableError
+
+Value = int | str | Iterable[int]
+
+
+def c_value(value: Value) -> str:
+    """A string is C already."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, int):
+        return str(int(value)) if value < 10 else hex(value)
+    return "{" + ",".join(map(c_value, value)) + "}"
+
+
+def c_struct(members: dict[str, Value]) -> str:
+    given = [f".{name}={c_value(value)}" for name, value in members.items() if value]
+    return "{" + (",".join(given) or "0") + "}"
+
+
+def c_flags(prefix: str, names: Iterable[str]) -> str:
+    return "|".join(prefix + name.upper() for name in sorted(set(names)))
+
+
+class Strings:
+    def __init__(self, name: str, offset_bits: int) -> None:
+        self.name = name
+        self.limit = 1 << offset_bits
+        self.offsets = {"": 0}
+        self.size = 1
+
+    def add(self, text: str) -> int:
+        if text not in self.offsets:
+            self.offsets[text] = self.size
+            self.size += len(text) + 1
+            if self.size > self.limit:
+                raise TableError(f"{self.name} has outgrown its offsets")
+        return self.offsets[text]
+
+    def c_source(self) -> str:
+        # A question mark could start a trigraph.
+        quoted = (json.dumps(text).replace("?", "\\?")[:-1] + '\\0"' for text in self.offsets)
+        return f"const char {self.name}[] =\n" + "\n".join(quoted) + ";\n"
+
+
+class Rows:
+    def __init__(self, c_type: str, name: str, index_bits: int) -> None:
+        self.c_type = c_type
+        self.name = name
+        self.limit = 1 << index_bits
+        self.rows: list[str] = []
+        self.runs: dict[tuple[str, ...], int] = {(): 0}
+
+    def add(self, *rows: str) -> int:
+        """Return the index of the first of these rows, which stay adjacent."""
+        if rows not in self.runs:
+            self.runs[rows] = len(self.rows)
+            self.rows += rows
+            if len(self.rows) > self.limit:
+                raise TableError(f"{self.name} has outgrown its indexes")
+        return self.runs[rows]
+
+    def c_source(self) -> str:
+        empty = "{0}" if self.c_type.startswith("struct") else "0"
+        return (
+            f"const {self.c_type} {self.name}[] = {{\n" + ",\n".join(self.rows or [empty]) + "};\n"
+        )

@@ -1,0 +1,130 @@
+"""A PMU's registers: numbers, names, addresses, wiring and verbose lines."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+from gen.layout import ALL_BITS, Layout
+from gen.source import Section, members, parse_set
+
+NONE = 0xFFFFFFFF
+SAME_AS_ADDRESS = 0xFFFFFFFE
+ALL_PMCS = (1 << 128) - 1
+COMMON_KEYS = ["numbers", "name", "names", "address", "addresses", "stride", "address_v6"]
+COMMON_KEYS += ["stride_v6", "first_index", "classic_alt", "verbose", "verbose_alone", "layout"]
+PMC_KEYS = [*COMMON_KEYS, "pmds", "first_pmd", "constant", "idle"]
+PMD_KEYS = [*COMMON_KEYS, "rdpmc", "rdpmc_base", "first_pseudo"]
+
+
+@dataclass
+class Register:
+    name: str
+    addresses: tuple[int, int]
+    classic_alt: int
+    verbose: str
+    verbose_alone: str
+    layout: Layout | None
+    pmds: int = 0
+    constant: int = 0
+    idle: int = 0
+    rdpmc: int = NONE
+    twin: int = 0
+    pseudo: int = 0
+    control: int = 0
+
+
+def compile_template(bank: Section, key: str, layout: Layout | None) -> str:
+    """Turn {field:format} into the {shift,width,format} that src/classic/verbose.c reads."""
+
+    def compile_one(match: re.Match[str]) -> str:
+        name, _, style = match[1].partition(":")
+        if name in ("name", "number", "event"):
+            return "{" + {"name": "r", "number": "n", "event": "e"}[name] + "}"
+        if name == "value":
+            bits = ALL_BITS
+        elif re.fullmatch(r"\d+(-\d+)?", name):
+            bits = parse_set(name)
+        elif not layout or not (bits := layout.bits(name)):
+            raise bank.fault(key, f"the register has no field {name}")
+        style = f"|{style}" if "|" in style else style or "d"
+        return f"{{{members(bits)[0]},{bits.bit_count()},{style}}}"
+
+    return re.sub(r"\{([^}]*)\}", compile_one, bank.text(key, default=""))
+
+
+def address_of(bank: Section, place: int, number: int, has_v6: bool) -> tuple[int, int]:
+    if "addresses" in bank:
+        address = bank.numbers("addresses", 32, 64)[place]
+    elif bank.values.get("address") == "number":
+        address = number
+    elif "address" in bank:
+        address = bank.number("address", 32) + place * bank.number("stride", 8, 1)
+    else:
+        address = NONE
+    if has_v6 and "address_v6" in bank:
+        return address, bank.number("address_v6", 32) + place * bank.number("stride_v6", 8)
+    return address, address
+
+
+def load_register(bank: Section, number: int, pmu: Section, layouts: dict[str, Layout]) -> Register:
+    numbers = members(bank.bit_set("numbers", ALL_PMCS, None))
+    place = numbers.index(number)
+    for key in ("names", "addresses"):
+        if key in bank and len(bank.get(key, list)) != len(numbers):
+            raise bank.fault(key, f"needs {len(numbers)} entries")
+    name = bank.list_of("names", str)[place] if "names" in bank else bank.text("name")
+    layout = layouts[bank.choice("layout", layouts)] if "layout" in bank else None
+    rdpmc = bank.number("rdpmc", 32) + place if "rdpmc" in bank else NONE
+    alt = bank.choice("classic_alt", ("address", "rdpmc", "zero"), pmu.text("classic_alt"))
+    register = Register(
+        name=name.format(i=place + bank.number("first_index", 8, 0), n=number),
+        addresses=address_of(bank, place, number, "v6_addresses" in pmu),
+        classic_alt={"address": SAME_AS_ADDRESS, "rdpmc": rdpmc, "zero": 0}[alt],
+        verbose=compile_template(bank, "verbose", layout),
+        verbose_alone=compile_template(bank, "verbose_alone", layout),
+        layout=layout,
+        pmds=bank.bit_set("pmds", ALL_BITS),
+        constant=bank.number("constant", 64, 0),
+        idle=bank.number("idle", 64, 0),
+        rdpmc=rdpmc,
+    )
+    if "first_pmd" in bank:
+        register.pmds = 1 << bank.number("first_pmd", 6) + place
+    if "rdpmc_base" in bank:
+        register.rdpmc = register.addresses[0] - bank.number("rdpmc_base", 32)
+    if "first_pseudo" in bank:
+        register.pseudo = bank.number("first_pseudo", 16) * (place + 1)
+    return register
+
+
+def load_registers(pmu: Section, kind: str, layouts: dict[str, Layout]) -> dict[int, Register]:
+    """The implemented PMCs or PMDs, each from the first bank that has its number."""
+    banks = pmu.rows(kind)
+    for bank in banks:
+        bank.allow(PMC_KEYS if kind == "pmc" else PMD_KEYS)
+    registers = {}
+    for number in members(pmu.bit_set(f"{kind}s", ALL_PMCS if kind == "pmc" else ALL_BITS, None)):
+        owners = [bank for bank in banks if bank.bit_set("numbers", ALL_PMCS, None) >> number & 1]
+        if not owners:
+            raise pmu.fault(f"{kind}s", f"no [[{kind}]] describes number {number}")
+        registers[number] = load_register(owners[0], number, pmu, layouts)
+    return registers
+
+
+def wire_counters(
+    pmu: Section, counters: int, pmcs: dict[int, Register], pmds: dict[int, Register]
+) -> None:
+    """Tell each counter its PMC and its twin."""
+    for counter in members(counters):
+        controls = [number for number, pmc in pmcs.items() if pmc.pmds >> counter & 1]
+        if not controls:
+            raise pmu.fault("pmcs", f"no PMC controls counter {counter}")
+        # A PMC of its own beats one that a whole bank of counters shares.
+        pmds[counter].control = min(controls, key=lambda number: pmcs[number].pmds.bit_count())
+    for number, pmc in pmcs.items():
+        pmc.pmds &= ~sum(1 << n for n in members(counters) if pmds[n].control != number)
+    twins = pmu.table("twins")
+    twins.allow(str(counter) for counter in members(counters))
+    for key in twins.keys():
+        pmds[int(key)].twin = twins.number(key, 16)

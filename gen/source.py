@@ -1,0 +1,175 @@
+"""Reads TOML so that every fault can name its file and key."""
+
+from __future__ import annotations
+
+import re
+import tomllib
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, Iterable, TypeVar
+
+T = TypeVar("T")
+
+
+class TableError(Exception):
+    """A fault in a table. The message starts with where it is."""
+
+
+@lru_cache(maxsize=None)
+def parse_set(text: str) -> int:
+    """Return the bit set that text such as "0-3,16" stands for."""
+    bits = 0
+    for first, last in parse_ranges(text):
+        if last > 127:
+            raise ValueError(f"{last} is too large")
+        bits |= (2 << last) - (1 << first)
+    return bits
+
+
+def parse_ranges(text: str) -> list[tuple[int, int]]:
+    ranges = []
+    for part in text.split(",") if text.strip() else []:
+        first, dash, last = part.partition("-")
+        ranges.append((int(first, 0), int(last if dash else first, 0)))
+        if ranges[-1][0] > ranges[-1][1]:
+            raise ValueError(f"{part} runs backwards")
+    return ranges
+
+
+def members(bits: int) -> list[int]:
+    return [n for n in range(bits.bit_length()) if bits >> n & 1]
+
+
+def format_set(numbers: Iterable[int]) -> str:
+    runs: list[list[int]] = []
+    for number in sorted(set(numbers)):
+        if runs and runs[-1][1] == number - 1:
+            runs[-1][1] = number
+        else:
+            runs.append([number, number])
+    return ",".join(str(first) if first == last else f"{first}-{last}" for first, last in runs)
+
+
+class Section:
+    """A TOML table, or several laid over one another, of which the last wins."""
+
+    def __init__(self, layers: list[tuple[dict[str, Any], str]]) -> None:
+        self.layers = layers
+        self.values: dict[str, Any] = {}
+        for values, _ in layers:
+            self.values.update(values)
+
+    @staticmethod
+    def parse(text: str, path: Path) -> Section:
+        try:
+            return Section([(tomllib.loads(text), f"{path}: ")])
+        except tomllib.TOMLDecodeError as error:
+            raise TableError(f"{path}: {error}") from None
+
+    @staticmethod
+    def load(path: Path) -> Section:
+        try:
+            return Section.parse(path.read_text(encoding="utf-8-sig"), path)
+        except (OSError, UnicodeError) as error:
+            raise TableError(f"{path}: {error}") from None
+
+    def under(self, *others: Section) -> Section:
+        return Section(self.layers + [layer for other in others for layer in other.layers])
+
+    def only(self, keys: Iterable[str]) -> Section:
+        kept = set(keys)
+        return Section([({k: v for k, v in d.items() if k in kept}, at) for d, at in self.layers])
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.values
+
+    def keys(self) -> list[str]:
+        return list(self.values)
+
+    def fault(self, key: str, problem: str) -> TableError:
+        places = [at for values, at in self.layers if key in values] or [self.layers[-1][1]]
+        return TableError(f"{places[-1]}{key}".rstrip(".: ") + f": {problem}")
+
+    def allow(self, keys: Iterable[str]) -> None:
+        for key in sorted(self.values.keys() - keys):
+            raise self.fault(key, "unknown key")
+
+    def get(self, key: str, kind: type[T], default: T | None = None) -> T:
+        value = self.values.get(key, default)
+        if value is None:
+            raise self.fault(key, "missing")
+        if type(value) is not kind:
+            raise self.fault(key, f"must be of type {kind.__name__}")
+        return value
+
+    def flag(self, key: str) -> bool:
+        return self.get(key, bool, False)
+
+    def number(self, key: str, bits: int, default: int | None = None) -> int:
+        value = self.get(key, int, default)
+        if not 0 <= value < 1 << bits:
+            raise self.fault(key, f"{value:#x} does not fit {bits} bits")
+        return value
+
+    def text(self, key: str, pattern: str = r"[ -~]*", default: str | None = None) -> str:
+        value = self.get(key, str, default)
+        if not re.fullmatch(pattern, value):
+            raise self.fault(key, f"{value!r} does not match {pattern}")
+        return value
+
+    def choice(self, key: str, choices: Iterable[str], default: str | None = None) -> str:
+        value = self.get(key, str, default)
+        if value not in choices:
+            raise self.fault(key, f"{value!r} is not one of {', '.join(choices)}")
+        return value
+
+    def list_of(self, key: str, kind: type[T]) -> list[T]:
+        values = self.get(key, list, [])
+        if any(type(value) is not kind for value in values):
+            raise self.fault(key, f"must be a list of {kind.__name__}")
+        return values
+
+    def choices(self, key: str, choices: Iterable[str]) -> list[str]:
+        values = self.list_of(key, str)
+        for value in values:
+            if value not in choices:
+                raise self.fault(key, f"{value!r} is not one of {', '.join(choices)}")
+        return values
+
+    def numbers(self, key: str, bits: int, most: int) -> list[int]:
+        values = self.list_of(key, int)
+        if len(values) > most or any(not 0 <= value < 1 << bits for value in values):
+            raise self.fault(key, f"takes at most {most} numbers of {bits} bits")
+        return values
+
+    def ranges(self, key: str, default: str) -> list[tuple[int, int]]:
+        try:
+            return parse_ranges(self.get(key, str, default))
+        except ValueError as error:
+            raise self.fault(key, f"not a set such as 0-3,16: {error}") from None
+
+    def bit_set(self, key: str, within: int, default: int | None = 0) -> int:
+        """A set such as "0-3,16", all of whose members must be in `within`."""
+        if key not in self.values and default is not None:
+            return default
+        try:
+            bits = parse_set(self.get(key, str))
+        except ValueError as error:
+            raise self.fault(key, f"not a set such as 0-3,16: {error}") from None
+        if bits & ~within:
+            raise self.fault(key, f"there is no {format_set(members(bits & ~within))}")
+        return bits
+
+    def table(self, key: str) -> Section:
+        layers = [(values[key], f"{at}{key}.") for values, at in self.layers if key in values]
+        if any(type(values) is not dict for values, _ in layers):
+            raise self.fault(key, "must be a table")
+        return Section(layers or [({}, f"{self.layers[-1][1]}{key}.")])
+
+    def rows(self, key: str) -> list[Section]:
+        """An array of tables. Those of later layers come first."""
+        rows = []
+        for layer in reversed(self.layers):
+            for index, row in enumerate(Section([layer]).list_of(key, dict)):
+                rows.append(Section([(row, f"{layer[1]}{key}[{index}].")]))
+        return rows
