@@ -329,9 +329,9 @@ struct pfmx_event {
 enum pfmx_status pfmx_event_parse(const struct pfmx_pmu *pmu, const char *text,
                                   struct pfmx_event *event, struct pfmx_error *error);
 
-/* Write the canonical spelling, which parses back to the same event. */
-size_t pfmx_event_format(const struct pfmx_pmu *pmu, const struct pfmx_event *event, char *buffer,
-                         size_t size);
+/* Write the canonical spelling, which names its levels and parses back to the same event. */
+size_t pfmx_event_format(const struct pfmx_pmu *pmu, const struct pfmx_event *event,
+                         const struct pfmx_options *options, char *buffer, size_t size);
 
 /* The length of a list's first event: up to the end, or a comma that is not within "/.../". */
 size_t pfmx_event_length(const char *list);

@@ -9,8 +9,7 @@
 
 #include "generated.h"
 
-#define NO_PMC   0xff
-#define MAX_PMCS 128
+#define NO_PMC 0xff
 
 enum family {
     FAMILY_INTEL,
@@ -21,38 +20,37 @@ enum family {
     FAMILY_COUNT
 };
 
-/* The flags of a definition. gen/ knows each by its name in lower case. */
+/* The flags of a definition. events/README.md explains those that a table sets. */
 enum {
-    IS_NEEDS_MASK = 1 << 0,
-    IS_DOTTED = 1 << 1,          /* the name of some mask spans several words */
-    IS_ONE_CODE = 1 << 2,        /* a number may stand for the unit mask */
-    IS_HIDDEN = 1 << 3,          /* only there to keep the classic indexes */
-    IS_UNSUPPORTED = 1 << 4,     /* found by name, but this processor cannot count it */
-    IS_EXCLUSIVE_MASKS = 1 << 5, /* one mask at a time */
-    IS_DEPRECATED = 1 << 6,
-    IS_PART = 1 << 7, /* half of an offcore value: a request or a response */
-    IS_DEFAULT_CORE = 1 << 8,
-    IS_DEFAULT_MESI = 1 << 9,
-    IS_UNCORE = 1 << 10,
-    IS_LOAD_LATENCY = 1 << 11,
-    IS_OPEN_LATENCY = 1 << 12, /* `extra` is only the default threshold */
-    IS_PRECISE_STORE = 1 << 13,
-    IS_WANTS_PEBS = 1 << 14,
-    IS_TAKEN_ALONE = 1 << 15,
-    IS_IBS = 1 << 16,
-    IS_SPAN_LIMITED = 1 << 17,
-    IS_FILTER_OPCODE = 1 << 18,
-    IS_FILTER_CODE_RANGE = 1 << 19,
-    IS_FILTER_DATA_RANGE = 1 << 20,
-    IS_BRANCH_TRACE = 1 << 21,
-    IS_CANCEL = 1 << 22,
-    IS_RETIRED = 1 << 23,
-    IS_TAGGED = 1 << 24,
-    IS_PREFETCH = 1 << 25,
-    IS_FETCH_OR_PREFETCH = 1 << 26,
-    IS_NEEDS_CHANNEL_1_IDLE = 1 << 27,
-    IS_IEAR = 1 << 28,
-    IS_DEAR = 1 << 29
+    IS_HIDDEN = 1 << 0,      /* only there to keep the classic indexes */
+    IS_UNSUPPORTED = 1 << 1, /* found by name, but this processor cannot count it */
+    IS_DEPRECATED = 1 << 2,
+    IS_PART = 1 << 3, /* half of an offcore value: a request or a response */
+    IS_DEFAULT_CORE = 1 << 4,
+    IS_DEFAULT_MESI = 1 << 5,
+    IS_UNCORE = 1 << 6,
+    IS_LOAD_LATENCY = 1 << 7,
+    IS_OPEN_LATENCY = 1 << 8, /* `extra` is only the default threshold */
+    IS_PRECISE_STORE = 1 << 9,
+    IS_WANTS_PEBS = 1 << 10,
+    IS_TAKEN_ALONE = 1 << 11,
+    IS_IBS = 1 << 12,
+    IS_SPAN_LIMITED = 1 << 13,
+    IS_FILTER_OPCODE = 1 << 14,
+    IS_FILTER_CODE_RANGE = 1 << 15,
+    IS_FILTER_DATA_RANGE = 1 << 16,
+    IS_BRANCH_TRACE = 1 << 17,
+    IS_CANCEL = 1 << 18,
+    IS_RETIRED = 1 << 19,
+    IS_TAGGED = 1 << 20,
+    IS_PREFETCH = 1 << 21,
+    IS_FETCH_OR_PREFETCH = 1 << 22,
+    IS_NEEDS_CHANNEL_1_IDLE = 1 << 23,
+    IS_IEAR = 1 << 24,
+    IS_DEAR = 1 << 25,
+    IS_FIRMWARE = 1 << 26,
+    IS_SAMPLED = 1 << 27,   /* of a resolved event: PEBS is on */
+    IS_UNCHECKED = 1 << 28, /* of a resolved event: Itanium's filters may ignore it */
 };
 
 /* What an event, or an event with one mask, needs of the hardware. */
@@ -71,14 +69,14 @@ struct definition {
             uint32_t distributed; /* those that can at precise level 3 */
         } intel;
         struct {
-            /* Up to four parts of the unit mask, a byte each. Masks may not clash within one. */
-            uint32_t umask_fields;
-            uint32_t span_counters; /* with IS_SPAN_LIMITED: if it has bits in several parts */
+            /* With IS_SPAN_LIMITED: the counters left if the unit mask spans several groups. */
+            uint32_t span_counters;
+            uint8_t span_groups[4];
         } amd;
         struct {
             uint8_t umask, max_increment, channel, ear_mode, thread_type;
             uint8_t group, set;
-            uint8_t firmware; /* 1 + its place in a target's firmware_events, or 0 */
+            uint8_t firmware; /* with IS_FIRMWARE: its place in a target's firmware_events */
         } itanium;
     };
 };
@@ -103,19 +101,12 @@ struct route {
     uint8_t claim;   /* enum claim */
 };
 
-/* perf's name for the value of a shared register. */
-enum term {
-    TERM_OFFCORE_RSP,
-    TERM_LDLAT,
-    TERM_FRONTEND
-};
-
 /* The routes of an event that is given by number. */
 struct numbered_route {
     uint16_t code; /* unit mask and event code */
     uint16_t routes;
     uint8_t route_count;
-    uint8_t term; /* enum term */
+    bool load_latency;
 };
 
 struct mask_row {
@@ -125,10 +116,22 @@ struct mask_row {
     uint16_t description;
 };
 
+#define MAX_MASK_WORDS 3
+
+/* The traits of an event. */
+enum {
+    ROW_NEEDS_MASK = 1 << 0,
+    ROW_DOTTED = 1 << 1,      /* the name of some mask has several words */
+    ROW_ONE_CODE = 1 << 2,    /* any number may stand for the unit mask */
+    ROW_VALUE_MASKS = 1 << 3, /* its masks are values, not flags */
+};
+
 struct event_row {
     struct mask_row own;
     uint16_t first_mask; /* counted from the PMU's first */
     uint16_t mask_count;
+    uint8_t traits;
+    uint8_t flag_fields[2]; /* with ROW_VALUE_MASKS: masks may differ within one of these */
 };
 
 /* Two offsets in pfmx_sentences; a description is the first text followed by the second. */
@@ -277,8 +280,10 @@ struct pfmx_pmu {
     uint32_t fixed, fixed_max;
     uint32_t others; /* uncore counters and IBS units */
     uint32_t uncore;
-    uint32_t preferred; /* fixed counters, the uncore's included */
-    uint16_t enables;   /* first of pfmx_enables */
+    uint32_t precise_fixed; /* the fixed counters that can do PEBS */
+    uint32_t unfiltered;    /* counters with no select register: the fixed ones, the uncore's too */
+    uint8_t first_fixed;    /* counters are preferred from this number up, then from 0 */
+    uint16_t enables;       /* first of pfmx_enables */
 
     uint64_t select_base; /* the select register with no event and no level */
     uint64_t config_bits; /* its part that perf's `config` holds; 0 if perf has none */
@@ -315,7 +320,9 @@ struct pmu_name_row {
     uint16_t pmu;
 };
 
-/* Eight bytes can be read from any offset of pfmx_names. Offset 0 of each pool is "". */
+/* True for the bytes of a word: letters, digits and the underscore. */
+extern const bool pfmx_word_bytes[256];
+/* Offset 0 of each pool is "". */
 extern const char pfmx_names[], pfmx_sentences[], pfmx_templates[];
 extern const struct pfmx_pmu pfmx_pmus[PMU_COUNT];
 extern const struct pmu_name_row pfmx_pmu_names[PMU_NAME_COUNT];

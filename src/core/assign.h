@@ -1,0 +1,46 @@
+/* The one solver: gives each event a counter and a route. docs/architecture.md explains it. */
+#ifndef PFMX_CORE_ASSIGN_H
+#define PFMX_CORE_ASSIGN_H
+
+#include "core/bits.h"
+#include "core/table.h"
+
+/* For each event, bit r is set while it may take its route r. */
+struct choices {
+    uint8_t of[PFMX_MAX_EVENTS];
+};
+
+struct problem {
+    unsigned count;
+    unsigned first;  /* counters are preferred from this number up, then from 0 */
+    uint32_t routed; /* the events that have routes; the last three members are set only for them */
+    uint32_t counters[PFMX_MAX_EVENTS];
+    struct choices choices;
+    const struct route *routes[PFMX_MAX_EVENTS];
+    uint64_t values[PFMX_MAX_EVENTS];
+};
+
+struct solution {
+    uint8_t counters[PFMX_MAX_EVENTS];
+    uint8_t routes[PFMX_MAX_EVENTS]; /* set only for the routed events */
+};
+
+/* Find the first legal assignment in event order; false if there is none. */
+bool pfmx_assign(const struct problem *problem, struct solution *solution);
+
+/* The same where each event needs only a counter of its own from its domain. */
+bool pfmx_match_counters(const uint32_t *domains, unsigned count, unsigned first,
+                         uint8_t *counters);
+
+/* The most preferred of some counters, of which there must be one. */
+static inline unsigned first_counter(uint32_t counters, unsigned first)
+{
+    return (lowest_bit(counters >> first | counters << (-first & 31)) + first) & 31;
+}
+
+static inline unsigned counter_rank(unsigned counter, unsigned first)
+{
+    return (counter - first) & 31;
+}
+
+#endif

@@ -1,0 +1,138 @@
+/* Lists PMUs, events and masks. */
+#include "core/lookup.h"
+#include "core/report.h"
+
+#include <string.h>
+
+const char *pfmx_version(void)
+{
+    return PFMX_VERSION;
+}
+
+const struct pfmx_pmu *pfmx_pmu_find(const char *name)
+{
+    return name ? pfmx_find_pmu((struct span){ name, strlen(name) }) : NULL;
+}
+
+const struct pfmx_pmu *pfmx_pmu_at(size_t index)
+{
+    return index < PMU_COUNT ? &pfmx_pmus[index] : NULL;
+}
+
+enum pfmx_status pfmx_pmu_info(const struct pfmx_pmu *pmu, const struct pfmx_options *options,
+                               struct pfmx_pmu_info *info)
+{
+    static const char families[FAMILY_COUNT][9] = {
+        [FAMILY_INTEL] = "intel",     [FAMILY_NETBURST] = "netburst", [FAMILY_AMD] = "amd",
+        [FAMILY_ITANIUM] = "itanium", [FAMILY_ARM] = "arm",
+    };
+    struct target target;
+    enum fault fault = pmu && info ? init_target(&target, pmu, options) : FAULT_NULL_ARGUMENT;
+
+    if (fault)
+        return pfmx_fault_status(fault);
+    *info = (struct pfmx_pmu_info){
+        .name = pfmx_names + pmu->name,
+        .title = pfmx_names + pmu->title,
+        .family = families[pmu->family],
+        .aliases = pfmx_names + pmu->other_names,
+        .linux_names = pfmx_names + pmu->linux_names,
+        .source = pfmx_names + pmu->source,
+        .event_count = pmu->event_count,
+        .general = target.present & (pmu->general_max | pmu->uncore),
+        .fixed = target.present & pmu->fixed_max,
+        .first_fixed = pmu->first_fixed,
+        .counter_width = pmu->counter_width,
+        .modifiers = pmu->modifiers,
+        .units = pmu->units,
+    };
+    return PFMX_OK;
+}
+
+static const struct mask_row *find_row(const struct pfmx_pmu *pmu, unsigned event, unsigned mask)
+{
+    if (!pmu || event >= pmu->event_count)
+        return NULL;
+
+    const struct event_row *row = event_row(pmu, event);
+
+    if (mask == PFMX_NO_MASK)
+        return &row->own;
+    return mask < row->mask_count ? mask_row(pmu, row, mask) : NULL;
+}
+
+/* The counters of an event with one mask or none: with twins and the firmware's say, if it
+ * resolves alone. */
+static uint32_t legal_counters(const struct target *target, unsigned event, unsigned mask)
+{
+    struct pfmx_event parsed = { .index = (uint16_t)event,
+                                 .mask_count = mask != PFMX_NO_MASK,
+                                 .masks = { (uint16_t)mask } };
+    struct resolved resolved;
+
+    if (pfmx_resolve(target, &parsed, &resolved))
+        return definition_of(find_row(target->pmu, event, mask))->counters & target->present;
+    return resolved.counters;
+}
+
+enum pfmx_status pfmx_entry_at(const struct pfmx_pmu *pmu, const struct pfmx_options *options,
+                               unsigned event, unsigned mask, struct pfmx_entry *entry)
+{
+    const struct mask_row *own = find_row(pmu, event, mask);
+    struct target target;
+    enum fault fault = own && entry ? init_target(&target, pmu, options) : FAULT_BAD_EVENT;
+
+    if (fault)
+        return pfmx_fault_status(fault);
+
+    const struct event_row *row = event_row(pmu, event);
+    const struct definition *definition = definition_of(own);
+    const struct pfmx_target *processor = &target.options->target;
+
+    *entry = (struct pfmx_entry){
+        .name = name_of(own),
+        .code = definition->code,
+        .counters = legal_counters(&target, event, mask),
+        .mask_count = row->mask_count,
+        .needs_mask = row->traits & ROW_NEEDS_MASK,
+        .precise = pmu->modifiers & BIT(PFMX_MOD_PRECISE) && definition->intel.precise,
+        .wants_pebs = definition->flags & IS_WANTS_PEBS,
+        .deprecated = definition->flags & IS_DEPRECATED,
+        .hidden =
+            definition->flags & IS_HIDDEN || (pmu->rules & RULE_ABSENT_EVENTS_VANISH &&
+                                              definition->cpuid_mask & processor->absent_events),
+    };
+    if (definition->flags & IS_FIRMWARE &&
+        processor->firmware_events[definition->itanium.firmware].counters)
+        entry->code = processor->firmware_events[definition->itanium.firmware].code;
+    for (unsigned i = 0; mask == PFMX_NO_MASK && entry->needs_mask && i < row->mask_count; i++)
+        entry->counters |= legal_counters(&target, event, i);
+    return PFMX_OK;
+}
+
+size_t pfmx_describe(const struct pfmx_pmu *pmu, unsigned event, unsigned mask, char *buffer,
+                     size_t size)
+{
+    const struct mask_row *row = find_row(pmu, event, mask);
+    struct text text = { buffer, buffer ? size : 0, 0 };
+
+    if (row) {
+        pfmx_text_add(&text, pfmx_sentences + pfmx_descriptions[row->description].head);
+        pfmx_text_add(&text, pfmx_sentences + pfmx_descriptions[row->description].tail);
+    }
+    return pfmx_text_finish(&text);
+}
+
+const char *pfmx_alias_at(const struct pfmx_pmu *pmu, size_t index, const char **meaning)
+{
+    if (!pmu || index >= pmu->alias_count)
+        return NULL;
+    if (meaning)
+        *meaning = pfmx_names + pfmx_aliases[pmu->aliases + index].meaning;
+    return pfmx_names + pfmx_aliases[pmu->aliases + index].name;
+}
+
+uint32_t pfmx_rdpmc_index(const struct pfmx_pmu *pmu, unsigned counter)
+{
+    return pmu && counter < pmu->pmd_count ? pmd_row(pmu, counter)->pmd.rdpmc : PFMX_NONE;
+}

@@ -1,0 +1,105 @@
+/* The output that all families share. */
+#include "core/job.h"
+#include "family/family.h"
+
+static void emit_pmd(const struct job *job, unsigned number, struct pfmx_config *config)
+{
+    config->pmds[config->pmd_count++] =
+        describe_register(job, pmd_row(job->target.pmu, number), number, 0);
+}
+
+void pfmx_emit_role(const struct job *job, enum role role, struct pfmx_config *config)
+{
+    const struct pfmx_pmu *pmu = job->target.pmu;
+
+    if (!(job->roles & BIT(role)))
+        return;
+    emit_pmc(job, pmu->role_pmc[role], job->role_values[role], config);
+    FOR_EACH_BIT(pmd, job->bare_roles & BIT(role) ? 0 : role_row(pmu, role)->pmc.pmds) {
+        emit_pmd(job, pmd, config);
+    }
+}
+
+void pfmx_emit_selects(const struct job *job, struct pfmx_config *config)
+{
+    const struct pfmx_pmu *pmu = job->target.pmu;
+
+    for (unsigned i = 0; i < job->count; i++) {
+        /* A fixed counter's register has the levels but no event. */
+        uint64_t unused = BIT(job->solution.counters[i]) & pmu->fixed ? pmu->code_bits : 0;
+
+        emit_pmc(job, control_of(job, i), job->events[i].select & ~unused, config);
+    }
+}
+
+void pfmx_encode_perf(const struct pfmx_pmu *pmu, const struct resolved *event,
+                      struct pfmx_perf *perf)
+{
+    if (!pmu->config_bits || event->flags & (IS_UNCORE | IS_IBS)) {
+        *perf = (struct pfmx_perf){ 0 };
+        return;
+    }
+    perf->config = event->select & pmu->config_bits;
+    perf->config1 = event->extra;
+    perf->valid = true;
+    perf->exclude_user = !(event->levels & PFMX_LEVEL_USER);
+    perf->exclude_kernel = !(event->levels & PFMX_LEVEL_KERNEL);
+    perf->exclude_hv = !(event->levels & PFMX_LEVEL_HYPERVISOR);
+    perf->exclude_host = event->only == ONLY_GUEST;
+    perf->exclude_guest = event->only == ONLY_HOST;
+    perf->precise_ip = event->precise;
+}
+
+static void emit_enables(const struct job *job, uint32_t used, struct pfmx_config *config)
+{
+    const struct pfmx_pmu *pmu = job->target.pmu;
+    unsigned count = 0;
+
+    if (job->target.options->target.lacks & PFMX_LACKS_GLOBAL_CONTROL)
+        used = 0;
+    for (unsigned i = 0; i < pmu->enable_count; i++) {
+        const struct enable_row *row = &pfmx_enables[pmu->enables + i];
+        uint64_t value = (used & row->low) >> row->low_first |
+                         (uint64_t)((used & row->high) >> row->high_first) << 32;
+
+        if (value)
+            config->enables[count++] =
+                (struct pfmx_register){ row->constant ? row->constant : value,
+                                        pfmx_names + row->name, PFMX_NONE, row->address };
+    }
+    config->enable_count = count;
+}
+
+static void emit_cover(const struct pfmx_cover *cover, struct pfmx_cover *out)
+{
+    if (cover->register_count)
+        *out = *cover;
+    else
+        out->register_count = 0;
+}
+
+void pfmx_emit(const struct job *job, struct pfmx_config *config)
+{
+    const struct pfmx_pmu *pmu = job->target.pmu;
+    uint32_t used = 0;
+
+    config->event_count = job->count;
+    config->pmc_count = config->pmd_count = 0;
+    config->needs_pebs_buffer = job->flags & IS_SAMPLED;
+    for (unsigned i = 0; i < job->count; i++) {
+        const struct resolved *event = &job->events[i];
+        unsigned counter = job->solution.counters[i];
+
+        pfmx_encode_perf(pmu, event, &config->events[i].perf);
+        config->events[i].counters = event->counters;
+        config->events[i].counter = counter;
+        emit_pmd(job, counter, config);
+        used |= BIT(counter);
+        if (pmu->merge_select && event->route_count)
+            used |= route_of(job, i)->blocks;
+    }
+    pfmx_families[pmu->family].emit(job, config);
+    emit_enables(job, used, config);
+    emit_cover(&job->code, &config->code);
+    emit_cover(&job->data, &config->data);
+}

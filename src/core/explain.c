@@ -1,0 +1,206 @@
+/* Says why a set does not fit: a minimal conflict, what it is about, and what would help. */
+#include "core/report.h"
+
+#include <string.h>
+
+/* Bytes of a message that the events' names may take. */
+#define NAME_ROOM 680
+
+static bool is_conflict(enum fault fault)
+{
+    return pfmx_fault_status(fault) == PFMX_E_NO_ASSIGNMENT;
+}
+
+/* Drop each event without which the rest still conflict. Returns the events that stay. */
+static uint32_t shrink(struct job *job)
+{
+    uint32_t culprits = 0;
+
+    /* From the last, so that the earliest events that conflict are the ones named. */
+    for (unsigned i = job->count; i-- > 0;) {
+        struct resolved dropped = job->events[i];
+        size_t following = (job->count - i - 1) * sizeof dropped;
+
+        memmove(&job->events[i], &job->events[i + 1], following);
+        job->count--;
+        if (is_conflict(pfmx_fit(job)))
+            continue;
+        memmove(&job->events[i + 1], &job->events[i], following);
+        job->events[i] = dropped;
+        job->count++;
+        culprits |= BIT(i);
+    }
+    return culprits;
+}
+
+static void add_counters(struct text *text, uint32_t counters)
+{
+    unsigned count = count_bits(counters), index = 0;
+
+    pfmx_text_add(text, count == 1 ? "counter " : "counters ");
+    FOR_EACH_BIT(counter, counters) {
+        pfmx_text_separator(text, index++, count);
+        pfmx_text_decimal(text, counter);
+    }
+}
+
+static void add_pmcs(struct text *text, const struct pfmx_pmu *pmu, uint64_t pmcs)
+{
+    unsigned count = count_bits(pmcs), index = 0;
+
+    FOR_EACH_BIT(pmc, pmcs) {
+        pfmx_text_separator(text, index++, count);
+        pfmx_text_add(text, pfmx_names + pmc_row(pmu, pmc)->name);
+    }
+}
+
+/* All that the events of a conflict could use. */
+struct stakes {
+    uint32_t counters, blocked;
+    uint64_t pmcs;
+    enum claim claim;
+    bool counters_suffice; /* were there no routes */
+};
+
+static struct stakes survey(const struct job *job)
+{
+    struct stakes stakes = { 0 };
+    uint32_t domains[PFMX_MAX_EVENTS];
+    uint8_t unused[PFMX_MAX_EVENTS];
+
+    for (unsigned i = 0; i < job->count; i++) {
+        const struct resolved *event = &job->events[i];
+
+        domains[i] = event->counters & job->usable;
+        stakes.counters |= event->counters;
+        for (unsigned r = 0; r < event->route_count; r++) {
+            const struct route *route = &pfmx_routes[event->routes + r];
+
+            stakes.blocked |= route->blocks;
+            if (route->claim != CLAIM_NONE) {
+                stakes.pmcs |= BIT64(route->pmc);
+                stakes.claim = route->claim;
+            }
+        }
+    }
+    stakes.counters_suffice = pfmx_match_counters(domains, job->count, 0, unused);
+    return stakes;
+}
+
+static void explain_alone(struct text *text, const struct job *job, struct stakes stakes)
+{
+    if (!stakes.counters) {
+        pfmx_text_add(text, "needs a counter that this target does not have");
+    } else if (!stakes.counters_suffice) {
+        pfmx_text_add(text, "can use only ");
+        add_counters(text, stakes.counters);
+        pfmx_text_add(text, at_most_one_bit(stakes.counters) ? ", which is reserved or unavailable"
+                                                             : ", all reserved or unavailable");
+    } else if (stakes.pmcs) {
+        pfmx_text_add(text, "has no free counter with an available register of ");
+        add_pmcs(text, job->target.pmu, stakes.pmcs);
+    } else {
+        pfmx_text_add(text, "needs a pair of counters, and no pair is free");
+    }
+}
+
+static void explain_rivals(struct text *text, const struct job *job, struct stakes stakes)
+{
+    uint32_t open = stakes.counters & job->usable;
+
+    if (!stakes.counters_suffice) {
+        pfmx_text_add(text, job->count == 2 ? "both need " : "compete for ");
+        add_counters(text, open);
+    } else if (job->flags & IS_TAKEN_ALONE) {
+        pfmx_text_add(text, "all need general counters, which one of them must have to itself");
+    } else if (stakes.blocked) {
+        pfmx_text_add(text, "compete for ");
+        add_counters(text, (stakes.counters | stakes.blocked) & job->usable);
+        pfmx_text_add(text, ", where a merged event takes two");
+    } else {
+        pfmx_text_add(text, stakes.claim == CLAIM_SHARED      ? "need different values in "
+                            : stakes.claim == CLAIM_EXCLUSIVE ? "compete for the counters behind "
+                                                              : "compete for the set selected by ");
+        add_pmcs(text, job->target.pmu, stakes.pmcs);
+    }
+}
+
+static void add_reason(struct text *text, const struct job *job, enum fault fault)
+{
+    const struct pfmx_pmu *pmu = job->target.pmu;
+
+    if (fault == FAULT_NO_PLACEMENT) {
+        (job->count == 1 ? explain_alone : explain_rivals)(text, job, survey(job));
+    } else if (fault == FAULT_UNAVAILABLE) {
+        pfmx_text_add(text, job->count == 1 ? "needs " : "need ");
+        pfmx_text_add(text, pfmx_names + pmc_row(pmu, job->blamed_pmc)->name);
+        pfmx_text_add(text, ", which is unavailable");
+    } else if (fault == FAULT_UNIT_CONFLICT) {
+        pfmx_text_add(text, "need different values in ");
+        pfmx_text_add(text, pfmx_names + pmc_row(pmu, job->blamed_pmc)->name);
+    } else {
+        pfmx_text_add(text, pfmx_fault_message(fault));
+    }
+}
+
+/* Whether the conflict would go with more counters and these options. */
+static bool fits_on(struct job *job, uint32_t gained, const struct pfmx_options *options)
+{
+    job->target.options = options;
+    job->target.usable |= gained;
+    for (unsigned i = 0; i < job->count; i++)
+        job->events[i].counters |= job->events[i].hidden_counters & gained;
+    return !pfmx_fit(job);
+}
+
+static void add_advice(struct text *text, struct job *job)
+{
+    const struct pfmx_pmu *pmu = job->target.pmu;
+    const struct pfmx_options *options = job->target.options;
+    struct pfmx_options freed = *options;
+    uint32_t usable = job->target.usable;
+    uint32_t smt_counters =
+        options->target.counters ? 0 : pmu->general_smt_off & ~job->target.present;
+
+    if (job->count < 2)
+        return;
+    pfmx_text_add(text, "; measure them in two runs");
+    freed.target.unavailable[0] = freed.target.unavailable[1] = 0;
+    if (fits_on(job, job->target.present, &freed))
+        pfmx_text_add(text, ", or free the reserved or unavailable registers");
+    job->target.usable = usable;
+    if (smt_counters && fits_on(job, smt_counters & ~options->target.reserved, options))
+        pfmx_text_add(text, ", or turn SMT off");
+    job->target.options = options;
+}
+
+enum pfmx_status pfmx_report_fit(const struct request *request, struct job *job, enum fault fault,
+                                 struct pfmx_error *error)
+{
+    if (!error || !is_conflict(fault))
+        return pfmx_report(request, fault, job->blamed_event, (struct span){ NULL, 0 }, error);
+
+    struct text text = { error->message, sizeof error->message, 0 };
+    uint32_t culprits = shrink(job);
+    unsigned index = 0;
+
+    error->status = PFMX_E_NO_ASSIGNMENT;
+    error->culprits = culprits;
+    error->offset = error->length = 0;
+    FOR_EACH_BIT(event, culprits) {
+        pfmx_text_separator(&text, index++, job->count);
+        pfmx_text_event(&text, request, event, NAME_ROOM / job->count - 2);
+        if (request->list && index == job->count) {
+            /* The last is the one that came too many. */
+            struct span last = pfmx_event_span(request->list, event);
+
+            error->offset = (size_t)(last.start - request->list);
+            error->length = last.length;
+        }
+    }
+    pfmx_text_add(&text, culprits ? " " : "the options ");
+    add_reason(&text, job, pfmx_fit(job));
+    add_advice(&text, job);
+    pfmx_text_finish(&text);
+    return PFMX_E_NO_ASSIGNMENT;
+}

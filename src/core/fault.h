@@ -1,0 +1,93 @@
+/*
+ * Why a request fails. A fault is finer than a status: it picks the message, and the classic
+ * API's error code. In a message, @ stands for the text at fault and # for the PMU's name.
+ */
+#ifndef PFMX_CORE_FAULT_H
+#define PFMX_CORE_FAULT_H
+
+#include <stddef.h>
+
+/* clang-format off */
+#define FAULTS(X) \
+    X(NULL_ARGUMENT, ARGUMENT, "an argument is NULL") \
+    X(BAD_EVENT, ARGUMENT, "not a parsed event of #") \
+    X(NO_EVENTS, SYNTAX, "no event is named") \
+    X(TEXT_TOO_LONG, LIMIT, "the event list is longer than 4096 bytes") \
+    X(TOO_MANY_MASKS, LIMIT, "an event takes at most 48 masks") \
+    X(NAME_EXPECTED, SYNTAX, "a name is missing") \
+    X(UNEXPECTED, SYNTAX, "unexpected @") \
+    X(UNCLOSED, SYNTAX, "the closing / is missing") \
+    X(BAD_NUMBER, SYNTAX, "@ is not a decimal or 0x number of at most 64 bits") \
+    X(OTHER_PMU, PMU, "@ does not name the PMU #") \
+    X(UNKNOWN_EVENT, EVENT, "# has no event @") \
+    X(UNKNOWN_MASK, MASK, "@ is neither a mask of this event nor a modifier") \
+    X(UNKNOWN_TERM, MASK, "@ is neither an event of # nor a term that it takes") \
+    X(MISSING_MASK, MISSING_MASK, "the event needs a mask") \
+    X(MISSING_PART, MISSING_MASK, "an offcore event needs both a request and a response") \
+    X(VALUE_MASKS, MASK_COMBINATION, \
+      "together these masks would count something else; name the event once for each") \
+    X(MASKS_DISAGREE, MASK_COMBINATION, \
+      "these masks need different register settings; name the event once for each") \
+    X(NUMBER_WITH_MASK, MASK_COMBINATION, "a number must be the only mask") \
+    X(FOREIGN_MODIFIER, MODIFIER, "# has no modifier @") \
+    X(TWO_VALUES, MODIFIER, "@ contradicts an earlier value") \
+    X(PRESET, MODIFIER, "a modifier contradicts a value that the event itself sets") \
+    X(INAPPLICABLE, MODIFIER, "a modifier or term does not apply to this event") \
+    X(NO_LEVEL, MODIFIER, "it would count at no privilege level") \
+    X(UNCORE_LEVEL, MODIFIER, "an uncore event counts at both u and k, or not at all") \
+    X(NO_COUNTER, MODIFIER, "no counter takes this combination of masks and modifiers") \
+    X(NOT_PRECISE, MODIFIER, "PEBS cannot sample this event at this precise level") \
+    X(FILTERED_PEBS, MODIFIER, "on # PEBS does not combine with c, i, e or t") \
+    X(TSX_COMBINATION, MODIFIER, "intx and intxcp do not combine with t or with PEBS") \
+    X(NEEDS_PEBS, MODIFIER, "load latency counts only with PEBS on") \
+    X(OUT_OF_RANGE, RANGE, "the value of @ is out of range") \
+    X(TOO_WIDE, RANGE, "a value does not fit its field on #") \
+    X(UNKNOWN_BITS, RANGE, "the code sets bits that # does not have") \
+    X(UNSUPPORTED, UNSUPPORTED, "this processor cannot count the event") \
+    X(LACKING, UNSUPPORTED, "this processor lacks the feature that a modifier asks for") \
+    X(BAD_LEVELS, OPTION, "# cannot count at the privilege levels of the options") \
+    X(BAD_TARGET, OPTION, "# does not have that many counters, or those addresses") \
+    X(NO_UNIT, OPTION, "# lacks a unit that the options use") \
+    X(BAD_SETTING, OPTION, "a unit's setting does not fit its field on #") \
+    X(NO_UOP_SAMPLING, OPTION, "IBS on # cannot count micro-ops") \
+    X(SHARED_BUFFER, OPTION, "the IP-EAR and the branch trace share one buffer") \
+    X(IGNORES_FILTER, OPTION, \
+      "the event ignores a filter that is in use; add noqual to count it all the same") \
+    X(RANGE_LEVELS, OPTION, "with a range in use, an event cannot have levels of its own") \
+    X(MATCHER2_EVENTS, OPTION, "the second opcode matcher serves only retired-instruction events") \
+    X(CODE_RANGE, OPTION, "give one to four code ranges, each ending after it starts") \
+    X(DATA_RANGE, OPTION, "give one to four data ranges, each ending after it starts") \
+    X(CODE_ALIGNMENT, OPTION, "a code range must start and end at multiples of 16") \
+    X(CODE_TOO_BIG, OPTION, "the debug registers cannot cover so large a code range") \
+    X(DATA_TOO_BIG, OPTION, "the debug registers cannot cover so large a data range") \
+    X(TOO_FEW_CHANNELS, OPTION, "the events watch fewer channels than there are code ranges") \
+    X(TOO_MANY_RANGES, OPTION, \
+      "these events take one code range, or two in fine mode if none sees prefetches") \
+    X(FETCH_KIND, OPTION, "say whether the code range is to see demand fetches or prefetches") \
+    X(CHANNEL_1_BUSY, OPTION, "the event miscounts while channel 1 holds a code range") \
+    X(BARRED_CHANNEL, OPTION, "the code range needs a channel of the other opcode matcher") \
+    X(TOO_MANY_EVENTS, NO_ASSIGNMENT, \
+      "no PMU counts more than 32 events at once; measure them in several runs") \
+    X(NO_PLACEMENT, NO_ASSIGNMENT, "") \
+    X(UNAVAILABLE, NO_ASSIGNMENT, "") \
+    X(UNIT_CONFLICT, NO_ASSIGNMENT, "") \
+    X(EVENT_SETS, NO_ASSIGNMENT, "are in more event sets than their cache can select at once") \
+    X(TWO_CANCELS, NO_ASSIGNMENT, "are L2 cancel events, of which one counts at a time") \
+    X(TRACE_WITH_DEAR, NO_ASSIGNMENT, \
+      "would run the branch trace beside a D-EAR in TLB or ALAT mode")
+/* clang-format on */
+
+enum fault {
+    FAULT_NONE,
+#define X(name, status, message) FAULT_##name,
+    FAULTS(X)
+#undef X
+};
+
+/* A part of the caller's text. */
+struct span {
+    const char *start;
+    size_t length;
+};
+
+#endif

@@ -1,0 +1,77 @@
+/* Bipartite matching of events to counters, on bit sets. */
+#include "core/assign.h"
+
+struct matching {
+    const uint32_t *domains;
+    uint8_t *counters;
+    uint32_t used;
+    uint32_t closed; /* counters that are settled, or known to lead nowhere */
+    uint8_t owners[32];
+};
+
+static void take(struct matching *m, unsigned event, unsigned counter)
+{
+    m->used |= BIT(counter);
+    m->owners[counter] = (uint8_t)event;
+    m->counters[event] = (uint8_t)counter;
+}
+
+/* Find the event a counter that is not closed, moving other events as needed. */
+static bool augment(struct matching *m, unsigned event)
+{
+    uint32_t open = m->domains[event] & ~m->closed;
+
+    if (open & ~m->used) {
+        take(m, event, lowest_bit(open & ~m->used));
+        return true;
+    }
+    m->closed |= open;
+    FOR_EACH_BIT(counter, open) {
+        if (augment(m, m->owners[counter])) {
+            take(m, event, counter);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Move the event to the best counter that leaves room for all events that are not settled. */
+static void improve(struct matching *m, unsigned event, unsigned first, uint32_t settled)
+{
+    m->used &= ~BIT(m->counters[event]);
+    m->closed = settled;
+    for (;;) {
+        /* Its old counter is free, so the loop ends there at the latest. */
+        unsigned counter = first_counter(m->domains[event] & ~m->closed, first);
+
+        m->closed |= BIT(counter);
+        if (!(m->used & BIT(counter)) || augment(m, m->owners[counter])) {
+            take(m, event, counter);
+            return;
+        }
+    }
+}
+
+bool pfmx_match_counters(const uint32_t *domains, unsigned count, unsigned first, uint8_t *counters)
+{
+    struct matching m = { .domains = domains, .counters = counters };
+    bool moved = false;
+
+    for (unsigned event = 0; event < count; event++) {
+        uint32_t open = domains[event] & ~m.used;
+
+        if (open) {
+            take(&m, event, first_counter(open, first));
+            continue;
+        }
+        m.closed = 0;
+        if (!augment(&m, event))
+            return false;
+        moved = true;
+    }
+    for (uint32_t event = 0, settled = 0; moved && event < count; event++) {
+        improve(&m, event, first, settled);
+        settled |= BIT(counters[event]);
+    }
+    return true;
+}

@@ -1,0 +1,187 @@
+/* The colon form, [pmu::]EVENT{:attribute}, and the raw form, rHEX{:attribute}. */
+#include "core/parse.h"
+
+#include <string.h>
+
+static bool is_hex_number(struct span word)
+{
+    return word.length >= 2 && word.start[0] == '0' && (word.start[1] | 0x20) == 'x';
+}
+
+/* The older PMUs know a mask by its code. On x86 any other number is the unit mask itself. */
+static enum fault parse_numeric_mask(struct parser *parser)
+{
+    const struct pfmx_pmu *pmu = parser->pmu;
+    struct pfmx_event *event = parser->event;
+    struct span word = word_at(parser->cursor);
+    uint64_t value;
+    enum fault fault = pfmx_parse_number(parser, &value);
+
+    if (fault)
+        return fault;
+    if (event->index == PFMX_BY_NUMBER)
+        return blame(parser, word, FAULT_NUMBER_WITH_MASK);
+    if (!(pmu->rules & RULE_VENDOR_MASKS)) {
+        fault = pfmx_add_masks_by_code(pmu, event, value);
+        if (fault != FAULT_UNKNOWN_MASK)
+            return blame(parser, word, fault);
+    }
+
+    const struct event_row *row = event_row(pmu, event->index);
+
+    if (!(row->traits & ROW_ONE_CODE))
+        return blame(parser, word, FAULT_UNKNOWN_MASK);
+    if (event->mask_count > 0)
+        return blame(parser, word, FAULT_NUMBER_WITH_MASK);
+    event->index = PFMX_BY_NUMBER;
+    event->config = definition_of(&row->own)->select & pmu->code_bits;
+    if (!deposit(&event->config, pmu->umask_bits, value))
+        return blame(parser, word, FAULT_OUT_OF_RANGE);
+    return FAULT_NONE;
+}
+
+/* An attribute that is not the name of a mask. */
+static enum fault parse_setting(struct parser *parser)
+{
+    struct span word = word_at(parser->cursor);
+
+    if (word.length == 0)
+        return blame(parser, word, FAULT_NAME_EXPECTED);
+    if (is_hex_number(word))
+        return parse_numeric_mask(parser);
+
+    enum fault fault = *end_of(word) == '=' ? FAULT_UNKNOWN_MASK : pfmx_parse_letters(parser);
+
+    return fault == FAULT_UNKNOWN_MASK ? pfmx_parse_modifier(parser) : fault;
+}
+
+static enum fault parse_attributes(struct parser *parser)
+{
+    struct pfmx_event *event = parser->event;
+
+    while (is_separator(*parser->cursor)) {
+        const char *start = parser->cursor + 1, *end = start;
+        unsigned mask = event->index == PFMX_BY_NUMBER
+                            ? NOT_FOUND
+                            : match_mask(parser->pmu, event->index, &end);
+        enum fault fault;
+
+        parser->cursor = end;
+        if (mask == NOT_FOUND)
+            fault = parse_setting(parser);
+        else if ((fault = add_mask(event, mask)))
+            parser->blamed = (struct span){ start, (size_t)(end - start) };
+        if (fault)
+            return fault;
+    }
+    return FAULT_NONE;
+}
+
+/* A portable name or a raw code, where the PMU has no event of that name. */
+static enum fault parse_other_name(struct parser *parser)
+{
+    struct span name = pfmx_hyphenated_at(parser->cursor);
+    const char *meaning = pfmx_find_alias(parser->pmu, name);
+
+    if (name.length == 0) {
+        bool stray = *name.start && *name.start != ',' && !is_separator(*name.start);
+
+        name.length = stray;
+        return blame(parser, name, stray ? FAULT_UNEXPECTED : FAULT_NAME_EXPECTED);
+    }
+    if (meaning) {
+        parser->cursor = meaning;
+        if (pfmx_parse_named(parser))
+            return blame(parser, name, FAULT_UNKNOWN_EVENT);
+    } else if (!parser->pmu->config_bits || *name.start != 'r' || name.length > 1 + 16 ||
+               !pfmx_read_digits((struct span){ name.start + 1, name.length - 1 }, 16,
+                                 &parser->event->config)) {
+        return blame(parser, name, FAULT_UNKNOWN_EVENT);
+    }
+    parser->cursor = end_of(name);
+    return FAULT_NONE;
+}
+
+static enum fault parse_from_word(struct parser *parser, struct span word)
+{
+    unsigned index = *end_of(word) == '-' ? NOT_FOUND : find_event(parser->pmu, word);
+
+    if (index == NOT_FOUND) {
+        enum fault fault = parse_other_name(parser);
+
+        if (fault)
+            return fault;
+    } else {
+        parser->event->index = (uint16_t)index;
+        parser->cursor = end_of(word);
+    }
+    return parse_attributes(parser);
+}
+
+enum fault pfmx_parse_named(struct parser *parser)
+{
+    return parse_from_word(parser, word_at(parser->cursor));
+}
+
+static bool is_linux_name(const struct pfmx_pmu *pmu, struct span name)
+{
+    /* perf's plain name for any x86 core PMU. */
+    if (pmu->config_bits && pmu->family != FAMILY_ARM && pfmx_spells(name, "cpu"))
+        return true;
+    for (const char *next = pfmx_names + pmu->linux_names; *next;) {
+        struct span known = word_at(next);
+
+        if (known.length == name.length && memcmp(known.start, name.start, name.length) == 0)
+            return true;
+        next = end_of(known) + (*end_of(known) == ' ');
+    }
+    return false;
+}
+
+static bool ends_prefix(const char *text)
+{
+    return text[0] == '/' || (text[0] == ':' && text[1] == ':');
+}
+
+static enum fault parse_prefixed(struct parser *parser)
+{
+    struct span prefix = pfmx_hyphenated_at(parser->cursor);
+    const char *after = end_of(prefix);
+
+    if (!ends_prefix(after))
+        return pfmx_parse_named(parser);
+    if (*after == '/' ? !is_linux_name(parser->pmu, prefix) : pfmx_find_pmu(prefix) != parser->pmu)
+        return blame(parser, prefix, FAULT_OTHER_PMU);
+    parser->cursor = after + (*after == '/' ? 1 : 2);
+    return *after == '/' ? pfmx_parse_terms(parser) : pfmx_parse_named(parser);
+}
+
+enum fault pfmx_parse_event(struct parser *parser)
+{
+    clear_event(parser->event);
+    skip_blanks(parser);
+
+    struct span word = word_at(parser->cursor);
+    enum fault fault = *end_of(word) == '-' || ends_prefix(end_of(word))
+                           ? parse_prefixed(parser)
+                           : parse_from_word(parser, word);
+
+    if (fault)
+        return fault;
+    skip_blanks(parser);
+    if (*parser->cursor != '\0' && *parser->cursor != ',')
+        return blame(parser, (struct span){ parser->cursor, pfmx_event_length(parser->cursor) },
+                     FAULT_UNEXPECTED);
+    return FAULT_NONE;
+}
+
+size_t pfmx_event_length(const char *list)
+{
+    size_t length = 0;
+
+    if (!list)
+        return 0;
+    for (bool in_terms = false; list[length] && (in_terms || list[length] != ','); length++)
+        in_terms ^= list[length] == '/';
+    return length;
+}

@@ -1,0 +1,108 @@
+/* An event given by number inherits the constraints of the named events that it resembles. */
+#include "core/resolve.h"
+
+#define INHERITED_FLAGS (IS_SPAN_LIMITED | IS_TAKEN_ALONE | IS_PRECISE_STORE)
+
+/* What the definitions that match a number have in common. */
+struct likeness {
+    struct resolved common;
+    bool found;
+};
+
+static void add_likeness(struct likeness *likeness, const struct definition *definition)
+{
+    struct resolved *common = &likeness->common;
+
+    if (!likeness->found)
+        adopt_definition(common, definition);
+    likeness->found = true;
+    narrow_counters(common, definition);
+    common->flags &= definition->flags;
+    if (common->routes != definition->routes || common->route_count != definition->route_count)
+        common->route_count = 0;
+}
+
+static void find_likenesses(const struct pfmx_pmu *pmu, uint64_t config, struct likeness *exact,
+                            struct likeness *same_code)
+{
+    for (unsigned event = 0; event < pmu->event_count; event++) {
+        const struct event_row *row = event_row(pmu, event);
+
+        if (row->traits & ROW_ONE_CODE &&
+            (definition_of(&row->own)->select ^ config) & pmu->code_bits)
+            continue;
+        for (int mask = row->traits & ROW_NEEDS_MASK ? 0 : -1; mask < row->mask_count; mask++) {
+            const struct definition *definition =
+                definition_of(mask < 0 ? &row->own : mask_row(pmu, row, (unsigned)mask));
+            uint64_t difference = definition->select ^ config;
+
+            if (difference & pmu->code_bits || definition->flags & (IS_HIDDEN | IS_IBS) ||
+                !(definition->counters & pmu->general_max))
+                continue;
+            add_likeness(same_code, definition);
+            if (!(difference & pmu->umask_bits))
+                add_likeness(exact, definition);
+        }
+    }
+}
+
+/* A fixed counter's own code counts nothing useful on a general counter. */
+static bool resolve_pseudo(const struct pfmx_pmu *pmu, uint64_t config, struct resolved *out)
+{
+    uint64_t code = config & (pmu->code_bits | pmu->umask_bits);
+
+    FOR_EACH_BIT(counter, pmu->fixed) {
+        if (code && pmd_row(pmu, counter)->pmd.pseudo == code) {
+            bool filtered = config & ~code & ~pmu->modifier_bits[PFMX_MOD_ANY_THREAD];
+
+            out->counters = filtered ? 0 : BIT(counter);
+            out->precise_counters = out->distributed_counters = pmu->precise_fixed;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Such a code claims its MSR even with the value 0, lest it count by another event's setting. */
+static void claim_by_code(const struct pfmx_pmu *pmu, uint64_t config, struct resolved *out)
+{
+    if (out->route_count && pfmx_routes[out->routes].claim == CLAIM_SHARED)
+        out->route_count = 0;
+    for (unsigned i = 0; i < pmu->numbered_count; i++) {
+        const struct numbered_route *numbered = &pfmx_numbered_routes[pmu->numbered + i];
+
+        if (numbered->code == (config & (pmu->code_bits | pmu->umask_bits))) {
+            out->routes = numbered->routes;
+            out->route_count = numbered->route_count;
+            out->flags |= numbered->load_latency ? IS_LOAD_LATENCY | IS_OPEN_LATENCY : 0;
+            out->flags |= pfmx_routes[out->routes].blocks ? IS_TAKEN_ALONE : 0;
+        }
+    }
+}
+
+enum fault pfmx_resolve_number(const struct pfmx_pmu *pmu, uint64_t config, struct resolved *out)
+{
+    static const struct definition unknown;
+    struct likeness exact = { .found = false }, same_code = { .found = false };
+
+    /* People paste whole x86 select values. */
+    if (pmu->family != FAMILY_ARM)
+        config &= ~(pmu->select_base | pmu->modifier_bits[PFMX_MOD_USER] |
+                    pmu->modifier_bits[PFMX_MOD_KERNEL]);
+    if (config & ~pmu->config_bits)
+        return FAULT_UNKNOWN_BITS;
+
+    adopt_definition(out, &unknown);
+    out->counters = pmu->general_max;
+    if (!resolve_pseudo(pmu, config, out)) {
+        find_likenesses(pmu, config, &exact, &same_code);
+        if (same_code.found)
+            *out = exact.found ? exact.common : same_code.common;
+        out->counters &= pmu->general_max;
+        out->flags &= INHERITED_FLAGS;
+        claim_by_code(pmu, config, out);
+    }
+    out->select = config;
+    out->extra = 0;
+    return FAULT_NONE;
+}

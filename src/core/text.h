@@ -1,0 +1,25 @@
+/* Builds text in a caller's buffer, without stdio. */
+#ifndef PFMX_CORE_TEXT_H
+#define PFMX_CORE_TEXT_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* `length` goes on counting past `size`, but nothing is written there. */
+struct text {
+    char *buffer;
+    size_t size, length;
+};
+
+void pfmx_text_bytes(struct text *text, const char *bytes, size_t length);
+void pfmx_text_add(struct text *text, const char *string);
+void pfmx_text_decimal(struct text *text, uint32_t value);
+/* Lower case, with no prefix. */
+void pfmx_text_hex(struct text *text, uint64_t value);
+/* What goes before item `index` of `count` in an English list. */
+void pfmx_text_separator(struct text *text, unsigned index, unsigned count);
+
+/* Terminate the text, or empty it if it did not fit. Returns its whole length. */
+size_t pfmx_text_finish(struct text *text);
+
+#endif

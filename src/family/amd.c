@@ -1,0 +1,68 @@
+/* AMD from K7 to Zen: family 15h's span rule, instruction-based sampling and merge pairs. */
+#include "family/family.h"
+
+#define IBS_PERIOD_UNIT 16
+
+enum fault pfmx_amd_refine(const struct target *target, const struct pfmx_event *event,
+                           struct resolved *out)
+{
+    if (out->flags & IS_IBS)
+        return event->given & ~LEVEL_MODIFIERS ? FAULT_INAPPLICABLE : FAULT_NONE;
+    if (out->flags & IS_SPAN_LIMITED) {
+        uint64_t umask = extract(out->select, target->pmu->umask_bits);
+        unsigned spanned = 0;
+
+        for (size_t i = 0; i < COUNT_OF(out->definition->amd.span_groups); i++)
+            spanned += (umask & out->definition->amd.span_groups[i]) != 0;
+        if (spanned > 1)
+            out->counters &= out->definition->amd.span_counters;
+    }
+    return FAULT_NONE;
+}
+
+/* A unit that the options ask for is no longer free for a pseudo-event. */
+static enum fault claim_ibs(struct job *job, enum role role, uint32_t period, enum field option,
+                            bool on)
+{
+    struct packer control = start_packing(job, role);
+
+    if (period % IBS_PERIOD_UNIT)
+        return FAULT_BAD_SETTING;
+    pack(&control, FIELD_MAX_COUNT, period / IBS_PERIOD_UNIT);
+    pack(&control, option, on);
+    job->usable &= ~(uint32_t)control.row->pmc.pmds;
+    return claim_packed(job, role, control);
+}
+
+enum fault pfmx_amd_prepare(struct job *job)
+{
+    const struct pfmx_options *options = job->target.options;
+    const struct pfmx_ibs *ibs = &options->ibs;
+    enum fault fault = FAULT_NONE;
+
+    if (options->use & PFMX_USE_IBS_FETCH)
+        fault = claim_ibs(job, ROLE_IBS_FETCH, ibs->fetch_period, FIELD_RANDOMIZE,
+                          ibs->randomize_fetch);
+    if (fault || !(options->use & PFMX_USE_IBS_OP))
+        return fault;
+    if (ibs->count_uops && !(job->target.pmu->rules & RULE_IBS_COUNTS_UOPS))
+        return FAULT_NO_UOP_SAMPLING;
+    return claim_ibs(job, ROLE_IBS_OP, ibs->op_period, FIELD_COUNT_UOPS, ibs->count_uops);
+}
+
+void pfmx_amd_emit(const struct job *job, struct pfmx_config *config)
+{
+    const struct pfmx_pmu *pmu = job->target.pmu;
+
+    /* The upper half of a merge pair must be set up before the lower one starts. */
+    for (unsigned i = 0; pmu->merge_select && i < job->count; i++) {
+        const struct route *route = route_of(job, i);
+
+        if (route)
+            emit_pmc(job, pmd_row(pmu, lowest_bit(route->blocks))->pmd.control, pmu->merge_select,
+                     config);
+    }
+    pfmx_emit_selects(job, config);
+    pfmx_emit_role(job, ROLE_IBS_FETCH, config);
+    pfmx_emit_role(job, ROLE_IBS_OP, config);
+}

@@ -1,0 +1,113 @@
+/* Intel's rules on one event, from the Pentium Pro on. */
+#include "family/family.h"
+
+#define SELECT_CORE      0xc000 /* unit mask bits 6-7: this core, or both */
+#define SELECT_THIS_CORE 0x4000
+#define SELECT_MESI      0x0f00
+#define IN_TX_CP_COUNTER 2
+#define MAX_LATENCY      0xffff
+
+static bool has(const struct pfmx_pmu *pmu, uint64_t select, enum pfmx_modifier modifier)
+{
+    return select & pmu->modifier_bits[modifier];
+}
+
+static bool allows_any_thread(const struct pfmx_pmu *pmu, uint64_t select)
+{
+    for (size_t i = 0; i < COUNT_OF(pmu->any_thread_codes); i++)
+        if (pmu->any_thread_codes[i] == (select & (pmu->code_bits | pmu->umask_bits)))
+            return true;
+    return pmu->any_thread_codes[0] == 0;
+}
+
+static enum fault check_filters(const struct target *target, const struct pfmx_event *event,
+                                struct resolved *out)
+{
+    const struct pfmx_pmu *pmu = target->pmu;
+    unsigned lacks = target->options->target.lacks;
+    bool any = has(pmu, out->select, PFMX_MOD_ANY_THREAD);
+    bool checkpointed = has(pmu, out->select, PFMX_MOD_IN_TX_CP);
+    bool transactional = checkpointed || has(pmu, out->select, PFMX_MOD_IN_TX);
+
+    if (out->flags & IS_UNCORE ? any : modifier_value(event, PFMX_MOD_RESET_OCCUPANCY))
+        return FAULT_INAPPLICABLE;
+    if (any && !allows_any_thread(pmu, out->select))
+        return FAULT_INAPPLICABLE;
+    if ((any && lacks & PFMX_LACKS_ANY_THREAD) || (transactional && lacks & PFMX_LACKS_TSX))
+        return FAULT_LACKING;
+    if (transactional && (any || out->precise))
+        return FAULT_TSX_COMBINATION;
+    if (checkpointed)
+        out->counters &= BIT(IN_TX_CP_COUNTER);
+    return FAULT_NONE;
+}
+
+/* Load latency counts only with PEBS on, so naming it asks for PEBS. */
+static enum fault apply_latency(const struct pfmx_pmu *pmu, const struct pfmx_event *event,
+                                struct resolved *out)
+{
+    bool has_threshold = event->given & BIT(PFMX_MOD_LATENCY);
+    unsigned threshold = modifier_value(event, PFMX_MOD_LATENCY);
+
+    if (!(out->flags & IS_LOAD_LATENCY))
+        return has_threshold ? FAULT_INAPPLICABLE : FAULT_NONE;
+    if (has_threshold && !(out->flags & IS_OPEN_LATENCY) && threshold != out->extra)
+        return FAULT_PRESET;
+    if (has_threshold)
+        out->extra = threshold;
+    if (out->extra > MAX_LATENCY)
+        return FAULT_TOO_WIDE;
+    if (!(event->given & BIT(PFMX_MOD_PRECISE)))
+        out->precise = 1;
+    if (!(pmu->rules & RULE_OPTIONAL_LATENCY))
+        return out->precise ? FAULT_NONE : FAULT_NEEDS_PEBS;
+
+    /* The classic API lets Nehalem's event go without PEBS, or without a threshold. */
+    if (!out->precise && threshold)
+        return FAULT_NEEDS_PEBS;
+    if (!out->precise || !out->extra) {
+        out->extra = 0;
+        out->route_count = 0;
+    }
+    return out->extra == 1 || out->extra == 2 ? FAULT_TOO_WIDE : FAULT_NONE;
+}
+
+static enum fault apply_precise(const struct pfmx_pmu *pmu, const struct pfmx_event *event,
+                                struct resolved *out)
+{
+    uint64_t filters = pmu->config_bits & ~(pmu->code_bits | pmu->umask_bits);
+    /* The vendor's own filtered entries are fine, but no number can prove that it is one. */
+    uint64_t vouched = event->index == PFMX_BY_NUMBER ? 0 : out->definition->select;
+    uint32_t samplers =
+        out->precise == MAX_PRECISE ? out->distributed_counters : out->precise_counters;
+
+    if (!(out->counters & samplers))
+        return out->counters ? FAULT_NOT_PRECISE : FAULT_NO_COUNTER;
+    if (pmu->rules & RULE_PEBS_UNFILTERED && (out->select ^ vouched) & filters)
+        return FAULT_FILTERED_PEBS;
+    out->counters &= samplers;
+    out->flags |= IS_SAMPLED;
+    return FAULT_NONE;
+}
+
+enum fault pfmx_intel_refine(const struct target *target, const struct pfmx_event *event,
+                             struct resolved *out)
+{
+    const struct pfmx_pmu *pmu = target->pmu;
+    enum fault fault;
+
+    if (out->flags & IS_DEFAULT_CORE && !(out->select & SELECT_CORE))
+        out->select |= SELECT_THIS_CORE;
+    if (out->flags & IS_DEFAULT_MESI && !(out->select & SELECT_MESI))
+        out->select |= SELECT_MESI;
+    if (out->flags & IS_PART &&
+        !(out->extra & pmu->request_bits && out->extra & ~pmu->request_bits))
+        return FAULT_MISSING_PART;
+    if (out->flags & IS_UNCORE && out->levels != (PFMX_LEVEL_KERNEL | PFMX_LEVEL_USER))
+        return FAULT_UNCORE_LEVEL;
+
+    out->precise = (uint8_t)modifier_value(event, PFMX_MOD_PRECISE);
+    if ((fault = apply_latency(pmu, event, out)) || (fault = check_filters(target, event, out)))
+        return fault;
+    return out->precise ? apply_precise(pmu, event, out) : FAULT_NONE;
+}

@@ -1,0 +1,94 @@
+/* The Itanium family's counters, and the rules between its events. */
+#include "family/itanium.h"
+
+#define SELECT_PRIVILEGED BIT64(6)
+#define CACHE_GROUPS      3 /* none, L1 and L2 */
+
+/* The architected PMU leaves it to the firmware how its two events are counted. */
+enum fault pfmx_itanium_refine(const struct target *target, const struct pfmx_event *event,
+                               struct resolved *out)
+{
+    (void)event;
+    if (!(out->flags & IS_FIRMWARE))
+        return FAULT_NONE;
+
+    const struct pfmx_firmware_event *firmware =
+        &target->options->target.firmware_events[out->definition->itanium.firmware];
+
+    if (!firmware->counters)
+        return FAULT_NONE;
+    out->select &= ~target->pmu->code_bits;
+    out->counters &= firmware->counters;
+    return deposit(&out->select, target->pmu->code_bits, firmware->code) ? FAULT_NONE
+                                                                         : FAULT_TOO_WIDE;
+}
+
+static unsigned count_selectors(const struct resolved *event)
+{
+    unsigned count = 0;
+
+    for (unsigned r = 0; r < event->route_count; r++)
+        count += pfmx_routes[event->routes + r].claim == CLAIM_SELECTS;
+    return count;
+}
+
+/* The solver would refuse too many sets as well, but the classic API has a code for them. */
+static enum fault check_cache_events(const struct job *job)
+{
+    uint32_t sets[CACHE_GROUPS] = { 0 };
+    unsigned cancels = 0;
+
+    for (unsigned i = 0; i < job->count; i++) {
+        const struct resolved *event = &job->events[i];
+        unsigned group = event->definition->itanium.group;
+
+        if (!group)
+            continue;
+        sets[group] |= BIT(event->definition->itanium.set);
+        if (!at_most_one_bit(sets[group]) && count_bits(sets[group]) > count_selectors(event))
+            return FAULT_EVENT_SETS;
+        cancels += (event->flags & IS_CANCEL) != 0;
+    }
+    return cancels > 1 ? FAULT_TWO_CANCELS : FAULT_NONE;
+}
+
+/* The filters apply to every counter, so an event that ignores one would count too much. */
+static enum fault check_qualifiers(struct job *job)
+{
+    uint32_t filters = (uses(job, USE_MATCHERS) ? IS_FILTER_OPCODE : 0) |
+                       (uses(job, PFMX_USE_CODE_RANGES) ? IS_FILTER_CODE_RANGE : 0) |
+                       (uses(job, PFMX_USE_DATA_RANGES) ? IS_FILTER_DATA_RANGE : 0);
+
+    for (unsigned i = 0; i < job->count; i++) {
+        const struct resolved *event = &job->events[i];
+
+        if (filters & ~event->flags && !(event->flags & IS_UNCHECKED))
+            return blame_event(job, i, FAULT_IGNORES_FILTER);
+        if (uses(job, USE_RANGES) && event->levels != job->target.levels)
+            return blame_event(job, i, FAULT_RANGE_LEVELS);
+    }
+    return FAULT_NONE;
+}
+
+enum fault pfmx_itanium_prepare(struct job *job)
+{
+    enum fault fault = check_cache_events(job);
+
+    if (fault || !(job->target.options->use || job->flags & (IS_IEAR | IS_DEAR | IS_BRANCH_TRACE)))
+        return fault;
+    if ((fault = check_qualifiers(job)) || (fault = pfmx_itanium_claim_samplers(job)) ||
+        (fault = pfmx_itanium_claim_ranges(job)))
+        return fault;
+    return pfmx_itanium_claim_matchers(job);
+}
+
+void pfmx_itanium_emit(const struct job *job, struct pfmx_config *config)
+{
+    const struct pfmx_pmu *pmu = job->target.pmu;
+    uint64_t privileged = uses(job, PFMX_USE_SYSTEM_WIDE) ? SELECT_PRIVILEGED : 0;
+
+    for (unsigned i = 0; i < job->count; i++)
+        emit_pmc(job, control_of(job, i), job->events[i].select | privileged, config);
+    for (unsigned i = 0; job->roles && i < pmu->role_count; i++)
+        pfmx_emit_role(job, pmu->role_order[i], config);
+}
