@@ -23,7 +23,8 @@ enum pfmx_vendor {
 struct pfmx_cpu {
     enum pfmx_vendor vendor;
     unsigned family, model, stepping; /* extended bits included; Arm: implementer and part */
-    bool has_leaves;                  /* the x86 fields below were read from a real processor */
+    bool any_stepping; /* the stepping is not known, so the PMU of each one matches */
+    bool has_leaves;   /* the x86 fields below were read from a real processor */
     bool hybrid, tsx;
     unsigned core_type, native_model; /* CPUID 0x1a */
     uint32_t perfmon[4];              /* CPUID 0xa: EAX, EBX, ECX, EDX */
@@ -38,7 +39,8 @@ struct pfmx_cpu {
 struct pfmx_match {
     const struct pfmx_pmu *pmu;
     struct pfmx_target target;
-    bool fallback;    /* the model is unknown, so the PMU has only the common events */
+    struct pfmx_cpu cpu; /* what was matched; all 0 for a PMU that is chosen by name */
+    bool fallback;       /* the model is unknown, so the PMU has only the common events */
     bool no_counters; /* the processor shows none, as in many virtual machines; it still encodes */
 };
 
@@ -50,6 +52,9 @@ size_t pfmx_detect(const struct pfmx_cpu *cpu, struct pfmx_match matches[PFMX_MA
 
 /* Read an id such as "GenuineIntel-6-8F" or "GenuineIntel-6-55-7". Pure as well. */
 enum pfmx_status pfmx_cpu_parse(const char *id, struct pfmx_cpu *cpu);
+
+/* Read the text of IA-64's /proc/pal/cpu0/perfmon_info. Pure as well. */
+enum pfmx_status pfmx_pal_parse(const char *text, struct pfmx_pal *pal);
 
 /* Ask the core that runs the caller. This and the next may read files. */
 void pfmx_cpu_read(struct pfmx_cpu *cpu);

@@ -1,0 +1,84 @@
+/* What the files of the libpfm 3.10 API share. */
+#ifndef PFMX_CLASSIC_CLASSIC_H
+#define PFMX_CLASSIC_CLASSIC_H
+
+#include <perfmon/pfmlib.h>
+#include <perfmon/pfmx_host.h>
+
+#include "core/job.h"
+#include "core/lookup.h"
+
+#include <stdatomic.h>
+
+/*
+ * The API's one PMU. A selection never changes and is never freed, so a call that has read the
+ * current one is safe from a pfm_force_pmu in another thread.
+ */
+struct selection {
+    const struct pfmx_pmu *pmu;
+    uint32_t counters; /* the PMDs that count */
+    unsigned counter_count, event_count;
+    uint32_t vanished; /* the rows that this processor lacks; descriptors skip them */
+    struct pfmx_options options;
+    struct pfmx_cpu cpu;
+    const struct selection *older;
+};
+
+extern _Atomic(const struct selection *) pfmx_classic_selection;
+/* Where verbose lines go; NULL while they are off. */
+extern _Atomic(FILE *) pfmx_classic_log;
+
+/* NULL before initialisation. */
+static inline const struct selection *current_selection(void)
+{
+    return atomic_load_explicit(&pfmx_classic_selection, memory_order_acquire);
+}
+
+/* The PMU that pfm_force_pmu takes for a type, or NULL. */
+const struct pfmx_pmu *pfmx_classic_pmu(int type);
+
+/* Apply LIBPFM_VERBOSE and its kin. True if they set an option. */
+bool pfmx_classic_read_environment(void);
+
+/* The event's row, or NOT_FOUND for a bad descriptor. */
+static inline unsigned row_of_descriptor(const struct selection *selection, unsigned descriptor)
+{
+    if (descriptor >= selection->event_count)
+        return NOT_FOUND;
+    FOR_EACH_BIT(row, selection->vanished) {
+        descriptor += row <= descriptor;
+    }
+    return descriptor;
+}
+
+/* Check a caller's event as dispatch does, and convert it. Repeated masks are dropped. */
+int pfmx_classic_import_event(const struct selection *selection, const pfmlib_event_t *classic,
+                              struct pfmx_event *event);
+
+/* One call of pfm_dispatch_events. */
+struct dispatch {
+    const struct selection *selection;
+    const void *model_in;
+    void *model_out;
+    unsigned count;
+    struct pfmx_options options;
+    struct pfmx_event events[PFMX_MAX_EVENTS];
+};
+
+/* Turn model parameters into modifiers and options. */
+int pfmx_classic_intel_params(struct dispatch *dispatch);
+int pfmx_classic_amd_params(struct dispatch *dispatch);
+int pfmx_classic_itanium_params(struct dispatch *dispatch);
+
+/* Write the model output of a dispatch that succeeded. AMD's also reorders the PMCs. */
+void pfmx_classic_amd_output(const struct dispatch *dispatch, struct pfmx_config *config);
+void pfmx_classic_itanium_output(const struct dispatch *dispatch, const struct pfmx_config *config);
+
+void pfmx_classic_log_selection(FILE *log, const struct selection *selection);
+void pfmx_classic_log_dispatch(FILE *log, const struct dispatch *dispatch, const struct job *job,
+                               const struct pfmx_config *config);
+
+/* A description from malloc. */
+int pfmx_classic_description(unsigned description, char **text);
+
+#endif

@@ -1,0 +1,172 @@
+/* A processor's identity to its PMUs. Nothing here reads the machine. */
+#include "core/bits.h"
+#include "core/table.h"
+#include "host/host.h"
+
+#define FIRST_FAMILY_WITH_LEAF_A 6
+#define AMD_LEGACY_COUNTERS      4
+
+static bool is_within(unsigned value, unsigned first, unsigned last)
+{
+    return value >= first && value <= last;
+}
+
+static bool row_matches(const struct cpu_row *row, const struct pfmx_cpu *cpu)
+{
+    static const uint8_t vendors[] = {
+        [VENDOR_INTEL] = PFMX_VENDOR_INTEL,
+        [VENDOR_AMD] = PFMX_VENDOR_AMD,
+        [VENDOR_ARM] = PFMX_VENDOR_ARM,
+        [VENDOR_IA64] = PFMX_VENDOR_IA64,
+    };
+
+    return vendors[row->vendor] == cpu->vendor &&
+           is_within(cpu->family, row->family[0], row->family[1]) &&
+           is_within(cpu->model, row->model[0], row->model[1]) &&
+           (cpu->any_stepping || is_within(cpu->stepping, row->stepping[0], row->stepping[1]));
+}
+
+/* The native model id is needed only where one model has two cores of a type. */
+static bool is_own_row(const struct cpu_row *row, const struct pfmx_cpu *cpu)
+{
+    if (row->core_type != cpu->core_type)
+        return row->core_type == 0;
+    for (const struct cpu_row *rival = pfmx_cpus; rival < pfmx_cpus + CPU_ROW_COUNT; rival++)
+        if (rival->pmu != row->pmu && row_matches(rival, cpu) &&
+            rival->core_type == cpu->core_type && rival->native_model == cpu->native_model)
+            return false;
+    return true;
+}
+
+bool pfmx_is_own_core(const struct pfmx_cpu *cpu, const struct pfmx_pmu *pmu)
+{
+    for (const struct cpu_row *row = pfmx_cpus; row < pfmx_cpus + CPU_ROW_COUNT; row++)
+        if (&pfmx_pmus[row->pmu] == pmu && row_matches(row, cpu) && is_own_row(row, cpu))
+            return true;
+    return false;
+}
+
+/* The fields of CPUID leaf 0xA. */
+struct leaf_a {
+    unsigned version, general, event_count;
+    uint32_t fixed; /* bit m for fixed counter m */
+    bool any_thread;
+};
+
+static struct leaf_a read_leaf_a(const struct pfmx_cpu *cpu)
+{
+    uint32_t eax = cpu->perfmon[0], edx = cpu->perfmon[3];
+    struct leaf_a leaf = { .version = eax & 0xff,
+                           .general = eax >> 8 & 0xff,
+                           .event_count = eax >> 24,
+                           .fixed = BIT(edx & 0x1f) - 1 };
+
+    if (leaf.version == 1)
+        leaf.fixed = 0;
+    else if (leaf.version == 2 && !leaf.fixed)
+        leaf.fixed = 0x7; /* early parts report none */
+    else if (leaf.version >= 5)
+        leaf.fixed |= cpu->perfmon[2];
+    leaf.any_thread = leaf.version >= 3 && !(edx & BIT(15));
+    return leaf;
+}
+
+static void take_counters(struct pfmx_match *match, struct leaf_a leaf)
+{
+    const struct pfmx_pmu *pmu = match->pmu;
+    struct pfmx_target *target = &match->target;
+    unsigned most = count_bits(pmu->general_max);
+
+    target->smt_off = pmu->general != pmu->general_smt_off && leaf.general >= most;
+    if (leaf.general != count_bits(target->smt_off ? pmu->general_smt_off : pmu->general))
+        target->counters = leaf.general < most ? leaf.general : most;
+    target->has_fixed_counters = true;
+    target->fixed_counters = leaf.fixed << pmu->first_fixed & pmu->fixed_max;
+}
+
+static void fit_intel(struct pfmx_match *match)
+{
+    const struct pfmx_pmu *pmu = match->pmu;
+    const struct pfmx_cpu *cpu = &match->cpu;
+    struct pfmx_target *target = &match->target;
+    struct leaf_a leaf = read_leaf_a(cpu);
+    const struct register_row *counter = pmd_row(pmu, 0);
+
+    /* Before Core 2 a table says all there is to know. */
+    if (!pmu->fixed)
+        return;
+    if (pmu->modifiers & BIT(PFMX_MOD_IN_TX) && !cpu->tsx)
+        target->lacks |= PFMX_LACKS_TSX;
+    match->no_counters = leaf.version == 0 || leaf.general == 0;
+    if (match->no_counters)
+        return;
+    target->absent_events = cpu->perfmon[1];
+    if (counter->address[0] != counter->address[1])
+        target->addresses = leaf.version >= 6 ? PFMX_ADDRESSES_V6 : PFMX_ADDRESSES_CLASSIC;
+    if (!match->fallback && !(pmu->rules & RULE_VENDOR_MASKS))
+        return;
+    if (leaf.event_count < 32)
+        target->absent_events |= match->fallback ? ~(BIT(leaf.event_count) - 1) : 0;
+    target->lacks |= (leaf.any_thread ? 0 : PFMX_LACKS_ANY_THREAD) |
+                     (leaf.version == 1 ? PFMX_LACKS_GLOBAL_CONTROL : 0);
+    /* On a hybrid the leaf shows only what all core types share. */
+    if (!cpu->hybrid || match->fallback)
+        take_counters(match, leaf);
+}
+
+static void fit_amd(struct pfmx_match *match)
+{
+    unsigned own = count_bits(match->pmu->general), shown = match->cpu.amd_counters;
+
+    if (own == AMD_LEGACY_COUNTERS)
+        return;
+    match->no_counters = shown == 0;
+    if (shown < own)
+        match->target.counters = shown;
+}
+
+/* False if the PMU cannot be used on this processor after all. */
+static bool fit(struct pfmx_match *match)
+{
+    const struct pfmx_cpu *cpu = &match->cpu;
+
+    if (cpu->vendor == PFMX_VENDOR_IA64 && match->fallback) {
+        match->target.firmware_events[0] = cpu->pal.events[0];
+        match->target.firmware_events[1] = cpu->pal.events[1];
+        return cpu->pal.counter_width != 0;
+    }
+    if (cpu->vendor == PFMX_VENDOR_INTEL && cpu->has_leaves)
+        fit_intel(match);
+    if (cpu->vendor == PFMX_VENDOR_AMD && cpu->has_leaves)
+        fit_amd(match);
+    return cpu->vendor != PFMX_VENDOR_INTEL || cpu->family >= FIRST_FAMILY_WITH_LEAF_A;
+}
+
+size_t pfmx_detect(const struct pfmx_cpu *cpu, struct pfmx_match matches[PFMX_MAX_MATCHES])
+{
+    const struct cpu_row *end = pfmx_cpus + CPU_ROW_COUNT;
+    unsigned best_rank = UINT8_MAX;
+    size_t count = 0;
+
+    if (!cpu || !matches)
+        return 0;
+    for (const struct cpu_row *row = pfmx_cpus; row < end; row++)
+        if (row->rank < best_rank && row_matches(row, cpu))
+            best_rank = row->rank;
+    for (const struct cpu_row *row = pfmx_cpus; row < end && count < PFMX_MAX_MATCHES; row++) {
+        const struct pfmx_pmu *pmu = &pfmx_pmus[row->pmu];
+
+        if (row->rank != best_rank || !row_matches(row, cpu) ||
+            (count > 0 && matches[count - 1].pmu == pmu))
+            continue;
+        /* A hybrid model may be sold with one core type. If it will not say which, list all. */
+        if (!cpu->hybrid && cpu->core_type && !is_own_row(row, cpu))
+            continue;
+
+        struct pfmx_match match = { .pmu = pmu, .cpu = *cpu, .fallback = row->fallback };
+
+        if (fit(&match))
+            matches[count++] = match;
+    }
+    return count;
+}

@@ -1,0 +1,128 @@
+/* Identities from text and from register values. Nothing here reads the machine. */
+#include "core/parse.h"
+#include "host/host.h"
+
+#include <string.h>
+
+#define MAX_LISTED 0xffff
+
+struct pfmx_cpu pfmx_cpu_of_midr(uint64_t midr)
+{
+    return (struct pfmx_cpu){ .vendor = PFMX_VENDOR_ARM,
+                              .family = midr >> 24 & 0xff,
+                              .model = midr >> 4 & 0xfff };
+}
+
+static bool read_number(const char **cursor, unsigned base, unsigned *number)
+{
+    struct span digits = word_at(*cursor);
+    uint64_t value;
+
+    if (!pfmx_read_digits(digits, base, &value) || value > MAX_LISTED)
+        return false;
+    *number = (unsigned)value;
+    *cursor = end_of(digits);
+    return true;
+}
+
+static bool read_dashed(const char **cursor, unsigned base, unsigned *number)
+{
+    if (**cursor != '-')
+        return false;
+    ++*cursor;
+    return read_number(cursor, base, number);
+}
+
+/* As perf writes it: the family in decimal, the model and stepping in hex. */
+enum pfmx_status pfmx_cpu_parse(const char *id, struct pfmx_cpu *cpu)
+{
+    if (!id || !cpu)
+        return PFMX_E_ARGUMENT;
+
+    struct span vendor = word_at(id);
+    struct pfmx_cpu parsed = { .vendor = pfmx_spells(vendor, "GenuineIntel")   ? PFMX_VENDOR_INTEL
+                                         : pfmx_spells(vendor, "AuthenticAMD") ? PFMX_VENDOR_AMD
+                                                                               : 0 };
+    const char *cursor = end_of(vendor);
+
+    if (!parsed.vendor || !read_dashed(&cursor, 10, &parsed.family) ||
+        !read_dashed(&cursor, 16, &parsed.model))
+        return PFMX_E_SYNTAX;
+    parsed.any_stepping = *cursor == '\0';
+    if (*cursor && (!read_dashed(&cursor, 16, &parsed.stepping) || *cursor))
+        return PFMX_E_SYNTAX;
+    *cpu = parsed;
+    return PFMX_OK;
+}
+
+bool pfmx_next_range(const char **cursor, unsigned *first, unsigned *last)
+{
+    while (**cursor == ' ' || **cursor == '\t' || **cursor == ',')
+        ++*cursor;
+    if (!read_number(cursor, 10, first))
+        return false;
+    *last = *first;
+    return **cursor != '-' || read_dashed(cursor, 10, last);
+}
+
+/* The value of the line "label : value", or NULL. */
+static const char *labelled(const char *text, const char *label)
+{
+    size_t length = strlen(label);
+
+    for (const char *line = text; line; line = strchr(line, '\n')) {
+        line += strspn(line, "\n \t");
+        if (strncmp(line, label, length) != 0)
+            continue;
+
+        const char *colon = line + length + strspn(line + length, " \t");
+
+        if (*colon == ':')
+            return colon + 1;
+    }
+    return NULL;
+}
+
+static bool labelled_number(const char *text, const char *label, unsigned *number)
+{
+    const char *value = labelled(text, label);
+    unsigned last;
+
+    return value && pfmx_next_range(&value, number, &last);
+}
+
+/* Registers from 64 up are of no use to the counters, and are left out. */
+static bool labelled_set(const char *text, const char *label, uint64_t *set)
+{
+    const char *value = labelled(text, label);
+    unsigned first, last;
+
+    *set = 0;
+    while (value && pfmx_next_range(&value, &first, &last))
+        for (unsigned n = first; n <= last && n < 64; n++)
+            *set |= BIT64(n);
+    return *set != 0;
+}
+
+enum pfmx_status pfmx_pal_parse(const char *text, struct pfmx_pal *pal)
+{
+    struct pfmx_pal parsed;
+    uint64_t cycles, retired;
+    unsigned pairs;
+
+    if (!text || !pal)
+        return PFMX_E_ARGUMENT;
+    if (!labelled_number(text, "PMC/PMD pairs", &pairs) ||
+        !labelled_number(text, "Counter width", &parsed.counter_width) ||
+        !labelled_number(text, "Cycle event number", &parsed.events[0].code) ||
+        !labelled_number(text, "Retired event number", &parsed.events[1].code) ||
+        !labelled_set(text, "Implemented PMC", &parsed.pmcs) ||
+        !labelled_set(text, "Implemented PMD", &parsed.pmds) ||
+        !labelled_set(text, "Cycles count capable", &cycles) ||
+        !labelled_set(text, "Retired bundles count capable", &retired))
+        return PFMX_E_SYNTAX;
+    parsed.events[0].counters = (uint32_t)cycles;
+    parsed.events[1].counters = (uint32_t)retired;
+    *pal = parsed;
+    return PFMX_OK;
+}
