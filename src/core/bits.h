@@ -12,7 +12,7 @@
 
 /* Runs the statement that follows with `n` at each member of a set, in rising order. */
 #define FOR_EACH_BIT(n, set)                                                                       \
-    for (uint64_t rest_##n = (set), n; rest_##n && (n = lowest_bit(rest_##n), 1);                  \
+    for (uint64_t rest_##n = (set), n; rest_##n && ((n) = lowest_bit(rest_##n), 1);                \
          rest_##n &= rest_##n - 1)
 
 /* The set must not be empty. */

@@ -101,28 +101,19 @@ enum pfmx_status pfmx_event_parse(const struct pfmx_pmu *pmu, const char *text,
     return PFMX_OK;
 }
 
-static enum pfmx_status resolve_all(const struct request *request, size_t count, const void *output,
-                                    struct job *job, struct pfmx_error *error)
+/* Stops at the first fault, with the job's count at the event that has it. */
+static enum fault resolve_all(const struct request *request, size_t count, struct job *job)
 {
-    enum fault fault = !request->pmu || (count && !request->events) || !output
-                           ? FAULT_NULL_ARGUMENT
-                           : init_target(&job->target, request->pmu, request->options);
-
-    job->count = 0;
-    if (fault)
-        return refuse(request, fault, NO_EVENT, error);
-    for (; job->count < count; job->count++) {
+    for (job->count = 0; job->count < count && job->count < PFMX_MAX_EVENTS; job->count++) {
         const struct pfmx_event *event = &request->events[job->count];
+        enum fault fault = pfmx_event_is_sound(request->pmu, event)
+                               ? pfmx_resolve(&job->target, event, &job->events[job->count])
+                               : FAULT_BAD_EVENT;
 
-        if (job->count == PFMX_MAX_EVENTS)
-            return refuse_excess(request, job, error);
-        fault = pfmx_event_is_sound(request->pmu, event)
-                    ? pfmx_resolve(&job->target, event, &job->events[job->count])
-                    : FAULT_BAD_EVENT;
         if (fault)
-            return refuse(request, fault, job->count, error);
+            return fault;
     }
-    return PFMX_OK;
+    return FAULT_NONE;
 }
 
 enum pfmx_status pfmx_encode_events(const struct pfmx_pmu *pmu, const struct pfmx_event *events,
@@ -131,9 +122,16 @@ enum pfmx_status pfmx_encode_events(const struct pfmx_pmu *pmu, const struct pfm
 {
     const struct request request = { pmu, options, NULL, events };
     struct job job;
-    enum pfmx_status status = resolve_all(&request, count, config, &job, error);
+    enum fault fault = pmu && config && (events || count == 0)
+                           ? init_target(&job.target, pmu, options)
+                           : FAULT_NULL_ARGUMENT;
 
-    return status ? status : finish(&request, &job, config, error);
+    if (fault)
+        return refuse(&request, fault, NO_EVENT, error);
+    if ((fault = resolve_all(&request, count, &job)))
+        return refuse(&request, fault, job.count, error);
+    return count > PFMX_MAX_EVENTS ? refuse_excess(&request, &job, error)
+                                   : finish(&request, &job, config, error);
 }
 
 enum pfmx_status pfmx_event_resolve(const struct pfmx_pmu *pmu, const struct pfmx_event *event,
@@ -142,10 +140,13 @@ enum pfmx_status pfmx_event_resolve(const struct pfmx_pmu *pmu, const struct pfm
 {
     const struct request request = { pmu, options, NULL, event };
     struct job job;
-    enum pfmx_status status = resolve_all(&request, 1, encoding, &job, error);
+    enum fault fault =
+        pmu && event && encoding ? init_target(&job.target, pmu, options) : FAULT_NULL_ARGUMENT;
 
-    if (status)
-        return status;
+    if (fault)
+        return refuse(&request, fault, NO_EVENT, error);
+    if ((fault = resolve_all(&request, 1, &job)))
+        return refuse(&request, fault, 0, error);
     if (!job.events[0].counters)
         return pfmx_report_fit(&request, &job, pfmx_fit(&job), error);
     pfmx_encode_perf(pmu, &job.events[0], &encoding->perf);
