@@ -30,7 +30,7 @@ static const struct pmu pmus[] = {
         { { 0, 0xc0010004, 0 }, { 1, 0xc0010005, 1 }, { 2, 0xc0010006, 2 }, { 3, 0xc0010007, 3 },
           { 4, 0xc0011030, NOT_A_COUNTER }, { 7, 0xc0011033, NOT_A_COUNTER } } },
     [SIM_ITANIUM2] = { "Itanium 2", "itanium2",
-        { MONITOR(4), MONITOR(5), MONITOR(6), MONITOR(7), { 13, 13, 0, 0 } },
+        { MONITOR(4), MONITOR(5), MONITOR(6), MONITOR(7), { 13, 13, 0, 0 }, { 15, 15, 0, 0 } },
         { { 4, 4, 4 }, { 5, 5, 5 }, { 6, 6, 6 }, { 7, 7, 7 } } },
 };
 /* clang-format on */
