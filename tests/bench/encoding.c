@@ -1,0 +1,184 @@
+/* Encoding through both APIs, beside libpfm4. */
+#define _POSIX_C_SOURCE 200809L
+
+#include "bench.h"
+
+#include <perfmon/pfmlib.h>
+#include <perfmon/pfmx_host.h>
+
+#include <stdlib.h>
+#include <string.h>
+
+#define ROUNDS 41
+#define SETS   4096
+
+struct input {
+    const char *pmu;
+    struct texts sets;   /* as lists */
+    struct texts events; /* the same, event by event; "" ends a set */
+};
+
+static struct input make_input(const char *pmu, const struct texts *names, unsigned least,
+                               unsigned most)
+{
+    struct input input = { pmu,
+                           most == 1 ? shuffled(names, SETS)
+                                     : fitting_sets(pmu, names, least, most, SETS),
+                           { NULL, 0 } };
+
+    for (size_t i = 0; i < input.sets.count; i++) {
+        char list[PFMX_MAX_TEXT], *rest;
+
+        snprintf(list, sizeof list, "%s", input.sets.of[i]);
+        for (char *name = strtok_r(list, ",", &rest); name; name = strtok_r(NULL, ",", &rest))
+            add_text(&input.events, name);
+        add_text(&input.events, "");
+    }
+    return input;
+}
+
+static void free_input(struct input *input)
+{
+    free_texts(&input->sets);
+    free_texts(&input->events);
+}
+
+/* libpfm4 spells a dotted mask with underscores, which pfmx takes too. */
+static struct texts names_of_both(const char *pmu)
+{
+    struct texts all = all_names(pmu), both = { NULL, 0 };
+
+    peer_select(pmu);
+    for (size_t i = 0; i < all.count; i++) {
+        for (char *dot; (dot = strchr(all.of[i], '.'));)
+            *dot = '_';
+        if (peer_encode(all.of[i]))
+            add_text(&both, all.of[i]);
+    }
+    free_texts(&all);
+    return both;
+}
+
+static size_t run_native(const void *argument)
+{
+    const struct input *input = argument;
+    const struct pfmx_pmu *pmu = need_pmu(input->pmu);
+    struct pfmx_config config;
+    struct pfmx_error error;
+
+    for (size_t i = 0; i < input->sets.count; i++)
+        if (pfmx_encode(pmu, input->sets.of[i], NULL, &config, &error))
+            fail(input->pmu, error.message);
+    return input->sets.count;
+}
+
+static void prepare_peer(const void *argument)
+{
+    peer_select(((const struct input *)argument)->pmu);
+}
+
+static size_t run_peer(const void *argument)
+{
+    const struct input *input = argument;
+
+    for (size_t i = 0; i < input->events.count; i++)
+        if (*input->events.of[i] && !peer_encode(input->events.of[i]))
+            fail("libpfm4 refuses", input->events.of[i]);
+    return input->sets.count;
+}
+
+void bench_native(void)
+{
+    static const struct {
+        const char *pmu;
+        unsigned events;
+    } rows[] = { { "core", 1 }, { "skl", 1 }, { "spr", 1 }, { "spr", 4 }, { "icl", 1 } };
+
+    printf("\n%-34s %6s %9s %12s %7s %5s\n", "pfmx_encode", "names", "pfmx ns", "libpfm4 ns", "ratio",
+           "goal");
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        struct texts names = names_of_both(rows[i].pmu);
+        struct input input = make_input(rows[i].pmu, &names, rows[i].events, rows[i].events);
+        struct work works[] = { { run_native, NULL, &input, 0 },
+                                { run_peer, prepare_peer, &input, 0 } };
+
+        measure(works, COUNT_OF(works), ROUNDS);
+        printf("%-10s %u event%-16s %6zu %9.1f %12.0f %7.1f %5d\n", rows[i].pmu, rows[i].events,
+               rows[i].events > 1 ? "s" : "", names.count, works[0].nanoseconds,
+               works[1].nanoseconds, works[1].nanoseconds / works[0].nanoseconds, 20);
+        free_input(&input);
+        free_texts(&names);
+    }
+}
+
+static void prepare_classic(const void *argument)
+{
+    const struct input *input = argument;
+
+    if (pfmx_classic_select(&(struct pfmx_match){ .pmu = need_pmu(input->pmu) }))
+        fail(input->pmu, "the classic API refuses it");
+}
+
+static size_t run_classic(const void *argument)
+{
+    static pfmlib_input_param_t request = { .pfp_dfl_plm = PFM_PLM0 | PFM_PLM3 };
+    static pfmlib_output_param_t result;
+    const struct input *input = argument;
+
+    for (size_t i = 0; i < input->events.count; i++) {
+        const char *name = input->events.of[i];
+        int status = *name ? pfm_find_full_event(name, &request.pfp_events[request.pfp_event_count++])
+                           : pfm_dispatch_events(&request, NULL, &result, NULL);
+
+        if (status)
+            fail(input->pmu, pfm_strerror(status));
+        if (!*name)
+            request.pfp_event_count = 0;
+    }
+    return input->sets.count;
+}
+
+/* What the classic API's promise of a zeroed output costs on its own. */
+static size_t run_zeroing(const void *argument)
+{
+    static pfmlib_output_param_t result;
+    void *(*volatile zero)(void *, int, size_t) = memset;
+
+    (void)argument;
+    for (size_t i = 0; i < SETS; i++)
+        zero(&result, 0, sizeof result);
+    return SETS;
+}
+
+void bench_classic(void)
+{
+    /* libpfm 3.10 is not packaged; its times are given in T, libpfm4's for one Core event. */
+    static const struct {
+        const char *pmu;
+        unsigned least, most;
+        double goal;
+    } rows[] = { { "core", 1, 1, 0.245 },    { "nhm", 3, 5, 0.42 },      { "netburst", 4, 8, 0.44 },
+                 { "itanium2", 3, 4, 0.44 }, { "montecito", 5, 11, 0.8 }, { "zen4", 2, 6, 0 } };
+    struct texts core = names_of_both("core");
+    struct input unit = make_input("core", &core, 1, 1);
+
+    printf("\n%-34s %6s %9s %12s %7s %5s\n", "classic find and dispatch", "T ns", "pfmx ns",
+           "zeroing ns", "in T", "goal");
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        struct texts names = all_names(rows[i].pmu);
+        struct input input = make_input(rows[i].pmu, &names, rows[i].least, rows[i].most);
+        struct work works[] = { { run_classic, prepare_classic, &input, 0 },
+                                { run_peer, prepare_peer, &unit, 0 },
+                                { run_zeroing, NULL, NULL, 0 } };
+
+        measure(works, COUNT_OF(works), ROUNDS);
+        printf("%-10s %u to %-2u events %8s %6.0f %9.1f %12.0f %7.3f", rows[i].pmu, rows[i].least,
+               rows[i].most, "", works[1].nanoseconds, works[0].nanoseconds, works[2].nanoseconds,
+               works[0].nanoseconds / works[1].nanoseconds);
+        printf(rows[i].goal > 0 ? " %5.3g\n" : "\n", rows[i].goal);
+        free_input(&input);
+        free_texts(&names);
+    }
+    free_input(&unit);
+    free_texts(&core);
+}

@@ -1,0 +1,26 @@
+#include "bench.h"
+
+#include <string.h>
+
+static bool is_chosen(int argc, char **argv, const char *part)
+{
+    for (int i = 2; i < argc; i++)
+        if (strcmp(argv[i], part) == 0)
+            return true;
+    return argc == 2;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 2)
+        fail("usage", "bench BUILD [native|classic|startup|worst|wide]...");
+    if (is_chosen(argc, argv, "native"))
+        bench_native();
+    if (is_chosen(argc, argv, "classic"))
+        bench_classic();
+    if (is_chosen(argc, argv, "startup"))
+        bench_startup(argv[1]);
+    if (is_chosen(argc, argv, "worst"))
+        bench_worst();
+    return 0;
+}

@@ -1,0 +1,32 @@
+# make bench [PARTS='native classic startup worst wide']. It calls the shared library, as users do.
+
+BENCH := $(BUILD)/tests/bench
+BENCH_SOURCES := $(filter-out %/first_answer.c %/one_pmu.c,$(wildcard tests/bench/*.c))
+
+$(BENCH)/bench: $(call objects,$(BENCH_SOURCES)) $(BUILD)/libpfmx.so
+	@mkdir -p $(@D)
+	$(LINK) -o $@ $^ -Wl,-rpath,$(abspath $(BUILD)) -ldl
+
+$(BENCH)/first_answer: $(call objects,tests/bench/first_answer.c tests/bench/measure.c)
+	@mkdir -p $(@D)
+	$(LINK) -o $@ $^ -ldl
+
+$(BENCH)/empty.so:
+	@mkdir -p $(@D)
+	$(LINK) -shared -o $@ -x c /dev/null
+
+bench-programs: all $(BENCH)/bench $(BENCH)/first_answer $(BENCH)/empty.so
+
+bench-sizes: $(BUILD)/libpfmx.so
+	@$(MAKE) -s BUILD=$(BENCH)/spr PMUS=spr DESCRIPTIONS=no $(BENCH)/spr/libpfmx.a
+	@$(LINK) -static -Iinclude -o $(BENCH)/with tests/bench/one_pmu.c $(BENCH)/spr/libpfmx.a
+	@$(LINK) -static -Iinclude -o $(BENCH)/without tests/bench/one_pmu.c -DWITHOUT_PFMX
+	@tests/bench/sizes $< $(BENCH)/with $(BENCH)/without
+
+bench: bench-programs $(if $(PARTS),,bench-sizes)
+	@$(BENCH)/bench $(BUILD) $(PARTS)
+
+# The benchmark is no test, but it must keep building.
+CHECKS += bench-programs
+
+.PHONY: bench bench-sizes
