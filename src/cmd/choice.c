@@ -1,0 +1,218 @@
+#include "choice.h"
+
+#include "refusal.h"
+
+static void take_pmu(void *state, size_t row, const char *value)
+{
+    (void)row;
+    ((struct pmu_request *)state)->name = value;
+}
+
+struct cli_group pmu_group(struct pmu_request *request)
+{
+    static const struct cli_option options[] = {
+        { "pmu", 0, "PMU",
+          "a name or alias from \"pfmx pmus\", or a CPU id such as GenuineIntel-6-8F; by default "
+          "this machine's" },
+        { 0 },
+    };
+
+    return (struct cli_group){ "Options", options, take_pmu, request };
+}
+
+static size_t find_matches(const char *name, struct pfmx_match *matches)
+{
+    struct pfmx_cpu cpu;
+
+    if (!name)
+        return pfmx_host_detect(NULL, matches);
+    matches[0] = (struct pfmx_match){ .pmu = pfmx_pmu_find(name) };
+    if (matches[0].pmu)
+        return 1;
+    return pfmx_cpu_parse(name, &cpu) ? 0 : pfmx_detect(&cpu, matches);
+}
+
+static void add_name(struct buffer *names, const char *name)
+{
+    buffer_add(names, names->length ? ", " : "");
+    buffer_add(names, name);
+}
+
+static void list_all_pmus(void)
+{
+    struct buffer names = { 0 };
+    struct pfmx_pmu_info info;
+
+    for (size_t i = 0; !pfmx_pmu_info(pfmx_pmu_at(i), NULL, &info); i++)
+        add_name(&names, info.name);
+    cli_note("the choices are %s", buffer_text(&names));
+    buffer_free(&names);
+}
+
+static bool refuse_unknown(const char *name, bool json)
+{
+    struct pfmx_error error;
+    struct pfmx_cpu cpu;
+    bool is_cpu = !name || !pfmx_cpu_parse(name, &cpu);
+
+    if (is_cpu)
+        set_error(&error, PFMX_E_PMU, "there is no table for %s; choose a PMU with --pmu",
+                  name ? name : "this machine's processor");
+    else
+        set_error(&error, PFMX_E_PMU, "no PMU is named \"%.80s\"; \"pfmx pmus\" lists them", name);
+    print_refusal(&(struct refusal){ &error, json, .pmu_name = is_cpu ? NULL : name });
+    if (is_cpu && !json)
+        list_all_pmus();
+    return false;
+}
+
+static struct pfmx_target merge_targets(const struct pmu_request *request,
+                                        struct pfmx_target target, unsigned first_fixed)
+{
+    const struct pfmx_target *asked = &request->options.target;
+
+    if (request->has_smt)
+        target.smt_off = asked->smt_off;
+    if (asked->counters)
+        target.counters = asked->counters;
+    if (asked->has_fixed_counters) {
+        uint64_t fixed = (uint64_t)request->fixed << first_fixed;
+
+        target.has_fixed_counters = true;
+        /* No PMU has every counter, so the library refuses numbers that are past the last. */
+        target.fixed_counters = fixed > UINT32_MAX ? UINT32_MAX : (uint32_t)fixed;
+    }
+    if (asked->addresses)
+        target.addresses = asked->addresses;
+    for (size_t i = 0; i < COUNT_OF(target.firmware_events); i++)
+        if (asked->firmware_events[i].counters)
+            target.firmware_events[i] = asked->firmware_events[i];
+    for (size_t i = 0; i < COUNT_OF(target.unavailable); i++)
+        target.unavailable[i] |= asked->unavailable[i];
+    target.reserved |= asked->reserved;
+    target.lacks |= asked->lacks;
+    target.absent_events |= asked->absent_events;
+    return target;
+}
+
+/* `info` is then the model's own if the options do not suit it. */
+static struct pmu_choice apply_request(const struct pmu_request *request, struct pfmx_match match)
+{
+    struct pmu_choice choice = { .pmu = match.pmu, .options = request->options, .match = match };
+
+    pfmx_pmu_info(match.pmu, NULL, &choice.info);
+    choice.options.target = merge_targets(request, match.target, choice.info.first_fixed);
+    pfmx_pmu_info(match.pmu, &choice.options, &choice.info);
+    return choice;
+}
+
+bool find_candidates(const struct pmu_request *request, bool json, struct pmu_candidates *found)
+{
+    struct pfmx_match matches[PFMX_MAX_MATCHES];
+
+    found->count = find_matches(request->name, matches);
+    if (found->count == 0)
+        return refuse_unknown(request->name, json);
+    for (size_t i = 0; i < found->count; i++) {
+        found->choices[i] = apply_request(request, matches[i]);
+        if (matches[i].fallback)
+            cli_note("there is no table for %s; using %s, which has only the common events",
+                     request->name ? request->name : "this machine's processor",
+                     found->choices[i].info.name);
+    }
+    return true;
+}
+
+static bool has_word(const char *words, const char *word, size_t length)
+{
+    while (*words) {
+        size_t own = strcspn(words, " ");
+
+        if (own == length && memcmp(words, word, length) == 0)
+            return true;
+        words += own + (words[own] == ' ');
+    }
+    return false;
+}
+
+/* Whether the event starts with "pmu::" or "linux_name/" for this PMU. */
+static bool is_prefixed_for(const char *event, const struct pmu_choice *choice)
+{
+    size_t length = strcspn(event, ":/");
+    char name[64];
+
+    if (event[length] == '/')
+        return has_word(choice->info.linux_names, event, length);
+    if (strncmp(event + length, "::", 2) != 0 || length >= sizeof name)
+        return false;
+    memcpy(name, event, length);
+    name[length] = '\0';
+    return pfmx_pmu_find(name) == choice->pmu;
+}
+
+/* Every event must name the PMU: a bare name may be meant for all core types. */
+static bool is_picked(const struct pmu_choice *choice, const struct event_list *events)
+{
+    for (size_t i = 0; i < events->count; i++)
+        if (!is_prefixed_for(event_text(events, i), choice))
+            return false;
+    return events->count > 0;
+}
+
+static void refuse_several(const struct pmu_candidates *found, const struct event_list *events,
+                           bool json)
+{
+    struct buffer names = { 0 };
+    struct pfmx_error error;
+
+    for (size_t i = 0; i < found->count; i++) {
+        add_name(&names, found->choices[i].info.name);
+        buffer_add(&names, " (");
+        buffer_add(&names, found->choices[i].info.title);
+        buffer_add(&names, ")");
+    }
+    set_error(&error, PFMX_E_PMU, "several PMUs match the processor: %s; choose one with --pmu%s",
+              buffer_text(&names), events ? ", or put its name and \"::\" before every event" : "");
+    print_refusal(&(struct refusal){ &error, json, .list = events });
+    buffer_free(&names);
+}
+
+const struct pmu_choice *pick_candidate(const struct pmu_candidates *found,
+                                        const struct event_list *events, bool json)
+{
+    const struct pmu_choice *picked = NULL;
+    size_t count = 0;
+
+    if (found->count == 1)
+        return &found->choices[0];
+    for (size_t i = 0; events && i < found->count; i++) {
+        if (is_picked(&found->choices[i], events)) {
+            picked = &found->choices[i];
+            count++;
+        }
+    }
+    if (count == 1)
+        return picked;
+    refuse_several(found, events, json);
+    return NULL;
+}
+
+bool choose_pmu(const struct pmu_request *request, const struct event_list *events, bool json,
+                struct pmu_choice *choice)
+{
+    struct pmu_candidates found;
+    const struct pmu_choice *picked =
+        find_candidates(request, json, &found) ? pick_candidate(&found, events, json) : NULL;
+    struct pfmx_config config;
+    struct pfmx_error error;
+
+    if (!picked)
+        return false;
+    *choice = *picked;
+    if (!pfmx_pmu_info(choice->pmu, &choice->options, &choice->info))
+        return true;
+    /* Encoding checks the options first, and says what is wrong with them. */
+    pfmx_encode(choice->pmu, "", &choice->options, &config, &error);
+    print_refusal(&(struct refusal){ &error, json, .pmu = choice->pmu });
+    return false;
+}

@@ -1,0 +1,51 @@
+/* Which PMU a command works on, and with which options. */
+#ifndef CMD_CHOICE_H
+#define CMD_CHOICE_H
+
+#include "cli.h"
+#include "event_list.h"
+
+#include <perfmon/pfmx_host.h>
+
+/* What the command line asks for. Zero it, and give cli_parse the groups that the command takes. */
+struct pmu_request {
+    const char *name;            /* of --pmu; NULL for the host */
+    struct pfmx_options options; /* of its target, only what options have set */
+    bool has_smt;
+    uint32_t fixed; /* if options.target.has_fixed_counters: numbered from 0 */
+};
+
+struct cli_group pmu_group(struct pmu_request *request);    /* --pmu */
+struct cli_group target_group(struct pmu_request *request); /* --smt, --reserve, --levels, ... */
+struct cli_group unit_group(struct pmu_request *request);   /* --lbr, --code-range, ... */
+
+/* The option that turns on one enum pfmx_unit; NULL if there is no such unit. */
+const char *unit_name(unsigned bit);
+
+struct pmu_choice {
+    const struct pfmx_pmu *pmu;
+    struct pfmx_options options; /* the detected target, with the request's options over it */
+    struct pfmx_pmu_info info;
+    struct pfmx_match match;
+};
+
+/*
+ * Choose the PMU that --pmu names, or the host's. Where there are several, as on a hybrid, the
+ * prefixes of `events` may pick one; it may be NULL. A fallback gets a note on standard error.
+ * On failure this prints the refusal, as JSON if `json`, and returns false.
+ */
+bool choose_pmu(const struct pmu_request *request, const struct event_list *events, bool json,
+                struct pmu_choice *choice);
+
+/* The two halves of choose_pmu, for a command that picks many times. */
+struct pmu_candidates {
+    struct pmu_choice choices[PFMX_MAX_MATCHES];
+    size_t count;
+};
+
+bool find_candidates(const struct pmu_request *request, bool json, struct pmu_candidates *found);
+/* NULL after a refusal. */
+const struct pmu_choice *pick_candidate(const struct pmu_candidates *found,
+                                        const struct event_list *events, bool json);
+
+#endif

@@ -1,0 +1,160 @@
+#include "json.h"
+
+static void begin_value(struct json *json, const char *key)
+{
+    if (json->follows_value)
+        buffer_add(&json->text, ", ");
+    if (key) {
+        buffer_add_char(&json->text, '"');
+        buffer_add(&json->text, key);
+        buffer_add(&json->text, "\": ");
+    }
+    json->follows_value = true;
+}
+
+static void open_bracket(struct json *json, const char *key, char bracket)
+{
+    begin_value(json, key);
+    buffer_add_char(&json->text, bracket);
+    json->depth++;
+    json->follows_value = false;
+}
+
+static void close_bracket(struct json *json, char bracket)
+{
+    buffer_add_char(&json->text, bracket);
+    json->follows_value = --json->depth > 0;
+    if (json->depth == 0) {
+        buffer_add_char(&json->text, '\n');
+        buffer_flush(&json->text, stdout);
+    }
+}
+
+void json_object(struct json *json, const char *key)
+{
+    open_bracket(json, key, '{');
+}
+
+void json_end_object(struct json *json)
+{
+    close_bracket(json, '}');
+}
+
+void json_array(struct json *json, const char *key)
+{
+    open_bracket(json, key, '[');
+}
+
+void json_end_array(struct json *json)
+{
+    close_bracket(json, ']');
+}
+
+/* The length of a UTF-8 character beyond ASCII; 0 for anything else (RFC 3629, section 4). */
+static size_t multibyte_length(const unsigned char *bytes)
+{
+    unsigned lead = bytes[0];
+    size_t length = lead < 0xc2 || lead > 0xf4 ? 0 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
+    unsigned least = lead == 0xe0 ? 0xa0 : lead == 0xf0 ? 0x90 : 0x80;
+    unsigned most = lead == 0xed ? 0x9f : lead == 0xf4 ? 0x8f : 0xbf;
+
+    for (size_t i = 1; i < length; i++, least = 0x80, most = 0xbf)
+        if (bytes[i] < least || bytes[i] > most)
+            return 0;
+    return length;
+}
+
+static bool is_plain(unsigned char c)
+{
+    return c >= ' ' && c <= '~' && c != '"' && c != '\\';
+}
+
+/* Returns how many bytes it took. */
+static size_t add_special(struct buffer *text, const char *bytes)
+{
+    unsigned char c = (unsigned char)*bytes;
+    size_t length = multibyte_length((const unsigned char *)bytes);
+    char escape[sizeof "\\ufffd"];
+
+    if (length > 0) {
+        buffer_add_bytes(text, bytes, length);
+        return length;
+    }
+    if (c == '"' || c == '\\')
+        snprintf(escape, sizeof escape, "\\%c", c);
+    else
+        snprintf(escape, sizeof escape, "\\u%04x", c < 0x80 ? c : 0xfffd);
+    buffer_add(text, escape);
+    return 1;
+}
+
+static void add_string(struct json *json, const char *key, const char *text, const char *end)
+{
+    begin_value(json, key);
+    buffer_add_char(&json->text, '"');
+    while (text < end) {
+        const char *start = text;
+
+        while (text < end && is_plain((unsigned char)*text))
+            text++;
+        buffer_add_bytes(&json->text, start, (size_t)(text - start));
+        if (text < end)
+            text += add_special(&json->text, text);
+    }
+    buffer_add_char(&json->text, '"');
+}
+
+void json_string(struct json *json, const char *key, const char *text)
+{
+    if (text)
+        add_string(json, key, text, text + strlen(text));
+    else
+        json_null(json, key);
+}
+
+void json_number(struct json *json, const char *key, uint64_t value)
+{
+    begin_value(json, key);
+    buffer_add_decimal(&json->text, value);
+}
+
+void json_hex(struct json *json, const char *key, uint64_t value)
+{
+    begin_value(json, key);
+    buffer_add_char(&json->text, '"');
+    buffer_add_hex(&json->text, value);
+    buffer_add_char(&json->text, '"');
+}
+
+void json_bool(struct json *json, const char *key, bool value)
+{
+    begin_value(json, key);
+    buffer_add(&json->text, value ? "true" : "false");
+}
+
+void json_null(struct json *json, const char *key)
+{
+    begin_value(json, key);
+    buffer_add(&json->text, "null");
+}
+
+void json_set(struct json *json, const char *key, uint32_t set)
+{
+    json_array(json, key);
+    for (unsigned number = 0; set; set >>= 1, number++)
+        if (set & 1)
+            json_number(json, NULL, number);
+    json_end_array(json);
+}
+
+void json_words(struct json *json, const char *key, const char *words)
+{
+    json_array(json, key);
+    while (*(words += strspn(words, " "))) {
+        const char *end = words + strcspn(words, " ");
+
+        add_string(json, NULL, words, end);
+        words = end;
+    }
+    json_end_array(json);
+}

@@ -1,0 +1,37 @@
+/*
+ * A JSON writer. Start with a zeroed struct and json_object(&json, NULL). Ending that object
+ * prints it on standard output as one line. `key` is NULL there and within an array; it is
+ * written as it is, so it must not be a user's text.
+ */
+#ifndef CMD_JSON_H
+#define CMD_JSON_H
+
+#include "buffer.h"
+
+#include <stdbool.h>
+
+struct json {
+    struct buffer text;
+    unsigned depth;
+    bool follows_value;
+};
+
+void json_object(struct json *json, const char *key);
+void json_end_object(struct json *json);
+void json_array(struct json *json, const char *key);
+void json_end_array(struct json *json);
+
+/* Any text is safe: bytes that are not UTF-8 become U+FFFD. NULL gives null. */
+void json_string(struct json *json, const char *key, const char *text);
+void json_number(struct json *json, const char *key, uint64_t value);
+/* A string such as "0x3f24": JSON's numbers do not hold 64 bits. */
+void json_hex(struct json *json, const char *key, uint64_t value);
+void json_bool(struct json *json, const char *key, bool value);
+void json_null(struct json *json, const char *key);
+
+/* An array of the numbers of the set bits. */
+void json_set(struct json *json, const char *key, uint32_t set);
+/* An array of the words that spaces separate. */
+void json_words(struct json *json, const char *key, const char *words);
+
+#endif

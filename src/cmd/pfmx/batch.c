@@ -1,0 +1,72 @@
+#define _POSIX_C_SOURCE 200809L
+
+#include "batch.h"
+
+#include "../cli.h"
+#include "../reader.h"
+#include "../refusal.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+struct line {
+    char text[PFMX_MAX_TEXT + 1]; /* up to the comment */
+    bool too_long, has_nul;
+};
+
+/* False at the end of the input. */
+static bool read_line(struct reader *reader, struct line *line)
+{
+    size_t length = 0;
+    bool in_comment = false;
+    int c;
+
+    line->too_long = line->has_nul = false;
+    while ((c = reader_get(reader)) != EOF && c != '\n') {
+        line->has_nul |= c == '\0';
+        in_comment |= c == '#';
+        if (in_comment)
+            continue;
+        if (length < PFMX_MAX_TEXT)
+            line->text[length++] = (char)c;
+        else
+            line->too_long = true;
+    }
+    line->text[length] = '\0';
+    return c != EOF || (length > 0 && !reader->failure);
+}
+
+static bool list_line(const struct line *line, struct event_list *events, struct pfmx_error *error)
+{
+    if (line->has_nul)
+        return refuse_nul(error);
+    if (line->too_long)
+        return set_error(error, PFMX_E_LIMIT, "the line is longer than %d bytes", PFMX_MAX_TEXT);
+    return event_list_add_text(events, line->text, events->origin, error);
+}
+
+int run_batch(int (*answer)(void *state, const struct event_list *events), void *state, bool json)
+{
+    static char output[1 << 16];
+    struct reader reader = { .fd = STDIN_FILENO };
+    struct event_list events = { .origin = { "<stdin>", 1 } };
+    struct pfmx_error error;
+    struct line line;
+    int status = EXIT_SUCCESS;
+
+    setvbuf(stdout, output, _IOFBF, sizeof output);
+    for (; !ferror(stdout) && read_line(&reader, &line); events.origin.line++) {
+        event_list_clear(&events);
+        /* A line of mere punctuation gets an answer too, so that answers pair up with lines. */
+        if (!list_line(&line, &events, &error))
+            status = print_refusal(&(struct refusal){ &error, json, .list = &events });
+        else if ((events.count > 0 || strpbrk(line.text, ",{")) && answer(state, &events))
+            status = EXIT_REFUSED;
+    }
+    if (reader.failure) {
+        cli_note("cannot read standard input: %s", strerror(reader.failure));
+        status = EXIT_REFUSED;
+    }
+    event_list_free(&events);
+    return status;
+}

@@ -1,0 +1,137 @@
+/* pfmx encode: events in, register values out. */
+#include "../refusal.h"
+#include "batch.h"
+#include "commands.h"
+#include "result.h"
+
+#include <stdlib.h>
+
+struct encoder {
+    struct pmu_request request;
+    const char *file;
+    bool json, batch;
+    struct pmu_candidates candidates;
+    struct buffer joined;
+    bool printed; /* a table, so the next one needs a blank line */
+};
+
+static const struct cli_usage usage = {
+    "pfmx encode",
+    "EVENT...",
+    "Give each event a counter, and print the register values that count them all at once. An "
+    "event is NAME[.MASK][:MODIFIER]..., perf's cpu/event=0x24,umask=0x3f/ or r3f24, or a portable "
+    "name such as cycles. showevtinfo lists a PMU's events.",
+    "  pfmx encode --pmu skl cycles instructions L2_RQSTS.MISS:u:k\n"
+    "  pfmx encode --pmu core --unavail 16 --json INSTRUCTIONS_RETIRED\n"
+    "  pfmx encode --pmu itanium2 --code-range start=0x4000,end=0x4400 IA64_INST_RETIRED\n",
+};
+
+enum {
+    JSON,
+    EVENT_FILE,
+    BATCH
+};
+
+static const struct cli_option options[] = {
+    [JSON] = CLI_JSON_OPTION,
+    [EVENT_FILE] = EVENT_FILE_OPTION,
+    [BATCH] = { "batch", 0, NULL,
+                "encode one set per line of standard input (at most 4096 bytes), and go on after a "
+                "refusal" },
+    { 0 },
+};
+
+static void take_option(void *state, size_t row, const char *value)
+{
+    struct encoder *encoder = state;
+
+    switch (row) {
+    case JSON:
+        encoder->json = true;
+        break;
+    case EVENT_FILE:
+        if (encoder->file)
+            cli_usage_error("given twice");
+        encoder->file = value;
+        break;
+    case BATCH:
+        encoder->batch = true;
+        break;
+    }
+}
+
+static int print_result(struct encoder *encoder, const struct result *result)
+{
+    if (encoder->json) {
+        result_json(&(struct json){ 0 }, NULL, result);
+        return EXIT_SUCCESS;
+    }
+    if (encoder->printed)
+        putchar('\n');
+    encoder->printed = true;
+    result_table(result);
+    return EXIT_SUCCESS;
+}
+
+static int encode_list(void *state, const struct event_list *list)
+{
+    struct encoder *encoder = state;
+    const struct pmu_choice *choice = pick_candidate(&encoder->candidates, list, encoder->json);
+    struct pfmx_event events[PFMX_MAX_EVENTS];
+    struct pfmx_config config;
+    struct pfmx_error error;
+
+    if (!choice)
+        return EXIT_REFUSED;
+
+    struct refusal refusal = { &error, encoder->json, choice->pmu, .list = list };
+
+    /* Each event is parsed for its canonical name. Encoding the text quotes culprits as typed. */
+    for (; refusal.first < list->count && refusal.first < PFMX_MAX_EVENTS; refusal.first++)
+        if (pfmx_event_parse(choice->pmu, event_text(list, refusal.first), &events[refusal.first],
+                             &error))
+            return print_refusal(&refusal);
+    refusal.first = 0;
+    if (pfmx_encode(choice->pmu, event_list_join(list, &encoder->joined), &choice->options, &config,
+                    &error))
+        return print_refusal(&refusal);
+    return print_result(encoder, &(struct result){ choice, events, &config });
+}
+
+static int encode_arguments(struct encoder *encoder, int argc, char **argv)
+{
+    struct event_list list = { 0 };
+    struct pfmx_error error;
+    int status = event_list_read(&list, encoder->file, argc, argv, &error)
+                     ? encode_list(encoder, &list)
+                     : print_refusal(&(struct refusal){ &error, encoder->json, .list = &list });
+
+    event_list_free(&list);
+    return status;
+}
+
+int run_encode(int argc, char **argv)
+{
+    struct encoder encoder = { 0 };
+    const struct cli_group groups[] = {
+        pmu_group(&encoder.request),
+        { "Options", options, take_option, &encoder },
+        target_group(&encoder.request),
+        unit_group(&encoder.request),
+    };
+    int first = cli_parse(&usage, groups, COUNT_OF(groups), argc, argv);
+    bool has_events = first < argc || encoder.file;
+
+    if (encoder.batch && has_events)
+        cli_usage_error("--batch reads standard input, so it takes no events and no --file");
+    if (!encoder.batch && !has_events && !encoder.request.options.use)
+        cli_usage_error("name at least one event");
+    if (!find_candidates(&encoder.request, encoder.json, &encoder.candidates))
+        return EXIT_REFUSED;
+
+    int status = encoder.batch ? run_batch(encode_list, &encoder, encoder.json)
+                               : encode_arguments(&encoder, argc - first, argv + first);
+
+    buffer_free(&encoder.joined);
+    return status;
+}

@@ -1,0 +1,20 @@
+/* Printing one encoded set. */
+#ifndef CMD_PFMX_RESULT_H
+#define CMD_PFMX_RESULT_H
+
+#include "../choice.h"
+#include "../json.h"
+
+struct result {
+    const struct pmu_choice *choice;
+    const struct pfmx_event *events; /* config->event_count of them */
+    const struct pfmx_config *config;
+};
+
+/* Write the object of "pfmx encode --json": alone, as an element of an array, or under `key`. */
+void result_json(struct json *json, const char *key, const struct result *result);
+
+/* Print the tables of events and registers. */
+void result_table(const struct result *result);
+
+#endif

@@ -1,0 +1,119 @@
+/* The options that describe the processor to encode for. */
+#include "choice.h"
+#include "settings.h"
+
+#define LAST_COUNTER 31
+#define LAST_PMC     127
+
+enum {
+    LEVELS,
+    SMT,
+    RESERVE,
+    UNAVAIL,
+    COUNTERS,
+    FIXED_COUNTERS,
+    ADDRESSES,
+    LACKS,
+    ABSENT_EVENTS,
+    FIRMWARE_CYCLES,
+    FIRMWARE_RETIRED
+};
+
+static const struct cli_option options[] = {
+    [LEVELS] = { "levels", 0, "LEVEL,...",
+                 "for events that name none: u (user, the default), k (kernel), h (hypervisor), "
+                 "plm1, plm2" },
+    [SMT] = { "smt", 0, "on|off", "some cores have more counters with it off; on for a named PMU" },
+    [RESERVE] = { "reserve", 0, "COUNTER,...",
+                  "counters that someone else holds, by PMD number, such as 0,16-17" },
+    [UNAVAIL] = { "unavail", 0, "PMC,...", "control registers not to use, by PMC number" },
+    [COUNTERS] = { "counters", 0, "N", "the number of general counters" },
+    [FIXED_COUNTERS] = { "fixed-counters", 0, "N,...",
+                         "the fixed counters that exist, numbered from 0, or none" },
+    [ADDRESSES] = { "addresses", 0, "classic|v6", "which MSR addresses, where Intel has two sets" },
+    [LACKS] = { "lacks", 0, "FEATURE,...",
+                "what the processor lacks: any-thread, tsx, global-control" },
+    [ABSENT_EVENTS] = { "absent-events", 0, "MASK",
+                        "the architectural events that CPUID.0xA:EBX denies" },
+    [FIRMWARE_CYCLES] = { "firmware-cycles", 0, "SETTINGS",
+                          "architected IA-64, its cycle event: code=N,counters=MASK" },
+    [FIRMWARE_RETIRED] = { "firmware-retired", 0, "SETTINGS",
+                           "likewise its event for retired instructions" },
+    { 0 },
+};
+
+static const struct word smt_off_words[] = { { "on", false }, { "off", true }, { 0 } };
+
+static const struct word address_words[] = {
+    { "classic", PFMX_ADDRESSES_CLASSIC },
+    { "v6", PFMX_ADDRESSES_V6 },
+    { 0 },
+};
+
+static const struct word lack_words[] = {
+    { "any-thread", PFMX_LACKS_ANY_THREAD },
+    { "tsx", PFMX_LACKS_TSX },
+    { "global-control", PFMX_LACKS_GLOBAL_CONTROL },
+    { 0 },
+};
+
+static const struct setting firmware_settings[] = {
+    { "code", MEMBER(struct pfmx_firmware_event, code), .required = true },
+    { "counters", MEMBER(struct pfmx_firmware_event, counters), .required = true },
+    { 0 },
+};
+
+static uint32_t parse_counters(const char *text)
+{
+    uint64_t set = 0;
+
+    parse_set(text, LAST_COUNTER, &set);
+    return (uint32_t)set;
+}
+
+static void take_option(void *state, size_t row, const char *value)
+{
+    struct pmu_request *request = state;
+    struct pfmx_target *target = &request->options.target;
+
+    switch (row) {
+    case LEVELS:
+        request->options.levels |= parse_words(value, level_words);
+        break;
+    case SMT:
+        request->has_smt = true;
+        target->smt_off = parse_word(value, smt_off_words);
+        break;
+    case RESERVE:
+        target->reserved |= parse_counters(value);
+        break;
+    case UNAVAIL:
+        parse_set(value, LAST_PMC, target->unavailable);
+        break;
+    case COUNTERS:
+        target->counters = (unsigned)parse_number(value, 1, LAST_COUNTER + 1);
+        break;
+    case FIXED_COUNTERS:
+        target->has_fixed_counters = true;
+        request->fixed |= parse_counters(value);
+        break;
+    case ADDRESSES:
+        target->addresses = parse_word(value, address_words);
+        break;
+    case LACKS:
+        target->lacks |= parse_words(value, lack_words);
+        break;
+    case ABSENT_EVENTS:
+        target->absent_events |= (uint32_t)parse_number(value, 0, UINT32_MAX);
+        break;
+    default:
+        parse_settings(value, firmware_settings, &target->firmware_events[row - FIRMWARE_CYCLES]);
+        if (!target->firmware_events[row - FIRMWARE_CYCLES].counters)
+            cli_usage_error("counters= must have a bit set");
+    }
+}
+
+struct cli_group target_group(struct pmu_request *request)
+{
+    return (struct cli_group){ "Target", options, take_option, request };
+}
