@@ -18,6 +18,7 @@
     X(UNEXPECTED, SYNTAX, "unexpected @") \
     X(UNCLOSED, SYNTAX, "the closing / is missing") \
     X(BAD_NUMBER, SYNTAX, "@ is not a decimal or 0x number of at most 64 bits") \
+    X(VALUE_EXPECTED, SYNTAX, "@ needs a value, after =") \
     X(OTHER_PMU, PMU, "@ does not name the PMU #") \
     X(UNKNOWN_EVENT, EVENT, "# has no event @") \
     X(UNKNOWN_MASK, MASK, "@ is neither a mask of this event nor a modifier") \
@@ -44,7 +45,7 @@
     X(TOO_WIDE, RANGE, "a value does not fit its field on #") \
     X(UNKNOWN_BITS, RANGE, "the code sets bits that # does not have") \
     X(UNSUPPORTED, UNSUPPORTED, "this processor cannot count the event") \
-    X(LACKING, UNSUPPORTED, "this processor lacks the feature that a modifier asks for") \
+    X(LACKING, UNSUPPORTED, "this processor lacks any-thread or TSX counting, which it needs") \
     X(BAD_LEVELS, OPTION, "# cannot count at the privilege levels of the options") \
     X(BAD_TARGET, OPTION, "# does not have that many counters, or those addresses") \
     X(NO_UNIT, OPTION, "# lacks a unit that the options use") \

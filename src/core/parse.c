@@ -52,24 +52,32 @@ static enum fault parse_setting(struct parser *parser)
 
     enum fault fault = *end_of(word) == '=' ? FAULT_UNKNOWN_MASK : pfmx_parse_letters(parser);
 
-    return fault == FAULT_UNKNOWN_MASK ? pfmx_parse_modifier(parser) : fault;
+    if (fault != FAULT_UNKNOWN_MASK)
+        return fault;
+
+    /* Only perf's terms take a bare key for 1. */
+    enum pfmx_modifier bare = *end_of(word) == '=' ? PFMX_MOD_COUNT : pfmx_find_modifier(word);
+
+    if (bare != PFMX_MOD_COUNT && parser->pmu->modifiers & BIT(bare) &&
+        pfmx_modifiers[bare].max > 1)
+        return blame(parser, word, FAULT_VALUE_EXPECTED);
+    return pfmx_parse_modifier(parser);
 }
 
 static enum fault parse_attributes(struct parser *parser)
 {
     struct pfmx_event *event = parser->event;
+    unsigned named = event->index; /* its masks beat modifiers even after a numeric mask */
 
     while (is_separator(*parser->cursor)) {
         const char *start = parser->cursor + 1, *end = start;
-        unsigned mask = event->index == PFMX_BY_NUMBER
-                            ? NOT_FOUND
-                            : match_mask(parser->pmu, event->index, &end);
+        unsigned mask = named == PFMX_BY_NUMBER ? NOT_FOUND : match_mask(parser->pmu, named, &end);
         enum fault fault;
 
         parser->cursor = end;
         if (mask == NOT_FOUND)
             fault = parse_setting(parser);
-        else if ((fault = add_mask(event, mask)))
+        else if ((fault = event->index == named ? add_mask(event, mask) : FAULT_NUMBER_WITH_MASK))
             parser->blamed = (struct span){ start, (size_t)(end - start) };
         if (fault)
             return fault;

@@ -1,5 +1,6 @@
 /* perf's slash form, pmu/term{,term}/letters. */
 #include "core/parse.h"
+#include "core/resolve.h"
 
 /* What the terms have set so far. */
 struct terms {
@@ -79,8 +80,9 @@ static enum fault parse_term(struct parser *parser, struct terms *terms)
         return parse_config_field(parser, terms, key, pmu->umask_bits);
     if (pfmx_spells(key, "config"))
         return parse_config_field(parser, terms, key, UINT64_MAX);
-    if (pmu->numbered_count && (pfmx_spells(key, "config1") || pfmx_spells(key, "offcore_rsp") ||
-                                pfmx_spells(key, "frontend")))
+    if (pmu->family == FAMILY_INTEL && pmu->numbered_count &&
+        (pfmx_spells(key, "config1") || pfmx_spells(key, "offcore_rsp") ||
+         pfmx_spells(key, "frontend")))
         return parse_config1(parser, terms, key);
     if (pfmx_spells(key, "period"))
         return parse_term_value(parser, key, &ignored);
@@ -91,6 +93,16 @@ static enum fault parse_term(struct parser *parser, struct terms *terms)
     if (pfmx_find_modifier(key) != PFMX_MOD_COUNT)
         return pfmx_parse_modifier(parser);
     return parse_event_term(parser, terms);
+}
+
+/* A parsed event cannot tell config1=0 from no config1, so resolving would miss this. */
+static bool zeroes_preset(const struct parser *parser, const struct terms *terms)
+{
+    const struct pfmx_event *event = parser->event;
+    struct resolved named;
+
+    return terms->has_config1 && !event->config1 && event->index != PFMX_BY_NUMBER &&
+           !pfmx_combine_masks(parser->pmu, event, &named) && named.extra;
 }
 
 enum fault pfmx_parse_terms(struct parser *parser)
@@ -115,6 +127,8 @@ enum fault pfmx_parse_terms(struct parser *parser)
             return blame(parser, (struct span){ parser->cursor - 1, 0 }, FAULT_NO_EVENTS);
         parser->event->config = terms.config;
     }
+    if (zeroes_preset(parser, &terms))
+        return blame(parser, (struct span){ NULL, 0 }, FAULT_PRESET);
 
     enum fault fault = pfmx_parse_letters(parser);
 

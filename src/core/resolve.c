@@ -209,8 +209,8 @@ enum fault pfmx_resolve(const struct target *target, const struct pfmx_event *ev
 
     const struct family_ops *family = &pfmx_families[pmu->family];
 
-    if ((modified || by_number || out->flags & REFINED_FLAGS) && family->refine &&
-        (fault = family->refine(target, event, out)))
+    if ((modified || by_number || out->flags & REFINED_FLAGS || target->options->target.lacks) &&
+        family->refine && (fault = family->refine(target, event, out)))
         return fault;
     if (!out->counters)
         return FAULT_NO_COUNTER;

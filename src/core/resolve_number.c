@@ -22,8 +22,15 @@ static void add_likeness(struct likeness *likeness, const struct definition *def
         common->route_count = 0;
 }
 
-static void find_likenesses(const struct pfmx_pmu *pmu, uint64_t config, struct likeness *exact,
-                            struct likeness *same_code)
+/* How closely a definition matches a number. */
+enum {
+    SAME_CODE,
+    SAME_UMASK,
+    SAME_PRESETS,
+    DEGREES
+};
+
+static void find_likenesses(const struct pfmx_pmu *pmu, uint64_t config, struct likeness *alike)
 {
     for (unsigned event = 0; event < pmu->event_count; event++) {
         const struct event_row *row = event_row(pmu, event);
@@ -39,11 +46,30 @@ static void find_likenesses(const struct pfmx_pmu *pmu, uint64_t config, struct 
             if (difference & pmu->code_bits || definition->flags & (IS_HIDDEN | IS_IBS) ||
                 !(definition->counters & pmu->general_max))
                 continue;
-            add_likeness(same_code, definition);
+            add_likeness(&alike[SAME_CODE], definition);
             if (!(difference & pmu->umask_bits))
-                add_likeness(exact, definition);
+                add_likeness(&alike[SAME_UMASK], definition);
+            if (!difference)
+                add_likeness(&alike[SAME_PRESETS], definition);
         }
     }
+}
+
+static void inherit(const struct pfmx_pmu *pmu, uint64_t config, struct resolved *out)
+{
+    struct likeness alike[DEGREES] = { { .found = false } };
+
+    find_likenesses(pmu, config, alike);
+
+    unsigned degree = alike[SAME_UMASK].found ? SAME_UMASK : SAME_CODE;
+
+    /* Events that differ only in their presets may have no counter in common. */
+    if (!alike[degree].common.counters && alike[SAME_PRESETS].found)
+        degree = SAME_PRESETS;
+    if (alike[degree].found)
+        *out = alike[degree].common;
+    out->counters &= pmu->general_max;
+    out->flags &= INHERITED_FLAGS;
 }
 
 /* A fixed counter's own code counts nothing useful on a general counter. */
@@ -63,27 +89,45 @@ static bool resolve_pseudo(const struct pfmx_pmu *pmu, uint64_t config, struct r
     return false;
 }
 
-/* Such a code claims its MSR even with the value 0, lest it count by another event's setting. */
-static void claim_by_code(const struct pfmx_pmu *pmu, uint64_t config, struct resolved *out)
+/* A merged event needs its pair whatever its unit mask. */
+static const struct numbered_route *find_numbered(const struct pfmx_pmu *pmu, uint64_t config)
 {
+    uint64_t code = config & (pmu->code_bits | (pmu->merge_select ? 0 : pmu->umask_bits));
+
+    for (unsigned i = 0; i < pmu->numbered_count; i++)
+        if (pfmx_numbered_routes[pmu->numbered + i].code == code)
+            return &pfmx_numbered_routes[pmu->numbered + i];
+    return NULL;
+}
+
+/* A code claims its MSR even with the value 0, lest it count by another event's setting. */
+static void resolve_general(const struct pfmx_pmu *pmu, uint64_t config, struct resolved *out)
+{
+    const struct numbered_route *numbered = find_numbered(pmu, config);
+    const struct route *first = numbered ? &pfmx_routes[numbered->routes] : NULL;
+
+    /* The tables list an event that has a code for each MSR under the first of them. */
+    inherit(pmu, first && first->code ? (config & ~(uint64_t)UINT16_MAX) | first->code : config,
+            out);
     if (out->route_count && pfmx_routes[out->routes].claim == CLAIM_SHARED)
         out->route_count = 0;
-    for (unsigned i = 0; i < pmu->numbered_count; i++) {
-        const struct numbered_route *numbered = &pfmx_numbered_routes[pmu->numbered + i];
+    if (!numbered)
+        return;
 
-        if (numbered->code == (config & (pmu->code_bits | pmu->umask_bits))) {
-            out->routes = numbered->routes;
-            out->route_count = numbered->route_count;
-            out->flags |= numbered->load_latency ? IS_LOAD_LATENCY | IS_OPEN_LATENCY : 0;
-            out->flags |= pfmx_routes[out->routes].blocks ? IS_TAKEN_ALONE : 0;
-        }
-    }
+    uint32_t reach = 0;
+
+    for (unsigned r = 0; r < numbered->route_count; r++)
+        reach |= first[r].counters;
+    out->counters &= reach;
+    out->routes = numbered->routes;
+    out->route_count = numbered->route_count;
+    out->flags |= numbered->load_latency ? IS_LOAD_LATENCY | IS_OPEN_LATENCY : 0;
+    out->flags |= first->blocks && !pmu->merge_select ? IS_TAKEN_ALONE : 0;
 }
 
 enum fault pfmx_resolve_number(const struct pfmx_pmu *pmu, uint64_t config, struct resolved *out)
 {
     static const struct definition unknown;
-    struct likeness exact = { .found = false }, same_code = { .found = false };
 
     /* People paste whole x86 select values. */
     if (pmu->family != FAMILY_ARM)
@@ -94,14 +138,8 @@ enum fault pfmx_resolve_number(const struct pfmx_pmu *pmu, uint64_t config, stru
 
     adopt_definition(out, &unknown);
     out->counters = pmu->general_max;
-    if (!resolve_pseudo(pmu, config, out)) {
-        find_likenesses(pmu, config, &exact, &same_code);
-        if (same_code.found)
-            *out = exact.found ? exact.common : same_code.common;
-        out->counters &= pmu->general_max;
-        out->flags &= INHERITED_FLAGS;
-        claim_by_code(pmu, config, out);
-    }
+    if (!resolve_pseudo(pmu, config, out))
+        resolve_general(pmu, config, out);
     out->select = config;
     out->extra = 0;
     return FAULT_NONE;

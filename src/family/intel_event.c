@@ -5,6 +5,7 @@
 #define SELECT_THIS_CORE 0x4000
 #define SELECT_MESI      0x0f00
 #define IN_TX_CP_COUNTER 2
+#define MIN_LATENCY      3 /* on Nehalem */
 #define MAX_LATENCY      0xffff
 
 static bool has(const struct pfmx_pmu *pmu, uint64_t select, enum pfmx_modifier modifier)
@@ -62,14 +63,16 @@ static enum fault apply_latency(const struct pfmx_pmu *pmu, const struct pfmx_ev
     if (!(pmu->rules & RULE_OPTIONAL_LATENCY))
         return out->precise ? FAULT_NONE : FAULT_NEEDS_PEBS;
 
-    /* The classic API lets Nehalem's event go without PEBS, or without a threshold. */
+    /* The classic API lets Nehalem's event go without PEBS, or with a threshold of 0 for none. */
+    if (!has_threshold && !out->extra)
+        out->extra = MIN_LATENCY;
     if (!out->precise && threshold)
         return FAULT_NEEDS_PEBS;
     if (!out->precise || !out->extra) {
         out->extra = 0;
         out->route_count = 0;
     }
-    return out->extra == 1 || out->extra == 2 ? FAULT_TOO_WIDE : FAULT_NONE;
+    return out->extra && out->extra < MIN_LATENCY ? FAULT_TOO_WIDE : FAULT_NONE;
 }
 
 static enum fault apply_precise(const struct pfmx_pmu *pmu, const struct pfmx_event *event,

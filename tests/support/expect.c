@@ -1,0 +1,87 @@
+#include "support/expect.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define PATTERN 0xa5
+
+const struct pfmx_pmu *expect_pmu(const char *name)
+{
+    const struct pfmx_pmu *pmu = pfmx_pmu_find(name);
+
+    if (!pmu)
+        fail_msg("there is no PMU %s", name);
+    return pmu;
+}
+
+struct pfmx_config expect_config(const char *pmu, const char *events,
+                                 const struct pfmx_options *options)
+{
+    struct pfmx_config config;
+    struct pfmx_error error;
+
+    mark_untouched(&config, sizeof config);
+    if (pfmx_encode(expect_pmu(pmu), events, options, &config, &error))
+        fail_msg("%s %s: refused: %s", pmu, events, error.message);
+    return config;
+}
+
+void expect_program(const struct program_row *row)
+{
+    struct pfmx_config config = expect_config(row->pmu, row->events, row->options);
+    char got[PFMX_MAX_REGISTERS * 32], *end = got;
+
+    for (unsigned i = 0; i < config.pmc_count; i++)
+        end += sprintf(end, "%u=%" PRIx64 " ", config.pmcs[i].number, config.pmcs[i].value);
+    end += sprintf(end, "|");
+    for (unsigned i = 0; i < config.pmd_count; i++) {
+        unsigned first = config.pmds[i].number, more = 0;
+
+        while (i + more + 1 < config.pmd_count &&
+               config.pmds[i + more + 1].number == first + more + 1)
+            more++;
+        end += sprintf(end, " %u", first);
+        if (more >= 2) {
+            end += sprintf(end, "-%u", first + more);
+            i += more;
+        }
+    }
+    if (strcmp(got, row->want) != 0)
+        fail_msg("%s %s:\n got %s\nwant %s", row->pmu, row->events, got, row->want);
+}
+
+struct pfmx_error expect_refusal(const struct refusal_row *row)
+{
+    const struct pfmx_pmu *pmu = expect_pmu(row->pmu);
+    struct pfmx_config config;
+    struct pfmx_error error = { 0 };
+
+    mark_untouched(&config, sizeof config);
+
+    enum pfmx_status status = pfmx_encode(pmu, row->events, row->options, &config, &error);
+
+    if (status != row->status || error.status != status || !strstr(error.message, row->words))
+        fail_msg("%s %s:\n got %s, %s\nwant %s, %s", row->pmu, row->events,
+                 pfmx_status_name(status), error.message, pfmx_status_name(row->status),
+                 row->words);
+    if (pfmx_encode(pmu, row->events, row->options, &config, NULL) != status)
+        fail_msg("%s %s: another status without an error struct", row->pmu, row->events);
+    if (!is_untouched(&config, sizeof config))
+        fail_msg("%s %s: the refusal changed the configuration", row->pmu, row->events);
+    return error;
+}
+
+void mark_untouched(void *output, size_t size)
+{
+    memset(output, PATTERN, size);
+}
+
+bool is_untouched(const void *output, size_t size)
+{
+    const unsigned char *bytes = output;
+
+    for (size_t i = 0; i < size; i++)
+        if (bytes[i] != PATTERN)
+            return false;
+    return true;
+}

@@ -1,0 +1,17 @@
+/* CMocka, with the headers that it needs before it. */
+#ifndef TESTS_SUPPORT_TESTING_H
+#define TESTS_SUPPORT_TESTING_H
+
+#include <inttypes.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+
+#include <cmocka.h>
+
+/* Runs the statement that follows with `row` pointing at each element of an array. */
+#define FOR_EACH_ROW(row, rows)                                                                    \
+    for (__typeof__ (&(rows)[0])(row) = (rows); (row) < (rows) + ROW_COUNT(rows); (row)++)
+#define ROW_COUNT(rows) (sizeof(rows) / sizeof((rows)[0]))
+
+#endif
