@@ -1,0 +1,239 @@
+#include "core/oracle.h"
+
+#define INTEL_FIRST_FIXED 16
+#define PEBS_ENABLE       17
+
+bool oracle_has_pmc(const struct trial *trial, unsigned pmc)
+{
+    return !(trial->options.target.unavailable[pmc / 64] >> pmc % 64 & 1);
+}
+
+static bool is_free(const struct trial *trial, unsigned counter)
+{
+    const struct model *model = trial->model;
+    const struct pfmx_target *target = &trial->options.target;
+    uint32_t present = model->counters | (target->smt_off ? model->smt_counters : 0);
+
+    return (present & ~target->reserved) >> counter & 1 &&
+           oracle_has_pmc(trial, model->rules->control ? model->rules->control(counter) : counter);
+}
+
+/* The placed event that is on a counter, or NULL. */
+static const struct sample *holder(const struct trial *trial, unsigned placed, unsigned counter)
+{
+    for (unsigned i = 0; i < placed; i++)
+        if (trial->counters[i] == counter)
+            return trial->events[i];
+    return NULL;
+}
+
+static bool try_counters(struct trial *trial, unsigned placed, uint32_t open)
+{
+    const struct model *model = trial->model;
+
+    if (placed == trial->count)
+        return true;
+
+    uint32_t own = trial->events[placed]->counters & open;
+    uint32_t in_turn[] = { own & model->fixed, own & ~model->fixed };
+
+    for (unsigned turn = 0; turn < 2; turn++) {
+        for (unsigned counter = 0; counter < 32 && in_turn[turn] >> counter; counter++) {
+            trial->counters[placed] = counter;
+            if (in_turn[turn] >> counter & 1 &&
+                (!model->rules->allow_places || model->rules->allow_places(trial, placed + 1)) &&
+                try_counters(trial, placed + 1, open & ~(UINT32_C(1) << counter)))
+                return true;
+        }
+    }
+    return false;
+}
+
+bool oracle_assign(struct trial *trial)
+{
+    const struct rules *rules = trial->model->rules;
+    uint32_t open = 0;
+
+    for (unsigned counter = 0; counter < 32; counter++)
+        open |= (uint32_t)is_free(trial, counter) << counter;
+    return (!rules->allow_set || rules->allow_set(trial)) && try_counters(trial, 0, open);
+}
+
+const struct rules oracle_plain = { NULL, NULL, NULL };
+
+/* Intel. On Nehalem, counters 20 and up belong to the uncore. */
+
+static unsigned intel_control(unsigned counter)
+{
+    return counter < INTEL_FIRST_FIXED ? counter : INTEL_FIRST_FIXED;
+}
+
+static unsigned nehalem_control(unsigned counter)
+{
+    return counter >= 20 ? counter : intel_control(counter);
+}
+
+/* Two events may use one MSR exactly when they need the same value. */
+static bool try_msrs(const struct trial *trial, unsigned event, unsigned *chosen)
+{
+    if (event == trial->count)
+        return true;
+
+    const struct sample *own = trial->events[event];
+
+    chosen[event] = 0;
+    if (own->pmc_count == 0)
+        return try_msrs(trial, event + 1, chosen);
+    for (unsigned i = 0; i < own->pmc_count; i++) {
+        bool legal = oracle_has_pmc(trial, own->pmcs[i]);
+
+        chosen[event] = own->pmcs[i];
+        for (unsigned other = 0; other < event; other++)
+            legal &= chosen[other] != chosen[event] || trial->events[other]->value == own->value;
+        if (legal && try_msrs(trial, event + 1, chosen))
+            return true;
+    }
+    return false;
+}
+
+static bool intel_allow_set(const struct trial *trial)
+{
+    unsigned chosen[ORACLE_MAX_EVENTS];
+
+    for (unsigned i = 0; i < trial->count; i++)
+        if (trial->events[i]->traits & USES_PEBS && !oracle_has_pmc(trial, PEBS_ENABLE))
+            return false;
+    return try_msrs(trial, 0, chosen);
+}
+
+static bool intel_allow_places(const struct trial *trial, unsigned placed)
+{
+    unsigned general = 0, traits = 0;
+
+    for (unsigned i = 0; i < placed; i++) {
+        general += trial->counters[i] < INTEL_FIRST_FIXED;
+        traits |= trial->events[i]->traits;
+    }
+    return !(traits & TAKEN_ALONE) || general == 1;
+}
+
+const struct rules oracle_intel = { intel_control, intel_allow_set, intel_allow_places };
+const struct rules oracle_nehalem = { nehalem_control, intel_allow_set, NULL };
+
+/* NetBurst. Counters 0 to 8 are on side 0, the others on side 1. */
+
+static unsigned netburst_control(unsigned counter)
+{
+    return counter < 9 ? 23 + counter : 54 + counter - 9;
+}
+
+static bool netburst_allow_set(const struct trial *trial)
+{
+    uint64_t metric = 0;
+
+    for (unsigned i = 0; i < trial->count; i++) {
+        uint64_t own = trial->events[i]->value;
+
+        if (own && metric && own != metric)
+            return false;
+        metric = own ? own : metric;
+    }
+    return !metric || (oracle_has_pmc(trial, 63) && oracle_has_pmc(trial, 64));
+}
+
+static unsigned escr_of(const struct trial *trial, unsigned event)
+{
+    return trial->events[event]->pmcs[trial->counters[event] >= 9];
+}
+
+static bool netburst_allow_places(const struct trial *trial, unsigned placed)
+{
+    for (unsigned other = 0; other + 1 < placed; other++)
+        if (escr_of(trial, other) == escr_of(trial, placed - 1))
+            return false;
+    return oracle_has_pmc(trial, escr_of(trial, placed - 1));
+}
+
+const struct rules oracle_netburst = { netburst_control, netburst_allow_set,
+                                       netburst_allow_places };
+
+/* Zen */
+
+static bool zen_allow_places(const struct trial *trial, unsigned placed)
+{
+    for (unsigned i = 0; i < placed; i++) {
+        unsigned upper = trial->counters[i] + 1;
+
+        if (trial->events[i]->traits & MERGED &&
+            (!is_free(trial, upper) || holder(trial, placed, upper)))
+            return false;
+    }
+    return true;
+}
+
+const struct rules oracle_zen = { NULL, NULL, zen_allow_places };
+
+/* Itanium 2 and Montecito */
+
+static bool allow_units(const struct trial *trial, unsigned dear_pmc, unsigned trace_pmc)
+{
+    const struct sample *dear = NULL;
+    unsigned traits = 0, cancels = 0;
+
+    for (unsigned i = 0; i < trial->count; i++) {
+        const struct sample *own = trial->events[i];
+
+        traits |= own->traits;
+        cancels += (own->traits & CANCELS) != 0;
+        if (!(own->traits & (DEAR_CACHE | DEAR_TLB)))
+            continue;
+        if (dear && (dear->traits != own->traits || dear->umask != own->umask))
+            return false;
+        dear = own;
+    }
+    if (cancels > 1 || (traits & DEAR_TLB && traits & TRACES))
+        return false;
+    return (!dear || oracle_has_pmc(trial, dear_pmc)) &&
+           (!(traits & (DEAR_TLB | TRACES)) || oracle_has_pmc(trial, trace_pmc));
+}
+
+static bool itanium2_allow_set(const struct trial *trial)
+{
+    return allow_units(trial, 11, 12);
+}
+
+static bool montecito_allow_set(const struct trial *trial)
+{
+    return allow_units(trial, 40, 39);
+}
+
+/* `on_pmc6` are the counters whose L2 set PMC6 selects. PMC4 selects it for the others. */
+static bool allow_sets(const struct trial *trial, unsigned placed, uint32_t on_pmc6)
+{
+    for (unsigned i = 0; i < placed; i++) {
+        const struct sample *own = trial->events[i];
+        unsigned group = own->traits & (L1_SET | L2_SET);
+        unsigned selector = group == L1_SET ? 5 : on_pmc6 >> trial->counters[i] & 1 ? 6 : 4;
+        const struct sample *selecting = group ? holder(trial, placed, selector) : own;
+
+        if (!selecting && placed < trial->count)
+            continue;
+        if (!selecting || (selecting->traits & group) != group || selecting->set != own->set ||
+            (own->traits & PMC4_VARIANT && selecting->umask != own->umask))
+            return false;
+    }
+    return true;
+}
+
+static bool itanium2_allow_places(const struct trial *trial, unsigned placed)
+{
+    return allow_sets(trial, placed, 0);
+}
+
+static bool montecito_allow_places(const struct trial *trial, unsigned placed)
+{
+    return allow_sets(trial, placed, 1 << 6 | 1 << 7 | 1 << 9);
+}
+
+const struct rules oracle_itanium2 = { NULL, itanium2_allow_set, itanium2_allow_places };
+const struct rules oracle_montecito = { NULL, montecito_allow_set, montecito_allow_places };

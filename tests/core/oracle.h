@@ -1,0 +1,77 @@
+/*
+ * Counter assignment by brute force. It states the hardware's rules and the events' facts anew,
+ * from the vendors' data, and uses nothing of the library: not even its tables.
+ */
+#ifndef TESTS_CORE_ORACLE_H
+#define TESTS_CORE_ORACLE_H
+
+#include <perfmon/pfmx.h>
+
+#define ORACLE_MAX_EVENTS 12
+
+enum sample_trait {
+    TAKEN_ALONE = 1 << 0, /* Intel: no other event may use a general counter */
+    USES_PEBS = 1 << 1,   /* Intel: it needs PEBS_ENABLE */
+    MERGED = 1 << 2,      /* Zen: it also takes the next counter */
+    L1_SET = 1 << 3,      /* Itanium: `set` is one of the L1 cache's event sets */
+    L2_SET = 1 << 4,
+    PMC4_VARIANT = 1 << 5, /* Itanium 2: its variant is picked by the unit mask in PMC4 */
+    CANCELS = 1 << 6,
+    DEAR_CACHE = 1 << 7, /* it sets the D-EAR to this mode, with `umask` */
+    DEAR_TLB = 1 << 8,
+    TRACES = 1 << 9
+};
+
+/* An event that requests are drawn from. */
+struct sample {
+    const char *text;
+    uint32_t counters; /* with SMT off */
+    unsigned traits;
+    /* Intel: the shared MSRs that can hold `value`. NetBurst: its ESCR on each side. */
+    uint8_t pmcs[4], pmc_count;
+    uint64_t value; /* NetBurst: its replay metric */
+    uint8_t set, umask;
+};
+
+struct trial;
+
+struct model {
+    const char *pmu;
+    const struct sample *samples;
+    unsigned sample_count;
+    uint32_t counters;     /* with SMT on */
+    uint32_t smt_counters; /* those that turning SMT off adds */
+    uint32_t fixed;
+    unsigned pmc_limit;  /* PMCs are numbered below this */
+    unsigned max_events; /* in a request */
+    const struct rules *rules;
+};
+
+/* One request. */
+struct trial {
+    const struct model *model;
+    struct pfmx_options options;
+    unsigned count;
+    const struct sample *events[ORACLE_MAX_EVENTS];
+    unsigned counters[ORACLE_MAX_EVENTS]; /* the answer */
+};
+
+/* Each may be NULL. */
+struct rules {
+    unsigned (*control)(unsigned counter); /* its PMC, if that has another number */
+    bool (*allow_set)(const struct trial *trial);
+    /* Whether the first `placed` events can stay where they are. */
+    bool (*allow_places)(const struct trial *trial, unsigned placed);
+};
+
+extern const struct rules oracle_plain, oracle_intel, oracle_nehalem, oracle_netburst, oracle_zen,
+    oracle_itanium2, oracle_montecito;
+extern const struct model oracle_models[];
+extern const size_t oracle_model_count;
+
+/* Find the first legal assignment in event order; false if there is none. */
+bool oracle_assign(struct trial *trial);
+
+bool oracle_has_pmc(const struct trial *trial, unsigned pmc);
+
+#endif
