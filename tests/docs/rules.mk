@@ -1,0 +1,10 @@
+# check-python finds the manual's test, which must link programs as this build does.
+
+PACKAGES += pkgconf
+
+check-python check-docs: export DOCS_CC = $(LINK)
+
+check-docs: all $(EXAMPLES)
+	BUILD=$(abspath $(BUILD)) $(PYTHON) -B -m unittest tests.docs.test_manual
+
+.PHONY: check-docs
