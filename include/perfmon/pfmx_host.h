@@ -72,6 +72,9 @@ size_t pfmx_host_detect(struct pfmx_cpu *cpu, struct pfmx_match matches[PFMX_MAX
  */
 int pfmx_classic_select(const struct pfmx_match *match);
 
+/* The classic API's PMU, with its target and cpu; the flags are false. Returns a PFMLIB_ status. */
+int pfmx_classic_selected(struct pfmx_match *match);
+
 #pragma GCC visibility pop
 #ifdef __cplusplus
 }

@@ -107,6 +107,18 @@ int pfmx_classic_select(const struct pfmx_match *match)
     return PFMLIB_SUCCESS;
 }
 
+int pfmx_classic_selected(struct pfmx_match *match)
+{
+    const struct selection *selection = current_selection();
+
+    if (!selection || !match)
+        return selection ? PFMLIB_ERR_INVAL : PFMLIB_ERR_NOINIT;
+    *match = (struct pfmx_match){ .pmu = selection->pmu,
+                                  .target = selection->options.target,
+                                  .cpu = selection->cpu };
+    return PFMLIB_SUCCESS;
+}
+
 const struct pfmx_pmu *pfmx_classic_pmu(int type)
 {
     const struct pfmx_pmu *found = NULL;

@@ -20,10 +20,15 @@ struct cli_group pmu_group(struct pmu_request *request)
     return (struct cli_group){ "Options", options, take_pmu, request };
 }
 
-static size_t find_matches(const char *name, struct pfmx_match *matches)
+static size_t find_matches(const struct pmu_request *request, struct pfmx_match *matches)
 {
+    const char *name = request->name;
     struct pfmx_cpu cpu;
 
+    if (request->forced) {
+        matches[0] = *request->forced;
+        return 1;
+    }
     if (!name)
         return pfmx_host_detect(NULL, matches);
     matches[0] = (struct pfmx_match){ .pmu = pfmx_pmu_find(name) };
@@ -110,7 +115,7 @@ bool find_candidates(const struct pmu_request *request, bool json, struct pmu_ca
 {
     struct pfmx_match matches[PFMX_MAX_MATCHES];
 
-    found->count = find_matches(request->name, matches);
+    found->count = find_matches(request, matches);
     if (found->count == 0)
         return refuse_unknown(request->name, json);
     for (size_t i = 0; i < found->count; i++) {

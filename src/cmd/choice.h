@@ -9,9 +9,10 @@
 
 /* What the command line asks for. Zero it, and give cli_parse the groups that the command takes. */
 struct pmu_request {
-    const char *name;            /* of --pmu; NULL for the host */
-    struct pfmx_options options; /* of its target, only what options have set */
-    bool has_smt;
+    const char *name;                /* of --pmu; NULL for the host */
+    struct pfmx_options options;     /* of its target, only what options have set */
+    const struct pfmx_match *forced; /* if set, the PMU is settled and `name` only labels it */
+    bool has_target, has_smt;
     uint32_t fixed; /* if options.target.has_fixed_counters: numbered from 0 */
 };
 
@@ -36,6 +37,12 @@ struct pmu_choice {
  */
 bool choose_pmu(const struct pmu_request *request, const struct event_list *events, bool json,
                 struct pmu_choice *choice);
+
+/* The same for the classic commands: LIBPFM_FORCE_PMU counts, and the classic API is set up. */
+bool choose_classic_pmu(const struct pmu_request *request, bool json, struct pmu_choice *choice);
+
+/* The first line of both classic commands. */
+void print_classic_model(void);
 
 /* The two halves of choose_pmu, for a command that picks many times. */
 struct pmu_candidates {

@@ -2,7 +2,6 @@
 
 #include "event_list.h"
 
-#include "cli.h"
 #include "reader.h"
 #include "refusal.h"
 
@@ -187,6 +186,23 @@ bool event_list_read(struct event_list *list, const char *path, int argc, char *
             return false;
     }
     return end_scan(&scanner);
+}
+
+static void take_path(void *state, size_t row, const char *value)
+{
+    const char **path = state;
+
+    (void)row;
+    if (*path)
+        cli_usage_error("given twice");
+    *path = value;
+}
+
+struct cli_group event_file_group(const char **path)
+{
+    static const struct cli_option options[] = { EVENT_FILE_OPTION, { 0 } };
+
+    return (struct cli_group){ "Options", options, take_path, path };
 }
 
 const char *event_list_join(const struct event_list *list, struct buffer *joined)

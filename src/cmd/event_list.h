@@ -6,6 +6,7 @@
 #define CMD_EVENT_LIST_H
 
 #include "buffer.h"
+#include "cli.h"
 
 #include <perfmon/pfmx.h>
 
@@ -48,7 +49,10 @@ bool event_list_add_file(struct event_list *list, const char *path, struct pfmx_
 bool event_list_read(struct event_list *list, const char *path, int argc, char **argv,
                      struct pfmx_error *error);
 
-/* The row of struct cli_option for that path. */
+/* The option that gives that path. */
+struct cli_group event_file_group(const char **path);
+
+/* Its row of struct cli_option. */
 #define EVENT_FILE_OPTION                                                                          \
     {                                                                                              \
         "file", 'f', "FILE",                                                                       \

@@ -8,7 +8,7 @@
 
 #include "buffer.h"
 
-#include <stdbool.h>
+#include <perfmon/pfmx.h>
 
 struct json {
     struct buffer text;
@@ -31,6 +31,8 @@ void json_null(struct json *json, const char *key);
 
 /* An array of the numbers of the set bits. */
 void json_set(struct json *json, const char *key, uint32_t set);
+/* A set of PMDs as two keys: "counters" by PMD number, and "fixed" numbered from 0. */
+void json_counters(struct json *json, const struct pfmx_pmu_info *info, uint32_t set);
 /* An array of the words that spaces separate. */
 void json_words(struct json *json, const char *key, const char *words);
 

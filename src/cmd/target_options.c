@@ -76,6 +76,7 @@ static void take_option(void *state, size_t row, const char *value)
     struct pmu_request *request = state;
     struct pfmx_target *target = &request->options.target;
 
+    request->has_target = true;
     switch (row) {
     case LEVELS:
         request->options.levels |= parse_words(value, level_words);

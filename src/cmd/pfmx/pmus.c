@@ -66,8 +66,7 @@ static void add_json(struct json *json, const struct pmu_choice *choice)
     json_string(json, "source", info->source);
     json_bool(json, "host", is_on_host(choice->pmu));
     json_number(json, "events", info->event_count);
-    json_set(json, "counters", info->general);
-    json_set(json, "fixed", info->fixed ? info->fixed >> info->first_fixed : 0);
+    json_counters(json, info, info->general | info->fixed);
     json_number(json, "counter_width", info->counter_width);
     add_json_names(json, "modifiers", info->modifiers, modifier_name);
     add_json_names(json, "units", info->units, unit_name);

@@ -22,15 +22,13 @@ static void add_event(struct json *json, const struct result *result, unsigned i
 {
     const struct pmu_choice *choice = result->choice;
     const struct pfmx_encoding *encoding = &result->config->events[index];
-    uint32_t fixed = encoding->counters & choice->info.fixed;
     char name[PFMX_MAX_TEXT + 1];
 
     pfmx_event_format(choice->pmu, &result->events[index], &choice->options, name, sizeof name);
     json_object(json, NULL);
     json_string(json, "name", name);
     json_number(json, "counter", encoding->counter);
-    json_set(json, "counters", encoding->counters & ~fixed);
-    json_set(json, "fixed", fixed ? fixed >> choice->info.first_fixed : 0);
+    json_counters(json, &choice->info, encoding->counters);
     add_perf(json, &encoding->perf);
     json_end_object(json);
 }

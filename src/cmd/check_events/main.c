@@ -1,0 +1,121 @@
+/* check_events: does a set fit? It goes through the classic API, and prints as libpfm 3.10 did. */
+#include "../choice.h"
+#include "../refusal.h"
+
+#include <perfmon/pfmlib.h>
+
+#include <stdlib.h>
+
+const char cli_program[] = "check_events";
+
+static const struct cli_usage usage = {
+    "check_events",
+    "[EVENT[:MASK]...]...",
+    "Check through the libpfm 3.10 API that the events can be counted together, and print the "
+    "registers. With no events, check cycles and instructions. LIBPFM_FORCE_PMU names the PMU if "
+    "--pmu does not, and LIBPFM_VERBOSE=1 shows each register's fields. For modifiers, use "
+    "\"pfmx encode\".",
+    "  check_events --pmu core INSTRUCTIONS_RETIRED X87_OPS_RETIRED:ANY\n"
+    "  LIBPFM_FORCE_PMU=36 LIBPFM_VERBOSE=1 check_events\n",
+};
+
+/* Too large for some stacks. */
+static pfmlib_input_param_t input;
+static pfmlib_output_param_t output;
+
+/* The classic API gives only a code. The native one says why, if it refuses the same. */
+static int refuse_event(const struct pmu_choice *choice, const struct event_list *list,
+                        size_t index, int status)
+{
+    const char *text = event_text(list, index);
+    struct pfmx_event event;
+    struct pfmx_error error;
+
+    if (!pfmx_event_parse(choice->pmu, text, &event, &error)) {
+        set_error(&error, PFMX_E_SYNTAX,
+                  "%.160s: %s; the classic API takes only EVENT[:MASK]..., so try \"pfmx encode\"",
+                  text, pfm_strerror(status));
+        error.culprits = 1;
+    }
+    return print_refusal(
+        &(struct refusal){ &error, .pmu = choice->pmu, .list = list, .first = index });
+}
+
+static int refuse_set(const struct pmu_choice *choice, const struct event_list *list, int status)
+{
+    struct buffer joined = { 0 };
+    struct pfmx_config config;
+    struct pfmx_error error;
+
+    if (!pfmx_encode(choice->pmu, event_list_join(list, &joined), &choice->options, &config,
+                     &error))
+        set_error(&error, PFMX_E_NO_ASSIGNMENT, "%s", pfm_strerror(status));
+    buffer_free(&joined);
+    return print_refusal(&(struct refusal){ &error, .pmu = choice->pmu, .list = list });
+}
+
+static void apply_options(const struct pfmx_options *options)
+{
+    const uint64_t *unavailable = options->target.unavailable;
+
+    /* enum pfmx_level has the bits of PFM_PLM0 to PFM_PLM3. */
+    input.pfp_dfl_plm = options->levels ? options->levels : PFM_PLM3;
+    for (unsigned pmc = 0; pmc < 64 * COUNT_OF(options->target.unavailable); pmc++)
+        if (unavailable[pmc / 64] >> pmc % 64 & 1)
+            pfm_regmask_set(&input.pfp_unavail_pmcs, pmc);
+}
+
+static int check(const struct pmu_choice *choice, const struct event_list *list)
+{
+    unsigned counters = 0;
+    int status;
+
+    print_classic_model();
+    pfm_get_num_counters(&counters);
+    printf("%u counters available\n", counters);
+    fflush(stdout);
+    if (list->count > PFMX_MAX_EVENTS)
+        return refuse_set(choice, list, PFMLIB_ERR_TOOMANY);
+    for (size_t i = 0; i < list->count; i++)
+        if ((status = pfm_find_full_event(event_text(list, i), &input.pfp_events[i])))
+            return refuse_event(choice, list, i, status);
+    input.pfp_event_count = (unsigned)list->count;
+    apply_options(&choice->options);
+    if ((status = pfm_dispatch_events(&input, NULL, &output, NULL)))
+        return refuse_set(choice, list, status);
+    for (unsigned i = 0; i < output.pfp_pmc_count; i++)
+        printf("PMC%u=0x%llx\n", output.pfp_pmcs[i].reg_num, output.pfp_pmcs[i].reg_value);
+    for (unsigned i = 0; i < output.pfp_pmd_count; i++)
+        printf("PMD%u\n", output.pfp_pmds[i].reg_num);
+    return EXIT_SUCCESS;
+}
+
+static int run(const struct pmu_request *request, const char *file, int argc, char **argv)
+{
+    struct event_list list = { 0 };
+    struct pmu_choice choice;
+    struct pfmx_error error;
+    int status = EXIT_REFUSED;
+
+    if (!event_list_read(&list, file, argc, argv, &error))
+        print_refusal(&(struct refusal){ &error, .list = &list });
+    else if (choose_classic_pmu(request, false, &choice))
+        status = check(&choice, &list);
+    event_list_free(&list);
+    return status;
+}
+
+int main(int argc, char **argv)
+{
+    struct pmu_request request = { 0 };
+    const char *file = NULL;
+    const struct cli_group groups[] = { pmu_group(&request), event_file_group(&file),
+                                        target_group(&request) };
+    int first = cli_parse(&usage, groups, COUNT_OF(groups), argc, argv);
+
+    if (request.options.levels & PFMX_LEVEL_HYPERVISOR)
+        cli_usage_error("--levels: the classic API has no hypervisor level");
+    if (first == argc && !file)
+        return cli_finish(run(&request, NULL, 1, (char *[]){ "cycles,instructions" }));
+    return cli_finish(run(&request, file, argc - first, argv + first));
+}

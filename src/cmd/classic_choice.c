@@ -1,0 +1,59 @@
+/* The choice of PMU in showevtinfo and check_events. */
+#include "choice.h"
+#include "refusal.h"
+
+#include <perfmon/pfmlib.h>
+
+#include <ctype.h>
+#include <stdlib.h>
+
+/* Only the classic API knows its type numbers. A name or a CPU id is what --pmu takes. */
+static bool find_type(const char *type, bool json, struct pfmx_match *match)
+{
+    struct pfmx_match detected[PFMX_MAX_MATCHES];
+    struct pfmx_error error;
+
+    if (pfm_initialize() || pfmx_classic_selected(match)) {
+        set_error(&error, PFMX_E_PMU,
+                  "LIBPFM_FORCE_PMU=%.80s names no PMU; \"pfmx pmus\" lists the names", type);
+        print_refusal(&(struct refusal){ .error = &error, .json = json });
+        return false;
+    }
+    match->fallback = pfmx_detect(&match->cpu, detected) == 1 && detected[0].fallback;
+    return true;
+}
+
+bool choose_classic_pmu(const struct pmu_request *request, bool json, struct pmu_choice *choice)
+{
+    const char *variable = request->name ? NULL : getenv("LIBPFM_FORCE_PMU");
+    struct pmu_request full = *request;
+    struct pfmx_match match;
+
+    if (variable) {
+        full.name = variable;
+        if (!*variable || isdigit((unsigned char)*variable))
+            full.forced = &match;
+    }
+    if ((full.forced && !find_type(variable, json, &match)) ||
+        !choose_pmu(&full, NULL, json, choice))
+        return false;
+    /* Selecting it again would repeat the verbose lines. */
+    if (full.forced && !full.has_target)
+        return true;
+    match = choice->match;
+    match.target = choice->options.target;
+
+    int status = pfmx_classic_select(&match);
+
+    if (status)
+        cli_note("cannot select %s: %s", choice->info.name, pfm_strerror(status));
+    return !status;
+}
+
+void print_classic_model(void)
+{
+    char name[256];
+
+    if (!pfm_get_pmu_name(name, sizeof name))
+        printf("PMU model: %s\n", name);
+}

@@ -1,0 +1,27 @@
+/* The layouts in which showevtinfo prints events. */
+#ifndef CMD_SHOWEVTINFO_LISTING_H
+#define CMD_SHOWEVTINFO_LISTING_H
+
+#include "../choice.h"
+
+struct shown_event {
+    unsigned index;
+    struct pfmx_entry entry;
+};
+
+struct listing {
+    const struct pmu_choice *choice;
+    struct shown_event *events;
+    size_t count;
+    bool is_whole; /* no pattern has narrowed it */
+};
+
+/* libpfm 3.10's layout, which scripts parse. */
+void print_classic(const struct listing *listing);
+/* -L: an event a line. */
+void print_lines(const struct listing *listing);
+/* Every name that encodes as it stands: events that need no mask, EVENT.MASK, portable names. */
+void print_names(const struct listing *listing);
+void print_json(const struct listing *listing);
+
+#endif

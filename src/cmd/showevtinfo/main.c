@@ -1,0 +1,172 @@
+/* showevtinfo: lists a PMU's events. */
+#define _POSIX_C_SOURCE 200809L
+
+#include "../refusal.h"
+#include "../values.h"
+#include "listing.h"
+
+#include <regex.h>
+#include <stdlib.h>
+
+const char cli_program[] = "showevtinfo";
+
+struct settings {
+    struct pmu_request request;
+    void (*print)(const struct listing *listing);
+    bool sort;
+    uint32_t sort_mask;
+};
+
+static const struct cli_usage usage = {
+    "showevtinfo",
+    "[PATTERN]...",
+    "List a PMU's events with their codes, counters and masks. A pattern is a basic regular "
+    "expression on the events' names, in any case, or else an event as \"pfmx encode\" takes it. "
+    "LIBPFM_FORCE_PMU names the PMU if --pmu does not.",
+    "  showevtinfo --pmu core X87_OPS_RETIRED\n"
+    "  showevtinfo --pmu skl -L '^L2_'\n",
+};
+
+enum {
+    LINES,
+    NAMES,
+    JSON,
+    SORT,
+    SORT_MASK
+};
+
+static const struct cli_option options[] = {
+    [LINES] = { "list", 'L', NULL, "print only the events' names, one a line" },
+    [NAMES] = { "names", 0, NULL, "print every EVENT.MASK, one a line, ready to encode" },
+    [JSON] = CLI_JSON_OPTION,
+    [SORT] = { "sort", 's', NULL, "sort by event code" },
+    [SORT_MASK] = { "mask", 'm', "HEX", "the bits of the code that -s compares" },
+    { 0 },
+};
+
+static void take_option(void *state, size_t row, const char *value)
+{
+    static void (*const printers[])(const struct listing *) = {
+        [LINES] = print_lines,
+        [NAMES] = print_names,
+        [JSON] = print_json,
+    };
+    struct settings *settings = state;
+
+    if (row == SORT)
+        settings->sort = true;
+    else if (row == SORT_MASK)
+        settings->sort_mask = (uint32_t)parse_hex(value, UINT64_MAX); /* codes have 32 bits */
+    else if (settings->print == print_classic || settings->print == printers[row])
+        settings->print = printers[row];
+    else
+        cli_usage_error("choose only one of -L, --names and --json");
+}
+
+/* An event that is listed already keeps its place. */
+static void add_event(struct listing *listing, struct shown_event event)
+{
+    for (size_t i = 0; i < listing->count; i++)
+        if (listing->events[i].index == event.index)
+            return;
+    listing->events[listing->count++] = event;
+}
+
+static bool find_event(const struct pmu_choice *choice, unsigned index, struct shown_event *event)
+{
+    event->index = index;
+    return !pfmx_entry_at(choice->pmu, &choice->options, index, PFMX_NO_MASK, &event->entry) &&
+           !event->entry.hidden;
+}
+
+static bool add_matches(struct listing *listing, const char *pattern)
+{
+    struct shown_event event;
+    struct pfmx_event parsed;
+    regex_t regex;
+    char reason[128];
+    bool found = false;
+    int failure = regcomp(&regex, pattern, REG_ICASE | REG_NOSUB);
+
+    if (failure) {
+        regerror(failure, &regex, reason, sizeof reason);
+        cli_usage_error("pattern \"%.160s\": %s", pattern, reason);
+    }
+    for (unsigned i = 0; i < listing->choice->info.event_count; i++) {
+        if (find_event(listing->choice, i, &event) &&
+            regexec(&regex, event.entry.name, 0, NULL, 0) == 0) {
+            add_event(listing, event);
+            found = true;
+        }
+    }
+    regfree(&regex);
+    if (found || pfmx_event_parse(listing->choice->pmu, pattern, &parsed, NULL) ||
+        !find_event(listing->choice, parsed.index, &event))
+        return found;
+    add_event(listing, event);
+    return true;
+}
+
+/* An insertion sort, because events with equal codes are to keep their order. */
+static void sort_by_code(struct listing *listing, uint32_t mask)
+{
+    struct shown_event *events = listing->events;
+
+    for (size_t i = 1; i < listing->count; i++) {
+        struct shown_event moved = events[i];
+        size_t place = i;
+
+        for (; place > 0 && (events[place - 1].entry.code & mask) > (moved.entry.code & mask);
+             place--)
+            events[place] = events[place - 1];
+        events[place] = moved;
+    }
+}
+
+static int refuse_pattern(const struct pmu_choice *choice, const char *pattern, bool json)
+{
+    struct pfmx_error error;
+
+    set_error(&error, PFMX_E_EVENT, "no event of %s matches \"%.160s\"", choice->info.name,
+              pattern);
+    return print_refusal(&(struct refusal){ &error, json, .pmu = choice->pmu });
+}
+
+static int show(const struct settings *settings, struct listing *listing, int count,
+                char **patterns)
+{
+    if (count == 0)
+        add_matches(listing, "^");
+    for (int i = 0; i < count; i++)
+        if (!add_matches(listing, patterns[i]))
+            return refuse_pattern(listing->choice, patterns[i], settings->print == print_json);
+    if (settings->sort)
+        sort_by_code(listing, settings->sort_mask);
+    settings->print(listing);
+    return EXIT_SUCCESS;
+}
+
+int main(int argc, char **argv)
+{
+    struct settings settings = { .print = print_classic, .sort_mask = UINT32_MAX };
+    const struct cli_group groups[] = {
+        pmu_group(&settings.request),
+        { "Options", options, take_option, &settings },
+        target_group(&settings.request),
+    };
+    int first = cli_parse(&usage, groups, COUNT_OF(groups), argc, argv);
+    struct pmu_choice choice;
+
+    if (!choose_classic_pmu(&settings.request, settings.print == print_json, &choice))
+        return cli_finish(EXIT_REFUSED);
+
+    struct listing listing = {
+        .choice = &choice,
+        .events = resize_array(NULL, choice.info.event_count, sizeof *listing.events),
+        .is_whole = first == argc,
+    };
+    int status = show(&settings, &listing, argc - first, argv + first);
+
+    free(listing.events);
+    return cli_finish(status);
+}
