@@ -13,7 +13,7 @@ from gen.source import Section, members
 
 # Keys that are flags of the same name, by engine.
 FLAGS: dict[str, list[str]] = {
-    "intel": """deprecated part default_core default_mesi uncore load_latency open_latency
+    "intel": """deprecated part uncore load_latency open_latency
         precise_store wants_pebs taken_alone""".split(),
     "netburst": [],
     "amd": ["deprecated", "ibs"],
@@ -22,7 +22,7 @@ FLAGS: dict[str, list[str]] = {
     "arm": [],
 }
 OTHER_KEYS: dict[str, list[str]] = {
-    "intel": ["extra", "pebs", "pebs_counters", "pdist", "cpuid_bit"],
+    "intel": ["fills", "extra", "pebs", "pebs_counters", "pdist", "cpuid_bit"],
     "netburst": [],
     "amd": ["span_groups", "span_counters"],
     "itanium": """max_increment filters ear ear_mode ear_umask channel thread_type
@@ -46,6 +46,7 @@ class Definition:
     code: int
     routes: tuple[Route, ...]
     cpuid_mask: int
+    defaulted: int
     details: Details  # members of the union in struct definition
 
 
@@ -115,6 +116,8 @@ class Definer:
         if "firmware" in keys:
             flags.add("firmware")
         pattern = self.hardware.patterns.get(keys.text("route", default=""))
+        if pattern:
+            flags.add("in_set")
         details = {
             "umask": keys.number("ear_umask" if "ear" in keys else "umask", 8, 0),
             "max_increment": keys.number("max_increment", 8, 0),
@@ -154,9 +157,15 @@ class Definer:
             # Its general code may count another clock, so perf must get the counter's own.
             select = select & ~(hardware.code_bits | hardware.umask_bits) | pseudo
         details = self.details(keys, counters, flags)
+        extra = hardware.extra.pack(keys) if hardware.extra else keys.number("extra", 64, 0)
+        if extra and hardware.engine == "netburst":
+            flags.add("replay")
+        gaps = [hardware.gaps[name] for name in keys.choices("fills", hardware.gaps)]
+        defaulted = sum(default for field, default in gaps if not select & field)
         return Definition(
-            select=select,
-            extra=hardware.extra.pack(keys) if hardware.extra else keys.number("extra", 64, 0),
+            select=select | defaulted,
+            defaulted=defaulted,
+            extra=extra,
             counters=counters,
             flags=frozenset(flags | marks),
             code=code,

@@ -88,6 +88,12 @@ def add_traits(event: Event, listed: Listed, definer: Definer) -> None:
     special |= "vendor_masks" not in hardware.rules and any(d.routes for d in definitions)
     if hardware.config_bits and hardware.umask_bits and len(codes) == 1 and not special:
         event.traits.append("one_code")
+    alike = {
+        replace(mask.definition, extra=0, flags=mask.definition.flags - {"deprecated", "part"})
+        for mask in event.masks
+    }
+    if len(alike) == 1:
+        event.traits.append("one_event")
     if any(not re.fullmatch(WORD, mask.name) for mask in event.masks):
         event.traits.append("dotted")
     if listed.own.flag("exclusive_masks"):

@@ -29,7 +29,7 @@ UNITS = """lbr ibs_fetch ibs_op system_wide iear dear branch_trace ipear matcher
 KEYS = """engine general general_smt_off general_max fixed fixed_max first_fixed uncore uncore_fixed
     ibs_counters counter_width pmcs pmds pmc pmd layout twins classic_alt v6_addresses select_base
     perf modifiers modifier_fields rules units roles route enable pebs_counters has_pdist
-    request_bits merge_select any_thread_codes fine_page""".split()
+    request_bits merge_select any_thread_codes fine_page gap""".split()
 
 
 @dataclass(frozen=True)
@@ -75,6 +75,7 @@ class Hardware:
         self.v6_by_default = (
             pmu.choice("v6_addresses", ("default", "optional"), "optional") == "default"
         )
+        self.gaps = self.load_gaps(pmu.table("gap"))
         self.has_pdist = pmu.flag("has_pdist")
         self.request_bits = pmu.bit_set("request_bits", ALL_BITS)
         self.merge_select = pmu.number("merge_select", 64, 0)
@@ -111,6 +112,18 @@ class Hardware:
         self.umask_bits = self.select.bits("umask")
         filters = sum(b for name, b in self.modifier_bits.items() if name not in NOT_IN_CONFIG)
         self.config_bits = self.code_bits | self.umask_bits | filters if pmu.flag("perf") else 0
+
+    def load_gaps(self, gaps: Section) -> dict[str, tuple[int, int]]:
+        """Parts of the unit mask that have a default, and that default, as bits of the select."""
+        loaded = {}
+        for name in gaps.keys():
+            gap = gaps.table(name)
+            gap.allow(["field", "default"])
+            field, default = (
+                self.select.pack_one(gap, key, "umask") for key in ("field", "default")
+            )
+            loaded[name] = field, default
+        return loaded
 
     def load_roles(self, roles: Section) -> dict[str, int]:
         roles.allow(ROLES)

@@ -7,7 +7,6 @@ from functools import lru_cache
 MASK = (1 << 64) - 1
 CASE_BITS = 0x2020202020202020
 MULTIPLIER = 0x9E3779B97F4A7C15
-OWNER_MULTIPLIER = 0xC2B2AE3D27D4EB4F
 EMPTY = 0xFFFF
 SEEDS = 256
 
@@ -20,23 +19,17 @@ def index_key(name: str) -> bytes:
 @lru_cache(maxsize=None)
 def hash_name(name: str) -> int:
     text = index_key(name)
-    length = len(text)
-    if length >= 8:
-        tail = text[-8:]
-    elif length >= 4:
-        tail = text[:4] + text[-4:]
-    else:
-        tail = bytes([text[0], text[length // 2], text[-1]])
-    value = length
-    for word in [*(text[i : i + 8] for i in range(0, length - 8, 8)), tail]:
-        rotated = (value << 23 | value >> 41) & MASK
-        value = (rotated ^ (int.from_bytes(word, "little") | CASE_BITS)) * MULTIPLIER & MASK
+    value = 0
+    # The last word is a partial one, or empty.
+    for start in range(0, len(text) + 1, 8):
+        word = int.from_bytes(text[start : start + 8], "little") | CASE_BITS
+        value = ((value << 23 | value >> 41) & MASK ^ word) * MULTIPLIER & MASK
     return value
 
 
 def hash_row(name: str, owner: int) -> int:
     """`owner` is 0 for an event, and 1 + its event's index for a mask."""
-    return (hash_name(name) + owner * OWNER_MULTIPLIER) & MASK
+    return hash_name(name) ^ owner << 32
 
 
 def try_index(rows: dict[int, int], size: int) -> tuple[list[int], list[int]] | None:
@@ -49,7 +42,7 @@ def try_index(rows: dict[int, int], size: int) -> tuple[list[int], list[int]] | 
     for bucket in sorted(range(len(buckets)), key=lambda index: -len(buckets[index])):
         values = buckets[bucket]
         for seed in range(SEEDS):
-            spreads = ((value ^ value >> 29 ^ seed << 24) * MULTIPLIER & MASK for value in values)
+            spreads = ((value >> 8 ^ seed) * MULTIPLIER & MASK for value in values)
             places = [(spread >> 32) * size >> 32 for spread in spreads]
             if len(set(places)) == len(places) and all(slots[place] == EMPTY for place in places):
                 break

@@ -7,6 +7,9 @@ from typing import Iterable
 
 from gen.source import TableError
 
+# So that a name can be compared eight bytes at a time.
+PADDING = '"' + "\\0" * 7 + '"'
+
 Value = int | str | Iterable[int]
 
 
@@ -46,7 +49,7 @@ class Strings:
     def c_source(self) -> str:
         # A question mark could start a trigraph.
         quoted = (json.dumps(text).replace("?", "\\?")[:-1] + '\\0"' for text in self.offsets)
-        return f"const char {self.name}[] =\n" + "\n".join(quoted) + ";\n"
+        return f"const char {self.name}[] =\n" + "\n".join([*quoted, PADDING]) + ";\n"
 
 
 class Rows:

@@ -194,7 +194,7 @@ pfm_err_t pfm_get_event_mask_code(unsigned int descriptor, unsigned int mask, un
 
     if (status || (status = choose_mask(&subject, mask)))
         return status;
-    *code = definition_of(subject.row)->code;
+    *code = code_of(subject.row);
     return PFMLIB_SUCCESS;
 }
 

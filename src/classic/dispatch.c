@@ -166,7 +166,7 @@ static int run_job(const struct dispatch *dispatch, struct job *job)
         return code_of_fault(pmu, fault);
     job->count = dispatch->count;
     for (unsigned i = 0; i < job->count; i++) {
-        fault = pfmx_resolve(&job->target, &dispatch->events[i], &job->events[i]);
+        fault = resolve(&job->target, &dispatch->events[i], &job->events[i]);
         if (fault && (!status || status == PFMLIB_ERR_NOASSIGN ||
                       code_of_fault(pmu, fault) == PFMLIB_ERR_INVAL))
             status = code_of_fault(pmu, fault);

@@ -22,13 +22,14 @@ static bool read_c_number(struct span word, uint64_t *value)
     return pfmx_read_digits((struct span){ word.start + 2, word.length - 2 }, 16, value);
 }
 
-static int parse_masks(const struct pfmx_pmu *pmu, const char *cursor, struct pfmx_event *event)
+static int parse_masks(const struct pfmx_pmu *pmu, const char *cursor, const char *last,
+                       struct pfmx_event *event)
 {
     while (*cursor) {
         if (!is_separator(*cursor++))
             return PFMLIB_ERR_UMASK;
 
-        unsigned mask = match_mask(pmu, event->index, &cursor);
+        unsigned mask = match_mask(pmu, event->index, &cursor, last);
         enum fault fault = FAULT_UNKNOWN_MASK;
 
         if (mask != NOT_FOUND) {
@@ -48,35 +49,36 @@ static int parse_masks(const struct pfmx_pmu *pmu, const char *cursor, struct pf
 }
 
 /* The event that leads the text, with the masks of a portable name. Returns where it ends. */
-static const char *parse_name(const struct pfmx_pmu *pmu, const char *text,
+static const char *parse_name(const struct pfmx_pmu *pmu, const char *text, const char *last,
                               struct pfmx_event *event)
 {
-    struct span name = word_at(text);
-    const char *meaning;
-
     event->mask_count = 0;
-    event->index = (uint16_t)(*end_of(name) == '-' ? NOT_FOUND : find_event(pmu, name));
+    event->index = (uint16_t)match_event(pmu, &text, last);
     if (event->index == NOT_FOUND) {
-        name = pfmx_hyphenated_at(text);
-        meaning = pfmx_find_alias(pmu, name);
-        if (!meaning || !(meaning = parse_name(pmu, meaning, event)) ||
-            parse_masks(pmu, meaning, event))
+        struct span name = pfmx_hyphenated_at(text);
+        const char *meaning = pfmx_find_alias(pmu, name);
+
+        if (!meaning || !(meaning = parse_name(pmu, meaning, NULL, event)) ||
+            parse_masks(pmu, meaning, NULL, event))
             return NULL;
+        text = end_of(name);
     }
-    return !*end_of(name) || is_separator(*end_of(name)) ? end_of(name) : NULL;
+    return !*text || is_separator(*text) ? text : NULL;
 }
 
 static int find_full_event(const struct selection *selection, const char *text, pfmlib_event_t *out)
 {
+    static const pfmlib_event_t zeroed;
     struct pfmx_event event;
-    const char *masks = parse_name(selection->pmu, text, &event);
+    const char *last = last_eight(text, strlen(text));
+    const char *masks = parse_name(selection->pmu, text, last, &event);
     unsigned descriptor = masks ? descriptor_of_row(selection, event.index) : NOT_FOUND;
 
-    *out = (pfmlib_event_t){ 0 };
+    *out = zeroed;
     if (descriptor == NOT_FOUND)
         return PFMLIB_ERR_NOTFOUND;
 
-    int status = parse_masks(selection->pmu, masks, &event);
+    int status = parse_masks(selection->pmu, masks, last, &event);
 
     if (status)
         return status;
@@ -123,7 +125,7 @@ pfm_err_t pfm_find_event_byname(const char *name, unsigned int *descriptor)
     if (!selection || !name || !descriptor)
         return selection ? PFMLIB_ERR_INVAL : PFMLIB_ERR_NOINIT;
     /* A descriptor alone cannot stand for a portable name that has masks. */
-    if (!parse_name(selection->pmu, name, &event) || event.mask_count ||
+    if (!parse_name(selection->pmu, name, NULL, &event) || event.mask_count ||
         descriptor_of_row(selection, event.index) == NOT_FOUND)
         return PFMLIB_ERR_NOTFOUND;
     *descriptor = descriptor_of_row(selection, event.index);
@@ -185,7 +187,7 @@ pfm_err_t pfm_find_event_mask(unsigned int descriptor, const char *text, unsigne
 
     unsigned row = row_of_descriptor(selection, descriptor);
     const char *end = text;
-    unsigned mask = match_mask(selection->pmu, row, &end);
+    unsigned mask = pfmx_match_mask(selection->pmu, row, &end);
     uint64_t code;
 
     if (mask == NOT_FOUND || *end)

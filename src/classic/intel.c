@@ -42,7 +42,7 @@ static struct counter_params counter_params(const struct dispatch *dispatch, uns
 
 /* What an event's masks say together, even if they do not combine. */
 struct summary {
-    uint64_t select;
+    uint64_t select; /* its high part, where the presets are */
     uint32_t flags;
     bool pebs;
 };
@@ -51,12 +51,13 @@ static struct summary summarise(const struct pfmx_pmu *pmu, const struct pfmx_ev
 {
     const struct event_row *row = event_row(pmu, event->index);
     const struct definition *own = definition_of(&row->own);
-    struct summary summary = { own->select, own->flags, own->intel.precise || event->mask_count };
+    struct summary summary = { own->select_high, own->flags,
+                               own->intel.precise || event->mask_count };
 
     for (unsigned i = 0; i < event->mask_count; i++) {
         const struct definition *mask = definition_of(mask_row(pmu, row, event->masks[i]));
 
-        summary.select |= mask->select;
+        summary.select |= mask->select_high;
         summary.flags |= mask->flags;
         summary.pebs &= mask->intel.precise != 0;
     }

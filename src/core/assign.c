@@ -1,13 +1,19 @@
 /*
  * First fit settles most sets. For the rest, a matching that ignores the routes' claims gives the
- * best assignment that could be legal; where it breaks a claim, the search branches on that route.
+ * best assignment that could be legal; where it breaks a claim, the search branches on that claim.
  */
 #include "core/assign.h"
 
-/* A route to branch on: either the event takes it, or it does not. */
-struct clash {
-    uint8_t event, route;
-    bool hopeless; /* it cannot */
+/* What is still open at a node of the search. */
+struct state {
+    struct choices choices;
+    uint32_t selectors; /* counters that must hold an event that selects its set there */
+};
+
+/* An event on one of its routes. */
+struct step {
+    unsigned event;
+    const struct route *route;
 };
 
 /* What the events placed so far hold. */
@@ -16,112 +22,114 @@ struct holdings {
     uint64_t claimed, selected, needed; /* PMCs */
 };
 
-static bool agree(const struct problem *p, unsigned a, const struct route *route_a, unsigned b,
-                  const struct route *route_b)
+static struct step step_of(const struct problem *p, unsigned event, unsigned route)
 {
-    if (route_a->claim == CLAIM_NONE || route_b->claim == CLAIM_NONE ||
-        route_a->pmc != route_b->pmc)
-        return true;
-    return route_a->claim != CLAIM_EXCLUSIVE &&
-           !((p->values[a] ^ p->values[b]) & route_a->compared & route_b->compared);
+    return (struct step){ event, &p->routes[event][route] };
 }
 
-static const struct route *taken_route(const struct problem *p, const struct solution *s,
-                                       unsigned event)
+static bool share_register(struct step a, struct step b)
 {
-    return &p->routes[event][s->routes[event]];
+    return a.route->pmc == b.route->pmc && a.route->claim != CLAIM_NONE &&
+           b.route->claim != CLAIM_NONE;
 }
 
-static bool agrees_with_earlier(const struct problem *p, const struct solution *s, unsigned event,
-                                const struct route *route)
+/* Events may share a register when they agree on every bit that both care about. */
+static bool agree(const struct problem *p, struct step a, struct step b)
 {
-    FOR_EACH_BIT(other, p->routed & (BIT(event) - 1)) {
-        if (!agree(p, event, route, other, taken_route(p, s, other)))
+    return !share_register(a, b) ||
+           (a.route->claim != CLAIM_EXCLUSIVE &&
+            !((p->values[a.event] ^ p->values[b.event]) & a.route->compared & b.route->compared));
+}
+
+static bool agrees_with_earlier(const struct problem *p, const struct solution *s, struct step step)
+{
+    FOR_EACH_BIT(other, p->routed & (BIT(step.event) - 1)) {
+        if (!agree(p, step, step_of(p, other, s->routes[other])))
             return false;
     }
     return true;
 }
 
-/* Another event that could select the set that this route needs. */
-static bool find_selector(const struct problem *p, const struct choices *choices, unsigned event,
-                          const struct route *route, struct clash *found)
+/* The selector's counter, if another event could select the set that this step needs; else 0. */
+static uint32_t find_selector(const struct problem *p, const struct choices *choices,
+                              struct step step)
 {
-    FOR_EACH_BIT(other, p->routed & ~BIT(event)) {
+    FOR_EACH_BIT(other, p->routed & ~BIT(step.event)) {
         FOR_EACH_BIT(r, choices->of[other]) {
-            const struct route *offer = &p->routes[other][r];
+            struct step offer = step_of(p, other, r);
 
-            if (offer->claim == CLAIM_SELECTS && offer->pmc == route->pmc &&
-                agree(p, event, route, other, offer)) {
-                *found = (struct clash){ (uint8_t)other, (uint8_t)r, false };
-                return true;
-            }
+            if (offer.route->claim == CLAIM_SELECTS && share_register(step, offer) &&
+                agree(p, step, offer))
+                return offer.route->counters;
         }
     }
-    return false;
+    return 0;
 }
 
 /* The counters that each event can still reach. Routes that lead nowhere are dropped. */
-static void narrow(const struct problem *p, struct choices *choices, uint32_t *domains)
+static void narrow(const struct problem *p, struct state *state, uint32_t *domains)
 {
-    struct clash unused;
-
     for (unsigned event = 0; event < p->count; event++)
-        domains[event] = p->counters[event];
+        domains[event] =
+            p->counters[event] & (p->routed & BIT(event) ? UINT32_MAX : ~state->selectors);
     FOR_EACH_BIT(event, p->routed) {
-        uint32_t reach = 0;
+        uint8_t *open = &state->choices.of[event];
+        uint32_t reach = 0, blocks = 0;
 
-        FOR_EACH_BIT(r, choices->of[event]) {
-            const struct route *route = &p->routes[event][r];
+        FOR_EACH_BIT(r, *open) {
+            struct step step = step_of(p, event, r);
+            uint32_t counters = step.route->counters & p->counters[event];
 
-            if (route->counters & p->counters[event] &&
-                (route->claim != CLAIM_NEEDS || find_selector(p, choices, event, route, &unused)))
-                reach |= route->counters;
+            if (step.route->claim != CLAIM_SELECTS)
+                counters &= ~state->selectors;
+            if (step.route->claim == CLAIM_NEEDS && !find_selector(p, &state->choices, step))
+                counters = 0;
+            if (counters)
+                blocks = step.route->blocks;
             else
-                choices->of[event] &= ~BIT(r);
+                *open &= ~BIT(r);
+            reach |= counters;
         }
         domains[event] &= reach;
-        if (!reach || !at_most_one_bit(choices->of[event]))
-            continue;
-
-        uint32_t blocks = p->routes[event][lowest_bit(choices->of[event])].blocks;
-
-        for (unsigned other = 0; blocks && other < p->count; other++)
+        for (unsigned other = 0; blocks && at_most_one_bit(*open) && other < p->count; other++)
             domains[other] &= other == event ? UINT32_MAX : ~blocks;
     }
 }
 
 /* Give a routed event its best counter of `open`, sharing a register rather than taking another. */
-static bool place_routed(const struct problem *p, unsigned event, unsigned routes, uint32_t open,
-                         uint32_t spoken_for, struct holdings *held, struct solution *s)
+static inline bool place_routed(const struct problem *p, unsigned event, unsigned routes,
+                                uint32_t open, uint32_t spoken_for, struct holdings *held,
+                                struct solution *s)
 {
     unsigned best = UINT32_MAX;
 
+    /* A cost packs the counter's rank, whether a new register is taken, and the route. */
     FOR_EACH_BIT(r, routes) {
-        const struct route *route = &p->routes[event][r];
-        bool shares = route->claim != CLAIM_NONE && held->claimed >> route->pmc & 1;
+        struct step step = step_of(p, event, r);
+        uint32_t counters = step.route->counters & open;
+        bool shares = held->claimed >> step.route->pmc & 1;
 
-        if (!(route->counters & open) || route->blocks & spoken_for ||
-            (shares && !agrees_with_earlier(p, s, event, route)))
+        if (!counters || step.route->blocks & spoken_for ||
+            (shares && (step.route->claim == CLAIM_EXCLUSIVE || !agrees_with_earlier(p, s, step))))
             continue;
 
-        unsigned counter = first_counter(route->counters & open, p->first);
-        unsigned cost = 2 * counter_rank(counter, p->first) + !shares;
+        unsigned cost = (2 * first_rank(counters, p->first) + !shares) * MAX_ROUTES + (unsigned)r;
 
-        if (cost < best) {
-            best = cost;
-            s->counters[event] = (uint8_t)counter;
-            s->routes[event] = (uint8_t)r;
-        }
+        best = cost < best ? cost : best;
     }
     if (best == UINT32_MAX)
         return false;
 
-    const struct route *route = taken_route(p, s, event);
+    const struct route *route = &p->routes[event][best % MAX_ROUTES];
 
+    s->routes[event] = best % MAX_ROUTES;
+    s->counters[event] = (best / (2 * MAX_ROUTES) + p->first) & 31;
     held->blocked |= route->blocks;
     held->claimed |= (uint64_t)(route->claim != CLAIM_NONE) << route->pmc;
-    held->selected |= (uint64_t)(route->claim == CLAIM_SELECTS) << route->pmc;
-    held->needed |= (uint64_t)(route->claim == CLAIM_NEEDS) << route->pmc;
+    if (p->has_selectors) {
+        held->selected |= (uint64_t)(route->claim == CLAIM_SELECTS) << route->pmc;
+        held->needed |= (uint64_t)(route->claim == CLAIM_NEEDS) << route->pmc;
+    }
     return true;
 }
 
@@ -131,12 +139,11 @@ static bool place_routed(const struct problem *p, unsigned event, unsigned route
  * the count.
  */
 static unsigned first_fit(const struct problem *p, const struct choices *choices,
-                          const uint32_t *domains, struct solution *s, bool *unselected)
+                          const uint32_t *domains, struct solution *restrict s)
 {
     struct holdings held = { 0 };
     uint32_t forced = 0; /* counters that are some event's only one */
 
-    *unselected = false;
     for (unsigned event = 0; event < p->count; event++)
         forced |= at_most_one_bit(domains[event]) ? domains[event] : 0;
     for (unsigned event = 0; event < p->count; event++) {
@@ -153,61 +160,82 @@ static unsigned first_fit(const struct problem *p, const struct choices *choices
         held.occupied |= BIT(s->counters[event]);
     }
     FOR_EACH_BIT(event, held.needed & ~held.selected ? p->routed : 0) {
-        const struct route *route = taken_route(p, s, event);
+        const struct route *route = &p->routes[event][s->routes[event]];
 
-        if (route->claim == CLAIM_NEEDS && !(held.selected >> route->pmc & 1)) {
-            *unselected = true;
+        if (route->claim == CLAIM_NEEDS && !(held.selected >> route->pmc & 1))
             return event;
-        }
     }
     return p->count;
 }
 
-/* Whether the events have routes for just these counters. If not, what to branch on. */
-static bool route_counters(const struct problem *p, const struct choices *choices,
-                           struct solution *s, struct clash *clash)
+/* The first assignment of counters alone. Stand-ins take the spare ones but the selectors. */
+static bool match(const struct problem *p, const struct state *state, uint32_t *domains,
+                  uint8_t *counters)
 {
-    uint32_t domains[PFMX_MAX_EVENTS];
-    bool unselected;
+    unsigned count = p->count;
+    uint32_t all = state->selectors;
 
+    for (unsigned event = 0; all && event < p->count; event++)
+        all |= domains[event];
+    for (unsigned size = count_bits(all); count < size; count++)
+        domains[count] = all & ~state->selectors;
+    return pfmx_match_counters(domains, count, p->first, counters);
+}
+
+/* Whether the events have routes for just these counters. If not, the step to branch on. */
+static bool route_counters(const struct problem *p, const struct choices *choices,
+                           uint32_t *domains, struct solution *s, struct step *clash)
+{
     for (unsigned event = 0; event < p->count; event++)
         domains[event] = BIT(s->counters[event]);
 
-    unsigned event = first_fit(p, choices, domains, s, &unselected);
+    unsigned event = first_fit(p, choices, domains, s);
 
-    if (event == p->count)
-        return true;
-    *clash = (struct clash){ (uint8_t)event, 0, false };
-    if (unselected) {
-        clash->route = s->routes[event];
-        clash->hopeless = !find_selector(p, choices, event, taken_route(p, s, event), clash);
-        return false;
-    }
-    FOR_EACH_BIT(r, choices->of[event]) {
-        clash->route = (uint8_t)r;
-        if (p->routes[event][r].counters & domains[event])
+    FOR_EACH_BIT(r, event < p->count ? choices->of[event] : 0) {
+        *clash = step_of(p, event, r);
+        if (clash->route->counters & domains[event])
             break;
     }
-    return false;
+    return event == p->count;
 }
 
-/* The choices that are left once an event takes a route. */
-static struct choices commit(const struct problem *p, struct choices choices, struct clash clash)
+static bool is_own_claim(const struct route *route)
 {
-    const struct route *route = &p->routes[clash.event][clash.route];
+    return route->claim == CLAIM_NONE || route->claim == CLAIM_EXCLUSIVE;
+}
 
-    choices.of[clash.event] = (uint8_t)BIT(clash.route);
-    FOR_EACH_BIT(other, p->routed & ~BIT(clash.event)) {
-        FOR_EACH_BIT(r, choices.of[other]) {
-            const struct route *rival = &p->routes[other][r];
-            bool same_selector = route->claim == CLAIM_SELECTS && rival->claim == CLAIM_SELECTS &&
-                                 route->pmc == rival->pmc;
+/* The branch where the register holds the step's claim, or its event takes the step. */
+static struct state grant(const struct problem *p, struct state state, struct step step)
+{
+    FOR_EACH_BIT(other, p->routed) {
+        FOR_EACH_BIT(r, state.choices.of[other]) {
+            struct step rival = step_of(p, other, r);
 
-            if (same_selector || !agree(p, clash.event, route, other, rival))
-                choices.of[other] &= ~BIT(r);
+            if (other == step.event ? is_own_claim(step.route) && rival.route != step.route
+                                    : !agree(p, step, rival))
+                state.choices.of[other] &= ~BIT(r);
         }
     }
-    return choices;
+    if (step.route->claim == CLAIM_SELECTS)
+        state.selectors |= step.route->counters;
+    if (step.route->claim == CLAIM_NEEDS)
+        state.selectors |= find_selector(p, &state.choices, step);
+    return state;
+}
+
+/* The other branch. It also rules out the steps of other events that would make the same claim. */
+static void deny(const struct problem *p, struct state *state, struct step step)
+{
+    FOR_EACH_BIT(other, p->routed) {
+        FOR_EACH_BIT(r, state->choices.of[other]) {
+            struct step twin = step_of(p, other, r);
+
+            if (is_own_claim(step.route) ? other == step.event && twin.route == step.route
+                                         : share_register(step, twin) && agree(p, step, twin) &&
+                                               !(step.route->compared & ~twin.route->compared))
+                state->choices.of[other] &= ~BIT(r);
+        }
+    }
 }
 
 struct search {
@@ -222,8 +250,8 @@ static bool trial_comes_first(const struct search *search)
     const struct problem *p = search->problem;
 
     for (unsigned event = 0; event < p->count; event++) {
-        unsigned trial = counter_rank(search->trial.counters[event], p->first);
-        unsigned best = counter_rank(search->best.counters[event], p->first);
+        unsigned trial = (search->trial.counters[event] - p->first) & 31;
+        unsigned best = (search->best.counters[event] - p->first) & 31;
 
         if (trial != best)
             return trial < best;
@@ -231,26 +259,25 @@ static bool trial_comes_first(const struct search *search)
     return false;
 }
 
-/* Each level commits one more event, so the depth is at most the count. */
-static void explore(struct search *search, struct choices choices)
+/* Each level settles a register or an event, so the depth is bounded by their number. */
+static void explore(struct search *search, struct state state)
 {
     const struct problem *p = search->problem;
 
     for (;;) {
-        struct clash clash;
+        struct step clash = { 0 };
 
-        narrow(p, &choices, search->domains);
-        if (!pfmx_match_counters(search->domains, p->count, p->first, search->trial.counters) ||
+        narrow(p, &state, search->domains);
+        if (!match(p, &state, search->domains, search->trial.counters) ||
             (search->found && !trial_comes_first(search)))
             return;
-        if (route_counters(p, &choices, &search->trial, &clash)) {
+        if (route_counters(p, &state.choices, search->domains, &search->trial, &clash)) {
             search->best = search->trial;
             search->found = true;
             return;
         }
-        if (!clash.hopeless)
-            explore(search, commit(p, choices, clash));
-        choices.of[clash.event] &= ~BIT(clash.route);
+        explore(search, grant(p, state, clash));
+        deny(p, &state, clash);
     }
 }
 
@@ -258,15 +285,17 @@ static bool solve_group(const struct problem *whole, uint32_t members, struct so
 {
     struct problem group;
     struct search search;
+    struct state state = { .selectors = 0 };
     unsigned index = 0;
 
     group.first = whole->first;
+    group.has_selectors = whole->has_selectors;
     group.routed = 0;
     FOR_EACH_BIT(event, members) {
         group.counters[index] = whole->counters[event];
         if (whole->routed & BIT(event)) {
             group.routed |= BIT(index);
-            group.choices.of[index] = whole->choices.of[event];
+            state.choices.of[index] = whole->choices.of[event];
             group.routes[index] = whole->routes[event];
             group.values[index] = whole->values[event];
         }
@@ -275,7 +304,7 @@ static bool solve_group(const struct problem *whole, uint32_t members, struct so
     group.count = index;
     search.problem = &group;
     search.found = false;
-    explore(&search, group.choices);
+    explore(&search, state);
     index = 0;
     FOR_EACH_BIT(event, search.found ? members : 0) {
         solution->counters[event] = search.best.counters[index];
@@ -327,15 +356,16 @@ static bool solve_groups(const struct problem *p, struct solution *solution)
 
 bool pfmx_assign(const struct problem *problem, struct solution *solution)
 {
-    if (!problem->routed)
-        return pfmx_match_counters(problem->counters, problem->count, problem->first,
-                                   solution->counters);
+    if (!problem->has_selectors)
+        return first_fit(problem, &problem->choices, problem->counters, solution) ==
+                   problem->count ||
+               solve_groups(problem, solution);
 
-    struct choices choices = problem->choices;
+    /* An event that is alone in its set must sit in a selector, which first fit has to know. */
+    struct state state = { problem->choices, 0 };
     uint32_t domains[PFMX_MAX_EVENTS];
-    bool unselected;
 
-    narrow(problem, &choices, domains);
-    return first_fit(problem, &choices, domains, solution, &unselected) == problem->count ||
-           solve_groups(problem, solution);
+    narrow(problem, &state, domains);
+    return first_fit(problem, &state.choices, domains, solution) == problem->count ||
+           solve_group(problem, UINT32_MAX >> (32 - problem->count), solution);
 }

@@ -12,7 +12,8 @@ struct choices {
 
 struct problem {
     unsigned count;
-    unsigned first;  /* counters are preferred from this number up, then from 0 */
+    unsigned first;     /* counters are preferred from this number up, then from 0 */
+    bool has_selectors; /* some route selects an event set, or needs one */
     uint32_t routed; /* the events that have routes; the last three members are set only for them */
     uint32_t counters[PFMX_MAX_EVENTS];
     struct choices choices;
@@ -25,22 +26,22 @@ struct solution {
     uint8_t routes[PFMX_MAX_EVENTS]; /* set only for the routed events */
 };
 
-/* Find the first legal assignment in event order; false if there is none. */
+/* Find the first legal assignment in event order; false if there is none. Needs an event. */
 bool pfmx_assign(const struct problem *problem, struct solution *solution);
 
 /* The same where each event needs only a counter of its own from its domain. */
 bool pfmx_match_counters(const uint32_t *domains, unsigned count, unsigned first,
                          uint8_t *counters);
 
-/* The most preferred of some counters, of which there must be one. */
-static inline unsigned first_counter(uint32_t counters, unsigned first)
+/* How far down the order of preference the best of some counters is. There must be one. */
+static inline unsigned first_rank(uint32_t counters, unsigned first)
 {
-    return (lowest_bit(counters >> first | counters << (-first & 31)) + first) & 31;
+    return lowest_bit(counters >> first | counters << (-first & 31));
 }
 
-static inline unsigned counter_rank(unsigned counter, unsigned first)
+static inline unsigned first_counter(uint32_t counters, unsigned first)
 {
-    return (counter - first) & 31;
+    return (first_rank(counters, first) + first) & 31;
 }
 
 #endif

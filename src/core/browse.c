@@ -91,7 +91,7 @@ enum pfmx_status pfmx_entry_at(const struct pfmx_pmu *pmu, const struct pfmx_opt
 
     *entry = (struct pfmx_entry){
         .name = name_of(own),
-        .code = definition->code,
+        .code = code_of(own),
         .counters = legal_counters(&target, event, mask),
         .mask_count = row->mask_count,
         .needs_mask = row->traits & ROW_NEEDS_MASK,

@@ -20,7 +20,7 @@ void pfmx_emit_role(const struct job *job, enum role role, struct pfmx_config *c
     }
 }
 
-void pfmx_emit_selects(const struct job *job, struct pfmx_config *config)
+void pfmx_emit_selects(const struct job *restrict job, struct pfmx_config *restrict config)
 {
     const struct pfmx_pmu *pmu = job->target.pmu;
 
@@ -32,25 +32,7 @@ void pfmx_emit_selects(const struct job *job, struct pfmx_config *config)
     }
 }
 
-void pfmx_encode_perf(const struct pfmx_pmu *pmu, const struct resolved *event,
-                      struct pfmx_perf *perf)
-{
-    if (!pmu->config_bits || event->flags & (IS_UNCORE | IS_IBS)) {
-        *perf = (struct pfmx_perf){ 0 };
-        return;
-    }
-    perf->config = event->select & pmu->config_bits;
-    perf->config1 = event->extra;
-    perf->valid = true;
-    perf->exclude_user = !(event->levels & PFMX_LEVEL_USER);
-    perf->exclude_kernel = !(event->levels & PFMX_LEVEL_KERNEL);
-    perf->exclude_hv = !(event->levels & PFMX_LEVEL_HYPERVISOR);
-    perf->exclude_host = event->only == ONLY_GUEST;
-    perf->exclude_guest = event->only == ONLY_HOST;
-    perf->precise_ip = event->precise;
-}
-
-static void emit_enables(const struct job *job, uint32_t used, struct pfmx_config *config)
+static inline void emit_enables(const struct job *job, uint32_t used, struct pfmx_config *config)
 {
     const struct pfmx_pmu *pmu = job->target.pmu;
     unsigned count = 0;
@@ -78,28 +60,29 @@ static void emit_cover(const struct pfmx_cover *cover, struct pfmx_cover *out)
         out->register_count = 0;
 }
 
-void pfmx_emit(const struct job *job, struct pfmx_config *config)
+void pfmx_emit(const struct job *restrict job, struct pfmx_config *restrict config)
 {
     const struct pfmx_pmu *pmu = job->target.pmu;
+    const struct register_row *pmds = pmd_row(pmu, 0);
     uint32_t used = 0;
 
-    config->event_count = job->count;
-    config->pmc_count = config->pmd_count = 0;
+    config->event_count = config->pmd_count = job->count;
+    config->pmc_count = 0;
     config->needs_pebs_buffer = job->flags & IS_SAMPLED;
     for (unsigned i = 0; i < job->count; i++) {
-        const struct resolved *event = &job->events[i];
         unsigned counter = job->solution.counters[i];
 
-        pfmx_encode_perf(pmu, event, &config->events[i].perf);
-        config->events[i].counters = event->counters;
+        encode_perf(pmu, &job->events[i], &config->events[i].perf);
+        config->events[i].counters = job->events[i].counters;
         config->events[i].counter = counter;
-        emit_pmd(job, counter, config);
+        config->pmds[i] = describe_register(job, &pmds[counter], counter, 0);
         used |= BIT(counter);
-        if (pmu->merge_select && event->route_count)
-            used |= route_of(job, i)->blocks;
     }
-    pfmx_families[pmu->family].emit(job, config);
+    FOR_EACH_BIT(i, pmu->merge_select ? job->routed : 0) {
+        used |= route_of(job, i)->blocks;
+    }
     emit_enables(job, used, config);
     emit_cover(&job->code, &config->code);
     emit_cover(&job->data, &config->data);
+    pfmx_families[pmu->family].emit(job, config);
 }

@@ -10,8 +10,8 @@ static enum pfmx_status refuse(const struct request *request, enum fault fault, 
     return pfmx_report(request, fault, index, (struct span){ NULL, 0 }, error);
 }
 
-static enum pfmx_status finish(const struct request *request, struct job *job,
-                               struct pfmx_config *config, struct pfmx_error *error)
+static inline enum pfmx_status finish(const struct request *request, struct job *job,
+                                      struct pfmx_config *config, struct pfmx_error *error)
 {
     if (job->count == 0 && !job->target.options->use)
         return refuse(request, FAULT_NO_EVENTS, NO_EVENT, error);
@@ -34,25 +34,24 @@ static enum pfmx_status refuse_excess(const struct request *request, struct job 
                  : refuse(request, FAULT_TOO_MANY_EVENTS, NO_EVENT, error);
 }
 
-static enum fault begin_list(const struct request *request, const void *output,
-                             struct target *target)
+static inline enum fault begin_list(const struct request *request, const void *output,
+                                    struct parser *parser, struct target *target)
 {
     if (!request->pmu || !request->list || !output)
         return FAULT_NULL_ARGUMENT;
-    if (strlen(request->list) > PFMX_MAX_TEXT)
+
+    size_t length = strlen(request->list);
+
+    if (length > PFMX_MAX_TEXT)
         return FAULT_TEXT_TOO_LONG;
+    parser->last = last_eight(request->list, length);
     return init_target(target, request->pmu, request->options);
 }
 
-static enum fault parse_and_resolve(struct parser *parser, const struct target *target,
-                                    struct resolved *resolved)
+/* For a fault of the event as a whole. */
+static enum fault blame_all(struct parser *parser, enum fault fault)
 {
-    enum fault fault = pfmx_parse_event(parser);
-
-    if (fault)
-        return fault;
-    parser->blamed = (struct span){ NULL, 0 };
-    return pfmx_resolve(target, parser->event, resolved);
+    return fault ? blame(parser, (struct span){ NULL, 0 }, fault) : FAULT_NONE;
 }
 
 enum pfmx_status pfmx_encode(const struct pfmx_pmu *pmu, const char *events,
@@ -61,9 +60,9 @@ enum pfmx_status pfmx_encode(const struct pfmx_pmu *pmu, const char *events,
 {
     const struct request request = { pmu, options, events, NULL };
     struct pfmx_event event;
-    struct parser parser = { pmu, events, &event, { NULL, 0 } };
+    struct parser parser = { .pmu = pmu, .cursor = events, .event = &event };
     struct job job;
-    enum fault fault = begin_list(&request, config, &job.target);
+    enum fault fault = begin_list(&request, config, &parser, &job.target);
 
     if (fault)
         return refuse(&request, fault, NO_EVENT, error);
@@ -72,8 +71,8 @@ enum pfmx_status pfmx_encode(const struct pfmx_pmu *pmu, const char *events,
     for (bool more = *parser.cursor != '\0'; more; more = *parser.cursor++ == ',') {
         if (job.count == PFMX_MAX_EVENTS)
             return refuse_excess(&request, &job, error);
-        fault = parse_and_resolve(&parser, &job.target, &job.events[job.count]);
-        if (fault)
+        if ((fault = parse_event(&parser)) ||
+            (fault = blame_all(&parser, resolve(&job.target, &event, &job.events[job.count]))))
             return pfmx_report(&request, fault, job.count, parser.blamed, error);
         job.count++;
     }
@@ -85,14 +84,15 @@ enum pfmx_status pfmx_event_parse(const struct pfmx_pmu *pmu, const char *text,
 {
     const struct request request = { pmu, NULL, text, NULL };
     struct pfmx_event parsed = { 0 };
-    struct parser parser = { pmu, text, &parsed, { NULL, 0 } };
+    struct parser parser = { .pmu = pmu, .cursor = text, .event = &parsed };
     struct target target;
     struct resolved resolved;
-    enum fault fault = begin_list(&request, event, &target);
+    enum fault fault = begin_list(&request, event, &parser, &target);
 
     if (fault)
         return refuse(&request, fault, NO_EVENT, error);
-    fault = parse_and_resolve(&parser, &target, &resolved);
+    if (!(fault = parse_event(&parser)))
+        fault = blame_all(&parser, pfmx_resolve(&target, &parsed, &resolved));
     if (!fault && *parser.cursor == ',')
         fault = blame(&parser, (struct span){ parser.cursor, 1 }, FAULT_UNEXPECTED);
     if (fault)
@@ -101,19 +101,11 @@ enum pfmx_status pfmx_event_parse(const struct pfmx_pmu *pmu, const char *text,
     return PFMX_OK;
 }
 
-/* Stops at the first fault, with the job's count at the event that has it. */
-static enum fault resolve_all(const struct request *request, size_t count, struct job *job)
+static enum fault resolve_one(const struct target *target, const struct pfmx_event *event,
+                              struct resolved *resolved)
 {
-    for (job->count = 0; job->count < count && job->count < PFMX_MAX_EVENTS; job->count++) {
-        const struct pfmx_event *event = &request->events[job->count];
-        enum fault fault = pfmx_event_is_sound(request->pmu, event)
-                               ? pfmx_resolve(&job->target, event, &job->events[job->count])
-                               : FAULT_BAD_EVENT;
-
-        if (fault)
-            return fault;
-    }
-    return FAULT_NONE;
+    return pfmx_event_is_sound(target->pmu, event) ? pfmx_resolve(target, event, resolved)
+                                                   : FAULT_BAD_EVENT;
 }
 
 enum pfmx_status pfmx_encode_events(const struct pfmx_pmu *pmu, const struct pfmx_event *events,
@@ -128,8 +120,9 @@ enum pfmx_status pfmx_encode_events(const struct pfmx_pmu *pmu, const struct pfm
 
     if (fault)
         return refuse(&request, fault, NO_EVENT, error);
-    if ((fault = resolve_all(&request, count, &job)))
-        return refuse(&request, fault, job.count, error);
+    for (job.count = 0; job.count < count && job.count < PFMX_MAX_EVENTS; job.count++)
+        if ((fault = resolve_one(&job.target, &events[job.count], &job.events[job.count])))
+            return refuse(&request, fault, job.count, error);
     return count > PFMX_MAX_EVENTS ? refuse_excess(&request, &job, error)
                                    : finish(&request, &job, config, error);
 }
@@ -145,11 +138,12 @@ enum pfmx_status pfmx_event_resolve(const struct pfmx_pmu *pmu, const struct pfm
 
     if (fault)
         return refuse(&request, fault, NO_EVENT, error);
-    if ((fault = resolve_all(&request, 1, &job)))
+    if ((fault = resolve_one(&job.target, event, &job.events[0])))
         return refuse(&request, fault, 0, error);
+    job.count = 1;
     if (!job.events[0].counters)
         return pfmx_report_fit(&request, &job, pfmx_fit(&job), error);
-    pfmx_encode_perf(pmu, &job.events[0], &encoding->perf);
+    encode_perf(pmu, &job.events[0], &encoding->perf);
     encoding->counters = job.events[0].counters;
     encoding->counter = first_counter(encoding->counters, pmu->first_fixed);
     return PFMX_OK;

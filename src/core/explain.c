@@ -15,7 +15,10 @@ static bool is_conflict(enum fault fault)
 static uint32_t shrink(struct job *job)
 {
     uint32_t culprits = 0;
+    unsigned too_many = count_bits(job->target.usable) + 1;
 
+    if (job->count > too_many)
+        job->count = too_many;
     /* From the last, so that the earliest events that conflict are the ones named. */
     for (unsigned i = job->count; i-- > 0;) {
         struct resolved dropped = job->events[i];

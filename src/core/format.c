@@ -32,7 +32,7 @@ static void add_name(struct text *text, const struct pfmx_pmu *pmu, const struct
 static bool is_shadowed(const struct pfmx_pmu *pmu, const struct pfmx_event *event,
                         const char *name)
 {
-    return event->index != PFMX_BY_NUMBER && match_mask(pmu, event->index, &name) != NOT_FOUND;
+    return event->index != PFMX_BY_NUMBER && pfmx_match_mask(pmu, event->index, &name) != NOT_FOUND;
 }
 
 static void add_modifier(struct text *text, const char *before, const char *name, unsigned value,

@@ -14,6 +14,7 @@ struct job {
 
     /* The rest is set by pfmx_fit. */
     uint32_t flags;      /* of all the events */
+    uint32_t routed;     /* the events that have routes */
     uint32_t usable;     /* the counters that the units leave */
     uint32_t roles;      /* bit n: the register of role n is in use, with role_values[n] */
     uint32_t bare_roles; /* those of them whose PMDs are not output */
@@ -29,8 +30,23 @@ enum fault pfmx_fit(struct job *job);
 /* Write out a job that fits. */
 void pfmx_emit(const struct job *job, struct pfmx_config *config);
 
-void pfmx_encode_perf(const struct pfmx_pmu *pmu, const struct resolved *event,
-                      struct pfmx_perf *perf);
+static inline void encode_perf(const struct pfmx_pmu *pmu, const struct resolved *event,
+                               struct pfmx_perf *restrict perf)
+{
+    if (!pmu->config_bits || event->flags & (IS_UNCORE | IS_IBS)) {
+        *perf = (struct pfmx_perf){ 0 };
+        return;
+    }
+    perf->config = event->select & pmu->config_bits;
+    perf->config1 = event->extra;
+    perf->valid = true;
+    perf->exclude_user = !(event->levels & PFMX_LEVEL_USER);
+    perf->exclude_kernel = !(event->levels & PFMX_LEVEL_KERNEL);
+    perf->exclude_hv = !(event->levels & PFMX_LEVEL_HYPERVISOR);
+    perf->exclude_host = event->only == ONLY_GUEST;
+    perf->exclude_guest = event->only == ONLY_HOST;
+    perf->precise_ip = event->precise;
+}
 
 /* Claim a register whose use does not depend on the assignment. Claims must agree on its value. */
 enum fault pfmx_claim_role(struct job *job, enum role role, uint64_t value);

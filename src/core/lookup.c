@@ -2,15 +2,10 @@
 
 #include <string.h>
 
-static char lower(char c)
-{
-    return (char)(c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c);
-}
-
 bool pfmx_spells(struct span text, const char *name)
 {
     for (size_t i = 0; i < text.length; i++)
-        if (name[i] == '\0' || lower(text.start[i]) != lower(name[i]))
+        if (name[i] == '\0' || lower_case(text.start[i]) != lower_case(name[i]))
             return false;
     return name[text.length] == '\0';
 }
@@ -24,48 +19,79 @@ struct span pfmx_hyphenated_at(const char *text)
     return (struct span){ text, length };
 }
 
+uint64_t pfmx_load_bytewise(const char *text)
+{
+    uint64_t bytes = 0;
+
+    for (unsigned i = 0; i < 8 && text[i]; i++)
+        bytes |= (uint64_t)(unsigned char)text[i] << 8 * i;
+    return bytes;
+}
+
+unsigned pfmx_match_event(const struct pfmx_pmu *pmu, const char **cursor)
+{
+    return match_event(pmu, cursor, NULL);
+}
+
+unsigned pfmx_match_mask(const struct pfmx_pmu *pmu, unsigned event, const char **cursor)
+{
+    /* It finds any mask. */
+    return pfmx_match_dotted_mask(pmu, event, cursor, NULL);
+}
+
+static __attribute__((noinline)) struct key read_key(const char *text, const char *last)
+{
+    return key_at(text, last);
+}
+
 /* A dot in a mask's name may be typed as a colon or an underscore. */
 static bool spells_mask(const struct mask_row *row, struct span text)
 {
     const char *name = name_of(row);
 
-    if (has_name(row, text))
-        return true;
     if (row->length != text.length)
         return false;
     for (size_t i = 0; i < text.length; i++) {
         char typed = text.start[i];
 
-        if (((typed ^ name[i]) & ~0x20) && !(name[i] == '.' && (typed == ':' || typed == '_')))
+        if (i + 8 <= text.length && !((load64(name + i) ^ load64(text.start + i)) & ~CASE_BITS))
+            i += 7;
+        else if ((typed ^ name[i]) & ~0x20 && !(name[i] == '.' && (typed == ':' || typed == '_')))
             return false;
     }
     return true;
 }
 
 /* The hash index knows each name with underscores between its words. */
-static unsigned match_longest(const struct pfmx_pmu *pmu, unsigned event, const char **cursor)
+static unsigned match_longest(const struct pfmx_pmu *pmu, unsigned event, const char **cursor,
+                              const char *last)
 {
     const char *text = *cursor;
-    size_t ends[MAX_MASK_WORDS], words = 0, length = word_at(text).length;
-    char joined[UINT8_MAX];
+    struct key first = read_key(text, last);
+    size_t ends[MAX_MASK_WORDS] = { first.text.length }, words = 1;
+    char joined[UINT8_MAX + 1];
 
-    while (length <= sizeof joined) {
-        char next = text[length];
-
-        ends[words++] = length;
-        if (words == MAX_MASK_WORDS || !(is_separator(next) || next == '='))
+    for (size_t end = ends[0];
+         words < MAX_MASK_WORDS && (is_separator(text[end]) || text[end] == '=');) {
+        end += 1 + read_key(text + end + 1, last).text.length;
+        if (end >= sizeof joined)
             break;
-        length += 1 + word_at(text + length + 1).length;
+        ends[words++] = end;
     }
-    if (words > 1) {
+    if (words > 1)
         memcpy(joined, text, ends[words - 1]);
-        for (size_t i = 0; i + 1 < words; i++)
-            joined[ends[i]] = '_';
-    }
+    for (size_t i = 0; i + 1 < words; i++)
+        joined[ends[i]] = '_';
     while (words-- > 0) {
         struct span typed = { text, ends[words] };
-        unsigned mask =
-            hashed_mask(pmu, event, (struct span){ words ? joined : text, ends[words] });
+        uint64_t hash = first.hash;
+
+        if (words > 0) {
+            joined[typed.length] = '\0';
+            hash = read_key(joined, last_eight(joined, typed.length)).hash;
+        }
+
+        unsigned mask = hashed_mask(pmu, event, hash);
 
         if (mask != NOT_FOUND && *end_of(typed) != '=' &&
             spells_mask(mask_row(pmu, event_row(pmu, event), mask), typed)) {
@@ -105,23 +131,24 @@ static unsigned match_named_pair(const struct pfmx_pmu *pmu, unsigned event, con
     pair[length] = '\0';
 
     const char *after = pair;
-    unsigned mask = match_longest(pmu, event, &after);
+    unsigned mask = match_longest(pmu, event, &after, last_eight(pair, length));
 
     if (mask == NOT_FOUND || after <= pair + request.length)
         return NOT_FOUND;
     after = response + (after - pair - request.length - 1);
     /* The matrix may have a longer response, of which the named one is only the start. */
-    if (match_longest(pmu, event, &as_part) != NOT_FOUND && as_part > after)
+    if (match_longest(pmu, event, &as_part, NULL) != NOT_FOUND && as_part > after)
         return NOT_FOUND;
     *cursor = after;
     return mask;
 }
 
-unsigned pfmx_match_dotted_mask(const struct pfmx_pmu *pmu, unsigned event, const char **cursor)
+unsigned pfmx_match_dotted_mask(const struct pfmx_pmu *pmu, unsigned event, const char **cursor,
+                                const char *last)
 {
-    unsigned mask = lower(**cursor) == 'r' ? match_named_pair(pmu, event, cursor) : NOT_FOUND;
+    unsigned mask = lower_case(**cursor) == 'r' ? match_named_pair(pmu, event, cursor) : NOT_FOUND;
 
-    return mask != NOT_FOUND ? mask : match_longest(pmu, event, cursor);
+    return mask != NOT_FOUND ? mask : match_longest(pmu, event, cursor, last);
 }
 
 const struct pfmx_pmu *pfmx_find_pmu(struct span name)

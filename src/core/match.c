@@ -52,26 +52,40 @@ static void improve(struct matching *m, unsigned event, unsigned first, uint32_t
     }
 }
 
-bool pfmx_match_counters(const uint32_t *domains, unsigned count, unsigned first, uint8_t *counters)
+/* Go on from the first event that has no free counter. */
+static __attribute__((noinline)) bool rearrange(const uint32_t *domains, unsigned count,
+                                                unsigned first, unsigned placed, uint8_t *counters)
 {
     struct matching m = { .domains = domains, .counters = counters };
-    bool moved = false;
 
-    for (unsigned event = 0; event < count; event++) {
-        uint32_t open = domains[event] & ~m.used;
-
-        if (open) {
-            take(&m, event, first_counter(open, first));
-            continue;
-        }
+    for (unsigned event = 0; event < placed; event++)
+        take(&m, event, counters[event]);
+    for (unsigned event = placed; event < count; event++) {
         m.closed = 0;
         if (!augment(&m, event))
             return false;
-        moved = true;
     }
-    for (uint32_t event = 0, settled = 0; moved && event < count; event++) {
+    for (uint32_t event = 0, settled = 0; event < count; event++) {
         improve(&m, event, first, settled);
         settled |= BIT(counters[event]);
+    }
+    return true;
+}
+
+bool pfmx_match_counters(const uint32_t *domains, unsigned count, unsigned first, uint8_t *counters)
+{
+    uint32_t used = 0;
+
+    for (unsigned event = 0; event < count; event++) {
+        uint32_t open = domains[event] & ~used;
+
+        if (!open)
+            return rearrange(domains, count, first, event, counters);
+
+        unsigned counter = first_counter(open, first);
+
+        counters[event] = (uint8_t)counter;
+        used |= BIT(counter);
     }
     return true;
 }

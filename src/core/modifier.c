@@ -28,11 +28,14 @@ const struct modifier pfmx_modifiers[PFMX_MOD_COUNT] = {
 enum pfmx_modifier pfmx_find_modifier(struct span name)
 {
     enum pfmx_modifier found = 0;
+    uint64_t bytes = 0;
 
-    if (name.length == 0)
+    if (name.length == 0 || name.length > 8)
         return PFMX_MOD_COUNT;
-    while (found < PFMX_MOD_COUNT && !pfmx_spells(name, pfmx_modifiers[found].name) &&
-           !pfmx_spells(name, pfmx_modifiers[found].other_name))
+    for (size_t i = 0; i < name.length; i++)
+        bytes |= (uint64_t)(unsigned char)lower_case(name.start[i]) << 8 * i;
+    while (found < PFMX_MOD_COUNT && bytes != load64(pfmx_modifiers[found].name) &&
+           bytes != load64(pfmx_modifiers[found].other_name))
         found++;
     return found;
 }

@@ -34,7 +34,7 @@ static enum fault parse_numeric_mask(struct parser *parser)
     if (event->mask_count > 0)
         return blame(parser, word, FAULT_NUMBER_WITH_MASK);
     event->index = PFMX_BY_NUMBER;
-    event->config = definition_of(&row->own)->select & pmu->code_bits;
+    event->config = select_of(&row->own) & pmu->code_bits;
     if (!deposit(&event->config, pmu->umask_bits, value))
         return blame(parser, word, FAULT_OUT_OF_RANGE);
     return FAULT_NONE;
@@ -64,14 +64,16 @@ static enum fault parse_setting(struct parser *parser)
     return pfmx_parse_modifier(parser);
 }
 
-static enum fault parse_attributes(struct parser *parser)
+static inline __attribute__((always_inline)) enum fault parse_attributes(struct parser *parser)
 {
     struct pfmx_event *event = parser->event;
     unsigned named = event->index; /* its masks beat modifiers even after a numeric mask */
 
     while (is_separator(*parser->cursor)) {
         const char *start = parser->cursor + 1, *end = start;
-        unsigned mask = named == PFMX_BY_NUMBER ? NOT_FOUND : match_mask(parser->pmu, named, &end);
+        unsigned mask = named == PFMX_BY_NUMBER
+                            ? NOT_FOUND
+                            : match_mask(parser->pmu, named, &end, parser->last);
         enum fault fault;
 
         parser->cursor = end;
@@ -98,8 +100,10 @@ static enum fault parse_other_name(struct parser *parser)
         return blame(parser, name, stray ? FAULT_UNEXPECTED : FAULT_NAME_EXPECTED);
     }
     if (meaning) {
-        parser->cursor = meaning;
-        if (pfmx_parse_named(parser))
+        struct parser inner = { parser->pmu, meaning, parser->event,
+                                .last = last_eight(meaning, strlen(meaning)) };
+
+        if (pfmx_parse_named(&inner))
             return blame(parser, name, FAULT_UNKNOWN_EVENT);
     } else if (!parser->pmu->config_bits || *name.start != 'r' || name.length > 1 + 16 ||
                !pfmx_read_digits((struct span){ name.start + 1, name.length - 1 }, 16,
@@ -110,25 +114,19 @@ static enum fault parse_other_name(struct parser *parser)
     return FAULT_NONE;
 }
 
-static enum fault parse_from_word(struct parser *parser, struct span word)
+enum fault pfmx_parse_named(struct parser *parser)
 {
-    unsigned index = *end_of(word) == '-' ? NOT_FOUND : find_event(parser->pmu, word);
+    unsigned index = match_event(parser->pmu, &parser->cursor, parser->last);
 
-    if (index == NOT_FOUND) {
+    if (index != NOT_FOUND) {
+        parser->event->index = (uint16_t)index;
+    } else {
         enum fault fault = parse_other_name(parser);
 
         if (fault)
             return fault;
-    } else {
-        parser->event->index = (uint16_t)index;
-        parser->cursor = end_of(word);
     }
     return parse_attributes(parser);
-}
-
-enum fault pfmx_parse_named(struct parser *parser)
-{
-    return parse_from_word(parser, word_at(parser->cursor));
 }
 
 static bool is_linux_name(const struct pfmx_pmu *pmu, struct span name)
@@ -146,38 +144,29 @@ static bool is_linux_name(const struct pfmx_pmu *pmu, struct span name)
     return false;
 }
 
-static bool ends_prefix(const char *text)
+enum fault pfmx_parse_otherwise(struct parser *parser, const char *text, enum fault fault)
 {
-    return text[0] == '/' || (text[0] == ':' && text[1] == ':');
-}
+    const char *start = text;
 
-static enum fault parse_prefixed(struct parser *parser)
-{
-    struct span prefix = pfmx_hyphenated_at(parser->cursor);
+    while (is_blank(*start))
+        start++;
+
+    struct span prefix = pfmx_hyphenated_at(start);
     const char *after = end_of(prefix);
+    bool slash = *after == '/', colons = after[0] == ':' && after[1] == ':';
 
-    if (!ends_prefix(after))
-        return pfmx_parse_named(parser);
-    if (*after == '/' ? !is_linux_name(parser->pmu, prefix) : pfmx_find_pmu(prefix) != parser->pmu)
+    if (slash ? !is_linux_name(parser->pmu, prefix)
+              : colons && pfmx_find_pmu(prefix) != parser->pmu)
         return blame(parser, prefix, FAULT_OTHER_PMU);
-    parser->cursor = after + (*after == '/' ? 1 : 2);
-    return *after == '/' ? pfmx_parse_terms(parser) : pfmx_parse_named(parser);
-}
-
-enum fault pfmx_parse_event(struct parser *parser)
-{
-    clear_event(parser->event);
-    skip_blanks(parser);
-
-    struct span word = word_at(parser->cursor);
-    enum fault fault = *end_of(word) == '-' || ends_prefix(end_of(word))
-                           ? parse_prefixed(parser)
-                           : parse_from_word(parser, word);
-
+    if (slash || colons || start != text) {
+        clear_event(parser->event);
+        parser->cursor = slash ? after + 1 : colons ? after + 2 : start;
+        fault = slash ? pfmx_parse_terms(parser) : pfmx_parse_named(parser);
+    }
     if (fault)
         return fault;
     skip_blanks(parser);
-    if (*parser->cursor != '\0' && *parser->cursor != ',')
+    if (!ends_event(*parser->cursor))
         return blame(parser, (struct span){ parser->cursor, pfmx_event_length(parser->cursor) },
                      FAULT_UNEXPECTED);
     return FAULT_NONE;

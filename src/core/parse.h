@@ -10,10 +10,8 @@ struct parser {
     const char *cursor;
     struct pfmx_event *event;
     struct span blamed; /* after a fault */
+    const char *last;   /* from last_eight */
 };
-
-/* Parse one event, with the blanks around it. On success the cursor is at a comma or the end. */
-enum fault pfmx_parse_event(struct parser *parser);
 
 /* The parts that the forms share. Each starts at the cursor and moves it past what it takes. */
 
@@ -56,6 +54,30 @@ static inline enum fault add_mask(struct pfmx_event *event, unsigned mask)
 
 /* An event's name, portable or not, or a raw code; then its masks and modifiers. */
 enum fault pfmx_parse_named(struct parser *parser);
+
+static inline bool ends_event(char c)
+{
+    return c == '\0' || c == ',';
+}
+
+/* Go on after pfmx_parse_named has not taken all of the event at `text`, and gave `fault`. */
+enum fault pfmx_parse_otherwise(struct parser *parser, const char *text, enum fault fault);
+
+/*
+ * Parse one event, with the blanks around it. On success the cursor is at a comma or the end.
+ * Prefixes and blanks are rare, and either stops the plain reading, so that is tried first.
+ */
+static inline enum fault parse_event(struct parser *parser)
+{
+    const char *text = parser->cursor;
+
+    clear_event(parser->event);
+
+    enum fault fault = pfmx_parse_named(parser);
+
+    return fault || !ends_event(*parser->cursor) ? pfmx_parse_otherwise(parser, text, fault)
+                                                 : FAULT_NONE;
+}
 
 /* What follows the prefix of perf's pmu/term,term/letters. */
 enum fault pfmx_parse_terms(struct parser *parser);

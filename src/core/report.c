@@ -113,7 +113,7 @@ static void add_masks(struct text *text, const struct request *request, unsigned
 
     if (request->list) {
         parser.cursor = pfmx_event_span(request->list, index).start;
-        pfmx_parse_event(&parser);
+        parse_event(&parser);
     }
 
     const struct event_row *row = event_row(request->pmu, event->index);

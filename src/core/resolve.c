@@ -2,15 +2,10 @@
 
 #include "family/family.h"
 
-/* Definitions with these flags need their family's attention even without a modifier. */
-#define REFINED_FLAGS                                                                              \
-    (IS_PART | IS_DEFAULT_CORE | IS_DEFAULT_MESI | IS_UNCORE | IS_LOAD_LATENCY | IS_SPAN_LIMITED | \
-     IS_FIRMWARE)
-
-static const struct definition *mask_definition(const struct pfmx_pmu *pmu,
-                                                const struct pfmx_event *event, unsigned i)
+static const struct mask_row *chosen_mask(const struct pfmx_pmu *pmu,
+                                          const struct pfmx_event *event, unsigned i)
 {
-    return definition_of(mask_row(pmu, event_row(pmu, event->index), event->masks[i]));
+    return mask_row(pmu, event_row(pmu, event->index), event->masks[i]);
 }
 
 /* Nehalem's exclusive masks combine under a threshold, if no two of their codes share a bit. */
@@ -21,7 +16,7 @@ static bool threshold_combines(const struct pfmx_pmu *pmu, const struct pfmx_eve
     if (!(pmu->rules & RULE_CMASK_COMBINES_MASKS) || !modifier_value(event, PFMX_MOD_CMASK))
         return false;
     for (unsigned i = 0; i < event->mask_count; i++) {
-        uint32_t code = mask_definition(pmu, event, i)->code;
+        uint32_t code = code_of(chosen_mask(pmu, event, i));
 
         if (seen & code)
             return false;
@@ -34,18 +29,19 @@ static bool threshold_combines(const struct pfmx_pmu *pmu, const struct pfmx_eve
 static bool masks_combine(const struct pfmx_pmu *pmu, const struct pfmx_event *event)
 {
     const struct event_row *row = event_row(pmu, event->index);
-    uint64_t first = mask_definition(pmu, event, 0)->select, differing = 0;
+    uint64_t first = select_of(chosen_mask(pmu, event, 0)), differing = 0;
 
     for (unsigned i = 0; i < event->mask_count; i++) {
-        const struct definition *mask = mask_definition(pmu, event, i);
+        uint64_t select = select_of(chosen_mask(pmu, event, i));
 
         /* A vendor's unit mask of 0 means "all", which would vanish in the OR. */
-        if (pmu->rules & RULE_VENDOR_MASKS && !(mask->select & pmu->umask_bits))
+        if (pmu->rules & RULE_VENDOR_MASKS && !(select & pmu->umask_bits))
             return false;
-        differing |= extract(first ^ mask->select, pmu->umask_bits);
+        differing |= first ^ select;
     }
     if (!(row->traits & ROW_VALUE_MASKS))
         return true;
+    differing = extract(differing, pmu->umask_bits);
     for (size_t i = 0; i < COUNT_OF(row->flag_fields); i++)
         if (row->flag_fields[i] && !(differing & ~(uint64_t)row->flag_fields[i]))
             return true;
@@ -53,44 +49,53 @@ static bool masks_combine(const struct pfmx_pmu *pmu, const struct pfmx_event *e
 }
 
 /* A part of an offcore value that only one MSR has confines the whole value to that MSR. */
-static bool add_part(struct resolved *out, const struct definition *part)
+static bool add_part(struct resolved *out, const struct mask_row *row)
 {
+    const struct definition *part = definition_of(row);
+
     if (part->route_count < out->route_count) {
-        out->select = part->select;
+        out->select = select_of(row);
         out->routes = part->routes;
         out->route_count = part->route_count;
     }
     return part->route_count > out->route_count || part->routes == out->routes;
 }
 
-static bool add_flag(const struct pfmx_pmu *pmu, struct resolved *out,
-                     const struct definition *mask)
+static bool add_flag(const struct pfmx_pmu *pmu, struct resolved *out, const struct mask_row *row)
 {
-    if ((mask->select ^ out->select) & pmu->agreed_bits ||
+    const struct definition *mask = definition_of(row);
+
+    if ((select_of(row) ^ out->select) & pmu->agreed_bits ||
         (pmu->rules & RULE_VENDOR_MASKS && mask->extra != out->extra))
         return false;
     if (!out->route_count) {
         out->routes = mask->routes;
         out->route_count = mask->route_count;
     }
-    out->select |= mask->select;
+    out->select |= select_of(row) & ~(uint64_t)mask->defaulted;
     return !mask->route_count || mask->routes == out->routes;
 }
 
 static enum fault add_further_masks(const struct pfmx_pmu *pmu, const struct pfmx_event *event,
                                     struct resolved *out)
 {
+    uint64_t defaulted = out->definition->defaulted;
+
     if (!masks_combine(pmu, event))
         return FAULT_VALUE_MASKS;
+    out->select &= ~defaulted;
     for (unsigned i = 1; i < event->mask_count; i++) {
-        const struct definition *mask = mask_definition(pmu, event, i);
+        const struct mask_row *row = chosen_mask(pmu, event, i);
+        const struct definition *mask = definition_of(row);
 
-        if (!(mask->flags & out->flags & IS_PART ? add_part(out, mask) : add_flag(pmu, out, mask)))
+        if (!(mask->flags & out->flags & IS_PART ? add_part(out, row) : add_flag(pmu, out, row)))
             return FAULT_MASKS_DISAGREE;
         out->extra |= mask->extra;
         out->flags |= mask->flags;
         narrow_counters(out, mask);
+        defaulted &= mask->defaulted;
     }
+    out->select |= defaulted;
     return FAULT_NONE;
 }
 
@@ -100,10 +105,10 @@ enum fault pfmx_combine_masks(const struct pfmx_pmu *pmu, const struct pfmx_even
     const struct event_row *row = event_row(pmu, event->index);
 
     if (event->mask_count == 0) {
-        adopt_definition(out, definition_of(&row->own));
+        adopt_row(out, &row->own);
         return row->traits & ROW_NEEDS_MASK ? FAULT_MISSING_MASK : FAULT_NONE;
     }
-    adopt_definition(out, mask_definition(pmu, event, 0));
+    adopt_row(out, chosen_mask(pmu, event, 0));
     return event->mask_count > 1 ? add_further_masks(pmu, event, out) : FAULT_NONE;
 }
 
@@ -158,28 +163,16 @@ static enum fault apply_config1(const struct pfmx_event *event, struct resolved 
     return FAULT_NONE;
 }
 
-/* The fixed counters that count just what this select does. */
-static uint32_t twin_counters(const struct pfmx_pmu *pmu, uint64_t select)
+uint32_t pfmx_twin_counters(const struct pfmx_pmu *pmu, uint64_t select)
 {
     uint64_t config = select & ~pmu->modifier_bits[PFMX_MOD_ANY_THREAD];
     uint32_t twins = 0;
 
-    FOR_EACH_BIT(counter, pmu->fixed) {
-        if (config && pmd_row(pmu, counter)->pmd.twin == config)
+    FOR_EACH_BIT(counter, config && config <= UINT16_MAX ? pmu->fixed : 0) {
+        if (pmd_row(pmu, counter)->pmd.twin == config)
             twins |= BIT(counter);
     }
     return twins;
-}
-
-/* A level's bit flips, because Arm's bits exclude a level where others include it. */
-static uint64_t level_bits(const struct pfmx_pmu *pmu, unsigned levels)
-{
-    uint64_t bits = pmu->select_base;
-
-    FOR_EACH_BIT(level, levels) {
-        bits ^= pmu->modifier_bits[level];
-    }
-    return bits;
 }
 
 enum fault pfmx_resolve(const struct target *target, const struct pfmx_event *event,
@@ -205,7 +198,7 @@ enum fault pfmx_resolve(const struct target *target, const struct pfmx_event *ev
     if (event->config1 && (fault = apply_config1(event, out)))
         return fault;
     if (by_number || pmu->rules & RULE_TWINS_BY_ENCODING)
-        out->counters |= twin_counters(pmu, out->select);
+        out->counters |= pfmx_twin_counters(pmu, out->select);
 
     const struct family_ops *family = &pfmx_families[pmu->family];
 
@@ -214,11 +207,11 @@ enum fault pfmx_resolve(const struct target *target, const struct pfmx_event *ev
         return fault;
     if (!out->counters)
         return FAULT_NO_COUNTER;
-    out->hidden_counters = out->counters & ~target->present;
-    out->counters &= target->present;
     /* The uncore has no levels, and IBS a register of another layout. */
-    if (!(out->flags & IS_IBS))
-        out->select |= level_bits(pmu, out->flags & IS_UNCORE ? 0 : out->levels);
+    settle(target,
+           out->flags & IS_IBS ? 0
+                               : select_of_levels(pmu, out->flags & IS_UNCORE ? 0 : out->levels),
+           out);
     return FAULT_NONE;
 }
 

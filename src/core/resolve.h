@@ -24,10 +24,7 @@ struct resolved {
     uint8_t levels, precise, only;
 };
 
-enum fault pfmx_resolve(const struct target *target, const struct pfmx_event *event,
-                        struct resolved *out);
-
-/* The first step of pfmx_resolve: the event with its masks, before any modifier. */
+/* The first step of resolving: the event with its masks, before any modifier. */
 enum fault pfmx_combine_masks(const struct pfmx_pmu *pmu, const struct pfmx_event *event,
                               struct resolved *out);
 
@@ -41,9 +38,9 @@ bool pfmx_event_is_sound(const struct pfmx_pmu *pmu, const struct pfmx_event *ev
 unsigned pfmx_event_levels(const struct target *target, const struct pfmx_event *event,
                            uint32_t flags);
 
-static inline void adopt_definition(struct resolved *out, const struct definition *definition)
+static inline void adopt_definition(struct resolved *restrict out,
+                                    const struct definition *definition)
 {
-    out->select = definition->select;
     out->extra = definition->extra;
     out->definition = definition;
     out->counters = definition->counters;
@@ -52,6 +49,55 @@ static inline void adopt_definition(struct resolved *out, const struct definitio
     out->distributed_counters = definition->intel.distributed;
     out->routes = definition->routes;
     out->route_count = definition->route_count;
+}
+
+static inline void adopt_row(struct resolved *restrict out, const struct mask_row *row)
+{
+    adopt_definition(out, definition_of(row));
+    out->select = select_of(row);
+}
+
+/* Definitions with these flags need their family's attention even without a modifier. */
+#define REFINED_FLAGS                                                                              \
+    (IS_PART | IS_UNCORE | IS_LOAD_LATENCY | IS_SPAN_LIMITED | IS_FIRMWARE | IS_IBS)
+
+/* The fixed counters that count just what this select does. */
+uint32_t pfmx_twin_counters(const struct pfmx_pmu *pmu, uint64_t select);
+
+/* The last step of resolving. `base` is the select register with the event's levels. */
+static inline void settle(const struct target *target, uint64_t base, struct resolved *restrict out)
+{
+    out->hidden_counters = out->counters & ~target->present;
+    out->counters &= target->present;
+    out->select |= base;
+}
+
+enum fault pfmx_resolve(const struct target *target, const struct pfmx_event *event,
+                        struct resolved *out);
+
+/* The same, without a call for the usual event: one row of the table, with nothing to add. */
+static inline __attribute__((always_inline)) enum fault
+resolve(const struct target *target, const struct pfmx_event *event, struct resolved *restrict out)
+{
+    const struct pfmx_pmu *pmu = target->pmu;
+
+    if (event->given || event->config1 || event->mask_count > 1 || event->index == PFMX_BY_NUMBER)
+        return pfmx_resolve(target, event, out);
+
+    const struct event_row *row = event_row(pmu, event->index);
+
+    adopt_row(out, event->mask_count ? mask_row(pmu, row, event->masks[0]) : &row->own);
+    if (out->flags & (REFINED_FLAGS | IS_HIDDEN | IS_UNSUPPORTED) ||
+        out->definition->cpuid_mask & target->options->target.absent_events ||
+        (target->options->target.lacks && out->definition->select_high) ||
+        ((row->traits & ROW_NEEDS_MASK) != 0) > event->mask_count)
+        return pfmx_resolve(target, event, out);
+    out->levels = target->levels;
+    out->precise = out->only = 0;
+    if (pmu->rules & RULE_TWINS_BY_ENCODING)
+        out->counters |= pfmx_twin_counters(pmu, out->select);
+    settle(target, target->select, out);
+    return FAULT_NONE;
 }
 
 /* Keep only the counters that also suit another definition. */

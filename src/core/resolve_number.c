@@ -35,13 +35,15 @@ static void find_likenesses(const struct pfmx_pmu *pmu, uint64_t config, struct 
     for (unsigned event = 0; event < pmu->event_count; event++) {
         const struct event_row *row = event_row(pmu, event);
 
-        if (row->traits & ROW_ONE_CODE &&
-            (definition_of(&row->own)->select ^ config) & pmu->code_bits)
+        if (row->traits & ROW_ONE_CODE && (select_of(&row->own) ^ config) & pmu->code_bits)
             continue;
-        for (int mask = row->traits & ROW_NEEDS_MASK ? 0 : -1; mask < row->mask_count; mask++) {
-            const struct definition *definition =
-                definition_of(mask < 0 ? &row->own : mask_row(pmu, row, (unsigned)mask));
-            uint64_t difference = definition->select ^ config;
+
+        int count = row->traits & ROW_ONE_EVENT ? 1 : row->mask_count;
+
+        for (int mask = row->traits & ROW_NEEDS_MASK ? 0 : -1; mask < count; mask++) {
+            const struct mask_row *own = mask < 0 ? &row->own : mask_row(pmu, row, (unsigned)mask);
+            const struct definition *definition = definition_of(own);
+            uint64_t difference = select_of(own) ^ config;
 
             if (difference & pmu->code_bits || definition->flags & (IS_HIDDEN | IS_IBS) ||
                 !(definition->counters & pmu->general_max))

@@ -25,9 +25,9 @@ enum {
     IS_HIDDEN = 1 << 0,      /* only there to keep the classic indexes */
     IS_UNSUPPORTED = 1 << 1, /* found by name, but this processor cannot count it */
     IS_DEPRECATED = 1 << 2,
-    IS_PART = 1 << 3, /* half of an offcore value: a request or a response */
-    IS_DEFAULT_CORE = 1 << 4,
-    IS_DEFAULT_MESI = 1 << 5,
+    IS_PART = 1 << 3,   /* half of an offcore value: a request or a response */
+    IS_REPLAY = 1 << 4, /* `extra` is a NetBurst replay metric */
+    IS_IN_SET = 1 << 5, /* it belongs to an Itanium event set */
     IS_UNCORE = 1 << 6,
     IS_LOAD_LATENCY = 1 << 7,
     IS_OPEN_LATENCY = 1 << 8, /* `extra` is only the default threshold */
@@ -53,13 +53,17 @@ enum {
     IS_UNCHECKED = 1 << 28, /* of a resolved event: Itanium's filters may ignore it */
 };
 
-/* What an event, or an event with one mask, needs of the hardware. */
+/*
+ * What an event, or an event with one mask, needs of the hardware. Its row holds the low 16 bits
+ * of the select and the code, in which most events differ; many rows can then share the rest.
+ */
 struct definition {
-    uint64_t select; /* its bits of the counter's control register */
-    uint64_t extra;  /* its value for a shared register */
+    uint64_t select_high;
+    uint64_t extra; /* its value for a shared register */
     uint32_t counters;
     uint32_t flags;
-    uint32_t code;       /* what the classic API reports */
+    uint16_t code_high;
+    uint16_t defaulted;  /* bits of the select that only fill a field that no mask has set */
     uint16_t routes;     /* first of pfmx_routes */
     uint8_t route_count; /* 0 if a counter is all that it needs */
     uint8_t cpuid_mask;  /* the bit of CPUID.0xA:EBX that denies it */
@@ -114,6 +118,7 @@ struct mask_row {
     unsigned length : 8;
     uint16_t definition;
     uint16_t description;
+    uint16_t select_low, code_low;
 };
 
 #define MAX_MASK_WORDS 3
@@ -124,6 +129,7 @@ enum {
     ROW_DOTTED = 1 << 1,      /* the name of some mask has several words */
     ROW_ONE_CODE = 1 << 2,    /* any number may stand for the unit mask */
     ROW_VALUE_MASKS = 1 << 3, /* its masks are values, not flags */
+    ROW_ONE_EVENT = 1 << 4,   /* its masks differ only in their `extra` */
 };
 
 struct event_row {
@@ -320,9 +326,11 @@ struct pmu_name_row {
     uint16_t pmu;
 };
 
+#pragma GCC visibility push(hidden)
+
 /* True for the bytes of a word: letters, digits and the underscore. */
 extern const bool pfmx_word_bytes[256];
-/* Offset 0 of each pool is "". */
+/* Offset 0 of each pool is "", and eight bytes can be read from any offset. */
 extern const char pfmx_names[], pfmx_sentences[], pfmx_templates[];
 extern const struct pfmx_pmu pfmx_pmus[PMU_COUNT];
 extern const struct pmu_name_row pfmx_pmu_names[PMU_NAME_COUNT];
@@ -342,6 +350,8 @@ extern const uint8_t pfmx_seeds[];
 /* The descriptions of Nehalem's load-latency data sources. */
 extern const uint16_t pfmx_data_sources[16];
 
+#pragma GCC visibility pop
+
 static inline const struct event_row *event_row(const struct pfmx_pmu *pmu, unsigned event)
 {
     return &pfmx_event_rows[pmu->events + event];
@@ -356,6 +366,18 @@ static inline const struct mask_row *mask_row(const struct pfmx_pmu *pmu,
 static inline const struct definition *definition_of(const struct mask_row *row)
 {
     return &pfmx_definitions[row->definition];
+}
+
+/* A row's bits of the counter's control register. */
+static inline uint64_t select_of(const struct mask_row *row)
+{
+    return definition_of(row)->select_high | row->select_low;
+}
+
+/* What the classic API reports as its code. */
+static inline uint32_t code_of(const struct mask_row *row)
+{
+    return (uint32_t)definition_of(row)->code_high << 16 | row->code_low;
 }
 
 static inline const char *name_of(const struct mask_row *row)

@@ -51,6 +51,7 @@ enum fault pfmx_apply_options(struct target *target)
         if (!are_countable(target->pmu, options->levels))
             return FAULT_BAD_LEVELS;
         target->levels = (uint8_t)options->levels;
+        target->select = select_of_levels(target->pmu, options->levels);
     }
     if (options->target.addresses != PFMX_ADDRESSES_DEFAULT && choose_addresses(target))
         return FAULT_BAD_TARGET;

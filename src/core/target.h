@@ -9,13 +9,25 @@
 struct target {
     const struct pfmx_pmu *pmu;
     const struct pfmx_options *options; /* never NULL */
-    uint32_t present;                   /* the counters that exist */
-    uint32_t usable;                    /* those neither reserved nor unavailable */
-    uint8_t levels;                     /* of an event that names none */
-    bool v6;                            /* the index into a register's addresses */
+    uint64_t select;  /* the select register of an event with `levels`, before its own bits */
+    uint32_t present; /* the counters that exist */
+    uint32_t usable;  /* those neither reserved nor unavailable */
+    uint8_t levels;   /* of an event that names none */
+    bool v6;          /* the index into a register's addresses */
 };
 
-extern const struct pfmx_options pfmx_default_options;
+extern const struct pfmx_options pfmx_default_options __attribute__((visibility("hidden")));
+
+/* A level's bit flips, because Arm's bits exclude a level where others include it. */
+static inline uint64_t select_of_levels(const struct pfmx_pmu *pmu, unsigned levels)
+{
+    uint64_t select = pmu->select_base;
+
+    FOR_EACH_BIT(level, levels) {
+        select ^= pmu->modifier_bits[level];
+    }
+    return select;
+}
 
 enum fault pfmx_apply_options(struct target *target);
 
@@ -26,6 +38,7 @@ static inline enum fault init_target(struct target *target, const struct pfmx_pm
     target->options = options ? options : &pfmx_default_options;
     target->present = target->usable = pmu->general | pmu->fixed | pmu->others;
     target->levels = PFMX_LEVEL_USER;
+    target->select = pmu->select_base ^ pmu->modifier_bits[PFMX_MOD_USER];
     target->v6 = pmu->v6_by_default;
     return options ? pfmx_apply_options(target) : FAULT_NONE;
 }

@@ -14,8 +14,8 @@ struct family_ops {
     void (*emit)(const struct job *job, struct pfmx_config *config);
 };
 
-/* Only `emit` is never NULL. */
-extern const struct family_ops pfmx_families[FAMILY_COUNT];
+/* A hook that none of the family's events or units calls for is NULL. */
+extern const struct family_ops pfmx_families[FAMILY_COUNT] __attribute__((visibility("hidden")));
 
 enum fault pfmx_intel_refine(const struct target *target, const struct pfmx_event *event,
                              struct resolved *out);

@@ -1,9 +1,6 @@
 /* Intel's rules on one event, from the Pentium Pro on. */
 #include "family/family.h"
 
-#define SELECT_CORE      0xc000 /* unit mask bits 6-7: this core, or both */
-#define SELECT_THIS_CORE 0x4000
-#define SELECT_MESI      0x0f00
 #define IN_TX_CP_COUNTER 2
 #define MIN_LATENCY      3 /* on Nehalem */
 #define MAX_LATENCY      0xffff
@@ -80,7 +77,7 @@ static enum fault apply_precise(const struct pfmx_pmu *pmu, const struct pfmx_ev
 {
     uint64_t filters = pmu->config_bits & ~(pmu->code_bits | pmu->umask_bits);
     /* The vendor's own filtered entries are fine, but no number can prove that it is one. */
-    uint64_t vouched = event->index == PFMX_BY_NUMBER ? 0 : out->definition->select;
+    uint64_t vouched = event->index == PFMX_BY_NUMBER ? 0 : out->definition->select_high;
     uint32_t samplers =
         out->precise == MAX_PRECISE ? out->distributed_counters : out->precise_counters;
 
@@ -99,10 +96,6 @@ enum fault pfmx_intel_refine(const struct target *target, const struct pfmx_even
     const struct pfmx_pmu *pmu = target->pmu;
     enum fault fault;
 
-    if (out->flags & IS_DEFAULT_CORE && !(out->select & SELECT_CORE))
-        out->select |= SELECT_THIS_CORE;
-    if (out->flags & IS_DEFAULT_MESI && !(out->select & SELECT_MESI))
-        out->select |= SELECT_MESI;
     if (out->flags & IS_PART &&
         !(out->extra & pmu->request_bits && out->extra & ~pmu->request_bits))
         return FAULT_MISSING_PART;

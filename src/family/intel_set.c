@@ -50,12 +50,13 @@ static bool interrupts(const struct job *job, unsigned event)
     return !job->events[event].precise || job->target.pmu->rules & RULE_PEBS_KEEPS_INTERRUPT;
 }
 
-static void emit_fixed_control(const struct job *job, uint32_t events, struct pfmx_config *config)
+static __attribute__((noinline)) void emit_fixed_control(const struct job *job,
+                                                         struct pfmx_config *config)
 {
     const struct pfmx_pmu *pmu = job->target.pmu;
     uint64_t value = 0;
 
-    FOR_EACH_BIT(i, events) {
+    for (unsigned i = 0; i < job->count; i++) {
         const struct resolved *event = &job->events[i];
         uint64_t bits =
             (event->levels & PFMX_LEVEL_KERNEL ? FIXED_KERNEL : 0) |
@@ -63,23 +64,28 @@ static void emit_fixed_control(const struct job *job, uint32_t events, struct pf
             (event->select & pmu->modifier_bits[PFMX_MOD_ANY_THREAD] ? FIXED_ANY_THREAD : 0) |
             (interrupts(job, i) ? FIXED_INTERRUPT : 0);
 
-        value |= bits << 4 * (job->solution.counters[i] - pmu->first_fixed);
+        if (BIT(job->solution.counters[i]) & pmu->fixed_max)
+            value |= bits << 4 * (job->solution.counters[i] - pmu->first_fixed);
     }
-    emit_pmc(job, control_of(job, lowest_bit(events)), value, config);
+    emit_pmc(job, pmd_row(pmu, pmu->first_fixed)->pmd.control, value, config);
 }
 
-static void emit_selects(const struct job *job, uint32_t events, struct pfmx_config *config)
+/* Output the selects of the events that are on these counters. */
+static inline __attribute__((always_inline)) void
+emit_selects(const struct job *job, uint32_t counters, struct pfmx_config *config)
 {
-    FOR_EACH_BIT(i, events) {
+    for (unsigned i = 0; i < job->count; i++) {
         const struct route *route = route_of(job, i);
         uint64_t value = job->events[i].select;
         unsigned pmc = control_of(job, i);
 
+        if (!(counters & BIT(job->solution.counters[i])))
+            continue;
         if (route && route->code)
             value = (value & ~(uint64_t)SELECT_CODE) | route->code;
         if (!interrupts(job, i))
             value &= ~SELECT_INTERRUPT;
-        if (pmc != 0 && job->target.pmu->rules & RULE_SHARED_ENABLE)
+        if (job->target.pmu->rules & RULE_SHARED_ENABLE && pmc != 0)
             value &= ~SELECT_ENABLE;
         emit_pmc(job, pmc, value, config);
     }
@@ -115,11 +121,11 @@ static uint64_t pebs_enable(const struct job *job)
 }
 
 /* Each shared register once, in rising order. */
-static void emit_shared(const struct job *job, uint32_t events, struct pfmx_config *config)
+static void emit_shared(const struct job *job, struct pfmx_config *config)
 {
     uint64_t claimed = 0, values[64];
 
-    FOR_EACH_BIT(i, events) {
+    FOR_EACH_BIT(i, job->routed) {
         const struct route *route = route_of(job, i);
 
         if (route->claim == CLAIM_SHARED) {
@@ -132,35 +138,38 @@ static void emit_shared(const struct job *job, uint32_t events, struct pfmx_conf
     }
 }
 
-void pfmx_intel_emit(const struct job *job, struct pfmx_config *config)
+/* All that follows the core's selects. */
+static __attribute__((noinline)) void emit_rest(const struct job *job, uint32_t used,
+                                                struct pfmx_config *config)
 {
     const struct pfmx_pmu *pmu = job->target.pmu;
-    uint32_t all = 0, uncore = 0, fixed = 0, routed = 0;
 
-    for (unsigned i = 0; i < job->count; i++) {
-        uint32_t counter = BIT(job->solution.counters[i]);
-
-        all |= BIT(i);
-        uncore |= counter & pmu->uncore ? BIT(i) : 0;
-        fixed |= counter & pmu->unfiltered ? BIT(i) : 0;
-        routed |= job->events[i].route_count ? BIT(i) : 0;
-    }
-    if (fixed & ~uncore)
-        emit_fixed_control(job, fixed & ~uncore, config);
-    emit_selects(job, all & ~fixed & ~uncore, config);
     if (pmu->rules & RULE_SHARED_ENABLE)
         emit_shared_enable(job, config);
-    if (uncore & fixed) {
-        unsigned pmc = control_of(job, lowest_bit(uncore & fixed));
+    FOR_EACH_BIT(counter, used & pmu->uncore & pmu->unfiltered) {
+        unsigned pmc = pmd_row(pmu, counter)->pmd.control;
 
         emit_pmc(job, pmc, pmc_row(pmu, pmc)->pmc.constant, config);
     }
-    if (uncore)
-        emit_selects(job, uncore & ~fixed, config);
+    if (used & pmu->uncore)
+        emit_selects(job, pmu->uncore & ~pmu->unfiltered, config);
     if (job->roles & BIT(ROLE_PEBS_ENABLE))
         emit_pmc(job, pmu->role_pmc[ROLE_PEBS_ENABLE], pebs_enable(job), config);
-    if (routed)
-        emit_shared(job, routed, config);
+    emit_shared(job, config);
     if (job->roles & BIT(ROLE_LBR_SELECT))
         pfmx_emit_role(job, ROLE_LBR_SELECT, config);
+}
+
+void pfmx_intel_emit(const struct job *restrict job, struct pfmx_config *restrict config)
+{
+    const struct pfmx_pmu *pmu = job->target.pmu;
+    uint32_t used = 0;
+
+    for (unsigned i = 0; i < job->count; i++)
+        used |= BIT(job->solution.counters[i]);
+    if (used & pmu->fixed_max)
+        emit_fixed_control(job, config);
+    emit_selects(job, pmu->general_max, config);
+    if ((used & pmu->uncore) | job->roles | job->routed | (pmu->rules & RULE_SHARED_ENABLE))
+        emit_rest(job, used, config);
 }

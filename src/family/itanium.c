@@ -38,12 +38,10 @@ static enum fault check_cache_events(const struct job *job)
     uint32_t sets[CACHE_GROUPS] = { 0 };
     unsigned cancels = 0;
 
-    for (unsigned i = 0; i < job->count; i++) {
+    FOR_EACH_BIT(i, job->routed) {
         const struct resolved *event = &job->events[i];
         unsigned group = event->definition->itanium.group;
 
-        if (!group)
-            continue;
         sets[group] |= BIT(event->definition->itanium.set);
         if (!at_most_one_bit(sets[group]) && count_bits(sets[group]) > count_selectors(event))
             return FAULT_EVENT_SETS;
@@ -82,7 +80,7 @@ enum fault pfmx_itanium_prepare(struct job *job)
     return pfmx_itanium_claim_matchers(job);
 }
 
-void pfmx_itanium_emit(const struct job *job, struct pfmx_config *config)
+void pfmx_itanium_emit(const struct job *restrict job, struct pfmx_config *restrict config)
 {
     const struct pfmx_pmu *pmu = job->target.pmu;
     uint64_t privileged = uses(job, PFMX_USE_SYSTEM_WIDE) ? SELECT_PRIVILEGED : 0;
@@ -90,5 +88,6 @@ void pfmx_itanium_emit(const struct job *job, struct pfmx_config *config)
     for (unsigned i = 0; i < job->count; i++)
         emit_pmc(job, control_of(job, i), job->events[i].select | privileged, config);
     for (unsigned i = 0; job->roles && i < pmu->role_count; i++)
-        pfmx_emit_role(job, pmu->role_order[i], config);
+        if (job->roles & BIT(pmu->role_order[i]))
+            pfmx_emit_role(job, pmu->role_order[i], config);
 }

@@ -17,7 +17,7 @@ enum fault pfmx_netburst_prepare(struct job *job)
     return FAULT_NONE;
 }
 
-void pfmx_netburst_emit(const struct job *job, struct pfmx_config *config)
+void pfmx_netburst_emit(const struct job *restrict job, struct pfmx_config *restrict config)
 {
     bool replay_written = false;
 
