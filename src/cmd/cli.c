@@ -166,18 +166,23 @@ int cli_parse(const struct cli_usage *usage, const struct cli_group *groups, siz
     return optind;
 }
 
-static void take_json(void *json, size_t row, const char *value)
+static void take_flag(void *flag, size_t row, const char *value)
 {
     (void)row;
     (void)value;
-    *(bool *)json = true;
+    *(bool *)flag = true;
+}
+
+struct cli_group cli_flag_group(const struct cli_option *option, bool *flag)
+{
+    return (struct cli_group){ "Options", option, take_flag, flag };
 }
 
 struct cli_group cli_json_group(bool *json)
 {
     static const struct cli_option options[] = { CLI_JSON_OPTION, { 0 } };
 
-    return (struct cli_group){ "Options", options, take_json, json };
+    return cli_flag_group(options, json);
 }
 
 static void print_note(const char *format, va_list arguments)

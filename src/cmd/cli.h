@@ -45,6 +45,9 @@ struct cli_usage {
 int cli_parse(const struct cli_usage *usage, const struct cli_group *groups, size_t group_count,
               int argc, char **argv);
 
+/* A group of one option without a value, which sets *flag. */
+struct cli_group cli_flag_group(const struct cli_option *option, bool *flag);
+
 /* The row and the group for a command whose only option of its own is --json. */
 #define CLI_JSON_OPTION                                                                            \
     {                                                                                              \

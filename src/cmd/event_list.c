@@ -80,8 +80,19 @@ static bool extend_event(struct scanner *scanner, int c)
 
     size_t blank = c > '~' ? invisible_ending(texts->data + scanner->start, length + 1) : 0;
 
+    if (blank == 0)
+        return true;
     texts->length -= blank;
-    return blank == 0 || scanner->in_terms || end_event(scanner);
+    if (!scanner->in_terms)
+        return end_event(scanner);
+    buffer_add_char(texts, ' ');
+    return true;
+}
+
+/* No event holds quotes or semicolons, and lists pasted from code or spreadsheets do. */
+static bool is_separator(int c)
+{
+    return c == ',' || c == ' ' || c == '\t' || c == ';' || c == '"' || c == '\'';
 }
 
 static bool scan(struct scanner *scanner, int c)
@@ -97,9 +108,7 @@ static bool scan(struct scanner *scanner, int c)
     }
     if (scanner->in_comment)
         return true;
-    if (c == ' ' || c == '\t')
-        return scanner->in_terms || end_event(scanner);
-    if (c == ',' && !scanner->in_terms)
+    if (is_separator(c) && !scanner->in_terms)
         return end_event(scanner);
     if (c == '{' || c == '}')
         return end_event(scanner) && take_brace(scanner, c == '{');

@@ -14,25 +14,32 @@ struct line {
     bool too_long, has_nul;
 };
 
-/* False at the end of the input. */
+static int skip_line(struct reader *reader)
+{
+    int c;
+
+    do
+        c = reader_get(reader);
+    while (c != EOF && c != '\n');
+    return c;
+}
+
+/* False at the end of the input. A faulty line is left at its fault, to be refused at once. */
 static bool read_line(struct reader *reader, struct line *line)
 {
     size_t length = 0;
-    bool in_comment = false;
     int c;
 
-    line->too_long = line->has_nul = false;
-    while ((c = reader_get(reader)) != EOF && c != '\n') {
-        line->has_nul |= c == '\0';
-        in_comment |= c == '#';
-        if (in_comment)
-            continue;
-        if (length < PFMX_MAX_TEXT)
-            line->text[length++] = (char)c;
-        else
-            line->too_long = true;
-    }
+    if (line->too_long || line->has_nul)
+        skip_line(reader);
+    while ((c = reader_get(reader)) != EOF && c != '\n' && c != '#' && c != '\0' &&
+           length < PFMX_MAX_TEXT)
+        line->text[length++] = (char)c;
+    if (c == '#')
+        c = skip_line(reader);
     line->text[length] = '\0';
+    line->has_nul = c == '\0';
+    line->too_long = c > 0 && c != '\n';
     return c != EOF || (length > 0 && !reader->failure);
 }
 
@@ -51,7 +58,7 @@ int run_batch(int (*answer)(void *state, const struct event_list *events), void 
     struct reader reader = { .fd = STDIN_FILENO };
     struct event_list events = { .origin = { "<stdin>", 1 } };
     struct pfmx_error error;
-    struct line line;
+    struct line line = { 0 };
     int status = EXIT_SUCCESS;
 
     setvbuf(stdout, output, _IOFBF, sizeof output);
@@ -60,7 +67,7 @@ int run_batch(int (*answer)(void *state, const struct event_list *events), void 
         /* A line of mere punctuation gets an answer too, so that answers pair up with lines. */
         if (!list_line(&line, &events, &error))
             status = print_refusal(&(struct refusal){ &error, json, .list = &events });
-        else if ((events.count > 0 || strpbrk(line.text, ",{")) && answer(state, &events))
+        else if ((events.count > 0 || strpbrk(line.text, ",;\"'{")) && answer(state, &events))
             status = EXIT_REFUSED;
     }
     if (reader.failure) {

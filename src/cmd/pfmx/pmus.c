@@ -167,13 +167,35 @@ static int list_all(bool json)
     return EXIT_SUCCESS;
 }
 
+static int list_names(void)
+{
+    struct pfmx_pmu_info info;
+
+    for (size_t i = 0; !pfmx_pmu_info(pfmx_pmu_at(i), NULL, &info); i++) {
+        printf("%s%s", info.name, *info.aliases ? "\n" : "");
+        for (const char *c = info.aliases; *c; c++)
+            putchar(*c == ' ' ? '\n' : *c);
+        putchar('\n');
+    }
+    return EXIT_SUCCESS;
+}
+
 int run_pmus(int argc, char **argv)
 {
-    bool json = false;
-    const struct cli_group group = cli_json_group(&json);
-    int first = cli_parse(&usage, &group, 1, argc, argv);
+    static const struct cli_option names_option[] = {
+        { "names", 0, NULL, "print every name and alias, one a line" },
+        { 0 },
+    };
+    bool json = false, names = false;
+    const struct cli_group groups[] = { cli_json_group(&json),
+                                        cli_flag_group(names_option, &names) };
+    int first = cli_parse(&usage, groups, COUNT_OF(groups), argc, argv);
 
     if (argc - first > 1)
         cli_usage_error("name at most one PMU");
+    if (names && (json || first < argc))
+        cli_usage_error("--names stands alone");
+    if (names)
+        return list_names();
     return first < argc ? describe(argv[first], json) : list_all(json);
 }

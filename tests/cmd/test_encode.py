@@ -1,0 +1,248 @@
+"""pfmx encode: what it prints, and that each option reaches the registers.
+
+Register values are put together here from the fields in the vendors' manuals.
+"""
+
+import itertools
+import json
+
+from tests.cmd.commands import REFUSED, WRONG_USAGE, CommandTest, registers, run
+
+ENCODE = "pfmx encode --json --pmu "
+USER, KERNEL = 8, 1
+
+
+class Json(CommandTest):
+    def test_a_general_counter(self):
+        perf = {"config": "0x3f24", "config1": "0x0", "exclude_user": False, "exclude_kernel": True,
+                "exclude_hv": True, "exclude_host": False, "exclude_guest": False, "precise_ip": 0}
+        self.assertEqual(self.answer(ENCODE + "skl l2_rqsts.miss"), {
+            "pmu": "skl",
+            "events": [{"name": "L2_RQSTS:MISS:u", "counter": 0, "counters": [0, 1, 2, 3],
+                        "fixed": [], "perf": perf}],
+            "pmcs": [{"num": 0, "name": "PERFEVTSEL0", "addr": "0x186", "value": "0x513f24"}],
+            "pmds": [{"num": 0, "name": "PMC0", "addr": "0xc1", "rdpmc": "0x0"}],
+            "enable": [{"name": "PERF_GLOBAL_CTRL", "addr": "0x38f", "value": "0x1"}],
+            "needs_pebs_buffer": False,
+        })
+
+    def test_fixed_counters_are_numbered_from_zero(self):
+        for pmu, counter, fixed, rdpmc in ("skl", 17, [1], "0x40000001"), ("arm_n1", 31, [0], None):
+            with self.subTest(pmu=pmu):
+                answer = self.answer(ENCODE + pmu + " cycles")
+                event = answer["events"][0]
+                self.assertEqual((event["counter"], event["fixed"], answer["pmds"][0]["rdpmc"]),
+                                 (counter, fixed, rdpmc))
+                self.assertNotIn(counter, event["counters"])
+
+    def test_what_does_not_exist_is_null(self):
+        self.assertIsNone(self.answer(ENCODE + "arm_n1 instructions")["pmcs"][0]["addr"])
+        event = self.answer(ENCODE + "itanium2 CPU_CYCLES")["events"][0]
+        self.assertEqual((event["perf"], event["counters"]), (None, [4, 5, 6, 7]))
+
+    def test_the_frontend_register_and_pebs(self):
+        answer = self.answer(ENCODE + "skl FRONTEND_RETIRED.L1I_MISS:pp")
+        written = {pmc["addr"]: pmc["value"] for pmc in answer["pmcs"]}
+        self.assertEqual((written["0x3f7"], written["0x3f1"]), ("0x12", "0x1"))
+        self.assertTrue(answer["needs_pebs_buffer"])
+
+    def test_a_cover_says_how_far_it_overshoots(self):
+        line = "itanium --code-range start=0x1010,end=0x1ff0 --data-range start=0x8000,end=0x9000"
+        for _ in range(3):
+            line += " --code-range start=0x4000,end=0x4100,levels=k"
+        answer = self.answer(ENCODE + line)
+        self.assertEqual(answer["code"]["ranges"][0], {
+            "start": "0x1010", "end": "0x1ff0", "early": "0x10", "late": "0x10", "pairs": [0]})
+        self.assertEqual(answer["code"]["ranges"][3]["pairs"], [3])
+        self.assertEqual(registers(answer["code"]["registers"])[7], KERNEL << 56 | 2**56 - 0x100)
+        self.assertEqual(registers(answer["data"]["registers"]),
+                         {0: 0x8000, 1: USER << 56 | 2**56 - 0x1000})
+
+
+class Options(CommandTest):
+    def test_target_options_move_events(self):
+        rows = [
+            ("core INSTRUCTIONS_RETIRED UNHALTED_CORE_CYCLES", [16, 17]),
+            ("core --unavail 16 INSTRUCTIONS_RETIRED UNHALTED_CORE_CYCLES", [0, 1]),
+            ("skl --reserve 17,0-1 cycles", [2]),
+            ("skl --reserve '17, 0' --reserve 1 cycles", [2]),
+            ("skl --smt OFF --reserve 0-3 branches", [4]),
+            ("skl --fixed-counters 0 cycles instructions", [0, 16]),
+            ("skl --fixed-counters none instructions", [0]),
+            ("netburst --unavail 0-127 cycles", None),
+            ("skl --smt on --reserve 0-3 branches", None),
+            ("skl --counters 1 branches branch-misses", None),
+            ("ia64 --firmware-cycles code=0x12,counters=0x40 CPU_CYCLES", [6]),
+            ("ia64 --firmware-retired code=8,counters=0x80 instructions", [7]),
+        ]
+        for line, counters in rows:
+            with self.subTest(line=line):
+                answer = self.answer(ENCODE + line, 0 if counters else REFUSED)
+                if counters:
+                    self.assertEqual([event["counter"] for event in answer["events"]], counters)
+                else:
+                    self.assertEqual(answer["error"], "no_assignment")
+
+    def test_options_set_register_bits(self):
+        rows = [
+            ("skl --levels k branches", 0, 0x5200c4),
+            ("skl --levels u,k branches", 0, 0x5300c4),
+            ("skl --levels k branches:u", 0, 0x5100c4),
+            ("nhm --lbr", 30, 1),
+            ("nhm --lbr=levels=k,suppress=conditional+far", 30, 2 | 1 << 2 | 1 << 8),
+            ("nhm --lbr=levels=u+k,suppress=relative-call+return+relative-jump", 30, 0xa8),
+            ("nhm --lbr=levels=u+k,suppress=indirect-call+indirect-jump", 30, 0x50),
+            ("amd64_fam15h --ibs-fetch period=4096,randomize", 6, 0x100 | 1 << 48 | 1 << 57),
+            ("amd64_fam15h --ibs-op period=0x200,uops --ibs-fetch period=16", 7, 0xa0020),
+            ("itanium2 --system-wide CPU_CYCLES", 4, 0x1228 | 1 << 6),
+            ("itanium2 --levels plm1+plm2 CPU_CYCLES", 4, 0x1226),
+            ("itanium2 --iear mode=tlb,umask=5,ism=ia32,levels=k", 10, KERNEL | 5 << 5 | 1 << 14),
+            ("itanium2 --dear mode=alat,umask=3,ism=ia64", 11, USER | 2 << 7 | 3 << 16 | 2 << 24),
+            ("itanium2 --branch-trace tm=1,ptm=2,ppm=3,ds=1,brt=2", 12,
+             USER | 1 << 7 | 1 << 8 | 2 << 10 | 3 << 12 | 2 << 14),
+            ("itanium --branch-trace tar=1,bac=1,levels=k", 12, KERNEL | 1 << 7 | 1 << 15),
+            ("itanium --branch-trace tac=1", 12, USER | 1 << 14),
+            ("montecito --ipear=delay=9,levels=k", 42, KERNEL | 4 << 8 | 9 << 11),
+            ("itanium --matcher1 slots=m+b,match=5,mask=6", 8, 9 << 60 | 5 << 33 | 6 << 3),
+            ("itanium --matcher2 slots=i+f,raw=0x18", 9, 6 << 60 | 0x18),
+            ("itanium2 --matcher-control CPU_CYCLES", 15, 0xffffffff),
+            ("itanium2 --code-range start=0x4000,end=0x4400", 14, 0xd34 | 1 << 13),
+            ("itanium2 --code-range start=0x4000,end=0x4400 --code-flags no-fine-mode", 14, 0xdb4),
+            ("itanium2 --code-flags invert --code-range start=0x4000,end=0x4400", 8,
+             0xffffffff3ffffffe),
+        ]
+        for line, pmc, value in rows:
+            with self.subTest(line=line):
+                written = registers(self.answer(ENCODE + line)["pmcs"])
+                self.assertEqual(hex(written[pmc]), hex(value))
+
+    def test_addresses(self):
+        for pmu, kind, address in ("arl_lnc", "v6", "0x1901"), ("lnl_lnc", "classic", "0x186"):
+            with self.subTest(pmu=pmu):
+                answer = self.answer(f"{ENCODE}{pmu} --addresses {kind} branches")
+                self.assertEqual(answer["pmcs"][0]["addr"], address)
+
+    def test_what_the_processor_lacks(self):
+        answer = self.answer(ENCODE + "ix86arch --lacks global-control cycles")
+        self.assertEqual(answer["enable"], [])
+        for option, event in [("skl --lacks tsx", "branches:intx"),
+                              ("skl --lacks any-thread", "branches:t"),
+                              ("ix86arch --absent-events 0x20", "branches")]:
+            with self.subTest(option=option):
+                self.answer(f"{ENCODE}{option.split()[0]} {event}")
+                answer = self.answer(f"{ENCODE}{option} {event}", REFUSED)
+                self.assertEqual(answer["events"], [event])
+
+    def test_options_that_the_pmu_rules_out_are_refused(self):
+        for line in ["skl --lbr", "skl --counters 9", "skl --fixed-counters 20",
+                     "skl --addresses v6", "amd64_fam15h --ibs-op period=17"]:
+            with self.subTest(line=line):
+                self.assertEqual(self.answer(f"{ENCODE}{line} cycles", REFUSED)["error"],
+                                 "bad_option")
+
+    def test_bad_values_are_wrong_usage(self):
+        rows = [
+            ("--smt maybe", '--smt: "maybe" is not one of: on, off'),
+            ("--levels u,", '"" is not one of: u, k'),
+            ("--counters 0", "not a number from 1 to 32"),
+            ("--counters -1", "not a number"),
+            ("--counters 4x", "not a number"),
+            ("--reserve 32", "numbers up to 31"),
+            ("--reserve 0x3", "numbers up to 31"),
+            ("--reserve 3-1", "numbers up to 31"),
+            ("--unavail 1,", "numbers up to 127"),
+            ("--ibs-op period=0x100000000", "not a number"),
+            ("--iear umask=0x10000000000000000", "not a number"),
+            ("--ibs-op uops", "period= is missing"),
+            ("--ibs-op period", "period needs a value"),
+            ("--ibs-op period=16,uops=0", "uops takes no value"),
+            ("--ibs-op period=16,period=32", "period is given twice"),
+            ("--ibs-op speed=1", '"speed=1" is not one of its settings: period, uops'),
+            ("--lbr --lbr", "--lbr: given twice"),
+            ("-f a -f b", "--file: given twice"),
+            ("--firmware-cycles code=1,counters=0", "must have a bit set"),
+            ("--code-range start=0,end=16 " * 5, "at most 4 ranges"),
+            ("--batch", "takes no events"),
+        ]
+        for options, words in rows:
+            with self.subTest(options=options):
+                done = self.assert_fails(f"{ENCODE}skl {options} cycles", WRONG_USAGE, words)
+                self.assertEqual(done.stdout, "")
+        self.assert_fails(ENCODE + "skl", WRONG_USAGE, "name at least one event")
+
+
+class Refusals(CommandTest):
+    def test_a_conflict_is_refused_in_every_order(self):
+        events = ["page_walks:count", "FP_ASSIST", "RS_UOPS_DISPATCHED_CYCLES.PORT_0"]
+        for order in itertools.permutations(events):
+            with self.subTest(order=order):
+                answer = self.answer(f"{ENCODE}core {' '.join(order)} ref-cycles", REFUSED)
+                self.assertEqual((answer["error"], answer["events"]), ("no_assignment", [*order]))
+
+    def test_the_faulty_part_is_marked(self):
+        long_event = "L2_RQSTS" + ":u" * 100 + ":zzz" + ":u" * 100
+        rows = [
+            ("skl", "L2_RQSTS.zzzzzzzz:u", "zzzzzzzz"),
+            ("skl", "branches:c=256", "c"),
+            ("skl", "hsw::cycles", "hsw"),
+            ("skl", long_event, "zzz"),
+            ("skl --lacks tsx", "branches:intx", "branches:intx"),
+        ]
+        for pmu, event, part in rows:
+            with self.subTest(event=event):
+                lines = run(f"pfmx encode --pmu {pmu} cycles {event}").stderr.splitlines()
+                at = next(i for i, line in enumerate(lines) if line.lstrip().startswith("^"))
+                marked = "".join(c for c, mark in zip(lines[at - 1], lines[at]) if mark != " ")
+                self.assertEqual(marked, part)
+                self.assertLessEqual(len(lines[at - 1]), 100)
+                answer = self.answer(f"{ENCODE}{pmu} cycles {event}", REFUSED)
+                self.assertEqual(answer["events"], [event])
+                self.assertEqual(event[answer["offset"]:][:answer["length"]], marked)
+
+    def test_any_bytes_stay_text(self):
+        rows = [
+            (b"a\\b\x1b\x7f", "a\\b\x1b\x7f"),
+            (b'cpu/"/', 'cpu/"/'),
+            ("é€😀".encode(), "é€😀"),
+            (b"\xff\xc3", "\ufffd" * 2),
+            (b"\xe0\x80\x80\xed\xa0\x80\xf4\x90\x80\x80\xf0\x80", "\ufffd" * 12),
+        ]
+        for typed, shown in rows:
+            with self.subTest(typed=typed):
+                done = run(["pfmx", "encode", "--pmu", "skl", "--json", typed])
+                self.assertEqual(json.loads(done.stdout)["events"], [shown])
+                text = run(["pfmx", "encode", "--pmu", "skl", typed]).stderr
+                self.assertRegex(text, r"\A[ -~\n]+\Z")
+
+
+class Tables(CommandTest):
+    def rows(self, line):
+        output = self.output("pfmx encode --pmu " + line)
+        self.assertLessEqual(max(map(len, output.splitlines())), 100)
+        self.assertNotIn(" \n", output)
+        return [row.split() for row in output.splitlines()]
+
+    def test_everything_of_the_result_is_shown(self):
+        rows = [
+            ("skl cycles:k:mg", "UNHALTED_CORE_CYCLES:k:mg 17 0-3,17 config=0x3c exclude_user"),
+            ("skl cycles", "pmc16 FIXED_CTRL 0x38d"),
+            ("skl cycles", "enable PERF_GLOBAL_CTRL 0x38f 0x200000000"),
+            ("skl cycles", "pmd17 FIXED_CTR1 0x30a 0x40000001"),
+            ("skl FRONTEND_RETIRED.L1I_MISS:pp", "config1=0x12 precise_ip=2"),
+            ("skl FRONTEND_RETIRED.L1I_MISS:pp", "PEBS buffer"),
+            ("arm_n1 instructions", "pmc0 PMEVTYPER0_EL0 - 0x"),
+            ("itanium2 CPU_CYCLES", "CPU_CYCLES:u 4 4-7 -"),
+            ("itanium2 --code-range start=0x4010,end=0x4400",
+             "code (fine) 0x4010 0x4400 0x10 0x0 0-1,4-5"),
+            ("itanium2 --data-range start=0x8000,end=0x9000", "dbr0 DBR0 0x0 0x8000"),
+        ]
+        for line, words in rows:
+            with self.subTest(line=line):
+                self.assertIn(words, " ".join(sum(self.rows(line), [])))
+
+    def test_a_long_name_stays_whole_and_the_columns_aligned(self):
+        name = max(self.output("showevtinfo --pmu clx --names ^OCR").split(), key=len)
+        self.assertGreater(len(name), 60)
+        self.assertIn([name.replace(".", ":", 1) + ":u"], self.rows(f"clx {name} cycles"))
+        lines = self.output(f"pfmx encode --pmu clx {name} cycles").splitlines()
+        self.assertEqual(len({line.index("config=") for line in lines if "config=" in line}), 1)

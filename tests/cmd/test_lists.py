@@ -1,0 +1,140 @@
+"""Event lists in arguments, in files and in the lines of --batch."""
+
+import json
+import subprocess
+import tempfile
+from pathlib import Path
+
+from tests.cmd.commands import ENVIRONMENT, REFUSED, CommandTest, argv_of, run
+
+ENCODE = "pfmx encode --json --pmu skl "
+BATCH = ENCODE + "--batch"
+BOM = b"\xef\xbb\xbf"
+
+
+def configs(answer):
+    return answer.get("error") or [event["perf"]["config"] for event in answer["events"]]
+
+
+class Files(CommandTest):
+    def test_lists_as_people_save_them(self):
+        terms = b"cpu/event=0x24,umask=0x3f/"
+        rows = [
+            b"cycles,branches," + terms,
+            b"cycles branches\t" + terms + b"\n",
+            BOM + b"cycles\r\nbranches\r\n" + terms + b"\r\n",
+            b"cycles\rbranches # b\r" + terms,
+            b"# a, b {\n\n  CYCLES ,, # c\n\nbranches,\n" + terms + b"#",
+            b"{cycles,\n branches}, {" + terms + b"}",
+            b"cycles\xc2\xa0branches cpu/event=0x24, \xc2\xa0umask=0x3f/",
+            b"\"cycles\";'branches';\"" + terms + b'"',
+            b"cycles" + b" " * 200_000 + b"branches #" + b"x" * 200_000 + b"\n" + terms,
+        ]
+        for text in rows:
+            with self.subTest(text=text[:80]):
+                self.assertEqual(configs(self.answer(ENCODE + "-f -", stdin=text)),
+                                 ["0x3c", "0xc4", "0x3f24"])
+
+    def test_arguments_follow_the_file(self):
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "events")
+            path.write_text("cycles")
+            answer = self.answer(f"{ENCODE} '{{branches,' -f {path} 'r3f24}} r1, r2'")
+        self.assertEqual(configs(answer), ["0x3c", "0xc4", "0x3f24", "0x1", "0x2"])
+
+    def test_errors_give_the_line(self):
+        rows = [
+            (b"cycles\r\n\r\n# c\r\nzzz\r\nbranches", "unknown_event", 4, "zzz"),
+            (b"cycles\ncpu/event=1 2/", "syntax", 2, "1 2"),
+            (b"cycles\n{branches\n\n", "syntax", 2, '"{" has no "}"'),
+            (b"cycles\n\n}", "syntax", 3, "closes no group"),
+            (b"{cycles\n{", "syntax", 2, "cannot hold another"),
+            (b"{cycles,branches}:k", "syntax", 1, "takes no modifiers"),
+            ("cycles\n".encode("utf-16"), "syntax", 1, "UTF-16"),
+            (b"cycles\n" + b"x" * 4097, "limit", 2, "longer than 4096 bytes"),
+            (b"r1\n" * 100_001, "limit", 100_001, "more than 100000 events"),
+        ]
+        for text, error, line, words in rows:
+            with self.subTest(text=text[:40]):
+                answer = self.answer(ENCODE + "-f -", REFUSED, stdin=text)
+                self.assertEqual((answer["error"], answer["line"]), (error, line))
+                self.assertIn(words, answer["message"])
+                self.assert_fails("pfmx encode --pmu skl -f -", REFUSED, f"pfmx: <stdin>:{line}: ",
+                                  stdin=text)
+
+    def test_a_conflict_gives_each_culprits_line(self):
+        text = b"L1D_PEND_MISS.PENDING\ncycles\nCYCLE_ACTIVITY.STALLS_L1D_PENDING\n"
+        self.assert_fails("pfmx encode --pmu hsw -f -", REFUSED,
+                          "<stdin>:1: L1D_PEND_MISS.PENDING <stdin>:3: CYCLE_ACTIVITY", stdin=text)
+
+    def test_files_that_hold_no_list(self):
+        rows = [
+            ("/nonexistent", "/nonexistent: No such file"),
+            ("/", "/: Is a directory"),
+            ("/dev/null", "no event"),
+            ("/dev/zero", "/dev/zero:1: a NUL byte"),
+        ]
+        for path, words in rows:
+            with self.subTest(path=path):
+                self.assert_fails(f"pfmx encode --pmu skl -f {path}", REFUSED, words)
+
+
+class Batch(CommandTest):
+    def test_each_set_gets_one_answer(self):
+        rows = [
+            (BOM + b"cycles, branches\r", ["0x3c", "0xc4"]),
+            (b"", None),
+            (b" \t\r", None),
+            (b"zzz", "unknown_event"),
+            (b"# " + b"x" * 5000, None),
+            (b"cycles r1 # c", ["0x3c", "0x1"]),
+            (b",", "syntax"),
+            (b"{cycles", "syntax"),
+            (b"cycles\0zzz", "syntax"),
+            (b"cycles".ljust(4096), ["0x3c"]),
+            (b"cycles".ljust(4097), "limit"),
+            (b"r1," * 40, "no_assignment"),
+            (b"branches", ["0xc4"]),
+        ]
+        output = self.output(BATCH, REFUSED, stdin=b"\n".join(line for line, _ in rows))
+        answers = [json.loads(line) for line in output.splitlines()]
+        self.assertEqual([*map(configs, answers)], [want for _, want in rows if want])
+        self.assertEqual([answer["line"] for answer in answers if "error" in answer],
+                         [n for n, (_, want) in enumerate(rows, 1) if isinstance(want, str)])
+
+    def test_tables_go_on_after_a_refusal(self):
+        done = run("pfmx encode --pmu skl --batch", b"cycles\nzzz\nbranches\n")
+        self.assertEqual(done.returncode, REFUSED)
+        self.assertEqual(done.stdout.count("PMU: skl"), 2)
+        self.assertIn("\n\nPMU: skl", done.stdout)
+        self.assertIn("<stdin>:2: ", done.stderr)
+
+    def start(self, **details):
+        return subprocess.Popen(argv_of(BATCH), stdin=subprocess.PIPE, env=ENVIRONMENT, **details)
+
+    def test_a_line_is_answered_before_the_next_arrives(self):
+        with self.start(stdout=subprocess.PIPE) as child:
+            for event, config in (b"cycles\n", "0x3c"), (b"branches\r\n", "0xc4"):
+                child.stdin.write(event)
+                child.stdin.flush()
+                self.assertEqual(configs(json.loads(child.stdout.readline())), [config])
+        self.assertEqual(child.returncode, 0)
+
+    def test_a_huge_line_is_refused_at_once_and_takes_no_memory(self):
+        def peak_kilobytes_after(text, answer):
+            child.stdin.write(text)
+            child.stdin.flush()
+            self.assertEqual(configs(json.loads(child.stdout.readline())), answer)
+            status = Path(f"/proc/{child.pid}/status").read_text()
+            return int(status.split("VmHWM:")[1].split()[0])
+
+        with self.start(stdout=subprocess.PIPE) as child:
+            before = peak_kilobytes_after(b"x" * 5000, "limit")
+            after = peak_kilobytes_after(b"x" * 16_000_000 + b"\ncycles\n", ["0x3c"])
+        self.assertLess(after - before, 4000)
+
+    def test_unreadable_input_is_a_failure(self):
+        with tempfile.TemporaryDirectory() as folder, open(Path(folder, "out"), "w") as write_only:
+            done = subprocess.run(argv_of(BATCH), stdin=write_only, capture_output=True, text=True)
+        self.assertEqual(done.returncode, REFUSED)
+        self.assertIn("cannot read standard input", done.stderr)
