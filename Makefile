@@ -1,4 +1,5 @@
-# Everything is built under $(BUILD). tests/rules.mk has the checks, the linters and the benchmark.
+# Everything is built under $(BUILD). packaging/rules.mk installs and packages; tests/rules.mk has
+# the checks, the linters and the benchmark.
 BUILD ?= build
 
 all:
@@ -21,6 +22,7 @@ LIB_CFLAGS := -fPIC -fvisibility=hidden -fno-semantic-interposition -ffunction-s
 COMPILE = $(CC) -std=c11 $(WARNINGS) $(PUBLIC_CPPFLAGS) $(OWN_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 LINK = $(CC) $(CFLAGS) $(LDFLAGS)
 
+quote = '$(subst ','\'',$(1))'
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
 ENGINE_OBJECTS := $(call objects,$(sort $(wildcard src/core/*.c src/family/*.c))) \
@@ -37,15 +39,24 @@ all: $(BUILD)/libpfmx.a $(BUILD)/libpfmx.so $(COMMANDS)
 # This file changes only when a setting does, and then everything is rebuilt.
 SETTINGS := $(BUILD)/settings
 GEN_OPTIONS := --pmus $(PMUS) $(if $(filter no,$(DESCRIPTIONS)),--without-descriptions)
-SETTINGS_TEXT := $(subst ','\'',$(COMPILE) $(LIB_CFLAGS) $(LDFLAGS) $(GEN_OPTIONS))
+SETTINGS_TEXT := $(call quote,$(COMPILE) $(LIB_CFLAGS) $(LDFLAGS) $(GEN_OPTIONS))
 $(SETTINGS): FORCE
 	@mkdir -p $(@D)
-	@echo '$(SETTINGS_TEXT)' | cmp -s - $@ || echo '$(SETTINGS_TEXT)' >$@
+	@echo $(SETTINGS_TEXT) | cmp -s - $@ || echo $(SETTINGS_TEXT) >$@
+
+# A release ships its tables in $(READY_TABLES), and so builds without Python. They serve only if
+# their checksum says that they came from these same files and options.
+READY_TABLES ?= generated
+TABLE_INPUTS := $(sort $(wildcard gen/*.py events/*/*.toml))
+GENERATED := $(BUILD)/gen/tables.c $(BUILD)/gen/generated.h
 
 # The folders are listed so that removing a table counts as a change.
-GENERATED := $(BUILD)/gen/tables.c $(BUILD)/gen/generated.h
-$(GENERATED) &: $(wildcard gen/*.py events/*/ events/*/*.toml) $(SETTINGS)
-	$(PYTHON) -B -m gen events $(BUILD)/gen $(GEN_OPTIONS)
+$(GENERATED) &: $(TABLE_INPUTS) $(wildcard events/*/) $(SETTINGS)
+	@mkdir -p $(BUILD)/gen
+	@{ echo $(GEN_OPTIONS); cksum $(TABLE_INPUTS); } | cksum >$(BUILD)/gen/checksum
+	if cmp -s $(BUILD)/gen/checksum $(READY_TABLES)/checksum; \
+	then cp $(addprefix $(READY_TABLES)/,$(notdir $(GENERATED))) $(BUILD)/gen; \
+	else $(PYTHON) -B -m gen events $(BUILD)/gen $(GEN_OPTIONS); fi
 
 $(LIB_OBJECTS): private OWN_FLAGS = $(PRIVATE_CPPFLAGS) $(LIB_CFLAGS)
 $(LIB_OBJECTS): | $(GENERATED)
@@ -58,13 +69,22 @@ $(BUILD)/obj/tables.o: $(BUILD)/gen/tables.c
 	@mkdir -p $(@D)
 	$(COMPILE) -c $< -o $@
 
+# Old makefiles unpack the archive among their own objects, so each member gets a unique name.
+member = $(BUILD)/members/pfmx_$(subst /,_,$(patsubst src/%,%,$(1:$(BUILD)/obj/%=%)))
 $(BUILD)/libpfmx.a: $(LIB_OBJECTS)
-	rm -f $@
-	$(AR) qcs $@ $^
+	@rm -rf $@ $(BUILD)/members && mkdir $(BUILD)/members \
+		$(foreach object,$^,&& cp $(object) $(call member,$(object)))
+	$(AR) qcs $@ $(foreach object,$^,$(call member,$(object)))
 
-$(BUILD)/$(SONAME): $(LIB_OBJECTS) src/libpfmx.map
-	$(LINK) -shared -Wl,-soname,$(SONAME) -Wl,--version-script=src/libpfmx.map \
-		-Wl,-Bsymbolic-functions -o $@ $(LIB_OBJECTS)
+LINK_SHARED = $(LINK) -shared -Wl,-soname,$(@F) -Wl,--version-script=src/libpfmx.map \
+	-Wl,-Bsymbolic-functions -o $@ $(filter %.o,$^)
+
+# Link-time optimisation would lose this file's symbol versions.
+BESIDE_LIBPFM4 := $(call objects,src/beside_libpfm4.c)
+$(BESIDE_LIBPFM4): private override CFLAGS += -fPIC -fno-lto
+
+$(BUILD)/$(SONAME): $(LIB_OBJECTS) $(BESIDE_LIBPFM4) src/libpfmx.map
+	$(LINK_SHARED) -ldl
 
 $(BUILD)/libpfmx.so: $(BUILD)/$(SONAME)
 	ln -sf $(SONAME) $@
@@ -83,6 +103,7 @@ clean:
 distclean: clean
 	rm -f config.mk
 
+include packaging/rules.mk
 include tests/rules.mk
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
 

@@ -48,6 +48,10 @@ check-conformance: all
 deps:
 	tests/install-packages $(sort $(PACKAGES))
 
+# The slow checks install their own packages, which folder DIR lists in DIR_PACKAGES.
+deps-%:
+	tests/install-packages $($*_PACKAGES)
+
 coverage:
 	$(MAKE) BUILD=$(BUILD)/coverage CFLAGS='-O0 -g --coverage' check
 	gcovr --filter src/ --object-directory . --print-summary $(BUILD)/coverage

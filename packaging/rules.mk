@@ -1,0 +1,52 @@
+# Installation, the release tarball and the Debian package.
+
+ifeq ($(LIBPFM_NAMES),yes)
+all: $(BUILD)/libpfm.so.3 $(BUILD)/libpfm.so $(BUILD)/libpfm.a
+endif
+
+# A library of its own, since ldconfig passes over a link whose target has another soname.
+$(BUILD)/libpfm.so.3: $(LIB_OBJECTS) src/libpfmx.map
+	$(LINK_SHARED)
+
+$(BUILD)/libpfm.so: $(BUILD)/libpfm.so.3
+$(BUILD)/libpfm.a: $(BUILD)/libpfmx.a
+$(BUILD)/libpfm.so $(BUILD)/libpfm.a:
+	ln -sf $(<F) $@
+
+environment = $(foreach name,$(1),$(name)=$(call quote,$($(name))))
+FILES_ENVIRONMENT = $(call environment,BUILD VERSION SONAME COMMANDS)
+INSTALL_FILES = $(FILES_ENVIRONMENT) \
+	$(call environment,DESTDIR LIBPFM_NAMES prefix bindir libdir includedir datadir mandir) \
+	packaging/files
+
+install: all
+	@$(INSTALL_FILES) install
+
+uninstall:
+	@$(INSTALL_FILES) uninstall
+
+DIST_NAME := pfmx-$(VERSION)
+DIST_FILES := $(wildcard .ci .clang-format .clang-tidy .flake8 .gitignore *.md LICENSE Makefile \
+	configure docs events examples gen include packaging src tests)
+
+# Equal sources give equal archives.
+SOURCE_DATE_EPOCH ?= $(or $(shell git log -1 --format=%ct -- . 2>/dev/null), \
+	$(shell date -r Makefile +%s))
+
+# The tables are those of the default options, whatever this build's are.
+dist: $(GENERATED)
+	$(MAKE) BUILD=$(BUILD)/dist READY_TABLES=$(BUILD)/gen PMUS=all DESCRIPTIONS=yes \
+		$(BUILD)/dist/gen/tables.c
+	rm -rf $(BUILD)/dist/$(DIST_NAME)
+	mkdir $(BUILD)/dist/$(DIST_NAME)
+	cp -R $(DIST_FILES) $(BUILD)/dist/$(DIST_NAME)
+	cp -R $(BUILD)/dist/gen $(BUILD)/dist/$(DIST_NAME)/generated
+	tar -C $(BUILD)/dist --exclude=__pycache__ --sort=name --owner=0 --group=0 --numeric-owner \
+		--mode=u+w,go-w,a+rX --mtime=@$(strip $(SOURCE_DATE_EPOCH)) -I 'gzip -9n' \
+		-cf $(BUILD)/$(DIST_NAME).tar.gz $(DIST_NAME)
+
+deb: all
+	$(FILES_ENVIRONMENT) $(call environment,CC) SOURCE_DATE_EPOCH=$(strip $(SOURCE_DATE_EPOCH)) \
+		packaging/deb
+
+.PHONY: install uninstall dist deb

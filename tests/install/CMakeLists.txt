@@ -1,0 +1,16 @@
+cmake_minimum_required(VERSION 3.13)
+project(client C CXX)
+
+find_package(pfmx 999 QUIET)
+if(pfmx_FOUND)
+  message(FATAL_ERROR "pfmx claims a version that it does not have")
+endif()
+find_package(pfmx 0.1 REQUIRED)
+
+configure_file(client.c client.cpp COPYONLY)
+add_executable(in_c client.c)
+add_executable(in_cxx ${CMAKE_CURRENT_BINARY_DIR}/client.cpp)
+add_executable(with_archive client.c)
+target_link_libraries(in_c pfmx::pfmx)
+target_link_libraries(in_cxx pfmx::pfmx)
+target_link_libraries(with_archive pfmx::static)

@@ -1,0 +1,281 @@
+"""Installs from the tarball, the Debian package and a clone, and builds clients against each."""
+
+import os
+import shlex
+import shutil
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parents[1]
+BUILD = Path(os.environ["BUILD"])
+VERSION = os.environ["VERSION"]
+JOBS = f"-j{os.cpu_count()}"
+
+# Skylake's event 0x24 with mask 0x3f, and Core 2's event 0x12: at user level, enabled, interrupting.
+CLIENT_OUTPUT = f"{VERSION} 0x513f24 0x510012\n"
+PFM3_OUTPUT = "3.10 0x510012 no such event\n"
+
+
+def attempt(*command, cwd=None, **variables):
+    """Run a command as a new user would, without the settings of the make that runs this."""
+    return subprocess.run(command, cwd=cwd, capture_output=True, text=True,
+                          env={"PATH": os.environ["PATH"], "LC_ALL": "C.UTF-8", **variables})
+
+
+def run(*command, **settings):
+    result = attempt(*command, **settings)
+    if result.returncode:
+        raise AssertionError(f"{shlex.join(map(str, command))} exited with {result.returncode}:\n"
+                             f"{result.stdout}{result.stderr}")
+    return result.stdout
+
+
+def files_in(folder):
+    return {str(path.relative_to(folder)) for path in folder.rglob("*") if not path.is_dir()}
+
+
+def unpack_tarball(folder):
+    run("tar", "-C", folder, "-xf", BUILD / f"pfmx-{VERSION}.tar.gz")
+    return folder / f"pfmx-{VERSION}"
+
+
+class InScratchFolder(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.scratch = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
+
+    def setUp(self):
+        self.folder = Path(tempfile.mkdtemp(dir=self.scratch))
+
+
+class Installed:
+    """What holds for every installation. A subclass sets prefix and libdir."""
+
+    sysroot = ""
+
+    def flags(self):
+        return shlex.split(run("pkg-config", "--cflags", "--libs", f"pfmx = {VERSION}",
+                               PKG_CONFIG_LIBDIR=self.libdir / "pkgconfig",
+                               PKG_CONFIG_SYSROOT_DIR=self.sysroot))
+
+    def compile(self, name, *arguments):
+        run("cc", "-o", name, *arguments, cwd=self.folder, LD_LIBRARY_PATH=self.libdir)
+
+    def compile_caller(self, name, functions, *arguments):
+        (self.folder / "main.c").write_text(
+            "".join(f"int {function}(void);" for function in functions)
+            + f"int main(void) {{ return {'() || '.join(functions)}(); }}\n"
+        )
+        self.compile(name, "main.c", "-L.", "-Wl,-rpath,$ORIGIN", *arguments)
+
+    def output_of(self, name, **variables):
+        # Each library takes "core" for Core 2.
+        return run(self.folder / name, LD_LIBRARY_PATH=self.libdir, LIBPFM_FORCE_PMU="core",
+                   **variables)
+
+    def test_clients_build_through_pkg_config(self):
+        headers = [f"-includeperfmon/{path.name}" for path in ROOT.glob("include/perfmon/*.h")]
+        for compiler, language in ("cc", "c"), ("c++", "c++"):
+            with self.subTest(language=language):
+                run(compiler, "-Wall", "-Wextra", "-Werror", *headers, "-x", language,
+                    HERE / "client.c", *self.flags(), "-o", self.folder / "client")
+                self.assertEqual(self.output_of("client"), CLIENT_OUTPUT)
+                self.assertIn("[libpfmx.so.0]", run("readelf", "-d", self.folder / "client"))
+
+    def test_clients_build_through_cmake(self):
+        run("cmake", "-S", HERE, "-B", self.folder, f"-DCMAKE_PREFIX_PATH={self.prefix}")
+        run("cmake", "--build", self.folder, JOBS)
+        self.assertIn(f"pfmx_DIR:PATH={self.libdir}/", (self.folder / "CMakeCache.txt").read_text())
+        for program in "in_c", "in_cxx", "with_archive":
+            with self.subTest(program=program):
+                self.assertEqual(run(self.folder / program), CLIENT_OUTPUT)
+
+    def test_commands_run_and_have_manual_pages(self):
+        self.assertIn("513f24", run(self.prefix / "bin/pfmx", "encode", "--pmu", "skl",
+                                    "L2_RQSTS:MISS:u"))
+        for command in "pfmx", "showevtinfo", "check_events":
+            with self.subTest(command=command):
+                self.assertIn(command, run(self.prefix / "bin" / command, "--help"))
+                self.assertIn("SYNOPSIS", run("man", "-M", self.prefix / "share/man", command))
+
+    def test_completion_loads(self):
+        script = self.prefix / "share/bash-completion/completions/pfmx"
+        self.assertIn(" -F ", run("bash", "-c", '. "$0" && complete -p pfmx', script))
+
+
+class Tarball(Installed, InScratchFolder):
+    @classmethod
+    def setUpClass(cls):
+        super().setUpClass()
+        cls.source = unpack_tarball(cls.scratch)
+        cls.prefix = cls.scratch / "a prefix"
+        cls.libdir = cls.prefix / "lib"
+        run("./configure", f"--prefix={cls.prefix}", "PYTHON=false", cwd=cls.source)
+        run("make", JOBS, "install", cwd=cls.source)
+
+    def test_it_has_every_file_of_the_repository(self):
+        tracked = set(attempt("git", "ls-files", cwd=ROOT).stdout.splitlines())
+        self.assertEqual(tracked - files_in(self.source), set())
+
+    def test_shipped_tables_serve_only_their_own_inputs(self):
+        source = unpack_tarball(self.folder)
+        run("./configure", "PYTHON=false", cwd=source)
+        make = "make", "build/gen/tables.c"
+        self.assertIn("false -B -m gen", attempt(*make, "PMUS=skl", cwd=source).stdout)
+        self.assertNotEqual(attempt(*make, "PMUS=skl", cwd=source).returncode, 0)
+        run(*make, cwd=source)
+        with next(source.glob("events/intel/*.toml")).open("a") as table:
+            table.write("# A distribution's patch.\n")
+        self.assertNotEqual(attempt(*make, cwd=source).returncode, 0)
+
+    def test_uninstall_undoes_a_staged_install(self):
+        stage = self.folder / "it's \"staged\""
+        staged = stage / self.prefix.relative_to("/")
+        run("make", "install", f"DESTDIR={stage}", cwd=self.source)
+        self.assertEqual(files_in(staged), files_in(self.prefix))
+        self.assertEqual(len(files_in(stage)), len(files_in(staged)))
+        self.assertNotIn("staged", (staged / "lib/pkgconfig/pfmx.pc").read_text())
+        (staged / "lib/libother.so").touch()
+        run("make", "uninstall", f"DESTDIR={stage}", cwd=self.source)
+        self.assertEqual(files_in(staged), {"lib/libother.so"})
+        self.assertFalse((staged / "include/pfmx").exists())
+
+    def test_a_process_may_hold_clients_of_pfmx_and_of_libpfm4(self):
+        self.compile("libthree.so", "-shared", "-fPIC", HERE / "pfm3_client.c", *self.flags())
+        self.compile("libfour.so", "-shared", "-fPIC", HERE / "pfm4_client.c", "-l:libpfm.so.4")
+        self.compile_caller("alone", ["pfm4_client"], "-lfour")
+        pfm4_output = self.output_of("alone")
+        self.assertRegex(pfm4_output, "^4 1 ")
+
+        for name, arguments in [
+            ("libraries", ["-lthree", "-lfour"]),
+            ("program", [HERE / "pfm3_client.c", "-lfour", *self.flags()]),
+        ]:
+            with self.subTest(pfmx_client_in=name):
+                self.compile_caller(name, ["pfm3_client", "pfm4_client"] * 2, *arguments)
+                self.assertEqual(self.output_of(name), (PFM3_OUTPUT + pfm4_output) * 2)
+
+    def test_the_native_api_works_where_libpfm4_comes_first(self):
+        self.compile("client", HERE / "client.c", "-Wl,--no-as-needed", "-l:libpfm.so.4",
+                     *self.flags())
+        self.assertEqual(self.output_of("client"), CLIENT_OUTPUT)
+
+
+class Package(Installed, InScratchFolder):
+    @classmethod
+    def setUpClass(cls):
+        super().setUpClass()
+        [cls.package] = BUILD.glob(f"pfmx_{VERSION}_*.deb")
+        cls.sysroot = cls.scratch / "root"
+        cls.prefix = cls.sysroot / "usr"
+        cls.libdir = cls.prefix / "lib" / run("cc", "-print-multiarch").strip()
+        run("dpkg-deb", "--extract", cls.package, cls.sysroot)
+
+    def test_control_data_is_right(self):
+        self.assertRegex(run("dpkg-deb", "--field", self.package, "Depends"), r"^libc6 \(>= ")
+        run("dpkg-deb", "--control", self.package, self.folder)
+        run("md5sum", "--check", self.folder / "md5sums", cwd=self.sysroot)
+
+    def test_it_shadows_nothing_of_libpfm4(self):
+        theirs = run("dpkg-query", "--listfiles", "libpfm4", "libpfm4-dev").split()
+        ours = files_in(self.sysroot)
+        self.assertIn("/usr/include/perfmon/pfmlib.h", theirs)
+        self.assertEqual({f"/{name}" for name in ours} & set(theirs), set())
+        self.assertEqual([path.name for path in self.prefix.glob("include/*")], ["pfmx"])
+        self.assertEqual(list(self.libdir.glob("libpfm.*")), [])
+
+
+@unittest.skipUnless((ROOT / ".git").exists(), "this is no git checkout")
+class CloneWithLibpfmNames(Installed, InScratchFolder):
+    @classmethod
+    def setUpClass(cls):
+        super().setUpClass()
+        cls.source = cls.scratch / "a clone"
+        cls.prefix = cls.scratch / "prefix"
+        cls.libdir = cls.prefix / "lib"
+        run("git", "clone", ROOT.as_uri(), cls.source)
+        run("./configure", "--prefix", cls.prefix, "--includedir=${prefix}/include", "CFLAGS=-O0",
+            "CPPFLAGS=-DNOTE='\"a #1\"'", "--enable-libpfm-names", cwd=cls.source)
+        run("make", JOBS, "install", cwd=cls.source)
+
+    def compile_old_program(self, *libraries):
+        self.compile_caller("old", ["pfm3_client"], HERE / "pfm3_client.c",
+                            f"-I{self.prefix}/include", *libraries)
+
+    def test_an_old_makefile_links_with_libpfm(self):
+        self.compile_old_program(f"-L{self.libdir}", "-lpfm")
+        self.assertIn("[libpfm.so.3]", run("readelf", "-d", self.folder / "old"))
+        self.assertEqual(self.output_of("old"), PFM3_OUTPUT)
+
+    def test_an_old_makefile_unpacks_the_archive(self):
+        run("ar", "x", self.libdir / "libpfm.a", cwd=self.folder)
+        members = sorted(files_in(self.folder))
+        self.assertEqual(members, sorted(run("ar", "t", self.libdir / "libpfm.a").split()))
+        self.compile_old_program(*members)
+        self.assertEqual(self.output_of("old"), PFM3_OUTPUT)
+
+    def test_a_binary_linked_to_an_unversioned_libpfm_runs(self):
+        names = "initialize", "get_version", "find_event", "dispatch_events", "strerror"
+        (self.folder / "original").mkdir()
+        (self.folder / "original.c").write_text(
+            "".join(f"int pfm_{name}(void) {{ return -1; }}\n" for name in names)
+        )
+        self.compile("original/libpfm.so.3", "-shared", "-Wl,-soname,libpfm.so.3", "original.c")
+        self.compile_old_program("original/libpfm.so.3")
+        self.assertNotIn("PFMX", run("readelf", "--version-info", self.folder / "old"))
+        # Even libpfm4 in the process must not draw its calls away.
+        self.assertEqual(self.output_of("old", LD_PRELOAD="libpfm.so.3 libpfm.so.4"), PFM3_OUTPUT)
+        self.assertEqual(self.output_of("old"), PFM3_OUTPUT)
+        self.assertEqual(run(self.folder / "old", LD_LIBRARY_PATH=self.folder / "original",
+                             LD_PRELOAD=self.libdir / "libpfmx.so", LIBPFM_FORCE_PMU="core"),
+                         PFM3_OUTPUT)
+
+    def test_uninstall_removes_the_libpfm_names(self):
+        run("make", "install", f"DESTDIR={self.folder}", cwd=self.source)
+        self.assertEqual(len(files_in(self.folder)), len(files_in(self.prefix)))
+        run("make", "uninstall", f"DESTDIR={self.folder}", cwd=self.source)
+        self.assertEqual(files_in(self.folder), set())
+
+    def test_the_headers_of_libpfm4_are_never_replaced(self):
+        shutil.copytree("/usr/include/perfmon", f"{self.folder}{self.prefix}/include/perfmon")
+        before = files_in(self.folder)
+        for goal in "install", "uninstall":
+            with self.subTest(goal=goal):
+                result = attempt("make", goal, f"DESTDIR={self.folder}", cwd=self.source)
+                self.assertIn("libpfm4 owns", result.stderr)
+                self.assertEqual(files_in(self.folder), before)
+
+
+class Configure(InScratchFolder):
+    def test_a_bad_option_is_refused_and_changes_nothing(self):
+        source = unpack_tarball(self.folder)
+        run("./configure", "--with-pmus= skl, spr", cwd=source)
+        settings = (source / "config.mk").read_text()
+        self.assertIn("PMUS = skl,spr\n", settings)
+        rows = [(f"--prefix=/a{sign}b", "may hold letters") for sign in "'\"`\\$#;:,&*()\t\n"] + [
+            ("--prefix=/a ", "may hold letters"),
+            ("--prefix=${prefix}/a", "may hold letters"),
+            ("--libdir=${prefix}/$(shell true)", "may hold letters"),
+            ("--prefix=~/a", "absolute"),
+            ("--mandir=man", "absolute"),
+            ("--with-pmus=skl spr", "separated by commas"),
+            ("--with-pmus=", "separated by commas"),
+            ("--prefix", "needs a value"),
+            ("--prefx=/a", "unknown option"),
+            ("CC=false", "does not compile"),
+            ("CFLAGS=-DA='", "does not compile"),
+            ("LDFLAGS=-s\n-s", "one line"),
+        ]
+        for option, words in rows:
+            with self.subTest(option=option):
+                result = attempt("./configure", option, cwd=source)
+                self.assertEqual(result.returncode, 2)
+                self.assertIn(words, result.stderr)
+                self.assertEqual((source / "config.mk").read_text(), settings)
+
+
+if __name__ == "__main__":
+    unittest.main()

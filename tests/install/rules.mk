@@ -1,0 +1,9 @@
+# Not part of make check: it builds the project twice more.
+
+install_PACKAGES := cmake dpkg-dev g++ git libpfm4-dev man-db pkgconf
+
+check-install: deps-install
+	$(MAKE) dist deb
+	BUILD=$(abspath $(BUILD)) VERSION=$(VERSION) $(PYTHON) -B tests/install/check.py
+
+.PHONY: check-install
