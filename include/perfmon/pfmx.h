@@ -88,6 +88,11 @@ enum pfmx_addresses {
     PFMX_ADDRESSES_V6
 };
 
+struct pfmx_firmware_event {
+    unsigned code;
+    uint32_t counters;
+};
+
 /* The processor to encode for. pfmx_detect fills this in for a real one. */
 struct pfmx_target {
     bool smt_off;
@@ -100,10 +105,7 @@ struct pfmx_target {
     uint32_t absent_events;  /* Intel: the architectural events that CPUID.0xA:EBX denies */
     enum pfmx_addresses addresses;
     /* The architected IA-64 PMU: its cycle and instruction events, unless `counters` is 0. */
-    struct pfmx_firmware_event {
-        unsigned code;
-        uint32_t counters;
-    } firmware_events[2];
+    struct pfmx_firmware_event firmware_events[2];
 };
 
 /* Hardware beside the counters. Asking for a unit that the PMU lacks is an error. */
@@ -204,13 +206,15 @@ enum pfmx_range_flag {
     PFMX_RANGE_PREFETCH = 1 << 3
 };
 
+struct pfmx_range {
+    uint64_t start, end; /* end is the first address outside */
+    unsigned levels;
+};
+
 struct pfmx_ranges {
     unsigned count;
     unsigned flags; /* enum pfmx_range_flag */
-    struct pfmx_range {
-        uint64_t start, end; /* end is the first address outside */
-        unsigned levels;
-    } ranges[PFMX_MAX_RANGES];
+    struct pfmx_range ranges[PFMX_MAX_RANGES];
 };
 
 struct pfmx_options {

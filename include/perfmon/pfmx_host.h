@@ -19,6 +19,12 @@ enum pfmx_vendor {
     PFMX_VENDOR_IA64
 };
 
+struct pfmx_pal {
+    unsigned counter_width;
+    uint64_t pmcs, pmds;
+    struct pfmx_firmware_event events[2]; /* cycles, then instructions */
+};
+
 /* What a processor says of itself. All that is not known is 0. */
 struct pfmx_cpu {
     enum pfmx_vendor vendor;
@@ -29,11 +35,7 @@ struct pfmx_cpu {
     unsigned core_type, native_model; /* CPUID 0x1a */
     uint32_t perfmon[4];              /* CPUID 0xa: EAX, EBX, ECX, EDX */
     unsigned amd_counters;
-    struct pfmx_pal {
-        unsigned counter_width;
-        uint64_t pmcs, pmds;
-        struct pfmx_firmware_event events[2]; /* cycles, then instructions */
-    } pal;                                    /* IA-64's firmware */
+    struct pfmx_pal pal; /* IA-64's firmware */
 };
 
 struct pfmx_match {
