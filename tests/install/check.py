@@ -14,7 +14,7 @@ BUILD = Path(os.environ["BUILD"])
 VERSION = os.environ["VERSION"]
 JOBS = f"-j{os.cpu_count()}"
 
-# Skylake's event 0x24 with mask 0x3f, and Core 2's event 0x12: at user level, enabled, interrupting.
+# Skylake's event 0x24 with mask 0x3f, and Core 2's event 0x12, with the usr, int and en bits.
 CLIENT_OUTPUT = f"{VERSION} 0x513f24 0x510012\n"
 PFM3_OUTPUT = "3.10 0x510012 no such event\n"
 
