@@ -69,7 +69,7 @@ class Hardware:
         self.roles = self.load_roles(pmu.table("roles"))
         implemented = sum(1 << number for number in self.pmcs)
         self.patterns = load_patterns(pmu.table("route"), implemented, self.extra)
-        self.enables = [load_enable(row) for row in reversed(pmu.rows("enable"))]
+        self.enables = [load_enable(row) for row in pmu.rows("enable")]
         if len(self.enables) > 2:
             raise pmu.fault("enable", "takes at most two registers")
         self.v6_by_default = (

@@ -21,11 +21,12 @@ extern "C" {
 
 #define PFMX_VERSION "0.1.0"
 
-#define PFMX_MAX_EVENTS      32   /* in one set */
-#define PFMX_MAX_MASKS       48   /* of one event */
-#define PFMX_MAX_REGISTERS   64   /* PMCs, or PMDs, that one set needs */
-#define PFMX_MAX_TEXT        4096 /* bytes in an event list */
-#define PFMX_MAX_DESCRIPTION 256  /* a buffer of this size holds any description */
+#define PFMX_MAX_EVENTS      32    /* in one set */
+#define PFMX_MAX_MASKS       48    /* of one event */
+#define PFMX_MAX_REGISTERS   64    /* PMCs, or PMDs, that one set needs */
+#define PFMX_MAX_TEXT        4096  /* bytes in an event list */
+#define PFMX_MAX_DESCRIPTION 256   /* a buffer of this size holds any description */
+#define PFMX_MAX_STACK       12288 /* bytes of stack that parsing or encoding may use */
 
 /* The version of the library that is running, as PFMX_VERSION. */
 const char *pfmx_version(void);

@@ -1,0 +1,152 @@
+/* Encoding in a signal handler, within the stack that pfmx.h promises. */
+#define _DEFAULT_SOURCE
+#include "core/oracle.h"
+#include "support/expect.h"
+#include "support/seeded.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* The kernel's signal frame takes up to 12 KiB of it. */
+#define STACK_SIZE (64 * 1024)
+#define ROUNDS     150
+
+/* Sanitizers pad every frame, and ASan keeps a shadow of the stack that the pattern would trip. */
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer) ||                         \
+    __has_feature(memory_sanitizer)
+#define PADDED_FRAMES
+#endif
+#endif
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) || defined(__ia64__)
+#define PADDED_FRAMES
+#endif
+
+static struct {
+    const struct pfmx_pmu *pmu;
+    const char *list;
+    const struct pfmx_options *options;
+    struct pfmx_event events[PFMX_MAX_EVENTS + 1];
+    size_t count;
+    struct pfmx_config config;
+    struct pfmx_error error;
+    enum pfmx_status of_text, of_events;
+    uintptr_t top;
+} call;
+
+static unsigned char *stack;
+static size_t deepest;
+
+static void encode_both_ways(int signal)
+{
+    (void)signal;
+    call.top = (uintptr_t)__builtin_frame_address(0);
+    call.of_text = pfmx_encode(call.pmu, call.list, call.options, &call.config, &call.error);
+    call.of_events = pfmx_encode_events(call.pmu, call.events, call.count, call.options,
+                                        &call.config, &call.error);
+}
+
+static int install_guarded_stack(void **state)
+{
+    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    unsigned char *mapping =
+        mmap(NULL, page + STACK_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    struct sigaction action = { .sa_handler = encode_both_ways, .sa_flags = SA_ONSTACK };
+
+    (void)state;
+    if (mapping == MAP_FAILED)
+        return -1;
+    stack = mapping + page;
+    return mprotect(mapping, page, PROT_NONE) ||
+           sigaltstack(&(stack_t){ .ss_sp = stack, .ss_size = STACK_SIZE }, NULL) ||
+           sigaction(SIGUSR1, &action, NULL);
+}
+
+static void measure(const char *pmu, const char *list, const struct pfmx_options *options)
+{
+    call.pmu = expect_pmu(pmu);
+    call.list = list;
+    call.options = options;
+    call.count = 0;
+    for (const char *rest = list; *rest; rest += *rest == ',') {
+        char text[128];
+        size_t length = pfmx_event_length(rest);
+
+        snprintf(text, sizeof text, "%.*s", (int)length, rest);
+        call.count += pfmx_event_parse(call.pmu, text, &call.events[call.count], NULL) == PFMX_OK;
+        rest += length;
+    }
+
+    /* This also has the dynamic linker bind mem* and strlen, which takes stack of its own. */
+    encode_both_ways(0);
+
+    enum pfmx_status of_text = call.of_text, of_events = call.of_events;
+
+    call.of_text = call.of_events = PFMX_E_SYSTEM;
+#ifndef PADDED_FRAMES
+    mark_untouched(stack, STACK_SIZE);
+#endif
+    raise(SIGUSR1);
+    if (call.of_text != of_text || call.of_events != of_events)
+        fail_msg("%s %s: the handler got another result", pmu, list);
+#ifndef PADDED_FRAMES
+    const unsigned char *low = stack;
+
+    while (is_untouched(low, 16))
+        low += 16;
+    if (call.top - (uintptr_t)low > deepest)
+        deepest = call.top - (uintptr_t)low;
+    if (deepest > PFMX_MAX_STACK)
+        fail_msg("%s %s: %zu bytes of stack", pmu, list, deepest);
+#endif
+}
+
+static void searches_and_their_explanations_stay_within_the_bound(void **state)
+{
+    uint64_t seed = 1;
+
+    (void)state;
+    for (size_t i = 0; i < oracle_model_count; i++) {
+        const struct model *model = &oracle_models[i];
+
+        for (unsigned round = 0; round < ROUNDS; round++) {
+            unsigned count = 1 + random_below(&seed, round % 4 ? 12 : PFMX_MAX_EVENTS + 1);
+            char list[PFMX_MAX_TEXT], *end = list;
+
+            for (unsigned n = 0; n < count; n++)
+                end += sprintf(end, "%s%s", n ? "," : "",
+                               model->samples[random_below(&seed, model->sample_count)].text);
+            measure(model->pmu, list, TARGET(.smt_off = round % 2));
+        }
+    }
+}
+
+static void covers_and_long_messages_stay_within_the_bound(void **state)
+{
+    const struct pfmx_options *ranges =
+        OPTIONS(.use = PFMX_USE_CODE_RANGES | PFMX_USE_DATA_RANGES,
+                .code = { 1, 0, { { 0x1230, 0x987650, 0 } } },
+                .data = { 2, 0, { { 0x1235, 0x987651, 0 }, { 0x7771, 0x7777777, 0 } } });
+
+    (void)state;
+    measure("itanium", "LOADS_RETIRED", ranges);
+    measure("montecito", "LOADS_RETIRED,L2D_BYPASS_L2_DATA1,DATA_REFERENCES_SET0", ranges);
+    measure("itanium", "LOADS_RETIRED,LOADS_RETIRED,LOADS_RETIRED,LOADS_RETIRED,LOADS_RETIRED",
+            ranges);
+    measure("clx", "OCR", NULL);
+    measure("glm", "cpu/OFFCORE_RESPONSE:request=DEMAND_RFO/", NULL);
+    print_message("deepest stack: %zu bytes\n", deepest);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(searches_and_their_explanations_stay_within_the_bound),
+        cmocka_unit_test(covers_and_long_messages_stay_within_the_bound),
+    };
+
+    return cmocka_run_group_tests(tests, install_guarded_stack, NULL);
+}
