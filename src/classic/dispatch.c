@@ -220,7 +220,7 @@ pfm_err_t pfm_dispatch_events(pfmlib_input_param_t *input, void *model_input,
     pfmx_emit(&job, &config);
     if (pmu->family == FAMILY_AMD)
         pfmx_classic_amd_output(&dispatch, &config);
-    else if (config.code.register_count || config.data.register_count)
+    else if (pmu->family == FAMILY_ITANIUM)
         pfmx_classic_itanium_output(&dispatch, &config);
     memset(output, 0, sizeof *output);
     output->pfp_pmc_count = config.pmc_count;

@@ -124,8 +124,11 @@ pfm_err_t pfm_find_event_byname(const char *name, unsigned int *descriptor)
 
     if (!selection || !name || !descriptor)
         return selection ? PFMLIB_ERR_INVAL : PFMLIB_ERR_NOINIT;
-    /* A descriptor alone cannot stand for a portable name that has masks. */
-    if (!parse_name(selection->pmu, name, NULL, &event) || event.mask_count ||
+
+    const char *rest = parse_name(selection->pmu, name, NULL, &event);
+
+    /* A descriptor alone cannot stand for a vendor's EVENT.MASK, or a portable name with masks. */
+    if (!rest || *rest == '.' || event.mask_count ||
         descriptor_of_row(selection, event.index) == NOT_FOUND)
         return PFMLIB_ERR_NOTFOUND;
     *descriptor = descriptor_of_row(selection, event.index);

@@ -180,11 +180,9 @@ static void write_cover(const struct pfmx_cover *cover, void *destination)
 {
     pfmlib_ita_output_rr_t out;
 
-    if (!cover->register_count)
-        return;
     memset(&out, 0, sizeof out);
     out.rr_nbr_used = cover->register_count;
-    for (unsigned i = 0; i < PFMX_MAX_RANGES; i++) {
+    for (unsigned i = 0; cover->register_count && i < PFMX_MAX_RANGES; i++) {
         out.rr_infos[i].rr_soff = cover->early[i];
         out.rr_infos[i].rr_eoff = cover->late[i];
     }
@@ -205,6 +203,8 @@ void pfmx_classic_itanium_output(const struct dispatch *dispatch, const struct p
 {
     char *output = dispatch->model_out;
 
+    if (!output || dispatch->selection->pmu->classic.params == PARAMS_NONE)
+        return;
     write_cover(&config->code, output + offsetof(pfmlib_ita_output_param_t, pfp_ita_irange));
     write_cover(&config->data, output + offsetof(pfmlib_ita_output_param_t, pfp_ita_drange));
 }

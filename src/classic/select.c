@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define MAX_FORCED_LENGTH 127
+
 _Atomic(const struct selection *) pfmx_classic_selection;
 _Atomic(FILE *) pfmx_classic_log;
 
@@ -191,6 +193,23 @@ static int select_forced(const char *value)
                                          .stepping = (unsigned)numbers[3] });
 }
 
+/* Blanks around the value, such as the CR of a settings file, must not change its meaning. */
+static int select_trimmed(const char *value)
+{
+    char trimmed[MAX_FORCED_LENGTH + 1];
+    size_t length;
+
+    while (is_blank(*value))
+        value++;
+    for (length = strlen(value); length > 0 && is_blank(value[length - 1]);)
+        length--;
+    if (length > MAX_FORCED_LENGTH)
+        return PFMLIB_ERR_NOTSUPP;
+    memcpy(trimmed, value, length);
+    trimmed[length] = '\0';
+    return select_forced(trimmed);
+}
+
 pfm_err_t pfm_initialize(void)
 {
     const char *forced = secure_getenv("LIBPFM_FORCE_PMU");
@@ -198,6 +217,6 @@ pfm_err_t pfm_initialize(void)
 
     if (current_selection())
         return PFMLIB_SUCCESS;
-    return forced ? select_forced(forced)
+    return forced ? select_trimmed(forced)
                   : select_if_alone(matches, pfmx_host_detect(NULL, matches));
 }

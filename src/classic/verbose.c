@@ -1,4 +1,6 @@
 /* LIBPFM_VERBOSE. The lines' texts are templates in the tables. */
+#define _POSIX_C_SOURCE 200809L
+
 #include "classic/classic.h"
 
 #include <stdlib.h>
@@ -118,6 +120,8 @@ void pfmx_classic_log_dispatch(FILE *log, const struct dispatch *dispatch, const
                       !(dispatch->options.target.lacks & PFMX_LACKS_ANY_THREAD);
     bool trace_is_off = job->bare_roles & BIT(ROLE_BRANCH_TRACE);
 
+    /* The lines of one dispatch stay together, whatever other threads print. */
+    flockfile(log);
     for (const struct pfmx_register *pmc = config->pmcs; pmc < config->pmcs + config->pmc_count;
          pmc++) {
         const struct register_row *row = pmc_row(pmu, pmc->number);
@@ -133,6 +137,7 @@ void pfmx_classic_log_dispatch(FILE *log, const struct dispatch *dispatch, const
         if (template && !(trace_is_off && pmc->number == pmu->role_pmc[ROLE_BRANCH_TRACE]))
             print_pmds(log, pmu, row->pmc.pmds, config);
     }
+    funlockfile(log);
 }
 
 /* The processor that was matched, or else the first that has the PMU. */

@@ -5,12 +5,14 @@
 #include "core/table.h"
 #include "host/host.h"
 
+#include <limits.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define MAX_CPUS 8192
+#define UNLISTED SIZE_MAX
 
 struct machine {
     const char *root;
@@ -23,44 +25,63 @@ static bool is_allowed(const struct machine *machine, size_t cpu)
     return cpu / 64 < machine->words && machine->allowed[cpu / 64] >> cpu % 64 & 1;
 }
 
-/* False only if Linux lists the PMU's CPUs and the thread may run on none of them. */
-static bool may_run_on(const struct machine *machine, const struct pfmx_pmu *pmu)
+/* How many of the thread's CPUs Linux lists for a PMU, or UNLISTED. */
+static size_t allowed_cpus_of(const struct machine *machine, const struct pfmx_pmu *pmu)
 {
     const char *names = pfmx_names + pmu->linux_names;
     char path[512], list[4096];
     unsigned first, last;
+    size_t count = 0;
 
     snprintf(path, sizeof path, "%s/bus/event_source/devices/%.*s/cpus", machine->root,
              (int)strcspn(names, " "), names);
     if (!pfmx_read_text_file(path, list, sizeof list))
-        return true;
+        return UNLISTED;
     for (const char *cursor = list; pfmx_next_range(&cursor, &first, &last);)
         for (unsigned cpu = first; cpu <= last; cpu++)
-            if (is_allowed(machine, cpu))
-                return true;
-    return false;
+            count += is_allowed(machine, cpu);
+    return count;
 }
 
+/* An older Linux may list two PMUs as one, but only if they are of one core type. */
+static bool is_of_own_type(const struct pfmx_cpu *cpu, const struct pfmx_pmu *pmu)
+{
+    struct pfmx_cpu any_of_type = *cpu;
+
+    any_of_type.native_model = UINT_MAX;
+    return pfmx_is_own_core(&any_of_type, pmu);
+}
+
+/* A PMU stays unless the thread is known not to run on it. */
 static size_t confine_hybrid(const struct machine *machine, const struct pfmx_cpu *cpu,
                              struct pfmx_match *matches, size_t count)
 {
-    size_t allowed = 0, kept = 0;
+    size_t allowed = 0, kept = 0, listed[PFMX_MAX_MATCHES];
+    bool one_type = false;
 
     for (size_t i = 0; i < machine->words; i++)
         allowed += count_bits(machine->allowed[i]);
+    if (allowed == 0)
+        return count;
+    for (size_t i = 0; i < count; i++) {
+        /* A thread with one CPU is on the core that it has just asked. */
+        listed[i] = allowed > 1 ? allowed_cpus_of(machine, matches[i].pmu) : 0;
+        one_type |= listed[i] == allowed && is_of_own_type(cpu, matches[i].pmu);
+    }
     for (size_t i = 0; i < count; i++)
-        if (allowed == 0 || pfmx_is_own_core(cpu, matches[i].pmu) ||
-            (allowed > 1 && may_run_on(machine, matches[i].pmu)))
+        if (pfmx_is_own_core(cpu, matches[i].pmu) ||
+            (listed[i] > 0 && (!one_type || is_of_own_type(cpu, matches[i].pmu))))
             matches[kept++] = matches[i];
     return kept ? kept : count;
 }
 
-static size_t add_arm_cores(const struct machine *machine, struct pfmx_match *matches, size_t count)
+static size_t list_arm_cores(const struct machine *machine, struct pfmx_match *matches)
 {
-    for (size_t cpu = 0; cpu < 64 * machine->words && count < PFMX_MAX_MATCHES; cpu++) {
+    size_t count = 0;
+
+    for (size_t cpu = 0; cpu < 64 * machine->words; cpu++) {
         char path[512], midr[32];
         struct pfmx_match found[PFMX_MAX_MATCHES];
-        size_t known = 0;
 
         if (!is_allowed(machine, cpu))
             continue;
@@ -71,12 +92,8 @@ static size_t add_arm_cores(const struct machine *machine, struct pfmx_match *ma
 
         struct pfmx_cpu core = pfmx_cpu_of_midr(strtoull(midr, NULL, 16));
 
-        if (pfmx_detect(&core, found) == 0)
-            continue;
-        while (known < count && matches[known].pmu != found->pmu)
-            known++;
-        if (known == count)
-            matches[count++] = *found;
+        if (pfmx_detect(&core, found) > 0)
+            count = pfmx_add_match(matches, count, found);
     }
     return count;
 }
@@ -85,7 +102,7 @@ size_t pfmx_detect_confined(const struct pfmx_cpu *cpu, const char *root, const 
                             size_t words, struct pfmx_match matches[PFMX_MAX_MATCHES])
 {
     const struct machine machine = { root, allowed, words };
-    size_t count = cpu->vendor == PFMX_VENDOR_ARM ? add_arm_cores(&machine, matches, 0) : 0;
+    size_t count = cpu->vendor == PFMX_VENDOR_ARM ? list_arm_cores(&machine, matches) : 0;
 
     if (count == 0)
         count = pfmx_detect(cpu, matches);

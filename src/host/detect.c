@@ -3,8 +3,10 @@
 #include "core/table.h"
 #include "host/host.h"
 
-#define FIRST_FAMILY_WITH_LEAF_A 6
-#define AMD_LEGACY_COUNTERS      4
+#define P6_FAMILY           6
+#define CORE_DUO_MODEL      14
+#define NETBURST_FAMILY     15
+#define AMD_LEGACY_COUNTERS 4
 
 static bool is_within(unsigned value, unsigned first, unsigned last)
 {
@@ -23,7 +25,7 @@ static bool row_matches(const struct cpu_row *row, const struct pfmx_cpu *cpu)
     return vendors[row->vendor] == cpu->vendor &&
            is_within(cpu->family, row->family[0], row->family[1]) &&
            is_within(cpu->model, row->model[0], row->model[1]) &&
-           (cpu->any_stepping || is_within(cpu->stepping, row->stepping[0], row->stepping[1]));
+           is_within(cpu->stepping, row->stepping[0], row->stepping[1]);
 }
 
 /* The native model id is needed only where one model has two cores of a type. */
@@ -105,8 +107,8 @@ static void fit_intel(struct pfmx_match *match)
         target->addresses = leaf.version >= 6 ? PFMX_ADDRESSES_V6 : PFMX_ADDRESSES_CLASSIC;
     if (!match->fallback && !(pmu->rules & RULE_VENDOR_MASKS))
         return;
-    if (leaf.event_count < 32)
-        target->absent_events |= match->fallback ? ~(BIT(leaf.event_count) - 1) : 0;
+    if (match->fallback && leaf.event_count < 32)
+        target->absent_events |= ~(BIT(leaf.event_count) - 1);
     target->lacks |= (leaf.any_thread ? 0 : PFMX_LACKS_ANY_THREAD) |
                      (leaf.version == 1 ? PFMX_LACKS_GLOBAL_CONTROL : 0);
     /* On a hybrid the leaf shows only what all core types share. */
@@ -125,6 +127,13 @@ static void fit_amd(struct pfmx_match *match)
         match->target.counters = shown;
 }
 
+/* A hypervisor may hide leaf 0xA, but every model from Core Duo on has it. */
+static bool has_architectural_pmu(const struct pfmx_cpu *cpu)
+{
+    return read_leaf_a(cpu).version > 0 || cpu->family > NETBURST_FAMILY ||
+           (cpu->family == P6_FAMILY && cpu->model >= CORE_DUO_MODEL);
+}
+
 /* False if the PMU cannot be used on this processor after all. */
 static bool fit(struct pfmx_match *match)
 {
@@ -139,34 +148,55 @@ static bool fit(struct pfmx_match *match)
         fit_intel(match);
     if (cpu->vendor == PFMX_VENDOR_AMD && cpu->has_leaves)
         fit_amd(match);
-    return cpu->vendor != PFMX_VENDOR_INTEL || cpu->family >= FIRST_FAMILY_WITH_LEAF_A;
+    return cpu->vendor != PFMX_VENDOR_INTEL || !match->fallback || has_architectural_pmu(cpu);
+}
+
+size_t pfmx_add_match(struct pfmx_match *matches, size_t count, const struct pfmx_match *match)
+{
+    for (size_t i = 0; i < count; i++)
+        if (matches[i].pmu == match->pmu)
+            return count;
+    if (count < PFMX_MAX_MATCHES)
+        matches[count++] = *match;
+    return count;
+}
+
+static size_t add_stepping(const struct pfmx_cpu *cpu, unsigned stepping,
+                           struct pfmx_match *matches, size_t count)
+{
+    const struct cpu_row *end = pfmx_cpus + CPU_ROW_COUNT;
+    struct pfmx_cpu exact = *cpu;
+    unsigned best_rank = UINT8_MAX;
+
+    exact.stepping = stepping;
+    for (const struct cpu_row *row = pfmx_cpus; row < end; row++)
+        if (row->rank < best_rank && row_matches(row, &exact))
+            best_rank = row->rank;
+    for (const struct cpu_row *row = pfmx_cpus; row < end; row++) {
+        if (row->rank != best_rank || !row_matches(row, &exact))
+            continue;
+        /* A hybrid model may be sold with one core type. If it will not say which, list all. */
+        if (!cpu->hybrid && cpu->core_type && !is_own_row(row, &exact))
+            continue;
+
+        struct pfmx_match match = { &pfmx_pmus[row->pmu], .cpu = *cpu, .fallback = row->fallback };
+
+        if (fit(&match))
+            count = pfmx_add_match(matches, count, &match);
+    }
+    return count;
 }
 
 size_t pfmx_detect(const struct pfmx_cpu *cpu, struct pfmx_match matches[PFMX_MAX_MATCHES])
 {
-    const struct cpu_row *end = pfmx_cpus + CPU_ROW_COUNT;
-    unsigned best_rank = UINT8_MAX;
     size_t count = 0;
 
     if (!cpu || !matches)
         return 0;
-    for (const struct cpu_row *row = pfmx_cpus; row < end; row++)
-        if (row->rank < best_rank && row_matches(row, cpu))
-            best_rank = row->rank;
-    for (const struct cpu_row *row = pfmx_cpus; row < end && count < PFMX_MAX_MATCHES; row++) {
-        const struct pfmx_pmu *pmu = &pfmx_pmus[row->pmu];
-
-        if (row->rank != best_rank || !row_matches(row, cpu) ||
-            (count > 0 && matches[count - 1].pmu == pmu))
-            continue;
-        /* A hybrid model may be sold with one core type. If it will not say which, list all. */
-        if (!cpu->hybrid && cpu->core_type && !is_own_row(row, cpu))
-            continue;
-
-        struct pfmx_match match = { .pmu = pmu, .cpu = *cpu, .fallback = row->fallback };
-
-        if (fit(&match))
-            matches[count++] = match;
-    }
+    if (!cpu->any_stepping)
+        return add_stepping(cpu, cpu->stepping, matches, 0);
+    /* The rows of two steppings may differ in rank, so each is matched alone. */
+    for (unsigned stepping = 0; stepping <= MAX_STEPPING; stepping++)
+        count = add_stepping(cpu, stepping, matches, count);
     return count;
 }

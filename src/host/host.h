@@ -4,14 +4,28 @@
 
 #include <perfmon/pfmx_host.h>
 
+#define MAX_STEPPING 0xf
+
 /* Whether the core that `cpu` was read on has this PMU, of those that its hybrid model has. */
 bool pfmx_is_own_core(const struct pfmx_cpu *cpu, const struct pfmx_pmu *pmu);
+
+/* Append a match unless its PMU is listed already or the list is full. Returns the new count. */
+size_t pfmx_add_match(struct pfmx_match *matches, size_t count, const struct pfmx_match *match);
 
 /* Read the next "N" or "N-M" of a line of them, separated by commas or spaces. */
 bool pfmx_next_range(const char **cursor, unsigned *first, unsigned *last);
 
 /* Read a whole file as a string. False if it cannot be read or does not fit. */
 bool pfmx_read_text_file(const char *path, char *text, size_t size);
+
+struct cpuid_leaf {
+    uint32_t eax, ebx, ecx, edx;
+};
+
+/* Gives subleaf 0 of a leaf. */
+typedef struct cpuid_leaf cpuid_reader(uint32_t number);
+
+struct pfmx_cpu pfmx_cpu_of_cpuid(cpuid_reader *read);
 
 /* The identity that a value of Arm's MIDR_EL1 stands for. */
 struct pfmx_cpu pfmx_cpu_of_midr(uint64_t midr);

@@ -6,6 +6,13 @@
 
 #define MAX_LISTED 0xffff
 
+/* The most that CPUID can say. */
+#define MAX_FAMILY (0xf + 0xff)
+#define MAX_MODEL  0xff
+
+#define MAX_PAL_CODE 0xff
+#define PAL_COUNTERS 0xf0 /* the four that every IA-64 processor has */
+
 struct pfmx_cpu pfmx_cpu_of_midr(uint64_t midr)
 {
     return (struct pfmx_cpu){ .vendor = PFMX_VENDOR_ARM,
@@ -51,6 +58,8 @@ enum pfmx_status pfmx_cpu_parse(const char *id, struct pfmx_cpu *cpu)
     parsed.any_stepping = *cursor == '\0';
     if (*cursor && (!read_dashed(&cursor, 16, &parsed.stepping) || *cursor))
         return PFMX_E_SYNTAX;
+    if (parsed.family > MAX_FAMILY || parsed.model > MAX_MODEL || parsed.stepping > MAX_STEPPING)
+        return PFMX_E_RANGE;
     *cpu = parsed;
     return PFMX_OK;
 }
@@ -121,6 +130,10 @@ enum pfmx_status pfmx_pal_parse(const char *text, struct pfmx_pal *pal)
         !labelled_set(text, "Cycles count capable", &cycles) ||
         !labelled_set(text, "Retired bundles count capable", &retired))
         return PFMX_E_SYNTAX;
+    if (parsed.counter_width == 0 || parsed.counter_width > 64 ||
+        (parsed.events[0].code | parsed.events[1].code) > MAX_PAL_CODE ||
+        !(cycles & PAL_COUNTERS) || !(retired & PAL_COUNTERS))
+        return PFMX_E_RANGE;
     parsed.events[0].counters = (uint32_t)cycles;
     parsed.events[1].counters = (uint32_t)retired;
     *pal = parsed;

@@ -2,7 +2,6 @@
 #include "host/host.h"
 
 #include <stdio.h>
-#include <string.h>
 
 bool pfmx_read_text_file(const char *path, char *text, size_t size)
 {
@@ -23,62 +22,17 @@ bool pfmx_read_text_file(const char *path, char *text, size_t size)
 
 #include <cpuid.h>
 
-struct leaf {
-    uint32_t eax, ebx, ecx, edx;
-};
-
-/* CPUID traps in a virtual machine, so no leaf is read twice or without need. */
-static struct leaf cpuid(uint32_t number, uint32_t highest)
+static struct cpuid_leaf execute_cpuid(uint32_t number)
 {
-    struct leaf leaf = { 0 };
+    struct cpuid_leaf leaf;
 
-    if (number <= highest)
-        __cpuid_count(number, 0, leaf.eax, leaf.ebx, leaf.ecx, leaf.edx);
+    __cpuid_count(number, 0, leaf.eax, leaf.ebx, leaf.ecx, leaf.edx);
     return leaf;
-}
-
-static void read_intel(struct pfmx_cpu *cpu, uint32_t highest)
-{
-    struct leaf features = cpuid(7, highest), perfmon = cpuid(0xa, highest);
-    uint32_t core = cpuid(0x1a, highest).eax;
-
-    cpu->tsx = features.ebx & (1u << 4 | 1u << 11);
-    cpu->hybrid = features.edx >> 15 & 1;
-    cpu->core_type = core >> 24;
-    cpu->native_model = core & 0xffffff;
-    memcpy(cpu->perfmon, &perfmon, sizeof cpu->perfmon);
-}
-
-static void read_amd(struct pfmx_cpu *cpu)
-{
-    uint32_t highest = cpuid(0x80000000, UINT32_MAX).eax;
-    struct leaf version2 = cpuid(0x80000022, highest);
-
-    if (version2.eax & 1)
-        cpu->amd_counters = version2.ebx & 0xf;
-    else if (cpuid(0x80000001, highest).ecx >> 23 & 1)
-        cpu->amd_counters = 6;
 }
 
 static void read_own_core(struct pfmx_cpu *cpu)
 {
-    struct leaf first = cpuid(0, 0);
-    const uint32_t vendor[] = { first.ebx, first.edx, first.ecx };
-    uint32_t signature = cpuid(1, first.eax).eax, base_family = signature >> 8 & 0xf;
-
-    cpu->has_leaves = true;
-    cpu->family = base_family + (base_family == 0xf ? signature >> 20 & 0xff : 0);
-    cpu->model = signature >> 4 & 0xf;
-    if (base_family == 6 || base_family == 0xf)
-        cpu->model |= signature >> 12 & 0xf0;
-    cpu->stepping = signature & 0xf;
-    if (memcmp(vendor, "GenuineIntel", sizeof vendor) == 0) {
-        cpu->vendor = PFMX_VENDOR_INTEL;
-        read_intel(cpu, first.eax);
-    } else if (memcmp(vendor, "AuthenticAMD", sizeof vendor) == 0) {
-        cpu->vendor = PFMX_VENDOR_AMD;
-        read_amd(cpu);
-    }
+    *cpu = pfmx_cpu_of_cpuid(execute_cpuid);
 }
 
 #elif defined(__aarch64__) && defined(__linux__)
