@@ -26,19 +26,18 @@ struct pfmx_config expect_config(const char *pmu, const char *events,
     return config;
 }
 
-void expect_program(const struct program_row *row)
+void write_program(const struct pfmx_config *config, char text[PROGRAM_SIZE])
 {
-    struct pfmx_config config = expect_config(row->pmu, row->events, row->options);
-    char got[PFMX_MAX_REGISTERS * 32], *end = got;
+    char *end = text;
 
-    for (unsigned i = 0; i < config.pmc_count; i++)
-        end += sprintf(end, "%u=%" PRIx64 " ", config.pmcs[i].number, config.pmcs[i].value);
+    for (unsigned i = 0; i < config->pmc_count; i++)
+        end += sprintf(end, "%u=%" PRIx64 " ", config->pmcs[i].number, config->pmcs[i].value);
     end += sprintf(end, "|");
-    for (unsigned i = 0; i < config.pmd_count; i++) {
-        unsigned first = config.pmds[i].number, more = 0;
+    for (unsigned i = 0; i < config->pmd_count; i++) {
+        unsigned first = config->pmds[i].number, more = 0;
 
-        while (i + more + 1 < config.pmd_count &&
-               config.pmds[i + more + 1].number == first + more + 1)
+        while (i + more + 1 < config->pmd_count &&
+               config->pmds[i + more + 1].number == first + more + 1)
             more++;
         end += sprintf(end, " %u", first);
         if (more >= 2) {
@@ -46,6 +45,14 @@ void expect_program(const struct program_row *row)
             i += more;
         }
     }
+}
+
+void expect_program(const struct program_row *row)
+{
+    struct pfmx_config config = expect_config(row->pmu, row->events, row->options);
+    char got[PROGRAM_SIZE];
+
+    write_program(&config, got);
     if (strcmp(got, row->want) != 0)
         fail_msg("%s %s:\n got %s\nwant %s", row->pmu, row->events, got, row->want);
 }

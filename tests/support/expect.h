@@ -32,6 +32,10 @@ struct pfmx_config expect_config(const char *pmu, const char *events,
                                  const struct pfmx_options *options);
 void expect_program(const struct program_row *row);
 
+/* Write a configuration in the form of a row's `want`. */
+#define PROGRAM_SIZE (PFMX_MAX_REGISTERS * 32)
+void write_program(const struct pfmx_config *config, char text[PROGRAM_SIZE]);
+
 /* This also checks that the configuration stays as it was, and that `error` may be NULL. */
 struct pfmx_error expect_refusal(const struct refusal_row *row);
 
