@@ -62,13 +62,13 @@ static void add_group(struct parser *parser, const struct cli_group *group)
     }
 }
 
+/* The count, if the key is no option's. */
 static size_t place_of(const struct parser *parser, int key)
 {
     size_t place = 0;
 
-    if (key >= FIRST_KEY)
-        return (size_t)(key - FIRST_KEY);
-    while (parser->longs[place].name && parser->rows[place]->letter != key)
+    while (place < parser->count && parser->longs[place].val != key &&
+           parser->rows[place]->letter != key)
         place++;
     return place;
 }
@@ -145,10 +145,11 @@ int cli_parse(const struct cli_usage *usage, const struct cli_group *groups, siz
         add_group(&parser, &groups[i]);
     add_group(&parser, &general_group);
     while ((key = getopt_long(argc, argv, parser.shorts, parser.longs, NULL)) != -1) {
-        if (key == '?' || key == ':')
+        size_t place = place_of(&parser, key);
+
+        if (place == parser.count)
             reject_option(&parser, key, argv[optind - 1]);
 
-        size_t place = place_of(&parser, key);
         const struct cli_group *group = parser.groups[place];
         size_t row = (size_t)(parser.rows[place] - group->options);
 

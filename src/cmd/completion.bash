@@ -28,7 +28,7 @@ _pfmx_value() {
 
 # Complete the last event of the list $2, with "." or ":" before its mask as it was typed.
 _pfmx_events() {
-    local event=${2##*[,\{]} names
+    local event=${2##*[,\{\"\']} names
     local lead=$1${2%"$event"}
     if [[ $event == *::* ]]; then
         pmu=${event%%::*} event=${event#*::}
