@@ -38,6 +38,8 @@ def load_route(via: Section, claim: str, pmcs: int, extra: Layout | None) -> Rou
         code=via.number("code", 16, 0),
         claim=via.choice("claim", CLAIMS, claim),
     )
+    if route.blocks and route.claim == "exclusive":
+        raise via.fault("blocks", "an exclusive claim cannot block counters too")
     if route.claim != "none":
         route = replace(route, pmc=via.number("pmc", 6))
         if not pmcs >> route.pmc & 1:

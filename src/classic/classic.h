@@ -6,7 +6,7 @@
 #include <perfmon/pfmx_host.h>
 
 #include "core/job.h"
-#include "core/lookup.h"
+#include "core/parse.h"
 
 #include <stdatomic.h>
 
@@ -24,9 +24,11 @@ struct selection {
     const struct selection *older;
 };
 
+#pragma GCC visibility push(hidden)
 extern _Atomic(const struct selection *) pfmx_classic_selection;
 /* Where verbose lines go; NULL while they are off. */
 extern _Atomic(FILE *) pfmx_classic_log;
+#pragma GCC visibility pop
 
 /* NULL before initialisation. */
 static inline const struct selection *current_selection(void)
@@ -40,11 +42,9 @@ const struct pfmx_pmu *pfmx_classic_pmu(int type);
 /* Apply LIBPFM_VERBOSE and its kin. True if they set an option. */
 bool pfmx_classic_read_environment(void);
 
-/* The event's row, or NOT_FOUND for a bad descriptor. */
+/* The descriptor must be below the selection's event count. */
 static inline unsigned row_of_descriptor(const struct selection *selection, unsigned descriptor)
 {
-    if (descriptor >= selection->event_count)
-        return NOT_FOUND;
     FOR_EACH_BIT(row, selection->vanished) {
         descriptor += row <= descriptor;
     }
@@ -52,8 +52,27 @@ static inline unsigned row_of_descriptor(const struct selection *selection, unsi
 }
 
 /* Check a caller's event as dispatch does, and convert it. Repeated masks are dropped. */
-int pfmx_classic_import_event(const struct selection *selection, const pfmlib_event_t *classic,
-                              struct pfmx_event *event);
+static inline int import_event(const struct selection *selection, const pfmlib_event_t *classic,
+                               struct pfmx_event *restrict event)
+{
+    if (classic->event >= selection->event_count)
+        return PFMLIB_ERR_INVAL;
+
+    unsigned index = row_of_descriptor(selection, classic->event);
+    const struct event_row *row = event_row(selection->pmu, index);
+
+    if (classic->num_masks > PFMLIB_MAX_MASKS_PER_EVENT ||
+        classic->num_masks < ((row->traits & ROW_NEEDS_MASK) != 0))
+        return PFMLIB_ERR_UMASK;
+    clear_event(event);
+    event->index = (uint16_t)index;
+    for (unsigned i = 0; i < classic->num_masks; i++) {
+        if (classic->unit_masks[i] >= row->mask_count)
+            return PFMLIB_ERR_UMASK;
+        add_mask(event, classic->unit_masks[i]);
+    }
+    return PFMLIB_SUCCESS;
+}
 
 /* One call of pfm_dispatch_events. */
 struct dispatch {

@@ -95,7 +95,7 @@ pfm_err_t pfm_get_full_event_name(pfmlib_event_t *event, char *name, size_t maxl
     if (!selection || !event || !name)
         return selection ? PFMLIB_ERR_INVAL : PFMLIB_ERR_NOINIT;
 
-    int status = pfmx_classic_import_event(selection, event, &checked);
+    int status = import_event(selection, event, &checked);
 
     if (status)
         return status;

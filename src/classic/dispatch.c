@@ -7,29 +7,6 @@
 
 #define ALL_PLMS (PFM_PLM0 | PFM_PLM1 | PFM_PLM2 | PFM_PLM3)
 
-int pfmx_classic_import_event(const struct selection *selection, const pfmlib_event_t *classic,
-                              struct pfmx_event *event)
-{
-    unsigned index = row_of_descriptor(selection, classic->event);
-
-    if (index == NOT_FOUND)
-        return PFMLIB_ERR_INVAL;
-
-    const struct event_row *row = event_row(selection->pmu, index);
-
-    if (classic->num_masks > PFMLIB_MAX_MASKS_PER_EVENT ||
-        (classic->num_masks == 0 && row->traits & ROW_NEEDS_MASK))
-        return PFMLIB_ERR_UMASK;
-    clear_event(event);
-    event->index = (uint16_t)index;
-    for (unsigned i = 0; i < classic->num_masks; i++) {
-        if (classic->unit_masks[i] >= row->mask_count)
-            return PFMLIB_ERR_UMASK;
-        add_mask(event, classic->unit_masks[i]);
-    }
-    return PFMLIB_SUCCESS;
-}
-
 static int code_of_fault(const struct pfmx_pmu *pmu, enum fault fault)
 {
     switch (fault) {
@@ -123,7 +100,7 @@ static int read_input(struct dispatch *dispatch, const pfmlib_input_param_t *inp
     dispatch->options.levels = levels;
     for (unsigned i = 0; i < count; i++) {
         const pfmlib_event_t *event = &input->pfp_events[i];
-        int status = pfmx_classic_import_event(dispatch->selection, event, &dispatch->events[i]);
+        int status = import_event(dispatch->selection, event, &dispatch->events[i]);
 
         if (status)
             return status;
@@ -177,8 +154,24 @@ static int run_job(const struct dispatch *dispatch, struct job *job)
     return fault ? code_of_fault(pmu, fault) : PFMLIB_SUCCESS;
 }
 
+/*
+ * This is most of a small request's cost. glibc zeroes up to 2 KiB with vector stores and more
+ * with a string instruction, which is a third slower on Zen.
+ */
+static void zero_output(pfmlib_output_param_t *output)
+{
+    static volatile const size_t piece_size = 2048; /* lest the compiler inline that instruction */
+    char *next = (char *)output, *end = (char *)(output + 1);
+
+    for (size_t piece = piece_size, size = piece - (uintptr_t)next % 64; next < end; size = piece) {
+        size = size < (size_t)(end - next) ? size : (size_t)(end - next);
+        memset(next, 0, size);
+        next += size;
+    }
+}
+
 static void write_registers(const struct register_row *rows, const struct pfmx_register *registers,
-                            unsigned count, pfmlib_reg_t *out)
+                            unsigned count, pfmlib_reg_t *restrict out)
 {
     for (unsigned i = 0; i < count; i++) {
         uint32_t address = registers[i].address == PFMX_NONE ? 0 : registers[i].address;
@@ -222,7 +215,7 @@ pfm_err_t pfm_dispatch_events(pfmlib_input_param_t *input, void *model_input,
         pfmx_classic_amd_output(&dispatch, &config);
     else if (pmu->family == FAMILY_ITANIUM)
         pfmx_classic_itanium_output(&dispatch, &config);
-    memset(output, 0, sizeof *output);
+    zero_output(output);
     output->pfp_pmc_count = config.pmc_count;
     output->pfp_pmd_count = config.pmd_count;
     write_registers(pmc_row(pmu, 0), config.pmcs, config.pmc_count, output->pfp_pmcs);

@@ -22,25 +22,33 @@ static bool read_c_number(struct span word, uint64_t *value)
     return pfmx_read_digits((struct span){ word.start + 2, word.length - 2 }, 16, value);
 }
 
-static int parse_masks(const struct pfmx_pmu *pmu, const char *cursor, const char *last,
-                       struct pfmx_event *event)
+static enum fault parse_numeric_mask(const struct pfmx_pmu *pmu, const char **cursor,
+                                     struct pfmx_event *event)
+{
+    struct span word = word_at(*cursor);
+    uint64_t code;
+
+    *cursor = end_of(word);
+    return read_c_number(word, &code) ? pfmx_add_masks_by_code(pmu, event, code)
+                                      : FAULT_UNKNOWN_MASK;
+}
+
+static ALWAYS_INLINE int parse_masks(const struct pfmx_pmu *pmu, const char *cursor,
+                                     const char *last, struct pfmx_event *event)
 {
     while (*cursor) {
         if (!is_separator(*cursor++))
             return PFMLIB_ERR_UMASK;
 
         unsigned mask = match_mask(pmu, event->index, &cursor, last);
-        enum fault fault = FAULT_UNKNOWN_MASK;
+        const char *number = cursor;
+        enum fault fault;
 
         if (mask != NOT_FOUND) {
             fault = add_mask(event, mask);
         } else {
-            struct span word = word_at(cursor);
-            uint64_t code;
-
-            if (read_c_number(word, &code))
-                fault = pfmx_add_masks_by_code(pmu, event, code);
-            cursor = end_of(word);
+            fault = parse_numeric_mask(pmu, &number, event);
+            cursor = number;
         }
         if (fault)
             return fault == FAULT_TOO_MANY_MASKS ? PFMLIB_ERR_TOOMANY : PFMLIB_ERR_UMASK;
@@ -48,33 +56,50 @@ static int parse_masks(const struct pfmx_pmu *pmu, const char *cursor, const cha
     return PFMLIB_SUCCESS;
 }
 
-/* The event that leads the text, with the masks of a portable name. Returns where it ends. */
-static const char *parse_name(const struct pfmx_pmu *pmu, const char *text, const char *last,
-                              struct pfmx_event *event)
+/* A portable name, with the masks that it stands for. Returns where it ends, or NULL. */
+static const char *parse_portable(const struct pfmx_pmu *pmu, const char *text,
+                                  struct pfmx_event *event)
+{
+    struct span name = pfmx_hyphenated_at(text);
+    const char *meaning = pfmx_find_alias(pmu, name);
+
+    if (!meaning || (event->index = (uint16_t)pfmx_match_event(pmu, &meaning)) == NOT_FOUND ||
+        parse_masks(pmu, meaning, NULL, event))
+        return NULL;
+    return end_of(name);
+}
+
+/* The event that leads the text. Returns where its name ends, or NULL. */
+static ALWAYS_INLINE const char *parse_name(const struct pfmx_pmu *pmu, const char *text,
+                                            const char *last, struct pfmx_event *event)
 {
     event->mask_count = 0;
     event->index = (uint16_t)match_event(pmu, &text, last);
-    if (event->index == NOT_FOUND) {
-        struct span name = pfmx_hyphenated_at(text);
-        const char *meaning = pfmx_find_alias(pmu, name);
-
-        if (!meaning || !(meaning = parse_name(pmu, meaning, NULL, event)) ||
-            parse_masks(pmu, meaning, NULL, event))
-            return NULL;
-        text = end_of(name);
-    }
+    if (event->index == NOT_FOUND && !(text = parse_portable(pmu, text, event)))
+        return NULL;
     return !*text || is_separator(*text) ? text : NULL;
+}
+
+/* In pieces that compilers zero with vector stores; all at once they take a slow string
+ * instruction. */
+static void zero_event(pfmlib_event_t *event)
+{
+    size_t done = 0;
+
+#pragma GCC unroll 4
+    for (; done + 64 <= sizeof *event; done += 64)
+        memset((char *)event + done, 0, 64);
+    memset((char *)event + done, 0, sizeof *event - done);
 }
 
 static int find_full_event(const struct selection *selection, const char *text, pfmlib_event_t *out)
 {
-    static const pfmlib_event_t zeroed;
     struct pfmx_event event;
     const char *last = last_eight(text, strlen(text));
     const char *masks = parse_name(selection->pmu, text, last, &event);
     unsigned descriptor = masks ? descriptor_of_row(selection, event.index) : NOT_FOUND;
 
-    *out = zeroed;
+    zero_event(out);
     if (descriptor == NOT_FOUND)
         return PFMLIB_ERR_NOTFOUND;
 

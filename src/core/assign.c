@@ -101,23 +101,23 @@ static inline bool place_routed(const struct problem *p, unsigned event, unsigne
                                 uint32_t open, uint32_t spoken_for, struct holdings *held,
                                 struct solution *s)
 {
-    unsigned best = UINT32_MAX;
+    const unsigned no_place = 2 * 32 * MAX_ROUTES;
+    unsigned best = no_place;
 
     /* A cost packs the counter's rank, whether a new register is taken, and the route. */
     FOR_EACH_BIT(r, routes) {
         struct step step = step_of(p, event, r);
-        uint32_t counters = step.route->counters & open;
-        bool shares = held->claimed >> step.route->pmc & 1;
-
-        if (!counters || step.route->blocks & spoken_for ||
-            (shares && (step.route->claim == CLAIM_EXCLUSIVE || !agrees_with_earlier(p, s, step))))
-            continue;
-
-        unsigned cost = (2 * first_rank(counters, p->first) + !shares) * MAX_ROUTES + (unsigned)r;
+        unsigned shares = held->claimed >> step.route->pmc & 1;
+        unsigned refused =
+            step.route->claim == CLAIM_EXCLUSIVE
+                ? shares
+                : step.route->blocks & spoken_for || (shares && !agrees_with_earlier(p, s, step));
+        unsigned rank = first_rank(step.route->counters & open & (refused - 1), p->first);
+        unsigned cost = (2 * rank + !shares) * MAX_ROUTES + (unsigned)r;
 
         best = cost < best ? cost : best;
     }
-    if (best == UINT32_MAX)
+    if (best >= no_place)
         return false;
 
     const struct route *route = &p->routes[event][best % MAX_ROUTES];

@@ -33,12 +33,13 @@ bool pfmx_assign(const struct problem *problem, struct solution *solution);
 bool pfmx_match_counters(const uint32_t *domains, unsigned count, unsigned first,
                          uint8_t *counters);
 
-/* How far down the order of preference the best of some counters is. There must be one. */
+/* How far down the order of preference the best of some counters is; 32 if there is none. */
 static inline unsigned first_rank(uint32_t counters, unsigned first)
 {
-    return lowest_bit(counters >> first | counters << (-first & 31));
+    return lowest_bit(BIT64(32) | (uint32_t)(counters >> first | counters << (-first & 31)));
 }
 
+/* There must be one. */
 static inline unsigned first_counter(uint32_t counters, unsigned first)
 {
     return (first_rank(counters, first) + first) & 31;

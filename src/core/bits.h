@@ -8,6 +8,10 @@
 #define BIT(n)   (UINT32_C(1) << (n))
 #define BIT64(n) (UINT64_C(1) << (n))
 
+/* For the few functions on which the speed of every request depends, and for their rare parts. */
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+#define NEVER_INLINE  __attribute__((noinline))
+
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 /* Runs the statement that follows with `n` at each member of a set, in rising order. */

@@ -39,25 +39,29 @@ unsigned pfmx_match_mask(const struct pfmx_pmu *pmu, unsigned event, const char 
     return pfmx_match_dotted_mask(pmu, event, cursor, NULL);
 }
 
-static __attribute__((noinline)) struct key read_key(const char *text, const char *last)
+static NEVER_INLINE struct key read_key(const char *text, const char *last)
 {
     return key_at(text, last);
 }
 
 /* A dot in a mask's name may be typed as a colon or an underscore. */
-static bool spells_mask(const struct mask_row *row, struct span text)
+static bool spells_mask(const struct mask_row *row, struct span text, const char *last)
 {
     const char *name = name_of(row);
 
     if (row->length != text.length)
         return false;
-    for (size_t i = 0; i < text.length; i++) {
-        char typed = text.start[i];
+    for (size_t i = 0; i < text.length; i += 8) {
+        uint64_t differing = (load64(name + i) ^ load_text(text.start + i, last)) & ~CASE_BITS;
 
-        if (i + 8 <= text.length && !((load64(name + i) ^ load64(text.start + i)) & ~CASE_BITS))
-            i += 7;
-        else if ((typed ^ name[i]) & ~0x20 && !(name[i] == '.' && (typed == ':' || typed == '_')))
-            return false;
+        for (unsigned byte; differing; differing &= ~(UINT64_C(0xff) << 8 * byte)) {
+            size_t at = i + (byte = lowest_bit(differing) / 8);
+
+            if (at >= text.length)
+                break;
+            if (name[at] != '.' || (text.start[at] != ':' && text.start[at] != '_'))
+                return false;
+        }
     }
     return true;
 }
@@ -94,7 +98,7 @@ static unsigned match_longest(const struct pfmx_pmu *pmu, unsigned event, const 
         unsigned mask = hashed_mask(pmu, event, hash);
 
         if (mask != NOT_FOUND && *end_of(typed) != '=' &&
-            spells_mask(mask_row(pmu, event_row(pmu, event), mask), typed)) {
+            spells_mask(mask_row(pmu, event_row(pmu, event), mask), typed, last)) {
             *cursor = end_of(typed);
             return mask;
         }

@@ -70,6 +70,7 @@ static inline uint64_t load_text(const char *text, const char *last)
     if (!last)
         return pfmx_load_bytewise(text);
 
+    /* No branch, since it would depend on each name's length. */
     const char *from = text < last ? text : last;
 
     return load64(from) >> 8 * (text - from);
@@ -98,7 +99,7 @@ static inline uint64_t hash_step(uint64_t hash, uint64_t bytes)
     return ((hash << 23 | hash >> 41) ^ (bytes | CASE_BITS)) * HASH_MULTIPLIER;
 }
 
-static inline __attribute__((always_inline)) struct key key_at(const char *text, const char *last)
+static ALWAYS_INLINE struct key key_at(const char *text, const char *last)
 {
     const char *next = text;
     uint64_t hash = 0, bytes, endings;
@@ -126,8 +127,7 @@ static inline unsigned hashed_row(const struct pfmx_pmu *pmu, unsigned owner, ui
 }
 
 /* Clearing the case bit makes no byte of a key equal to one of a name but a letter's other case. */
-static inline __attribute__((always_inline)) bool has_name(const struct mask_row *row,
-                                                           const struct key *key)
+static ALWAYS_INLINE bool has_name(const struct mask_row *row, const struct key *key)
 {
     const char *name = name_of(row);
     size_t whole = key->text.length & ~(size_t)7;
@@ -143,8 +143,8 @@ static inline __attribute__((always_inline)) bool has_name(const struct mask_row
 }
 
 /* Match an event's name at *cursor, and move past it. `last` is from last_eight. */
-static inline __attribute__((always_inline)) unsigned
-match_event(const struct pfmx_pmu *pmu, const char **cursor, const char *last)
+static ALWAYS_INLINE unsigned match_event(const struct pfmx_pmu *pmu, const char **cursor,
+                                          const char *last)
 {
     struct key key = key_at(*cursor, last);
     unsigned event = hashed_row(pmu, 0, key.hash);
@@ -169,14 +169,25 @@ static inline unsigned hashed_mask(const struct pfmx_pmu *pmu, unsigned event, u
 unsigned pfmx_match_dotted_mask(const struct pfmx_pmu *pmu, unsigned event, const char **cursor,
                                 const char *last);
 
+/* Through a copy, so that the caller's cursor can stay in a register. */
+static inline unsigned match_dotted_mask(const struct pfmx_pmu *pmu, unsigned event,
+                                         const char **cursor, const char *last)
+{
+    const char *end = *cursor;
+    unsigned mask = pfmx_match_dotted_mask(pmu, event, &end, last);
+
+    *cursor = end;
+    return mask;
+}
+
 /* Match the longest name of a mask likewise. A word before = is no mask. */
-static inline __attribute__((always_inline)) unsigned
-match_mask(const struct pfmx_pmu *pmu, unsigned event, const char **cursor, const char *last)
+static ALWAYS_INLINE unsigned match_mask(const struct pfmx_pmu *pmu, unsigned event,
+                                         const char **cursor, const char *last)
 {
     const struct event_row *row = event_row(pmu, event);
 
     if (row->traits & ROW_DOTTED)
-        return pfmx_match_dotted_mask(pmu, event, cursor, last);
+        return match_dotted_mask(pmu, event, cursor, last);
 
     struct key key = key_at(*cursor, last);
     unsigned mask = hashed_mask(pmu, event, key.hash);

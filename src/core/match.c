@@ -53,8 +53,8 @@ static void improve(struct matching *m, unsigned event, unsigned first, uint32_t
 }
 
 /* Go on from the first event that has no free counter. */
-static __attribute__((noinline)) bool rearrange(const uint32_t *domains, unsigned count,
-                                                unsigned first, unsigned placed, uint8_t *counters)
+static NEVER_INLINE bool rearrange(const uint32_t *domains, unsigned count, unsigned first,
+                                   unsigned placed, uint8_t *counters)
 {
     struct matching m = { .domains = domains, .counters = counters };
 

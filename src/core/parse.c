@@ -64,7 +64,7 @@ static enum fault parse_setting(struct parser *parser)
     return pfmx_parse_modifier(parser);
 }
 
-static inline __attribute__((always_inline)) enum fault parse_attributes(struct parser *parser)
+static ALWAYS_INLINE enum fault parse_attributes(struct parser *parser)
 {
     struct pfmx_event *event = parser->event;
     unsigned named = event->index; /* its masks beat modifiers even after a numeric mask */

@@ -76,8 +76,8 @@ enum fault pfmx_resolve(const struct target *target, const struct pfmx_event *ev
                         struct resolved *out);
 
 /* The same, without a call for the usual event: one row of the table, with nothing to add. */
-static inline __attribute__((always_inline)) enum fault
-resolve(const struct target *target, const struct pfmx_event *event, struct resolved *restrict out)
+static ALWAYS_INLINE enum fault resolve(const struct target *target, const struct pfmx_event *event,
+                                        struct resolved *restrict out)
 {
     const struct pfmx_pmu *pmu = target->pmu;
 

@@ -50,8 +50,7 @@ static bool interrupts(const struct job *job, unsigned event)
     return !job->events[event].precise || job->target.pmu->rules & RULE_PEBS_KEEPS_INTERRUPT;
 }
 
-static __attribute__((noinline)) void emit_fixed_control(const struct job *job,
-                                                         struct pfmx_config *config)
+static NEVER_INLINE void emit_fixed_control(const struct job *job, struct pfmx_config *config)
 {
     const struct pfmx_pmu *pmu = job->target.pmu;
     uint64_t value = 0;
@@ -71,8 +70,8 @@ static __attribute__((noinline)) void emit_fixed_control(const struct job *job,
 }
 
 /* Output the selects of the events that are on these counters. */
-static inline __attribute__((always_inline)) void
-emit_selects(const struct job *job, uint32_t counters, struct pfmx_config *config)
+static ALWAYS_INLINE void emit_selects(const struct job *job, uint32_t counters,
+                                       struct pfmx_config *config)
 {
     for (unsigned i = 0; i < job->count; i++) {
         const struct route *route = route_of(job, i);
@@ -139,8 +138,7 @@ static void emit_shared(const struct job *job, struct pfmx_config *config)
 }
 
 /* All that follows the core's selects. */
-static __attribute__((noinline)) void emit_rest(const struct job *job, uint32_t used,
-                                                struct pfmx_config *config)
+static NEVER_INLINE void emit_rest(const struct job *job, uint32_t used, struct pfmx_config *config)
 {
     const struct pfmx_pmu *pmu = job->target.pmu;
 

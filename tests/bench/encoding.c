@@ -9,8 +9,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define ROUNDS 41
+#define ROUNDS 21
 #define SETS   4096
+#define EVENTS 16384 /* in a list of single ones: too many for a branch predictor to learn */
 
 struct input {
     const char *pmu;
@@ -22,7 +23,7 @@ static struct input make_input(const char *pmu, const struct texts *names, unsig
                                unsigned most)
 {
     struct input input = { pmu,
-                           most == 1 ? shuffled(names, SETS)
+                           most == 1 ? shuffled(names, EVENTS)
                                      : fitting_sets(pmu, names, least, most, SETS),
                            { NULL, 0 } };
 
