@@ -219,4 +219,5 @@ class Emitter:
         }
         defines = "".join(f"#define {name} {value}\n" for name, value in constants.items())
         fields = "".join(f"    FIELD_{name.upper()},\n" for name in field_names)
-        return f"{NOTICE}{defines}\nenum field {{\n{fields}}};\n"
+        guard = "#ifndef PFMX_GENERATED_H\n#define PFMX_GENERATED_H\n\n"
+        return f"{NOTICE}{guard}{defines}\nenum field {{\n{fields}}};\n\n#endif\n"

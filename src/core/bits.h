@@ -11,6 +11,8 @@
 /* For the few functions on which the speed of every request depends, and for their rare parts. */
 #define ALWAYS_INLINE inline __attribute__((always_inline))
 #define NEVER_INLINE  __attribute__((noinline))
+/* Compiled for size. */
+#define RARE __attribute__((cold))
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 

@@ -1,17 +1,9 @@
 /* Lists PMUs, events and masks. */
-#include "core/lookup.h"
 #include "core/report.h"
-
-#include <string.h>
 
 const char *pfmx_version(void)
 {
     return PFMX_VERSION;
-}
-
-const struct pfmx_pmu *pfmx_pmu_find(const char *name)
-{
-    return name ? pfmx_find_pmu((struct span){ name, strlen(name) }) : NULL;
 }
 
 const struct pfmx_pmu *pfmx_pmu_at(size_t index)

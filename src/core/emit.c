@@ -60,28 +60,36 @@ static void emit_cover(const struct pfmx_cover *cover, struct pfmx_cover *out)
         out->register_count = 0;
 }
 
-void pfmx_emit(const struct job *restrict job, struct pfmx_config *restrict config)
+void pfmx_emit_encodings(const struct job *restrict job, struct pfmx_config *restrict config)
 {
     const struct pfmx_pmu *pmu = job->target.pmu;
-    const struct register_row *pmds = pmd_row(pmu, 0);
     uint32_t used = 0;
 
-    config->event_count = config->pmd_count = job->count;
-    config->pmc_count = 0;
+    config->event_count = job->count;
     config->needs_pebs_buffer = job->flags & IS_SAMPLED;
     for (unsigned i = 0; i < job->count; i++) {
-        unsigned counter = job->solution.counters[i];
-
         encode_perf(pmu, &job->events[i], &config->events[i].perf);
         config->events[i].counters = job->events[i].counters;
-        config->events[i].counter = counter;
-        config->pmds[i] = describe_register(job, &pmds[counter], counter, 0);
-        used |= BIT(counter);
+        config->events[i].counter = job->solution.counters[i];
+        used |= BIT(job->solution.counters[i]);
     }
     FOR_EACH_BIT(i, pmu->merge_select ? job->routed : 0) {
         used |= route_of(job, i)->blocks;
     }
     emit_enables(job, used, config);
+}
+
+void pfmx_emit(const struct job *restrict job, struct pfmx_config *restrict config)
+{
+    const struct pfmx_pmu *pmu = job->target.pmu;
+
+    config->pmd_count = job->count;
+    config->pmc_count = 0;
+    for (unsigned i = 0; i < job->count; i++) {
+        unsigned counter = job->solution.counters[i];
+
+        config->pmds[i] = describe_register(job, pmd_row(pmu, counter), counter, 0);
+    }
     emit_cover(&job->code, &config->code);
     emit_cover(&job->data, &config->data);
     pfmx_families[pmu->family].emit(job, config);

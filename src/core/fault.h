@@ -5,7 +5,16 @@
 #ifndef PFMX_CORE_FAULT_H
 #define PFMX_CORE_FAULT_H
 
+#include "generated.h"
+
 #include <stddef.h>
+
+/* A build without that family has no use for its many messages. */
+#if WITH_ITANIUM
+#define ITANIUM(message) message
+#else
+#define ITANIUM(message) ""
+#endif
 
 /* clang-format off */
 #define FAULTS(X) \
@@ -51,31 +60,38 @@
     X(NO_UNIT, OPTION, "# lacks a unit that the options use") \
     X(BAD_SETTING, OPTION, "a unit's setting does not fit its field on #") \
     X(NO_UOP_SAMPLING, OPTION, "IBS on # cannot count micro-ops") \
-    X(SHARED_BUFFER, OPTION, "the IP-EAR and the branch trace share one buffer") \
+    X(SHARED_BUFFER, OPTION, ITANIUM("the IP-EAR and the branch trace share one buffer")) \
     X(IGNORES_FILTER, OPTION, \
-      "the event ignores a filter that is in use; add noqual to count it all the same") \
-    X(RANGE_LEVELS, OPTION, "with a range in use, an event cannot have levels of its own") \
-    X(MATCHER2_EVENTS, OPTION, "the second opcode matcher serves only retired-instruction events") \
-    X(CODE_RANGE, OPTION, "give one to four code ranges, each ending after it starts") \
-    X(DATA_RANGE, OPTION, "give one to four data ranges, each ending after it starts") \
-    X(CODE_ALIGNMENT, OPTION, "a code range must start and end at multiples of 16") \
-    X(CODE_TOO_BIG, OPTION, "the debug registers cannot cover so large a code range") \
-    X(DATA_TOO_BIG, OPTION, "the debug registers cannot cover so large a data range") \
-    X(TOO_FEW_CHANNELS, OPTION, "the events watch fewer channels than there are code ranges") \
+      ITANIUM("the event ignores a filter that is in use; add noqual to count it all the same")) \
+    X(RANGE_LEVELS, OPTION, \
+      ITANIUM("with a range in use, an event cannot have levels of its own")) \
+    X(MATCHER2_EVENTS, OPTION, \
+      ITANIUM("the second opcode matcher serves only retired-instruction events")) \
+    X(CODE_RANGE, OPTION, ITANIUM("give one to four code ranges, each ending after it starts")) \
+    X(DATA_RANGE, OPTION, ITANIUM("give one to four data ranges, each ending after it starts")) \
+    X(CODE_ALIGNMENT, OPTION, ITANIUM("a code range must start and end at multiples of 16")) \
+    X(CODE_TOO_BIG, OPTION, ITANIUM("the debug registers cannot cover so large a code range")) \
+    X(DATA_TOO_BIG, OPTION, ITANIUM("the debug registers cannot cover so large a data range")) \
+    X(TOO_FEW_CHANNELS, OPTION, \
+      ITANIUM("the events watch fewer channels than there are code ranges")) \
     X(TOO_MANY_RANGES, OPTION, \
-      "these events take one code range, or two in fine mode if none sees prefetches") \
-    X(FETCH_KIND, OPTION, "say whether the code range is to see demand fetches or prefetches") \
-    X(CHANNEL_1_BUSY, OPTION, "the event miscounts while channel 1 holds a code range") \
-    X(BARRED_CHANNEL, OPTION, "the code range needs a channel of the other opcode matcher") \
+      ITANIUM("these events take one code range, or two in fine mode if none sees prefetches")) \
+    X(FETCH_KIND, OPTION, \
+      ITANIUM("say whether the code range is to see demand fetches or prefetches")) \
+    X(CHANNEL_1_BUSY, OPTION, ITANIUM("the event miscounts while channel 1 holds a code range")) \
+    X(BARRED_CHANNEL, OPTION, \
+      ITANIUM("the code range needs a channel of the other opcode matcher")) \
     X(TOO_MANY_EVENTS, NO_ASSIGNMENT, \
       "no PMU counts more than 32 events at once; measure them in several runs") \
     X(NO_PLACEMENT, NO_ASSIGNMENT, "") \
     X(UNAVAILABLE, NO_ASSIGNMENT, "") \
     X(UNIT_CONFLICT, NO_ASSIGNMENT, "") \
-    X(EVENT_SETS, NO_ASSIGNMENT, "are in more event sets than their cache can select at once") \
-    X(TWO_CANCELS, NO_ASSIGNMENT, "are L2 cancel events, of which one counts at a time") \
+    X(EVENT_SETS, NO_ASSIGNMENT, \
+      ITANIUM("are in more event sets than their cache can select at once")) \
+    X(TWO_CANCELS, NO_ASSIGNMENT, \
+      ITANIUM("are L2 cancel events, of which one counts at a time")) \
     X(TRACE_WITH_DEAR, NO_ASSIGNMENT, \
-      "would run the branch trace beside a D-EAR in TLB or ALAT mode")
+      ITANIUM("would run the branch trace beside a D-EAR in TLB or ALAT mode"))
 /* clang-format on */
 
 enum fault {

@@ -107,7 +107,8 @@ static unsigned match_longest(const struct pfmx_pmu *pmu, unsigned event, const 
 }
 
 /* request=R:response=S is the mask R.S where the vendor names one: its value beats the parts'. */
-static unsigned match_named_pair(const struct pfmx_pmu *pmu, unsigned event, const char **cursor)
+RARE static unsigned match_named_pair(const struct pfmx_pmu *pmu, unsigned event,
+                                      const char **cursor)
 {
     struct span key = word_at(*cursor);
 
@@ -150,7 +151,9 @@ static unsigned match_named_pair(const struct pfmx_pmu *pmu, unsigned event, con
 unsigned pfmx_match_dotted_mask(const struct pfmx_pmu *pmu, unsigned event, const char **cursor,
                                 const char *last)
 {
-    unsigned mask = lower_case(**cursor) == 'r' ? match_named_pair(pmu, event, cursor) : NOT_FOUND;
+    unsigned mask = lower_case(**cursor) == 'r' && lower_case((*cursor)[1]) == 'e'
+                        ? match_named_pair(pmu, event, cursor)
+                        : NOT_FOUND;
 
     return mask != NOT_FOUND ? mask : match_longest(pmu, event, cursor, last);
 }
@@ -164,6 +167,11 @@ const struct pfmx_pmu *pfmx_find_pmu(struct span name)
             return &pfmx_pmus[row->pmu];
     }
     return NULL;
+}
+
+const struct pfmx_pmu *pfmx_pmu_find(const char *name)
+{
+    return name ? pfmx_find_pmu((struct span){ name, strlen(name) }) : NULL;
 }
 
 const char *pfmx_find_alias(const struct pfmx_pmu *pmu, struct span name)

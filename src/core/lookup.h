@@ -199,8 +199,8 @@ static ALWAYS_INLINE unsigned match_mask(const struct pfmx_pmu *pmu, unsigned ev
 }
 
 /* The same two where speed matters less than size. */
-unsigned pfmx_match_event(const struct pfmx_pmu *pmu, const char **cursor);
-unsigned pfmx_match_mask(const struct pfmx_pmu *pmu, unsigned event, const char **cursor);
+RARE unsigned pfmx_match_event(const struct pfmx_pmu *pmu, const char **cursor);
+RARE unsigned pfmx_match_mask(const struct pfmx_pmu *pmu, unsigned event, const char **cursor);
 
 /* Whether any text equals a name, ignoring ASCII case in any locale. */
 bool pfmx_spells(struct span text, const char *name);

@@ -61,7 +61,7 @@ static inline bool ends_event(char c)
 }
 
 /* Go on after pfmx_parse_named has not taken all of the event at `text`, and gave `fault`. */
-enum fault pfmx_parse_otherwise(struct parser *parser, const char *text, enum fault fault);
+RARE enum fault pfmx_parse_otherwise(struct parser *parser, const char *text, enum fault fault);
 
 /*
  * Parse one event, with the blanks around it. On success the cursor is at a comma or the end.
@@ -80,7 +80,7 @@ static inline enum fault parse_event(struct parser *parser)
 }
 
 /* What follows the prefix of perf's pmu/term,term/letters. */
-enum fault pfmx_parse_terms(struct parser *parser);
+RARE enum fault pfmx_parse_terms(struct parser *parser);
 
 /* A word of perf's letters, such as "upp". FAULT_UNKNOWN_MASK if it is none. */
 enum fault pfmx_parse_letters(struct parser *parser);
@@ -95,10 +95,10 @@ enum fault pfmx_parse_number(struct parser *parser, uint64_t *value);
 bool pfmx_read_digits(struct span digits, unsigned base, uint64_t *value);
 
 /* The one mask whose classic code is `code`, or NOT_FOUND. */
-unsigned pfmx_mask_with_code(const struct pfmx_pmu *pmu, unsigned event, uint64_t code);
+RARE unsigned pfmx_mask_with_code(const struct pfmx_pmu *pmu, unsigned event, uint64_t code);
 
 /* Add the mask with this classic code, or the masks whose codes make up exactly this number. */
-enum fault pfmx_add_masks_by_code(const struct pfmx_pmu *pmu, struct pfmx_event *event,
-                                  uint64_t code);
+RARE enum fault pfmx_add_masks_by_code(const struct pfmx_pmu *pmu, struct pfmx_event *event,
+                                       uint64_t code);
 
 #endif

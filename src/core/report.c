@@ -93,8 +93,8 @@ void pfmx_text_event(struct text *text, const struct request *request, unsigned 
         add_typed(text, pfmx_event_span(request->list, index), limit);
         return;
     }
-    length = pfmx_event_format(request->pmu, &request->events[index], request->options, name,
-                               sizeof name);
+    length =
+        request->format(request->pmu, &request->events[index], request->options, name, sizeof name);
     if (length > 0 && length < sizeof name) {
         add_typed(text, (struct span){ name, length }, limit);
     } else {

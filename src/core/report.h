@@ -11,24 +11,34 @@ struct request {
     const struct pfmx_options *options;
     const char *list;
     const struct pfmx_event *events;
+    /* With `events`. A program that encodes only lists then need not link the formatter. */
+    size_t (*format)(const struct pfmx_pmu *, const struct pfmx_event *,
+                     const struct pfmx_options *, char *, size_t);
 };
+
+static inline struct request request_of_events(const struct pfmx_pmu *pmu,
+                                               const struct pfmx_options *options,
+                                               const struct pfmx_event *events)
+{
+    return (struct request){ pmu, options, NULL, events, pfmx_event_format };
+}
 
 enum pfmx_status pfmx_fault_status(enum fault fault);
 const char *pfmx_fault_message(enum fault fault);
 
 /* Report a fault of event `index`, or of none (NO_EVENT). `blamed` may have a NULL start. */
-enum pfmx_status pfmx_report(const struct request *request, enum fault fault, unsigned index,
-                             struct span blamed, struct pfmx_error *error);
+RARE enum pfmx_status pfmx_report(const struct request *request, enum fault fault, unsigned index,
+                                  struct span blamed, struct pfmx_error *error);
 
 /* Report what pfmx_fit returned. This reorders the job's events. */
-enum pfmx_status pfmx_report_fit(const struct request *request, struct job *job, enum fault fault,
-                                 struct pfmx_error *error);
+RARE enum pfmx_status pfmx_report_fit(const struct request *request, struct job *job,
+                                      enum fault fault, struct pfmx_error *error);
 
 /* Where event `index` stands in a list, without its blanks. */
-struct span pfmx_event_span(const char *list, unsigned index);
+RARE struct span pfmx_event_span(const char *list, unsigned index);
 
 /* Add an event as it was typed, or else in its canonical spelling; at most `limit` bytes of it. */
-void pfmx_text_event(struct text *text, const struct request *request, unsigned index,
-                     size_t limit);
+RARE void pfmx_text_event(struct text *text, const struct request *request, unsigned index,
+                          size_t limit);
 
 #endif

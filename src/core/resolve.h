@@ -29,7 +29,8 @@ enum fault pfmx_combine_masks(const struct pfmx_pmu *pmu, const struct pfmx_even
                               struct resolved *out);
 
 /* The same step for an event given by number. */
-enum fault pfmx_resolve_number(const struct pfmx_pmu *pmu, uint64_t config, struct resolved *out);
+RARE enum fault pfmx_resolve_number(const struct pfmx_pmu *pmu, uint64_t config,
+                                    struct resolved *out);
 
 /* Whether an event that a caller built is within the PMU's tables. */
 bool pfmx_event_is_sound(const struct pfmx_pmu *pmu, const struct pfmx_event *event);

@@ -2,8 +2,9 @@
 #ifndef PFMX_CORE_TEXT_H
 #define PFMX_CORE_TEXT_H
 
+#include "core/bits.h"
+
 #include <stddef.h>
-#include <stdint.h>
 
 /* `length` goes on counting past `size`, but nothing is written there. */
 struct text {
@@ -17,7 +18,7 @@ void pfmx_text_decimal(struct text *text, uint32_t value);
 /* Lower case, with no prefix. */
 void pfmx_text_hex(struct text *text, uint64_t value);
 /* What goes before item `index` of `count` in an English list. */
-void pfmx_text_separator(struct text *text, unsigned index, unsigned count);
+RARE void pfmx_text_separator(struct text *text, unsigned index, unsigned count);
 
 /* Terminate the text, or empty it if it did not fit. Returns its whole length. */
 size_t pfmx_text_finish(struct text *text);

@@ -20,7 +20,7 @@ enum {
 #define LBR_NOT_USER   BIT(1)
 #define LBR_KINDS      0x1fcu
 
-static enum fault claim_lbr(struct job *job)
+RARE static enum fault claim_lbr(struct job *job)
 {
     const struct pfmx_lbr *lbr = &job->target.options->lbr;
     unsigned levels = unit_levels(job, lbr->levels);
@@ -69,16 +69,14 @@ static NEVER_INLINE void emit_fixed_control(const struct job *job, struct pfmx_c
     emit_pmc(job, pmd_row(pmu, pmu->first_fixed)->pmd.control, value, config);
 }
 
-/* Output the selects of the events that are on these counters. */
-static ALWAYS_INLINE void emit_selects(const struct job *job, uint32_t counters,
-                                       struct pfmx_config *config)
+static void emit_selects(const struct job *job, struct pfmx_config *config)
 {
     for (unsigned i = 0; i < job->count; i++) {
         const struct route *route = route_of(job, i);
         uint64_t value = job->events[i].select;
         unsigned pmc = control_of(job, i);
 
-        if (!(counters & BIT(job->solution.counters[i])))
+        if (!(job->target.pmu->general_max & BIT(job->solution.counters[i])))
             continue;
         if (route && route->code)
             value = (value & ~(uint64_t)SELECT_CODE) | route->code;
@@ -149,8 +147,10 @@ static NEVER_INLINE void emit_rest(const struct job *job, uint32_t used, struct 
 
         emit_pmc(job, pmc, pmc_row(pmu, pmc)->pmc.constant, config);
     }
-    if (used & pmu->uncore)
-        emit_selects(job, pmu->uncore & ~pmu->unfiltered, config);
+    /* An uncore event has no route, no PEBS and an enable bit of its own. */
+    for (unsigned i = 0; used & pmu->uncore && i < job->count; i++)
+        if (BIT(job->solution.counters[i]) & pmu->uncore & ~pmu->unfiltered)
+            emit_pmc(job, control_of(job, i), job->events[i].select, config);
     if (job->roles & BIT(ROLE_PEBS_ENABLE))
         emit_pmc(job, pmu->role_pmc[ROLE_PEBS_ENABLE], pebs_enable(job), config);
     emit_shared(job, config);
@@ -167,7 +167,7 @@ void pfmx_intel_emit(const struct job *restrict job, struct pfmx_config *restric
         used |= BIT(job->solution.counters[i]);
     if (used & pmu->fixed_max)
         emit_fixed_control(job, config);
-    emit_selects(job, pmu->general_max, config);
+    emit_selects(job, config);
     if ((used & pmu->uncore) | job->roles | job->routed | (pmu->rules & RULE_SHARED_ENABLE))
         emit_rest(job, used, config);
 }
