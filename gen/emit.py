@@ -93,7 +93,10 @@ class Emitter:
                 if not mask.hidden:
                     hashed.append((hash_row(mask.name, index + 1), len(pmu.events) + len(masks)))
                 masks.append(self.entry(mask))
-        if len(dict(hashed)) != len(hashed) or len(events) + len(masks) >= 0xFFFF:
+        if (
+            len({value >> 8 for value, _ in hashed}) != len(hashed)
+            or len(events) + len(masks) >= 0xFFFF
+        ):
             raise pmu.section.fault("event", "too many names, or two with the same hash")
         seeds, slots = build_index(dict(hashed))
         return {
