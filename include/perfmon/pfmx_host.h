@@ -32,6 +32,7 @@ struct pfmx_cpu {
     bool any_stepping; /* the stepping is not known, so the PMU of each one matches */
     bool has_leaves;   /* the x86 fields below were read from a real processor */
     bool hybrid, tsx;
+    bool in_virtual_machine;          /* x86: a hypervisor says that it is there */
     unsigned core_type, native_model; /* CPUID 0x1a */
     uint32_t perfmon[4];              /* CPUID 0xa: EAX, EBX, ECX, EDX */
     unsigned amd_counters;

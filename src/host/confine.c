@@ -11,7 +11,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define MAX_CPUS 8192
 #define UNLISTED SIZE_MAX
 
 struct machine {
@@ -30,17 +29,12 @@ static size_t allowed_cpus_of(const struct machine *machine, const struct pfmx_p
 {
     const char *names = pfmx_names + pmu->linux_names;
     char path[512], list[4096];
-    unsigned first, last;
-    size_t count = 0;
 
     snprintf(path, sizeof path, "%s/bus/event_source/devices/%.*s/cpus", machine->root,
              (int)strcspn(names, " "), names);
     if (!pfmx_read_text_file(path, list, sizeof list))
         return UNLISTED;
-    for (const char *cursor = list; pfmx_next_range(&cursor, &first, &last);)
-        for (unsigned cpu = first; cpu <= last; cpu++)
-            count += is_allowed(machine, cpu);
-    return count;
+    return pfmx_count_listed(list, machine->allowed, machine->words);
 }
 
 /* An older Linux may list two PMUs as one, but only if they are of one core type. */
@@ -112,7 +106,7 @@ size_t pfmx_detect_confined(const struct pfmx_cpu *cpu, const char *root, const 
 size_t pfmx_host_detect(struct pfmx_cpu *cpu, struct pfmx_match matches[PFMX_MAX_MATCHES])
 {
     struct pfmx_cpu own;
-    uint64_t allowed[MAX_CPUS / 64] = { 0 };
+    uint64_t allowed[CPU_WORDS] = { 0 };
 
     if (!matches)
         return 0;

@@ -49,13 +49,14 @@ static bool is_vendor(struct cpuid_leaf first, const char name[12])
 
 struct pfmx_cpu pfmx_cpu_of_cpuid(cpuid_reader *read)
 {
-    struct cpuid_leaf first = read(0);
-    uint32_t signature = leaf_up_to(read, 1, first.eax).eax, base_family = signature >> 8 & 0xf;
+    struct cpuid_leaf first = read(0), basics = leaf_up_to(read, 1, first.eax);
+    uint32_t signature = basics.eax, base_family = signature >> 8 & 0xf;
     struct pfmx_cpu cpu = {
         .family = base_family + (base_family == 0xf ? signature >> 20 & 0xff : 0),
         .model = signature >> 4 & 0xf,
         .stepping = signature & 0xf,
         .has_leaves = true,
+        .in_virtual_machine = basics.ecx >> 31,
     };
 
     if (base_family == 6 || base_family == 0xf)

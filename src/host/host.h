@@ -6,6 +6,9 @@
 
 #define MAX_STEPPING 0xf
 
+/* The size of a set of CPUs. Linux has at most 8192. */
+#define CPU_WORDS (8192 / 64)
+
 /* Whether the core that `cpu` was read on has this PMU, of those that its hybrid model has. */
 bool pfmx_is_own_core(const struct pfmx_cpu *cpu, const struct pfmx_pmu *pmu);
 
@@ -14,6 +17,12 @@ size_t pfmx_add_match(struct pfmx_match *matches, size_t count, const struct pfm
 
 /* Read the next "N" or "N-M" of a line of them, separated by commas or spaces. */
 bool pfmx_next_range(const char **cursor, unsigned *first, unsigned *last);
+
+/* Add such a line's numbers to a set of `words` words, leaving out those that it cannot hold. */
+void pfmx_add_ranges(const char *list, uint64_t *set, size_t words);
+
+/* How many of such a line's numbers are in the set. */
+size_t pfmx_count_listed(const char *list, const uint64_t *set, size_t words);
 
 /* Read a whole file as a string. False if it cannot be read or does not fit. */
 bool pfmx_read_text_file(const char *path, char *text, size_t size);

@@ -74,6 +74,23 @@ bool pfmx_next_range(const char **cursor, unsigned *first, unsigned *last)
     return **cursor != '-' || read_dashed(cursor, 10, last);
 }
 
+void pfmx_add_ranges(const char *list, uint64_t *set, size_t words)
+{
+    for (unsigned first, last; pfmx_next_range(&list, &first, &last);)
+        for (unsigned n = first; n <= last && n / 64 < words; n++)
+            set[n / 64] |= BIT64(n % 64);
+}
+
+size_t pfmx_count_listed(const char *list, const uint64_t *set, size_t words)
+{
+    size_t count = 0;
+
+    for (unsigned first, last; pfmx_next_range(&list, &first, &last);)
+        for (unsigned n = first; n <= last && n / 64 < words; n++)
+            count += set[n / 64] >> n % 64 & 1;
+    return count;
+}
+
 /* The value of the line "label : value", or NULL. */
 static const char *labelled(const char *text, const char *label)
 {
@@ -104,12 +121,10 @@ static bool labelled_number(const char *text, const char *label, unsigned *numbe
 static bool labelled_set(const char *text, const char *label, uint64_t *set)
 {
     const char *value = labelled(text, label);
-    unsigned first, last;
 
     *set = 0;
-    while (value && pfmx_next_range(&value, &first, &last))
-        for (unsigned n = first; n <= last && n < 64; n++)
-            *set |= BIT64(n);
+    if (value)
+        pfmx_add_ranges(value, set, 1);
     return *set != 0;
 }
 
