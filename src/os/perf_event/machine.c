@@ -1,0 +1,205 @@
+/* A raw event means something else on another core type, so no type or table is ever guessed. */
+#define _GNU_SOURCE
+
+#include "os/perf_event/machine.h"
+
+#include "core/bits.h"
+#include "core/table.h"
+#include "host/host.h"
+#include "os/perf_event/explain.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <limits.h>
+#include <linux/perf_event.h>
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define DEVICES "/sys/bus/event_source/devices"
+
+/* The one core PMU of an x86 that the kernel does not take for a hybrid. */
+#define PLAIN_SOURCE "cpu"
+
+static bool read_integer(const char *path, int *value)
+{
+    char text[16], *end;
+
+    if (!pfmx_read_text_file(path, text, sizeof text))
+        return false;
+
+    long long number = strtoll(text, &end, 10);
+
+    if (end == text || end[*end == '\n'] || number < INT_MIN || number > INT_MAX)
+        return false;
+    *value = (int)number;
+    return true;
+}
+
+bool pfmx_pe_read_paranoid(int *level)
+{
+    return read_integer("/proc/sys/kernel/perf_event_paranoid", level);
+}
+
+bool pfmx_pe_watchdog_is_on(void)
+{
+    int setting;
+
+    return read_integer("/proc/sys/kernel/nmi_watchdog", &setting) && setting != 0;
+}
+
+bool pfmx_pe_serves(const struct pfmx_perf_event_source *source, const uint64_t *cpus)
+{
+    return !*source->cpus || pfmx_ranges_meet(source->cpus, cpus, CPU_WORDS);
+}
+
+bool pfmx_pe_serves_caller(const struct pfmx_perf_event_source *source)
+{
+    uint64_t own[CPU_WORDS] = { 0 };
+    unsigned cpu = (unsigned)sched_getcpu();
+
+    if (cpu / 64 < CPU_WORDS)
+        own[cpu / 64] = BIT64(cpu % 64);
+    return pfmx_pe_serves(source, own);
+}
+
+static bool read_cpus(const char *path, struct pfmx_perf_event_source *source)
+{
+    /* A file that is too long fails with no errno of its own. */
+    errno = EFBIG;
+    if (!pfmx_read_text_file(path, source->cpus, sizeof source->cpus))
+        return false;
+    source->cpus[strcspn(source->cpus, "\n")] = '\0';
+    return true;
+}
+
+/* Add the folder if it is a core PMU with a CPU online. Uncore PMUs have `cpumask`, not `cpus`. */
+static enum pfmx_status add_source(const char *folder, struct pfmx_perf_event_info *info,
+                                   struct pfmx_error *error)
+{
+    struct pfmx_perf_event_source source = { 0 };
+    char path[sizeof DEVICES + NAME_MAX + sizeof "//cpus"];
+    int type;
+
+    snprintf(path, sizeof path, DEVICES "/%s/cpus", folder);
+    if (strcmp(folder, PLAIN_SOURCE) == 0)
+        read_cpus("/sys/devices/system/cpu/online", &source);
+    else if (!read_cpus(path, &source) && errno != ENOENT)
+        return pfmx_pe_fail(error, errno, "%s cannot be read: %s", path, strerror(errno));
+    else if (!*source.cpus)
+        return PFMX_OK;
+    snprintf(path, sizeof path, DEVICES "/%s/type", folder);
+    if (!read_integer(path, &type) || type < 0)
+        return pfmx_pe_fail(error, ENODEV, "%s does not give the PMU's type", path);
+    if (info->source_count == PFMX_MAX_MATCHES || strlen(folder) >= sizeof source.name)
+        return pfmx_pe_refuse(error, PFMX_E_LIMIT,
+                              "%s is one core PMU too many, or too long a name", folder);
+    memcpy(source.name, folder, strlen(folder) + 1);
+    source.type = (uint32_t)type;
+    info->sources[info->source_count++] = source;
+    return PFMX_OK;
+}
+
+/* Only an x86 can say by itself that it has one core type. */
+static enum pfmx_status assume_plain_source(const struct pfmx_cpu *cpu,
+                                            struct pfmx_perf_event_info *info,
+                                            struct pfmx_error *error)
+{
+    if (!cpu->has_leaves || cpu->hybrid)
+        return pfmx_pe_fail(error, ENODEV,
+                            "the PMU's type is not known, as " DEVICES " cannot be read. Mount "
+                            "sysfs on /sys, and use a kernel built with CONFIG_PERF_EVENTS");
+    info->sources[info->source_count++] =
+        (struct pfmx_perf_event_source){ .name = PLAIN_SOURCE, .type = PERF_TYPE_RAW };
+    return PFMX_OK;
+}
+
+static enum pfmx_status list_sources(const struct pfmx_cpu *cpu, struct pfmx_perf_event_info *info,
+                                     struct pfmx_error *error)
+{
+    struct dirent **entries;
+    int count = scandir(DEVICES, &entries, NULL, alphasort);
+    enum pfmx_status status = PFMX_OK;
+
+    if (count < 0 && (errno == ENOENT || errno == EACCES))
+        return assume_plain_source(cpu, info, error);
+    if (count < 0)
+        return pfmx_pe_fail(error, errno, DEVICES " cannot be read: %s", strerror(errno));
+    for (int i = 0; i < count; i++) {
+        if (!status)
+            status = add_source(entries[i]->d_name, info, error);
+        free(entries[i]);
+    }
+    free(entries);
+    return status || info->source_count ? status : pfmx_pe_explain_no_pmu(error);
+}
+
+/* Folders are numbered in no fixed order under ACPI, so the CPUs' own identities decide. */
+static struct pfmx_match match_arm(const struct pfmx_perf_event_source *source)
+{
+    const struct pfmx_cpu any_core = { .vendor = PFMX_VENDOR_ARM };
+    struct pfmx_match matches[PFMX_MAX_MATCHES];
+    uint64_t cpus[CPU_WORDS] = { 0 };
+
+    /* Linux's PMUv3 driver names its folders so. Another driver means other event numbers. */
+    if (strncmp(source->name, "armv8_", 6) != 0 && strncmp(source->name, "armv9_", 6) != 0)
+        return (struct pfmx_match){ 0 };
+    pfmx_add_ranges(source->cpus, cpus, CPU_WORDS);
+    /* Some device trees give unlike cores one PMU, which leaves the events that all share. */
+    if (pfmx_detect_confined(&any_core, "/sys", cpus, CPU_WORDS, matches) != 1 &&
+        pfmx_detect(&any_core, matches) != 1)
+        return (struct pfmx_match){ 0 };
+    return matches[0];
+}
+
+static bool has_linux_name(const struct pfmx_pmu *pmu, const char *name)
+{
+    for (const char *word = pfmx_names + pmu->linux_names; *word; word += *word == ' ') {
+        size_t length = strcspn(word, " ");
+
+        if (length == strlen(name) && memcmp(word, name, length) == 0)
+            return true;
+        word += length;
+    }
+    return false;
+}
+
+static struct pfmx_match match_by_name(const struct pfmx_perf_event_source *source,
+                                       const struct pfmx_cpu *cpu, const struct pfmx_pmu *named)
+{
+    struct pfmx_match matches[PFMX_MAX_MATCHES];
+    size_t count = pfmx_detect(cpu, matches);
+    bool plain = strcmp(source->name, PLAIN_SOURCE) == 0;
+
+    if (count == 1 && (matches[0].fallback || !cpu->hybrid))
+        return matches[0];
+    for (size_t i = 0; i < count; i++) {
+        const struct pfmx_pmu *pmu = matches[i].pmu;
+
+        /* The plain folder of a hybrid model may stand for either core type, or for both. */
+        if (plain ? pmu == named && (!cpu->hybrid || pfmx_is_own_core(cpu, pmu))
+                  : has_linux_name(pmu, source->name))
+            return matches[i];
+    }
+    return (struct pfmx_match){ 0 };
+}
+
+enum pfmx_status pfmx_pe_find_sources(const struct pfmx_pmu *named,
+                                      struct pfmx_perf_event_info *info, struct pfmx_error *error)
+{
+    struct pfmx_cpu cpu;
+
+    pfmx_cpu_read(&cpu);
+    info->source_count = 0;
+
+    enum pfmx_status status = list_sources(&cpu, info, error);
+
+    for (unsigned i = 0; i < info->source_count; i++) {
+        struct pfmx_perf_event_source *source = &info->sources[i];
+
+        source->match =
+            cpu.vendor == PFMX_VENDOR_ARM ? match_arm(source) : match_by_name(source, &cpu, named);
+    }
+    return status;
+}
