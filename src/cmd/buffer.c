@@ -2,6 +2,7 @@
 
 #include "cli.h"
 
+#include <stdarg.h>
 #include <stdlib.h>
 
 #define FIRST_CAPACITY 1024
@@ -21,6 +22,21 @@ void buffer_grow(struct buffer *buffer, size_t more)
 {
     buffer->capacity = (buffer->capacity ? 2 * buffer->capacity : FIRST_CAPACITY) + more;
     buffer->data = resize_array(buffer->data, buffer->capacity, 1);
+}
+
+void buffer_printf(struct buffer *buffer, const char *format, ...)
+{
+    va_list args;
+
+    va_start(args, format);
+    size_t length = (size_t)vsnprintf(NULL, 0, format, args);
+    va_end(args);
+    if (length >= buffer->capacity - buffer->length)
+        buffer_grow(buffer, length);
+    va_start(args, format);
+    vsnprintf(buffer->data + buffer->length, length + 1, format, args);
+    va_end(args);
+    buffer->length += length;
 }
 
 void buffer_add_spaces(struct buffer *buffer, size_t count)

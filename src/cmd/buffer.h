@@ -35,6 +35,8 @@ static inline void buffer_add_char(struct buffer *buffer, char c)
     buffer_add_bytes(buffer, &c, 1);
 }
 
+void buffer_printf(struct buffer *buffer, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
 void buffer_add_spaces(struct buffer *buffer, size_t count);
 void buffer_add_decimal(struct buffer *buffer, uint64_t value);
 /* As "0x3f24". */

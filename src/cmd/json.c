@@ -118,6 +118,12 @@ void json_number(struct json *json, const char *key, uint64_t value)
     buffer_add_decimal(&json->text, value);
 }
 
+void json_signed(struct json *json, const char *key, int value)
+{
+    begin_value(json, key);
+    buffer_printf(&json->text, "%d", value);
+}
+
 void json_hex(struct json *json, const char *key, uint64_t value)
 {
     begin_value(json, key);

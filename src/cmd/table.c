@@ -26,6 +26,12 @@ struct buffer *table_cell(struct table *table, const char *text)
     return &table->cells;
 }
 
+struct buffer *table_fact(struct table *table, const char *label, const char *text)
+{
+    table_cell(table, label);
+    return table_cell(table, text);
+}
+
 /* Find where each column starts, leaving out cells wider than `widest`. */
 static void place_columns(const struct table *table, size_t widest, size_t *starts)
 {

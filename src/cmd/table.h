@@ -20,6 +20,9 @@ struct table table_start(const char *headings);
 /* Start the next cell, row by row, with `text`. More may be added to the buffer it returns. */
 struct buffer *table_cell(struct table *table, const char *text);
 
+/* The same for both cells of a row, in a table of two columns. */
+struct buffer *table_fact(struct table *table, const char *label, const char *text);
+
 /* Print the table and free it. */
 void table_print(struct table *table);
 

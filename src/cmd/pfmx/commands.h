@@ -5,5 +5,6 @@
 int run_encode(int argc, char **argv);
 
 int run_pmus(int argc, char **argv);
+int run_doctor(int argc, char **argv);
 
 #endif

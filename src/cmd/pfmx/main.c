@@ -14,6 +14,7 @@ static const struct command {
 } commands[] = {
     { "encode", "give each event a counter, and print the register values", run_encode },
     { "pmus", "list the PMUs", run_pmus },
+    { "doctor", "say whether this machine can count, and if not, why", run_doctor },
 };
 
 static void print_help(FILE *stream)

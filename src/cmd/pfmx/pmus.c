@@ -105,12 +105,6 @@ static void print_list(const struct pmu_choice *choices, size_t count)
     table_print(&table);
 }
 
-static struct buffer *add_fact(struct table *table, const char *label, const char *text)
-{
-    table_cell(table, label);
-    return table_cell(table, text);
-}
-
 static void print_details(const struct pmu_choice *choice)
 {
     const struct pfmx_pmu_info *info = &choice->info;
@@ -118,21 +112,21 @@ static void print_details(const struct pmu_choice *choice)
     const char *name, *meaning;
 
     buffer_add(&table.cells, info->name);
-    add_fact(&table, "Processors", info->title);
-    add_fact(&table, "Aliases", *info->aliases ? info->aliases : "none");
-    add_fact(&table, "Linux names", *info->linux_names ? info->linux_names : "none");
-    buffer_add_decimal(add_fact(&table, "Events", ""), info->event_count);
-    buffer_add_set(add_fact(&table, "General counters", ""), info->general);
-    buffer_add_set(add_fact(&table, "Fixed counters", ""), info->fixed);
-    buffer_add_decimal(add_fact(&table, "Counter width", ""), info->counter_width);
-    add_names(add_fact(&table, "Modifiers", ""), info->modifiers, modifier_name);
-    add_names(add_fact(&table, "Units", info->units ? "" : "none"), info->units, unit_name);
-    add_fact(&table, "Source", info->source);
+    table_fact(&table, "Processors", info->title);
+    table_fact(&table, "Aliases", *info->aliases ? info->aliases : "none");
+    table_fact(&table, "Linux names", *info->linux_names ? info->linux_names : "none");
+    buffer_add_decimal(table_fact(&table, "Events", ""), info->event_count);
+    buffer_add_set(table_fact(&table, "General counters", ""), info->general);
+    buffer_add_set(table_fact(&table, "Fixed counters", ""), info->fixed);
+    buffer_add_decimal(table_fact(&table, "Counter width", ""), info->counter_width);
+    add_names(table_fact(&table, "Modifiers", ""), info->modifiers, modifier_name);
+    add_names(table_fact(&table, "Units", info->units ? "" : "none"), info->units, unit_name);
+    table_fact(&table, "Source", info->source);
     table_print(&table);
     putchar('\n');
     table = table_start("Portable name|Event");
     for (size_t i = 0; (name = pfmx_alias_at(choice->pmu, i, &meaning)); i++)
-        add_fact(&table, name, meaning);
+        table_fact(&table, name, meaning);
     table_print(&table);
 }
 

@@ -1,0 +1,219 @@
+/* pfmx doctor: whether this machine can count, and if not, why. */
+#include "doctor.h"
+
+#include "../cli.h"
+#include "../json.h"
+#include "../table.h"
+#include "commands.h"
+
+#include <stdlib.h>
+
+static const struct cli_usage usage = {
+    "pfmx doctor",
+    "",
+    "Say whether this machine can count events, and if not, why and what to do. It exits 0 "
+    "whatever the answer; a script reads can_count from the JSON.",
+    "  pfmx doctor\n"
+    "  pfmx doctor --json\n",
+};
+
+static const char *const vendors[] = {
+    [PFMX_VENDOR_UNKNOWN] = "unknown", [PFMX_VENDOR_INTEL] = "Intel", [PFMX_VENDOR_AMD] = "AMD",
+    [PFMX_VENDOR_ARM] = "Arm",         [PFMX_VENDOR_IA64] = "IA-64",
+};
+
+/* With the counters that the processor exposes, not those of its model. */
+static struct pfmx_pmu_info exposed_info(const struct pfmx_match *match)
+{
+    struct pfmx_pmu_info info;
+
+    pfmx_pmu_info(match->pmu, NULL, &info);
+    pfmx_pmu_info(match->pmu, &(struct pfmx_options){ .target = match->target }, &info);
+    if (match->no_counters)
+        info.general = info.fixed = 0;
+    return info;
+}
+
+static const char *table_name(const struct pfmx_perf_event_source *source)
+{
+    return source->match.pmu ? exposed_info(&source->match).name : NULL;
+}
+
+static const char *text_or_null(struct buffer *buffer)
+{
+    return buffer->length ? buffer_text(buffer) : NULL;
+}
+
+static void add_json_cpu(struct json *json, const struct pfmx_cpu *cpu)
+{
+    json_object(json, "cpu");
+    json_string(json, "vendor", vendors[cpu->vendor]);
+    json_number(json, "family", cpu->family);
+    json_number(json, "model", cpu->model);
+    json_number(json, "stepping", cpu->stepping);
+    if (cpu->has_leaves)
+        json_bool(json, "virtual_machine", cpu->in_virtual_machine);
+    else
+        json_null(json, "virtual_machine");
+    json_end_object(json);
+}
+
+static void add_json_pmu(struct json *json, const struct pfmx_match *match)
+{
+    struct pfmx_pmu_info info = exposed_info(match);
+
+    json_object(json, NULL);
+    json_string(json, "name", info.name);
+    json_string(json, "title", info.title);
+    json_bool(json, "fallback", match->fallback);
+    json_counters(json, &info, info.general | info.fixed);
+    json_number(json, "counter_width", info.counter_width);
+    json_end_object(json);
+}
+
+static void add_json_perf_event(struct json *json, const struct pfmx_perf_event_info *info)
+{
+    if (info->has_paranoid)
+        json_signed(json, "paranoid", info->paranoid);
+    else
+        json_null(json, "paranoid");
+    json_bool(json, "nmi_watchdog", info->watchdog);
+    json_bool(json, "counts_kernel", info->counts_kernel);
+    json_bool(json, "counts_system_wide", info->counts_system_wide);
+    json_array(json, "sources");
+    for (unsigned i = 0; i < info->source_count; i++) {
+        const struct pfmx_perf_event_source *source = &info->sources[i];
+
+        json_object(json, NULL);
+        json_string(json, "name", source->name);
+        json_number(json, "type", source->type);
+        json_string(json, "cpus", *source->cpus ? source->cpus : NULL);
+        json_string(json, "pmu", table_name(source));
+        if (source->free_counters)
+            json_number(json, "free_counters", source->free_counters);
+        else
+            json_null(json, "free_counters");
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
+static void print_json(struct diagnosis *diagnosis)
+{
+    struct json json = { 0 };
+
+    json_object(&json, NULL);
+    json_bool(&json, "can_count", diagnosis->can_count);
+    add_json_cpu(&json, &diagnosis->cpu);
+    json_array(&json, "pmus");
+    for (size_t i = 0; i < diagnosis->match_count; i++)
+        add_json_pmu(&json, &diagnosis->matches[i]);
+    json_end_array(&json);
+    json_object(&json, "interfaces");
+    for (size_t i = 0; i < INTERFACE_COUNT; i++) {
+        struct interface *interface = &diagnosis->interfaces[i];
+
+        json_object(&json, interface->name);
+        json_bool(&json, "built", interface->built);
+        json_bool(&json, "works", interface->works);
+        json_string(&json, "version", text_or_null(&interface->version));
+        json_string(&json, "reason", buffer_text(&interface->reason));
+        if (i == INTERFACE_PERF_EVENT && interface->built)
+            add_json_perf_event(&json, &diagnosis->perf_event);
+        json_end_object(&json);
+    }
+    json_end_object(&json);
+    json_array(&json, "next");
+    for (size_t i = 0; i < diagnosis->step_count; i++)
+        json_string(&json, NULL, buffer_text(&diagnosis->steps[i]));
+    json_end_array(&json);
+    json_end_object(&json);
+}
+
+static void add_cpu(struct table *table, const struct pfmx_cpu *cpu)
+{
+    struct buffer *cell = table_fact(table, "CPU", vendors[cpu->vendor]);
+
+    if (cpu->vendor == PFMX_VENDOR_ARM)
+        buffer_printf(cell, " implementer %#x, part %#x", cpu->family, cpu->model);
+    else if (cpu->has_leaves)
+        buffer_printf(cell, " family %#x, model %#x, stepping %u", cpu->family, cpu->model,
+                      cpu->stepping);
+    else if (cpu->family)
+        buffer_printf(cell, " family %#x", cpu->family);
+    buffer_add(cell, cpu->in_virtual_machine ? ", in a virtual machine" : "");
+}
+
+static void add_pmu(struct table *table, const struct pfmx_match *match)
+{
+    struct pfmx_pmu_info info = exposed_info(match);
+
+    buffer_printf(table_fact(table, "PMU", info.name), " (%s)%s", info.title,
+                  match->fallback ? "; the model is not known, so only the common events" : "");
+    if (match->no_counters)
+        table_fact(table, "Counters", "the processor shows none");
+    else
+        buffer_printf(table_fact(table, "Counters", ""), "%d general and %d fixed, of %u bits%s",
+                      __builtin_popcount(info.general), __builtin_popcount(info.fixed),
+                      info.counter_width, match->cpu.has_leaves ? "" : ", going by the model");
+}
+
+static void add_perf_event(struct table *table, const struct pfmx_perf_event_info *info)
+{
+    if (info->has_paranoid)
+        buffer_printf(table_fact(table, "", ""),
+                      "perf_event_paranoid is %d; the NMI watchdog is %s", info->paranoid,
+                      info->watchdog ? "on" : "off");
+    for (unsigned i = 0; i < info->source_count; i++) {
+        const struct pfmx_perf_event_source *source = &info->sources[i];
+        const char *name = table_name(source);
+        struct buffer *cell = table_fact(table, "", source->name);
+
+        buffer_printf(cell, ": type %u, %s", (unsigned)source->type, name ? name : "no table");
+        if (*source->cpus)
+            buffer_printf(cell, ", CPUs %s", source->cpus);
+        if (source->free_counters)
+            buffer_printf(cell, "; free general counters: %u", source->free_counters);
+    }
+}
+
+static void print_table(struct diagnosis *diagnosis)
+{
+    bool looked = diagnosis->interfaces[INTERFACE_PERF_EVENT].built;
+    struct table table = table_start("Can count|");
+
+    buffer_add(&table.cells, diagnosis->can_count ? "yes" : looked ? "no" : "not with this build");
+    add_cpu(&table, &diagnosis->cpu);
+    if (diagnosis->match_count == 0)
+        table_fact(&table, "PMU", "this build has no table for the processor");
+    for (size_t i = 0; i < diagnosis->match_count; i++)
+        add_pmu(&table, &diagnosis->matches[i]);
+    for (size_t i = 0; i < INTERFACE_COUNT; i++) {
+        struct interface *interface = &diagnosis->interfaces[i];
+        struct buffer *cell = table_fact(&table, interface->name, "");
+
+        /* perfmon2's reason names its version itself. */
+        if (i == INTERFACE_PERF_EVENT && interface->version.length)
+            buffer_printf(cell, "Linux %s: ", buffer_text(&interface->version));
+        buffer_add(cell, buffer_text(&interface->reason));
+        if (i == INTERFACE_PERF_EVENT)
+            add_perf_event(&table, &diagnosis->perf_event);
+    }
+    for (size_t i = 0; i < diagnosis->step_count; i++)
+        table_fact(&table, i == 0 ? "Next" : "", buffer_text(&diagnosis->steps[i]));
+    table_print(&table);
+}
+
+int run_doctor(int argc, char **argv)
+{
+    bool json = false;
+    const struct cli_group group = cli_json_group(&json);
+    struct diagnosis diagnosis = { 0 };
+
+    if (cli_parse(&usage, &group, 1, argc, argv) < argc)
+        cli_usage_error("doctor takes no arguments");
+    examine_machine(&diagnosis);
+    (json ? print_json : print_table)(&diagnosis);
+    free_diagnosis(&diagnosis);
+    return EXIT_SUCCESS;
+}
