@@ -61,6 +61,12 @@ void pfmx_pe_blame(struct pfmx_error *error, const char *list, unsigned index)
     error->culprits = BIT(index);
 }
 
+void pfmx_pe_add_hint(struct pfmx_error *error, const char *hint)
+{
+    if (error && strlen(error->message) + strlen(hint) < sizeof error->message)
+        memcpy(error->message + strlen(error->message), hint, strlen(hint) + 1);
+}
+
 enum pfmx_status pfmx_pe_explain_no_pmu(struct pfmx_error *error)
 {
     struct pfmx_cpu cpu;

@@ -16,6 +16,9 @@ pfmx_pe_fail(struct pfmx_error *error, int cause, const char *format, ...);
 /* Lay a reported failure on event `index` of the list, whose text then leads the message. */
 void pfmx_pe_blame(struct pfmx_error *error, const char *list, unsigned index);
 
+/* Append to the message of a reported failure, if there is room. */
+void pfmx_pe_add_hint(struct pfmx_error *error, const char *hint);
+
 enum pfmx_status pfmx_pe_explain_no_pmu(struct pfmx_error *error);
 enum pfmx_status pfmx_pe_explain_no_table(const struct pfmx_perf_event_source *source,
                                           struct pfmx_error *error);

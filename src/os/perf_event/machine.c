@@ -19,6 +19,8 @@
 
 #define DEVICES "/sys/bus/event_source/devices"
 
+#define PATH_SIZE (sizeof DEVICES + NAME_MAX + sizeof "//cpus")
+
 /* The one core PMU of an x86 that the kernel does not take for a hybrid. */
 #define PLAIN_SOURCE "cpu"
 
@@ -51,7 +53,7 @@ bool pfmx_pe_watchdog_is_on(void)
 
 bool pfmx_pe_serves(const struct pfmx_perf_event_source *source, const uint64_t *cpus)
 {
-    return !*source->cpus || pfmx_ranges_meet(source->cpus, cpus, CPU_WORDS);
+    return !*source->cpus || pfmx_count_listed(source->cpus, cpus, CPU_WORDS) > 0;
 }
 
 bool pfmx_pe_serves_caller(const struct pfmx_perf_event_source *source)
@@ -79,7 +81,7 @@ static enum pfmx_status add_source(const char *folder, struct pfmx_perf_event_in
                                    struct pfmx_error *error)
 {
     struct pfmx_perf_event_source source = { 0 };
-    char path[sizeof DEVICES + NAME_MAX + sizeof "//cpus"];
+    char path[PATH_SIZE];
     int type;
 
     snprintf(path, sizeof path, DEVICES "/%s/cpus", folder);
@@ -165,6 +167,31 @@ static bool has_linux_name(const struct pfmx_pmu *pmu, const char *name)
     return false;
 }
 
+static unsigned core_type_of(const struct pfmx_pmu *pmu)
+{
+    const struct cpu_row *row = pfmx_cpus;
+
+    while (&pfmx_pmus[row->pmu] != pmu)
+        row++;
+    return row->core_type;
+}
+
+/* A kernel that has no folder for one of two PMUs of a core type puts both under the other's. */
+static bool may_hide_sibling(const struct pfmx_match *matches, size_t count,
+                             const struct pfmx_pmu *pmu)
+{
+    for (size_t i = 0; i < count; i++) {
+        const char *names = pfmx_names + matches[i].pmu->linux_names;
+        char path[PATH_SIZE];
+        int type;
+
+        snprintf(path, sizeof path, DEVICES "/%.*s/type", (int)strcspn(names, " "), names);
+        if (core_type_of(matches[i].pmu) == core_type_of(pmu) && !read_integer(path, &type))
+            return true;
+    }
+    return false;
+}
+
 static struct pfmx_match match_by_name(const struct pfmx_perf_event_source *source,
                                        const struct pfmx_cpu *cpu, const struct pfmx_pmu *named)
 {
@@ -177,11 +204,14 @@ static struct pfmx_match match_by_name(const struct pfmx_perf_event_source *sour
     for (size_t i = 0; i < count; i++) {
         const struct pfmx_pmu *pmu = matches[i].pmu;
 
-        /* The plain folder of a hybrid model may stand for either core type, or for both. */
-        if (plain ? pmu == named && (!cpu->hybrid || pfmx_is_own_core(cpu, pmu))
-                  : has_linux_name(pmu, source->name))
+        if (!plain && has_linux_name(pmu, source->name) && !may_hide_sibling(matches, count, pmu))
             return matches[i];
     }
+    /* The folder may stand for several core types. The caller's word counts only for its own. */
+    for (size_t i = 0; i < count; i++)
+        if (matches[i].pmu == named && pfmx_pe_serves_caller(source) &&
+            (!cpu->hybrid || pfmx_is_own_core(cpu, named)))
+            return matches[i];
     return (struct pfmx_match){ 0 };
 }
 

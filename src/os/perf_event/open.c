@@ -203,6 +203,8 @@ enum pfmx_status pfmx_perf_event_open(const struct pfmx_perf_event_request *requ
 
         status = gather_members(request, opened.event_count, placed, i + 1 == info.source_count,
                                 &group, error);
+        if (info.source_count > 1 && (status == PFMX_E_EVENT || status == PFMX_E_MASK))
+            pfmx_pe_add_hint(error, "; a prefix, PMU::, keeps an event to one core type");
         if (!status && group.members)
             status = add_group(&group, request->events, &opened, error);
         placed |= group.members;

@@ -1,0 +1,137 @@
+"""Runs pfmx doctor on the fake machines and on this one, with whichever backends are built."""
+
+import json
+import os
+import subprocess
+import unittest
+from pathlib import Path
+
+BUILD = Path(os.environ.get("BUILD", "build"))
+BUILT = {name: os.environ.get(name.upper(), "yes") == "yes" for name in ("perf_event", "perfmon2")}
+
+
+def run(program, *arguments, machine=""):
+    return subprocess.run([BUILD / program, *arguments], capture_output=True, text=True,
+                          env={**os.environ, "FAKE_MACHINE": machine})
+
+
+def doctor(machine=None):
+    """The JSON report, and the text one with its wrapping undone."""
+    program = "tests/perf_event/pfmx" if machine else "pfmx"
+    results = [run(program, "doctor", *options, machine=machine or "")
+               for options in (["--json"], [])]
+    assert [(result.returncode, result.stderr) for result in results] == [(0, "")] * 2, results
+    return json.loads(results[0].stdout), " ".join(results[1].stdout.split())
+
+
+class ThisMachine(unittest.TestCase):
+    def test_says_which_backends_it_has(self):
+        report, text = doctor()
+        for name, built in BUILT.items():
+            with self.subTest(name):
+                interface = report["interfaces"][name]
+                self.assertEqual(interface["built"], built)
+                self.assertIn(interface["reason"], text)
+                if not built:
+                    self.assertEqual((interface["works"], interface["version"]), (False, None))
+                    self.assertIn("left out of this build", interface["reason"])
+
+    @unittest.skipIf(any(BUILT.values()), "a backend is built")
+    def test_blames_the_build_not_the_machine(self):
+        report, text = doctor()
+        self.assertFalse(report["can_count"])
+        self.assertIn("Can count not with this build", text)
+        self.assertIn("without --disable-perf-event", report["next"][0])
+
+    def test_refuses_an_argument(self):
+        self.assertEqual(run("pfmx", "doctor", "skl").returncode, 2)
+
+    @unittest.skipUnless(BUILT["perf_event"], "perf_event is left out")
+    def test_examples_count_or_give_the_doctors_reason(self):
+        found = doctor()[0]["interfaces"]["perf_event"]
+        for example in "self", "command", "system_wide":
+            with self.subTest(example):
+                result = run(f"examples/perf_event/{example}", "instructions", "true")
+                if not found["works"]:
+                    self.assertEqual((result.returncode, result.stdout), (1, ""))
+                    # Where paranoid forbids all, a whole CPU needs a lower level than the doctor.
+                    self.assertIn(found["reason"].split(", and counting")[0], result.stderr)
+                elif example != "system_wide" or found["counts_system_wide"]:
+                    self.assertRegex(result.stdout, r"[1-9]\d* instructions")
+                else:
+                    self.assertIn("counting on a whole CPU", result.stderr)
+
+
+@unittest.skipUnless(BUILT["perf_event"], "perf_event is left out")
+class FakeMachines(unittest.TestCase):
+    def test_cannot_count(self):
+        for machine, reason, step in [
+            ("zen4-guest", "this virtual machine has no PMU", "-cpu host"),
+            ("skylake-no-driver", "the kernel shows no core PMU", "dmesg"),
+            ("skylake-locked", "perf_event_paranoid is 4", "perf_event_paranoid=2"),
+            ("skylake-pretended", "they count no instruction", "pass the counters through"),
+            ("alder-lake-old-kernel", "several core types", "a kernel that knows the model"),
+            ("unknown-vendor", "no table", "pfmx encode --pmu"),
+        ]:
+            with self.subTest(machine):
+                report, text = doctor(machine)
+                found = report["interfaces"]["perf_event"]
+                self.assertEqual((report["can_count"], found["works"]), (False, False))
+                self.assertIn(reason, found["reason"])
+                self.assertIn(step, report["next"][0])
+                for words in "Can count no CPU", reason, step:
+                    self.assertIn(words, text)
+
+    def test_sources(self):
+        for machine, sources in [
+            ("skylake", [("cpu", 4, "0-7", "skl", 4)]),
+            ("skylake-no-sysfs", [("cpu", 4, None, "skl", 4)]),
+            ("zen4", [("cpu", 4, "0-7", "amd64_fam19h_zen4", 5)]),  # the watchdog has the sixth
+            ("alder-lake", [("cpu_atom", 10, "4-7", "adl_grt", None),
+                            ("cpu_core", 4, "0-3", "adl_glc", 8)]),
+            ("acpi", [("armv8_pmuv3_0", 8, "4-7", "arm_ac76", None),
+                      ("armv8_pmuv3_1", 9, "0-3", "arm_ac55", 6)]),
+        ]:
+            with self.subTest(machine):
+                report, text = doctor(machine)
+                found = report["interfaces"]["perf_event"]
+                self.assertTrue(report["can_count"])
+                self.assertEqual(found["version"], os.uname().release)
+                self.assertEqual([tuple(source.values()) for source in found["sources"]], sources)
+                self.assertIn("Can count yes", text)
+                for name, number, _, pmu, _ in sources:
+                    self.assertIn(f"{name}: type {number}, {pmu}", text)
+
+    def test_processor_and_counters(self):
+        for machine, pmus, words in [
+            ("skylake", [("skl", 4, 3)], "Intel family 0x6, model 0x5e, stepping 0 PMU skl"),
+            ("zen4-guest", [("amd64_fam19h_zen4", 0, 0)], "in a virtual machine"),
+            ("alder-lake", [("adl_glc", 8, 4), ("adl_grt", 6, 3)], "8 general and 4 fixed, of 48"),
+            ("acpi", [("arm_ac55", 6, 1), ("arm_ac76", 6, 1)], "implementer 0x41, part 0xd05"),
+            ("future-intel", [("ix86arch", 4, 3)], "only the common events"),
+            ("unknown-vendor", [], "no table for the processor"),
+        ]:
+            with self.subTest(machine):
+                report, text = doctor(machine)
+                self.assertEqual([(pmu["name"], len(pmu["counters"]), len(pmu["fixed"]))
+                                  for pmu in report["pmus"]], pmus)
+                self.assertIn(words, text)
+
+    def test_rights(self):
+        keys = "paranoid", "nmi_watchdog", "counts_kernel", "counts_system_wide"
+        for machine, rights, steps in [
+            ("skylake", [-1, False, True, True], ["showevtinfo"]),
+            ("skylake-no-sysfs", [None, False, True, True], ["showevtinfo"]),
+            ("skylake-user", [2, True, False, False],
+             ["paranoid=1", "paranoid=0", "nmi_watchdog=0", "showevtinfo"]),
+        ]:
+            with self.subTest(machine):
+                report = doctor(machine)[0]
+                self.assertEqual([report["interfaces"]["perf_event"][key] for key in keys], rights)
+                self.assertEqual(len(report["next"]), len(steps))
+                for got, want in zip(report["next"], steps):
+                    self.assertIn(want, got)
+
+
+if __name__ == "__main__":
+    unittest.main()

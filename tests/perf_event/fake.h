@@ -1,0 +1,65 @@
+/*
+ * A fake Linux for the perf_event backend. It stands behind the C library's functions and CPUID;
+ * rules.mk lists them for the linker. No perf_event call reaches the real kernel.
+ */
+#ifndef TESTS_PERF_EVENT_FAKE_H
+#define TESTS_PERF_EVENT_FAKE_H
+
+#include <perfmon/pfmx_host.h>
+
+#include <linux/perf_event.h>
+
+#define FAKE_CPUS    8
+#define OWN_THREAD   0
+#define OTHER_THREAD 4242 /* the only other one */
+#define ROOTS_THREAD 1    /* but for this one, which is not ours to watch */
+
+/* A folder of /sys/bus/event_source/devices. A file that is NULL does not exist. */
+struct fake_pmu {
+    const char *name, *type, *cpus;
+    unsigned general;
+    uint64_t fixed[3]; /* the configs that have a counter of their own */
+};
+
+struct machine {
+    const char *name;
+    struct pfmx_cpu cpu;
+    struct fake_pmu pmus[PFMX_MAX_MATCHES + 2];
+    const char *midrs[FAKE_CPUS];
+    const char *paranoid, *watchdog;
+    bool watchdog_uses_no_counter;
+    bool counters_are_dead;
+    int sysfs_errno; /* of listing the folders; with it, no file of sysfs exists */
+    int open_errno;  /* of each perf_event_open after the first `good_opens` */
+    unsigned good_opens;
+    int io_errno; /* of every read and ioctl */
+    bool short_reads;
+    int own_cpu;           /* the CPU that runs the caller */
+    uint8_t affinities[2]; /* of the caller and of OTHER_THREAD; 0 for every CPU */
+};
+
+/* The machine that is running. Tests may change it at any time. */
+extern struct machine machine;
+
+struct fake_event {
+    bool open;
+    struct perf_event_attr attr;
+    int thread, cpu;
+    const struct fake_event *leader;
+    const struct fake_pmu *pmu;
+    uint64_t value, enabled, running;
+};
+
+/* Start afresh with one of the machines of machines.c. */
+void fake_boot(const char *name);
+const struct machine *fake_machine(const char *name);
+
+/* Let the target run. While an event has a counter, it rises by its config's low byte each ns. */
+void fake_run(int cpu, uint64_t nanoseconds);
+void fake_exec(void);
+
+/* NULL unless that descriptor is open. */
+struct fake_event *fake_event(int fd);
+unsigned fake_open_count(void);
+
+#endif

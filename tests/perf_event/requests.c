@@ -1,0 +1,49 @@
+#include "perf_event/requests.h"
+
+#include <errno.h>
+#include <string.h>
+
+static enum pfmx_status open_as(struct ask ask, struct pfmx_perf_event_context *context,
+                                struct pfmx_error *error)
+{
+    const struct pfmx_perf_event_request request = {
+        ask.events, ask.pmu ? expect_pmu(ask.pmu) : NULL, ask.levels, ask.flags, ask.target,
+    };
+
+    return pfmx_perf_event_open(&request, context, error);
+}
+
+struct pfmx_perf_event_context expect_open(struct ask ask)
+{
+    struct pfmx_perf_event_context context;
+    struct pfmx_error error;
+
+    if (open_as(ask, &context, &error))
+        fail_msg("%s %s: refused: %s", machine.name, ask.events, error.message);
+    return context;
+}
+
+struct pfmx_error expect_refused(struct ask ask, enum pfmx_status status, int cause,
+                                 const char *words)
+{
+    struct pfmx_perf_event_context context;
+    struct pfmx_error error = { 0 };
+    unsigned good_opens = machine.good_opens;
+
+    mark_untouched(&context, sizeof context);
+
+    enum pfmx_status got = open_as(ask, &context, &error);
+    int got_cause = got == PFMX_E_SYSTEM ? errno : 0;
+
+    if (got != status || error.status != status || got_cause != cause ||
+        !strstr(error.message, words))
+        fail_msg("%s %s:\n got %s, errno %d, %s\nwant %s, errno %d, %s", machine.name, ask.events,
+                 pfmx_status_name(got), got_cause, error.message, pfmx_status_name(status), cause,
+                 words);
+    machine.good_opens = good_opens;
+    if (open_as(ask, &context, NULL) != status)
+        fail_msg("%s %s: another status with no error to fill in", machine.name, ask.events);
+    if (!is_untouched(&context, sizeof context) || fake_open_count())
+        fail_msg("%s %s: the refusal left a trace", machine.name, ask.events);
+    return error;
+}

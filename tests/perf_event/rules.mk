@@ -1,0 +1,77 @@
+# The perf_event backend and the doctor: against the fake kernel of fake.c, and in a real one.
+
+ifeq ($(PERF_EVENT),yes)
+
+PERF_EVENT_TESTS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/perf_event/test_*.c)))
+PERF_EVENT_EXAMPLES := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard examples/perf_event/*.c)))
+FAKED_PFMX := $(BUILD)/tests/perf_event/pfmx
+
+FAKE_KERNEL := $(call objects,tests/perf_event/fake.c tests/perf_event/machines.c)
+# _FILE_OFFSET_BITS=64 and _FORTIFY_SOURCE give three of the calls other names.
+FAKE_LDFLAGS := $(foreach name,syscall ioctl read __read_chk close fopen fopen64 scandir scandir64 \
+	sched_getcpu sched_getaffinity pfmx_cpu_read,-Wl,--wrap=$(name)) \
+	$(foreach name,fopen scandir,-Wl,--defsym=__wrap_$(name)64=__wrap_$(name)) \
+	-Wl,--defsym=__wrap___read_chk=__wrap_read
+
+$(PERF_EVENT_TESTS): $(BUILD)/%: $(BUILD)/obj/%.o $(FAKE_KERNEL) $(BUILD)/libpfmx.a \
+		$(call objects,tests/perf_event/requests.c tests/support/expect.c)
+	@mkdir -p $(@D)
+	$(LINK) -o $@ $(filter %.o,$^) $(BUILD)/libpfmx.a $(FAKE_LDFLAGS) -lcmocka
+
+$(FAKED_PFMX): $(call objects,$(sort $(wildcard src/cmd/pfmx/*.c src/cmd/*.c)) \
+		tests/perf_event/chosen_machine.c) $(FAKE_KERNEL) $(BUILD)/libpfmx.a
+	@mkdir -p $(@D)
+	$(LINK) -o $@ $^ $(FAKE_LDFLAGS)
+
+$(PERF_EVENT_EXAMPLES) $(BUILD)/tests/perf_event/vm/init: $(BUILD)/%: $(BUILD)/obj/%.o \
+		$(BUILD)/libpfmx.a
+	@mkdir -p $(@D)
+	$(LINK) -o $@ $^ -pthread
+
+$(BUILD)/obj/tests/perf_event/vm/init.o: private OWN_FLAGS = -Itests
+
+check-perf-event: $(PERF_EVENT_TESTS)
+	@set -e; for test in $^; do echo $$test; $$test; done
+
+check-doctor: $(PERF_EVENT_EXAMPLES) $(FAKED_PFMX)
+
+CHECKS += check-perf-event
+
+$(BUILD)/initrd: $(BUILD)/tests/perf_event/vm/init $(PERF_EVENT_EXAMPLES) $(BUILD)/pfmx
+	rm -rf $@.d
+	mkdir $@.d
+	cp $^ $@.d
+	cd $@.d && ls | cpio --quiet -o -H newc >../$(@F)
+
+endif
+
+check-doctor: $(BUILD)/pfmx
+	BUILD=$(abspath $(BUILD)) PERFMON2=$(PERFMON2) PERF_EVENT=$(PERF_EVENT) \
+		$(PYTHON) -B tests/perf_event/check_doctor.py
+
+CHECKS += check-doctor
+
+check-no-backends:
+	$(MAKE) BUILD=$(BUILD)/no-backends PERFMON2=no PERF_EVENT=no check
+
+VM := $(BUILD)/vm
+VM_KERNEL ?= $(VM)/kernel
+VM_PACKAGES := qemu-system-arm gcc-aarch64-linux-gnu libc6-dev-arm64-cross cpio
+BOOT = tests/perf_event/vm/boot $(VM_KERNEL) $(VM)/initrd
+
+$(VM)/kernel:
+	tests/perf_event/vm/fetch-kernel $@
+
+vm-packages:
+	tests/install-packages $(VM_PACKAGES)
+
+vm-initrd: vm-packages
+	$(MAKE) BUILD=$(VM) CC=aarch64-linux-gnu-gcc AR=aarch64-linux-gnu-ar CFLAGS=-O1 CPPFLAGS= \
+		LDFLAGS=-static PERF_EVENT=yes PMUS=arm_n1,arm_ac53,arm_pmuv3 $(VM)/initrd
+
+check-vm: vm-initrd $(VM_KERNEL)
+	$(BOOT) neoverse-n1 arm_n1
+	$(BOOT) cortex-a53 arm_ac53
+	$(BOOT) neoverse-n1,pmu=off none
+
+.PHONY: check-no-backends check-vm vm-packages vm-initrd
