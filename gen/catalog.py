@@ -24,6 +24,8 @@ class Catalog:
                 and self.paths.setdefault(path.stem, path) != path
             ):
                 raise TableError(f"{path}: duplicate name {path.stem}")
+        if not self.paths:
+            raise TableError(f"{folder}: there is no table of a model in its subfolders")
         self.files: dict[Path, Section] = {}
         self.glossaries: dict[str, Glossary] = {}
 
@@ -32,13 +34,18 @@ class Catalog:
             self.files[path] = Section.load(path)
         return self.files[path]
 
-    def with_family(self, file: Section, key: str = "family") -> Section:
+    def with_family(self, file: Section, above: tuple[Path, ...] = ()) -> Section:
         """A file, laid over the family that it names and over that one's own."""
+        key = "extends" if above else "family"
         path = self.folder / "families" / f"{file.text(key, PMU_NAME)}.toml"
         if not path.exists():
             raise file.fault(key, f"there is no {path}")
+        if path in above:
+            raise file.fault(key, "the families extend one another in a circle")
         family = self.file(path)
-        return (self.with_family(family, "extends") if "extends" in family else family).under(file)
+        if "extends" in family:
+            family = self.with_family(family, (*above, path))
+        return family.under(file)
 
     def base_listing(self, file: Section) -> dict[str, Listed]:
         if "base" not in file:

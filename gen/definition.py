@@ -143,6 +143,8 @@ class Definer:
         keys = event.under(mask) if mask else event
         layout, select = self.layout(keys)
         keys.allow(self.keys | layout.fields.keys())
+        if "code" in layout.fields and "code" not in keys:
+            raise keys.fault("code", "missing")
         select |= layout.pack(keys)
         if mask:
             select |= layout.pack(event) & ~layout.bits("code")

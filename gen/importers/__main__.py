@@ -36,7 +36,7 @@ def import_tables(catalog: Catalog, vendor: str, root: Path, wanted: list[str]) 
         section = catalog.with_family(header)
         try:
             imported = READERS[vendor](root, section, Hardware(section))
-        except (KeyError, TypeError, ValueError) as error:
+        except (AttributeError, KeyError, TypeError, ValueError) as error:
             raise TableError(f"{root}: not {vendor}'s data for {model}: {error!r}") from None
         body = writer.write(
             imported, section.table("defaults").values, catalog.base_listing(header)

@@ -1,0 +1,222 @@
+"""The importers, on small invented files in each vendor's format."""
+
+import difflib
+import json
+
+from gen.catalog import Catalog
+from gen.importers.__main__ import MARKER, main
+from tests.cmd.commands import ROOT
+from tests.gen.scratch import ScratchTest, run_main
+
+
+def intel_event(name, code, umask, **columns):
+    return {"EventName": name, "EventCode": code, "UMask": umask, "Counter": "0,1,2,3",
+            "CounterHTOff": "0,1,2,3,4,5,6,7", "MSRIndex": "0", "MSRValue": "0", "PEBS": "0",
+            **columns}
+
+
+def offcore_event(name, value, msrs="0x1a6, 0x1a7"):
+    return intel_event(f"OFFCORE_RESPONSE{name}", "0xB7, 0xBB", "0x01", CounterHTOff="0,1,2,3",
+                       MSRIndex=msrs, MSRValue=value)
+
+
+INTEL_EVENTS = [
+    intel_event("INST_RETIRED.ANY", "0x00", "0x01", Counter="Fixed counter 1"),
+    intel_event("CPU_CLK_UNHALTED.REF_TSC", "0x00", "0x03", Counter="Fixed counter 2"),
+    intel_event("LOADS.HIT", "0XD1", "0x01", PEBS="1"),
+    intel_event("LOADS.STALLS", "0xd1", "0x02", Counter="2", CounterHTOff="2", CounterMask="10",
+                Invert="1"),
+    intel_event("SLOW.LOAD_LATENCY_GT_4", "0xCD", "0x01", MSRIndex="0x3F6", MSRValue="0x4",
+                PEBS="2", TakenAlone="1"),
+    offcore_event(".READ.ANY", "0x10001 "),
+    offcore_event(":request=READ:response=SLOW", "0x20001", msrs="0x1a7"),
+]
+INTEL_MATRIX = [
+    {"MATRIX_REQUEST": "READ", "MATRIX_RESPONSE": "Null", "MATRIX_VALUE": "0x0001 ",
+     "MATRIX_REGISTER": "0,1"},
+    {"MATRIX_REQUEST": "NULL", "MATRIX_RESPONSE": "FAR", "MATRIX_VALUE": "0x000004",
+     "MATRIX_REGISTER": "0"},
+]
+INTEL_HEADER = """\
+family = "intel_modern"
+title = "Toy"
+general = "0-3"
+general_smt_off = "0-7"
+pmcs = "0-7,16-19,31"
+pmds = "0-7,16-18"
+pebs_counters = "0-3"
+modifiers = ["u", "k", "c", "i"]
+rules = ["vendor_masks", "twins_by_encoding"]
+import = { files = ["toy.json"], matrix = "matrix.json", pebs_key = "PEBS" }
+route.offcore = { claim = "shared", via = [{ pmc = 19, code = 0x1b7 }, { pmc = 31, code = 0x1bb }] }
+route.latency = { claim = "shared", via = [{ pmc = 18 }], codes = [0x1cd], load_latency = true }
+"""
+
+
+class ImporterTest(ScratchTest):
+    def install(self, glossary, header):
+        self.write(f"events/glossary/{glossary}.toml",
+                   '[event.LOADS]\nabout = "Reads."\nmask.HIT = "Hits."\nmask.STALLS = "Waits."\n')
+        self.table = self.write("events/toys/toy.toml", header)
+
+    def publish(self, data, name="toy.json"):
+        self.write(f"vendor/{name}", json.dumps(data))
+
+    def run_import(self, *models, status=0):
+        got, output = run_main(main, self.vendor, self.folder / "vendor", *models,
+                               "--events", self.events)
+        self.assertEqual(got, status, output)
+        return output
+
+    def imported(self, model="toy"):
+        """The PMU, and each name's select bits, shared value, counters and shared PMCs."""
+        self.run_import()
+        [pmu] = Catalog(self.events).load_model(model)
+        entries = {event.name: event for event in pmu.events}
+        entries |= {f"{e.name}.{mask.name}": mask for e in pmu.events for mask in e.masks}
+        return pmu, {
+            name: (d.select, d.extra, d.counters, [r.pmc for r in d.routes if r.claim == "shared"])
+            for name, d in ((name, entry.definition) for name, entry in entries.items())
+        }
+
+    def assert_has(self, rows, expected):
+        self.assertEqual({name: rows.get(name) for name in expected}, expected)
+
+
+class Intel(ImporterTest):
+    vendor = "intel"
+
+    def setUp(self):
+        super().setUp()
+        self.install("intel", INTEL_HEADER)
+        self.publish({"Events": INTEL_MATRIX}, "matrix.json")
+        self.publish_events(INTEL_EVENTS)
+
+    def publish_events(self, events, version="1", name="toy.json"):
+        self.publish({"Header": {"Version": version}, "Events": events}, name)
+
+    def test_rows_keep_the_vendors_values(self):
+        self.assert_has(self.imported()[1], {
+            "INST_RETIRED.ANY": (0xC0, 0, 0xFF, []),
+            "CPU_CLK_UNHALTED.REF_TSC": (0x300, 0, 1 << 18, []),
+            "LOADS.HIT": (0x1D1, 0, 0xFF, []),
+            "LOADS.STALLS": (0xA8002D1, 0, 0x4, []),
+            "SLOW.LOAD_LATENCY_GT_4": (0x1CD, 4, 0xFF, [18]),
+            "SLOW.LOAD_LATENCY": (0x1CD, 3, 0xFF, [18]),
+            "OFFCORE_RESPONSE.READ.ANY": (0x1B7, 0x10001, 0xF, [19, 31]),
+            "OFFCORE_RESPONSE.READ.SLOW": (0x1BB, 0x20001, 0xF, [31]),
+            "OFFCORE_RESPONSE.request=READ": (0x1B7, 0x1, 0xF, [19, 31]),
+            "OFFCORE_RESPONSE.response=FAR": (0x1B7, 0x40000, 0xF, [19]),
+            "UNHALTED_CORE_CYCLES": (0x3C, 0, 0xFF, []),
+        })
+
+    def test_a_second_run_changes_nothing(self):
+        self.assertIn(f"updated {self.table}", self.run_import())
+        first = self.table.read_text()
+        self.assertTrue(first.startswith(f"{INTEL_HEADER}\n{MARKER}"))
+        self.assertNotIn("updated", self.run_import())
+        self.assertEqual(self.table.read_text(), first)
+
+    def test_a_bom_and_crlf_change_nothing(self):
+        self.run_import()
+        expected = self.table.read_text()
+        data = self.folder / "vendor/toy.json"
+        for path, text in (self.table, INTEL_HEADER), (data, data.read_text() + "\n"):
+            self.write(path, "\ufeff" + text.replace("\n", "\r\n"))
+        self.run_import()
+        self.assertEqual(self.table.read_text(), expected)
+
+    def test_an_update_is_a_small_diff_and_lists_the_new_names(self):
+        needed = set(self.run_import().splitlines())
+        before = self.table.read_text().splitlines()
+        added = intel_event("LOADS.MISS", "0xd1", "0x08", PEBS="1")
+        self.publish_events([*INTEL_EVENTS, added], version="2")
+        self.assertEqual(set(self.run_import().splitlines()) - needed,
+                         {"needs a description in the glossary intel: LOADS.MISS"})
+        changes = difflib.ndiff(before, self.table.read_text().splitlines())
+        self.assertEqual([line for line in changes if line[0] in "+-"], [
+            '- version = "version 1"', '+ version = "version 2"', "+ mask.MISS = { umask = 0x08 }"])
+
+    def test_a_derived_table_lists_only_what_differs(self):
+        header = 'base = "toy"\n' + INTEL_HEADER.replace("toy.json", "tot.json")
+        derived = self.write("events/toys/tot.toml", header)
+        events = [event for event in INTEL_EVENTS if event["EventName"] != "LOADS.HIT"]
+        self.publish_events([*events, intel_event("NAPS", "0x41", "0")], name="tot.json")
+        self.run_import("toy")
+        self.assertNotIn("OFFCORE", derived.read_text())
+        self.assert_has(self.imported("tot")[1], {
+            "LOADS.HIT": None,
+            "LOADS.STALLS": (0xA8002D1, 0, 0x4, []),
+            "NAPS": (0x41, 0, 0xFF, []),
+        })
+
+    def test_a_grid_of_offcore_events_is_stored_as_parts_and_exceptions(self):
+        values = {f".Q{q}.S{s}": 1 << q | 0x10000 << s for q in range(8) for s in range(8)}
+        values[".Q1.S1"] = 0x77
+        del values[".Q2.S2"]
+        self.publish_events([*INTEL_EVENTS[:2], *(offcore_event(name, hex(value))
+                                                  for name, value in values.items())])
+        rows = self.imported()[1]
+        self.assertEqual({name.removeprefix("OFFCORE_RESPONSE"): row[1]
+                          for name, row in rows.items() if ".Q" in name}, values)
+        self.assertLess(self.table.read_text().count("Q"), 12)
+
+    def test_bad_data_is_named_and_leaves_the_table_alone(self):
+        rows = [
+            (intel_event("ODD", "0x1zz", "0"), "toy.json: ODD: invalid literal"),
+            (intel_event("ODD", "0x100", "0"), "event.ODD.code: 0x100 does not fit"),
+            (intel_event("ODD", "1", "0", MSRIndex="0x3f7"), "ODD: no [route] has the code"),
+            (intel_event("ODD", "1", "0", CounterHTOff="4"), "ODD: Counter is not the part"),
+            (offcore_event(".A.B", "1", msrs="0x1a8"), "does not have the MSRs 0x1a8"),
+            (intel_event("LOADS.HIT", "1", "0"), "LOADS.HIT: listed twice, differently"),
+            (intel_event("ODD", 1, "0"), "not intel's data for toy"),
+            ({}, "not intel's data for toy"),
+        ]
+        for event, expected in rows:
+            with self.subTest(expected):
+                self.publish_events([*INTEL_EVENTS, event])
+                self.assertIn(expected, self.run_import(status=1))
+                self.assertEqual(self.table.read_text(), INTEL_HEADER)
+
+    def test_missing_input_is_named(self):
+        self.assertIn("top: no such table", self.run_import("top", status=1))
+        (self.folder / "vendor/toy.json").unlink()
+        self.assertIn("toy.json: [Errno 2]", self.run_import(status=1))
+        self.events = ROOT / "nowhere"
+        self.assertIn("nowhere: there is no table", self.run_import(status=1))
+
+
+class Amd(ImporterTest):
+    vendor = "amd"
+
+    def test_core_events_are_kept_and_flops_get_a_merge_pair(self):
+        self.install("zen", 'family = "amd_zen"\ntitle = "Toy"\nsource = "a test"\n'
+                            'import.files = ["toy.json"]\n')
+        self.publish([
+            {"EventName": "ticks", "EventCode": "0x76"},
+            {"EventName": "tags.all", "EventCode": "0x18e", "UMask": "0x1f"},
+            {"EventName": "flops.add", "EventCode": "0x03", "UMask": "0x01"},
+            {"EventName": "l3_reads", "EventCode": "0x04", "Unit": "L3PMC"},
+            {"MetricName": "ipc"},
+        ])
+        pmu, rows = self.imported()
+        self.assert_has(rows, {"tags.all": (0x100001F8E, 0, 0x3F, []), "l3_reads": None,
+                               "flops.add": (0x103, 0, 0x15, [])})
+        self.assertEqual((pmu.portable["cycles"], pmu.portable["branches"]), ("ticks", "rc2"))
+        self.assertNotIn("updated", self.run_import())
+
+
+class Arm(ImporterTest):
+    vendor = "arm"
+
+    def test_named_events_are_kept_and_chain_takes_odd_counters(self):
+        self.install("arm", 'family = "arm"\ntitle = "Toy"\ncounter_width = 32\n'
+                            'import.files = ["toy.json"]\n')
+        self.publish({"events": [{"name": "PC_WRITES", "code": 12}, {"name": "CHAIN", "code": 30},
+                                 {"code": 200}, {"name": "NO_CODE"}]})
+        pmu, rows = self.imported()
+        self.assertEqual(rows, {"PC_WRITES": (12, 0, 0x7FFFFFFF, []),
+                                "CHAIN": (30, 0, 0x2AAAAAAA, [])})
+        self.assertEqual(pmu.portable["branches"], "PC_WRITES")
+        self.assertNotIn("cycles", pmu.portable)
+        self.assertNotIn("updated", self.run_import())
