@@ -121,10 +121,11 @@ static bool labelled_number(const char *text, const char *label, unsigned *numbe
 static bool labelled_set(const char *text, const char *label, uint64_t *set)
 {
     const char *value = labelled(text, label);
+    uint64_t words[1] = { 0 };
 
-    *set = 0;
     if (value)
-        pfmx_add_ranges(value, set, 1);
+        pfmx_add_ranges(value, words, 1);
+    *set = words[0];
     return *set != 0;
 }
 

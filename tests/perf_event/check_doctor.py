@@ -12,12 +12,12 @@ BUILT = {name: os.environ.get(name.upper(), "yes") == "yes" for name in ("perf_e
 
 def run(program, *arguments, machine=""):
     return subprocess.run([BUILD / program, *arguments], capture_output=True, text=True,
-                          env={**os.environ, "FAKE_MACHINE": machine})
+                          env={**os.environ, "FAKE_MACHINE": machine, "SIM_KERNEL": machine})
 
 
-def doctor(machine=None):
+def doctor(machine=None, fake="perf_event"):
     """The JSON report, and the text one with its wrapping undone."""
-    program = "tests/perf_event/pfmx" if machine else "pfmx"
+    program = f"tests/{fake}/pfmx" if machine else "pfmx"
     results = [run(program, "doctor", *options, machine=machine or "")
                for options in (["--json"], [])]
     assert [(result.returncode, result.stderr) for result in results] == [(0, "")] * 2, results
@@ -131,6 +131,24 @@ class FakeMachines(unittest.TestCase):
                 self.assertEqual(len(report["next"]), len(steps))
                 for got, want in zip(report["next"], steps):
                     self.assertIn(want, got)
+
+
+@unittest.skipUnless(BUILT["perfmon2"], "perfmon2 is left out")
+class Perfmon2Kernels(unittest.TestCase):
+    def test_version_and_transport(self):
+        for kernel, version, way in [
+            ("2.0", "2.0", "perfmonctl"),
+            ("2.2", "2.2", "system calls"),
+            ("2.82", "2.82", "system calls"),
+            ("3.0", "3.0", "system calls"),
+        ]:
+            with self.subTest(kernel):
+                report, text = doctor(kernel, fake="perfmon2")
+                found = report["interfaces"]["perfmon2"]
+                self.assertEqual((report["can_count"], found["works"], found["version"]),
+                                 (True, True, version))
+                self.assertIn(f"perfmon {version}, through {way}", text)
+                self.assertEqual(len(report["next"]), 1)
 
 
 if __name__ == "__main__":

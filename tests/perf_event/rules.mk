@@ -1,5 +1,7 @@
 # The perf_event backend and the doctor: against the fake kernel of fake.c, and in a real one.
 
+PFMX_OBJECTS := $(call objects,$(sort $(wildcard src/cmd/pfmx/*.c src/cmd/*.c)))
+
 ifeq ($(PERF_EVENT),yes)
 
 PERF_EVENT_TESTS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/perf_event/test_*.c)))
@@ -18,8 +20,8 @@ $(PERF_EVENT_TESTS): $(BUILD)/%: $(BUILD)/obj/%.o $(FAKE_KERNEL) $(BUILD)/libpfm
 	@mkdir -p $(@D)
 	$(LINK) -o $@ $(filter %.o,$^) $(BUILD)/libpfmx.a $(FAKE_LDFLAGS) -lcmocka
 
-$(FAKED_PFMX): $(call objects,$(sort $(wildcard src/cmd/pfmx/*.c src/cmd/*.c)) \
-		tests/perf_event/chosen_machine.c) $(FAKE_KERNEL) $(BUILD)/libpfmx.a
+$(FAKED_PFMX): $(PFMX_OBJECTS) $(call objects,tests/perf_event/chosen_machine.c) $(FAKE_KERNEL) \
+		$(BUILD)/libpfmx.a
 	@mkdir -p $(@D)
 	$(LINK) -o $@ $^ $(FAKE_LDFLAGS)
 
@@ -42,6 +44,17 @@ $(BUILD)/initrd: $(BUILD)/tests/perf_event/vm/init $(PERF_EVENT_EXAMPLES) $(BUIL
 	mkdir $@.d
 	cp $^ $@.d
 	cd $@.d && ls | cpio --quiet -o -H newc >../$(@F)
+
+endif
+
+ifeq ($(PERFMON2),yes)
+
+$(BUILD)/tests/perfmon2/pfmx: $(PFMX_OBJECTS) $(call objects,tests/perfmon2/example_host.c) \
+		$$(SIMULATOR) $(BUILD)/libpfmx.a
+	@mkdir -p $(@D)
+	$(LINK) -o $@ $^ $(SIMULATOR_LDFLAGS) $(call wrap,waitpid pfmx_host_detect)
+
+check-doctor: $(BUILD)/tests/perfmon2/pfmx
 
 endif
 

@@ -31,7 +31,7 @@ enum {
 
 static unsigned checks, failures;
 
-__attribute__((format(printf, 2, 3))) static bool check(bool holds, const char *format, ...)
+__attribute__((format(printf, 2, 3))) static void check(bool holds, const char *format, ...)
 {
     va_list args;
 
@@ -42,7 +42,6 @@ __attribute__((format(printf, 2, 3))) static bool check(bool holds, const char *
     putchar('\n');
     checks++;
     failures += !holds;
-    return holds;
 }
 
 static void check_within(const char *what, uint64_t got, uint64_t least, uint64_t most)
@@ -93,7 +92,9 @@ static void loop_in_child(void)
 
 static bool succeeds(enum pfmx_status status, const char *events, const struct pfmx_error *error)
 {
-    return !status || check(false, "%s: %s", events, error->message);
+    if (status)
+        check(false, "%s: %s", events, error->message);
+    return !status;
 }
 
 static bool measure(const struct pfmx_perf_event_request *request, void (*work)(void),
