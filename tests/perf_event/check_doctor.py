@@ -68,6 +68,7 @@ class FakeMachines(unittest.TestCase):
         for machine, reason, step in [
             ("zen4-guest", "this virtual machine has no PMU", "-cpu host"),
             ("skylake-no-driver", "the kernel shows no core PMU", "dmesg"),
+            ("skylake-no-perf-event", "shows perf_event", "CONFIG_PERF_EVENTS"),
             ("skylake-locked", "perf_event_paranoid is 4", "perf_event_paranoid=2"),
             ("skylake-pretended", "they count no instruction", "pass the counters through"),
             ("alder-lake-old-kernel", "several core types", "a kernel that knows the model"),
@@ -121,7 +122,7 @@ class FakeMachines(unittest.TestCase):
         keys = "paranoid", "nmi_watchdog", "counts_kernel", "counts_system_wide"
         for machine, rights, steps in [
             ("skylake", [-1, False, True, True], ["showevtinfo"]),
-            ("skylake-no-sysfs", [None, False, True, True], ["showevtinfo"]),
+            ("skylake-no-procfs", [None, False, True, True], ["showevtinfo"]),
             ("skylake-user", [2, True, False, False],
              ["paranoid=1", "paranoid=0", "nmi_watchdog=0", "showevtinfo"]),
         ]:

@@ -19,6 +19,7 @@ static void the_cause_is_named(void **state)
     } rows[] = {
         { "zen4-guest", { .events = "cycles" }, PFMX_E_SYSTEM, ENODEV, "virtual machine has no PMU" },
         { "skylake-no-driver", { .events = "cycles" }, PFMX_E_SYSTEM, ENODEV, "shows no core PMU" },
+        { "skylake-no-perf-event", { .events = "cycles" }, PFMX_E_SYSTEM, ENOSYS, "neither sysfs nor" },
         { "skylake-locked", { .events = "cycles" }, PFMX_E_SYSTEM, EACCES, "is 4, and counting needs 2" },
         { "skylake-user", { .events = "cycles,cycles:k" }, PFMX_E_SYSTEM, EACCES, "kernel level needs 1" },
         { "skylake-user", { .events = "cycles:t" }, PFMX_E_SYSTEM, EACCES, "of a core needs 0" },

@@ -108,10 +108,17 @@ static enum pfmx_status assume_plain_source(const struct pfmx_cpu *cpu,
                                             struct pfmx_perf_event_info *info,
                                             struct pfmx_error *error)
 {
+    int paranoid;
+
+    /* On a kernel with the perfmon2 patch, perf_event_open's number may be one of its calls. */
+    if (!pfmx_pe_read_paranoid(&paranoid))
+        return pfmx_pe_fail(error, ENOSYS,
+                            "neither sysfs nor procfs shows perf_event. Mount them, and use a "
+                            "kernel built with CONFIG_PERF_EVENTS");
     if (!cpu->has_leaves || cpu->hybrid)
         return pfmx_pe_fail(error, ENODEV,
                             "the PMU's type is not known, as " DEVICES " cannot be read. Mount "
-                            "sysfs on /sys, and use a kernel built with CONFIG_PERF_EVENTS");
+                            "sysfs on /sys");
     info->sources[info->source_count++] =
         (struct pfmx_perf_event_source){ .name = PLAIN_SOURCE, .type = PERF_TYPE_RAW };
     return PFMX_OK;
