@@ -152,12 +152,21 @@ static enum fault apply_modifiers(const struct pfmx_pmu *pmu, const struct pfmx_
 }
 
 /* perf's config1 gives the value of a shared register, where the event leaves it open. */
-static enum fault apply_config1(const struct pfmx_event *event, struct resolved *out)
+static enum fault apply_config1(const struct pfmx_pmu *pmu, const struct pfmx_event *event,
+                                struct resolved *out)
 {
+    struct resolved numbered;
+
     if (!out->route_count || pfmx_routes[out->routes].claim != CLAIM_SHARED)
         return FAULT_INAPPLICABLE;
     if (out->extra && out->extra != event->config1 && !(out->flags & IS_OPEN_LATENCY))
         return FAULT_PRESET;
+    /* The value may suit only one MSR, so the event may move no more freely than its code. */
+    if (!out->extra && event->index != PFMX_BY_NUMBER &&
+        !pfmx_resolve_number(pmu, out->select, &numbered) && numbered.route_count) {
+        out->routes = numbered.routes;
+        out->route_count = numbered.route_count;
+    }
     out->extra = event->config1;
     out->flags &= ~IS_OPEN_LATENCY;
     return FAULT_NONE;
@@ -195,7 +204,7 @@ enum fault pfmx_resolve(const struct target *target, const struct pfmx_event *ev
         return FAULT_NO_LEVEL;
     if (modified && (fault = apply_modifiers(pmu, event, out)))
         return fault;
-    if (event->config1 && (fault = apply_config1(event, out)))
+    if (event->config1 && (fault = apply_config1(pmu, event, out)))
         return fault;
     if (by_number || pmu->rules & RULE_TWINS_BY_ENCODING)
         out->counters |= pfmx_twin_counters(pmu, out->select);

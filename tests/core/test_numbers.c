@@ -52,6 +52,9 @@ static void a_number_takes_the_registers_of_its_kin(void **state)
         { "skl", "cpu/event=0xc0,umask=1/pp", "1=4101c0 17=2 | 1", NULL },
         { "spr", "r2b7", "0=5102b7 | 0", NULL }, /* EXE.AMX_BUSY is no offcore event */
         { "glm", "cpu/event=0xb7,umask=2,offcore_rsp=0x40002/", "0=5102b7 31=40002 | 0", NULL },
+        /* Only the first MSR takes this value. */
+        { "glm", "OFFCORE_RESPONSE.DEMAND_RFO.L2_HIT,cpu/OFFCORE_RESPONSE,config1=0x4000000002/",
+          "0=5102b7 1=5101b7 19=4000000002 31=40002 | 0 1", NULL },
         { "snb", "r2cd:p", "3=4102cd 17=8000000000000008 | 3", NULL },
         { "nhm", "r100b", "0=51100b 17=100000001 18=3 | 0", NULL },
         { "wsm", "cpu/event=0xbb,umask=1,config1=0x102/", "0=5101bb 31=102 | 0", NULL },
