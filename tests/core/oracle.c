@@ -214,9 +214,9 @@ static bool allow_sets(const struct trial *trial, unsigned placed, uint32_t on_p
         const struct sample *own = trial->events[i];
         unsigned group = own->traits & (L1_SET | L2_SET);
         unsigned selector = group == L1_SET ? 5 : on_pmc6 >> trial->counters[i] & 1 ? 6 : 4;
-        const struct sample *selecting = group ? holder(trial, placed, selector) : own;
+        const struct sample *selecting = holder(trial, placed, selector);
 
-        if (!selecting && placed < trial->count)
+        if (!group || (!selecting && placed < trial->count))
             continue;
         if (!selecting || (selecting->traits & group) != group || selecting->set != own->set ||
             (own->traits & PMC4_VARIANT && selecting->umask != own->umask))

@@ -29,8 +29,8 @@ struct sample {
     unsigned traits;
     /* Intel: the shared MSRs that can hold `value`. NetBurst: its ESCR on each side. */
     uint8_t pmcs[4], pmc_count;
-    uint64_t value; /* NetBurst: its replay metric */
     uint8_t set, umask;
+    uint64_t value; /* NetBurst: its replay metric */
 };
 
 struct trial;

@@ -233,7 +233,8 @@ static void garbage_options_give_an_error_or_registers_that_exist(void **state)
 
         pfmx_pmu_info(pmu, NULL, &info);
         scramble(&options, sizeof options, &seed);
-        options.use = random_bits(&seed) & random_bits(&seed) & info.units;
+        options.use = random_bits(&seed) & info.units;
+        options.use &= random_bits(&seed);
         /* Any other byte in a bool is undefined. */
         options.target.smt_off = options.ibs.randomize_fetch = one_in(&seed, 2);
         options.target.has_fixed_counters = options.ibs.count_uops = one_in(&seed, 2);
