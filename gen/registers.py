@@ -123,7 +123,8 @@ def wire_counters(
         # A PMC of its own beats one that a whole bank of counters shares.
         pmds[counter].control = min(controls, key=lambda number: pmcs[number].pmds.bit_count())
     for number, pmc in pmcs.items():
-        pmc.pmds &= ~sum(1 << n for n in members(counters) if pmds[n].control != number)
+        if pmc.pmds & counters:
+            pmc.pmds = sum(1 << n for n in members(counters) if pmds[n].control == number)
     twins = pmu.table("twins")
     twins.allow(str(counter) for counter in members(counters))
     for key in twins.keys():
