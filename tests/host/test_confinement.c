@@ -1,0 +1,175 @@
+/* Which core types a thread may run on, with made-up identities and a made-up sysfs. */
+#define _XOPEN_SOURCE 700
+
+#include "host/detected.h"
+#include "host/host.h"
+
+#include <ftw.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#define CPUS(pmu, list)                                                                            \
+    {                                                                                              \
+        "bus/event_source/devices/" pmu "/cpus", list "\n"                                         \
+    }
+#define MIDR(cpu, part)                                                                            \
+    {                                                                                              \
+        "devices/system/cpu/cpu" #cpu "/regs/identification/midr_el1",                             \
+            "0x00000000410f" #part "0\n"                                                           \
+    }
+
+#define HYBRID(model, type, id)                                                                    \
+    {                                                                                              \
+        INTEL, 6, model, .hybrid = true, .core_type = (type), .native_model = (id)                 \
+    }
+#define P_CORE 0x40
+#define E_CORE 0x20
+
+struct file {
+    const char *path, *text;
+};
+
+struct row {
+    const struct file *sysfs; /* ends at a NULL path */
+    struct pfmx_cpu cpu;
+    uint64_t allowed[2];
+    const char *want;
+};
+
+static void create(const char *root, const struct file *file)
+{
+    char path[256];
+
+    snprintf(path, sizeof path, "%s/%s", root, file->path);
+    for (char *slash = path + strlen(root); (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        mkdir(path, 0700);
+        *slash = '/';
+    }
+
+    FILE *stream = fopen(path, "w");
+
+    assert_non_null(stream);
+    fputs(file->text, stream);
+    assert_int_equal(fclose(stream), 0);
+}
+
+static int remove_entry(const char *path, const struct stat *info, int kind, struct FTW *place)
+{
+    (void)info, (void)kind, (void)place;
+    return remove(path);
+}
+
+static void expect_rows(const struct row *rows, size_t count)
+{
+    for (const struct row *row = rows; row < rows + count; row++) {
+        struct pfmx_match matches[PFMX_MAX_MATCHES];
+        char root[] = "/tmp/pfmx-sysfs-XXXXXX", what[32];
+
+        assert_non_null(mkdtemp(root));
+        for (const struct file *file = row->sysfs; file && file->path; file++)
+            create(root, file);
+
+        size_t found = pfmx_detect_confined(&row->cpu, root, row->allowed, 2, matches);
+
+        assert_int_equal(nftw(root, remove_entry, 8, FTW_DEPTH | FTW_PHYS), 0);
+        snprintf(what, sizeof what, "row %d", (int)(row - rows));
+        expect_matches(what, matches, found, row->want);
+    }
+}
+
+static void a_hybrid_has_one_pmu_only_if_the_thread_is_confined(void **state)
+{
+    static const struct file alder_lake[] = { CPUS("cpu_core", "0-3"),
+                                              CPUS("cpu_atom", "4-5,7,64-200"),
+                                              { NULL, NULL } };
+    static const struct file no_e_cores[] = { CPUS("cpu_core", "0-3"),
+                                              CPUS("cpu_atom", ""),
+                                              { NULL, NULL } };
+    static const struct file arrow_lake[] = { CPUS("cpu_core", "0-1"),
+                                              CPUS("cpu_atom", "2-3"),
+                                              CPUS("cpu_lowpower", "4-5"),
+                                              { NULL, NULL } };
+    static const struct file older_linux[] = { CPUS("cpu_core", "0-1"),
+                                               CPUS("cpu_atom", "2-5"),
+                                               { NULL, NULL } };
+    static const struct row rows[] = {
+        { alder_lake, HYBRID(0x97, P_CORE, 1), { 0xff }, "adl_glc adl_grt" },
+        { alder_lake, HYBRID(0x97, P_CORE, 1), { 0x0f }, "adl_glc" },
+        { alder_lake, HYBRID(0x97, E_CORE, 1), { 0x90 }, "adl_grt" },
+        { alder_lake, HYBRID(0x97, P_CORE, 1), { 0x01, 0x01 }, "adl_glc adl_grt" },
+        { no_e_cores, HYBRID(0x97, P_CORE, 1), { 0x0f }, "adl_glc" },
+        { arrow_lake, HYBRID(0xc5, E_CORE, 3), { 0x3f }, "arl_cmt arl_lnc arl_skt" },
+        { arrow_lake, HYBRID(0xc5, E_CORE, 3), { 0x0c }, "arl_skt" },
+        { arrow_lake, HYBRID(0xc5, E_CORE, 2), { 0x30 }, "arl_cmt" },
+        { arrow_lake, HYBRID(0xc5, E_CORE, 2), { 0x18 }, "arl_cmt arl_skt" },
+        { older_linux, HYBRID(0xc5, P_CORE, 3), { 0x03 }, "arl_lnc" },
+        { older_linux, HYBRID(0xc5, E_CORE, 3), { 0x3c }, "arl_cmt arl_skt" },
+        /* Without sysfs, only a thread with one CPU is known to be confined. */
+        { NULL, HYBRID(0x97, E_CORE, 1), { 0x10 }, "adl_grt" },
+        { NULL, HYBRID(0xc5, E_CORE, 2), { 0x10 }, "arl_cmt" },
+        { NULL, HYBRID(0xc5, E_CORE, 9), { 0x10 }, "arl_cmt arl_skt" },
+        { NULL, HYBRID(0x97, E_CORE, 1), { 0x30 }, "adl_glc adl_grt" },
+        /* The affinity could not be read, or the core will not say its type. */
+        { alder_lake, HYBRID(0x97, P_CORE, 1), { 0 }, "adl_glc adl_grt" },
+        { NULL, HYBRID(0x97, 0, 0), { 0x01 }, "adl_glc adl_grt" },
+        { NULL, { INTEL, 6, .model = 0x97 }, { 0x01 }, "adl_glc adl_grt" },
+        /* A hybrid model that is sold with one core type. */
+        { NULL, { INTEL, 6, 0x97, .core_type = P_CORE, .native_model = 1 }, { 0xff }, "adl_glc" },
+    };
+
+    (void)state;
+    expect_rows(rows, ROW_COUNT(rows));
+}
+
+#define OWN_CORE                                                                                   \
+    {                                                                                              \
+        PFMX_VENDOR_ARM, 0x41, .model = 0xd05                                                      \
+    }
+
+static void big_little_lists_the_cores_that_the_thread_may_use(void **state)
+{
+    static const struct file cores[] = { MIDR(0, d05), MIDR(1, d05),  MIDR(2, d0b),  MIDR(3, eee),
+                                         MIDR(4, fff), MIDR(65, d44), { NULL, NULL } };
+    static const struct file nine_types[] = { MIDR(0, d03),  MIDR(1, d04), MIDR(2, d05),
+                                              MIDR(3, d07),  MIDR(4, d08), MIDR(5, d09),
+                                              MIDR(6, d0a),  MIDR(7, d0b), MIDR(8, d0c),
+                                              { NULL, NULL } };
+    static const struct row rows[] = {
+        { cores, OWN_CORE, { 0x03 }, "arm_ac55" },
+        { cores, OWN_CORE, { 0x07, 0x02 }, "arm_ac55 arm_ac76 arm_x1" },
+        { cores, OWN_CORE, { 0x19 }, "arm_ac55 arm_pmuv3?" },
+        { NULL, OWN_CORE, { 0x07 }, "arm_ac55" },
+        { nine_types,
+          OWN_CORE,
+          { 0x1ff },
+          "arm_ac35 arm_ac53 arm_ac55 arm_ac57 arm_ac72 arm_ac73 arm_ac75 arm_ac76" },
+    };
+
+    (void)state;
+    expect_rows(rows, ROW_COUNT(rows));
+}
+
+static void a_file_is_read_whole_or_not_at_all(void **state)
+{
+    char text[8];
+
+    (void)state;
+    assert_false(pfmx_read_text_file("/dev/zero", text, sizeof text));
+    assert_false(pfmx_read_text_file("/", text, sizeof text));
+    assert_true(pfmx_read_text_file("/dev/null", text, sizeof text));
+    assert_string_equal(text, "");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_hybrid_has_one_pmu_only_if_the_thread_is_confined),
+        cmocka_unit_test(big_little_lists_the_cores_that_the_thread_may_use),
+        cmocka_unit_test(a_file_is_read_whole_or_not_at_all),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
