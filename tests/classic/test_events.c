@@ -191,26 +191,26 @@ static void events_report_codes_and_counters(void **state)
 {
     static const struct {
         const char *pmu, *event;
-        int code;
         const char *counters, *code_counters;
+        int code;
         unsigned mask_count, mask, mask_code;
     } rows[] = {
-        { "core", "LAST_LEVEL_CACHE_REFERENCES", 0x4f2e, "0-1", "0-1 16-18", 0, 0, 0 },
-        { "core", "RS_UOPS_DISPATCHED_NONE", 0x18000a0, "0-1", "0-1 16-18", 0, 0, 0 },
-        { "core", "X87_OPS_RETIRED", 0xc1, "0-1", "0-1 16-18", 2, 1, 0xfe },
-        { "atom", "UOPS_RETIRED", 0xc2, "0-1", "0-1 16-18", 3, 1, 0x18010 },
-        { "p6", "MUL", 0x12, "1", "0-1", 0, 0, 0 },
-        { "ix86arch", "INSTRUCTIONS_RETIRED", 0xc0, "0-1 16", "0-1 16-18", 0, 0, 0 },
-        { "nhm", "OFFCORE_RESPONSE_0", 0x1b7, "0-3", "0-3 16-18 20-28", 17, 14, 0x4000 },
-        { "nhm", "UNC_LLC_HITS", 0x08, "21-28", "0-3 16-18 20-28", 4, 2, 0x4 },
-        { "istanbul", "L3_CACHE_MISSES", 0x4e1, "0-3", "0-3", 5, 4, 0xf0 },
-        { "istanbul", "IBSOP_EVENT", 0xff, "9", "0-3", 2, 1, 0x2 },
-        { "fam15h", "DISPATCHED_FPU_OPS", 0x00, "3-5", "0-5", 9, 8, 0xff },
-        { "netburst", "packed_SP_uop", 0x08, "4-5 13-14", "4-5 13-14", 5, 1, 0x10000 },
-        { "ia64", "CPU_CYCLES", 0x12, "4-7", "4-7", 0, 0, 0 },
-        { "itanium", "NOPS_RETIRED", 0x30, "4-5", "4-7", 0, 0, 0 },
-        { "itanium2", "L2_L3ACCESS_CANCEL_IFETCH", 0xb0, "4", "4-7", 0, 0, 0 },
-        { "montecito", "L3_READS_ALL_ALL", 0xdd, "4-15", "4-15", 4, 3, 3 },
+        { "core", "LAST_LEVEL_CACHE_REFERENCES", "0-1", "0-1 16-18", 0x4f2e, 0, 0, 0 },
+        { "core", "RS_UOPS_DISPATCHED_NONE", "0-1", "0-1 16-18", 0x18000a0, 0, 0, 0 },
+        { "core", "X87_OPS_RETIRED", "0-1", "0-1 16-18", 0xc1, 2, 1, 0xfe },
+        { "atom", "UOPS_RETIRED", "0-1", "0-1 16-18", 0xc2, 3, 1, 0x18010 },
+        { "p6", "MUL", "1", "0-1", 0x12, 0, 0, 0 },
+        { "ix86arch", "INSTRUCTIONS_RETIRED", "0-1 16", "0-1 16-18", 0xc0, 0, 0, 0 },
+        { "nhm", "OFFCORE_RESPONSE_0", "0-3", "0-3 16-18 20-28", 0x1b7, 17, 14, 0x4000 },
+        { "nhm", "UNC_LLC_HITS", "21-28", "0-3 16-18 20-28", 0x08, 4, 2, 0x4 },
+        { "istanbul", "L3_CACHE_MISSES", "0-3", "0-3", 0x4e1, 5, 4, 0xf0 },
+        { "istanbul", "IBSOP_EVENT", "9", "0-3", 0xff, 2, 1, 0x2 },
+        { "fam15h", "DISPATCHED_FPU_OPS", "3-5", "0-5", 0x00, 9, 8, 0xff },
+        { "netburst", "packed_SP_uop", "4-5 13-14", "4-5 13-14", 0x08, 5, 1, 0x10000 },
+        { "ia64", "CPU_CYCLES", "4-7", "4-7", 0x12, 0, 0, 0 },
+        { "itanium", "NOPS_RETIRED", "4-5", "4-7", 0x30, 0, 0, 0 },
+        { "itanium2", "L2_L3ACCESS_CANCEL_IFETCH", "4", "4-7", 0xb0, 0, 0, 0 },
+        { "montecito", "L3_READS_ALL_ALL", "4-15", "4-15", 0xdd, 4, 3, 3 },
     };
 
     (void)state;
