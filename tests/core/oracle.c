@@ -18,13 +18,14 @@ static bool is_free(const struct trial *trial, unsigned counter)
            oracle_has_pmc(trial, model->rules->control ? model->rules->control(counter) : counter);
 }
 
-/* The placed event that is on a counter, or NULL. */
-static const struct sample *holder(const struct trial *trial, unsigned placed, unsigned counter)
+/* The placed event that is on a counter, or else `placed`. */
+static unsigned holder(const struct trial *trial, unsigned placed, unsigned counter)
 {
-    for (unsigned i = 0; i < placed; i++)
-        if (trial->counters[i] == counter)
-            return trial->events[i];
-    return NULL;
+    unsigned event = 0;
+
+    while (event < placed && trial->counters[event] != counter)
+        event++;
+    return event;
 }
 
 static bool try_counters(struct trial *trial, unsigned placed, uint32_t open)
@@ -165,7 +166,7 @@ static bool zen_allow_places(const struct trial *trial, unsigned placed)
         unsigned upper = trial->counters[i] + 1;
 
         if (trial->events[i]->traits & MERGED &&
-            (!is_free(trial, upper) || holder(trial, placed, upper)))
+            (!is_free(trial, upper) || holder(trial, placed, upper) < placed))
             return false;
     }
     return true;
@@ -214,11 +215,16 @@ static bool allow_sets(const struct trial *trial, unsigned placed, uint32_t on_p
         const struct sample *own = trial->events[i];
         unsigned group = own->traits & (L1_SET | L2_SET);
         unsigned selector = group == L1_SET ? 5 : on_pmc6 >> trial->counters[i] & 1 ? 6 : 4;
-        const struct sample *selecting = holder(trial, placed, selector);
+        unsigned held_by = holder(trial, placed, selector);
 
-        if (!group || (!selecting && placed < trial->count))
+        if (!group || (held_by == placed && placed < trial->count))
             continue;
-        if (!selecting || (selecting->traits & group) != group || selecting->set != own->set ||
+        if (held_by == placed)
+            return false;
+
+        const struct sample *selecting = trial->events[held_by];
+
+        if (!(selecting->traits & group) || selecting->set != own->set ||
             (own->traits & PMC4_VARIANT && selecting->umask != own->umask))
             return false;
     }

@@ -2,6 +2,7 @@
 #include "support/expect.h"
 #include "support/seeded.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static void null_pointers_are_refused(void **state)
@@ -207,6 +208,23 @@ static void the_limits_hold_exactly(void **state)
                      PFMX_E_NO_ASSIGNMENT);
 }
 
+static void an_event_takes_48_masks_and_no_more(void **state)
+{
+    char text[PFMX_MAX_TEXT], *end = text + sprintf(text, "OCR");
+    const struct pfmx_pmu *pmu = expect_pmu("clx");
+    struct pfmx_event event;
+    struct pfmx_entry mask;
+
+    (void)state;
+    assert_int_equal(pfmx_event_parse(pmu, "OCR:DEMAND_RFO.ANY_RESPONSE", &event, NULL), PFMX_OK);
+    for (unsigned i = 0; i <= PFMX_MAX_MASKS; i++) {
+        assert_int_equal(pfmx_entry_at(pmu, NULL, event.index, i, &mask), PFMX_OK);
+        end += sprintf(end, ":%s", mask.name);
+        assert_int_equal(pfmx_event_parse(pmu, text, &event, NULL) == PFMX_E_LIMIT,
+                         i == PFMX_MAX_MASKS);
+    }
+}
+
 /* Mostly zeros and small numbers, so that the checks after the first are reached too. */
 static void scramble(void *object, size_t size, uint64_t *seed)
 {
@@ -262,6 +280,7 @@ int main(void)
         cmocka_unit_test(impossible_options_are_refused),
         cmocka_unit_test(events_that_no_parse_gives_are_refused),
         cmocka_unit_test(the_limits_hold_exactly),
+        cmocka_unit_test(an_event_takes_48_masks_and_no_more),
         cmocka_unit_test(garbage_options_give_an_error_or_registers_that_exist),
     };
 

@@ -11,6 +11,7 @@ static void general_and_fixed_counters(void **state)
           OPTIONS(.levels = PFMX_LEVEL_KERNEL) },
         { "skl", "L2_RQSTS.MISS:u:k:c=2:i:e:t", "0=2f73f24 | 0", NULL },
         { "skl", "L2_RQSTS.MISS:intx:intxcp", "2=300513f24 | 2", NULL },
+        { "knl", "cycles:t:c=1", "0=171003c | 0", NULL },
         { "hsw", "L1D_PEND_MISS.PENDING", "2=510148 | 2", NULL },
         { "lnl_lnc", "BR_INST_RETIRED.COND_TAKEN_FWD:c=1:eq", "0=110015100c4 | 0", NULL },
         { "core", "INSTRUCTIONS_RETIRED,UNHALTED_CORE_CYCLES", "16=aa | 16 17", NULL },

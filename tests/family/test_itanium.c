@@ -39,6 +39,14 @@ static void counters(void **state)
         { "itanium2", "L2_BAD_LINES_SELECTED_ANY,L2_BYPASS_L2_DATA2", "5=b928 4=1b828 | 5 4",
           NULL },
         { "montecito", "CPU_OP_CYCLES_ALL,L3_INSERTS:M:I", "4=2001208 5=4a00da08 | 4 5", NULL },
+        /* Every counter in use: the free events must leave 4 to 9 to the two L2 sets and the L1
+           set. */
+        { "montecito",
+          "cycles,cycles,cycles,cycles,cycles,cycles,L2D_REFERENCES_ALL,L2D_REFERENCES_ALL,"
+          "L2D_REFERENCES_ALL,L2D_BYPASS_L2_DATA1,L2D_BYPASS_L2_DATA1,LOADS_RETIRED",
+          "10=2001208 11=2001208 12=2001208 13=2001208 14=2001208 15=2001208 6=203e608 7=203e608 "
+          "9=203e608 4=200e408 8=200e408 5=200cd08 | 10-15 6 7 9 4 8 5",
+          NULL },
         /* libpfm 3.10 refuses this set. */
         { "montecito", "L2D_BYPASS_L2_DATA1,L2D_BYPASS_L2_DATA1,LOADS_RETIRED",
           "4=200e408 6=200e408 5=200cd08 | 4 6 5", NULL },
