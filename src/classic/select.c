@@ -196,7 +196,7 @@ static int select_forced(const char *value)
 /* Blanks around the value, such as the CR of a settings file, must not change its meaning. */
 static int select_trimmed(const char *value)
 {
-    char trimmed[MAX_FORCED_LENGTH + 1];
+    char trimmed[MAX_FORCED_LENGTH + 1] = "";
     size_t length;
 
     while (is_blank(*value))
@@ -206,7 +206,6 @@ static int select_trimmed(const char *value)
     if (length > MAX_FORCED_LENGTH)
         return PFMLIB_ERR_NOTSUPP;
     memcpy(trimmed, value, length);
-    trimmed[length] = '\0';
     return select_forced(trimmed);
 }
 
