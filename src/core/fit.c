@@ -19,23 +19,6 @@ enum fault pfmx_claim_role(struct job *job, enum role role, uint64_t value)
     return FAULT_NONE;
 }
 
-/* The routes that touch nothing unavailable or reserved. */
-static unsigned open_routes(const struct job *job, const struct resolved *event)
-{
-    unsigned open = 0;
-
-    for (unsigned r = 0; r < event->route_count; r++) {
-        const struct route *route = &pfmx_routes[event->routes + r];
-        /* An event that is taken alone only keeps others off the counters that it blocks. */
-        uint32_t programmed = event->flags & IS_TAKEN_ALONE ? 0 : route->blocks;
-
-        if (!(programmed & ~job->usable) &&
-            (route->claim == CLAIM_NONE || !is_unavailable(&job->target, route->pmc)))
-            open |= BIT(r);
-    }
-    return open;
-}
-
 static void add_routes(const struct job *job, struct problem *restrict problem)
 {
     const struct pfmx_pmu *pmu = job->target.pmu;

@@ -76,6 +76,23 @@ static inline unsigned control_of(const struct job *job, unsigned event)
     return pmd_row(job->target.pmu, job->solution.counters[event])->pmd.control;
 }
 
+/* The routes that touch nothing unavailable or reserved. */
+static inline unsigned open_routes(const struct job *job, const struct resolved *event)
+{
+    unsigned open = 0;
+
+    for (unsigned r = 0; r < event->route_count; r++) {
+        const struct route *route = &pfmx_routes[event->routes + r];
+        /* An event that is taken alone only keeps others off the counters that it blocks. */
+        uint32_t programmed = event->flags & IS_TAKEN_ALONE ? 0 : route->blocks;
+
+        if (!(programmed & ~job->usable) &&
+            (route->claim == CLAIM_NONE || !is_unavailable(&job->target, route->pmc)))
+            open |= BIT(r);
+    }
+    return open;
+}
+
 /* The route that an event was given, or NULL if it has none. */
 static inline const struct route *route_of(const struct job *job, unsigned event)
 {

@@ -1,0 +1,83 @@
+/*
+ * Split any number of events into the fewest runs, each a set that pfmx_encode_events accepts.
+ * As in pfmx.h, nothing here keeps state, allocates or prints. Equal requests give equal plans.
+ */
+#ifndef PERFMON_PFMX_PLAN_H
+#define PERFMON_PFMX_PLAN_H
+
+#include <perfmon/pfmx.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+
+#define PFMX_MAX_PLAN_EVENTS 100000
+#define PFMX_DEFAULT_EFFORT  1000
+
+/* Events that encode alike are merged, however they were spelled. */
+struct pfmx_plan_request {
+    const struct pfmx_event *events;
+    size_t count;
+    size_t always_count; /* so many of the first events are in every run */
+    /*
+     * NULL, or a number for each event. Adjacent events with the same number, unless it is 0, stay
+     * in one run. An event that is in several groups may therefore be in several runs.
+     */
+    const uint32_t *groups;
+    /*
+     * Bounds the search for a better plan or a proof, in thousands of events tested; 0 for
+     * PFMX_DEFAULT_EFFORT. Where only counter lists constrain, no search is needed.
+     */
+    uint32_t effort;
+};
+
+/* Valid while the workspace and the request's events stay unchanged. */
+struct pfmx_plan {
+    size_t run_count;
+    size_t lower_bound;    /* proven: no plan has fewer runs */
+    bool minimal;          /* run_count is the lower bound */
+    size_t distinct_count; /* the events that are left after merging */
+    const struct pfmx_planner *planner;
+};
+
+struct pfmx_plan_error {
+    struct pfmx_error error; /* its `culprits` is 0 */
+    size_t culprit_count;
+    size_t culprits[PFMX_MAX_EVENTS]; /* indexes of the request's events */
+};
+
+/* The bytes of workspace for so many events, about 120 each; 0 past PFMX_MAX_PLAN_EVENTS. */
+size_t pfmx_plan_workspace_size(size_t count);
+
+/*
+ * The workspace needs no alignment. PFMX_E_NO_ASSIGNMENT means that some event or group does not
+ * fit even a run of its own, beside the always-events; the culprits are then a minimal conflict.
+ */
+enum pfmx_status pfmx_plan(const struct pfmx_pmu *pmu, const struct pfmx_plan_request *request,
+                           const struct pfmx_options *options, void *workspace, size_t size,
+                           struct pfmx_plan *plan, struct pfmx_plan_error *error);
+
+/* Its events are in the request's order, so the always-events come first. */
+struct pfmx_run {
+    size_t count;
+    struct pfmx_event events[PFMX_MAX_EVENTS]; /* for pfmx_encode_events or pfmx_export */
+    size_t indexes[PFMX_MAX_EVENTS];           /* where each stands in the request */
+};
+
+/* The runs are in the order of their first events. PFMX_E_ARGUMENT past the last. */
+enum pfmx_status pfmx_plan_run(const struct pfmx_plan *plan, size_t number, struct pfmx_run *run);
+
+/*
+ * Where the request's event `index` is counted, merged or not: a run, and a position among that
+ * run's events. For a member of a group it is the group's run, and for an always-event run 0.
+ */
+enum pfmx_status pfmx_plan_locate(const struct pfmx_plan *plan, size_t index, size_t *run,
+                                  size_t *position);
+
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,73 @@
+/* Event strings from which perf builds the same perf_event_attr. */
+#include "core/export.h"
+
+#include <string.h>
+
+#define DEFAULT_NAME "cpu"
+
+static enum fault check(struct exporter *x)
+{
+    if (x->how->linux_name && !pfmx_is_identifier(x->how->linux_name))
+        return FAULT_BAD_LINUX_NAME;
+    if (!x->target.pmu->config_bits)
+        return FAULT_NO_PERF_PMU;
+    if (x->target.options->use)
+        return FAULT_NO_PERF_UNIT;
+    for (unsigned i = 0; i < x->config.event_count; i++)
+        if (!x->config.events[i].perf.valid)
+            return blame_exported(x, i, FAULT_NO_PERF_EVENT);
+    return FAULT_NONE;
+}
+
+/* perf's defaults differ from ours: every level, and no guests once there is a `u` or a `p`. */
+static void add_letters(struct text *text, const struct pfmx_perf *perf)
+{
+    pfmx_text_add(text, perf->exclude_user ? "" : "u");
+    pfmx_text_add(text, perf->exclude_kernel ? "" : "k");
+    pfmx_text_add(text, perf->exclude_hv ? "" : "h");
+    pfmx_text_bytes(text, "ppp", perf->precise_ip);
+    pfmx_text_add(text, perf->exclude_guest ? "" : "G");
+    pfmx_text_add(text, perf->exclude_host ? "" : "H");
+}
+
+/* Such a code could be a word, and perf takes "read" for an event's name if any PMU has one. */
+static bool is_all_letters(uint64_t code)
+{
+    while ((code & 0xf) > 9)
+        code >>= 4;
+    return code == 0;
+}
+
+static void add_event(struct text *text, struct span name, const struct pfmx_perf *perf)
+{
+    if (!name.length && !perf->config1) {
+        pfmx_text_add(text, perf->config > 0xff && is_all_letters(perf->config) ? "r0" : "r");
+        pfmx_text_hex(text, perf->config);
+        pfmx_text_add(text, ":");
+    } else {
+        pfmx_text_bytes(text, name.start, name.length);
+        add_hex_after(text, name.length ? "/config=" : DEFAULT_NAME "/config=", perf->config);
+        if (perf->config1)
+            add_hex_after(text, ",config1=", perf->config1);
+        pfmx_text_add(text, "/");
+    }
+    add_letters(text, perf);
+}
+
+enum fault pfmx_export_perf(struct exporter *x)
+{
+    const char *given = x->how->linux_name;
+    struct span name =
+        given ? (struct span){ given, strlen(given) } : pfmx_hybrid_name(x->target.pmu);
+    enum fault fault = check(x);
+
+    if (fault)
+        return fault;
+    pfmx_text_add(&x->text, x->how->group ? "{" : "");
+    for (unsigned i = 0; i < x->config.event_count; i++) {
+        pfmx_text_add(&x->text, i ? "," : "");
+        add_event(&x->text, name, &x->config.events[i].perf);
+    }
+    pfmx_text_add(&x->text, x->how->group ? "}" : "");
+    return FAULT_NONE;
+}

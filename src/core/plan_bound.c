@@ -1,0 +1,258 @@
+/* Lower bounds on the number of runs. Each ignores some rules, so none exceeds the true minimum. */
+#include "core/plan.h"
+
+#include <string.h>
+
+static uint32_t larger(uint32_t a, uint32_t b)
+{
+    return a > b ? a : b;
+}
+
+/* What an event takes, whichever of its open routes it is given. */
+struct needs {
+    uint32_t counters;  /* one of these */
+    uint32_t partners;  /* and one of these, unless 0: the other half of a merge pair */
+    uint32_t monopoly;  /* or all of these, unless 0 */
+    uint64_t registers; /* and one of these, unless 0 */
+    uint64_t compared;  /* the bits of its value that all routes compare */
+    bool exclusive;
+};
+
+static struct needs needs_of(const struct pfmx_planner *p, const struct resolved *event)
+{
+    struct needs needs = { .counters = usable_counters(p, event), .compared = UINT64_MAX };
+    uint32_t reach = 0, always_blocked = p->job.target.usable;
+    bool all_block = true, all_claim = true;
+
+    if (!event->route_count)
+        return needs;
+    needs.exclusive = true;
+    FOR_EACH_BIT(r, open_routes(&p->job, event)) {
+        const struct route *route = &pfmx_routes[event->routes + r];
+
+        if (!(route->counters & needs.counters))
+            continue;
+        reach |= route->counters;
+        always_blocked &= route->blocks;
+        needs.partners |= route->blocks;
+        needs.registers |= BIT64(route->pmc);
+        needs.compared &= route->compared;
+        needs.exclusive &= route->claim == CLAIM_EXCLUSIVE;
+        all_block &= route->blocks != 0;
+        all_claim &= route->claim != CLAIM_NONE;
+    }
+    needs.counters &= reach;
+    needs.monopoly = needs.counters & ~always_blocked ? 0 : always_blocked;
+    needs.partners = all_block && !(event->flags & IS_TAKEN_ALONE) ? needs.partners : 0;
+    needs.registers = all_claim ? needs.registers : 0;
+    return needs;
+}
+
+/* Counters */
+
+static uint32_t bound_by_counters(struct pfmx_planner *p, bool *has_pairs)
+{
+    clear_flow(&p->flow);
+    for (uint32_t i = 0; i < p->distinct_count; i++) {
+        struct needs needs = needs_of(p, &p->events[i].resolved);
+        bool always = i < p->always_count;
+
+        FOR_EACH_BIT(counter, needs.monopoly) {
+            pfmx_flow_add(&p->flow, BIT(counter), always, 1);
+        }
+        if (!needs.monopoly)
+            pfmx_flow_add(&p->flow, needs.counters, always, 1);
+        if (needs.partners)
+            pfmx_flow_add(&p->flow, needs.partners, always, 1);
+        *has_pairs |= needs.partners != 0;
+    }
+    return pfmx_flow_solve(&p->flow);
+}
+
+/* Sizes: groups and merge pairs cannot be split, so they pack into a set of counters like bins. */
+
+/* How many of these counters the item takes at least. A shared event counts for its owner. */
+static unsigned size_within(const struct pfmx_planner *p, uint32_t index, uint32_t counters)
+{
+    const struct item *item = &p->items[index];
+    unsigned size = 0;
+
+    for (uint32_t i = 0; i < item->size; i++) {
+        const struct distinct *event = &p->events[p->members[item->first + i]];
+        struct needs needs = needs_of(p, &event->resolved);
+
+        if (event->owner != index)
+            continue;
+        size +=
+            needs.monopoly ? count_bits(needs.monopoly & counters) : !(needs.counters & ~counters);
+        size += needs.partners && !(needs.partners & ~counters);
+    }
+    return size;
+}
+
+/* The bounds of Martello and Toth, and of rounding down, for each unit size. */
+static uint32_t bound_by_sizes(const struct pfmx_planner *p, uint32_t counters)
+{
+    uint32_t of_size[PFMX_MAX_EVENTS + 1] = { 0 }, bound = 0;
+    uint32_t room = pfmx_flow_room(&p->flow, counters);
+
+    for (uint32_t i = 0; room > 2 && i < p->item_count; i++)
+        of_size[size_within(p, i, counters)]++;
+    for (uint32_t unit = 2; unit <= room; unit++) {
+        uint32_t units = 0, space = 0;
+
+        for (uint32_t size = unit; size <= room; size++) {
+            units += of_size[size] * (size / unit);
+            space += of_size[size] * (size + unit > room ? room : size);
+        }
+        bound = larger(bound, larger(divide_up(units, room / unit), divide_up(space, room)));
+    }
+    return bound;
+}
+
+/* Registers */
+
+/* Registers that some event can choose between form a bank. Its values all compare alike. */
+struct banks {
+    uint64_t members[MAX_COLUMNS], compared[MAX_COLUMNS]; /* of each register's bank */
+    uint32_t counters[MAX_COLUMNS];                       /* that each register can serve */
+    uint32_t alone_count; /* the events that have all of `alone_counters` to themselves */
+    uint32_t alone_counters;
+};
+
+static void join_bank(struct banks *banks, struct needs needs)
+{
+    uint64_t members = needs.registers, compared = needs.compared;
+
+    FOR_EACH_BIT(pmc, needs.registers) {
+        members |= banks->members[pmc];
+        compared &= banks->compared[pmc];
+    }
+    FOR_EACH_BIT(pmc, members) {
+        banks->members[pmc] = members;
+        banks->compared[pmc] = compared;
+    }
+}
+
+static void survey_banks(const struct pfmx_planner *p, struct banks *banks)
+{
+    *banks = (struct banks){ .alone_counters = UINT32_MAX };
+    memset(banks->compared, 0xff, sizeof banks->compared);
+    for (uint32_t i = 0; i < p->distinct_count; i++) {
+        const struct resolved *event = &p->events[i].resolved;
+        struct needs needs = needs_of(p, event);
+
+        if (needs.monopoly && i >= p->always_count) {
+            banks->alone_count++;
+            banks->alone_counters &= needs.monopoly;
+        }
+        join_bank(banks, needs);
+        for (unsigned r = 0; needs.registers && r < event->route_count; r++) {
+            const struct route *route = &pfmx_routes[event->routes + r];
+
+            banks->counters[route->pmc] |= route->counters & needs.counters;
+        }
+    }
+}
+
+static bool is_counted(const struct banks *banks, struct needs needs)
+{
+    /* The runs of the events that are taken alone are added, so the others must not fit there. */
+    return needs.registers && !needs.monopoly && !(needs.counters & ~banks->alone_counters);
+}
+
+/* Link each event to the next that could share its register. The set gets the first of each. */
+static void link_sharers(const struct pfmx_planner *p, const struct banks *banks,
+                         struct number_set set, uint32_t *next)
+{
+    for (uint32_t i = p->distinct_count; i-- > 0;) {
+        const struct resolved *event = &p->events[i].resolved;
+        struct needs needs = needs_of(p, event);
+
+        if (!is_counted(banks, needs))
+            continue;
+
+        uint64_t bank = banks->members[lowest_bit(needs.registers)];
+        uint64_t compared = banks->compared[lowest_bit(bank)];
+
+        FOR_EACH_SLOT(slot, set, mix(mix(0, bank), needs.exclusive ? i : event->extra & compared)) {
+            const struct resolved *other = *slot == NOTHING ? NULL : &p->events[*slot].resolved;
+
+            if (other && (needs.exclusive || (event->extra ^ other->extra) & compared ||
+                          !(needs_of(p, other).registers & bank)))
+                continue;
+            next[i] = *slot;
+            *slot = i;
+            break;
+        }
+    }
+}
+
+/* The most events that one of these registers can serve in a run, beside the always-events. */
+static uint32_t most_served(const struct pfmx_planner *p, const struct banks *banks,
+                            uint64_t registers)
+{
+    uint32_t most = 1;
+
+    FOR_EACH_BIT(pmc, registers) {
+        uint32_t room = count_bits(banks->counters[pmc]);
+
+        for (uint32_t i = 0; room > 0 && i < p->always_count; i++)
+            room -= !(usable_counters(p, &p->events[i].resolved) & ~banks->counters[pmc]);
+        most = larger(most, room);
+    }
+    return most;
+}
+
+static void add_sharers(struct pfmx_planner *p, const struct banks *banks, uint32_t first,
+                        const uint32_t *next)
+{
+    uint64_t any = 0, fewest = needs_of(p, &p->events[first].resolved).registers;
+    uint32_t count = 0;
+
+    if (first < p->always_count) {
+        pfmx_flow_add(&p->flow, fewest, true, 1);
+        return;
+    }
+    for (uint32_t i = first; i != NOTHING; i = next[i], count++) {
+        uint64_t registers = needs_of(p, &p->events[i].resolved).registers;
+
+        any |= registers;
+        fewest = count_bits(registers) < count_bits(fewest) ? registers : fewest;
+    }
+
+    uint32_t needed = count > 1 ? divide_up(count, most_served(p, banks, any)) : 1;
+
+    pfmx_flow_add(&p->flow, fewest, false, 1);
+    if (needed > 1)
+        pfmx_flow_add(&p->flow, any, false, needed - 1);
+}
+
+static uint32_t bound_by_registers(struct pfmx_planner *p)
+{
+    struct number_set set = pfmx_plan_new_set(p);
+    struct banks banks;
+
+    survey_banks(p, &banks);
+    link_sharers(p, &banks, set, p->heads);
+    clear_flow(&p->flow);
+    for (uint32_t slot = 0; slot < set.size; slot++)
+        if (set.slots[slot] != NOTHING)
+            add_sharers(p, &banks, set.slots[slot], p->heads);
+    return banks.alone_count + pfmx_flow_solve(&p->flow);
+}
+
+uint32_t pfmx_plan_bound(struct pfmx_planner *p)
+{
+    const struct target *target = &p->job.target;
+    bool has_sizes = p->member_count > p->item_count;
+    uint32_t bound = bound_by_counters(p, &has_sizes);
+
+    if (has_sizes) {
+        bound = larger(bound, bound_by_sizes(p, target->usable));
+        bound = larger(bound, bound_by_sizes(p, target->usable & target->pmu->general_max));
+        for (unsigned i = 0; i < p->flow.count; i++)
+            bound = larger(bound, bound_by_sizes(p, (uint32_t)p->flow.demands[i].columns));
+    }
+    return larger(bound, bound_by_registers(p));
+}
