@@ -32,6 +32,8 @@ struct pfmx_plan_request {
     uint32_t effort;
 };
 
+struct pfmx_planner;
+
 /* Valid while the workspace and the request's events stay unchanged. */
 struct pfmx_plan {
     size_t run_count;
@@ -47,7 +49,7 @@ struct pfmx_plan_error {
     size_t culprits[PFMX_MAX_EVENTS]; /* indexes of the request's events */
 };
 
-/* The bytes of workspace for so many events, about 120 each; 0 past PFMX_MAX_PLAN_EVENTS. */
+/* The bytes of workspace for so many events, 40 KB and 128 each; 0 past PFMX_MAX_PLAN_EVENTS. */
 size_t pfmx_plan_workspace_size(size_t count);
 
 /*
@@ -58,7 +60,7 @@ enum pfmx_status pfmx_plan(const struct pfmx_pmu *pmu, const struct pfmx_plan_re
                            const struct pfmx_options *options, void *workspace, size_t size,
                            struct pfmx_plan *plan, struct pfmx_plan_error *error);
 
-/* Its events are in the request's order, so the always-events come first. */
+/* Its events are in the order of their first mention, so the always-events come first. */
 struct pfmx_run {
     size_t count;
     struct pfmx_event events[PFMX_MAX_EVENTS]; /* for pfmx_encode_events or pfmx_export */

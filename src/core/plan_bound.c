@@ -50,20 +50,78 @@ static struct needs needs_of(const struct pfmx_planner *p, const struct resolved
 
 /* Counters */
 
+/* For each event, a list of its places in `members`. */
+struct memberships {
+    uint32_t *first;       /* by event */
+    uint32_t *next, *item; /* by place */
+    uint32_t *met_by;      /* by event: the last event that counted it as a companion */
+};
+
+static struct memberships list_memberships(const struct pfmx_planner *p)
+{
+    size_t count = p->request.count;
+    struct memberships lists = { p->spare, p->spare + count, p->spare + 2 * count, p->heads };
+
+    memset(lists.first, 0xff, count * sizeof *lists.first);
+    memset(lists.met_by, 0xff, count * sizeof *lists.met_by);
+    for (uint32_t i = 0; i < p->item_count; i++) {
+        for (uint32_t m = 0; p->items[i].size > 1 && m < p->items[i].size; m++) {
+            uint32_t place = p->items[i].first + m;
+
+            lists.item[place] = i;
+            lists.next[place] = lists.first[p->members[place]];
+            lists.first[p->members[place]] = place;
+        }
+    }
+    return lists;
+}
+
+static bool needs_general(const struct pfmx_planner *p, uint32_t event)
+{
+    return !(usable_counters(p, &p->events[event].resolved) & ~p->job.target.pmu->general_max);
+}
+
+/* An event in several groups must be in enough runs to meet all its companions. */
+static uint32_t runs_of_event(const struct pfmx_planner *p, struct memberships lists,
+                              uint32_t event)
+{
+    uint32_t companions = 0, room;
+
+    lists.met_by[event] = event;
+    for (uint32_t place = lists.first[event]; place != NOTHING; place = lists.next[place]) {
+        const struct item *group = &p->items[lists.item[place]];
+
+        for (uint32_t m = 0; m < group->size; m++) {
+            uint32_t other = p->members[group->first + m];
+
+            companions += lists.met_by[other] != event && needs_general(p, other);
+            lists.met_by[other] = event;
+        }
+    }
+    if (companions == 0)
+        return 1;
+    /* The always-events are in the flow by now, and one companion is known to fit. */
+    room = pfmx_flow_room(&p->flow, p->job.target.usable & p->job.target.pmu->general_max);
+    return divide_up(companions, larger(room - needs_general(p, event), 1));
+}
+
 static uint32_t bound_by_counters(struct pfmx_planner *p, bool *has_pairs)
 {
+    struct memberships lists = list_memberships(p);
+
     clear_flow(&p->flow);
     for (uint32_t i = 0; i < p->distinct_count; i++) {
         struct needs needs = needs_of(p, &p->events[i].resolved);
+        uint32_t runs = runs_of_event(p, lists, i);
         bool always = i < p->always_count;
 
         FOR_EACH_BIT(counter, needs.monopoly) {
-            pfmx_flow_add(&p->flow, BIT(counter), always, 1);
+            pfmx_flow_add(&p->flow, BIT(counter), always, runs);
         }
         if (!needs.monopoly)
-            pfmx_flow_add(&p->flow, needs.counters, always, 1);
+            pfmx_flow_add(&p->flow, needs.counters, always, runs);
         if (needs.partners)
-            pfmx_flow_add(&p->flow, needs.partners, always, 1);
+            pfmx_flow_add(&p->flow, needs.partners, always, runs);
         *has_pairs |= needs.partners != 0;
     }
     return pfmx_flow_solve(&p->flow);

@@ -43,8 +43,8 @@ static uint32_t merge_event(struct pfmx_planner *p, struct number_set set)
 
         if (!encode_alike(&earlier->resolved, resolved))
             continue;
-        /* Of two spellings, the one with fewer legal counters stands for both. */
-        if (earlier->resolved.counters & ~resolved->counters)
+        /* The hardware sees no names, so the spelling with more legal counters stands for both. */
+        if (resolved->counters & ~earlier->resolved.counters)
             *earlier = *event;
         return *slot;
     }
@@ -90,6 +90,16 @@ static enum pfmx_status merge_events(struct pfmx_planner *p, struct pfmx_plan_er
     return PFMX_OK;
 }
 
+/* The message advises two runs, so it must say why the planner did not make them. */
+static void add_cause(struct pfmx_error *error, bool always)
+{
+    const char *cause = always ? " (an always-event is in every run)" : " (they are in one group)";
+    size_t length = strlen(error->message);
+
+    if (length + strlen(cause) < sizeof error->message)
+        memcpy(error->message + length, cause, strlen(cause) + 1);
+}
+
 static enum pfmx_status refuse_loaded(struct pfmx_planner *p, enum fault fault,
                                       struct pfmx_plan_error *error)
 {
@@ -109,6 +119,8 @@ static enum pfmx_status refuse_loaded(struct pfmx_planner *p, enum fault fault,
         error->culprits[error->culprit_count++] = p->events[p->loaded[i]].source;
     }
     error->error.culprits = 0;
+    if (error->culprit_count > 1)
+        add_cause(&error->error, p->event_of[error->culprits[0]] < p->always_count);
     return error->error.status;
 }
 

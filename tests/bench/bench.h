@@ -50,6 +50,7 @@ bool peer_encode(const char *name);
 void bench_native(void);
 void bench_classic(void);
 void bench_startup(const char *build);
+void bench_plan(void);
 void bench_worst(void);
 
 #endif

@@ -1,6 +1,6 @@
 # The commands once more, with a host that the tests choose.
 
-PACKAGES += groff-base
+PACKAGES += groff-base linux-perf
 
 FAKE_HOST_COMMANDS := $(COMMANDS:$(BUILD)/%=$(BUILD)/tests/cmd/%)
 

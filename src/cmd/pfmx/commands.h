@@ -4,6 +4,8 @@
 
 int run_encode(int argc, char **argv);
 
+int run_plan(int argc, char **argv);
+
 int run_pmus(int argc, char **argv);
 int run_doctor(int argc, char **argv);
 

@@ -2,12 +2,14 @@
 #include "../refusal.h"
 #include "batch.h"
 #include "commands.h"
+#include "export.h"
 #include "result.h"
 
 #include <stdlib.h>
 
 struct encoder {
     struct pmu_request request;
+    struct export_request export;
     const char *file;
     bool json, batch;
     struct pmu_candidates candidates;
@@ -73,6 +75,19 @@ static int print_result(struct encoder *encoder, const struct result *result)
     return EXIT_SUCCESS;
 }
 
+static int print_export(const struct encoder *encoder, const struct result *result,
+                        struct refusal refusal)
+{
+    struct buffer out = { 0 };
+    struct pfmx_error error;
+    bool done = add_export(&out, &encoder->export, result->choice, result->events,
+                           result->config->event_count, &error);
+
+    buffer_flush(&out, stdout);
+    refusal.error = &error;
+    return done ? EXIT_SUCCESS : print_refusal(&refusal);
+}
+
 static int encode_list(void *state, const struct event_list *list)
 {
     struct encoder *encoder = state;
@@ -95,7 +110,11 @@ static int encode_list(void *state, const struct event_list *list)
     if (pfmx_encode(choice->pmu, event_list_join(list, &encoder->joined), &choice->options, &config,
                     &error))
         return print_refusal(&refusal);
-    return print_result(encoder, &(struct result){ choice, events, &config });
+
+    const struct result result = { choice, events, &config };
+
+    return encoder->export.wanted ? print_export(encoder, &result, refusal)
+                                  : print_result(encoder, &result);
 }
 
 static int encode_arguments(struct encoder *encoder, int argc, char **argv)
@@ -114,9 +133,8 @@ int run_encode(int argc, char **argv)
 {
     struct encoder encoder = { 0 };
     const struct cli_group groups[] = {
-        pmu_group(&encoder.request),
-        { "Options", options, take_option, &encoder },
-        target_group(&encoder.request),
+        pmu_group(&encoder.request),          { "Options", options, take_option, &encoder },
+        export_group(&encoder.export, false), target_group(&encoder.request),
         unit_group(&encoder.request),
     };
     int first = cli_parse(&usage, groups, COUNT_OF(groups), argc, argv);
@@ -126,6 +144,7 @@ int run_encode(int argc, char **argv)
         cli_usage_error("--batch reads standard input, so it takes no events and no --file");
     if (!encoder.batch && !has_events && !encoder.request.options.use)
         cli_usage_error("name at least one event");
+    check_export_usage(&encoder.export, encoder.json);
     if (!find_candidates(&encoder.request, encoder.json, &encoder.candidates))
         return EXIT_REFUSED;
 

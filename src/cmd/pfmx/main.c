@@ -13,6 +13,7 @@ static const struct command {
     int (*run)(int argc, char **argv);
 } commands[] = {
     { "encode", "give each event a counter, and print the register values", run_encode },
+    { "plan", "split any number of events into the fewest runs", run_plan },
     { "pmus", "list the PMUs", run_pmus },
     { "doctor", "say whether this machine can count, and if not, why", run_doctor },
 };

@@ -1,0 +1,105 @@
+/* Planning, from the events' text to the plan; and export. */
+#include "bench.h"
+
+#include <perfmon/pfmx_export.h>
+#include <perfmon/pfmx_plan.h>
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#define ROUNDS 9
+
+static struct pfmx_event events[PFMX_MAX_PLAN_EVENTS];
+static struct pfmx_plan plan;
+
+struct list {
+    const struct pfmx_pmu *pmu;
+    struct texts texts;
+    void *workspace;
+};
+
+static size_t plan_list(const void *input)
+{
+    const struct list *list = input;
+    struct pfmx_plan_request request = { .events = events, .count = list->texts.count };
+
+    for (size_t i = 0; i < request.count; i++)
+        if (pfmx_event_parse(list->pmu, list->texts.of[i], &events[i], NULL))
+            fail("cannot parse", list->texts.of[i]);
+    if (pfmx_plan(list->pmu, &request, NULL, list->workspace,
+                  pfmx_plan_workspace_size(request.count), &plan, NULL))
+        fail("cannot plan", list->texts.of[0]);
+    return 1;
+}
+
+/* The table again and again, each time with another counter mask, so that the events differ. */
+static struct texts variants(const char *pmu, const struct texts *names, size_t count)
+{
+    struct texts texts = { NULL, 0 };
+    struct pfmx_event event;
+    char text[512];
+
+    for (size_t i = 0; texts.count < count; i++) {
+        size_t pass = i / names->count;
+
+        snprintf(text, sizeof text, "%s:c=%zu:%s", names->of[i % names->count], 1 + pass % 255,
+                 pass < 255 ? "u" : "k");
+        if (!pfmx_event_parse(need_pmu(pmu), text, &event, NULL))
+            add_text(&texts, text);
+    }
+    return texts;
+}
+
+static void bench_list(const char *pmu, struct texts texts)
+{
+    struct list list = { need_pmu(pmu), texts, malloc(pfmx_plan_workspace_size(texts.count)) };
+    struct work work = { plan_list, NULL, &list, 0 };
+
+    measure(&work, 1, ROUNDS);
+    printf("%-10s %8zu %8zu %8zu %8zu %9.3f\n", pmu, texts.count, plan.distinct_count,
+           plan.run_count, plan.lower_bound, work.nanoseconds / 1e6);
+    free(list.workspace);
+    free_texts(&texts);
+}
+
+static size_t export_set(const void *input)
+{
+    const struct pfmx_pmu *pmu = need_pmu("spr");
+    char text[4096];
+
+    for (unsigned i = 0; i < 100; i++)
+        if (pfmx_export(pmu, events, 4, NULL, input, text, sizeof text, NULL, NULL))
+            fail("cannot export", "spr");
+    return 100;
+}
+
+static void bench_export(void)
+{
+    static const char *const set[] = { "cycles", "instructions", "branches", "L2_RQSTS.MISS" };
+    static const char *const formats[] = { "perf", "wrmsr", "c" };
+
+    for (size_t i = 0; i < COUNT_OF(set); i++)
+        pfmx_event_parse(need_pmu("spr"), set[i], &events[i], NULL);
+    printf("\n%-24s %9s\n", "export of 4 events", "us");
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        struct work work = { export_set, NULL, &(struct pfmx_export){ .format = i }, 0 };
+
+        measure(&work, 1, ROUNDS);
+        printf("%-24s %9.2f\n", formats[i], work.nanoseconds / 1e3);
+    }
+}
+
+void bench_plan(void)
+{
+    static const char *const pmus[] = { "spr", "clx", "zen5", "fam15h", "netburst", "montecito" };
+    struct texts names = all_names("spr");
+
+    printf("\n%-10s %8s %8s %8s %8s %9s   goal: 10 for spr's table\n", "plan", "events", "distinct",
+           "runs", "bound", "ms");
+    for (size_t i = 0; i < COUNT_OF(pmus); i++)
+        bench_list(pmus[i], all_names(pmus[i]));
+    for (size_t count = 1000; count <= PFMX_MAX_PLAN_EVENTS; count *= 10)
+        bench_list("spr", variants("spr", &names, count));
+    free_texts(&names);
+    bench_export();
+}

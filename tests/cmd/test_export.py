@@ -1,0 +1,196 @@
+"""--format, checked by the tools that its texts are for: perf, a shell and the C compiler."""
+
+import os
+import re
+import shlex
+import subprocess
+import tempfile
+from pathlib import Path
+
+from tests.cmd.commands import REFUSED, WRONG_USAGE, CommandTest
+
+OFFCORE = "OFFCORE_RESPONSE.DEMAND_RFO.ANY_RESPONSE"
+USER = {"exclude_kernel": 1, "exclude_hv": 1}
+PERF_TYPES = {"cpu": 4, "cpu_core": 4, "cpu_atom": 10, "armv8_cortex_a55": 11}
+PERF_FIELDS = {"type", "config", "config1", "precise_ip", "exclude_user", "exclude_kernel",
+               "exclude_hv", "exclude_host", "exclude_guest"}
+
+
+class ExportTest(CommandTest):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+
+
+class Perf(ExportTest):
+    def attrs(self, events, pmus):
+        """The attr of each event, as perf first tries it on a machine with these PMUs."""
+        root = Path(tempfile.mkdtemp(dir=self.folder))
+        for pmu in pmus:
+            device = root / "bus/event_source/devices" / pmu
+            (device / "format").mkdir(parents=True)
+            (device / "type").write_text(f"{PERF_TYPES[pmu]}\n")
+            if pmu != "cpu":
+                (device / "cpus").write_text("0\n")
+        (root / "devices/system/cpu").mkdir(parents=True)
+        (root / "devices/system/cpu/online").write_text("0\n")
+        done = subprocess.run(["perf", "stat", "-vv", "-e", events, "true"], text=True,
+                              capture_output=True, env=os.environ | {"SYSFS_PATH": str(root)})
+        attrs = []
+        for block in re.findall(r"^perf_event_attr:\n(.*?)^---", done.stderr, re.M | re.S):
+            fields = re.findall(r"^  (?:\{ \w+, )?(\w+)(?: \})? +(0x[0-9a-f]+|\d+)\b", block, re.M)
+            attrs.append({name: int(value, 0) for name, value in fields if name in PERF_FIELDS})
+        self.assertTrue(attrs, done.stderr)
+        return attrs
+
+    def test_perf_builds_the_same_attr(self):
+        rows = [
+            ("skl L2_RQSTS.MISS", "cpu", {"config": 0x3F24, **USER}),
+            ("skl cycles:k", "cpu", {"config": 0x3C, "exclude_user": 1, "exclude_hv": 1}),
+            ("skl cycles:u:k", "cpu", {"config": 0x3C, "exclude_hv": 1}),
+            ("skl cycles:u:k:h", "cpu", {"config": 0x3C}),
+            ("skl cycles:mg", "cpu", {"config": 0x3C, "exclude_host": 1, **USER}),
+            ("skl cycles:mh", "cpu", {"config": 0x3C, "exclude_guest": 1, **USER}),
+            ("skl L2_RQSTS.MISS:c=2:i:intx", "cpu", {"config": 0x102803F24, **USER}),
+            ("skl read", "cpu", {"config": 0xEAD, **USER}),
+            (f"skl {OFFCORE}", "cpu", {"config": 0x1B7, "config1": 0x10002, **USER}),
+            ("skl INST_RETIRED.PREC_DIST:pp", "cpu", {"config": 0x1C0, "precise_ip": 2, **USER}),
+            ("skl MEM_TRANS_RETIRED.LOAD_LATENCY_GT_32", "cpu",
+             {"config": 0x1CD, "config1": 32, "precise_ip": 1, **USER}),
+            ("zen4 cpu/event=0x18e,umask=0x1f/", "cpu", {"config": 0x100001F8E, **USER}),
+            ("zen4 r3", "cpu", {"config": 3, **USER}),
+            ("adl_glc branches", "cpu_core cpu_atom", {"config": 0xC4, **USER}),
+            ("adl_grt branches", "cpu_core cpu_atom", {"type": 10, "config": 0xC4, **USER}),
+            ("adl_grt branches --perf-pmu cpu", "cpu", {"config": 0xC4, **USER}),
+            ("arm_n1 cycles", "", {"config": 0x11, **USER}),
+            ("arm_ac55 cycles --perf-pmu armv8_cortex_a55", "armv8_cortex_a55",
+             {"type": 11, "config": 0x11, **USER}),
+        ]
+        for request, pmus, want in rows:
+            with self.subTest(request=request):
+                text = self.output(f"pfmx encode --format perf --pmu {request}").rstrip("\n")
+                self.assertEqual(self.attrs(text, pmus.split())[0], {"type": 4} | want, text)
+                self.assertEqual("," in text, "config1" in want, text)
+
+    def test_a_list_keeps_its_order(self):
+        text = self.output(f"pfmx encode --format perf --pmu skl branches {OFFCORE} r3f24")
+        configs = [attr["config"] for attr in self.attrs(text.strip(), ["cpu"])]
+        self.assertEqual(list(dict.fromkeys(configs)), [0xC4, 0x1B7, 0x3F24])
+
+    def test_each_run_of_a_plan_is_a_group(self):
+        lines = self.output("pfmx plan --format perf --pmu hsw --always cycles:k "
+                            "L1D_PEND_MISS.PENDING L1D_PEND_MISS.PENDING:c=1").splitlines()
+        self.assertEqual(lines, ["{r3c:kGH,r148:uGH}", "{r3c:kGH,r1000148:uGH}"])
+        self.assertEqual(self.attrs(lines[0], ["cpu"])[0],
+                         {"type": 4, "config": 0x3C, "exclude_user": 1, "exclude_hv": 1})
+
+    def test_a_batch_gives_a_line_for_each_set(self):
+        self.assertEqual(self.output("pfmx encode --format perf --pmu skl --batch",
+                                     stdin=b"cycles\nr3f24 branches\n"),
+                         "r3c:uGH\nr3f24:uGH,rc4:uGH\n")
+
+
+class Wrmsr(ExportTest):
+    def writes(self, request, **variables):
+        """Run the lines with a wrmsr that only reports: the CPUs, and ADDRESS=VALUE in order."""
+        script = 'wrmsr() { echo "$@"; }\n' + self.output(f"pfmx encode --format wrmsr {request}")
+        done = subprocess.run(["/bin/sh", "-c", script], capture_output=True, text=True,
+                              env={"PATH": str(self.folder)} | variables)
+        calls = re.findall(r"^-p (\d+) 0x(\w+) 0x(\w+)$", done.stdout, re.M)
+        self.assertEqual(len(calls), done.stdout.count("\n"))
+        return {cpu for cpu, _, _ in calls}, " ".join(f"{a}={v}" for _, a, v in calls)
+
+    def test_the_order_is_safe(self):
+        rows = [
+            (f"skl cycles {OFFCORE}",
+             "38f=0 38d=0 186=0 1a6=10002 30a=0 c1=0 38d=a0 186=5101b7 38f=200000001"),
+            ("skl L2_RQSTS.MISS --lacks global-control", "186=0 c1=0 186=513f24"),
+            # The odd select comes before the counters and the even select.
+            ("zen4 r3", "c0000301=0 c0010200=0 c0010202=f004000ff c0010203=0 c0010201=0 "
+                        "c0010200=510003 c0000301=3"),
+            ("zen2 cycles:mg --reserve 0", "c0010202=0 c0010203=0 c0010202=10000510076"),
+            # The first select's enable bit starts both counters.
+            ("p6 r79 rc0", "186=0 187=0 c1=0 c2=0 187=1100c0 186=510079"),
+            ("p6 r12", "186=0 187=0 c2=0 187=110012 186=400000"),
+            # The ESCR comes before the CCCR, which starts the counter.
+            ("netburst instr_retired:NBOGUSNTAG", "36c=0 3b8=4000204 30c=0 36c=4039000"),
+        ]
+        for request, want in rows:
+            with self.subTest(request=request):
+                self.assertEqual(self.writes(f"--pmu {request}"), ({"0"}, want))
+
+    def test_a_hybrid_assumes_no_cpu(self):
+        self.assertEqual(self.writes("--pmu adl_grt cycles"), (set(), ""))
+        self.assertEqual(self.writes("--pmu adl_grt cycles", CPU="16")[0], {"16"})
+        self.assertEqual(self.writes("--pmu adl_grt cycles --cpu 17")[0], {"17"})
+
+
+class Header(ExportTest):
+    PROGRAM = r"""
+        #include "set.h"
+        #include "set.h"
+        #include <stdio.h>
+        #define SHOW(name, number, address, value) \
+            printf("%s %x %x %llx\n", #name, number, address, value);
+        int main(void) { SET_PMCS(SHOW) SET_PMDS(SHOW) SET_ENABLES(SHOW) BODY return 0; }
+    """
+
+    def printed(self, request, body=""):
+        header = self.output(f"pfmx encode --format c --prefix SET --pmu {request}")
+        (self.folder / "set.h").write_text(header)
+        (self.folder / "main.c").write_text(self.PROGRAM.replace("BODY", body))
+        subprocess.run([*shlex.split(os.environ.get("DOCS_CC", "cc")), "-std=c99", "-pedantic",
+                        "-Wall", "-Wextra", "-Werror", "main.c"], cwd=self.folder, check=True)
+        return subprocess.check_output(self.folder / "a.out", text=True).splitlines()
+
+    def test_it_has_the_registers_and_the_attr(self):
+        body = r"""printf("%s %d %s %d %x %x %llx %llx %d%d%d%d%d %d %d\n", SET_PMU,
+            SET_EVENT_COUNT, SET_EVENT1_NAME, SET_EVENT0_COUNTER, SET_EVENT0_ADDRESS,
+            SET_EVENT0_RDPMC, SET_EVENT1_CONFIG, SET_EVENT1_CONFIG1, SET_EVENT1_EXCLUDE_USER,
+            SET_EVENT1_EXCLUDE_KERNEL, SET_EVENT1_EXCLUDE_HV, SET_EVENT1_EXCLUDE_HOST,
+            SET_EVENT1_EXCLUDE_GUEST, SET_EVENT1_PRECISE_IP, SET_NEEDS_PEBS_BUFFER);"""
+        self.assertEqual(self.printed(f"skl cycles {OFFCORE}:mh", body), [
+            "FIXED_CTRL 10 38d a0", "PERFEVTSEL0 0 186 5101b7", "OFFCORE_RSP0 13 1a6 10002",
+            "FIXED_CTR1 11 30a 0", "PMC0 0 c1 0", "PERF_GLOBAL_CTRL ffffffff 38f 200000001",
+            "skl 2 OFFCORE_RESPONSE:DEMAND_RFO.ANY_RESPONSE:u:mh 17 30a 40000001 1b7 10002 01101 "
+            "0 0"])
+
+    def test_it_holds_what_encode_gives_on_every_family(self):
+        ranges = "--code-range start=0x4000,end=0x4400 --data-range start=0x8000,end=0x9000"
+        rows = [("arm_n1 cycles r8", ""), ("netburst replay_event:NBOGUS:L1_LD_MISS", ""),
+                ("amd64_fam15h --ibs-op period=4096", ""), ("zen5 r3 cycles", ""),
+                (f"itanium2 {ranges} LOADS_RETIRED", "SET_IBRS(SHOW) SET_DBRS(SHOW)")]
+        for request, body in rows:
+            with self.subTest(request=request):
+                answer = self.answer(f"pfmx encode --json --pmu {request}")
+                lines = [line.split() for line in self.printed(request, body)]
+                want = [(row["name"], int(row.get("value", "0"), 16))
+                        for row in answer["pmcs"] + answer["pmds"] + answer["enable"]]
+                self.assertEqual([(line[0], int(line[3], 16)) for line in lines[:len(want)]], want)
+                self.assertEqual({line[0][:3] for line in lines[len(want):]},
+                                 {"IBR", "DBR"} if body else set())
+
+    def test_a_long_header_is_whole(self):
+        events = " ".join(f"r{code:x}" for code in range(0x40, 0x5F))
+        self.assertEqual(len(self.printed(f"arm_pmuv3 --counters 31 {events}")), 2 * 31 + 2)
+
+    def test_the_default_prefix_names_the_pmu(self):
+        self.assertIn("#define PFMX_ADL_GLC_EVENT_COUNT 1\n",
+                      self.output("pfmx encode --format c --pmu adl_glc cycles"))
+
+
+class Refusals(CommandTest):
+    def test_nothing_is_printed(self):
+        rows = [
+            ("encode --pmu arm_n1 --format wrmsr cycles", REFUSED, "not programmed through MSRs"),
+            ("encode --pmu skl --format c --prefix 'A B' cycles", REFUSED, "C identifier"),
+            ("plan --pmu nhm --format perf r1 r2 r3 r4 r5 UNC_CLK_UNHALTED", REFUSED, "UNC_CLK"),
+            ("encode --pmu skl --format xml cycles", WRONG_USAGE, "perf, wrmsr, c"),
+            ("plan --pmu skl --format c cycles", WRONG_USAGE, "perf"),
+            ("encode --pmu skl --format c --json cycles", WRONG_USAGE, "not both"),
+            ("encode --pmu skl --cpu 1 cycles", WRONG_USAGE, "needs --format wrmsr"),
+            ("encode --pmu skl --format perf --prefix A cycles", WRONG_USAGE, "needs --format c"),
+            ("plan --pmu skl --perf-pmu cpu cycles", WRONG_USAGE, "needs --format perf"),
+        ]
+        for line, status, words in rows:
+            with self.subTest(line=line):
+                self.assertEqual(self.assert_fails(f"pfmx {line}", status, words).stdout, "")

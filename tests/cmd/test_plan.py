@@ -1,0 +1,115 @@
+"""pfmx plan. tests/core/test_plan.c has the planner's properties."""
+
+import itertools
+
+from tests.cmd.commands import REFUSED, WRONG_USAGE, CommandTest
+
+PENDING, STALLS = "L1D_PEND_MISS.PENDING", "CYCLE_ACTIVITY.STALLS_L1D_PENDING"
+
+
+def raw_codes(count, first=0x40):
+    return " ".join(f"r{first + n:x}" for n in range(count))
+
+
+def offcore(value):
+    return f"cpu/event=0xb7,umask=1,offcore_rsp={value}/"
+
+
+class Json(CommandTest):
+    def test_the_fewest_runs(self):
+        sets = "L1D_READS_SET0 L1D_READS_SET1 BE_L1D_FPU_BUBBLE_ALL"
+        rows = [
+            ("skl --always cycles", 1),
+            (f"hsw {PENDING} {STALLS}", 2),
+            (f"arm_n1 {raw_codes(12)}", 2),
+            (f"arm_n1 --reserve 0 {raw_codes(12)}", 3),
+            (f"arm_n1 --always r8 --always r9,r10 {raw_codes(12)}", 4),
+            (f"skl {' '.join(offcore(value) for value in range(1, 6))}", 3),
+            (f"skl --always {offcore(1)} {' '.join(offcore(value) for value in range(1, 6))}", 4),
+            (f"skl FRONTEND_RETIRED.DSB_MISS FRONTEND_RETIRED.L2_MISS {offcore(1)} cycles", 3),
+            ("skl '{r1,r2,r3}' '{r4,r5,r6}' '{r7,r8}'", 3),
+            ("skl '{r1,r2,r3}' '{r2,r3,r4}' r1", 1),
+            # Only the second spelling may use Core 2's fixed counter.
+            ("core INST_RETIRED.ANY_P '{INSTRUCTIONS_RETIRED,r1,r2}'", 1),
+            (f"itanium2 {sets}", 3),
+            ("montecito DATA_EAR_CACHE_LAT4 DATA_EAR_CACHE_LAT8 DATA_EAR_ALAT", 3),
+            ("netburst replay_event:NBOGUS:L1_LD_MISS replay_event:NBOGUS:L2_LD_MISS", 2),
+            ("netburst instr_retired:NBOGUSNTAG instr_retired:NBOGUSTAG instr_retired:BOGUSTAG", 2),
+        ]
+        for request, runs in rows:
+            with self.subTest(request=request):
+                plan = self.answer(f"pfmx plan --json --pmu {request}")
+                self.assertEqual((len(plan["runs"]), plan["lower_bound"], plan["minimal"]),
+                                 (runs, runs, True))
+
+    def test_each_run_is_what_encode_gives(self):
+        plan = self.answer(f"pfmx plan --json --pmu hsw --always cycles {PENDING} {STALLS} r3c")
+        self.assertEqual(plan["runs"], [self.answer(f"pfmx encode --json --pmu hsw cycles {event}")
+                                        for event in (PENDING, STALLS)])
+        self.assertEqual(plan["distinct"], 3)
+        self.assertEqual([tuple(row.values()) for row in plan["requested"]],
+                         [("cycles", 0, 0), (PENDING, 0, 1), (STALLS, 1, 1), ("r3c", 0, 0)])
+
+    def test_a_file_as_people_save_it(self):
+        saved = f"\ufeff# L1\r\n{{{PENDING},\r\n branches}}\r\n\r\n{STALLS.lower()} # two\r\n"
+        self.assertEqual(
+            self.answer("pfmx plan --json --pmu hsw -f -", stdin=saved.encode())["runs"],
+            self.answer(f"pfmx plan --json --pmu hsw {{{PENDING},branches}} {STALLS}")["runs"])
+
+    def test_a_plan_without_proof_says_so(self):
+        # Each event meets eleven others, three at a time: 48 places, or twelve runs of four.
+        pairs = " ".join(f"{{r{a},r{b}}}" for a, b in itertools.combinations(range(61, 73), 2))
+        plan = self.answer(f"pfmx plan --json --pmu amd64_k7 --effort 1 {pairs}")
+        self.assertFalse(plan["minimal"])
+        self.assertEqual(plan["lower_bound"], 12)
+        self.assertGreater(len(plan["runs"]), 12)
+        self.assertIn("not proven minimal (lower bound 12)",
+                      self.output(f"pfmx plan --pmu amd64_k7 --effort 1 {pairs}"))
+
+
+class Grid(CommandTest):
+    def test_names_stand_under_their_counters(self):
+        self.assertEqual(
+            self.output(f"pfmx plan --pmu hsw --always cycles {PENDING} {STALLS} r3c"),
+            "PMU: hsw (Intel Haswell)\n"
+            "3 events (1 repeat merged) in 2 runs: minimal (lower bound 2).\n\n"
+            "     Counter\n"
+            "Run  2                                  17\n"
+            "1    L1D_PEND_MISS.PENDING              cycles\n"
+            "2    CYCLE_ACTIVITY.STALLS_L1D_PENDING  cycles\n")
+
+    def test_a_wide_grid_has_numbers_and_a_key(self):
+        text = self.output(f"pfmx plan --pmu arm_pmuv3 --counters 31 {raw_codes(200, 0x4000)}")
+        self.assertLessEqual(max(map(len, text.splitlines())), 100)
+        _, *grids, key = text.split("\n\n")
+        cells = [cell for grid in grids for row in grid.splitlines()[2:]
+                 for cell in row.split()[1:] if cell != "-"]
+        self.assertEqual(sorted(map(int, cells)), list(range(1, 201)))
+        self.assertEqual([row.split() for row in key.splitlines()[1:]],
+                         [[str(n + 1), f"r{0x4000 + n:x}"] for n in range(200)])
+
+
+class Refusals(CommandTest):
+    def test_the_culprits_are_named_as_typed(self):
+        many = raw_codes(40)
+        rows = [
+            (f"{many} {{{PENDING},cycles,{STALLS}}}", "no_assignment", [PENDING, STALLS]),
+            (f"--always {STALLS} cycles {PENDING}", "no_assignment", [STALLS, PENDING]),
+            (f"--reserve 2 cycles {PENDING}", "no_assignment", [PENDING]),
+            (f"{many} NO_SUCH", "unknown_event", ["NO_SUCH"]),
+            ("--lacks tsx cycles branches:intx", "unsupported", ["branches:intx"]),
+            ("--always {cycles branches", "syntax", []),
+            ("-f /dev/null", "syntax", []),
+        ]
+        for request, error, events in rows:
+            with self.subTest(request=request):
+                answer = self.answer(f"pfmx plan --json --pmu hsw {request}", REFUSED)
+                self.assertEqual((answer["error"], answer["events"]), (error, events))
+
+    def test_a_fault_in_a_file_has_its_line(self):
+        self.assert_fails("pfmx plan --pmu hsw -f -", REFUSED, ":3: ", stdin=b"cycles\n\nNO_SUCH\n")
+
+    def test_wrong_usage(self):
+        for line, words in [("", "at least one event"), ("--effort 0 cycles", "--effort")]:
+            with self.subTest(line=line):
+                self.assert_fails(f"pfmx plan --pmu hsw {line}", WRONG_USAGE, words)
