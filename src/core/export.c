@@ -7,7 +7,7 @@ void pfmx_export_event_name(struct exporter *x, unsigned event)
     struct text *text = &x->text;
     size_t room = text->length < text->size ? text->size - text->length : 0;
 
-    text->length += pfmx_event_format(x->target.pmu, &x->events[event], x->target.options,
+    text->length += pfmx_event_format(x->target.pmu, &x->request.events[event], x->target.options,
                                       room ? text->buffer + text->length : NULL, room);
 }
 
@@ -28,7 +28,7 @@ bool pfmx_is_identifier(const char *text)
     return word.length > 0 && !*end_of(word) && (*text < '0' || *text > '9');
 }
 
-static enum fault write_format(struct exporter *x)
+static enum pfmx_status write_format(struct exporter *x)
 {
     switch (x->how->format) {
     case PFMX_FORMAT_PERF:
@@ -38,7 +38,7 @@ static enum fault write_format(struct exporter *x)
     case PFMX_FORMAT_C:
         return pfmx_export_c(x);
     }
-    return FAULT_BAD_FORMAT;
+    return bad_setting(x, "there is no such format");
 }
 
 enum pfmx_status pfmx_export(const struct pfmx_pmu *pmu, const struct pfmx_event *events,
@@ -46,22 +46,20 @@ enum pfmx_status pfmx_export(const struct pfmx_pmu *pmu, const struct pfmx_event
                              const struct pfmx_export *how, char *buffer, size_t size,
                              size_t *length, struct pfmx_error *error)
 {
-    const struct request request = { pmu, options, NULL, events };
-    struct exporter x = { how, events, .text = { buffer, size, 0 }, .blamed = NO_EVENT };
+    struct exporter x = { how, request_of_events(pmu, options, events), error,
+                          .text = { buffer, size, 0 } };
     enum pfmx_status status = pfmx_encode_events(pmu, events, count, options, &x.config, error);
 
     if (status)
         return status;
-
-    enum fault fault =
-        how && (buffer || !size) ? init_target(&x.target, pmu, options) : FAULT_NULL_ARGUMENT;
-
-    if (!fault && !(fault = write_format(&x))) {
-        if (length)
-            *length = x.text.length;
-        if (pfmx_text_finish(&x.text) < size)
-            return PFMX_OK;
-        fault = FAULT_SMALL_BUFFER;
-    }
-    return pfmx_report(&request, fault, x.blamed, (struct span){ NULL, 0 }, error);
+    if (!how || (!buffer && size))
+        return bad_setting(&x, pfmx_fault_message(FAULT_NULL_ARGUMENT));
+    init_target(&x.target, pmu, options);
+    if ((status = write_format(&x)))
+        return status;
+    if (length)
+        *length = x.text.length;
+    if (pfmx_text_finish(&x.text) >= size)
+        return pfmx_refuse(NULL, PFMX_E_LIMIT, NO_EVENT, "the text does not fit the buffer", error);
+    return PFMX_OK;
 }

@@ -8,17 +8,17 @@
 
 struct exporter {
     const struct pfmx_export *how;
-    const struct pfmx_event *events;
+    struct request request;
+    struct pfmx_error *error;
     struct target target;
     struct pfmx_config config;
     struct text text;
-    unsigned blamed; /* after a fault: an event, or NO_EVENT */
 };
 
-/* Each writes nothing if it returns a fault. */
-enum fault pfmx_export_perf(struct exporter *x);
-enum fault pfmx_export_wrmsr(struct exporter *x);
-enum fault pfmx_export_c(struct exporter *x);
+/* Each writes nothing if it refuses. */
+enum pfmx_status pfmx_export_perf(struct exporter *x);
+enum pfmx_status pfmx_export_wrmsr(struct exporter *x);
+enum pfmx_status pfmx_export_c(struct exporter *x);
 
 /* Add an event's canonical spelling, which has no quote, backslash or newline. */
 void pfmx_export_event_name(struct exporter *x, unsigned event);
@@ -29,10 +29,15 @@ struct span pfmx_hybrid_name(const struct pfmx_pmu *pmu);
 /* Whether the text is a C identifier. */
 bool pfmx_is_identifier(const char *text);
 
-static inline enum fault blame_exported(struct exporter *x, unsigned event, enum fault fault)
+/* The format cannot express an event, or the set (NO_EVENT). */
+static inline enum pfmx_status inexpressible(struct exporter *x, unsigned event, const char *why)
 {
-    x->blamed = event;
-    return fault;
+    return pfmx_refuse(&x->request, PFMX_E_UNSUPPORTED, event, why, x->error);
+}
+
+static inline enum pfmx_status bad_setting(struct exporter *x, const char *why)
+{
+    return pfmx_refuse(NULL, PFMX_E_ARGUMENT, NO_EVENT, why, x->error);
 }
 
 static inline void add_hex_after(struct text *text, const char *before, uint64_t value)

@@ -99,10 +99,10 @@ static void add_registers(struct exporter *x)
         define_list(x, "_DBRS(X)", config->data.registers, config->data.register_count);
 }
 
-enum fault pfmx_export_c(struct exporter *x)
+enum pfmx_status pfmx_export_c(struct exporter *x)
 {
     if (x->how->prefix && !pfmx_is_identifier(x->how->prefix))
-        return FAULT_BAD_PREFIX;
+        return bad_setting(x, "the prefix must be a C identifier");
     /* With no include guard, a second header with this prefix is diagnosed and not skipped. */
     pfmx_text_add(&x->text, "/* Written by pfmx " PFMX_VERSION ". */");
     define(x, NO_EVENT, "_PMU \"");
@@ -114,5 +114,5 @@ enum fault pfmx_export_c(struct exporter *x)
         add_event(x, i);
     add_registers(x);
     pfmx_text_add(&x->text, "\n");
-    return FAULT_NONE;
+    return PFMX_OK;
 }

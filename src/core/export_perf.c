@@ -5,18 +5,18 @@
 
 #define DEFAULT_NAME "cpu"
 
-static enum fault check(struct exporter *x)
+static enum pfmx_status check(struct exporter *x)
 {
     if (x->how->linux_name && !pfmx_is_identifier(x->how->linux_name))
-        return FAULT_BAD_LINUX_NAME;
+        return bad_setting(x, "perf's name for a PMU has only letters, digits and underscores");
     if (!x->target.pmu->config_bits)
-        return FAULT_NO_PERF_PMU;
+        return inexpressible(x, NO_EVENT, "perf has no raw codes for the events of this PMU");
     if (x->target.options->use)
-        return FAULT_NO_PERF_UNIT;
+        return inexpressible(x, NO_EVENT, "perf's event list cannot set up the LBR or IBS");
     for (unsigned i = 0; i < x->config.event_count; i++)
         if (!x->config.events[i].perf.valid)
-            return blame_exported(x, i, FAULT_NO_PERF_EVENT);
-    return FAULT_NONE;
+            return inexpressible(x, i, "perf has no raw code for an uncore or IBS event");
+    return PFMX_OK;
 }
 
 /* perf's defaults differ from ours: every level, and no guests once there is a `u` or a `p`. */
@@ -54,20 +54,20 @@ static void add_event(struct text *text, struct span name, const struct pfmx_per
     add_letters(text, perf);
 }
 
-enum fault pfmx_export_perf(struct exporter *x)
+enum pfmx_status pfmx_export_perf(struct exporter *x)
 {
     const char *given = x->how->linux_name;
     struct span name =
         given ? (struct span){ given, strlen(given) } : pfmx_hybrid_name(x->target.pmu);
-    enum fault fault = check(x);
+    enum pfmx_status status = check(x);
 
-    if (fault)
-        return fault;
+    if (status)
+        return status;
     pfmx_text_add(&x->text, x->how->group ? "{" : "");
     for (unsigned i = 0; i < x->config.event_count; i++) {
         pfmx_text_add(&x->text, i ? "," : "");
         add_event(&x->text, name, &x->config.events[i].perf);
     }
     pfmx_text_add(&x->text, x->how->group ? "}" : "");
-    return FAULT_NONE;
+    return PFMX_OK;
 }

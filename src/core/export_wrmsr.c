@@ -9,40 +9,33 @@ enum purpose {
     SHARED_ENABLE /* P6's first select starts both counters */
 };
 
-static enum fault check_event(const struct exporter *x, unsigned index)
-{
-    const struct pfmx_pmu *pmu = x->target.pmu;
-    struct resolved event;
-    enum fault fault = pfmx_resolve(&x->target, &x->events[index], &event);
+#define NEEDS_DRIVER "PEBS, IBS and the LBR need a driver's set-up, which wrmsr cannot give"
 
-    if (fault)
-        return fault;
-    if (event.flags & (IS_SAMPLED | IS_IBS))
-        return FAULT_NO_MSR_SAMPLING;
-    if ((event.only == ONLY_GUEST || event.only == ONLY_HOST) &&
-        !pmu->modifier_bits[PFMX_MOD_GUEST])
-        return FAULT_NO_MSR_GUEST;
-    return FAULT_NONE;
-}
-
-static enum fault check(struct exporter *x)
+static enum pfmx_status check(struct exporter *x)
 {
     const struct target *target = &x->target;
+    const struct pfmx_pmu *pmu = target->pmu;
 
-    if (target->pmu->family == FAMILY_ARM || target->pmu->family == FAMILY_ITANIUM)
-        return FAULT_NO_MSRS;
+    if (pmu->family == FAMILY_ARM || pmu->family == FAMILY_ITANIUM)
+        return inexpressible(x, NO_EVENT,
+                             "this PMU is not programmed through MSRs; use the format c");
     if (target->options->use)
-        return FAULT_NO_MSR_SAMPLING;
+        return inexpressible(x, NO_EVENT, NEEDS_DRIVER);
     for (unsigned i = 0; i < x->config.event_count; i++) {
-        enum fault fault = check_event(x, i);
+        const struct pfmx_event *event = &x->request.events[i];
+        uint32_t counter = BIT(x->config.events[i].counter);
 
-        if (fault)
-            return blame_exported(x, i, fault);
+        if (x->config.events[i].perf.precise_ip || counter & pmu->others & ~pmu->uncore)
+            return inexpressible(x, i, NEEDS_DRIVER);
+        if (modifier_value(event, PFMX_MOD_GUEST) != modifier_value(event, PFMX_MOD_HOST) &&
+            !pmu->modifier_bits[PFMX_MOD_GUEST])
+            return inexpressible(x, i, "no register here tells a guest from its host; use perf");
     }
-    if (target->present & ~target->usable &&
-        (target->pmu->enable_count || target->pmu->rules & RULE_SHARED_ENABLE))
-        return FAULT_NO_MSR_SHARING;
-    return FAULT_NONE;
+    if (target->present & ~target->usable && (pmu->enable_count || pmu->rules & RULE_SHARED_ENABLE))
+        return inexpressible(x, NO_EVENT,
+                             "wrmsr would stop the reserved or unavailable counters, "
+                             "which share an enable register with the others");
+    return PFMX_OK;
 }
 
 /* A counter that the PMC controls, or PFMX_NONE. */
@@ -128,12 +121,12 @@ static void demand_cpu(struct exporter *x)
     pfmx_text_add(&x->text, "/cpus}\"\n");
 }
 
-enum fault pfmx_export_wrmsr(struct exporter *x)
+enum pfmx_status pfmx_export_wrmsr(struct exporter *x)
 {
-    enum fault fault = check(x);
+    enum pfmx_status status = check(x);
 
-    if (fault)
-        return fault;
+    if (status)
+        return status;
     if (needs_cpu_variable(x))
         demand_cpu(x);
     pfmx_text_add(&x->text, "# Stop\n");
@@ -154,5 +147,5 @@ enum fault pfmx_export_wrmsr(struct exporter *x)
         pfmx_export_event_name(x, i);
         pfmx_text_add(&x->text, "\n");
     }
-    return FAULT_NONE;
+    return PFMX_OK;
 }

@@ -108,18 +108,35 @@ static void solve(struct pfmx_planner *p)
     renumber(p);
 }
 
-static enum fault check_request(const struct pfmx_plan_request *request, const void *workspace,
-                                size_t size)
+static enum pfmx_status check_request(const struct pfmx_plan_request *request, size_t size,
+                                      struct pfmx_error *error)
 {
     if (request->count > PFMX_MAX_PLAN_EVENTS)
-        return FAULT_PLAN_TOO_LONG;
-    if (request->count == 0)
-        return FAULT_NO_EVENTS;
-    if (!request->events || !workspace)
-        return FAULT_NULL_ARGUMENT;
+        return pfmx_refuse(NULL, PFMX_E_LIMIT, NO_EVENT, "a plan takes at most 100000 events",
+                           error);
     if (request->always_count > request->count)
-        return FAULT_ALWAYS_COUNT;
-    return size < pfmx_plan_workspace_size(request->count) ? FAULT_SMALL_WORKSPACE : FAULT_NONE;
+        return pfmx_refuse(NULL, PFMX_E_ARGUMENT, NO_EVENT, "always_count is more than count",
+                           error);
+    if (size < pfmx_plan_workspace_size(request->count))
+        return pfmx_refuse(NULL, PFMX_E_ARGUMENT, NO_EVENT,
+                           "the workspace is smaller than pfmx_plan_workspace_size says", error);
+    return PFMX_OK;
+}
+
+static enum pfmx_status begin(const struct pfmx_pmu *pmu, const struct pfmx_plan_request *request,
+                              const struct pfmx_options *options, bool has_outputs, size_t size,
+                              struct target *target, struct pfmx_error *error)
+{
+    enum fault fault = FAULT_NULL_ARGUMENT;
+
+    if (pmu && request && (request->events || !request->count) && has_outputs)
+        fault = request->count ? init_target(target, pmu, options) : FAULT_NO_EVENTS;
+    if (!fault)
+        return check_request(request, size, error);
+
+    const struct request asked = request_of_events(pmu, options, NULL);
+
+    return pfmx_report(&asked, fault, NO_EVENT, (struct span){ NULL, 0 }, error);
 }
 
 enum pfmx_status pfmx_plan(const struct pfmx_pmu *pmu, const struct pfmx_plan_request *request,
@@ -127,14 +144,13 @@ enum pfmx_status pfmx_plan(const struct pfmx_pmu *pmu, const struct pfmx_plan_re
                            struct pfmx_plan *plan, struct pfmx_plan_error *error)
 {
     struct target target;
-    enum fault fault =
-        pmu && request && plan ? check_request(request, workspace, size) : FAULT_NULL_ARGUMENT;
+    enum pfmx_status status = begin(pmu, request, options, workspace && plan, size, &target,
+                                    error ? &error->error : NULL);
 
-    if (fault || (fault = init_target(&target, pmu, options))) {
+    if (status) {
         if (error)
             error->culprit_count = 0;
-        return pfmx_report(&(struct request){ pmu, options, NULL, NULL }, fault, NO_EVENT,
-                           (struct span){ NULL, 0 }, error ? &error->error : NULL);
+        return status;
     }
 
     struct carver carver = { workspace, -(uintptr_t)workspace % ALIGNMENT };
@@ -142,10 +158,7 @@ enum pfmx_status pfmx_plan(const struct pfmx_pmu *pmu, const struct pfmx_plan_re
 
     p->request = *request;
     p->job.target = target;
-
-    enum pfmx_status status = pfmx_plan_gather(p, error);
-
-    if (status)
+    if ((status = pfmx_plan_gather(p, error)))
         return status;
     solve(p);
     *plan = (struct pfmx_plan){ p->best, p->lower_bound, p->best == p->lower_bound,

@@ -54,8 +54,8 @@ static enum pfmx_status refuse_event(const struct pfmx_planner *p, uint32_t inde
                                      struct pfmx_plan_error *error)
 {
     const struct target *target = &p->job.target;
-    const struct request request = { target->pmu, target->options, NULL,
-                                     &p->request.events[index] };
+    const struct request request =
+        request_of_events(target->pmu, target->options, &p->request.events[index]);
 
     if (!error)
         return pfmx_fault_status(fault);
@@ -104,7 +104,8 @@ static enum pfmx_status refuse_loaded(struct pfmx_planner *p, enum fault fault,
                                       struct pfmx_plan_error *error)
 {
     struct pfmx_event events[PFMX_MAX_EVENTS];
-    const struct request request = { p->job.target.pmu, p->job.target.options, NULL, events };
+    const struct request request =
+        request_of_events(p->job.target.pmu, p->job.target.options, events);
 
     if (!error)
         return pfmx_fault_status(fault);

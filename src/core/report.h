@@ -30,6 +30,10 @@ const char *pfmx_fault_message(enum fault fault);
 RARE enum pfmx_status pfmx_report(const struct request *request, enum fault fault, unsigned index,
                                   struct span blamed, struct pfmx_error *error);
 
+/* The same with a message of the caller's own. `request` is read only if there is an event. */
+RARE enum pfmx_status pfmx_refuse(const struct request *request, enum pfmx_status status,
+                                  unsigned index, const char *message, struct pfmx_error *error);
+
 /* Report what pfmx_fit returned. This reorders the job's events. */
 RARE enum pfmx_status pfmx_report_fit(const struct request *request, struct job *job,
                                       enum fault fault, struct pfmx_error *error);
