@@ -34,7 +34,7 @@ LIB_OBJECTS := $(ENGINE_OBJECTS) $(call objects,$(sort $(wildcard src/host/*.c s
 # Each folder of src/cmd is a command; the files beside the folders serve them all.
 COMMANDS := $(patsubst src/cmd/%/,$(BUILD)/%,$(wildcard src/cmd/*/))
 
-all: $(BUILD)/libpfmx.a $(BUILD)/libpfmx.so $(COMMANDS)
+all: $(BUILD)/libpfmx.a $(if $(filter no,$(ELF)),,$(BUILD)/libpfmx.so $(COMMANDS))
 
 # This file changes only when a setting does, and then everything is rebuilt.
 SETTINGS := $(BUILD)/settings

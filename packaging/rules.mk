@@ -20,6 +20,7 @@ INSTALL_FILES = $(FILES_ENVIRONMENT) \
 	packaging/files
 
 install: all
+	$(if $(filter no,$(ELF)),$(error Only ELF systems can install; copy $(BUILD)/libpfmx.a and include/))
 	@$(INSTALL_FILES) install
 
 uninstall:

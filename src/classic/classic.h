@@ -10,6 +10,12 @@
 
 #include <stdatomic.h>
 
+#ifdef _WIN32
+#define flockfile     _lock_file
+#define funlockfile   _unlock_file
+#define secure_getenv getenv /* Windows has no set-user-ID programs */
+#endif
+
 /*
  * The API's one PMU. A selection never changes and is never freed, so a call that has read the
  * current one is safe from a pfm_force_pmu in another thread.

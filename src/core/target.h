@@ -16,7 +16,9 @@ struct target {
     bool v6;          /* the index into a register's addresses */
 };
 
-extern const struct pfmx_options pfmx_default_options __attribute__((visibility("hidden")));
+#pragma GCC visibility push(hidden)
+extern const struct pfmx_options pfmx_default_options;
+#pragma GCC visibility pop
 
 /* A level's bit flips, because Arm's bits exclude a level where others include it. */
 static inline uint64_t select_of_levels(const struct pfmx_pmu *pmu, unsigned levels)

@@ -15,7 +15,9 @@ struct family_ops {
 };
 
 /* A hook that none of the family's events or units calls for is NULL. */
-extern const struct family_ops pfmx_families[FAMILY_COUNT] __attribute__((visibility("hidden")));
+#pragma GCC visibility push(hidden)
+extern const struct family_ops pfmx_families[FAMILY_COUNT];
+#pragma GCC visibility pop
 
 enum fault pfmx_intel_refine(const struct target *target, const struct pfmx_event *event,
                              struct resolved *out);

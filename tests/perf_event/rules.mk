@@ -16,7 +16,8 @@ FAKE_LDFLAGS := $(foreach name,syscall ioctl read __read_chk close fopen fopen64
 	-Wl,--defsym=__wrap___read_chk=__wrap_read
 
 $(PERF_EVENT_TESTS): $(BUILD)/%: $(BUILD)/obj/%.o $(FAKE_KERNEL) $(BUILD)/libpfmx.a \
-		$(call objects,tests/perf_event/requests.c tests/support/expect.c)
+		$(call objects,tests/perf_event/requests.c tests/support/expect.c \
+			tests/support/untouched.c)
 	@mkdir -p $(@D)
 	$(LINK) -o $@ $(filter %.o,$^) $(BUILD)/libpfmx.a $(FAKE_LDFLAGS) -lcmocka
 

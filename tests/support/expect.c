@@ -3,8 +3,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#define PATTERN 0xa5
-
 const struct pfmx_pmu *expect_pmu(const char *name)
 {
     const struct pfmx_pmu *pmu = pfmx_pmu_find(name);
@@ -76,19 +74,4 @@ struct pfmx_error expect_refusal(const struct refusal_row *row)
     if (!is_untouched(&config, sizeof config))
         fail_msg("%s %s: the refusal changed the configuration", row->pmu, row->events);
     return error;
-}
-
-void mark_untouched(void *output, size_t size)
-{
-    memset(output, PATTERN, size);
-}
-
-bool is_untouched(const void *output, size_t size)
-{
-    const unsigned char *bytes = output;
-
-    for (size_t i = 0; i < size; i++)
-        if (bytes[i] != PATTERN)
-            return false;
-    return true;
 }

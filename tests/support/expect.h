@@ -3,6 +3,7 @@
 #define TESTS_SUPPORT_EXPECT_H
 
 #include "support/testing.h"
+#include "support/untouched.h"
 
 #include <perfmon/pfmx.h>
 
@@ -45,9 +46,5 @@ struct pfmx_error expect_refusal(const struct refusal_row *row);
 #define EXPECT_REFUSALS(rows)                                                                      \
     FOR_EACH_ROW(row, rows)                                                                        \
     expect_refusal(row)
-
-/* Outputs are filled with a pattern before a call that must not touch them. */
-void mark_untouched(void *output, size_t size);
-bool is_untouched(const void *output, size_t size);
 
 #endif

@@ -1,0 +1,14 @@
+/* All that the engine may ask of a C library. No system header is on the path beside this one. */
+#ifndef TESTS_CROSS_FREESTANDING_STRING_H
+#define TESTS_CROSS_FREESTANDING_STRING_H
+
+#include <stddef.h>
+
+void *memchr(const void *bytes, int value, size_t length);
+int memcmp(const void *left, const void *right, size_t length);
+void *memcpy(void *to, const void *from, size_t length);
+void *memmove(void *to, const void *from, size_t length);
+void *memset(void *to, int value, size_t length);
+size_t strlen(const char *string);
+
+#endif

@@ -1,0 +1,49 @@
+# make check-cross builds for each target below with warnings as errors; check.py compares them.
+
+cross_PACKAGES := clang musl-tools qemu-user gcc-mingw-w64-x86-64-win32 \
+	gcc-i686-linux-gnu libc6-dev-i386-cross gcc-aarch64-linux-gnu libc6-dev-arm64-cross \
+	gcc-s390x-linux-gnu libc6-dev-s390x-cross
+
+CROSS := $(BUILD)/cross
+CROSS_TARGETS := gcc clang musl i686 aarch64 s390x mingw freestanding
+
+tools = CC=$(1)-gcc AR=$(1)-ar
+NO_BACKENDS := PERFMON2=no PERF_EVENT=no
+gcc_BUILD := CC=gcc all transcript
+clang_BUILD := CC=clang all transcript
+musl_BUILD := CC=musl-gcc CPPFLAGS=-I$(CROSS)/kernel all transcript
+i686_BUILD := $(call tools,i686-linux-gnu) all transcript
+aarch64_BUILD := $(call tools,aarch64-linux-gnu) all transcript
+s390x_BUILD := $(call tools,s390x-linux-gnu) all transcript
+mingw_BUILD := $(call tools,x86_64-w64-mingw32) $(NO_BACKENDS) ELF=no all transcript
+freestanding_BUILD = $(call tools,i686-linux-gnu) $(NO_BACKENDS) freestanding-transcript \
+	CPPFLAGS='-ffreestanding -nostdinc -Itests/cross/freestanding \
+		-isystem $(shell i686-linux-gnu-gcc -print-file-name=include)'
+
+check-cross: $(CROSS_TARGETS:%=cross-%)
+	BUILD=$(abspath $(CROSS)) $(PYTHON) -B tests/cross/check.py
+
+# The tables are generated once, for all targets.
+$(CROSS_TARGETS:%=cross-%): cross-%: deps-cross $(GENERATED)
+	$(MAKE) BUILD=$(CROSS)/$* READY_TABLES=$(BUILD)/gen PMUS=all CFLAGS='-O2 -Werror' CPPFLAGS= \
+		LDFLAGS= $($*_BUILD)
+
+# musl-gcc lacks the kernel's headers, and must not see glibc's, which lie beside them.
+cross-musl: $(CROSS)/kernel
+$(CROSS)/kernel:
+	mkdir -p $@
+	ln -s /usr/include/linux /usr/include/asm-generic /usr/include/$$(gcc -print-multiarch)/asm $@
+
+# These two are for the builds above.
+NATIVE_TRANSCRIPT := tests/cross/transcript.c tests/cross/native.c tests/requests/native.c
+
+transcript: $(call objects,$(NATIVE_TRANSCRIPT) tests/cross/classic.c tests/cross/hosted.c \
+		tests/requests/classic.c) $(BUILD)/libpfmx.a
+	$(LINK) -static -o $(BUILD)/$@ $^
+
+# Every object of the engine is linked, used or not. libgcc has the 64-bit arithmetic.
+freestanding-transcript: $(call objects,$(NATIVE_TRANSCRIPT)) $(ENGINE_OBJECTS)
+	$(COMPILE) $(PRIVATE_CPPFLAGS) -Itests -static -nostdlib -e start -o $(BUILD)/transcript \
+		tests/cross/freestanding/start.c $^ -lgcc
+
+.PHONY: check-cross $(CROSS_TARGETS:%=cross-%) transcript freestanding-transcript
