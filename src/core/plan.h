@@ -128,7 +128,7 @@ static inline uint64_t mix(uint64_t hash, uint64_t value)
 
 /* Runs the statement that follows at each slot that a hash may be in. The last one is NOTHING. */
 #define FOR_EACH_SLOT(slot, set, hash)                                                             \
-    for (uint32_t *slot = (set).slots + (((hash) >> 32) * (set).size >> 32);;                      \
+    for (uint32_t * (slot) = (set).slots + (((hash) >> 32) * (set).size >> 32);;                   \
          (slot) = (slot) + 1 == (set).slots + (set).size ? (set).slots : (slot) + 1)
 
 /* Resolve and merge the request's events, and make the items. */

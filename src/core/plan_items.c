@@ -103,7 +103,7 @@ static void add_cause(struct pfmx_error *error, bool always)
 static enum pfmx_status refuse_loaded(struct pfmx_planner *p, enum fault fault,
                                       struct pfmx_plan_error *error)
 {
-    struct pfmx_event events[PFMX_MAX_EVENTS];
+    struct pfmx_event events[PFMX_MAX_EVENTS] = { 0 };
     const struct request request =
         request_of_events(p->job.target.pmu, p->job.target.options, events);
 

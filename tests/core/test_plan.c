@@ -163,10 +163,10 @@ static void read_table(void)
 
     table.count = 0;
     for (uint16_t i = 0; !pfmx_entry_at(t.pmu, NULL, i, PFMX_NO_MASK, &entry); i++) {
-        for (uint16_t mask = 0; mask <= entry.mask_count; mask++) {
+        for (unsigned mask = 0; mask <= entry.mask_count; mask++) {
             assert_true(table.count < MOST_IN_TABLE);
             table.of[table.count] =
-                (struct pfmx_event){ i, mask < entry.mask_count, .masks = { mask } };
+                (struct pfmx_event){ i, mask < entry.mask_count, .masks = { (uint16_t)mask } };
             table.count += fits(&table.of[table.count], 1);
         }
     }
@@ -281,9 +281,11 @@ static void expect_minimal_conflict(void)
 
 static void draw_target(uint64_t *seed, const struct model *model)
 {
+    uint64_t bits = random_bits(seed);
+
     t.options.target.smt_off = model->smt_counters && one_in(seed, 4);
     if (one_in(seed, 3))
-        t.options.target.reserved = (uint32_t)(random_bits(seed) & random_bits(seed));
+        t.options.target.reserved = (uint32_t)(bits & bits >> 32);
     if (one_in(seed, 4))
         t.options.target.unavailable[0] = UINT64_C(1) << random_below(seed, 64) % model->pmc_limit;
 }
