@@ -338,6 +338,10 @@ enum pfmx_status pfmx_event_parse(const struct pfmx_pmu *pmu, const char *text,
 size_t pfmx_event_format(const struct pfmx_pmu *pmu, const struct pfmx_event *event,
                          const struct pfmx_options *options, char *buffer, size_t size);
 
+/* Write it as its vendor does, such as "L2_RQSTS.MISS", with only the levels that it names. */
+size_t pfmx_event_name(const struct pfmx_pmu *pmu, const struct pfmx_event *event, char *buffer,
+                       size_t size);
+
 /* The length of a list's first event: up to the end, or a comma that is not within "/.../". */
 size_t pfmx_event_length(const char *list);
 

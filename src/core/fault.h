@@ -28,6 +28,14 @@
     X(UNCLOSED, SYNTAX, "the closing / is missing") \
     X(BAD_NUMBER, SYNTAX, "@ is not a decimal or 0x number of at most 64 bits") \
     X(VALUE_EXPECTED, SYNTAX, "@ needs a value, after =") \
+    X(NO_VALUE, SYNTAX, "give a select value, a perf code or register=value pairs") \
+    X(NOT_A_PAIR, SYNTAX, "@ is not register=value; only a single value may stand alone") \
+    X(UNKNOWN_REGISTER, SYNTAX, "# has no control register @") \
+    X(BAD_REGISTER, ARGUMENT, "a register is not a PMC of #, or is given twice") \
+    X(REGISTER_TWICE, SYNTAX, "the register @ is given two values") \
+    X(NO_PERF_CODE, UNSUPPORTED, "perf has no code for this on #; give register=value pairs") \
+    X(NO_WORDS, SYNTAX, "give a word to search for") \
+    X(TOO_MANY_WORDS, LIMIT, "a search takes at most 16 words, in 4096 bytes") \
     X(OTHER_PMU, PMU, "@ does not name the PMU #") \
     X(UNKNOWN_EVENT, EVENT, "# has no event @") \
     X(UNKNOWN_MASK, MASK, "@ is neither a mask of this event nor a modifier") \

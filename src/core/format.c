@@ -1,4 +1,5 @@
 /* The canonical spelling of an event. */
+#include "core/entry.h"
 #include "core/lookup.h"
 #include "core/resolve.h"
 #include "core/text.h"
@@ -7,7 +8,8 @@
 static const uint8_t level_order[] = { PFMX_MOD_USER, PFMX_MOD_KERNEL, PFMX_MOD_HYPERVISOR,
                                        PFMX_MOD_RING1, PFMX_MOD_RING2 };
 
-static void add_name(struct text *text, const struct pfmx_pmu *pmu, const struct pfmx_event *event)
+static void add_name(struct text *text, const struct pfmx_pmu *pmu, const struct pfmx_event *event,
+                     const char *separator)
 {
     const struct event_row *row = event_row(pmu, event->index);
 
@@ -22,7 +24,7 @@ static void add_name(struct text *text, const struct pfmx_pmu *pmu, const struct
                 next = event->masks[i];
         if (next == row->mask_count)
             return;
-        pfmx_text_add(text, ":");
+        pfmx_text_add(text, separator);
         pfmx_text_add(text, name_of(mask_row(pmu, row, (unsigned)next)));
         last = next;
     }
@@ -54,13 +56,14 @@ static bool matters(const struct pfmx_event *event, const struct resolved *base,
 }
 
 static void add_colon_form(struct text *text, const struct pfmx_pmu *pmu,
-                           const struct pfmx_event *event, const struct resolved *base)
+                           const struct pfmx_event *event, const struct resolved *base,
+                           const char *separator)
 {
     if (event->index == PFMX_BY_NUMBER) {
         pfmx_text_add(text, "r");
         pfmx_text_hex(text, base->select);
     } else {
-        add_name(text, pmu, event);
+        add_name(text, pmu, event, separator);
     }
     for (size_t i = 0; i < COUNT_OF(level_order); i++) {
         const char *name = pfmx_modifiers[level_order[i]].name;
@@ -79,7 +82,8 @@ static void add_colon_form(struct text *text, const struct pfmx_pmu *pmu,
 
 /* Only this form can give config1. */
 static void add_slash_form(struct text *text, const struct pfmx_pmu *pmu,
-                           const struct pfmx_event *event, const struct resolved *base)
+                           const struct pfmx_event *event, const struct resolved *base,
+                           const char *separator)
 {
     uint32_t lettered = 0;
 
@@ -88,7 +92,7 @@ static void add_slash_form(struct text *text, const struct pfmx_pmu *pmu,
         pfmx_text_hex(text, base->select);
     } else {
         pfmx_text_add(text, "cpu/");
-        add_name(text, pmu, event);
+        add_name(text, pmu, event, separator);
     }
     pfmx_text_add(text, ",config1=0x");
     pfmx_text_hex(text, event->config1);
@@ -111,8 +115,8 @@ static void add_slash_form(struct text *text, const struct pfmx_pmu *pmu,
     }
 }
 
-size_t pfmx_event_format(const struct pfmx_pmu *pmu, const struct pfmx_event *event,
-                         const struct pfmx_options *options, char *buffer, size_t size)
+static size_t spell(const struct pfmx_pmu *pmu, const struct pfmx_event *event,
+                    const struct pfmx_options *options, bool canonical, char *buffer, size_t size)
 {
     struct text text = { buffer, buffer ? size : 0, 0 };
     struct target target;
@@ -124,7 +128,24 @@ size_t pfmx_event_format(const struct pfmx_pmu *pmu, const struct pfmx_event *ev
         pfmx_combine_masks(pmu, event, &base); /* masks that clash still have a spelling */
     else if (pfmx_resolve_number(pmu, event->config, &base))
         return pfmx_text_finish(&text);
-    base.levels = (uint8_t)pfmx_event_levels(&target, event, base.flags);
-    (event->config1 ? add_slash_form : add_colon_form)(&text, pmu, event, &base);
+    base.levels = canonical || event->given & LEVEL_MODIFIERS
+                      ? (uint8_t)pfmx_event_levels(&target, event, base.flags)
+                      : 0;
+    (event->config1 ? add_slash_form : add_colon_form)(
+        &text, pmu, event, &base,
+        canonical || event->mask_count != 1 ? ":"
+                                            : mask_separator(pmu, event->index, event->masks[0]));
     return pfmx_text_finish(&text);
+}
+
+size_t pfmx_event_format(const struct pfmx_pmu *pmu, const struct pfmx_event *event,
+                         const struct pfmx_options *options, char *buffer, size_t size)
+{
+    return spell(pmu, event, options, true, buffer, size);
+}
+
+size_t pfmx_event_name(const struct pfmx_pmu *pmu, const struct pfmx_event *event, char *buffer,
+                       size_t size)
+{
+    return spell(pmu, event, NULL, false, buffer, size);
 }

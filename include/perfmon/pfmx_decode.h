@@ -1,0 +1,90 @@
+/*
+ * Register values back to events. The rules at the top of pfmx.h hold here too.
+ *
+ * A match is an event that the encoder turns into the given values, when it is put on the given
+ * counter and shared register. Enable and interrupt bits, and IBS's period, are left aside.
+ */
+#ifndef PERFMON_PFMX_DECODE_H
+#define PERFMON_PFMX_DECODE_H
+
+#include <perfmon/pfmx.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+
+#define PFMX_MAX_MATCHES 8  /* that are kept for one counter */
+#define PFMX_MAX_DECODED 80 /* more than the control registers of any PMU */
+
+enum pfmx_input {
+    PFMX_INPUT_REGISTERS,
+    PFMX_INPUT_SELECT, /* the select of any general counter; on NetBurst any ESCR */
+    PFMX_INPUT_PERF    /* perf's config, and its config1 if that was given */
+};
+
+struct pfmx_decoded_register {
+    struct pfmx_register given; /* without number and address unless the input is registers */
+    uint64_t aside;             /* the bits that matching leaves aside */
+    uint64_t unexplained;       /* the other set bits that no counter's first match sets */
+};
+
+struct pfmx_decoded_counter {
+    unsigned counter;    /* PFMX_NONE if the input does not tell */
+    unsigned source;     /* the index of the register that turns it on */
+    const char *missing; /* a register that was not given, but that the event depends on; or NULL */
+    bool upper_half;     /* AMD: it extends the counter below it, and has no event */
+    /* If false, the matches are only the nearest: they leave the unexplained bits clear. */
+    bool exact;
+    bool has_raw;
+    unsigned match_count, left_out;
+    /* Names come first, then names with modifiers, then unions of masks. */
+    struct pfmx_event matches[PFMX_MAX_MATCHES];
+    struct pfmx_event raw; /* with has_raw: an exact match that is given by number */
+};
+
+/* About 50 kB. Array elements past their counts are unset. */
+struct pfmx_decoding {
+    enum pfmx_input input;
+    unsigned register_count, counter_count;
+    struct pfmx_decoded_register registers[PFMX_MAX_DECODED];   /* in the order given */
+    struct pfmx_decoded_counter counters[PFMX_MAX_DECODED / 2]; /* those in use */
+};
+
+/*
+ * Decode one of these. That nothing matches is no error. Of `options`, only the levels and what
+ * the target lacks are used: a value may come from any counter of the model.
+ *
+ *   0x513f24                       a select; perf's config if it has no other bits and no level
+ *   r3f24, cpu/event=0x3c/u        perf's spellings
+ *   0x186=0x5101b7 0x1a6=0x10001   pairs, between blanks or commas. A register is known by its
+ *                                  address or name; by its number if it has no address.
+ */
+enum pfmx_status pfmx_decode(const struct pfmx_pmu *pmu, const char *text,
+                             const struct pfmx_options *options, struct pfmx_decoding *decoding,
+                             struct pfmx_error *error);
+
+/* The same for PMCs such as pfmx_encode gives. Only their `number` and `value` are read. */
+enum pfmx_status pfmx_decode_registers(const struct pfmx_pmu *pmu, const struct pfmx_register *pmcs,
+                                       size_t count, const struct pfmx_options *options,
+                                       struct pfmx_decoding *decoding, struct pfmx_error *error);
+
+struct pfmx_field {
+    const char *name;
+    uint64_t bits;  /* its place in the register; they need not be adjacent */
+    uint64_t value; /* those bits, packed */
+};
+
+/*
+ * The fields of decoding->registers[reg] in turn, from the lowest. False after the last; a
+ * register that holds a single value has none.
+ */
+bool pfmx_decoded_field(const struct pfmx_pmu *pmu, const struct pfmx_decoding *decoding,
+                        unsigned reg, unsigned index, struct pfmx_field *field);
+
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,62 @@
+/*
+ * Finding names: by words, and from a text that was refused. The rules at the top of pfmx.h hold
+ * here too. A bad argument finds nothing.
+ */
+#ifndef PERFMON_PFMX_SEARCH_H
+#define PERFMON_PFMX_SEARCH_H
+
+#include <perfmon/pfmx.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+
+/* Search */
+
+#define PFMX_MAX_WORDS 16 /* in one search */
+
+struct pfmx_hit {
+    const struct pfmx_pmu *pmu;
+    uint16_t event, mask; /* as pfmx_entry_at takes them */
+    int score;            /* higher is better; comparable within one search */
+};
+
+/*
+ * Find the events and masks that have all the words in their names and descriptions, on one PMU
+ * or, with NULL, on all. Case, endings and the vendors' abbreviations do not matter.
+ * *count gets the number of hits, and `hits` the best `capacity` of them, best first.
+ */
+enum pfmx_status pfmx_search(const struct pfmx_pmu *pmu, const char *words, struct pfmx_hit *hits,
+                             size_t capacity, size_t *count, struct pfmx_error *error);
+
+/* Suggestions. These return how many they wrote, best first. */
+
+struct pfmx_suggestion {
+    char text[256];
+    unsigned distance; /* from what was typed; roughly, in mistyped letters */
+};
+
+/*
+ * What may have been meant by the event that `error` points at in the list `events`; with a NULL
+ * `error`, by the first event. Each suggestion is a whole event that keeps the typed modifiers,
+ * and that parses on `pmu` or else has the prefix of the PMU on which it does.
+ * For an event that needs a mask, they are the event with each of its masks.
+ */
+size_t pfmx_suggest(const struct pfmx_pmu *pmu, const char *events, const struct pfmx_error *error,
+                    struct pfmx_suggestion *suggestions, size_t capacity);
+
+/* The other PMUs that know that event's names, if `pmu` does not; in the order of pfmx_pmu_at. */
+size_t pfmx_suggest_elsewhere(const struct pfmx_pmu *pmu, const char *events,
+                              const struct pfmx_error *error, const struct pfmx_pmu **pmus,
+                              size_t capacity);
+
+/* The names of PMUs that are nearest to one that pfmx_pmu_find does not know. */
+size_t pfmx_suggest_pmu(const char *name, struct pfmx_suggestion *suggestions, size_t capacity);
+
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,184 @@
+/* Runs a proposed event through the encoder, and compares the outcome with the input. */
+#include "core/decode.h"
+
+bool pfmx_shared_value(const struct subject *subject, const struct route *route, uint64_t *value)
+{
+    const struct pfmx_decoding *out = subject->decoder->out;
+
+    if (!route || route->claim != CLAIM_SHARED)
+        return false;
+
+    unsigned index =
+        out->input == PFMX_INPUT_PERF ? GIVEN_CONFIG1 : pfmx_find_given(out, route->pmc);
+
+    if (index >= out->register_count)
+        return false;
+    *value = out->registers[index].given.value;
+    return true;
+}
+
+/* `whole` has the bits that must be equal. Of the others, the event may leave some clear. */
+static bool cover(const struct subject *subject, unsigned index, uint64_t value, uint64_t whole,
+                  struct coverage *coverage)
+{
+    const struct pfmx_decoded_register *reg = &subject->decoder->out->registers[index];
+    uint64_t given = reg->given.value & ~reg->aside, bits = value & ~reg->aside;
+
+    if (bits & ~given || (bits ^ given) & whole)
+        return false;
+    coverage->registers[coverage->count].index = index;
+    coverage->registers[coverage->count++].bits = bits;
+    coverage->bit_count += count_bits(bits);
+    return true;
+}
+
+static void note_missing(struct coverage *coverage, const char *name, uint64_t value)
+{
+    coverage->missing = name;
+    coverage->guesses |= value != 0;
+}
+
+static bool compare_perf(const struct subject *subject, const struct resolved *event,
+                         const struct route *route, struct coverage *coverage)
+{
+    const struct pfmx_pmu *pmu = subject->decoder->pmu;
+    struct pfmx_perf perf;
+
+    pfmx_encode_perf(pmu, event, &perf);
+    if (!perf.valid ||
+        !cover(subject, GIVEN_CONFIG, routed_select(perf.config, route), pmu->code_bits, coverage))
+        return false;
+    if (subject->decoder->out->register_count > GIVEN_CONFIG1)
+        return cover(subject, GIVEN_CONFIG1, perf.config1, UINT64_MAX, coverage);
+    if (route && route->claim == CLAIM_SHARED)
+        note_missing(coverage, "config1", perf.config1);
+    return true;
+}
+
+static bool compare_pmc(const struct subject *subject, const struct job *job,
+                        const struct pfmx_register *pmc, struct coverage *coverage)
+{
+    const struct pfmx_decoding *out = subject->decoder->out;
+    const struct pfmx_pmu *pmu = job->target.pmu;
+    const struct register_row *row = pmc_row(pmu, pmc->number);
+    const struct route *route = route_of(job, 0);
+    bool claimed = route && route->pmc == pmc->number;
+    bool is_holder =
+        route && route->claim == CLAIM_EXCLUSIVE ? claimed : pmc->number == control_of(job, 0);
+    bool controls = row->pmc.pmds & all_counters(pmu);
+    unsigned index =
+        out->input == PFMX_INPUT_SELECT && is_holder ? 0 : pfmx_find_given(out, pmc->number);
+
+    if (is_holder && index != subject->holder)
+        return false;
+    if (index == NOT_GIVEN) {
+        if (!controls)
+            note_missing(coverage, pmc->name, pmc->value);
+        return true;
+    }
+    /* P6 sets the enable bit in its other counter's select. */
+    if (controls && pmc->number != control_of(job, 0) && !(pmc->value & ~pfmx_bits_aside(row)))
+        return true;
+    return cover(subject, index, pmc->value,
+                 claimed && route->claim == CLAIM_SHARED
+                     ? UINT64_MAX
+                     : field_bits(row, FIELD_CODE) | field_bits(row, FIELD_ESCR_SELECT),
+                 coverage);
+}
+
+/* The counters that the subject may stand for. A lone select is no fixed counter's, nor IBS's. */
+static uint32_t subject_counters(const struct subject *subject)
+{
+    const struct pfmx_pmu *pmu = subject->decoder->pmu;
+
+    return subject->counter != PFMX_NONE ? BIT(subject->counter)
+                                         : (pmu->general_max | pmu->uncore) & ~pmu->unfiltered;
+}
+
+static bool compare_route(const struct subject *subject, const struct pfmx_event *event,
+                          unsigned choice, struct coverage *coverage)
+{
+    const struct decoder *decoder = subject->decoder;
+    struct pfmx_config config;
+    struct job job;
+    const struct resolved *resolved = &job.events[0];
+
+    job.target = decoder->target;
+    job.count = 1;
+    if (pfmx_resolve(&job.target, event, &job.events[0]))
+        return false;
+
+    const struct route *route =
+        resolved->route_count ? &pfmx_routes[resolved->routes + choice] : NULL;
+    uint32_t counters =
+        resolved->counters & subject_counters(subject) & (route ? route->counters : UINT32_MAX);
+
+    *coverage = (struct coverage){ .count = 0 };
+    if (decoder->out->input == PFMX_INPUT_PERF)
+        return compare_perf(subject, resolved, route, coverage);
+    if (!counters || pfmx_fit(&job))
+        return false;
+    /* Beside other events it could have been given any of its placements. */
+    job.solution.counters[0] = (uint8_t)lowest_bit(counters);
+    job.solution.routes[0] = (uint8_t)choice;
+    pfmx_emit(&job, &config);
+    for (unsigned i = 0; i < config.pmc_count; i++)
+        if (!compare_pmc(subject, &job, &config.pmcs[i], coverage))
+            return false;
+    return true;
+}
+
+/* An event may leave the value of its shared register open. */
+static bool give_shared_value(const struct resolved *base, uint64_t value, struct pfmx_event *event)
+{
+    if (value == base->extra)
+        return true;
+    if (base->flags & IS_OPEN_LATENCY) {
+        give_modifier(event, PFMX_MOD_LATENCY, (uint16_t)value);
+        return value > 0 && value <= pfmx_modifiers[PFMX_MOD_LATENCY].max;
+    }
+    event->config1 = value;
+    return base->extra == 0;
+}
+
+/* The event as it is, and where PEBS_ENABLE is given also with PEBS on and with PEBS off. */
+static unsigned count_variants(const struct decoder *decoder)
+{
+    unsigned pmc = decoder->pmu->role_pmc[ROLE_PEBS_ENABLE];
+
+    return pmc != NO_PMC && pfmx_find_given(decoder->out, pmc) != NOT_GIVEN ? 3 : 1;
+}
+
+bool pfmx_check_match(const struct subject *subject, struct pfmx_event *event,
+                      struct coverage *coverage)
+{
+    const struct pfmx_pmu *pmu = subject->decoder->pmu;
+    const struct pfmx_event proposed = *event;
+    unsigned variants = count_variants(subject->decoder);
+    struct resolved base;
+    bool found = false;
+
+    if (event->index == PFMX_BY_NUMBER ? pfmx_resolve_number(pmu, event->config, &base)
+                                       : pfmx_combine_masks(pmu, event, &base))
+        return false;
+    for (unsigned choice = 0; choice == 0 || choice < base.route_count; choice++) {
+        const struct route *route = base.route_count ? &pfmx_routes[base.routes + choice] : NULL;
+        struct pfmx_event tried = proposed;
+        struct coverage own;
+        uint64_t value;
+
+        if (pfmx_shared_value(subject, route, &value) && !give_shared_value(&base, value, &tried))
+            continue;
+        for (unsigned variant = 0; variant < variants; variant++) {
+            if (variant > 0)
+                give_modifier(&tried, PFMX_MOD_PRECISE, variant == 1);
+            if (compare_route(subject, &tried, choice, &own) &&
+                (!found || own.bit_count > coverage->bit_count)) {
+                found = true;
+                *event = tried;
+                *coverage = own;
+            }
+        }
+    }
+    return found;
+}

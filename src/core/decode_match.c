@@ -1,0 +1,314 @@
+/* Proposes events for a select, and ranks those that pass the check. */
+#include "core/decode.h"
+#include "core/entry.h"
+
+/* What makes one spelling of a value worse than another. Each outweighs all those below it. */
+enum {
+    COST_CONFIG1 = 1 << 18,
+    COST_MASK = 1 << 12,
+    COST_MODIFIER = 1 << 2,
+    COST_GUESS = 1 << 1,
+    COST_DEPRECATED = 1 << 0
+};
+
+struct search {
+    const struct subject *subject;
+    const struct pfmx_pmu *pmu;
+    struct ranking *ranking;
+    bool with_modifiers;
+};
+
+struct match {
+    struct pfmx_event event;
+    struct coverage coverage;
+    bool found;
+};
+
+static uint32_t cost_of(const struct pfmx_pmu *pmu, const struct match *match)
+{
+    const struct pfmx_event *event = &match->event;
+    const struct mask_row *row =
+        entry_row(pmu, event_row(pmu, event->index), event->mask_count ? event->masks[0] : BARE);
+
+    return (event->config1 ? COST_CONFIG1 : 0) +
+           (event->mask_count > 1 ? event->mask_count * COST_MASK : 0) +
+           count_bits(event->given & ~LEVEL_MODIFIERS) * COST_MODIFIER +
+           (match->coverage.guesses ? COST_GUESS : 0) +
+           (definition_of(row)->flags & IS_DEPRECATED ? COST_DEPRECATED : 0);
+}
+
+static bool sets_same_bits(const struct coverage *a, const struct coverage *b)
+{
+    for (unsigned i = 0; i < a->count && i < b->count; i++)
+        if (a->registers[i].bits != b->registers[i].bits)
+            return false;
+    return true;
+}
+
+static void rank(const struct search *search, const struct match *match)
+{
+    struct ranking *ranking = search->ranking;
+    struct pfmx_decoded_counter *out = ranking->out;
+    uint32_t cost = cost_of(search->pmu, match);
+
+    if (match->coverage.bit_count > ranking->coverage.bit_count)
+        out->match_count = out->left_out = 0;
+    if (out->match_count > 0 && (match->coverage.bit_count < ranking->coverage.bit_count ||
+                                 !sets_same_bits(&match->coverage, &ranking->coverage)))
+        return;
+
+    unsigned place = out->match_count;
+
+    if (place == PFMX_MAX_MATCHES) {
+        out->left_out++;
+        if (cost >= ranking->costs[--place])
+            return;
+    } else {
+        out->match_count++;
+    }
+    for (; place > 0 && cost < ranking->costs[place - 1]; place--) {
+        out->matches[place] = out->matches[place - 1];
+        ranking->costs[place] = ranking->costs[place - 1];
+    }
+    out->matches[place] = match->event;
+    ranking->costs[place] = cost;
+    if (place == 0)
+        ranking->coverage = match->coverage;
+}
+
+/* Give an event the levels of the select, and the modifiers that are not its `presets`. */
+static void add_settings(const struct subject *subject, uint32_t flags, uint64_t presets,
+                         struct pfmx_event *event)
+{
+    const struct decoder *decoder = subject->decoder;
+    const struct pfmx_pmu *pmu = decoder->pmu;
+    bool is_perf = decoder->out->input == PFMX_INPUT_PERF;
+    uint64_t open = is_perf ? subject->select & pmu->config_bits : subject->select;
+    unsigned levels = flags & IS_UNCORE ? PFMX_LEVEL_KERNEL | PFMX_LEVEL_USER
+                                        : select_levels(pmu, subject->select);
+
+    if (flags & IS_IBS)
+        return;
+    FOR_EACH_BIT(level, is_perf ? 0 : levels) {
+        give_modifier(event, level, 1);
+    }
+    /* With no level given the event would take the default one, which the check then refuses. */
+    FOR_EACH_BIT(id, pmu->modifiers & ~LEVEL_MODIFIERS) {
+        uint64_t field = pmu->modifier_bits[id];
+
+        if (open & field && !(presets & field) &&
+            (id != PFMX_MOD_RESET_OCCUPANCY || flags & IS_UNCORE))
+            give_modifier(event, id, (unsigned)extract(open, field));
+    }
+    FOR_EACH_BIT(id, decoder->typed.given & ~BIT(PFMX_MOD_LATENCY)) {
+        if (!(pmu->modifier_bits[id] & pmu->config_bits))
+            give_modifier(event, id, decoder->typed.values[id]);
+    }
+}
+
+/* The route by which a definition has the subject's code, as *route. False if it has another. */
+static bool has_code(const struct search *search, const struct definition *definition,
+                     const struct route **route)
+{
+    const struct pfmx_pmu *pmu = search->pmu;
+    const struct subject *subject = search->subject;
+    uint64_t identity = pmu->code_bits | pmu->umask_bits;
+    uint32_t counter = subject->counter == PFMX_NONE ? 0 : BIT(subject->counter);
+
+    *route = NULL;
+    if (counter & pmu->unfiltered)
+        return definition->counters & counter ||
+               (definition->select & identity) == pmd_row(pmu, subject->counter)->pmd.twin;
+    if (definition->flags & (IS_IBS | IS_FIRMWARE))
+        return true;
+    for (unsigned r = 0; r == 0 || r < definition->route_count; r++) {
+        *route = definition->route_count ? &pfmx_routes[definition->routes + r] : NULL;
+
+        uint64_t select = routed_select(definition->select, *route);
+
+        if (!((select ^ subject->select) & pmu->code_bits) &&
+            !(select & identity & ~subject->select))
+            return true;
+    }
+    return false;
+}
+
+static void propose(const struct search *search, unsigned index, int mask, struct match *match)
+{
+    const struct definition *definition =
+        definition_of(entry_row(search->pmu, event_row(search->pmu, index), mask));
+
+    match->event = (struct pfmx_event){ .index = (uint16_t)index,
+                                        .mask_count = mask != BARE,
+                                        .masks = { mask == BARE ? 0 : (uint16_t)mask } };
+    add_settings(search->subject, definition->flags,
+                 search->with_modifiers ? definition->select : UINT64_MAX, &match->event);
+}
+
+/* NetBurst's replay metric, as a definition's `extra` holds it. */
+static uint64_t given_metric(const struct search *search)
+{
+    const struct pfmx_decoding *out = search->subject->decoder->out;
+    uint64_t metric = 0;
+
+    for (unsigned half = 0; half < 2; half++) {
+        unsigned pmc = search->pmu->role_pmc[half ? ROLE_REPLAY_MATRIX : ROLE_REPLAY_ENABLE];
+        unsigned index = pfmx_find_given(out, pmc);
+
+        /* With only one of the two given, the other may hold anything. */
+        metric |= (uint64_t)(index == NOT_GIVEN ? UINT32_MAX
+                                                : (uint32_t)out->registers[index].given.value)
+                  << 32 * half;
+    }
+    return metric == UINT64_MAX ? 0 : metric;
+}
+
+/* The masks of one event that may be part of a union. */
+struct pieces {
+    unsigned count;
+    struct piece {
+        uint64_t select, extra;
+        uint16_t mask;
+    } of[2 * PFMX_MAX_MASKS];
+};
+
+/* With `guess`, an offcore value that is not given may be any. */
+static void add_piece(const struct search *search, const struct definition *definition,
+                      const struct route *route, unsigned mask, bool guess, struct pieces *pieces)
+{
+    uint64_t extra = definition->extra, allowed = guess ? UINT64_MAX : 0;
+
+    if (definition->flags & IS_PART)
+        pfmx_shared_value(search->subject, route, &allowed);
+    else if (route && route->claim == CLAIM_EXCLUSIVE)
+        allowed = given_metric(search);
+    else if (route && route->claim == CLAIM_SHARED)
+        allowed = 0;
+    else
+        extra = 0;
+    if (!(extra & ~allowed) && pieces->count < COUNT_OF(pieces->of))
+        pieces->of[pieces->count++] = (struct piece){ definition->select, extra, (uint16_t)mask };
+}
+
+/* Add to a first mask, again and again, the one that brings most new bits and still combines. */
+static void grow_union(const struct search *search, const struct pieces *pieces, struct piece sum,
+                       struct pfmx_event *event)
+{
+    while (event->mask_count < PFMX_MAX_MASKS) {
+        const struct piece *best = NULL;
+        unsigned best_gain = 0;
+        struct resolved unused;
+
+        event->mask_count++;
+        for (const struct piece *piece = pieces->of; piece < pieces->of + pieces->count; piece++) {
+            unsigned gain =
+                count_bits(piece->select & ~sum.select) + count_bits(piece->extra & ~sum.extra);
+
+            event->masks[event->mask_count - 1] = piece->mask;
+            if (gain > best_gain && !pfmx_combine_masks(search->pmu, event, &unused)) {
+                best = piece;
+                best_gain = gain;
+            }
+        }
+        if (!best) {
+            event->mask_count--;
+            return;
+        }
+        event->masks[event->mask_count - 1] = best->mask;
+        sum.select |= best->select;
+        sum.extra |= best->extra;
+    }
+}
+
+/* Of an event's unions only the best is kept, and only if it tells more than its single masks. */
+static void match_union(const struct search *search, unsigned index, const struct pieces *pieces,
+                        unsigned bits_to_beat)
+{
+    struct match best = { .found = false }, match;
+
+    for (unsigned first = 0; pieces->count > 1 && first < pieces->count; first++) {
+        propose(search, index, pieces->of[first].mask, &match);
+        grow_union(search, pieces, pieces->of[first], &match.event);
+        if (match.event.mask_count < 2 ||
+            !pfmx_check_match(search->subject, &match.event, &match.coverage) ||
+            match.coverage.bit_count <= bits_to_beat)
+            continue;
+        if (!best.found || match.coverage.bit_count > best.coverage.bit_count ||
+            (match.coverage.bit_count == best.coverage.bit_count &&
+             match.event.mask_count < best.event.mask_count)) {
+            best = match;
+            best.found = true;
+        }
+    }
+    if (best.found)
+        rank(search, &best);
+}
+
+/* Most of a large table is offcore values, which this rules out without the encoder. */
+static bool has_other_value(const struct search *search, const struct definition *definition,
+                            const struct route *route)
+{
+    uint64_t value;
+
+    return definition->extra && !(definition->flags & IS_OPEN_LATENCY) &&
+           pfmx_shared_value(search->subject, route, &value) && value != definition->extra;
+}
+
+static void match_event(const struct search *search, unsigned index)
+{
+    const struct pfmx_pmu *pmu = search->pmu;
+    const struct event_row *row = event_row(pmu, index);
+    unsigned single_bits = 0;
+    struct pieces pieces;
+    struct match match;
+
+    pieces.count = 0;
+    for (int mask = first_entry(pmu, row); mask < row->mask_count; mask++) {
+        const struct definition *definition = definition_of(entry_row(pmu, row, mask));
+        const struct route *route;
+
+        if (definition->flags & (IS_HIDDEN | IS_UNSUPPORTED) ||
+            !has_code(search, definition, &route))
+            continue;
+        if (mask != BARE)
+            add_piece(search, definition, route, (unsigned)mask, !(pmu->rules & RULE_VENDOR_MASKS),
+                      &pieces);
+        if (has_other_value(search, definition, route))
+            continue;
+        propose(search, index, mask, &match);
+        if (pfmx_check_match(search->subject, &match.event, &match.coverage)) {
+            rank(search, &match);
+            if (!match.event.config1 && match.coverage.bit_count > single_bits)
+                single_bits = match.coverage.bit_count;
+        }
+    }
+    match_union(search, index, &pieces, single_bits);
+}
+
+void pfmx_rank_matches(const struct subject *subject, struct ranking *ranking)
+{
+    struct search search = { subject, subject->decoder->pmu, ranking, true };
+
+    for (unsigned index = 0; index < search.pmu->event_count; index++)
+        match_event(&search, index);
+    if (ranking->out->match_count > 0)
+        return;
+    /* The select may have a modifier that its event cannot take. */
+    search.with_modifiers = false;
+    for (unsigned index = 0; index < search.pmu->event_count; index++)
+        match_event(&search, index);
+}
+
+bool pfmx_match_raw(const struct subject *subject, struct pfmx_event *event,
+                    struct coverage *coverage)
+{
+    const struct pfmx_pmu *pmu = subject->decoder->pmu;
+
+    if (!pmu->config_bits ||
+        (subject->counter != PFMX_NONE && !(BIT(subject->counter) & pmu->general_max)))
+        return false;
+    *event = (struct pfmx_event){ .index = PFMX_BY_NUMBER,
+                                  .config = subject->select & pmu->config_bits };
+    add_settings(subject, 0, pmu->config_bits, event);
+    return pfmx_check_match(subject, event, coverage);
+}

@@ -1,0 +1,44 @@
+/* How well a word of a search fits a word of a name or description. */
+#ifndef PFMX_CORE_SEARCH_WORDS_H
+#define PFMX_CORE_SEARCH_WORDS_H
+
+#include <perfmon/pfmx_search.h>
+
+#include "core/fault.h"
+
+#define MAX_SYNONYMS 8
+
+/* In percent. */
+enum fit {
+    FIT_NONE = 0,
+    FIT_INSIDE = 55,
+    FIT_RELATED = 70,
+    FIT_START = 75,
+    FIT_END = 90, /* as "tlb" in "DTLB" */
+    FIT_SYNONYM = 95,
+    FIT_SAME = 100
+};
+
+struct term {
+    struct span stem;
+    unsigned synonym_count;
+    struct synonym {
+        struct span stem;
+        enum fit fit;
+    } synonyms[MAX_SYNONYMS];
+};
+
+/* The next run of letters and digits, which is empty at the end. The cursor moves past it. */
+struct span pfmx_next_word(const char **cursor);
+
+/* A word without the ending of its plural or tense. */
+struct span pfmx_stem(struct span word);
+
+void pfmx_make_term(struct span word, struct term *term);
+
+enum fit pfmx_fit_word(const struct term *term, struct span word, struct span stem);
+
+/* Whether a word of a name narrows nothing down, as "ALL" and "RETIRED" do not. */
+bool pfmx_is_filler(struct span word);
+
+#endif
