@@ -14,8 +14,8 @@ extern "C" {
 #endif
 #pragma GCC visibility push(default)
 
-#define PFMX_MAX_MATCHES 8  /* that are kept for one counter */
-#define PFMX_MAX_DECODED 80 /* more than the control registers of any PMU */
+#define PFMX_MAX_SPELLINGS 8  /* that are kept for one counter */
+#define PFMX_MAX_DECODED   80 /* more than the control registers of any PMU */
 
 enum pfmx_input {
     PFMX_INPUT_REGISTERS,
@@ -39,7 +39,7 @@ struct pfmx_decoded_counter {
     bool has_raw;
     unsigned match_count, left_out;
     /* Names come first, then names with modifiers, then unions of masks. */
-    struct pfmx_event matches[PFMX_MAX_MATCHES];
+    struct pfmx_event matches[PFMX_MAX_SPELLINGS];
     struct pfmx_event raw; /* with has_raw: an exact match that is given by number */
 };
 

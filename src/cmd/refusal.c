@@ -3,6 +3,7 @@
 #include "cli.h"
 #include "colour.h"
 #include "json.h"
+#include "suggestions.h"
 
 #include <stdarg.h>
 
@@ -61,7 +62,8 @@ static struct blame find_blame(const struct refusal *refusal)
     return blame;
 }
 
-static void print_json(const struct refusal *refusal, const struct blame *blame)
+static void print_json(const struct refusal *refusal, const struct blame *blame,
+                       const struct suggestions *suggestions)
 {
     struct json json = { 0 };
 
@@ -72,8 +74,7 @@ static void print_json(const struct refusal *refusal, const struct blame *blame)
     for (size_t i = 0; i < blame->count; i++)
         json_string(&json, NULL, event_text(refusal->list, blame->events[i]));
     json_end_array(&json);
-    json_array(&json, "suggestions");
-    json_end_array(&json);
+    suggestions_json(&json, suggestions);
     if (blame->marked) {
         json_number(&json, "offset", blame->offset);
         json_number(&json, "length", blame->length);
@@ -138,7 +139,8 @@ static void add_culprit_lines(struct buffer *out, const struct event_list *list,
     }
 }
 
-static void print_text(const struct refusal *refusal, const struct blame *blame)
+static void print_text(const struct refusal *refusal, const struct blame *blame,
+                       const struct suggestions *suggestions)
 {
     const struct event_list *list = refusal->list;
     struct buffer out = { 0 };
@@ -155,6 +157,7 @@ static void print_text(const struct refusal *refusal, const struct blame *blame)
         add_marked(&out, event_text(list, blame->events[0]), blame->offset, blame->length);
     if (spread)
         add_culprit_lines(&out, list, blame);
+    suggestions_text(&out, suggestions);
     fflush(stdout);
     buffer_flush(&out, stderr);
 }
@@ -162,10 +165,14 @@ static void print_text(const struct refusal *refusal, const struct blame *blame)
 int print_refusal(const struct refusal *refusal)
 {
     struct blame blame = find_blame(refusal);
+    struct suggestions suggestions;
 
+    find_suggestions(refusal,
+                     blame.count == 1 ? event_text(refusal->list, blame.events[0]) : refusal->name,
+                     &suggestions);
     if (refusal->json)
-        print_json(refusal, &blame);
+        print_json(refusal, &blame, &suggestions);
     else
-        print_text(refusal, &blame);
+        print_text(refusal, &blame, &suggestions);
     return EXIT_REFUSED;
 }

@@ -10,6 +10,7 @@ struct refusal {
     /* The rest is optional. */
     const struct pfmx_pmu *pmu;
     const char *pmu_name; /* as typed, if no PMU has that name */
+    const char *name;     /* what may be a mistyped event, if there is no list */
     /*
      * The error's offset and culprits count from event `first` of this list, as if the events had
      * commas between them. An error with no culprits gets the list's own origin.

@@ -16,22 +16,39 @@ static bool is_free_holder(const struct register_row *row)
     return row && !row->pmc.pmds && field_bits(row, FIELD_CODE);
 }
 
-/* In a register that controls several counters, bit i of each field belongs to the i-th. */
+static const struct register_row *control_row(const struct pfmx_pmu *pmu, unsigned counter)
+{
+    return pmc_row(pmu, pmd_row(pmu, counter)->pmd.control);
+}
+
+/* A fixed counter's part of its control register, where bit i of each field is the i-th one's. */
+static uint64_t fixed_slice(const struct pfmx_pmu *pmu, unsigned counter, uint64_t field)
+{
+    uint64_t bit = 0;
+
+    deposit(&bit, field, BIT64(counter - pmu->first_fixed));
+    return bit;
+}
+
+static bool shares_control(const struct pfmx_pmu *pmu, unsigned counter)
+{
+    return counter != PFMX_NONE && BIT(counter) & pmu->fixed_max &&
+           !field_bits(control_row(pmu, counter), FIELD_CODE);
+}
+
+/* What a control register says of one counter, in the layout of a general counter's select. */
 static uint64_t own_select(const struct pfmx_pmu *pmu, unsigned counter, uint64_t value)
 {
-    const struct register_row *row = pmc_row(pmu, pmd_row(pmu, counter)->pmd.control);
-    const struct register_row *general =
-        pmc_row(pmu, pmd_row(pmu, lowest_bit(pmu->general))->pmd.control);
-    unsigned place = count_bits(row->pmc.pmds & (BIT64(counter) - 1));
+    const struct register_row *row = control_row(pmu, counter);
     uint64_t select = 0;
 
-    if (!(BIT(counter) & pmu->fixed_max) || field_bits(row, FIELD_CODE))
+    if (!shares_control(pmu, counter))
         return value;
     for (unsigned i = 0; i < row->field_count; i++) {
         const struct field_row *field = &pfmx_fields[row->fields + i];
 
-        if (extract(value, field->bits) >> place & 1)
-            select |= field_bits(general, field->id);
+        if (value & fixed_slice(pmu, counter, field->bits))
+            select |= field_bits(control_row(pmu, lowest_bit(pmu->general)), field->id);
     }
     return select;
 }
@@ -71,21 +88,45 @@ static bool is_merge_select(const struct subject *subject)
            !((subject->select ^ merge) & ~decoder->out->registers[subject->holder].aside);
 }
 
-/* Whether a match sets all the given bits of the registers that are its alone. */
+/* The bits of a register that concern one counter. */
+static uint64_t owned_bits(const struct pfmx_pmu *pmu, unsigned counter, uint32_t pmc)
+{
+    uint64_t bits = 0;
+
+    if (counter == PFMX_NONE)
+        return UINT64_MAX;
+
+    const struct register_row *row = pmc_row(pmu, pmc);
+
+    if (pmc == pmu->role_pmc[ROLE_PEBS_ENABLE])
+        return BIT(counter) & pmu->precise_fixed
+                   ? fixed_slice(pmu, counter, field_bits(row, FIELD_FIXED_OR_LATENCY))
+                   : BIT(counter) & pmu->general_max;
+    if (!shares_control(pmu, counter) || row != control_row(pmu, counter))
+        return UINT64_MAX;
+    for (unsigned i = 0; i < row->field_count; i++)
+        bits |= fixed_slice(pmu, counter, pfmx_fields[row->fields + i].bits);
+    return bits;
+}
+
+/* Whether a match sets all the given bits that concern its counter. */
 static bool is_exact(const struct subject *subject, const struct coverage *coverage)
 {
-    const struct decoder *decoder = subject->decoder;
-    const struct pfmx_pmu *pmu = decoder->pmu;
+    const struct pfmx_pmu *pmu = subject->decoder->pmu;
+    const struct pfmx_decoding *out = subject->decoder->out;
 
-    for (unsigned i = 0; i < coverage->count; i++) {
-        const struct pfmx_decoded_register *reg =
-            &decoder->out->registers[coverage->registers[i].index];
-        uint32_t pmc = reg->given.number;
-        bool is_split =
-            pmc != PFMX_NONE && (pmc == pmu->role_pmc[ROLE_PEBS_ENABLE] ||
-                                 !at_most_one_bit(pmc_row(pmu, pmc)->pmc.pmds & pmu->fixed_max));
+    for (unsigned index = 0; index < out->register_count; index++) {
+        const struct pfmx_decoded_register *reg = &out->registers[index];
+        uint64_t rest = reg->given.value & ~reg->aside;
+        /* PEBS_ENABLE concerns an event that does not write it, too. */
+        bool concerned = reg->given.number == pmu->role_pmc[ROLE_PEBS_ENABLE];
 
-        if (!is_split && reg->given.value & ~reg->aside & ~coverage->registers[i].bits)
+        for (unsigned i = 0; i < coverage->count; i++) {
+            concerned |= coverage->registers[i].index == index;
+            rest &=
+                coverage->registers[i].index == index ? ~coverage->registers[i].bits : UINT64_MAX;
+        }
+        if (concerned && rest & owned_bits(pmu, subject->counter, reg->given.number))
             return false;
     }
     return true;
@@ -139,16 +180,28 @@ static void decode_holder(const struct decoder *decoder, unsigned counter, unsig
     finish_counter(&subject, &ranking);
 }
 
-/* A CCCR names its ESCR only through the wiring, so each given ESCR is tried. */
+/* Whether no match has explained any bit of a register yet. */
+static bool is_untouched(const struct pfmx_decoded_register *reg)
+{
+    return reg->given.value && reg->unexplained == reg->given.value;
+}
+
+/*
+ * A CCCR names its ESCR only through the wiring, so each given ESCR is tried. Those that serve no
+ * counter yet go first, because the tables give some events of two ESCRs the same CCCR value.
+ */
 static void decode_wired(const struct decoder *decoder, unsigned counter, unsigned control)
 {
     struct pfmx_decoding *out = decoder->out;
     struct ranking ranking = start_counter(out, counter, control);
 
-    for (unsigned i = 0; i < out->register_count; i++)
-        if (is_free_holder(pfmx_layout_of(decoder->pmu, out, i)))
-            pfmx_rank_matches(
-                &(struct subject){ decoder, counter, i, out->registers[i].given.value }, &ranking);
+    for (unsigned pass = 0; pass < 2 && ranking.out->match_count == 0; pass++)
+        for (unsigned i = 0; i < out->register_count; i++)
+            if (is_free_holder(pfmx_layout_of(decoder->pmu, out, i)) &&
+                is_untouched(&out->registers[i]) == (pass == 0))
+                pfmx_rank_matches(
+                    &(struct subject){ decoder, counter, i, out->registers[i].given.value },
+                    &ranking);
     finish_counter(&(struct subject){ decoder, counter, control, 0 }, &ranking);
 }
 
@@ -171,9 +224,8 @@ static void decode_counters(const struct decoder *decoder)
     for (unsigned i = 0; i < out->register_count && out->counter_count < COUNT_OF(out->counters);
          i++) {
         const struct pfmx_decoded_register *reg = &out->registers[i];
-        bool untouched = reg->given.value && reg->unexplained == reg->given.value;
 
-        if (untouched && is_free_holder(pfmx_layout_of(pmu, out, i)))
+        if (is_untouched(reg) && is_free_holder(pfmx_layout_of(pmu, out, i)))
             decode_holder(decoder, PFMX_NONE, i, reg->given.value);
     }
 }

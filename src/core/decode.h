@@ -50,7 +50,7 @@ struct coverage {
 struct ranking {
     struct pfmx_decoded_counter *out;
     struct coverage coverage; /* of the first */
-    uint32_t costs[PFMX_MAX_MATCHES];
+    uint32_t costs[PFMX_MAX_SPELLINGS];
 };
 
 /* Check the options, and prepare to decode into `out`, which is not yet touched. */

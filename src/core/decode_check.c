@@ -44,7 +44,7 @@ static bool compare_perf(const struct subject *subject, const struct resolved *e
     const struct pfmx_pmu *pmu = subject->decoder->pmu;
     struct pfmx_perf perf;
 
-    pfmx_encode_perf(pmu, event, &perf);
+    encode_perf(pmu, event, &perf);
     if (!perf.valid ||
         !cover(subject, GIVEN_CONFIG, routed_select(perf.config, route), pmu->code_bits, coverage))
         return false;

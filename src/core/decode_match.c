@@ -59,7 +59,7 @@ static void rank(const struct search *search, const struct match *match)
 
     unsigned place = out->match_count;
 
-    if (place == PFMX_MAX_MATCHES) {
+    if (place == PFMX_MAX_SPELLINGS) {
         out->left_out++;
         if (cost >= ranking->costs[--place])
             return;
@@ -106,28 +106,37 @@ static void add_settings(const struct subject *subject, uint32_t flags, uint64_t
     }
 }
 
-/* The route by which a definition has the subject's code, as *route. False if it has another. */
-static bool has_code(const struct search *search, const struct definition *definition,
+/* The bits of the select that a row sets even in a union. */
+static uint64_t own_bits(const struct mask_row *row)
+{
+    return select_of(row) & ~(uint64_t)definition_of(row)->defaulted;
+}
+
+/* The route by which a row has the subject's code, as *route. False if it has another. */
+static bool has_code(const struct search *search, const struct mask_row *row,
                      const struct route **route)
 {
+    const struct definition *definition = definition_of(row);
     const struct pfmx_pmu *pmu = search->pmu;
     const struct subject *subject = search->subject;
-    uint64_t identity = pmu->code_bits | pmu->umask_bits;
+
     uint32_t counter = subject->counter == PFMX_NONE ? 0 : BIT(subject->counter);
 
     *route = NULL;
     if (counter & pmu->unfiltered)
         return definition->counters & counter ||
-               (definition->select & identity) == pmd_row(pmu, subject->counter)->pmd.twin;
+               (select_of(row) & (pmu->code_bits | pmu->umask_bits)) ==
+                   pmd_row(pmu, subject->counter)->pmd.twin;
     if (definition->flags & (IS_IBS | IS_FIRMWARE))
         return true;
     for (unsigned r = 0; r == 0 || r < definition->route_count; r++) {
         *route = definition->route_count ? &pfmx_routes[definition->routes + r] : NULL;
 
-        uint64_t select = routed_select(definition->select, *route);
+        uint64_t select = routed_select(own_bits(row), *route);
+        /* An ESCR is only the low half of a select. */
+        uint64_t held = *route && (*route)->claim == CLAIM_EXCLUSIVE ? UINT32_MAX : UINT64_MAX;
 
-        if (!((select ^ subject->select) & pmu->code_bits) &&
-            !(select & identity & ~subject->select))
+        if (!((select ^ subject->select) & pmu->code_bits) && !(select & held & ~subject->select))
             return true;
     }
     return false;
@@ -135,14 +144,13 @@ static bool has_code(const struct search *search, const struct definition *defin
 
 static void propose(const struct search *search, unsigned index, int mask, struct match *match)
 {
-    const struct definition *definition =
-        definition_of(entry_row(search->pmu, event_row(search->pmu, index), mask));
+    const struct mask_row *row = entry_row(search->pmu, event_row(search->pmu, index), mask);
 
     match->event = (struct pfmx_event){ .index = (uint16_t)index,
                                         .mask_count = mask != BARE,
                                         .masks = { mask == BARE ? 0 : (uint16_t)mask } };
-    add_settings(search->subject, definition->flags,
-                 search->with_modifiers ? definition->select : UINT64_MAX, &match->event);
+    add_settings(search->subject, definition_of(row)->flags,
+                 search->with_modifiers ? select_of(row) : UINT64_MAX, &match->event);
 }
 
 /* NetBurst's replay metric, as a definition's `extra` holds it. */
@@ -172,22 +180,24 @@ struct pieces {
     } of[2 * PFMX_MAX_MASKS];
 };
 
-/* With `guess`, an offcore value that is not given may be any. */
-static void add_piece(const struct search *search, const struct definition *definition,
-                      const struct route *route, unsigned mask, bool guess, struct pieces *pieces)
+static void add_piece(const struct search *search, const struct mask_row *row,
+                      const struct route *route, unsigned mask, struct pieces *pieces)
 {
-    uint64_t extra = definition->extra, allowed = guess ? UINT64_MAX : 0;
+    const struct definition *definition = definition_of(row);
+    uint64_t extra = definition->extra;
+    /* Where parts are all that an offcore event has, a value that is not given may be any. */
+    uint64_t allowed = search->pmu->rules & RULE_VENDOR_MASKS ? 0 : UINT64_MAX;
 
     if (definition->flags & IS_PART)
         pfmx_shared_value(search->subject, route, &allowed);
-    else if (route && route->claim == CLAIM_EXCLUSIVE)
+    else if (definition->flags & IS_REPLAY)
         allowed = given_metric(search);
-    else if (route && route->claim == CLAIM_SHARED)
+    else if (route && route->claim == CLAIM_SHARED && !(definition->flags & IS_OPEN_LATENCY))
         allowed = 0;
     else
         extra = 0;
     if (!(extra & ~allowed) && pieces->count < COUNT_OF(pieces->of))
-        pieces->of[pieces->count++] = (struct piece){ definition->select, extra, (uint16_t)mask };
+        pieces->of[pieces->count++] = (struct piece){ own_bits(row), extra, (uint16_t)mask };
 }
 
 /* Add to a first mask, again and again, the one that brings most new bits and still combines. */
@@ -264,15 +274,14 @@ static void match_event(const struct search *search, unsigned index)
 
     pieces.count = 0;
     for (int mask = first_entry(pmu, row); mask < row->mask_count; mask++) {
-        const struct definition *definition = definition_of(entry_row(pmu, row, mask));
+        const struct mask_row *own = entry_row(pmu, row, mask);
+        const struct definition *definition = definition_of(own);
         const struct route *route;
 
-        if (definition->flags & (IS_HIDDEN | IS_UNSUPPORTED) ||
-            !has_code(search, definition, &route))
+        if (definition->flags & (IS_HIDDEN | IS_UNSUPPORTED) || !has_code(search, own, &route))
             continue;
         if (mask != BARE)
-            add_piece(search, definition, route, (unsigned)mask, !(pmu->rules & RULE_VENDOR_MASKS),
-                      &pieces);
+            add_piece(search, own, route, (unsigned)mask, &pieces);
         if (has_other_value(search, definition, route))
             continue;
         propose(search, index, mask, &match);

@@ -133,7 +133,7 @@ static enum fault parse_perf_event(struct parser *parser, struct decoder *decode
 {
     struct resolved resolved;
     struct pfmx_perf perf;
-    enum fault fault = pfmx_parse_event(parser);
+    enum fault fault = parse_event(parser);
 
     if (fault)
         return fault;
@@ -142,7 +142,7 @@ static enum fault parse_perf_event(struct parser *parser, struct decoder *decode
     parser->blamed = (struct span){ NULL, 0 };
     if ((fault = pfmx_resolve(&decoder->target, parser->event, &resolved)))
         return fault;
-    pfmx_encode_perf(decoder->pmu, &resolved, &perf);
+    encode_perf(decoder->pmu, &resolved, &perf);
     if (!perf.valid)
         return FAULT_NO_PERF_CODE;
     input->kind = PFMX_INPUT_PERF;

@@ -15,10 +15,11 @@ static inline int first_entry(const struct pfmx_pmu *pmu, const struct event_row
     if (row->mask_count != 1)
         return BARE;
 
-    const struct definition *own = definition_of(&row->own);
-    const struct definition *sole = definition_of(mask_row(pmu, row, 0));
+    const struct mask_row *own = &row->own, *sole = mask_row(pmu, row, 0);
+    bool same = select_of(own) == select_of(sole) &&
+                definition_of(own)->extra == definition_of(sole)->extra;
 
-    return own->select == sole->select && own->extra == sole->extra ? 0 : BARE;
+    return same ? 0 : BARE;
 }
 
 static inline const struct mask_row *entry_row(const struct pfmx_pmu *pmu,

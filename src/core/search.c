@@ -16,9 +16,7 @@ enum {
 enum {
     BONUS_NEIGHBOURS = 12, /* two words stand as they do in the search */
     BONUS_PORTABLE = 15,   /* the entry is what a name such as "cycles" stands for */
-    PENALTY_WORD = 9,      /* for each further word of the name */
-    PENALTY_FILLER = 1,
-    PENALTY_SPECIAL = 25, /* it needs a shared register or the uncore */
+    PENALTY_SPECIAL = 25,  /* it needs a shared register or the uncore */
     PENALTY_DEPRECATED = 40
 };
 
@@ -44,24 +42,29 @@ struct results {
 static void add_text(const struct query *query, const char *text, unsigned weight,
                      struct tally *tally)
 {
+    const char *run_end = text;
+
     for (struct span word; (word = pfmx_next_word(&text)).length > 0;) {
+        bool in_run = word.start < run_end;
         struct span stem = pfmx_stem(word);
         uint32_t fitted = 0;
 
         for (unsigned i = 0; i < query->count; i++) {
-            unsigned points = pfmx_fit_word(&query->terms[i], word, stem) * weight / FIT_SAME;
+            unsigned points =
+                pfmx_fit_word(&query->terms[i], word, stem, &run_end) * weight / FIT_SAME;
 
             fitted |= points ? BIT(i) : 0;
             if (points > tally->points[i])
                 tally->points[i] = (uint8_t)points;
         }
-        if (weight != IN_NAME)
+        if (weight != IN_NAME || (in_run && !fitted))
             continue;
-        if (!fitted && pfmx_is_filler(word)) {
-            tally->penalty += PENALTY_FILLER;
+
+        unsigned penalty = fitted ? 0 : pfmx_narrowing(word);
+
+        tally->penalty += (int)penalty;
+        if (penalty == FILLER)
             continue;
-        }
-        tally->penalty += fitted ? 0 : PENALTY_WORD;
         tally->neighbours |= fitted & tally->previous << 1;
         tally->previous = fitted;
     }
@@ -85,8 +88,9 @@ static const char *portable_name(const struct pfmx_pmu *pmu, const struct event_
         struct span event = word_at(pfmx_names + alias->meaning);
         const char *rest = end_of(event);
 
-        if (has_name(&row->own, event) &&
-            (*rest ? mask != BARE && has_name(entry_row(pmu, row, mask), word_at(rest + 1))
+        if (pfmx_spells(event, name_of(&row->own)) &&
+            (*rest ? mask != BARE &&
+                         pfmx_spells(word_at(rest + 1), name_of(entry_row(pmu, row, mask)))
                    : mask == first_entry(pmu, row)))
             return pfmx_names + alias->name;
     }
@@ -192,7 +196,8 @@ static void sort_hits(const struct results *results)
 static bool is_named_by_alias(const struct pfmx_pmu *pmu, const struct event_row *row)
 {
     for (unsigned i = 0; i < pmu->alias_count; i++)
-        if (has_name(&row->own, word_at(pfmx_names + pfmx_aliases[pmu->aliases + i].meaning)))
+        if (pfmx_spells(word_at(pfmx_names + pfmx_aliases[pmu->aliases + i].meaning),
+                        name_of(&row->own)))
             return true;
     return false;
 }

@@ -1,16 +1,19 @@
 #include "core/search_words.h"
 
+#include "core/bits.h"
 #include "core/lookup.h"
+
+#include <string.h>
 
 /* Shorter words are found only whole, or "st" would find "stall" and "inst". */
 #define MIN_PART 3
 
 /*
  * The vendors' words for one thing, a group to a line. Those after a > are only related: a word
- * before it finds them, but not the other way round.
+ * before it finds them, but not the other way round. One with underscores is a run of words.
  */
 static const char vocabulary[] = "branch br brn\n"
-                                 "mispredict misprediction misp mispred mis\n"
+                                 "mispredict misprediction misp mispred missp mis_pred\n"
                                  "predict prediction pred\n"
                                  "miss refill lmiss > mis misp fill\n"
                                  "instruction inst instr insn\n"
@@ -25,13 +28,15 @@ static const char vocabulary[] = "branch br brn\n"
                                  "request rqsts req\n"
                                  "prefetch pf pref hwpf swpf prf\n"
                                  "memory mem\n"
-                                 "llc l3 ll l3d\n"
+                                 "llc l3 ll l3d last_level\n"
+                                 "dtlb d_tlb l1d_tlb l2d_tlb\n"
+                                 "itlb i_tlb l1i_tlb\n"
                                  "l2 l2d\n"
                                  "l1 l1d > l1i dc dcache\n"
                                  "dcache l1d dc\n"
                                  "icache l1i ic\n"
                                  "cache > l1d l1i l2 l3 llc\n"
-                                 "flop > arith fp\n"
+                                 "flop fp_arith fp_ops fp_comp_ops fp_ret_sse_avx_ops > fp vfp\n"
                                  "float fp fpu\n"
                                  "vector simd vec > sse avx ase sve\n"
                                  "divide division divider div\n"
@@ -44,7 +49,18 @@ static const char vocabulary[] = "branch br brn\n"
                                  "frontend fe\n"
                                  "backend be\n";
 
-static const char fillers[] = "all any retired ret inst total p cache rqsts";
+/* Words of names that narrow an event down less than most do, or more. */
+static const struct {
+    char word[10];
+    uint8_t narrowing;
+} weighed_words[] = {
+    { "all", FILLER },    { "any", FILLER },    { "total", FILLER },     { "retired", FILLER },
+    { "inst", FILLER },   { "p", FILLER },      { "in", FILLER },        { "cache", FILLER },
+    { "rqsts", FILLER },  { "req", FILLER },    { "stat", FILLER },      { "miss", FILLER },
+    { "misses", FILLER }, { "walk", FILLER },   { "completed", FILLER }, { "flush", NICHE },
+    { "assist", NICHE },  { "assists", NICHE }, { "pf", NICHE },         { "snoop", NICHE },
+    { "ear", NICHE },
+};
 
 static bool is_alphanumeric(char c)
 {
@@ -107,12 +123,15 @@ static void add_group(struct term *term, const char *line)
         if (line[1] == '>')
             fit = FIT_RELATED;
 
-        struct span stem = pfmx_stem(pfmx_next_word(&line));
+        struct span word = word_at(pfmx_next_word(&line).start), stem = pfmx_stem(word);
+
+        line = end_of(word);
 
         if (same_word(stem, term->stem))
             is_member |= fit == FIT_SYNONYM;
         else if (count < MAX_SYNONYMS)
-            term->synonyms[count++] = (struct synonym){ stem, fit };
+            term->synonyms[count++] =
+                (struct synonym){ stem, fit, memchr(word.start, '_', word.length) };
     }
     if (is_member)
         term->synonym_count = count;
@@ -129,25 +148,35 @@ void pfmx_make_term(struct span word, struct term *term)
     }
 }
 
-enum fit pfmx_fit_word(const struct term *term, struct span word, struct span stem)
+enum fit pfmx_fit_word(const struct term *term, struct span word, struct span stem,
+                       const char **run_end)
 {
     size_t length = term->stem.length;
 
     if (same_word(term->stem, stem))
         return FIT_SAME;
-    for (unsigned i = 0; i < term->synonym_count; i++)
-        if (same_word(term->synonyms[i].stem, stem))
-            return term->synonyms[i].fit;
+    for (const struct synonym *other = term->synonyms; other < term->synonyms + term->synonym_count;
+         other++) {
+        if (!other->is_run && same_word(other->stem, stem))
+            return other->fit;
+        /* The text's terminator ends the comparison. */
+        if (other->is_run && same_letters(word.start, other->stem.start, other->stem.length)) {
+            *run_end = word.start + other->stem.length;
+            return other->fit;
+        }
+    }
     for (size_t at = 0; length >= MIN_PART && at + length <= word.length; at++)
         if (same_letters(word.start + at, term->stem.start, length))
             return at == 0 ? FIT_START : at + length == stem.length ? FIT_END : FIT_INSIDE;
     return FIT_NONE;
 }
 
-bool pfmx_is_filler(struct span word)
+enum narrowing pfmx_narrowing(struct span word)
 {
-    for (const char *cursor = fillers; *cursor;)
-        if (same_word(pfmx_next_word(&cursor), word))
-            return true;
-    return false;
+    for (size_t i = 0; word.length < sizeof weighed_words[0].word && i < COUNT_OF(weighed_words);
+         i++)
+        if (!weighed_words[i].word[word.length] &&
+            same_letters(weighed_words[i].word, word.start, word.length))
+            return weighed_words[i].narrowing;
+    return ORDINARY;
 }

@@ -25,6 +25,7 @@ struct term {
     struct synonym {
         struct span stem;
         enum fit fit;
+        bool is_run; /* of several words */
     } synonyms[MAX_SYNONYMS];
 };
 
@@ -36,9 +37,17 @@ struct span pfmx_stem(struct span word);
 
 void pfmx_make_term(struct span word, struct term *term);
 
-enum fit pfmx_fit_word(const struct term *term, struct span word, struct span stem);
+/* `word` is part of a string. If the fit takes in the words after it, *run_end is set past them. */
+enum fit pfmx_fit_word(const struct term *term, struct span word, struct span stem,
+                       const char **run_end);
 
-/* Whether a word of a name narrows nothing down, as "ALL" and "RETIRED" do not. */
-bool pfmx_is_filler(struct span word);
+/* What a word of a name takes off the score when nobody searched for it. */
+enum narrowing {
+    FILLER = 1,
+    ORDINARY = 9,
+    NICHE = 24
+};
+
+enum narrowing pfmx_narrowing(struct span word);
 
 #endif

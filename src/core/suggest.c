@@ -7,19 +7,30 @@
 #include "core/entry.h"
 #include "core/parse.h"
 #include "core/report.h"
+#include "core/search_words.h"
 
 #include <string.h>
 
 /* In one event: say its PMU, its name and a mask. */
 #define MAX_REPAIRS 3
-/* The distance of a name that only has the typed words. */
-#define BY_WORDS     16
+/* How many faulty drafts one pass may work on. This bounds the time on any input. */
+#define MAX_DRAFTS   32
 #define MAX_BY_WORDS 5
+/* A search scores about this for each word, if all are in the name and it has few others. */
+#define NAMING_SCORE 96
+
+/* The distances of what is no slip of the hand. */
+enum {
+    SAME_WORDS = 2,
+    LONG_FORM = 3,
+    ANY_MASK = 16
+};
 
 /* An event's text on its way to being valid. */
 struct draft {
     const struct pfmx_pmu *pmu;
     struct shortlist *list;
+    unsigned *drafts_left;
     unsigned distance, repairs;
     char text[MAX_SUGGESTED];
 };
@@ -34,7 +45,7 @@ static enum fault judge(const struct pfmx_pmu *pmu, struct parser *parser, const
     parser->pmu = pmu;
     parser->cursor = text;
 
-    enum fault fault = pfmx_parse_event(parser);
+    enum fault fault = parse_event(parser);
 
     init_target(&target, pmu, NULL);
     return fault ? fault : pfmx_resolve(&target, parser->event, &resolved);
@@ -58,7 +69,8 @@ static void replace(const struct draft *draft, struct span part, const char *fir
         (list->count == list->capacity && distance >= list->items[list->count - 1].distance))
         return;
 
-    struct draft next = { draft->pmu, draft->list, distance, draft->repairs + 1, "" };
+    struct draft next = { draft->pmu, draft->list,        draft->drafts_left,
+                          distance,   draft->repairs + 1, "" };
     struct text text = { next.text, sizeof next.text, 0 };
 
     pfmx_text_bytes(&text, draft->text, (size_t)(part.start - draft->text));
@@ -72,7 +84,7 @@ static void replace(const struct draft *draft, struct span part, const char *fir
 
 static void replace_word(const struct draft *draft, struct span typed, const char *known)
 {
-    replace(draft, typed, known, "", "", pfmx_name_distance(typed, known));
+    replace(draft, typed, known, "", "", pfmx_name_distance(typed, known, room_left(draft)));
 }
 
 static void replace_by_entry(const struct draft *draft, struct span typed, unsigned event,
@@ -92,13 +104,15 @@ static void replace_by_entry(const struct draft *draft, struct span typed, unsig
 /* A name with what follows it up to the first modifier. */
 static struct span with_masks(const struct pfmx_pmu *pmu, struct span name)
 {
+    bool in_capitals = *name.start < 'a';
+
     while (is_separator(*end_of(name))) {
         struct span word = pfmx_hyphenated_at(end_of(name) + 1);
         struct pfmx_event unused = { .given = 0 };
         struct parser letters = { .pmu = pmu, .cursor = word.start, .event = &unused };
         /* Masks such as ANY are spelt as modifiers are, but in capitals or after a dot. */
         bool is_modifier = *end_of(name) == ':' && *word.start >= 'a' &&
-                           pfmx_find_modifier(word) != PFMX_MOD_COUNT;
+                           (in_capitals || pfmx_find_modifier(word) != PFMX_MOD_COUNT);
 
         if (is_modifier || *end_of(word) == '=' ||
             pfmx_parse_letters(&letters) != FAULT_UNKNOWN_MASK)
@@ -109,16 +123,16 @@ static struct span with_masks(const struct pfmx_pmu *pmu, struct span name)
 }
 
 /* Compare EVENT.MASK as a whole, for the mistake may be just where the two meet. */
-static void repair_entry(const struct draft *draft, struct span typed)
+static void repair_entry(const struct draft *draft, struct span typed, unsigned skipped_event)
 {
     const struct pfmx_pmu *pmu = draft->pmu;
     struct speller start, event, mask;
 
-    pfmx_start_speller(&start, typed, tolerance(typed.length));
+    pfmx_start_speller(&start, typed, room_left(draft));
     for (unsigned index = 0; index < pmu->event_count; index++) {
         const struct event_row *row = event_row(pmu, index);
 
-        if (row->mask_count == 0)
+        if (row->mask_count == 0 || index == skipped_event)
             continue;
         event = start;
         pfmx_feed_speller(&event, name_of(&row->own));
@@ -138,20 +152,25 @@ static void repair_entry(const struct draft *draft, struct span typed)
     }
 }
 
-/* The last resort, for a name such as L2_MISSES that is no slip of the hand. */
+/* For a name such as L2_MISSES, which has the words of L2_RQSTS.MISS. */
 static void repair_by_words(const struct draft *draft, struct span typed)
 {
     struct pfmx_hit hits[MAX_BY_WORDS];
     char words[MAX_SUGGESTED] = "";
+    int least_score = 0;
     size_t count;
 
-    if (draft->list->count > 0 || draft->distance > 0)
+    /* A search is slow, so it is made in one pass only, and not if spelling has done as well. */
+    if (draft->list->ceiling != LONG_FORM || draft->distance > 0 ||
+        (draft->list->count > 0 && draft->list->items[0].distance <= SAME_WORDS))
         return;
     memcpy(words, typed.start, typed.length);
+    for (const char *cursor = words; pfmx_next_word(&cursor).length > 0;)
+        least_score += NAMING_SCORE;
     if (pfmx_search(draft->pmu, words, hits, MAX_BY_WORDS, &count, NULL))
         return;
-    for (size_t i = 0; i < count && i < MAX_BY_WORDS; i++)
-        replace_by_entry(draft, typed, hits[i].event, hits[i].mask, BY_WORDS);
+    for (size_t i = 0; i < count && i < MAX_BY_WORDS && hits[i].score >= least_score; i++)
+        replace_by_entry(draft, typed, hits[i].event, hits[i].mask, SAME_WORDS);
 }
 
 static void repair_event(const struct draft *draft, struct span name)
@@ -159,7 +178,7 @@ static void repair_event(const struct draft *draft, struct span name)
     const struct pfmx_pmu *pmu = draft->pmu;
     struct span whole = with_masks(pmu, name);
 
-    repair_entry(draft, whole);
+    repair_entry(draft, whole, NOT_FOUND);
     for (unsigned i = 0; i < pmu->event_count; i++)
         replace_word(draft, name, name_of(&event_row(pmu, i)->own));
     for (unsigned i = 0; i < pmu->alias_count; i++)
@@ -183,7 +202,7 @@ static void repair_modifier(const struct draft *draft, struct span typed, const 
     if (typed.start[length] >= '0' && typed.start[length] <= '9' && !is_flag)
         replace(draft, (struct span){ typed.start, length }, known, "=", "", 1);
     else if (*typed.start >= 'a' && is_flag == (*end_of(typed) != '='))
-        replace(draft, typed, known, "", "", 3);
+        replace(draft, typed, known, "", "", LONG_FORM);
 }
 
 /* Where the name of the parsed event stands; empty if a portable name or a number stood for it. */
@@ -194,11 +213,29 @@ static struct span find_name(const struct draft *draft, const struct pfmx_event 
     while (event->index != PFMX_BY_NUMBER && *cursor) {
         struct span word = word_at(cursor);
 
-        if (has_name(&event_row(draft->pmu, event->index)->own, word))
+        if (pfmx_spells(word, name_of(&event_row(draft->pmu, event->index)->own)))
             return word;
         cursor += word.length ? word.length : 1;
     }
     return (struct span){ cursor, 0 };
+}
+
+static void repair_modifiers(const struct draft *draft, struct span typed)
+{
+    FOR_EACH_BIT(id, draft->pmu->modifiers) {
+        const struct modifier *modifier = &pfmx_modifiers[id];
+
+        repair_modifier(draft, typed, modifier->name, modifier->max == 1);
+        repair_modifier(draft, typed, modifier->other_name, modifier->max == 1);
+    }
+}
+
+static void repair_mask(const struct draft *draft, const struct event_row *row, const char *start,
+                        const char *end)
+{
+    for (unsigned i = 0; i < row->mask_count; i++)
+        replace_word(draft, (struct span){ start, (size_t)(end - start) },
+                     name_of(mask_row(draft->pmu, row, i)));
 }
 
 static void repair_attribute(const struct draft *draft, const struct pfmx_event *event,
@@ -206,29 +243,29 @@ static void repair_attribute(const struct draft *draft, const struct pfmx_event 
 {
     const struct pfmx_pmu *pmu = draft->pmu;
     struct span name = find_name(draft, event), whole = with_masks(pmu, name);
-    bool in_masks = name.length > 0 && typed.start < end_of(whole);
 
-    if (name.length > 0) {
-        const struct event_row *row = event_row(pmu, event->index);
-        /* A part of an offcore value is one mask with its key: request=NAME. */
-        struct span part =
-            *end_of(typed) == '=' ? with_masks(pmu, word_at(end_of(typed) + 1)) : typed;
+    repair_modifiers(draft, typed);
+    if (name.length == 0)
+        return;
 
-        part = (struct span){ typed.start, (size_t)(end_of(part) - typed.start) };
-        for (unsigned i = 0; i < row->mask_count; i++)
-            replace_word(draft, part, name_of(mask_row(pmu, row, i)));
-    }
-    FOR_EACH_BIT(id, pmu->modifiers) {
-        const struct modifier *modifier = &pfmx_modifiers[id];
+    const struct event_row *row = event_row(pmu, event->index);
 
-        repair_modifier(draft, typed, modifier->name, modifier->max == 1);
-        repair_modifier(draft, typed, modifier->other_name, modifier->max == 1);
-    }
-    /* The mask may have several words, or belong to an event of a like name. */
-    if (in_masks && draft->distance == 0) {
-        repair_entry(draft, whole);
-        repair_by_words(draft, whole);
-    }
+    /* A mask of several words is blamed by its first. */
+    if (row->traits & ROW_DOTTED && typed.start < end_of(whole))
+        repair_mask(draft, row, end_of(name) + 1, end_of(whole));
+    /* A part of an offcore value is one mask with its key: request=NAME. */
+    repair_mask(
+        draft, row, typed.start,
+        end_of(*end_of(typed) == '=' ? with_masks(pmu, word_at(end_of(typed) + 1)) : typed));
+    if (typed.start >= end_of(whole) || draft->distance > 0)
+        return;
+    /* The mask may belong to an event of a like name. */
+
+    repair_entry(draft, whole, event->index);
+    repair_by_words(draft, whole);
+    for (unsigned i = 0;
+         row->traits & ROW_NEEDS_MASK && event->mask_count == 0 && i < row->mask_count; i++)
+        replace_by_entry(draft, whole, event->index, i, ANY_MASK);
 }
 
 /* A term of perf's slash form. */
@@ -239,7 +276,7 @@ static void repair_term(const struct draft *draft, struct span typed)
 
     for (size_t i = 0; i < COUNT_OF(terms); i++)
         replace_word(draft, typed, terms[i]);
-    repair_attribute(draft, &(struct pfmx_event){ .index = PFMX_BY_NUMBER }, typed);
+    repair_modifiers(draft, typed);
 }
 
 static void add_each_mask(const struct draft *draft, const struct pfmx_event *event)
@@ -290,8 +327,10 @@ static void review(const struct draft *draft)
 
     if (!fault && draft->repairs > 0)
         pfmx_shortlist_add(draft->list, draft->text, draft->distance);
-    if (draft->repairs == MAX_REPAIRS)
+    if (!fault || draft->repairs == MAX_REPAIRS || *draft->drafts_left == 0 ||
+        (draft->distance > 0 && room_left(draft) == 0))
         return;
+    --*draft->drafts_left;
     if (fault == FAULT_OTHER_PMU && draft->repairs == 0)
         repair_prefix(draft, parser.blamed);
     else if (fault == FAULT_UNKNOWN_EVENT)
@@ -328,11 +367,19 @@ static bool take_event(const char *list, const struct pfmx_error *error, char *t
 size_t pfmx_suggest(const struct pfmx_pmu *pmu, const char *events, const struct pfmx_error *error,
                     struct pfmx_suggestion *suggestions, size_t capacity)
 {
-    struct shortlist list = { suggestions, capacity, 0 };
-    struct draft draft = { .pmu = pmu, .list = &list };
+    /* Most mistakes are one slip, and a low ceiling rules out nearly every name at a glance. */
+    static const uint8_t ceilings[] = { 1, LONG_FORM, ANY_MASK };
+    struct shortlist list = { .items = suggestions, .capacity = capacity };
+    unsigned drafts_left;
+    struct draft draft = { .pmu = pmu, .list = &list, .drafts_left = &drafts_left };
 
-    if (pmu && suggestions && capacity > 0 && take_event(events, error, draft.text))
+    if (!pmu || !suggestions || capacity == 0 || !take_event(events, error, draft.text))
+        return 0;
+    for (size_t pass = 0; pass < COUNT_OF(ceilings) && list.count == 0; pass++) {
+        list.ceiling = ceilings[pass];
+        drafts_left = MAX_DRAFTS;
         review(&draft);
+    }
     return list.count;
 }
 

@@ -24,23 +24,18 @@ struct speller {
     bool hopeless;
 };
 
-/* A distance of more than `limit` is TOO_FAR. */
+/* A distance past `limit`, or past what a name of that length can bear, is TOO_FAR. */
 void pfmx_start_speller(struct speller *speller, struct span typed, unsigned limit);
 void pfmx_feed_speller(struct speller *speller, const char *known);
 unsigned pfmx_speller_distance(const struct speller *speller);
 
 /* The same for a whole name. One that merely holds what was typed is near too, but less so. */
-unsigned pfmx_name_distance(struct span typed, const char *known);
-
-/* How many edits a name of this length may have suffered and still be recognised. */
-static inline unsigned tolerance(size_t length)
-{
-    return length < 2 ? 0 : length < 6 ? 1 : length < 24 ? (unsigned)length / 3 : 8;
-}
+unsigned pfmx_name_distance(struct span typed, const char *known, unsigned limit);
 
 struct shortlist {
     struct pfmx_suggestion *items;
     size_t capacity, count;
+    unsigned ceiling; /* on distances; below TOO_FAR */
 };
 
 /* The greatest distance that the list would still take: near ones crowd out the far. */

@@ -1,15 +1,18 @@
 #include "core/suggest.h"
 
+#include "core/lookup.h"
+
 #include <string.h>
 
-/* How much further than the best a suggestion may be. */
-#define SLACK 1
+/* The distance of a name that holds the typed text, and how much more of it adds one edit. */
+#define HELD           2
+#define BYTES_PER_EDIT 12
 
 static char fold(char c)
 {
     if (c == '.' || c == ':' || c == '-' || c == ' ')
         return '_';
-    return (char)(c >= 'A' && c <= 'Z' ? c | 0x20 : c);
+    return lower_case(c);
 }
 
 static unsigned least(unsigned a, unsigned b)
@@ -17,11 +20,17 @@ static unsigned least(unsigned a, unsigned b)
     return a < b ? a : b;
 }
 
+/* How many edits a name of this length may have suffered and still be recognised. */
+static unsigned tolerance(size_t length)
+{
+    return length < 2 ? 0 : length < 4 ? 1 : length < 24 ? (unsigned)(length + 2) / 4 : 6;
+}
+
 void pfmx_start_speller(struct speller *speller, struct span typed, unsigned limit)
 {
     speller->hopeless = typed.length > MAX_COMPARED;
     speller->length = speller->hopeless ? 0 : (uint8_t)typed.length;
-    speller->limit = (uint8_t)least(limit, MAX_COMPARED / 2);
+    speller->limit = (uint8_t)least(limit, tolerance(typed.length));
     speller->fed = 0;
     speller->last = '\0';
     for (unsigned i = 0; i < speller->length; i++)
@@ -92,25 +101,28 @@ static bool holds(const char *known, struct span typed)
     return false;
 }
 
-unsigned pfmx_name_distance(struct span typed, const char *known)
+unsigned pfmx_name_distance(struct span typed, const char *known, unsigned limit)
 {
+    size_t length = strlen(known);
+    unsigned distance = TOO_FAR;
     struct speller speller;
 
-    pfmx_start_speller(&speller, typed, tolerance(typed.length));
-    pfmx_feed_speller(&speller, known);
-
-    unsigned distance = pfmx_speller_distance(&speller);
-
-    if (distance > 2 && typed.length >= 2 && holds(known, typed))
-        return least(distance, 2 + (unsigned)(strlen(known) - typed.length) / 12);
+    if (length + limit >= typed.length && length <= typed.length + limit) {
+        pfmx_start_speller(&speller, typed, limit);
+        pfmx_feed_speller(&speller, known);
+        distance = pfmx_speller_distance(&speller);
+    }
+    if (distance > HELD && limit >= HELD && typed.length >= 2 && holds(known, typed))
+        return least(distance, HELD + (unsigned)(length - typed.length) / BYTES_PER_EDIT);
     return distance;
 }
 
 unsigned pfmx_shortlist_limit(const struct shortlist *list)
 {
     if (list->count == 0)
-        return TOO_FAR - 1;
-    return list->items[0].distance > 0 ? list->items[0].distance + SLACK : 0;
+        return list->ceiling;
+    /* One slip is so much likelier than two that nothing else is worth showing. */
+    return least(list->ceiling, list->items[0].distance + (list->items[0].distance > 1));
 }
 
 void pfmx_shortlist_add(struct shortlist *list, const char *text, unsigned distance)

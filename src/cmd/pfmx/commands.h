@@ -5,6 +5,7 @@
 int run_encode(int argc, char **argv);
 
 int run_plan(int argc, char **argv);
+int run_decode(int argc, char **argv);
 
 int run_pmus(int argc, char **argv);
 int run_doctor(int argc, char **argv);

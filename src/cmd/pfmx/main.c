@@ -14,6 +14,7 @@ static const struct command {
 } commands[] = {
     { "encode", "give each event a counter, and print the register values", run_encode },
     { "plan", "split any number of events into the fewest runs", run_plan },
+    { "decode", "name the events that register values or a perf code stand for", run_decode },
     { "pmus", "list the PMUs", run_pmus },
     { "doctor", "say whether this machine can count, and if not, why", run_doctor },
 };

@@ -4,6 +4,7 @@
 #include "../refusal.h"
 #include "../values.h"
 #include "listing.h"
+#include "search.h"
 
 #include <regex.h>
 #include <stdlib.h>
@@ -24,7 +25,8 @@ static const struct cli_usage usage = {
     "expression on the events' names, in any case, or else an event as \"pfmx encode\" takes it. "
     "LIBPFM_FORCE_PMU names the PMU if --pmu does not.",
     "  showevtinfo --pmu core X87_OPS_RETIRED\n"
-    "  showevtinfo --pmu skl -L '^L2_'\n",
+    "  showevtinfo --pmu skl -L '^L2_'\n"
+    "  showevtinfo --pmu all --search 'l2 miss'\n",
 };
 
 enum {
@@ -129,7 +131,7 @@ static int refuse_pattern(const struct pmu_choice *choice, const char *pattern, 
 
     set_error(&error, PFMX_E_EVENT, "no event of %s matches \"%.160s\"", choice->info.name,
               pattern);
-    return print_refusal(&(struct refusal){ &error, json, .pmu = choice->pmu });
+    return print_refusal(&(struct refusal){ &error, json, .pmu = choice->pmu, .name = pattern });
 }
 
 static int show(const struct settings *settings, struct listing *listing, int count,
@@ -149,14 +151,23 @@ static int show(const struct settings *settings, struct listing *listing, int co
 int main(int argc, char **argv)
 {
     struct settings settings = { .print = print_classic, .sort_mask = UINT32_MAX };
+    struct search_request search = { 0 };
     const struct cli_group groups[] = {
         pmu_group(&settings.request),
         { "Options", options, take_option, &settings },
+        search_group(&search),
         target_group(&settings.request),
     };
     int first = cli_parse(&usage, groups, COUNT_OF(groups), argc, argv);
     struct pmu_choice choice;
 
+    if (search.words || search.has_limit) {
+        if (first < argc || settings.sort)
+            cli_usage_error("a search takes no pattern and no -s; put several words in quotes");
+        search.json = settings.print == print_json;
+        search.only_names = !search.json && settings.print != print_classic;
+        return cli_finish(run_search(&settings.request, &search));
+    }
     if (!choose_classic_pmu(&settings.request, settings.print == print_json, &choice))
         return cli_finish(EXIT_REFUSED);
 

@@ -1,0 +1,238 @@
+#define _POSIX_C_SOURCE 200809L
+
+#include "search.h"
+
+#include "../json.h"
+#include "../refusal.h"
+#include "../table.h"
+#include "../values.h"
+
+#include <perfmon/pfmx_search.h>
+
+#include <stdlib.h>
+#include <strings.h>
+
+/* The rows of a table that a person reads, unless --limit is given. */
+#define DEFAULT_LIMIT 20
+
+struct results {
+    const struct pmu_choice *choice; /* NULL for all PMUs */
+    struct pfmx_hit *hits;
+    size_t count;
+};
+
+struct shown_hit {
+    const char *pmu;
+    char name[PFMX_MAX_TEXT], description[PFMX_MAX_DESCRIPTION];
+};
+
+static void take_option(void *state, size_t row, const char *value)
+{
+    struct search_request *search = state;
+
+    if (row == 0 && search->words)
+        cli_usage_error("given twice; put several words in quotes");
+    if (row == 0) {
+        search->words = value;
+    } else {
+        search->limit = (size_t)parse_number(value, 0, UINT32_MAX);
+        search->has_limit = true;
+    }
+}
+
+struct cli_group search_group(struct search_request *search)
+{
+    static const struct cli_option options[] = {
+        { "search", 0, "WORDS",
+          "find events by up to 16 words in their names and descriptions, best first; with --pmu "
+          "all, show which PMUs have a match" },
+        { "limit", 0, "N",
+          "show N matches, or all with 0; by default the table has 20, other forms all" },
+        { 0 },
+    };
+
+    return (struct cli_group){ "Search", options, take_option, search };
+}
+
+static void describe_hit(const struct pfmx_hit *hit, struct shown_hit *shown)
+{
+    struct pfmx_event event = { .index = hit->event,
+                                .mask_count = hit->mask != PFMX_NO_MASK,
+                                .masks = { hit->mask } };
+    struct pfmx_pmu_info info;
+
+    pfmx_pmu_info(hit->pmu, NULL, &info);
+    shown->pmu = info.name;
+    pfmx_event_name(hit->pmu, &event, shown->name, sizeof shown->name);
+    pfmx_describe(hit->pmu, hit->event, hit->mask, shown->description, sizeof shown->description);
+}
+
+/* The PMUs with a match, each with how many it has and the best of them. */
+static void for_each_pmu(const struct results *results, void *state,
+                         void (*visit)(void *state, const struct shown_hit *best, size_t count))
+{
+    const struct pfmx_pmu *pmu;
+    struct shown_hit best;
+
+    for (size_t index = 0; (pmu = pfmx_pmu_at(index)); index++) {
+        size_t count = 0;
+
+        for (size_t i = 0; i < results->count; i++)
+            if (results->hits[i].pmu == pmu && count++ == 0)
+                describe_hit(&results->hits[i], &best);
+        if (count > 0)
+            visit(state, &best, count);
+    }
+}
+
+static void add_pmu_row(void *table, const struct shown_hit *best, size_t count)
+{
+    table_cell(table, best->pmu);
+    buffer_add_decimal(table_cell(table, ""), count);
+    table_cell(table, best->name);
+}
+
+static void add_pmu_object(void *json, const struct shown_hit *best, size_t count)
+{
+    json_object(json, NULL);
+    json_string(json, "pmu", best->pmu);
+    json_number(json, "count", count);
+    json_string(json, "best", best->name);
+    json_end_object(json);
+}
+
+static void print_hits_json(const struct results *results, size_t limit)
+{
+    struct json json = { 0 };
+    struct shown_hit shown;
+
+    json_object(&json, NULL);
+    json_string(&json, "pmu", results->choice ? results->choice->info.name : "all");
+    json_number(&json, "count", results->count);
+    json_array(&json, "matches");
+    for (size_t i = 0; i < limit; i++) {
+        describe_hit(&results->hits[i], &shown);
+        json_object(&json, NULL);
+        json_string(&json, "pmu", shown.pmu);
+        json_string(&json, "name", shown.name);
+        json_string(&json, "description", shown.description);
+        json_end_object(&json);
+    }
+    json_end_array(&json);
+    json_array(&json, "pmus");
+    for_each_pmu(results, &json, add_pmu_object);
+    json_end_array(&json);
+    json_end_object(&json);
+}
+
+static void print_hit_names(const struct results *results, size_t limit)
+{
+    struct shown_hit shown;
+
+    for (size_t i = 0; i < limit; i++) {
+        describe_hit(&results->hits[i], &shown);
+        if (!results->choice)
+            printf("%s::", shown.pmu);
+        puts(shown.name);
+    }
+}
+
+static void print_hit_table(const struct results *results, size_t limit)
+{
+    struct table table =
+        table_start(results->choice ? "Event|Description" : "PMU|Event|Description");
+    struct shown_hit shown;
+
+    for (size_t i = 0; i < limit; i++) {
+        describe_hit(&results->hits[i], &shown);
+        if (!results->choice)
+            table_cell(&table, shown.pmu);
+        table_cell(&table, shown.name);
+        table_cell(&table, shown.description);
+    }
+    table_print(&table);
+    if (limit < results->count)
+        printf("%zu of %zu matches; --limit 0 shows all.\n", limit, results->count);
+}
+
+static void print_pmu_table(const struct results *results)
+{
+    struct table table = table_start("PMU|Matches|Best match");
+
+    for_each_pmu(results, &table, add_pmu_row);
+    table_print(&table);
+}
+
+static void print_results(const struct results *results, const struct search_request *search)
+{
+    bool is_table = !search->json && !search->only_names;
+    size_t limit = search->has_limit ? search->limit : is_table ? DEFAULT_LIMIT : 0;
+
+    if (limit == 0 || limit > results->count)
+        limit = results->count;
+    if (search->json)
+        print_hits_json(results, limit);
+    else if (search->only_names)
+        print_hit_names(results, limit);
+    else if (results->choice || search->has_limit)
+        print_hit_table(results, limit);
+    else
+        print_pmu_table(results);
+}
+
+/* What this very processor lacks is left out, as it is from the listings. */
+static void drop_hidden(struct results *results)
+{
+    const struct pmu_choice *choice = results->choice;
+    struct pfmx_entry entry;
+    size_t kept = 0;
+
+    for (size_t i = 0; i < results->count; i++) {
+        const struct pfmx_hit *hit = &results->hits[i];
+
+        if (!pfmx_entry_at(choice->pmu, &choice->options, hit->event, hit->mask, &entry) &&
+            !entry.hidden)
+            results->hits[kept++] = *hit;
+    }
+    results->count = kept;
+}
+
+static bool find_hits(const char *words, struct results *results, struct pfmx_error *error)
+{
+    const struct pfmx_pmu *pmu = results->choice ? results->choice->pmu : NULL;
+    size_t capacity = 0;
+
+    /* The first guess is nearly always enough. */
+    for (results->count = 1 << 14; results->count > capacity;) {
+        capacity = results->count;
+        results->hits = resize_array(results->hits, capacity, sizeof *results->hits);
+        if (pfmx_search(pmu, words, results->hits, capacity, &results->count, error))
+            return false;
+    }
+    if (pmu)
+        drop_hidden(results);
+    return results->count > 0 ||
+           set_error(error, PFMX_E_EVENT, "no event of %s has all of the words \"%.160s\"%s",
+                     pmu ? results->choice->info.name : "any PMU", words,
+                     pmu ? "; --pmu all searches the others" : "");
+}
+
+int run_search(const struct pmu_request *request, const struct search_request *search)
+{
+    bool everywhere = request->name && strcasecmp(request->name, "all") == 0;
+    struct pmu_choice choice;
+    struct results results = { .choice = everywhere ? NULL : &choice };
+    struct pfmx_error error;
+    int status = EXIT_SUCCESS;
+
+    if (!search->words)
+        cli_usage_error("--limit needs --search");
+    if (!everywhere && !choose_classic_pmu(request, search->json, &choice))
+        return EXIT_REFUSED;
+    if (find_hits(search->words, &results, &error))
+        print_results(&results, search);
+    else
+        status = print_refusal(&(struct refusal){ .error = &error, .json = search->json });
+    free(results.hits);
+    return status;
+}

@@ -1,0 +1,73 @@
+/* Decoding, suggestions and search, on a usual table and on the largest. */
+#include "bench.h"
+
+#include <perfmon/pfmx_decode.h>
+#include <perfmon/pfmx_search.h>
+
+#include <stdio.h>
+
+#define ROUNDS 15
+
+struct question {
+    const char *kind;
+    size_t (*run)(const void *question);
+    const char *pmu, *text;
+};
+
+static size_t decode(const void *input)
+{
+    static struct pfmx_decoding decoding;
+    const struct question *question = input;
+
+    if (pfmx_decode(need_pmu(question->pmu), question->text, NULL, &decoding, NULL))
+        fail("cannot decode", question->text);
+    return 1;
+}
+
+static size_t suggest(const void *input)
+{
+    const struct question *question = input;
+    struct pfmx_suggestion suggestions[5];
+
+    pfmx_suggest(need_pmu(question->pmu), question->text, NULL, suggestions, COUNT_OF(suggestions));
+    return 1;
+}
+
+static size_t search(const void *input)
+{
+    const struct question *question = input;
+    struct pfmx_hit hits[20];
+    size_t count;
+
+    /* No PMU is named "all", and NULL searches them all. */
+    if (pfmx_search(pfmx_pmu_find(question->pmu), question->text, hits, COUNT_OF(hits), &count,
+                    NULL))
+        fail("cannot search for", question->text);
+    return 1;
+}
+
+void bench_tools(void)
+{
+    static const struct question questions[] = {
+        { "decode", decode, "skl", "r140014a3" },
+        { "decode", decode, "clx", "0x186=0x4101b7 0x1a6=0x10001" },
+        { "decode", decode, "clx", "0x4101b7" },
+        { "suggest", suggest, "hsw", "MEM_LOAD_UOPS_RETIRED_L1_HITS" },
+        { "suggest", suggest, "clx", "L2_RQSTS.MIS" },
+        { "suggest", suggest, "clx", "OCR.ALL_DATA_RD.L3_MIS.ANY_SNOOP" },
+        { "suggest", suggest, "clx", "OCRR.ALL_DAT_RD.L3_MIS.ANY_SNOP" },
+        { "suggest", suggest, "clx", "OCR.ALL.L3.XX.YY" },
+        { "suggest", suggest, "clx", "NOTHING_LIKE_THIS" },
+        { "search", search, "skl", "l2 miss" },
+        { "search", search, "clx", "l2 miss" },
+        { "search", search, "all", "l2 miss" },
+    };
+
+    printf("\n%-50s %9s\n", "tools", "us");
+    for (const struct question *row = questions; row < questions + COUNT_OF(questions); row++) {
+        struct work work = { .run = row->run, .input = row };
+
+        measure(&work, 1, ROUNDS);
+        printf("%-8s %-4s %-36s %9.1f\n", row->kind, row->pmu, row->text, work.nanoseconds / 1e3);
+    }
+}

@@ -1,0 +1,261 @@
+/* Values written out from the vendors' register layouts and event lists, and what they mean. */
+#include "support/expect.h"
+
+#include <perfmon/pfmx_decode.h>
+
+#include <stdio.h>
+#include <string.h>
+
+static struct pfmx_decoding decoding;
+
+/*
+ * For each counter in use: "NUMBER " if known, "~" if the match is not exact, the best match or
+ * else "none", and " needs REGISTER". Then "!BITS" for each register with unexplained ones.
+ */
+struct row {
+    const char *pmu, *text, *want;
+};
+
+static void decode(const char *pmu, const char *text)
+{
+    struct pfmx_error error;
+
+    if (pfmx_decode(expect_pmu(pmu), text, NULL, &decoding, &error))
+        fail_msg("%s %s: %s", pmu, text, error.message);
+}
+
+static void add(char *summary, const char *format, ...)
+{
+    size_t length = strlen(summary);
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(summary + length, PFMX_MAX_TEXT - length, format, arguments);
+    va_end(arguments);
+}
+
+static void expect_rows(const struct row *rows, size_t count)
+{
+    for (const struct row *row = rows; row < rows + count; row++) {
+        char got[PFMX_MAX_TEXT] = "";
+
+        decode(row->pmu, row->text);
+        for (unsigned i = 0; i < decoding.counter_count; i++) {
+            const struct pfmx_decoded_counter *counter = &decoding.counters[i];
+            char name[512] = "none";
+
+            if (counter->match_count > 0)
+                pfmx_event_name(expect_pmu(row->pmu), &counter->matches[0], name, sizeof name);
+            add(got, i > 0 ? "; " : "");
+            if (counter->counter != PFMX_NONE)
+                add(got, "%u ", counter->counter);
+            add(got, "%s%s", counter->match_count > 0 && !counter->exact ? "~" : "",
+                counter->upper_half ? "merge" : name);
+            if (counter->missing)
+                add(got, " needs %s", counter->missing);
+        }
+        for (unsigned i = 0; i < decoding.register_count; i++)
+            if (decoding.registers[i].unexplained)
+                add(got, " !%" PRIx64, decoding.registers[i].unexplained);
+        if (strcmp(got, row->want) != 0)
+            fail_msg("%s %s: got \"%s\", want \"%s\"", row->pmu, row->text, got, row->want);
+    }
+}
+
+static void selects_and_codes_name_their_events(void **state)
+{
+    static const struct row rows[] = {
+        { "skl", "r140014a3", "CYCLE_ACTIVITY.STALLS_MEM_ANY" },
+        { "skl", "r14a3", "none !14a3" },
+        { "skl", " 0x3f24\r\n", "L2_RQSTS.MISS" },
+        { "skl", "r533f24", "L2_RQSTS.MISS" },
+        { "skl", "r3f24:k", "L2_RQSTS.MISS:k" },
+        { "skl", "cpu/event=0x24,umask=0x3f,cmask=2/u", "L2_RQSTS.MISS:u:c=2" },
+        { "skl", "cpu/event=0xbb,umask=1,offcore_rsp=0x10001/",
+          "OFFCORE_RESPONSE.DEMAND_DATA_RD.ANY_RESPONSE" },
+        { "skl", "0x513f24", "L2_RQSTS.MISS:u" },
+        { "skl", "0x023f24", "L2_RQSTS.MISS:k" },
+        { "skl", "0x03c73f24", "L2_RQSTS.MISS:u:k:c=3:i:e" },
+        { "skl", "0x100413f24", "L2_RQSTS.MISS:u:intx" },
+        { "skl", "0x4109d1", "MEM_LOAD_RETIRED:L1_HIT:L1_MISS:u" },
+        { "skl", "0x0141010e", "UOPS_ISSUED.ANY:u:c=1" },
+        { "skl", "0x01c1010e", "UOPS_ISSUED.STALL_CYCLES:u" },
+        { "skl", "0x4101b7", "OFFCORE_RESPONSE:u needs OFFCORE_RSP0" },
+        { "skl", "r1bb", "OFFCORE_RESPONSE needs config1" },
+        { "skl", "0x593f24", "~L2_RQSTS.MISS:u !80000" },
+        { "skl", "r8000000000003f24", "~L2_RQSTS.MISS !8000000000000000" },
+        { "skl", "0x4381d1", "~MEM_LOAD_RETIRED.L1_HIT:u:k !8000" },
+        { "skl", "0x024399ff", "none !99ff" },
+        { "icl", "0x610151", "~L1D.REPLACEMENT:u !200000" }, /* Ice Lake has no AnyThread */
+        { "zen4", "0x4300c0", "ex_ret_instr:u:k" },
+        { "zen4", "0x100004100c0", "ex_ret_instr:u:mg" },
+        { "zen4", "0xf004000ff", "merge" },
+        { "arm_n1", "r3", "L1D_CACHE_REFILL" },
+        { "arm_n1", "0x80000003", "L1D_CACHE_REFILL:u" },
+        { "arm_n1", "0x48000008", "INST_RETIRED:k:h" },
+        { "itanium2", "0x1228", "CPU_CYCLES:u" },
+        { "netburst", "0x04000204", "instr_retired:NBOGUSNTAG:u" },
+    };
+
+    (void)state;
+    expect_rows(rows, ROW_COUNT(rows));
+}
+
+static void pairs_name_the_event_of_each_counter(void **state)
+{
+    static const struct row rows[] = {
+        { "skl", "0x187=0x4101bb, 0x1a7 = 0x10001",
+          "1 OFFCORE_RESPONSE.DEMAND_DATA_RD.ANY_RESPONSE:u" },
+        { "skl", "0x187=0x4101bb 0x1a6=0x10001", "1 OFFCORE_RESPONSE:u needs OFFCORE_RSP1 !10001" },
+        { "skl", "0x186=0x4101b7 0x1a6=0x12345", "0 cpu/OFFCORE_RESPONSE,config1=0x12345/u" },
+        { "skl", "perfevtsel7=0x413f24 0x18d=0x413f24 0x38f=0xff 0x186=0", "7 L2_RQSTS.MISS:u" },
+        { "skl", "0x186=0x4101d1 0x3f1=1", "0 MEM_LOAD_RETIRED.L1_HIT:u:precise=1" },
+        { "skl", "0x186=0x413f24 0x3f1=1", "0 ~L2_RQSTS.MISS:u !1" },
+        { "skl", "0x189=0x4101cd 0x3f6=32 0x3f1=0x800000008",
+          "3 MEM_TRANS_RETIRED.LOAD_LATENCY_GT_32:u" },
+        { "core", "FIXED_CTRL=0x9a3",
+          "16 INSTRUCTIONS_RETIRED:u:k; 17 UNHALTED_CORE_CYCLES:u; 18 "
+          "UNHALTED_REFERENCE_CYCLES:k" },
+        { "core", "0x38d=0x60", "17 ~UNHALTED_CORE_CYCLES:u !40" },
+        { "core", "0x38d=0x2008", " !2000" },
+        { "nhm", "0x186=0x4101b7 0x1a6=0x4002", "0 OFFCORE_RESPONSE_0:DMND_RFO:LOCAL_DRAM:u" },
+        { "nhm", "0x395=1", "20 UNC_CLK_UNHALTED:u:k" },
+        { "p6", "0x186=0x400000 0x187=0x100c0", "1 INST_RETIRED:u" },
+        { "zen4", "0xc0010202=0xf004000ff 0xc0010200=0x411f03",
+          "0 fp_ret_sse_avx_ops.all:u; 1 merge" },
+        { "zen4", "0xc0010202=0x411f03", "1 none !1f03" }, /* a pair starts on an even counter */
+        { "fam10h", "IBSOPCTL=0xa1000", "9 IBSOP_EVENT:UOPS" },
+        { "netburst", "0x3b8=0x04000204 0x36c=0x39000", "6 instr_retired:NBOGUSNTAG:u" },
+        { "netburst", "0x3b8=0x04000204", "instr_retired:NBOGUSNTAG:u" },
+        { "netburst", "0x36c=0x39000", "6 none !38000" },
+        { "itanium2", "6=0x1221", "6 CPU_CYCLES:k" },
+        { "arm_n1", "31=0 PMEVTYPER2_EL0=0x40000008 PMCR_EL0=1",
+          "2 INST_RETIRED:k; 31 CPU_CYCLES:u:k" },
+        { "arm_n1", "0=0xc0000000", " !c0000000" },
+    };
+
+    (void)state;
+    expect_rows(rows, ROW_COUNT(rows));
+}
+
+static void a_value_without_a_name_has_a_raw_spelling(void **state)
+{
+    char name[64];
+
+    (void)state;
+    decode("skl", "0x024299ff");
+    assert_true(decoding.counters[0].has_raw);
+    pfmx_event_format(expect_pmu("skl"), &decoding.counters[0].raw, NULL, name, sizeof name);
+    assert_string_equal(name, "r20099ff:k");
+    decode("skl", "0x4a99ff");
+    assert_false(decoding.counters[0].has_raw);
+}
+
+static void matches_past_the_limit_are_counted(void **state)
+{
+    (void)state;
+    decode("clx", "0x4101b7");
+    assert_int_equal(decoding.counters[0].match_count, PFMX_MAX_SPELLINGS);
+    assert_true(decoding.counters[0].left_out > 1000);
+}
+
+static void fields_come_from_the_lowest(void **state)
+{
+    static const struct row rows[] = {
+        { "core", "0x02c5412e",
+          "event=2e umask=41 usr=1 os=0 edge=1 int=0 any=0 en=1 inv=1 cmask=2 " },
+        { "zen4", "r1000012c2", "event=1c2 umask=12 edge=0 inv=0 cmask=0 " },
+        { "core", "0x38d=0x9a3", "os=5 usr=3 any=0 int=6 " },
+        { "arm_n1", "0x80004004", "event=4004 nsh=0 u=0 p=1 " },
+        { "skl", "0x1a6=1", "" },
+    };
+    struct pfmx_field field;
+
+    (void)state;
+    FOR_EACH_ROW(row, rows) {
+        char got[PFMX_MAX_TEXT] = "";
+
+        decode(row->pmu, row->text);
+        for (unsigned i = 0; pfmx_decoded_field(expect_pmu(row->pmu), &decoding, 0, i, &field); i++)
+            add(got, "%s=%" PRIx64 " ", field.name, field.value);
+        assert_string_equal(got, row->want);
+    }
+    assert_false(pfmx_decoded_field(expect_pmu("skl"), &decoding, 1, 0, &field));
+    assert_false(pfmx_decoded_field(NULL, &decoding, 0, 0, &field));
+}
+
+static void bad_text_is_refused_and_marked(void **state)
+{
+    static const struct {
+        const char *pmu, *text;
+        enum pfmx_status status;
+        const char *marked;
+    } rows[] = {
+        { "skl", " , ", PFMX_E_SYNTAX, "" },
+        { "skl", "", PFMX_E_SYNTAX, "" },
+        { "skl", "513f24", PFMX_E_SYNTAX, "513f24" },
+        { "skl", "0x10000000000000000", PFMX_E_SYNTAX, "0x10000000000000000" },
+        { "skl", "0x1 0x2", PFMX_E_SYNTAX, "0x1" },
+        { "skl", "=1", PFMX_E_SYNTAX, "=1" },
+        { "skl", "0xc1=5", PFMX_E_SYNTAX, "0xc1" },
+        { "skl", "0=5", PFMX_E_SYNTAX, "0" },
+        { "skl", "0x100000186=5", PFMX_E_SYNTAX, "0x100000186" },
+        { "skl", "0x186=1.5", PFMX_E_SYNTAX, "1.5" },
+        { "skl", "0x186=1 PERFEVTSEL0=2", PFMX_E_SYNTAX, "PERFEVTSEL0" },
+        { "skl", "r3c:u,rc0", PFMX_E_SYNTAX, "rc0" },
+        { "skl", "cpu/evnt=1/", PFMX_E_MASK, "evnt" },
+        { "skl", "r3c:u=0", PFMX_E_MODIFIER, "" },
+        { "nhm", "cpu/UNC_CLK_UNHALTED/", PFMX_E_UNSUPPORTED, "" },
+        { "itanium2", "r12", PFMX_E_UNSUPPORTED, "" },
+    };
+    struct pfmx_error error;
+
+    (void)state;
+    mark_untouched(&decoding, sizeof decoding);
+    FOR_EACH_ROW(row, rows) {
+        if (pfmx_decode(expect_pmu(row->pmu), row->text, NULL, &decoding, &error) != row->status ||
+            error.length != strlen(row->marked) ||
+            memcmp(row->text + error.offset, row->marked, error.length) != 0)
+            fail_msg("%s %s: %s", row->pmu, row->text, error.message);
+    }
+    assert_true(is_untouched(&decoding, sizeof decoding));
+}
+
+static void bad_arguments_are_refused(void **state)
+{
+    const struct pfmx_pmu *skl = expect_pmu("skl");
+    const struct pfmx_register pmcs[] = {
+        { .number = 0 }, { .number = 0 }, { .number = 12 }, { .number = 200 }
+    };
+    char text[PFMX_MAX_TEXT + 2] = "";
+
+    (void)state;
+    memset(text, ' ', sizeof text - 1);
+    assert_int_equal(pfmx_decode(skl, text, NULL, &decoding, NULL), PFMX_E_LIMIT);
+    assert_int_equal(pfmx_decode(NULL, "1", NULL, &decoding, NULL), PFMX_E_ARGUMENT);
+    assert_int_equal(pfmx_decode(skl, NULL, NULL, &decoding, NULL), PFMX_E_ARGUMENT);
+    assert_int_equal(pfmx_decode(skl, "1", NULL, NULL, NULL), PFMX_E_ARGUMENT);
+    assert_int_equal(pfmx_decode(skl, "1", TARGET(.counters = 30), &decoding, NULL), PFMX_E_OPTION);
+    assert_int_equal(pfmx_decode_registers(skl, NULL, 1, NULL, &decoding, NULL), PFMX_E_ARGUMENT);
+    assert_int_equal(pfmx_decode_registers(skl, pmcs, 0, NULL, &decoding, NULL), PFMX_E_SYNTAX);
+    assert_int_equal(pfmx_decode_registers(skl, pmcs, 2, NULL, &decoding, NULL), PFMX_E_ARGUMENT);
+    assert_int_equal(pfmx_decode_registers(skl, pmcs + 2, 1, NULL, &decoding, NULL),
+                     PFMX_E_ARGUMENT);
+    assert_int_equal(pfmx_decode_registers(skl, pmcs + 3, 1, NULL, &decoding, NULL),
+                     PFMX_E_ARGUMENT);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(selects_and_codes_name_their_events),
+        cmocka_unit_test(pairs_name_the_event_of_each_counter),
+        cmocka_unit_test(a_value_without_a_name_has_a_raw_spelling),
+        cmocka_unit_test(matches_past_the_limit_are_counted),
+        cmocka_unit_test(fields_come_from_the_lowest),
+        cmocka_unit_test(bad_text_is_refused_and_marked),
+        cmocka_unit_test(bad_arguments_are_refused),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

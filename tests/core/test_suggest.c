@@ -1,0 +1,239 @@
+#include "support/expect.h"
+#include "support/seeded.h"
+
+#include <perfmon/pfmx_search.h>
+
+#include <stdio.h>
+#include <string.h>
+
+#define ROOM 32
+
+static struct pfmx_suggestion found[ROOM];
+
+static size_t suggest(const char *pmu, const char *events, size_t capacity)
+{
+    struct pfmx_config config;
+    struct pfmx_error error;
+
+    if (!pfmx_encode(expect_pmu(pmu), events, NULL, &config, &error))
+        fail_msg("%s %s: it is valid", pmu, events);
+    return pfmx_suggest(expect_pmu(pmu), events, &error, found, capacity);
+}
+
+static bool is_suggested(size_t count, const char *text)
+{
+    while (count-- > 0)
+        if (strcmp(found[count].text, text) == 0)
+            return true;
+    return false;
+}
+
+static void the_first_suggestion_is_what_was_meant(void **state)
+{
+    static const struct {
+        const char *pmu, *typed, *want; /* "" for none */
+    } rows[] = {
+        { "hsw", "MEM_LOAD_UOPS_RETIRED_L1_HITS", "MEM_LOAD_UOPS_RETIRED.L1_HIT" },
+        { "skl", "MEM_LOAD_UOPS_RETIRED.L1_HIT:k", "MEM_LOAD_RETIRED.L1_HIT:k" },
+        { "skl", "cycles, l2-rqsts-miss ,instructions", "L2_RQSTS.MISS" },
+        { "skl", "L2_RQSTS:MSIS:u:c=1", "L2_RQSTS:MISS:u:c=1" },
+        { "skl", "L2_RQST.MIS:usr", "L2_RQSTS.MISS:u" },
+        { "skl", "L2_RQSTS.MISS:cmsk=2", "L2_RQSTS.MISS:cmask=2" },
+        { "skl", "L2_RQSTS.MISS:c2:kernel", "L2_RQSTS.MISS:c=2:k" },
+        { "skl", "MEM_LOAD_RETIRED:L1_HIT:L2_HTI", "MEM_LOAD_RETIRED:L1_HIT:L2_HIT" },
+        { "skl", "MEM_LOAD_RETIRED.FB", "MEM_LOAD_RETIRED.FB_HIT" },
+        { "skl", "L2_MISSES", "L2_RQSTS.MISS" },
+        { "skl", "cylces:k", "cycles:k" },
+        { "skl", "rc0:usr", "rc0:u" },
+        { "skl", "sk1::cycles", "skl::cycles" },
+        { "skl", "haswel::cycles", "skl::cycles" },
+        { "skl", "hsw::cycles", "skl::cycles" },
+        { "skl", "cpuu/event=0x3c/", "cpu/event=0x3c/" },
+        { "skl", "cpu/event=0x3c,umsk=1/k", "cpu/event=0x3c,umask=1/k" },
+        { "skl", "cpu/l2_rqsts.mis,cmask=1/", "cpu/l2_rqsts.MISS,cmask=1/" },
+        { "clx", "OCR.ALL_DATA_RD.L3_MIS.ANY_SNOOP", "OCR.ALL_DATA_RD.L3_MISS.ANY_SNOOP" },
+        { "snb", "OFFCORE_RESPONSE:response=LLC_HIT.ANY_RESPONSE:request=COREW",
+          "OFFCORE_RESPONSE:response=LLC_HIT.ANY_RESPONSE:request=COREWB" },
+        { "zen4", "ex_ret_instrs:k", "ex_ret_instr:k" },
+        { "core", "X87_OPS_RETIRED_FXCH", "X87_OPS_RETIRED:FXCH" },
+        { "netburst", "instr_retired:NBOGUSNTG", "instr_retired:NBOGUSNTAG" },
+        { "itanium2", "CPU_CYCLE", "CPU_CYCLES" },
+        { "arm_n1", "L1D_CACHE_MISS", "L1D_CACHE_REFILL" },
+        { "skl", "xyzzy", "" },
+        { "skl", "cycles:c=999", "" },
+        { "skl", "cycles,", "" },
+    };
+
+    (void)state;
+    FOR_EACH_ROW(row, rows) {
+        const char *got = suggest(row->pmu, row->typed, ROOM) ? found[0].text : "";
+
+        if (strcmp(got, row->want) != 0)
+            fail_msg("%s %s: got \"%s\", want \"%s\"", row->pmu, row->typed, got, row->want);
+    }
+}
+
+static void a_missing_mask_gets_each_mask(void **state)
+{
+    (void)state;
+    assert_int_equal(suggest("core", "X87_OPS_RETIRED:k", ROOM), 2);
+    assert_true(is_suggested(2, "X87_OPS_RETIRED:FXCH:k") &&
+                is_suggested(2, "X87_OPS_RETIRED:ANY:k"));
+    assert_int_equal(suggest("core", "X87_OPS_RETIRED:NONSENSE", ROOM), 2);
+    assert_int_equal(suggest("clx", "OCR", 3), 3);
+    assert_true(is_suggested(suggest("nhm", "OFFCORE_RESPONSE_0:DMND_RFO", ROOM),
+                             "OFFCORE_RESPONSE_0:LOCAL_DRAM:DMND_RFO"));
+}
+
+static void other_pmus_that_have_the_name_are_listed(void **state)
+{
+    static const struct {
+        const char *pmu, *typed, *has, *lacks;
+    } rows[] = {
+        { "skl", "MEM_LOAD_UOPS_RETIRED.L1_HIT", "hsw", "icl" },
+        { "skl", "skl::MEM_LOAD_UOPS_RETIRED", "bdw", "skl" },
+        { "skl", "hsw::cycles", "hsw", "bdw" },
+        { "zen4", "L1D_CACHE_REFILL", "arm_n1", "skl" },
+    };
+    const struct pfmx_pmu *pmus[200];
+
+    (void)state;
+    FOR_EACH_ROW(row, rows) {
+        bool has = false, lacks = true;
+
+        for (size_t i = pfmx_suggest_elsewhere(expect_pmu(row->pmu), row->typed, NULL, pmus,
+                                               ROW_COUNT(pmus));
+             i-- > 0;) {
+            has |= pmus[i] == expect_pmu(row->has);
+            lacks &= pmus[i] != expect_pmu(row->lacks);
+        }
+        if (!has || !lacks)
+            fail_msg("%s %s: wrong PMUs", row->pmu, row->typed);
+    }
+    assert_int_equal(pfmx_suggest_elsewhere(expect_pmu("skl"), "cycles", NULL, pmus, 200), 0);
+    assert_int_equal(pfmx_suggest_elsewhere(expect_pmu("zen4"), "L1D_CACHE", NULL, pmus, 2), 2);
+}
+
+static void a_mistyped_pmu_gets_the_nearest_name(void **state)
+{
+    static const char *const rows[][2] = { { "skylak", "skylake" },
+                                           { "Sky-Lake", "skylake" },
+                                           { "hws", "hsw" },
+                                           { "montecitto", "montecito" } };
+
+    (void)state;
+    FOR_EACH_ROW(row, rows) {
+        assert_true(pfmx_suggest_pmu((*row)[0], found, ROOM) > 0);
+        assert_string_equal(found[0].text, (*row)[1]);
+    }
+    assert_int_equal(pfmx_suggest_pmu("qqqqqq", found, ROOM), 0);
+    assert_int_equal(pfmx_suggest_pmu("", found, ROOM), 0);
+}
+
+/* Drop, double, swap or replace one byte. */
+static void make_slip(uint64_t *seed, char *text)
+{
+    size_t length = strlen(text), at = random_below(seed, (unsigned)length - 1);
+    char old = text[at];
+
+    switch (random_below(seed, 4)) {
+    case 0:
+        memmove(text + at, text + at + 1, length - at);
+        break;
+    case 1:
+        memmove(text + at + 1, text + at, length - at + 1);
+        break;
+    case 2:
+        text[at] = text[at + 1];
+        text[at + 1] = old;
+        break;
+    default:
+        text[at] = 'Q';
+    }
+}
+
+static bool has_event(const struct pfmx_pmu *pmu, size_t count, const struct pfmx_event *meant)
+{
+    bool has = false;
+
+    for (size_t i = 0; i < count; i++) {
+        struct pfmx_event event;
+
+        if (pfmx_event_parse(pmu, found[i].text, &event, NULL))
+            fail_msg("the suggestion %s does not parse", found[i].text);
+        has |= event.index == meant->index &&
+               (!meant->mask_count || !event.mask_count || event.masks[0] == meant->masks[0]);
+    }
+    return has;
+}
+
+static void one_random_slip_is_repaired_on_every_pmu(void **state)
+{
+    const struct pfmx_pmu *pmu;
+    struct pfmx_pmu_info info;
+    uint64_t seed = 3;
+
+    (void)state;
+    for (size_t index = 0; !pfmx_pmu_info(pmu = pfmx_pmu_at(index), NULL, &info); index++) {
+        for (unsigned done = 0; done < 40;) {
+            struct pfmx_event event = { .index = (uint16_t)random_below(&seed, info.event_count) },
+                              unused;
+            struct pfmx_entry entry;
+            struct pfmx_error error;
+            char text[256];
+
+            pfmx_entry_at(pmu, NULL, event.index, PFMX_NO_MASK, &entry);
+            event.mask_count = entry.mask_count > 0;
+            event.masks[0] = (uint16_t)random_below(&seed, entry.mask_count);
+            if (pfmx_event_name(pmu, &event, text, sizeof text - 1) < 4 ||
+                pfmx_event_parse(pmu, text, &event, NULL))
+                continue;
+            make_slip(&seed, text);
+
+            enum pfmx_status status = pfmx_event_parse(pmu, text, &unused, &error);
+
+            if (status != PFMX_E_EVENT && status != PFMX_E_MASK)
+                continue;
+            if (!has_event(pmu, pfmx_suggest(pmu, text, &error, found, ROOM), &event))
+                fail_msg("%s %s: what was meant is not suggested", info.name, text);
+            done++;
+        }
+    }
+}
+
+static void bad_arguments_and_long_texts_find_nothing(void **state)
+{
+    const struct pfmx_pmu *skl = expect_pmu("skl"), *other;
+    char text[600] = "";
+
+    (void)state;
+    assert_int_equal(pfmx_suggest(NULL, "cylces", NULL, found, ROOM), 0);
+    assert_int_equal(pfmx_suggest(skl, NULL, NULL, found, ROOM), 0);
+    assert_int_equal(pfmx_suggest(skl, "cylces", NULL, NULL, ROOM), 0);
+    assert_int_equal(pfmx_suggest(skl, "cylces", NULL, found, 0), 0);
+    assert_int_equal(pfmx_suggest(skl, "cycles", NULL, found, ROOM), 0);
+    assert_int_equal(pfmx_suggest(skl, "cylces", &(struct pfmx_error){ .offset = 7 }, found, ROOM),
+                     0);
+    assert_int_equal(pfmx_suggest_elsewhere(NULL, "x", NULL, &other, 1), 0);
+    assert_int_equal(pfmx_suggest_pmu(NULL, found, ROOM), 0);
+    assert_int_equal(pfmx_suggest_pmu("skylak", found, 0), 0);
+    for (size_t length = 100; length < sizeof text; length += 50) {
+        memset(text, 'X', length);
+        assert_int_equal(pfmx_suggest(skl, text, NULL, found, ROOM), 0);
+        assert_int_equal(pfmx_suggest_pmu(text, found, ROOM), 0);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_first_suggestion_is_what_was_meant),
+        cmocka_unit_test(a_missing_mask_gets_each_mask),
+        cmocka_unit_test(other_pmus_that_have_the_name_are_listed),
+        cmocka_unit_test(a_mistyped_pmu_gets_the_nearest_name),
+        cmocka_unit_test(one_random_slip_is_repaired_on_every_pmu),
+        cmocka_unit_test(bad_arguments_and_long_texts_find_nothing),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
