@@ -43,7 +43,7 @@ struct pfmx_decoded_counter {
     struct pfmx_event raw; /* with has_raw: an exact match that is given by number */
 };
 
-/* About 50 kB. Array elements past their counts are unset. */
+/* About 60 kB. Array elements past their counts are unset. */
 struct pfmx_decoding {
     enum pfmx_input input;
     unsigned register_count, counter_count;

@@ -95,17 +95,30 @@ static uint32_t subject_counters(const struct subject *subject)
                                          : (pmu->general_max | pmu->uncore) & ~pmu->unfiltered;
 }
 
+/* Resolving may drop some of an event's routes, or all. False if only others are left. */
+static bool find_choice(const struct resolved *event, const struct route *wanted, unsigned *choice)
+{
+    for (*choice = 0; wanted && *choice < event->route_count; ++*choice) {
+        const struct route *route = &pfmx_routes[event->routes + *choice];
+
+        if (route->pmc == wanted->pmc && route->counters == wanted->counters)
+            return true;
+    }
+    return event->route_count == 0;
+}
+
 static bool compare_route(const struct subject *subject, const struct pfmx_event *event,
-                          unsigned choice, struct coverage *coverage)
+                          const struct route *wanted, struct coverage *coverage)
 {
     const struct decoder *decoder = subject->decoder;
     struct pfmx_config config;
     struct job job;
     const struct resolved *resolved = &job.events[0];
+    unsigned choice;
 
     job.target = decoder->target;
     job.count = 1;
-    if (pfmx_resolve(&job.target, event, &job.events[0]))
+    if (pfmx_resolve(&job.target, event, &job.events[0]) || !find_choice(resolved, wanted, &choice))
         return false;
 
     const struct route *route =
@@ -172,7 +185,7 @@ bool pfmx_check_match(const struct subject *subject, struct pfmx_event *event,
         for (unsigned variant = 0; variant < variants; variant++) {
             if (variant > 0)
                 give_modifier(&tried, PFMX_MOD_PRECISE, variant == 1);
-            if (compare_route(subject, &tried, choice, &own) &&
+            if (compare_route(subject, &tried, route, &own) &&
                 (!found || own.bit_count > coverage->bit_count)) {
                 found = true;
                 *event = tried;

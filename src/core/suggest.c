@@ -115,7 +115,7 @@ static struct span with_masks(const struct pfmx_pmu *pmu, struct span name)
                            (in_capitals || pfmx_find_modifier(word) != PFMX_MOD_COUNT);
 
         if (is_modifier || *end_of(word) == '=' ||
-            pfmx_parse_letters(&letters) != FAULT_UNKNOWN_MASK)
+            (word.length > 0 && pfmx_parse_letters(&letters) != FAULT_UNKNOWN_MASK))
             break;
         name.length += 1 + word.length;
     }
@@ -250,13 +250,12 @@ static void repair_attribute(const struct draft *draft, const struct pfmx_event 
 
     const struct event_row *row = event_row(pmu, event->index);
 
-    /* A mask of several words is blamed by its first. */
-    if (row->traits & ROW_DOTTED && typed.start < end_of(whole))
+    if (*end_of(typed) == '=') /* an offcore part is one mask with its key: request=NAME */
+        repair_mask(draft, row, typed.start, end_of(with_masks(pmu, word_at(end_of(typed) + 1))));
+    else if (row->traits & ROW_DOTTED && typed.start < end_of(whole)) /* any word may be wrong */
         repair_mask(draft, row, end_of(name) + 1, end_of(whole));
-    /* A part of an offcore value is one mask with its key: request=NAME. */
-    repair_mask(
-        draft, row, typed.start,
-        end_of(*end_of(typed) == '=' ? with_masks(pmu, word_at(end_of(typed) + 1)) : typed));
+    else
+        repair_mask(draft, row, typed.start, end_of(typed));
     if (typed.start >= end_of(whole) || draft->distance > 0)
         return;
     /* The mask may belong to an event of a like name. */
@@ -289,6 +288,13 @@ static void add_each_mask(const struct draft *draft, const struct pfmx_event *ev
         replace(draft, (struct span){ end_of(name), 0 },
                 mask_separator(draft->pmu, event->index, i), name_of(mask_row(draft->pmu, row, i)),
                 "", draft->distance > 0);
+}
+
+/* One more part must do, or a request would be offered with every other request. */
+static void add_each_part(struct draft draft, const struct pfmx_event *event)
+{
+    draft.repairs = MAX_REPAIRS - 1;
+    add_each_mask(&draft, event);
 }
 
 static void repair_prefix(const struct draft *draft, struct span typed)
@@ -339,8 +345,10 @@ static void review(const struct draft *draft)
         repair_attribute(draft, &event, parser.blamed);
     else if (fault == FAULT_UNKNOWN_TERM)
         repair_term(draft, parser.blamed);
-    else if (fault == FAULT_MISSING_MASK || fault == FAULT_MISSING_PART)
+    else if (fault == FAULT_MISSING_MASK)
         add_each_mask(draft, &event);
+    else if (fault == FAULT_MISSING_PART)
+        add_each_part(*draft, &event);
 }
 
 /* Copy out the event that the error points at. */

@@ -52,5 +52,6 @@ void bench_classic(void);
 void bench_startup(const char *build);
 void bench_plan(void);
 void bench_worst(void);
+void bench_tools(void);
 
 #endif

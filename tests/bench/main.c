@@ -13,7 +13,7 @@ static bool is_chosen(int argc, char **argv, const char *part)
 int main(int argc, char **argv)
 {
     if (argc < 2)
-        fail("usage", "bench BUILD [native|classic|startup|plan|worst|wide]...");
+        fail("usage", "bench BUILD [native|classic|startup|plan|worst|tools|wide]...");
     if (is_chosen(argc, argv, "native"))
         bench_native();
     if (is_chosen(argc, argv, "classic"))
@@ -24,5 +24,7 @@ int main(int argc, char **argv)
         bench_plan();
     if (is_chosen(argc, argv, "worst"))
         bench_worst();
+    if (is_chosen(argc, argv, "tools"))
+        bench_tools();
     return 0;
 }

@@ -1,4 +1,5 @@
-# make bench [PARTS='native classic startup plan worst wide']. It calls the shared library, as users do.
+# make bench [PARTS='native classic startup plan worst tools wide'].
+# It calls the shared library, as users do.
 
 BENCH := $(BUILD)/tests/bench
 BENCH_SOURCES := $(filter-out %/first_answer.c %/one_pmu.c,$(wildcard tests/bench/*.c))

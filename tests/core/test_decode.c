@@ -108,6 +108,7 @@ static void pairs_name_the_event_of_each_counter(void **state)
           "1 OFFCORE_RESPONSE.DEMAND_DATA_RD.ANY_RESPONSE:u" },
         { "skl", "0x187=0x4101bb 0x1a6=0x10001", "1 OFFCORE_RESPONSE:u needs OFFCORE_RSP1 !10001" },
         { "skl", "0x186=0x4101b7 0x1a6=0x12345", "0 cpu/OFFCORE_RESPONSE,config1=0x12345/u" },
+        { "skl", "0x186=0x4101bb 0x1a7=0x12345", "0 cpu/OFFCORE_RESPONSE,config1=0x12345/u" },
         { "skl", "perfevtsel7=0x413f24 0x18d=0x413f24 0x38f=0xff 0x186=0", "7 L2_RQSTS.MISS:u" },
         { "skl", "0x186=0x4101d1 0x3f1=1", "0 MEM_LOAD_RETIRED.L1_HIT:u:precise=1" },
         { "skl", "0x186=0x413f24 0x3f1=1", "0 ~L2_RQSTS.MISS:u !1" },

@@ -1,0 +1,82 @@
+"""Suggestions in refusals, and showevtinfo --search."""
+
+from .commands import REFUSED, WRONG_USAGE, CommandTest
+
+
+class SuggestionTest(CommandTest):
+    def test_every_command_suggests(self):
+        rows = [
+            ("pfmx encode --pmu hsw cycles MEM_LOAD_UOPS_RETIRED_L1_HITS",
+             "Did you mean MEM_LOAD_UOPS_RETIRED.L1_HIT?"),
+            ("pfmx encode --pmu skylak cycles", "Did you mean skylake?"),
+            ("pfmx encode --pmu skl hsw::cycles", "it is an event of hsw."),
+            ("pfmx encode --pmu skl L1D_CACHE_REFILL", " more."),
+            ("pfmx plan --pmu skl instructions cylces:k", "Did you mean cycles:k?"),
+            ("pfmx decode --pmu skl cpu/evnt=0x3c/", "Did you mean cpu/event=0x3c/?"),
+            ("check_events --pmu core X87_OPS_RETIRED:FXHC", "Did you mean X87_OPS_RETIRED:FXCH?"),
+            ("showevtinfo --pmu arm_n1 CPU_CYLCES", "Did you mean CPU_CYCLES"),
+            ("showevtinfo --pmu montecitto", "Did you mean montecito?"),
+        ]
+        for line, want in rows:
+            with self.subTest(line):
+                self.assert_fails(line, REFUSED, want)
+
+    def test_json_has_them_as_whole_strings(self):
+        rows = [
+            ("--pmu skl L2_RQSTS.MIS:k", ["L2_RQSTS.MISS:k"]),
+            ("--pmu core X87_OPS_RETIRED", ["X87_OPS_RETIRED:FXCH", "X87_OPS_RETIRED:ANY"]),
+            ("--pmu skylak cycles", ["skylake"]),
+            ("--pmu skl xyzzy", []),
+        ]
+        for arguments, want in rows:
+            with self.subTest(arguments):
+                answer = self.answer(f"pfmx encode --json {arguments}", REFUSED)
+                self.assertEqual(answer["suggestions"], want)
+
+    def test_json_names_the_other_pmus(self):
+        answer = self.answer("pfmx encode --json --pmu skl MEM_LOAD_UOPS_RETIRED.L1_HIT", REFUSED)
+        self.assertIn("hsw", answer["other_pmus"])
+
+
+class SearchTest(CommandTest):
+    def test_the_table_is_short_unless_asked(self):
+        short = self.output("showevtinfo --pmu skl --search miss").splitlines()
+        whole = self.output("showevtinfo --pmu skl --search miss --limit 0").splitlines()
+        self.assertRegex(short[-1], r"^20 of \d+ matches")
+        self.assertGreater(len(whole), len(short))
+        self.assertLessEqual(max(map(len, whole)), 100)
+
+    def test_names_encode_as_they_stand(self):
+        names = self.output("showevtinfo --pmu zen4 --search tlb --names")
+        self.output("pfmx encode --pmu zen4 --batch", stdin=names.encode())
+        self.assertIn("ls_l1_d_tlb_miss.all\n", names)
+
+    def test_all_pmus_show_their_best(self):
+        output = self.output("showevtinfo --pmu ALL --search 'l2 miss'")
+        self.assertRegex(output, r"(?m)^skl +\d+ +L2_RQSTS\.MISS$")
+        self.assertRegex(output, r"(?m)^arm_n1 +\d+ +L2D_CACHE_REFILL$")
+        self.assertIn("skl::L2_RQSTS.MISS\n",
+                      self.output("showevtinfo --pmu all --search 'l2 miss' --names"))
+        self.assertRegex(self.output("showevtinfo --pmu all --search 'l2 miss' --limit 1"),
+                         "^PMU +Event +Description\n")
+
+    def test_json_counts_agree(self):
+        answer = self.answer("showevtinfo --pmu all --search itlb --json")
+        self.assertEqual(answer["count"], len(answer["matches"]))
+        self.assertEqual(answer["count"], sum(pmu["count"] for pmu in answer["pmus"]))
+        best = self.answer("showevtinfo --pmu skl --search 'l2 miss' --json --limit 1")["matches"]
+        self.assertEqual([match["name"] for match in best], ["L2_RQSTS.MISS"])
+
+    def test_bad_searches_are_refused(self):
+        rows = [
+            ("--pmu skl --search xyzzy", REFUSED, "--pmu all searches the others"),
+            ("--pmu all --search xyzzy", REFUSED, "no event of any PMU"),
+            ("--pmu skl --search ''", REFUSED, "give a word"),
+            ("--pmu nothing --search tlb", REFUSED, "no PMU is named"),
+            ("--pmu skl --search l2 miss", WRONG_USAGE, "in quotes"),
+            ("--pmu skl --search l2 --search miss", WRONG_USAGE, "given twice"),
+            ("--pmu skl --limit 3", WRONG_USAGE, "needs --search"),
+        ]
+        for arguments, status, words in rows:
+            with self.subTest(arguments):
+                self.assert_fails(f"showevtinfo {arguments}", status, words)
