@@ -72,7 +72,9 @@ static bool compare_pmc(const struct subject *subject, const struct job *job,
     if (is_holder && index != subject->holder)
         return false;
     if (index == NOT_GIVEN) {
-        if (!controls)
+        /* The upper half of a merge pair is known only where the lower one is. */
+        if (!controls || (route && route->blocks & row->pmc.pmds && pmu->merge_select &&
+                          subject->counter != PFMX_NONE))
             note_missing(coverage, pmc->name, pmc->value);
         return true;
     }
@@ -138,6 +140,9 @@ static bool compare_route(const struct subject *subject, const struct pfmx_event
     for (unsigned i = 0; i < config.pmc_count; i++)
         if (!compare_pmc(subject, &job, &config.pmcs[i], coverage))
             return false;
+    if (route && route->claim == CLAIM_NEEDS && subject->counter != PFMX_NONE &&
+        pfmx_find_given(decoder->out, route->pmc) == NOT_GIVEN)
+        note_missing(coverage, pfmx_names + pmc_row(decoder->pmu, route->pmc)->name, 0);
     return true;
 }
 

@@ -124,6 +124,7 @@ static void pairs_name_the_event_of_each_counter(void **state)
         { "p6", "0x186=0x400000 0x187=0x100c0", "1 INST_RETIRED:u" },
         { "zen4", "0xc0010202=0xf004000ff 0xc0010200=0x411f03",
           "0 fp_ret_sse_avx_ops.all:u; 1 merge" },
+        { "zen4", "0xc0010204=0x411f03", "2 fp_ret_sse_avx_ops.all:u needs PERFSEL3" },
         { "zen4", "0xc0010202=0x411f03", "1 none !1f03" }, /* a pair starts on an even counter */
         { "fam10h", "IBSOPCTL=0xa1000", "9 IBSOP_EVENT:UOPS" },
         { "netburst", "0x3b8=0x04000204 0x36c=0x39000", "6 instr_retired:NBOGUSNTAG:u" },

@@ -230,13 +230,47 @@ static void random_masks_modifiers_and_places_round_trip(void **state)
             struct pfmx_event event = random_entry(&trip, &seed, 4);
 
             add_random_modifiers(&trip, &seed, UINT32_MAX, &event);
-            trip.options.target.unavailable[0] = random_bits(&seed) & random_bits(&seed);
+            trip.options.target.unavailable[0] = random_bits(&seed);
+            trip.options.target.unavailable[0] &= random_bits(&seed);
             if (!encode_one(&trip, &event))
                 continue;
             expect_round_trip(&trip);
             done++;
         }
     }
+}
+
+/* Whatever is offered for a damaged value, it sets that value's bits but for the unexplained. */
+static void matches_of_damaged_values_set_the_rest(void **state)
+{
+    uint64_t seed = 5;
+    struct trip trip;
+    unsigned near = 0;
+
+    (void)state;
+    for (size_t pmu = 0; start_trip(&trip, pmu); pmu++) {
+        for (unsigned trial = 0; trial < TRIALS; trial++) {
+            struct pfmx_event event = random_entry(&trip, &seed, 1);
+            struct pfmx_register *first = &trip.config.pmcs[0];
+            const struct pfmx_decoded_counter *counter = &decoding.counters[0];
+
+            if (!encode_one(&trip, &event) || trip.config.pmc_count > 1)
+                continue;
+            first->value ^= BIT64(random_below(&seed, 48));
+            assert_int_equal(pfmx_decode_registers(trip.pmu, first, 1, NULL, &decoding, NULL),
+                             PFMX_OK);
+            if (decoding.counter_count != 1 || counter->counter != trip.config.events[0].counter ||
+                counter->missing)
+                continue;
+            if (counter->match_count == 0)
+                assert_int_not_equal(decoding.registers[0].unexplained, 0);
+            near += counter->match_count > 0 && !counter->exact;
+            decoding.registers[0].given.value &= ~decoding.registers[0].unexplained;
+            if (counter->match_count > 0)
+                expect_same_registers(&trip, &counter->matches[0]);
+        }
+    }
+    assert_true(near > 1000);
 }
 
 /* Add random events for as long as some still fit. */
@@ -306,6 +340,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_event_and_mask_round_trips),
         cmocka_unit_test(random_masks_modifiers_and_places_round_trip),
+        cmocka_unit_test(matches_of_damaged_values_set_the_rest),
         cmocka_unit_test(random_sets_decode_to_their_events),
     };
 
