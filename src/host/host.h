@@ -24,7 +24,8 @@ void pfmx_add_ranges(const char *list, uint64_t *set, size_t words);
 /* How many of such a line's numbers are in the set. */
 size_t pfmx_count_listed(const char *list, const uint64_t *set, size_t words);
 
-/* Read a whole file as a string. False if it cannot be read or does not fit. */
+/* Read a whole file as a string. False if it cannot be read or does not fit; only then does errno
+ * change. */
 bool pfmx_read_text_file(const char *path, char *text, size_t size);
 
 struct cpuid_leaf {

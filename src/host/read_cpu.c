@@ -1,21 +1,24 @@
 /* Asks the core that runs the caller what it is. */
 #include "host/host.h"
 
+#include <errno.h>
 #include <stdio.h>
 
 bool pfmx_read_text_file(const char *path, char *text, size_t size)
 {
+    int before = errno;
     FILE *file = fopen(path, "re");
 
     if (!file)
         return false;
 
     size_t length = fread(text, 1, size, file);
-    bool whole = length < size && !ferror(file);
+    int fault = ferror(file) ? errno : length == size ? EFBIG : 0;
 
     fclose(file);
-    text[whole ? length : 0] = '\0';
-    return whole;
+    text[fault ? 0 : length] = '\0';
+    errno = fault ? fault : before;
+    return !fault;
 }
 
 #if defined(__x86_64__) || defined(__i386__)

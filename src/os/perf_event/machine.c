@@ -68,8 +68,6 @@ bool pfmx_pe_serves_caller(const struct pfmx_perf_event_source *source)
 
 static bool read_cpus(const char *path, struct pfmx_perf_event_source *source)
 {
-    /* A file that is too long fails with no errno of its own. */
-    errno = EFBIG;
     if (!pfmx_read_text_file(path, source->cpus, sizeof source->cpus))
         return false;
     source->cpus[strcspn(source->cpus, "\n")] = '\0';
