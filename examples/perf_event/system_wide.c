@@ -47,6 +47,7 @@ int main(void)
 {
     cpu_set_t allowed;
     void *failure;
+    bool failed = false;
 
     if (sched_getaffinity(0, sizeof allowed, &allowed))
         err(1, "sched_getaffinity");
@@ -58,10 +59,12 @@ int main(void)
         if (!CPU_ISSET(cpu, &allowed))
             continue;
         pthread_join(workers[cpu].thread, &failure);
-        if (failure)
-            errx(1, "CPU %d: %s", cpu, (char *)failure);
-        printf("CPU %d: %" PRIu64 " cycles, %" PRIu64 " instructions\n", cpu,
-               workers[cpu].counts[0].value, workers[cpu].counts[1].value);
+        if (!failure)
+            printf("CPU %d: %" PRIu64 " cycles, %" PRIu64 " instructions\n", cpu,
+                   workers[cpu].counts[0].value, workers[cpu].counts[1].value);
+        else if (!failed)
+            warnx("CPU %d: %s", cpu, (char *)failure);
+        failed |= failure != NULL;
     }
-    return 0;
+    return failed;
 }

@@ -80,7 +80,8 @@ class RealKernel(unittest.TestCase):
         self.assertEqual(result.returncode, 0, result.stderr)
         _, span, _ = re.split(r"^getppid\(.*\n", result.stderr, flags=re.MULTILINE)
         self.assertIn('"/sys/kernel/perfmon/version"', span)
-        for call in span.splitlines():
+        # A sanitizer's allocator maps memory as it goes.
+        for call in (line for line in span.splitlines() if "MAP_ANONYMOUS" not in line):
             self.assertRegex(call, r'^(uname\(|(open|openat|access|faccessat)\(.*"/sys/kernel)')
 
 
