@@ -85,6 +85,7 @@ def add_traits(event: Event, listed: Listed, definer: Definer) -> None:
     definitions = [event.definition, *(mask.definition for mask in event.masks)]
     codes = {definition.select & hardware.code_bits for definition in definitions}
     special = any(definition.flags & {"uncore", "ibs"} for definition in definitions)
+    special |= bool(hardware.pseudo_code(event.definition.counters))
     special |= "vendor_masks" not in hardware.rules and any(d.routes for d in definitions)
     if hardware.config_bits and hardware.umask_bits and len(codes) == 1 and not special:
         event.traits.append("one_code")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 
 from gen.hardware import Hardware
-from gen.importers.rows import Imported, Keys, number, read_json
+from gen.importers.rows import Imported, Keys, by_name, number, read_json
 from gen.source import Section
 
 
@@ -14,7 +14,7 @@ def read(root: Path, model: Section, hardware: Hardware) -> Imported:
     merged_codes = hardware.patterns["merge"].codes
     imported = Imported()
     for path in (root / name for name in settings.list_of("files", str)):
-        for entry in read_json(path):
+        for entry in by_name(read_json(path), "EventName"):
             # The rest are metrics, and events of the L3 cache or the fabric.
             if "EventName" not in entry or "Unit" in entry:
                 continue

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 
 from gen.hardware import Hardware
-from gen.importers.rows import Imported, Keys, read_json
+from gen.importers.rows import Imported, Keys, by_name, read_json
 from gen.source import Section, format_set, members
 
 # It counts the overflows of the even counter below its own.
@@ -18,7 +18,7 @@ def read(root: Path, model: Section, hardware: Hardware) -> Imported:
     for path in (root / name for name in settings.list_of("files", str)):
         data = read_json(path)
         imported.version = data.get("timestamp", "")
-        for entry in data["events"]:
+        for entry in by_name(data["events"], "name"):
             if "name" not in entry or "code" not in entry:
                 continue
             keys: Keys = {"code": entry["code"]}

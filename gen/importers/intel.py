@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 
 from gen.hardware import Hardware
-from gen.importers.rows import Imported, Keys, number, numbers, read_json
+from gen.importers.rows import Imported, Keys, by_name, number, numbers, read_json
 from gen.source import Section, TableError, format_set, members, parse_set
 
 Entry = dict[str, str]
@@ -179,7 +179,7 @@ def read(root: Path, model: Section, hardware: Hardware) -> Imported:
     for path in (root / name for name in settings.list_of("files", str)):
         data = read_json(path)
         imported.version = f"version {data['Header']['Version']}"
-        for entry in data["Events"]:
+        for entry in by_name(data["Events"], "EventName"):
             # Cascade Lake's EVENT:request=R:response=S is another spelling of EVENT.R.S.
             name = re.sub(r":(request|response)=", ".", entry["EventName"])
             try:

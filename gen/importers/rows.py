@@ -42,6 +42,11 @@ def read_json(path: Path) -> Any:
         raise TableError(f"{path}: {error}") from None
 
 
+def by_name(entries: list[Any], key: str) -> list[Any]:
+    """So that a vendor's reordering changes no table."""
+    return sorted(entries, key=lambda entry: str(entry.get(key)))
+
+
 def number(text: str) -> int:
     text = text.strip().lower()
     return int(text, 16 if text.startswith("0x") else 10)
