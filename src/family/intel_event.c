@@ -27,7 +27,7 @@ static enum fault check_filters(const struct target *target, const struct pfmx_e
     bool checkpointed = has(pmu, out->select, PFMX_MOD_IN_TX_CP);
     bool transactional = checkpointed || has(pmu, out->select, PFMX_MOD_IN_TX);
 
-    if (out->flags & IS_UNCORE ? any : modifier_value(event, PFMX_MOD_RESET_OCCUPANCY))
+    if (out->flags & IS_UNCORE ? any || out->only : modifier_value(event, PFMX_MOD_RESET_OCCUPANCY))
         return FAULT_INAPPLICABLE;
     if (any && !allows_any_thread(pmu, out->select))
         return FAULT_INAPPLICABLE;

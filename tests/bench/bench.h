@@ -6,7 +6,7 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
-/* Work to time. `run` returns how many operations it did; `prepare` is not timed, and may be NULL. */
+/* `run` returns how many operations it did. `prepare` is not timed, and may be NULL. */
 struct work {
     size_t (*run)(const void *input);
     void (*prepare)(const void *input);
@@ -43,6 +43,9 @@ struct texts shuffled(const struct texts *names, size_t count);
 struct texts fitting_sets(const char *pmu, const struct texts *names, unsigned least, unsigned most,
                           size_t count);
 
+/* The names again and again, each time with another counter mask, so that the events differ. */
+struct texts variants(const char *pmu, const struct texts *names, size_t count);
+
 /* Debian's libpfm4, as a black box. */
 void peer_select(const char *pmu);
 bool peer_encode(const char *name);
@@ -53,5 +56,6 @@ void bench_startup(const char *build);
 void bench_plan(void);
 void bench_worst(void);
 void bench_tools(void);
+void bench_commands(const char *build);
 
 #endif

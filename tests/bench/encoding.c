@@ -95,8 +95,8 @@ void bench_native(void)
         unsigned events;
     } rows[] = { { "core", 1 }, { "skl", 1 }, { "spr", 1 }, { "spr", 4 }, { "icl", 1 } };
 
-    printf("\n%-34s %6s %9s %12s %7s %5s\n", "pfmx_encode", "names", "pfmx ns", "libpfm4 ns", "ratio",
-           "goal");
+    printf("\n%-34s %6s %9s %12s %7s %5s\n", "pfmx_encode", "names", "pfmx ns", "libpfm4 ns",
+           "ratio", "goal");
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         struct texts names = names_of_both(rows[i].pmu);
         struct input input = make_input(rows[i].pmu, &names, rows[i].events, rows[i].events);
@@ -128,8 +128,9 @@ static size_t run_classic(const void *argument)
 
     for (size_t i = 0; i < input->events.count; i++) {
         const char *name = input->events.of[i];
-        int status = *name ? pfm_find_full_event(name, &request.pfp_events[request.pfp_event_count++])
-                           : pfm_dispatch_events(&request, NULL, &result, NULL);
+        int status = *name
+                         ? pfm_find_full_event(name, &request.pfp_events[request.pfp_event_count++])
+                         : pfm_dispatch_events(&request, NULL, &result, NULL);
 
         if (status)
             fail(input->pmu, pfm_strerror(status));
@@ -158,8 +159,9 @@ void bench_classic(void)
         const char *pmu;
         unsigned least, most;
         double goal;
-    } rows[] = { { "core", 1, 1, 0.245 },    { "nhm", 3, 5, 0.42 },      { "netburst", 4, 8, 0.44 },
-                 { "itanium2", 3, 4, 0.44 }, { "montecito", 5, 11, 0.8 }, { "zen4", 2, 6, 0 } };
+    } rows[] = { { "core", 1, 1, 0.245 },     { "nhm", 3, 5, 0.42 },
+                 { "netburst", 4, 8, 0.44 },  { "itanium2", 3, 4, 0.44 },
+                 { "montecito", 5, 11, 0.8 }, { "zen4", 2, 6, 0 } };
     struct texts core = names_of_both("core");
     struct input unit = make_input("core", &core, 1, 1);
 

@@ -13,7 +13,7 @@ static bool is_chosen(int argc, char **argv, const char *part)
 int main(int argc, char **argv)
 {
     if (argc < 2)
-        fail("usage", "bench BUILD [native|classic|startup|plan|worst|tools|wide]...");
+        fail("usage", "bench BUILD [native|classic|startup|plan|worst|tools|commands]...");
     if (is_chosen(argc, argv, "native"))
         bench_native();
     if (is_chosen(argc, argv, "classic"))
@@ -26,5 +26,7 @@ int main(int argc, char **argv)
         bench_worst();
     if (is_chosen(argc, argv, "tools"))
         bench_tools();
+    if (is_chosen(argc, argv, "commands"))
+        bench_commands(argv[1]);
     return 0;
 }

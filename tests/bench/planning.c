@@ -32,24 +32,6 @@ static size_t plan_list(const void *input)
     return 1;
 }
 
-/* The table again and again, each time with another counter mask, so that the events differ. */
-static struct texts variants(const char *pmu, const struct texts *names, size_t count)
-{
-    struct texts texts = { NULL, 0 };
-    struct pfmx_event event;
-    char text[512];
-
-    for (size_t i = 0; texts.count < count; i++) {
-        size_t pass = i / names->count;
-
-        snprintf(text, sizeof text, "%s:c=%zu:%s", names->of[i % names->count], 1 + pass % 255,
-                 pass < 255 ? "u" : "k");
-        if (!pfmx_event_parse(need_pmu(pmu), text, &event, NULL))
-            add_text(&texts, text);
-    }
-    return texts;
-}
-
 static void bench_list(const char *pmu, struct texts texts)
 {
     struct list list = { need_pmu(pmu), texts, malloc(pfmx_plan_workspace_size(texts.count)) };

@@ -84,7 +84,8 @@ static double slowest_set(struct climb climb)
 static void bench_long_text(const char *pmu, const char *start, const char *piece)
 {
     struct pfmx_error error;
-    struct climb quiet = { need_pmu(pmu), NULL, 0, NULL }, explained = { quiet.pmu, NULL, 0, &error };
+    struct climb quiet = { need_pmu(pmu), NULL, 0, NULL },
+                 explained = { quiet.pmu, NULL, 0, &error };
     char list[PFMX_MAX_TEXT + 1];
     size_t length = (size_t)snprintf(list, sizeof list, "%s", start);
 
@@ -118,6 +119,6 @@ void bench_worst(void)
     bench_long_text("clx", "OCR:ALL_RFO.ANY_RESPONSE", ":u");
     bench_long_text("clx", "OCR:ALL_RFO.ANY_RESPONSE", ":mh");
     bench_long_text("wsm", "OFFCORE_RESPONSE_0", ":0x11");
-    bench_long_text("clx", "cpu/event=1", ",eq=0");
+    bench_long_text("clx", "cpu/event=1", ",period");
     bench_long_text("clx", "cpu/event=1", ",e");
 }

@@ -125,6 +125,8 @@ static void what_the_hardware_rules_out(void **state)
         { "knl", "branches:t", PFMX_E_MODIFIER, "does not apply", NULL },
         { "wsm", "branches:occ", PFMX_E_MODIFIER, "does not apply", NULL },
         { "wsm", "UNC_LLC_HITS:READ:t", PFMX_E_MODIFIER, "does not apply", NULL },
+        { "wsm", "UNC_LLC_HITS:READ:mg", PFMX_E_MODIFIER, "does not apply", NULL },
+        { "skl", "ref-cycles:0x1", PFMX_E_MASK, "neither a mask", NULL },
         { "wsm", "UNC_LLC_HITS:READ:u", PFMX_E_MODIFIER, "both u and k", NULL },
         { "wsm", "UNC_CLK_UNHALTED:c=1", PFMX_E_MODIFIER, "no counter takes", NULL },
         { "nhm_ex", "UNC_CLK_UNHALTED", PFMX_E_EVENT, "no event", NULL },

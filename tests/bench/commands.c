@@ -1,0 +1,111 @@
+/* The commands as whole processes, on a small and a large input. */
+#define _GNU_SOURCE
+
+#include "bench.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define ROUNDS 5
+
+struct command {
+    const char *line;  /* its words, separated by spaces */
+    const char *input; /* a file of the benchmark's folder, or NULL */
+};
+
+static const char *folder;
+
+static void write_lines(const char *name, const struct texts *lines, size_t count)
+{
+    char path[4096];
+
+    snprintf(path, sizeof path, "%s/tests/bench/%s", folder, name);
+
+    FILE *file = fopen(path, "w");
+
+    for (size_t i = 0; file && i < count; i++)
+        fprintf(file, "%s\n", lines->of[i % lines->count]);
+    if (!file || fclose(file))
+        fail(path, "cannot be written");
+}
+
+static void write_inputs(void)
+{
+    struct texts names = all_names("spr"), sets = fitting_sets("spr", &names, 1, 4, 10000);
+    struct texts tenfold = variants("spr", &names, 10 * names.count);
+
+    write_lines("100000-sets", &sets, 100000);
+    write_lines("1000000-sets", &sets, 1000000);
+    write_lines("events", &names, names.count);
+    write_lines("events-x10", &tenfold, tenfold.count);
+    free_texts(&names);
+    free_texts(&sets);
+    free_texts(&tenfold);
+}
+
+static _Noreturn void become(const struct command *command)
+{
+    char line[256], *words[16] = { NULL }, *rest;
+
+    snprintf(line, sizeof line, "%s", command->line);
+    for (size_t i = 0; i + 1 < COUNT_OF(words); i++)
+        words[i] = strtok_r(i ? NULL : line, " ", &rest);
+    if (!words[0] || chdir(folder) || !freopen("/dev/null", "w", stdout) ||
+        (command->input && !freopen(command->input, "r", stdin)))
+        _exit(1);
+    execv(words[0], words);
+    _exit(1);
+}
+
+static size_t run_command(const void *argument)
+{
+    int status;
+
+    fflush(stdout);
+    if (fork() == 0)
+        become(argument);
+    if (wait(&status) < 0 || status)
+        fail(((const struct command *)argument)->line, "failed");
+    return 1;
+}
+
+void bench_commands(const char *build)
+{
+    static const struct {
+        const char *title;
+        struct command small, large;
+    } rows[] = {
+        { "encode --json --batch: 10^5, 10^6 sets",
+          { "pfmx encode --pmu spr --json --batch", "tests/bench/100000-sets" },
+          { "pfmx encode --pmu spr --json --batch", "tests/bench/1000000-sets" } },
+        { "encode --batch: 10^5, 10^6 sets",
+          { "pfmx encode --pmu spr --batch", "tests/bench/100000-sets" },
+          { "pfmx encode --pmu spr --batch", "tests/bench/1000000-sets" } },
+        { "plan all of spr, ten times that",
+          { "pfmx plan --pmu spr -f tests/bench/events", NULL },
+          { "pfmx plan --pmu spr -f tests/bench/events-x10", NULL } },
+        { "decode: tgl, clx",
+          { "pfmx decode --pmu tgl r3f24", NULL },
+          { "pfmx decode --pmu clx r3f24", NULL } },
+        { "showevtinfo: tgl, clx",
+          { "showevtinfo --pmu tgl", NULL },
+          { "showevtinfo --pmu clx", NULL } },
+        { "showevtinfo --search: clx, every PMU",
+          { "showevtinfo --pmu clx --search miss", NULL },
+          { "showevtinfo --pmu all --search miss", NULL } },
+    };
+
+    folder = build;
+    write_inputs();
+    printf("\n%-41s %9s %12s\n", "commands", "small ms", "large ms");
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        struct work works[] = { { run_command, NULL, &rows[i].small, 0 },
+                                { run_command, NULL, &rows[i].large, 0 } };
+
+        measure(works, COUNT_OF(works), ROUNDS);
+        printf("%-41s %9.1f %12.1f\n", rows[i].title, works[0].nanoseconds / 1e6,
+               works[1].nanoseconds / 1e6);
+    }
+}
