@@ -102,8 +102,10 @@ class Installed:
                 self.assertIn("SYNOPSIS", run("man", "-M", self.prefix / "share/man", command))
 
     def test_completion_loads(self):
-        script = self.prefix / "share/bash-completion/completions/pfmx"
-        self.assertIn(" -F ", run("bash", "-c", '. "$0" && complete -p pfmx', script))
+        for command in "pfmx", "showevtinfo", "check_events":
+            with self.subTest(command=command):
+                script = self.prefix / "share/bash-completion/completions" / command
+                self.assertIn(" -F ", run("bash", "-c", f'. "$0" && complete -p {command}', script))
 
 
 class Tarball(Installed, InScratchFolder):
