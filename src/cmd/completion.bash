@@ -21,7 +21,7 @@ _pfmx_value() {
         _pfmx_offer "$3" "" < <(compgen -f -- "$2")
         ;;
     EVENT*) _pfmx_events "$3" "$2" ;;
-    *'|'*) _pfmx_offer "$3" "$2" <<<"${BASH_REMATCH[2]//|/$'\n'}" ;;
+    *'|'* | [[:lower:]]*) _pfmx_offer "$3" "$2" <<<"${BASH_REMATCH[2]//|/$'\n'}" ;;
     esac
     return 0
 }

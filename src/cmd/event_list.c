@@ -209,7 +209,12 @@ static void take_path(void *state, size_t row, const char *value)
 
 struct cli_group event_file_group(const char **path)
 {
-    static const struct cli_option options[] = { EVENT_FILE_OPTION, { 0 } };
+    static const struct cli_option options[] = {
+        { "file", 'f', "FILE",
+          "read events from FILE (- for standard input), with commas, spaces or lines between them "
+          "and # before comments; at most 100000, of 4096 bytes each" },
+        { 0 },
+    };
 
     return (struct cli_group){ "Options", options, take_path, path };
 }
@@ -217,7 +222,7 @@ struct cli_group event_file_group(const char **path)
 const char *event_list_join(const struct event_list *list, struct buffer *joined)
 {
     joined->length = 0;
-    for (size_t i = 0; i < list->count; i++) {
+    for (size_t i = 0; i < list->count && i <= PFMX_MAX_EVENTS; i++) {
         if (i > 0)
             buffer_add_char(joined, ',');
         buffer_add(joined, event_text(list, i));

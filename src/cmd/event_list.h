@@ -52,15 +52,10 @@ bool event_list_read(struct event_list *list, const char *path, int argc, char *
 /* The option that gives that path. */
 struct cli_group event_file_group(const char **path);
 
-/* Its row of struct cli_option. */
-#define EVENT_FILE_OPTION                                                                          \
-    {                                                                                              \
-        "file", 'f', "FILE",                                                                       \
-            "read events from FILE (- for standard input), with commas, spaces or lines between "  \
-            "them and # before comments; at most 100000, of 4096 bytes each"                       \
-    }
-
-/* Put all events into `joined` with commas between them, as pfmx_encode takes them. */
+/*
+ * Put the events into `joined` with commas between them, as pfmx_encode takes them. Of too many for
+ * a set it keeps one too many, which is all that pfmx_encode needs to name a conflict.
+ */
 const char *event_list_join(const struct event_list *list, struct buffer *joined);
 
 /* Empty the list but keep its memory. */

@@ -67,6 +67,12 @@ class Files(CommandTest):
         self.assert_fails("pfmx encode --pmu hsw -f -", REFUSED,
                           "<stdin>:1: L1D_PEND_MISS.PENDING <stdin>:3: CYCLE_ACTIVITY", stdin=text)
 
+    def test_a_list_too_long_for_a_set_is_sent_to_plan(self):
+        text = b"branches\n" * 1000
+        answer = self.answer(ENCODE + "-f -", REFUSED, stdin=text)
+        self.assertEqual((answer["error"], answer["events"]), ("no_assignment", ["branches"] * 5))
+        self.assert_fails("pfmx encode --pmu skl -f -", REFUSED, '"pfmx plan"', stdin=text)
+
     def test_files_that_hold_no_list(self):
         rows = [
             ("/nonexistent", "/nonexistent: No such file"),

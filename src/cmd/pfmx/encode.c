@@ -28,39 +28,11 @@ static const struct cli_usage usage = {
     "  pfmx encode --pmu itanium2 --code-range start=0x4000,end=0x4400 IA64_INST_RETIRED\n",
 };
 
-enum {
-    JSON,
-    EVENT_FILE,
-    BATCH
-};
-
-static const struct cli_option options[] = {
-    [JSON] = CLI_JSON_OPTION,
-    [EVENT_FILE] = EVENT_FILE_OPTION,
-    [BATCH] = { "batch", 0, NULL,
-                "encode one set per line of standard input (at most 4096 bytes), and go on after a "
-                "refusal" },
+static const struct cli_option batch_option[] = {
+    { "batch", 0, NULL,
+      "encode one set per line of standard input (at most 4096 bytes), and go on after a refusal" },
     { 0 },
 };
-
-static void take_option(void *state, size_t row, const char *value)
-{
-    struct encoder *encoder = state;
-
-    switch (row) {
-    case JSON:
-        encoder->json = true;
-        break;
-    case EVENT_FILE:
-        if (encoder->file)
-            cli_usage_error("given twice");
-        encoder->file = value;
-        break;
-    case BATCH:
-        encoder->batch = true;
-        break;
-    }
-}
 
 static int print_result(struct encoder *encoder, const struct result *result)
 {
@@ -125,6 +97,9 @@ static int encode_arguments(struct encoder *encoder, int argc, char **argv)
                      ? encode_list(encoder, &list)
                      : print_refusal(&(struct refusal){ &error, encoder->json, .list = &list });
 
+    if (status && !encoder->json && list.count > PFMX_MAX_EVENTS)
+        cli_note("a set holds at most %d events; \"pfmx plan\" splits a list into runs",
+                 PFMX_MAX_EVENTS);
     event_list_free(&list);
     return status;
 }
@@ -133,7 +108,8 @@ int run_encode(int argc, char **argv)
 {
     struct encoder encoder = { 0 };
     const struct cli_group groups[] = {
-        pmu_group(&encoder.request),          { "Options", options, take_option, &encoder },
+        pmu_group(&encoder.request),          cli_json_group(&encoder.json),
+        event_file_group(&encoder.file),      cli_flag_group(batch_option, &encoder.batch),
         export_group(&encoder.export, false), target_group(&encoder.request),
         unit_group(&encoder.request),
     };

@@ -28,15 +28,11 @@ static const struct cli_usage usage = {
 };
 
 enum {
-    JSON,
-    EVENT_FILE,
     ALWAYS,
     EFFORT
 };
 
 static const struct cli_option options[] = {
-    [JSON] = CLI_JSON_OPTION,
-    [EVENT_FILE] = EVENT_FILE_OPTION,
     [ALWAYS] = { "always", 0, "EVENTS", "count these events in every run; may be repeated" },
     [EFFORT] = { "effort", 0, "N",
                  "bound the search for fewer runs or a proof, in thousands of events tested "
@@ -49,12 +45,6 @@ static void take_option(void *state, size_t row, const char *value)
     struct planner *planner = state;
 
     switch (row) {
-    case JSON:
-        planner->json = true;
-        break;
-    case EVENT_FILE:
-        event_file_group(&planner->file).take(&planner->file, 0, value);
-        break;
     case ALWAYS:
         buffer_add(&planner->always, value);
         buffer_add_char(&planner->always, '\n');
@@ -192,7 +182,8 @@ int run_plan(int argc, char **argv)
 {
     struct planner planner = { .export.how.group = true };
     const struct cli_group groups[] = {
-        pmu_group(&planner.request),         { "Options", options, take_option, &planner },
+        pmu_group(&planner.request),         cli_json_group(&planner.json),
+        event_file_group(&planner.file),     { "Options", options, take_option, &planner },
         export_group(&planner.export, true), target_group(&planner.request),
         unit_group(&planner.request),
     };
