@@ -15,10 +15,14 @@ static bool is_conflict(enum fault fault)
 static uint32_t shrink(struct job *job)
 {
     uint32_t culprits = 0;
-    unsigned too_many = count_bits(job->target.usable) + 1;
+    unsigned count = job->count, too_many = count_bits(job->target.usable) + 1;
 
-    if (job->count > too_many)
+    /* So many cannot fit, but a fault of another kind may be the first that they show. */
+    if (count > too_many) {
         job->count = too_many;
+        if (!is_conflict(pfmx_fit(job)))
+            job->count = count;
+    }
     /* From the last, so that the earliest events that conflict are the ones named. */
     for (unsigned i = job->count; i-- > 0;) {
         struct resolved dropped = job->events[i];
