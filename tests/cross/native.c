@@ -1,7 +1,11 @@
 /* The native API's part of the transcript. It needs no C library. */
 #include "cross/transcript.h"
 
+#include <perfmon/pfmx_plan.h>
+
 #include "core/bits.h"
+
+#define PLAN_EVENTS 24
 
 /* check.py knows the answers to these. */
 static const char *const anchors[][2] = {
@@ -98,6 +102,34 @@ static void write_event(const struct pfmx_pmu *pmu, const char *name)
     end_line();
 }
 
+static void write_plan(const struct pfmx_pmu *pmu, struct choices from)
+{
+    static char workspace[64 * 1024];
+    struct pfmx_event events[PLAN_EVENTS];
+    struct pfmx_plan_request request = { .events = events, .effort = 10 };
+    struct pfmx_plan_error error;
+    struct pfmx_plan plan;
+    size_t run, position;
+
+    start_line("plan", pmu, "");
+    for (unsigned i = 0; i < PLAN_EVENTS; i++) {
+        char name[PFMX_MAX_TEXT];
+        struct text text = { name, sizeof name, 0 };
+
+        choose_event(&from, pmu, &text);
+        pfmx_text_finish(&text);
+        request.count += !pfmx_event_parse(pmu, name, &events[request.count], NULL);
+    }
+    if (pfmx_plan(pmu, &request, NULL, workspace, sizeof workspace, &plan, &error)) {
+        put_error(&error.error);
+    } else {
+        put_number(plan.lower_bound);
+        for (size_t i = 0; !pfmx_plan_locate(&plan, i, &run, &position); i++)
+            put_number(run);
+    }
+    end_line();
+}
+
 void write_native_transcript(void)
 {
     const struct pfmx_pmu *pmu;
@@ -119,6 +151,8 @@ void write_native_transcript(void)
             list[pfmx_event_length(list)] = '\0';
             if (i % 4 == 0)
                 write_event(pmu, list);
+            if (i % 64 == 0)
+                write_plan(pmu, seeded_choices(&seed));
         }
     }
 }

@@ -21,7 +21,7 @@ static inline uint64_t choose_bits(struct choices *from, unsigned width)
 
     for (unsigned bit = 0; bit < width && from->left; bit += 8, from->left--)
         value |= (uint64_t)*from->bytes++ << bit;
-    return value & UINT64_MAX >> (64 - width);
+    return width < 64 ? value & ((UINT64_C(1) << width) - 1) : value;
 }
 
 /* For limits from 1 to 65536. */

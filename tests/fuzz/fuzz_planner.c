@@ -1,0 +1,146 @@
+/* pfmx_plan, with always-events, groups and options. */
+#include "fuzz/fuzz.h"
+
+#include <perfmon/pfmx_plan.h>
+
+#include <stdlib.h>
+#include <string.h>
+
+#define MAX_COUNT 48
+
+struct job {
+    const struct pfmx_pmu *pmu;
+    struct pfmx_options options;
+    struct pfmx_plan_request request;
+    struct pfmx_event events[MAX_COUNT];
+    uint32_t groups[MAX_COUNT];
+};
+
+static void choose_request(struct choices *from, struct job *job)
+{
+    char list[MAX_COUNT * 256] = "";
+    struct text all = { list, sizeof list, 0 };
+    size_t always = choose_rare_field(from, 2), count = 0;
+
+    job->request.effort = 1 + choose_below(from, 4);
+    job->request.groups = chance(from, 2) ? job->groups : NULL;
+    while (from->left && count < MAX_COUNT) {
+        char name[PFMX_MAX_TEXT];
+        struct text text = { name, sizeof name, 0 };
+
+        choose_event(from, job->pmu, &text);
+        pfmx_text_finish(&text);
+        job->groups[count] = choose_below(from, 3);
+        if (pfmx_event_parse(job->pmu, name, &job->events[count], NULL))
+            continue;
+        pfmx_text_add(&all, count++ ? "," : "");
+        pfmx_text_add(&all, name);
+    }
+    pfmx_text_finish(&all);
+    note(job->pmu, list);
+    job->request.events = job->events;
+    job->request.count = count;
+    job->request.always_count = always < count ? always : 0;
+}
+
+static bool encode(const struct job *job, const struct pfmx_event *events, size_t count,
+                   struct pfmx_config *config)
+{
+    return pfmx_encode_events(job->pmu, events, count, &job->options, config, NULL) == PFMX_OK;
+}
+
+static bool encode_alike(const struct job *job, const struct pfmx_event *a,
+                         const struct pfmx_event *b)
+{
+    struct pfmx_config first, second;
+
+    /* On Itanium an event may fit only beside another, which selects its set. */
+    if (!encode(job, a, 1, &first) || !encode(job, b, 1, &second))
+        return true;
+    /* Twins differ in that one may also use a fixed counter. */
+    return first.events[0].perf.valid ? same_perf(&first.events[0].perf, &second.events[0].perf)
+                                      : same_program(&first, &second);
+}
+
+static void check_runs(const struct job *job, const struct pfmx_plan *plan)
+{
+    struct pfmx_config config;
+    struct pfmx_run run;
+
+    REQUIRE(plan->lower_bound <= plan->run_count && plan->run_count <= job->request.count);
+    REQUIRE(plan->minimal == (plan->lower_bound == plan->run_count));
+    REQUIRE(pfmx_plan_run(plan, plan->run_count, &run) == PFMX_E_ARGUMENT);
+    /* A request that fits as it is needs no second run. */
+    REQUIRE(plan->lower_bound <= 1 || !encode(job, job->events, job->request.count, &config));
+    for (size_t number = 0; number < plan->run_count; number++) {
+        REQUIRE(pfmx_plan_run(plan, number, &run) == PFMX_OK && run.count > 0);
+        REQUIRE(encode(job, run.events, run.count, &config));
+        check_config(&config, &job->options);
+        for (size_t always = 0; always < job->request.always_count; always++) {
+            size_t first, position;
+
+            pfmx_plan_locate(plan, always, &first, &position);
+            REQUIRE(first == 0 && position < run.count);
+            REQUIRE(encode_alike(job, &job->events[always], &run.events[position]));
+        }
+    }
+}
+
+/* Every event is counted somewhere, and a group's events in one run. */
+static void check_places(const struct job *job, const struct pfmx_plan *plan)
+{
+    const uint32_t *groups = job->request.groups;
+    size_t number, position, previous = 0;
+    struct pfmx_run run;
+
+    for (size_t i = job->request.always_count; i < job->request.count; i++, previous = number) {
+        REQUIRE(pfmx_plan_locate(plan, i, &number, &position) == PFMX_OK);
+        REQUIRE(pfmx_plan_run(plan, number, &run) == PFMX_OK && position < run.count);
+        REQUIRE(encode_alike(job, &job->events[i], &run.events[position]));
+        if (groups && i > job->request.always_count && groups[i] && groups[i] == groups[i - 1])
+            REQUIRE(number == previous);
+    }
+}
+
+static void check_refusal(const struct job *job, const struct pfmx_plan_error *error)
+{
+    struct pfmx_event culprits[PFMX_MAX_EVENTS];
+    struct pfmx_config config;
+
+    REQUIRE(error->culprit_count <= PFMX_MAX_EVENTS);
+    for (size_t i = 0; i < error->culprit_count; i++) {
+        REQUIRE(error->culprits[i] < job->request.count);
+        culprits[i] = job->events[error->culprits[i]];
+    }
+    if (error->error.status == PFMX_E_NO_ASSIGNMENT)
+        REQUIRE(!encode(job, culprits, error->culprit_count, &config));
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    struct choices from = { data, size };
+    struct job job = { .pmu = choose_pmu(&from) };
+    unsigned misalignment = choose_below(&from, 8);
+    struct pfmx_plan_error error;
+    struct pfmx_plan plan;
+
+    choose_options(&from, job.pmu, &job.options);
+    choose_request(&from, &job);
+    mark_untouched(&plan, sizeof plan);
+
+    size_t room = pfmx_plan_workspace_size(job.request.count);
+    char *workspace = malloc(misalignment + room);
+    enum pfmx_status status = pfmx_plan(job.pmu, &job.request, &job.options,
+                                        workspace + misalignment, room, &plan, &error);
+
+    if (status) {
+        check_error(status, &error.error, 0);
+        check_refusal(&job, &error);
+        REQUIRE(is_untouched(&plan, sizeof plan));
+    } else {
+        check_runs(&job, &plan);
+        check_places(&job, &plan);
+    }
+    free(workspace);
+    return 0;
+}
