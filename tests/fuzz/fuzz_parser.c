@@ -1,6 +1,8 @@
 /* Event lists and options, through pfmx_encode and pfmx_event_parse. */
 #include "fuzz/fuzz.h"
 
+#include <perfmon/pfmx_search.h>
+
 #include "core/bits.h"
 
 #include <stdlib.h>
@@ -64,12 +66,32 @@ static void check_minimal_conflict(const struct request *request, uint32_t culpr
     }
 }
 
+/* A suggestion parses on this PMU, or on the one that its prefix names. */
+static void check_suggestions(const struct pfmx_pmu *pmu, const char *list,
+                              const struct pfmx_error *error)
+{
+    struct pfmx_suggestion suggestions[4];
+    struct pfmx_event event;
+
+    for (size_t i = pfmx_suggest(pmu, list, error, suggestions, COUNT_OF(suggestions)); i-- > 0;) {
+        const struct pfmx_pmu *tried = pmu;
+
+        note(pmu, suggestions[i].text);
+        for (size_t next = 0; pfmx_event_parse(tried, suggestions[i].text, &event, NULL); next++) {
+            tried = pfmx_pmu_at(next);
+            REQUIRE(tried && strstr(suggestions[i].text, "::"));
+        }
+    }
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct choices from = { data, size };
     struct request request = { .pmu = choose_pmu(&from) };
     struct pfmx_config config, again;
     struct pfmx_error error;
+
+    bool wants_suggestions = chance(&from, 64); /* they are slow */
 
     choose_options(&from, request.pmu, &request.options);
     mark_untouched(&config, sizeof config);
@@ -85,6 +107,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (status) {
         check_error(status, &error, strlen(list));
         REQUIRE(is_untouched(&config, sizeof config));
+        if (wants_suggestions)
+            check_suggestions(request.pmu, list, &error);
         if (status == PFMX_E_NO_ASSIGNMENT && parsed) {
             REQUIRE(encode_subset(&request, UINT32_MAX) != PFMX_OK);
             check_minimal_conflict(&request, error.culprits);
