@@ -20,18 +20,6 @@ void pfmx_emit_role(const struct job *job, enum role role, struct pfmx_config *c
     }
 }
 
-void pfmx_emit_selects(const struct job *restrict job, struct pfmx_config *restrict config)
-{
-    const struct pfmx_pmu *pmu = job->target.pmu;
-
-    for (unsigned i = 0; i < job->count; i++) {
-        /* A fixed counter's register has the levels but no event. */
-        uint64_t unused = BIT(job->solution.counters[i]) & pmu->fixed ? pmu->code_bits : 0;
-
-        emit_pmc(job, control_of(job, i), job->events[i].select & ~unused, config);
-    }
-}
-
 static inline void emit_enables(const struct job *job, uint32_t used, struct pfmx_config *config)
 {
     const struct pfmx_pmu *pmu = job->target.pmu;

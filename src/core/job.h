@@ -57,9 +57,6 @@ enum fault pfmx_claim_role(struct job *job, enum role role, uint64_t value);
 /* Output the register of a role that is in use, with its PMDs. */
 void pfmx_emit_role(const struct job *job, enum role role, struct pfmx_config *config);
 
-/* Output the select register of each event's counter, in event order. */
-void pfmx_emit_selects(const struct job *job, struct pfmx_config *config);
-
 static inline enum fault blame_event(struct job *job, unsigned event, enum fault fault)
 {
     job->blamed_event = (uint8_t)event;

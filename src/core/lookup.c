@@ -28,17 +28,6 @@ uint64_t pfmx_load_bytewise(const char *text)
     return bytes;
 }
 
-unsigned pfmx_match_event(const struct pfmx_pmu *pmu, const char **cursor)
-{
-    return match_event(pmu, cursor, NULL);
-}
-
-unsigned pfmx_match_mask(const struct pfmx_pmu *pmu, unsigned event, const char **cursor)
-{
-    /* It finds any mask. */
-    return pfmx_match_dotted_mask(pmu, event, cursor, NULL);
-}
-
 static NEVER_INLINE struct key read_key(const char *text, const char *last)
 {
     return key_at(text, last);

@@ -86,7 +86,7 @@ RARE enum fault pfmx_parse_terms(struct parser *parser);
 enum fault pfmx_parse_letters(struct parser *parser);
 
 /* NAME or NAME=VALUE. FAULT_UNKNOWN_MASK if no PMU has such a modifier. */
-enum fault pfmx_parse_modifier(struct parser *parser);
+RARE enum fault pfmx_parse_modifier(struct parser *parser);
 
 /* A decimal or 0x number. */
 enum fault pfmx_parse_number(struct parser *parser, uint64_t *value);

@@ -76,8 +76,8 @@ static bool add_flag(const struct pfmx_pmu *pmu, struct resolved *out, const str
     return !mask->route_count || mask->routes == out->routes;
 }
 
-static enum fault add_further_masks(const struct pfmx_pmu *pmu, const struct pfmx_event *event,
-                                    struct resolved *out)
+RARE static enum fault add_further_masks(const struct pfmx_pmu *pmu, const struct pfmx_event *event,
+                                         struct resolved *out)
 {
     uint64_t defaulted = out->definition->defaulted;
 
@@ -222,23 +222,4 @@ enum fault pfmx_resolve(const struct target *target, const struct pfmx_event *ev
                                : select_of_levels(pmu, out->flags & IS_UNCORE ? 0 : out->levels),
            out);
     return FAULT_NONE;
-}
-
-bool pfmx_event_is_sound(const struct pfmx_pmu *pmu, const struct pfmx_event *event)
-{
-    bool by_number = event->index == PFMX_BY_NUMBER;
-
-    if (by_number ? !pmu->config_bits || event->mask_count
-                  : event->index >= pmu->event_count || event->config)
-        return false;
-    if (event->mask_count > PFMX_MAX_MASKS || event->given & ~pmu->modifiers)
-        return false;
-    for (unsigned i = 0; i < event->mask_count; i++)
-        if (event->masks[i] >= event_row(pmu, event->index)->mask_count)
-            return false;
-    FOR_EACH_BIT(modifier, event->given) {
-        if (event->values[modifier] > pfmx_modifiers[modifier].max)
-            return false;
-    }
-    return true;
 }

@@ -2,7 +2,9 @@
 
 /* A family with no PMU in this build is left out, so that a static link drops its code. */
 const struct family_ops pfmx_families[FAMILY_COUNT] = {
+#if WITH_ARM
     [FAMILY_ARM] = { NULL, NULL, pfmx_emit_selects },
+#endif
 #if WITH_INTEL
     [FAMILY_INTEL] = { pfmx_intel_refine, pfmx_intel_prepare, pfmx_intel_emit },
 #endif

@@ -19,6 +19,9 @@ struct family_ops {
 extern const struct family_ops pfmx_families[FAMILY_COUNT];
 #pragma GCC visibility pop
 
+/* Output the select register of each event's counter, in event order. */
+void pfmx_emit_selects(const struct job *job, struct pfmx_config *config);
+
 enum fault pfmx_intel_refine(const struct target *target, const struct pfmx_event *event,
                              struct resolved *out);
 enum fault pfmx_intel_prepare(struct job *job);
