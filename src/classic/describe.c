@@ -110,6 +110,14 @@ pfm_err_t pfm_get_full_event_name(pfmlib_event_t *event, char *name, size_t maxl
     }
     if (hidden || maxlen <= length)
         return hidden ? PFMLIB_ERR_BADHOST : PFMLIB_ERR_FULL;
+    /* A response has the lower index and goes first, or the two would name the vendor's pair. */
+    if (checked.mask_count == 2 && checked.masks[0] > checked.masks[1] &&
+        definition_of(mask_row(selection->pmu, row, checked.masks[0]))->flags & IS_PART) {
+        uint16_t request = checked.masks[0];
+
+        checked.masks[0] = checked.masks[1];
+        checked.masks[1] = request;
+    }
     name = copy_upper(name, &row->own);
     for (unsigned i = 0; i < checked.mask_count; i++) {
         *name++ = ':';

@@ -40,7 +40,7 @@ static ALWAYS_INLINE int parse_masks(const struct pfmx_pmu *pmu, const char *cur
         if (!is_separator(*cursor++))
             return PFMLIB_ERR_UMASK;
 
-        unsigned mask = match_mask(pmu, event->index, &cursor, last);
+        unsigned mask = match_mask(pmu, event->index, &cursor, last, !event->mask_count);
         const char *number = cursor;
         enum fault fault;
 

@@ -95,7 +95,22 @@ static unsigned match_longest(const struct pfmx_pmu *pmu, unsigned event, const 
     return NOT_FOUND;
 }
 
-/* request=R:response=S is the mask R.S where the vendor names one: its value beats the parts'. */
+static bool has_further_part(const char *text)
+{
+    while (is_separator(*text) || *text == '=') {
+        struct span word = word_at(text + 1);
+
+        text = end_of(word);
+        if (*text == '=' && (pfmx_spells(word, "request") || pfmx_spells(word, "response")))
+            return true;
+    }
+    return false;
+}
+
+/*
+ * request=R:response=S is the mask R.S where the vendor names one: its value beats the parts'.
+ * Beside other parts the two stay parts, since a named mask combines with none.
+ */
 RARE static unsigned match_named_pair(const struct pfmx_pmu *pmu, unsigned event,
                                       const char **cursor)
 {
@@ -133,14 +148,16 @@ RARE static unsigned match_named_pair(const struct pfmx_pmu *pmu, unsigned event
     /* The matrix may have a longer response, of which the named one is only the start. */
     if (match_longest(pmu, event, &as_part, NULL) != NOT_FOUND && as_part > after)
         return NOT_FOUND;
+    if (has_further_part(after))
+        return NOT_FOUND;
     *cursor = after;
     return mask;
 }
 
 unsigned pfmx_match_dotted_mask(const struct pfmx_pmu *pmu, unsigned event, const char **cursor,
-                                const char *last)
+                                const char *last, bool first)
 {
-    unsigned mask = lower_case(**cursor) == 'r' && lower_case((*cursor)[1]) == 'e'
+    unsigned mask = first && lower_case(**cursor) == 'r' && lower_case((*cursor)[1]) == 'e'
                         ? match_named_pair(pmu, event, cursor)
                         : NOT_FOUND;
 

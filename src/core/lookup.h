@@ -166,15 +166,16 @@ static inline unsigned hashed_mask(const struct pfmx_pmu *pmu, unsigned event, u
     return mask < row->mask_count ? mask : NOT_FOUND;
 }
 
+/* `first` says that the event has no mask yet; only then can two parts name a pair. */
 unsigned pfmx_match_dotted_mask(const struct pfmx_pmu *pmu, unsigned event, const char **cursor,
-                                const char *last);
+                                const char *last, bool first);
 
 /* Through a copy, so that the caller's cursor can stay in a register. */
 static inline unsigned match_dotted_mask(const struct pfmx_pmu *pmu, unsigned event,
-                                         const char **cursor, const char *last)
+                                         const char **cursor, const char *last, bool first)
 {
     const char *end = *cursor;
-    unsigned mask = pfmx_match_dotted_mask(pmu, event, &end, last);
+    unsigned mask = pfmx_match_dotted_mask(pmu, event, &end, last, first);
 
     *cursor = end;
     return mask;
@@ -182,12 +183,12 @@ static inline unsigned match_dotted_mask(const struct pfmx_pmu *pmu, unsigned ev
 
 /* Match the longest name of a mask likewise. A word before = is no mask. */
 static ALWAYS_INLINE unsigned match_mask(const struct pfmx_pmu *pmu, unsigned event,
-                                         const char **cursor, const char *last)
+                                         const char **cursor, const char *last, bool first)
 {
     const struct event_row *row = event_row(pmu, event);
 
     if (row->traits & ROW_DOTTED)
-        return match_dotted_mask(pmu, event, cursor, last);
+        return match_dotted_mask(pmu, event, cursor, last, first);
 
     struct key key = key_at(*cursor, last);
     unsigned mask = hashed_mask(pmu, event, key.hash);

@@ -9,5 +9,5 @@ unsigned pfmx_match_event(const struct pfmx_pmu *pmu, const char **cursor)
 unsigned pfmx_match_mask(const struct pfmx_pmu *pmu, unsigned event, const char **cursor)
 {
     /* It finds any mask. */
-    return pfmx_match_dotted_mask(pmu, event, cursor, NULL);
+    return pfmx_match_dotted_mask(pmu, event, cursor, NULL, true);
 }

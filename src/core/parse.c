@@ -71,9 +71,9 @@ static ALWAYS_INLINE enum fault parse_attributes(struct parser *parser)
 
     while (is_separator(*parser->cursor)) {
         const char *start = parser->cursor + 1, *end = start;
-        unsigned mask = named == PFMX_BY_NUMBER
-                            ? NOT_FOUND
-                            : match_mask(parser->pmu, named, &end, parser->last);
+        unsigned mask = named == PFMX_BY_NUMBER ? NOT_FOUND
+                                                : match_mask(parser->pmu, named, &end, parser->last,
+                                                             !event->mask_count);
         enum fault fault;
 
         parser->cursor = end;
