@@ -4,6 +4,7 @@ import os
 import shlex
 import shutil
 import subprocess
+import sys
 import tempfile
 import unittest
 from pathlib import Path
@@ -18,11 +19,14 @@ JOBS = f"-j{os.cpu_count()}"
 CLIENT_OUTPUT = f"{VERSION} 0x513f24 0x510012\n"
 PFM3_OUTPUT = "3.10 0x510012 no such event\n"
 
+in_a_checkout = unittest.skipUnless((ROOT / ".git").exists(), "this is no git checkout")
+
 
 def attempt(*command, cwd=None, **variables):
     """Run a command as a new user would, without the settings of the make that runs this."""
+    kept = {name: value for name, value in os.environ.items() if name in ("PATH", "HOME")}
     return subprocess.run(command, cwd=cwd, capture_output=True, text=True,
-                          env={"PATH": os.environ["PATH"], "LC_ALL": "C.UTF-8", **variables})
+                          env={**kept, "LC_ALL": "C.UTF-8", **variables})
 
 
 def run(*command, **settings):
@@ -118,8 +122,9 @@ class Tarball(Installed, InScratchFolder):
         run("./configure", f"--prefix={cls.prefix}", "PYTHON=false", cwd=cls.source)
         run("make", JOBS, "install", cwd=cls.source)
 
+    @in_a_checkout
     def test_it_has_every_file_of_the_repository(self):
-        tracked = set(attempt("git", "ls-files", cwd=ROOT).stdout.splitlines())
+        tracked = set(run("git", "ls-files", cwd=ROOT).splitlines())
         self.assertEqual(tracked - files_in(self.source), set())
 
     def test_shipped_tables_serve_only_their_own_inputs(self):
@@ -160,6 +165,13 @@ class Tarball(Installed, InScratchFolder):
                 self.compile_caller(name, ["pfm3_client", "pfm4_client"] * 2, *arguments)
                 self.assertEqual(self.output_of(name), (PFM3_OUTPUT + pfm4_output) * 2)
 
+    def test_a_process_may_open_both_libraries(self):
+        script = f"""from ctypes import *
+ours, theirs = CDLL("{self.libdir}/libpfmx.so", RTLD_GLOBAL), CDLL("libpfm.so.4")
+version = c_uint()
+print(ours.pfm_get_version(byref(version)), version.value >> 16, theirs.pfm_get_version() >> 16)"""
+        self.assertEqual(run(sys.executable, "-c", script), "0 3 4\n")
+
     def test_the_native_api_works_where_libpfm4_comes_first(self):
         self.compile("client", HERE / "client.c", "-Wl,--no-as-needed", "-l:libpfm.so.4",
                      *self.flags())
@@ -190,7 +202,7 @@ class Package(Installed, InScratchFolder):
         self.assertEqual(list(self.libdir.glob("libpfm.*")), [])
 
 
-@unittest.skipUnless((ROOT / ".git").exists(), "this is no git checkout")
+@in_a_checkout
 class CloneWithLibpfmNames(Installed, InScratchFolder):
     @classmethod
     def setUpClass(cls):
