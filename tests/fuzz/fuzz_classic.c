@@ -9,12 +9,21 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool has_mask(const pfmlib_event_t *event, unsigned mask)
+/* A hash of the registers that the event needs when it is alone; 0 if it is refused. */
+static uint64_t fingerprint(const pfmlib_event_t *event)
 {
-    for (unsigned i = 0; i < event->num_masks; i++)
-        if (event->unit_masks[i] == mask)
-            return true;
-    return false;
+    static pfmlib_input_param_t input = { .pfp_event_count = 1,
+                                          .pfp_dfl_plm = PFM_PLM0 | PFM_PLM3 };
+    static pfmlib_output_param_t output;
+    uint64_t sum = 0;
+
+    input.pfp_events[0] = *event;
+    input.pfp_events[0].plm = 0;
+    if (pfm_dispatch_events(&input, NULL, &output, NULL))
+        return 0;
+    for (unsigned i = 0; i < output.pfp_pmc_count; i++)
+        sum = (sum + output.pfp_pmcs[i].reg_num) * 1000003 + output.pfp_pmcs[i].reg_value;
+    return sum;
 }
 
 static void check_full_name(const struct pfmx_pmu *pmu, pfmlib_event_t *event)
@@ -26,10 +35,7 @@ static void check_full_name(const struct pfmx_pmu *pmu, pfmlib_event_t *event)
     note(pmu, name);
     REQUIRE(pfm_find_full_event(name, &found) == PFMLIB_SUCCESS);
     REQUIRE(found.event == event->event);
-    for (unsigned i = 0; i < event->num_masks; i++)
-        REQUIRE(has_mask(&found, event->unit_masks[i]));
-    for (unsigned i = 0; i < found.num_masks; i++)
-        REQUIRE(has_mask(event, found.unit_masks[i]));
+    REQUIRE(fingerprint(&found) == fingerprint(event));
 }
 
 /* Each register may be used once, so it is taken out of the set. */

@@ -23,22 +23,26 @@ static void check_fields(const struct pfmx_pmu *pmu, unsigned reg)
     }
 }
 
-/* On its own counter the match sets the same select, or its own part of a shared control. */
-static void check_on_counter(const struct pfmx_pmu *pmu, const struct pfmx_event *match,
-                             unsigned counter, const struct pfmx_decoded_register *source)
+/* An exact match gives the same code, the same select, or its own part of a shared control. */
+static void check_exact(const struct pfmx_pmu *pmu, const struct pfmx_event *match,
+                        unsigned counter, const struct pfmx_decoded_register *source)
 {
-    const struct pfmx_options options = { .target = { .smt_off = true,
-                                                      .reserved = ~BIT(counter) } };
+    const struct pfmx_options options = {
+        .target = { .smt_off = true, .reserved = counter == PFMX_NONE ? 0 : ~BIT(counter) }
+    };
     struct pfmx_config config;
 
-    if (pfmx_encode_events(pmu, match, 1, &options, &config, NULL))
+    /* An event that needs a second register may have a code for each one that would do. */
+    if (pfmx_encode_events(pmu, match, 1, &options, &config, NULL) || config.pmc_count != 1)
         return;
-    for (unsigned i = 0; i < config.pmc_count; i++) {
-        uint64_t value = config.pmcs[i].value;
+    if (decoding.input == PFMX_INPUT_PERF) {
+        REQUIRE(!((config.events[0].perf.config ^ source->given.value) & ~source->aside));
+    } else if (decoding.input == PFMX_INPUT_REGISTERS && counter != PFMX_NONE) {
+        uint64_t value = config.pmcs[0].value;
         uint64_t own = info_of(pmu).fixed & BIT(counter) ? value : UINT64_MAX;
 
-        if (config.pmcs[i].number == source->given.number)
-            REQUIRE(!((value ^ source->given.value) & own & ~source->aside));
+        REQUIRE(config.pmcs[0].number == source->given.number);
+        REQUIRE(!((value ^ source->given.value) & own & ~source->aside));
     }
 }
 
@@ -47,18 +51,12 @@ static void check_match(const struct pfmx_pmu *pmu, const struct pfmx_decoded_co
 {
     /* With SMT off a PMU has all its counters. */
     const struct pfmx_options options = { .target.smt_off = true };
-    const struct pfmx_decoded_register *source = &decoding.registers[counter->source];
     struct pfmx_encoding encoding;
 
     REQUIRE(pfmx_event_resolve(pmu, match, &options, &encoding, NULL) == PFMX_OK);
     check_canonical_name(pmu, match, &options);
-    /* An event with a config1 has a code for each register that may hold it. */
-    if (!counter->exact || !encoding.perf.valid || encoding.perf.config1)
-        return;
-    if (decoding.input == PFMX_INPUT_PERF)
-        REQUIRE(!((encoding.perf.config ^ source->given.value) & ~source->aside));
-    else if (decoding.input == PFMX_INPUT_REGISTERS && counter->counter != PFMX_NONE)
-        check_on_counter(pmu, match, counter->counter, source);
+    if (counter->exact)
+        check_exact(pmu, match, counter->counter, &decoding.registers[counter->source]);
 }
 
 static void check_decoding(const struct pfmx_pmu *pmu)

@@ -57,9 +57,13 @@ static bool encode_alike(const struct job *job, const struct pfmx_event *a,
     /* On Itanium an event may fit only beside another, which selects its set. */
     if (!encode(job, a, 1, &first) || !encode(job, b, 1, &second))
         return true;
-    /* Twins differ in that one may also use a fixed counter. */
-    return first.events[0].perf.valid ? same_perf(&first.events[0].perf, &second.events[0].perf)
-                                      : same_program(&first, &second);
+    /* Two spellings may differ in their counters, fixed ones included, but not in their values. */
+    if (first.events[0].perf.valid)
+        return same_perf(&first.events[0].perf, &second.events[0].perf);
+    for (unsigned i = 0; i < first.pmc_count; i++)
+        if (first.pmc_count != second.pmc_count || first.pmcs[i].value != second.pmcs[i].value)
+            return false;
+    return true;
 }
 
 static void check_runs(const struct job *job, const struct pfmx_plan *plan)
