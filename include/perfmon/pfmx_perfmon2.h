@@ -44,7 +44,8 @@ struct pfmx_perfmon2_info {
 
 /*
  * Look for perfmon2 in sysfs and procfs, making none of its calls. *info is filled in either way,
- * and later calls go by what was found. Fails with ENOSYS, or with the errno of opening the device.
+ * and later calls go by what was found. Fails with ENOSYS, or with the errno of opening the device;
+ * or, leaving an earlier finding in force, with EMFILE or ENFILE.
  */
 int pfmx_perfmon2_probe(struct pfmx_perfmon2_info *info);
 
@@ -122,8 +123,9 @@ ssize_t pfmx_perfmon2_walk(struct pfmx_perfmon2_buffer *buffer, pfmx_perfmon2_vi
 
 /* Zero is the default of every field but events. */
 struct pfmx_perfmon2_request {
-    const char *events;                 /* as for pfmx_encode() */
-    const struct pfmx_pmu *pmu;         /* NULL for the host's */
+    const char *events; /* as for pfmx_encode() */
+    /* NULL for the host's PMU and target, plus what the options mark reserved or unavailable. */
+    const struct pfmx_pmu *pmu;
     const struct pfmx_options *options; /* may be NULL */
     uint32_t flags;                     /* PFM_FL_*, except PFM_FL_SMPL_FMT */
     int target;      /* a thread, 0 being the caller; or, if system-wide, the caller's CPU */
@@ -159,7 +161,7 @@ int pfmx_perfmon2_open(const struct pfmx_perfmon2_request *request,
 int pfmx_perfmon2_read_counts(const struct pfmx_perfmon2_context *context, uint64_t *counts,
                               size_t capacity);
 
-/* Unmap the buffer and close the descriptor. Closing twice is harmless. */
+/* Unmap the buffer and close the descriptor. Harmless on a zeroed or closed context. */
 void pfmx_perfmon2_close(struct pfmx_perfmon2_context *context);
 
 /* Failures in words. error is the errno of the failed call. These keep errno as it is. */

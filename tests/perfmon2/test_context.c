@@ -1,4 +1,7 @@
 /* Contexts from event names. */
+#include <fcntl.h>
+#include <sys/resource.h>
+
 #include "scenario.h"
 
 static struct pfmx_perfmon2_context context;
@@ -195,6 +198,44 @@ static void group_restriction_is_explained(void)
     assert_says(reason, "task_group");
 }
 
+static void descriptor_0_is_closed_only_if_it_is_a_context(void)
+{
+    struct pfmx_perfmon2_context never_opened = { 0 };
+    int input = dup(STDIN_FILENO);
+
+    pfmx_perfmon2_close(&never_opened);
+    assert_ok(fcntl(STDIN_FILENO, F_GETFD));
+    close(STDIN_FILENO);
+    open_and_run((struct pfmx_perfmon2_request){ .events = "cycles" }, 0);
+    assert_int_equal(context.fd, STDIN_FILENO);
+    pfmx_perfmon2_close(&context);
+    assert_errno(fcntl(STDIN_FILENO, F_GETFD), EBADF);
+    assert_ok(dup2(input, STDIN_FILENO));
+    close(input);
+}
+
+static void open_contexts_outlive_a_lack_of_descriptors(void)
+{
+    const struct pfmx_perfmon2_request request = { .events = "instructions" };
+    struct pfmx_perfmon2_context second;
+    struct rlimit limit;
+    uint64_t count = 0;
+
+    open_and_run(request, 1000);
+    assert_ok(getrlimit(RLIMIT_NOFILE, &limit));
+    assert_ok(setrlimit(RLIMIT_NOFILE, &(struct rlimit){ 0, limit.rlim_max }));
+
+    int cause = open_events(request, &second, &reason) ? errno : 0;
+    int result = pfmx_perfmon2_read_counts(&context, &count, 1);
+
+    assert_ok(setrlimit(RLIMIT_NOFILE, &limit));
+    assert_int_equal(cause, EMFILE);
+    assert_says(reason, "ulimit -n");
+    assert_int_equal(result, 0);
+    assert_int_equal(count, 1000);
+    pfmx_perfmon2_close(&context);
+}
+
 int main(void)
 {
     static const struct scenario scenarios[] = {
@@ -208,6 +249,8 @@ int main(void)
         ON("2.82 suse 3.0", full_pebs_buffer_notifies_and_refills),
         ON("2.82", refusals_say_why_and_change_nothing),
         ON("2.82", group_restriction_is_explained),
+        ON("2.0 2.2 2.82 3.0", open_contexts_outlive_a_lack_of_descriptors),
+        ON("2.2 2.82", descriptor_0_is_closed_only_if_it_is_a_context),
     };
 
     return run_scenarios(scenarios, COUNT(scenarios));

@@ -9,6 +9,7 @@
 #include "assign.h"
 #include "formats.h"
 #include "reason.h"
+#include "record.h"
 #include "system.h"
 
 #define SKID_ADVICE                                                                                \
@@ -317,7 +318,8 @@ void pfmx_perfmon2_close(struct pfmx_perfmon2_context *context)
         return;
     if (context->buffer.base)
         munmap(context->buffer.base, context->buffer.size);
-    if (context->fd >= 0)
+    /* A zeroed context that was never opened must not cost the program its standard input. */
+    if (context->fd > 0 || pfmx_pm2_record(context->fd))
         pfmx_pm2_close(context->fd);
     *context = (struct pfmx_perfmon2_context){ .fd = -1 };
     errno = error;

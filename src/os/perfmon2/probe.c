@@ -138,8 +138,16 @@ static int find_transport(struct pfmx_perfmon2_info *info)
                   info->version_major, info->version_minor, BASE_VARIABLE);
 }
 
+static bool is_out_of_descriptors(int error)
+{
+    return error == EMFILE || error == ENFILE;
+}
+
 static int examine_without_version(struct pfmx_perfmon2_info *info, int error)
 {
+    if (is_out_of_descriptors(error) && (pfmx_pm2_exists(SYSFS) || runs_on("ia64")))
+        return REFUSE(error, &info->reason,
+                      "No file descriptor is left. Raise the limit with `ulimit -n`.");
     if (has_perfmonctl()) {
         info->transport = PFMX_PERFMON2_PERFMONCTL;
         info->version_major = 2;
@@ -193,7 +201,9 @@ static int probe(struct pfmx_perfmon2_info *info, struct kernel *kernel)
         kernel->generation = (uint8_t)generation_of(info);
         kernel->syscall_base = (uint16_t)info->syscall_base;
     }
-    atomic_store(&proved_kernel, *kernel);
+    /* A lack of descriptors says nothing of the kernel, and open contexts must go on working. */
+    if (result == 0 || !is_out_of_descriptors(errno))
+        atomic_store(&proved_kernel, *kernel);
     return result;
 }
 

@@ -156,9 +156,15 @@ WRAP(int, open, const char *path, int flags, ...)
 
     if (!is_simulated_path(path))
         return __real_open(path, flags, 0600);
-    length = look_up(path, text, sizeof text);
-    if (length < 0 || pipe(ends))
+    /* Linux takes a descriptor before it looks for the file. */
+    if (pipe(ends))
         return -1;
+    length = look_up(path, text, sizeof text);
+    if (length < 0) {
+        __real_close(ends[0]);
+        __real_close(ends[1]);
+        return -1;
+    }
     if (write(ends[1], text, (size_t)length) != length || !device_flag(ends[0]))
         abort();
     __real_close(ends[1]);
