@@ -1,5 +1,4 @@
-/* Count a command. Its children and further threads are not counted: perfmon2 has no inheritance.
- */
+/* Count a command, but not its children or further threads: perfmon2 has no inheritance. */
 #define _DEFAULT_SOURCE
 #include <err.h>
 #include <inttypes.h>
@@ -33,10 +32,13 @@ int main(int argc, char **argv)
     struct pfmx_perfmon2_request request = { .events = "cycles,instructions" };
     struct pfmx_perfmon2_context context;
     struct pfmx_perfmon2_reason reason;
+    struct pfmx_perfmon2_info info;
     uint64_t counts[2];
 
     if (argc < 2)
         errx(2, "usage: %s COMMAND [ARGUMENT...]", argv[0]);
+    if (pfmx_perfmon2_probe(&info))
+        errx(1, "%s", info.reason.text);
     request.target = start_stopped(argv + 1);
     if (pfmx_perfmon2_open(&request, &context, &reason)) {
         kill(request.target, SIGKILL);

@@ -1,5 +1,4 @@
-/* Precise sampling on Core 2: the processor itself stores each sample. Stops when the buffer fills.
- */
+/* Precise sampling on Core 2: the processor itself stores each sample, until the buffer fills. */
 #include <err.h>
 #include <inttypes.h>
 #include <stdio.h>

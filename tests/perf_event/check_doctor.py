@@ -48,7 +48,8 @@ class ThisMachine(unittest.TestCase):
 
     @unittest.skipUnless(BUILT["perf_event"], "perf_event is left out")
     def test_examples_count_or_give_the_doctors_reason(self):
-        found = doctor()[0]["interfaces"]["perf_event"]
+        report = doctor()[0]
+        found = report["interfaces"]["perf_event"]
         for example in "self", "command", "system_wide":
             with self.subTest(example):
                 result = run(f"examples/perf_event/{example}", "instructions", "true")
@@ -56,6 +57,9 @@ class ThisMachine(unittest.TestCase):
                     self.assertEqual((result.returncode, result.stdout), (1, ""))
                     # Where paranoid forbids all, a whole CPU needs a lower level than the doctor.
                     self.assertIn(found["reason"].split(", and counting")[0], result.stderr)
+                    remedy = report["next"][0].split("paranoid=")[0]
+                    if not report["can_count"] and not remedy.startswith("Encoding needs"):
+                        self.assertIn(remedy, result.stderr)
                 elif example != "system_wide" or found["counts_system_wide"]:
                     self.assertRegex(result.stdout, r"[1-9]\d* instructions")
                 else:

@@ -1,5 +1,6 @@
 """Runs the perfmon2 examples on simulated kernels, and the shim under strace on the real one."""
 
+import json
 import os
 import re
 import subprocess
@@ -66,12 +67,16 @@ class Examples(unittest.TestCase):
 
 @unittest.skipIf(HOST_HAS_PERFMON2, "this kernel has perfmon2")
 class RealKernel(unittest.TestCase):
-    def test_examples_say_why_they_cannot_run(self):
+    def test_examples_give_the_doctors_reason_and_a_remedy(self):
+        report = json.loads(run(BUILD / "pfmx", "doctor", "--json").stdout)
         for example in EXAMPLES:
             with self.subTest(example=example):
-                result = run(BUILD / "examples/perfmon2" / example, "true")
+                # The kernel's reason comes before any attempt to start the command.
+                result = run(BUILD / "examples/perfmon2" / example, "./missing")
                 self.assertEqual((result.returncode, result.stdout), (1, ""))
                 self.assertRegex(result.stderr, "has no perfmon2|sysfs is not mounted")
+                self.assertIn(report["interfaces"]["perfmon2"]["reason"], result.stderr)
+                self.assertRegex(result.stderr, "count with the perf_event backend|Mount it")
 
     def test_only_files_are_looked_for(self):
         # Not even a base from the user may stand in for proof. LeakSanitizer cannot be traced.

@@ -33,7 +33,8 @@ $(PERFMON2_EXAMPLES) $(EVERY_CALL): $(BUILD)/%: $(BUILD)/obj/%.o \
 	@mkdir -p $(@D)
 	$(LINK) -o $@ $^ -pthread
 
-check-perfmon2: $(PERFMON2_TESTS) $(SIMULATED_EXAMPLES) $(PERFMON2_EXAMPLES) $(EVERY_CALL)
+check-perfmon2: $(PERFMON2_TESTS) $(SIMULATED_EXAMPLES) $(PERFMON2_EXAMPLES) $(EVERY_CALL) \
+		$(BUILD)/pfmx
 	@set -e; for test in $(PERFMON2_TESTS); do echo $$test; $$test; done
 	BUILD=$(abspath $(BUILD)) $(PYTHON) -B tests/perfmon2/check_programs.py
 

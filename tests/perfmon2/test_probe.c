@@ -127,8 +127,10 @@ static void device_that_cannot_be_opened_is_named(void)
 {
     kernel.device_error = EACCES;
     assert_unreachable(EACCES, "/dev/perfmonctl, which cannot be opened: Permission denied");
+    assert_unreachable(EACCES, "Give this user read access");
     kernel.device_error = ENOENT;
     assert_unreachable(ENOENT, "/dev/perfmonctl, which cannot be opened: No such file");
+    assert_unreachable(ENOENT, "Make it with mknod");
 }
 
 static void perfmonctl_exists_only_on_v20(void)

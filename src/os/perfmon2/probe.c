@@ -94,6 +94,11 @@ static int use_device(struct pfmx_perfmon2_info *info)
         pfmx_pm2_say(&info->reason,
                      "perfmon %u.%u is reached through %s, which cannot be opened: %s.",
                      info->version_major, info->version_minor, DEVICE_PATH, strerror(errno));
+        if (errno == ENOENT)
+            pfmx_pm2_add(&info->reason, " Make it with mknod: a character device, with perfmon's "
+                                        "major number from /proc/devices and minor number 0.");
+        if (errno == EACCES)
+            pfmx_pm2_add(&info->reason, " Give this user read access to it, or run as root.");
         return -1;
     }
     pfmx_pm2_close(device);
@@ -164,7 +169,7 @@ static int examine_without_version(struct pfmx_perfmon2_info *info, int error)
                       "sysfs is not mounted, so perfmon2 cannot be found. Mount it on /sys.");
     return REFUSE(ENOSYS, &info->reason,
                   "This kernel has no perfmon2: %sversion does not exist. It was a patch for Linux "
-                  "2.6; later kernels have perf_event instead.",
+                  "2.6. On later kernels, count with the perf_event backend.",
                   SYSFS);
 }
 
