@@ -139,6 +139,7 @@ class FakeMachines(unittest.TestCase):
 
 
 @unittest.skipUnless(BUILT["perfmon2"], "perfmon2 is left out")
+@unittest.skipIf(os.environ.get("CAN_SIMULATE") == "no", "the simulator needs 64-bit little-endian")
 class Perfmon2Kernels(unittest.TestCase):
     def test_version_and_transport(self):
         for kernel, version, way in [

@@ -48,20 +48,9 @@ $(BUILD)/initrd: $(BUILD)/tests/perf_event/vm/init $(PERF_EVENT_EXAMPLES) $(BUIL
 
 endif
 
-ifeq ($(PERFMON2),yes)
-
-$(BUILD)/tests/perfmon2/pfmx: $(PFMX_OBJECTS) $(call objects,tests/perfmon2/example_host.c) \
-		$$(SIMULATOR) $(BUILD)/libpfmx.a
-	@mkdir -p $(@D)
-	$(LINK) -o $@ $^ $(SIMULATOR_LDFLAGS) $(call wrap,waitpid pfmx_host_detect)
-
-check-doctor: $(BUILD)/tests/perfmon2/pfmx
-
-endif
-
 check-doctor: $(BUILD)/pfmx
 	BUILD=$(abspath $(BUILD)) PERFMON2=$(PERFMON2) PERF_EVENT=$(PERF_EVENT) \
-		$(PYTHON) -B tests/perf_event/check_doctor.py
+		CAN_SIMULATE=$(CAN_SIMULATE) $(PYTHON) -B tests/perf_event/check_doctor.py
 
 CHECKS += check-doctor
 

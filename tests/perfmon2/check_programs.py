@@ -25,6 +25,11 @@ def simulate(example, kernel):
     return run(BUILD / "tests/perfmon2/examples" / example, "true", SIM_KERNEL=kernel)
 
 
+def needs_ptrace(test):
+    return unittest.skipIf(run("strace", "true").returncode, "this host forbids ptrace")(test)
+
+
+@unittest.skipIf(os.environ.get("CAN_SIMULATE") == "no", "the simulator needs 64-bit little-endian")
 class Examples(unittest.TestCase):
     def expect(self, example, kernels, output):
         for kernel in kernels:
@@ -35,6 +40,7 @@ class Examples(unittest.TestCase):
     def test_self(self):
         self.expect("self", COUNTING, COUNTS)
 
+    @needs_ptrace
     def test_command(self):
         self.expect("command", COUNTING, COUNTS)
 
@@ -78,6 +84,7 @@ class RealKernel(unittest.TestCase):
                 self.assertIn(report["interfaces"]["perfmon2"]["reason"], result.stderr)
                 self.assertRegex(result.stderr, "count with the perf_event backend|Mount it")
 
+    @needs_ptrace
     def test_only_files_are_looked_for(self):
         # Not even a base from the user may stand in for proof. LeakSanitizer cannot be traced.
         result = run("strace", BUILD / "tests/perfmon2/every_call",
@@ -91,4 +98,4 @@ class RealKernel(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    unittest.main(verbosity=2)
