@@ -128,38 +128,29 @@ bool find_candidates(const struct pmu_request *request, bool json, struct pmu_ca
     return true;
 }
 
-static bool has_word(const char *words, const char *word, size_t length)
+static bool has_foreign_prefix(const char *text, const struct pmu_choice *choice)
 {
-    while (*words) {
-        size_t own = strcspn(words, " ");
+    struct pfmx_event event;
 
-        if (own == length && memcmp(words, word, length) == 0)
-            return true;
-        words += own + (words[own] == ' ');
-    }
+    return pfmx_event_parse(choice->pmu, text, &event, NULL) == PFMX_E_PMU;
+}
+
+/* Whether the event's prefix, "pmu::" or "linux_name/", suits this PMU and rules out another. */
+static bool is_prefixed_for(const char *event, const struct pmu_choice *choice,
+                            const struct pmu_candidates *found)
+{
+    for (size_t i = 0; i < found->count; i++)
+        if (has_foreign_prefix(event, &found->choices[i]))
+            return !has_foreign_prefix(event, choice);
     return false;
 }
 
-/* Whether the event starts with "pmu::" or "linux_name/" for this PMU. */
-static bool is_prefixed_for(const char *event, const struct pmu_choice *choice)
-{
-    size_t length = strcspn(event, ":/");
-    char name[64];
-
-    if (event[length] == '/')
-        return has_word(choice->info.linux_names, event, length);
-    if (strncmp(event + length, "::", 2) != 0 || length >= sizeof name)
-        return false;
-    memcpy(name, event, length);
-    name[length] = '\0';
-    return pfmx_pmu_find(name) == choice->pmu;
-}
-
 /* Every event must name the PMU: a bare name may be meant for all core types. */
-static bool is_picked(const struct pmu_choice *choice, const struct event_list *events)
+static bool is_picked(const struct pmu_choice *choice, const struct pmu_candidates *found,
+                      const struct event_list *events)
 {
     for (size_t i = 0; i < events->count; i++)
-        if (!is_prefixed_for(event_text(events, i), choice))
+        if (!is_prefixed_for(event_text(events, i), choice, found))
             return false;
     return events->count > 0;
 }
@@ -191,7 +182,7 @@ const struct pmu_choice *pick_candidate(const struct pmu_candidates *found,
     if (found->count == 1)
         return &found->choices[0];
     for (size_t i = 0; events && i < found->count; i++) {
-        if (is_picked(&found->choices[i], events)) {
+        if (is_picked(&found->choices[i], found, events)) {
             picked = &found->choices[i];
             count++;
         }

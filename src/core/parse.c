@@ -129,11 +129,8 @@ enum fault pfmx_parse_named(struct parser *parser)
     return parse_attributes(parser);
 }
 
-static bool is_linux_name(const struct pfmx_pmu *pmu, struct span name)
+bool pfmx_has_linux_name(const struct pfmx_pmu *pmu, struct span name)
 {
-    /* perf's plain name for any x86 core PMU. */
-    if (pmu->config_bits && pmu->family != FAMILY_ARM && pfmx_spells(name, "cpu"))
-        return true;
     for (const char *next = pfmx_names + pmu->linux_names; *next;) {
         struct span known = word_at(next);
 
@@ -142,6 +139,13 @@ static bool is_linux_name(const struct pfmx_pmu *pmu, struct span name)
         next = end_of(known) + (*end_of(known) == ' ');
     }
     return false;
+}
+
+static bool is_perf_prefix(const struct pfmx_pmu *pmu, struct span name)
+{
+    /* "cpu" is perf's plain name for any x86 core PMU. */
+    return (pmu->config_bits && pmu->family != FAMILY_ARM && pfmx_spells(name, "cpu")) ||
+           pfmx_has_linux_name(pmu, name);
 }
 
 enum fault pfmx_parse_otherwise(struct parser *parser, const char *text, enum fault fault)
@@ -155,7 +159,7 @@ enum fault pfmx_parse_otherwise(struct parser *parser, const char *text, enum fa
     const char *after = end_of(prefix);
     bool slash = *after == '/', colons = after[0] == ':' && after[1] == ':';
 
-    if (slash ? !is_linux_name(parser->pmu, prefix)
+    if (slash ? !is_perf_prefix(parser->pmu, prefix)
               : colons && pfmx_find_pmu(prefix) != parser->pmu)
         return blame(parser, prefix, FAULT_OTHER_PMU);
     if (slash || colons || start != text) {

@@ -79,6 +79,9 @@ static inline enum fault parse_event(struct parser *parser)
                                                  : FAULT_NONE;
 }
 
+/* Whether Linux gives the PMU a folder of that name. */
+RARE bool pfmx_has_linux_name(const struct pfmx_pmu *pmu, struct span name);
+
 /* What follows the prefix of perf's pmu/term,term/letters. */
 RARE enum fault pfmx_parse_terms(struct parser *parser);
 

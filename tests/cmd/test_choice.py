@@ -60,6 +60,7 @@ class Choice(CommandTest):
             ("cycles:u", None),
             ("TOPDOWN.SLOTS", None),
             ("cpu/event=0x3c/", None),
+            ("cpu/event=0x3c/,adl_grt::cycles", None),
             ("adl_glc::cycles,branches", None),
             ("adl_glc::cycles,adl_grt::cycles", None),
             ("skl::cycles", None),

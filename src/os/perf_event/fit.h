@@ -1,5 +1,4 @@
-/* Whether a group's events can count together. The kernel has the last word; the solver says why.
- */
+/* Whether a group can count together. The kernel has the last word; the solver says why. */
 #ifndef PFMX_PERF_EVENT_FIT_H
 #define PFMX_PERF_EVENT_FIT_H
 

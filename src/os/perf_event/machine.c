@@ -4,7 +4,7 @@
 #include "os/perf_event/machine.h"
 
 #include "core/bits.h"
-#include "core/table.h"
+#include "core/parse.h"
 #include "host/host.h"
 #include "os/perf_event/explain.h"
 
@@ -160,18 +160,6 @@ static struct pfmx_match match_arm(const struct pfmx_perf_event_source *source)
     return matches[0];
 }
 
-static bool has_linux_name(const struct pfmx_pmu *pmu, const char *name)
-{
-    for (const char *word = pfmx_names + pmu->linux_names; *word; word += *word == ' ') {
-        size_t length = strcspn(word, " ");
-
-        if (length == strlen(name) && memcmp(word, name, length) == 0)
-            return true;
-        word += length;
-    }
-    return false;
-}
-
 static unsigned core_type_of(const struct pfmx_pmu *pmu)
 {
     const struct cpu_row *row = pfmx_cpus;
@@ -202,6 +190,7 @@ static struct pfmx_match match_by_name(const struct pfmx_perf_event_source *sour
 {
     struct pfmx_match matches[PFMX_MAX_MATCHES];
     size_t count = pfmx_detect(cpu, matches);
+    struct span folder = { source->name, strlen(source->name) };
     bool plain = strcmp(source->name, PLAIN_SOURCE) == 0;
 
     if (count == 1 && (matches[0].fallback || !cpu->hybrid))
@@ -209,7 +198,7 @@ static struct pfmx_match match_by_name(const struct pfmx_perf_event_source *sour
     for (size_t i = 0; i < count; i++) {
         const struct pfmx_pmu *pmu = matches[i].pmu;
 
-        if (!plain && has_linux_name(pmu, source->name) && !may_hide_sibling(matches, count, pmu))
+        if (!plain && pfmx_has_linux_name(pmu, folder) && !may_hide_sibling(matches, count, pmu))
             return matches[i];
     }
     /* The folder may stand for several core types. The caller's word counts only for its own. */

@@ -18,7 +18,8 @@
 
 enum {
     PEBS_ENABLE_MSR = 0x3f1,
-    PEBS_CORE_OVERHEAD = 400, /* the header, and the alignment of the entries */
+    PEBS_CORE_OVERHEAD = 400,                   /* the header, and the alignment of the entries */
+    PMDS_PER_PAGE = 4096 / sizeof(pfarg_pmd_t), /* the kernel's limit for one call */
 };
 
 static bool is_pebs(enum pfmx_perfmon2_format format)
@@ -287,9 +288,6 @@ int pfmx_perfmon2_open(const struct pfmx_perfmon2_request *request,
 int pfmx_perfmon2_read_counts(const struct pfmx_perfmon2_context *context, uint64_t *counts,
                               size_t capacity)
 {
-    enum {
-        PMDS_PER_PAGE = 4096 / sizeof(pfarg_pmd_t)
-    }; /* the kernel's limit for one call */
     pfarg_pmd_t pmds[PFMX_MAX_EVENTS] = { 0 };
 
     if (!context || !counts)

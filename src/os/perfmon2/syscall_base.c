@@ -1,5 +1,4 @@
-/* Early patches took the first free system call numbers of their release and did not publish them.
- */
+/* Early patches took their release's first free system call numbers and did not publish them. */
 #include <stdio.h>
 #include <string.h>
 #include <sys/utsname.h>

@@ -9,7 +9,11 @@
 
 #define SYSFS "/sys/kernel/perfmon/"
 
-/* Read as much of a file's start as fits, less one final newline. Return 0, or -1 with errno. */
+/*
+ * Read as much of a file's start as fits, less one final newline. Return 0, or -1 with errno.
+ * Unlike pfmx_read_text_file it takes no memory, since a signal handler may make the first probe,
+ * and accepts a longer file, since /proc/perfmon grows with the CPUs.
+ */
 int pfmx_pm2_read_text(const char *path, char *text, size_t size);
 
 /* These take one unsigned number, decimal or 0x hex, and nothing else; otherwise EINVAL. */
