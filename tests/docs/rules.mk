@@ -5,6 +5,6 @@ PACKAGES += pkgconf
 check-python check-docs: export DOCS_CC = $(LINK)
 
 check-docs: all $(EXAMPLES)
-	BUILD=$(abspath $(BUILD)) $(PYTHON) -B -m unittest tests.docs.test_manual
+	BUILD=$(abspath $(BUILD)) $(PYTHON) -B -m unittest tests.docs.test_manual tests.docs.test_links
 
 .PHONY: check-docs
