@@ -8,9 +8,7 @@
 #include <perfmon/pfmlib_intel_atom.h>
 #include <perfmon/pfmlib_intel_nhm.h>
 
-#define MAX_CMASK   255
-#define MIN_LATENCY 3
-#define MAX_LATENCY 65535
+#define MAX_CMASK 255
 
 struct counter_params {
     unsigned long cnt_mask;

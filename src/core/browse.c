@@ -1,11 +1,6 @@
 /* Lists PMUs, events and masks. */
 #include "core/report.h"
 
-const char *pfmx_version(void)
-{
-    return PFMX_VERSION;
-}
-
 const struct pfmx_pmu *pfmx_pmu_at(size_t index)
 {
     return index < PMU_COUNT ? &pfmx_pmus[index] : NULL;

@@ -166,8 +166,7 @@ static enum fault parse_input(struct parser *parser, struct decoder *decoder, st
     bool is_raw = *word.start == 'r' &&
                   pfmx_read_digits((struct span){ word.start + 1, word.length - 1 }, 16, &code);
 
-    /* The parser would refuse a code with bits that the PMU lacks, and here they are to be shown.
-     */
+    /* The parser would refuse bits that the PMU lacks, and here they are to be shown. */
     if (is_raw && word.length == item.length && !*rest) {
         input->kind = PFMX_INPUT_PERF;
         add_unnumbered(input, "config", code);
@@ -196,9 +195,8 @@ enum pfmx_status pfmx_decode(const struct pfmx_pmu *pmu, const char *text,
     if (fault) {
         const struct request request = { .pmu = pmu, .options = options, .list = text };
 
-        /* This message is about an event of a list, and would quote it. */
-        return pfmx_report(&request, fault, fault == FAULT_MISSING_MASK ? 0 : NO_EVENT,
-                           parser.blamed, error);
+        return pfmx_report(&request, fault, has_choices(fault) ? 0 : NO_EVENT, parser.blamed,
+                           error);
     }
     pfmx_run_decoder(&decoder, input.kind, input.registers, input.count);
     return PFMX_OK;

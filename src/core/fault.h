@@ -34,8 +34,6 @@
     X(BAD_REGISTER, ARGUMENT, "a register is not a PMC of #, or is given twice") \
     X(REGISTER_TWICE, SYNTAX, "the register @ is given two values") \
     X(NO_PERF_CODE, UNSUPPORTED, "perf has no code for this on #; give register=value pairs") \
-    X(NO_WORDS, SYNTAX, "give a word to search for") \
-    X(TOO_MANY_WORDS, LIMIT, "a search takes at most 16 words, in 4096 bytes") \
     X(OTHER_PMU, PMU, "@ does not name the PMU #") \
     X(UNKNOWN_EVENT, EVENT, "# has no event @") \
     X(UNKNOWN_MASK, MASK, "@ is neither a mask of this event nor a modifier") \
@@ -58,7 +56,7 @@
     X(FILTERED_PEBS, MODIFIER, "on # PEBS does not combine with c, i, e or t") \
     X(TSX_COMBINATION, MODIFIER, "intx and intxcp do not combine with t or with PEBS") \
     X(NEEDS_PEBS, MODIFIER, "load latency counts only with PEBS on") \
-    X(OUT_OF_RANGE, RANGE, "the value of @ is out of range") \
+    X(OUT_OF_RANGE, RANGE, "@ is out of range") \
     X(TOO_WIDE, RANGE, "a value does not fit its field on #") \
     X(UNKNOWN_BITS, RANGE, "the code sets bits that # does not have") \
     X(UNSUPPORTED, UNSUPPORTED, "this processor cannot count the event") \

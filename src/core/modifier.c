@@ -20,7 +20,7 @@ const struct modifier pfmx_modifiers[PFMX_MOD_COUNT] = {
     [PFMX_MOD_ISM] = { "ism", "", 0, 3 },
     [PFMX_MOD_GUEST] = { "mg", "g", 'G', 1 },
     [PFMX_MOD_HOST] = { "mh", "", 'H', 1 },
-    [PFMX_MOD_LATENCY] = { "ldlat", "ldlat", 0, 65535 },
+    [PFMX_MOD_LATENCY] = { "ldlat", "ldlat", 0, MAX_LATENCY },
     [PFMX_MOD_PRECISE] = { "precise", "", 'p', MAX_PRECISE },
     [PFMX_MOD_NO_QUALCHECK] = { "noqual", "", 0, 1 },
 };
@@ -38,9 +38,4 @@ enum pfmx_modifier pfmx_find_modifier(struct span name)
            bytes != load64(pfmx_modifiers[found].other_name))
         found++;
     return found;
-}
-
-const char *pfmx_modifier_name(enum pfmx_modifier modifier)
-{
-    return (unsigned)modifier < PFMX_MOD_COUNT ? pfmx_modifiers[modifier].name : NULL;
 }

@@ -8,6 +8,8 @@
 
 #define LEVEL_MODIFIERS (BIT(PFMX_MOD_HYPERVISOR + 1) - 1)
 #define MAX_PRECISE     3
+#define MIN_LATENCY     3 /* with RULE_OPTIONAL_LATENCY */
+#define MAX_LATENCY     0xffff
 
 struct modifier {
     char name[8];

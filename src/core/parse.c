@@ -36,7 +36,7 @@ static enum fault parse_numeric_mask(struct parser *parser)
     event->index = PFMX_BY_NUMBER;
     event->config = select_of(&row->own) & pmu->code_bits;
     if (!deposit(&event->config, pmu->umask_bits, value))
-        return blame(parser, word, FAULT_OUT_OF_RANGE);
+        return blame_range(parser, word, pmu->umask_bits);
     return FAULT_NONE;
 }
 

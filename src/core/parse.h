@@ -9,8 +9,9 @@ struct parser {
     const struct pfmx_pmu *pmu;
     const char *cursor;
     struct pfmx_event *event;
-    struct span blamed; /* after a fault */
-    const char *last;   /* from last_eight */
+    struct span blamed;   /* after a fault */
+    const char *last;     /* from last_eight */
+    uint16_t least, most; /* after FAULT_OUT_OF_RANGE */
 };
 
 /* The parts that the forms share. Each starts at the cursor and moves it past what it takes. */
@@ -19,6 +20,20 @@ static inline enum fault blame(struct parser *parser, struct span span, enum fau
 {
     parser->blamed = span;
     return fault;
+}
+
+/* No field that takes a number from the text has more than 16 bits, but for the whole config. */
+static inline uint16_t largest_in(uint64_t field)
+{
+    return (uint16_t)(BIT(count_bits(field)) - 1);
+}
+
+/* `value` is the text of a number that is too wide for the field. */
+static inline enum fault blame_range(struct parser *parser, struct span value, uint64_t field)
+{
+    parser->least = 0;
+    parser->most = largest_in(field);
+    return blame(parser, value, FAULT_OUT_OF_RANGE);
 }
 
 static inline bool is_blank(char c)

@@ -27,7 +27,7 @@ static enum fault parse_config_field(struct parser *parser, struct terms *terms,
     if (fault)
         return fault;
     if (!deposit(&bits, field, value))
-        return blame(parser, key, FAULT_OUT_OF_RANGE);
+        return blame_range(parser, word_at(end_of(key) + 1), field);
     if (terms->has_name || (bits ^ terms->config) & field & terms->config_set)
         return blame(parser, key, FAULT_TWO_VALUES);
     terms->config |= bits;

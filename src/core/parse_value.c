@@ -30,6 +30,19 @@ enum fault pfmx_parse_number(struct parser *parser, uint64_t *value)
     return FAULT_NONE;
 }
 
+/* Also sets the parser's `least` and `most`. */
+static bool is_in_range(struct parser *parser, enum pfmx_modifier modifier, uint64_t value)
+{
+    const struct pfmx_pmu *pmu = parser->pmu;
+    uint64_t field = pmu->modifier_bits[modifier];
+
+    parser->least = modifier != PFMX_MOD_LATENCY         ? 0
+                    : pmu->rules & RULE_OPTIONAL_LATENCY ? MIN_LATENCY
+                                                         : 1;
+    parser->most = field ? largest_in(field) : pfmx_modifiers[modifier].max;
+    return value >= parser->least && value <= parser->most;
+}
+
 static enum fault set_modifier(struct parser *parser, enum pfmx_modifier modifier, uint64_t value,
                                struct span name)
 {
@@ -37,8 +50,9 @@ static enum fault set_modifier(struct parser *parser, enum pfmx_modifier modifie
 
     if (!(parser->pmu->modifiers & BIT(modifier)))
         return blame(parser, name, FAULT_FOREIGN_MODIFIER);
-    if (value > pfmx_modifiers[modifier].max)
-        return blame(parser, name, FAULT_OUT_OF_RANGE);
+    if (!is_in_range(parser, modifier, value))
+        return blame(parser, *end_of(name) == '=' ? word_at(end_of(name) + 1) : name,
+                     FAULT_OUT_OF_RANGE);
     if (event->given & BIT(modifier) && event->values[modifier] != value)
         return blame(parser, name, FAULT_TWO_VALUES);
     give_modifier(event, modifier, (unsigned)value);
@@ -109,7 +123,5 @@ enum fault pfmx_parse_modifier(struct parser *parser)
                 return fault;
         }
     }
-    if (modifier == PFMX_MOD_LATENCY && value == 0)
-        return blame(parser, name, FAULT_OUT_OF_RANGE);
     return set_modifier(parser, modifier, value, name);
 }

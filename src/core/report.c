@@ -5,29 +5,6 @@
 /* Bytes of the caller's text that a message quotes in one place. */
 #define MAX_QUOTED 160
 
-const char *pfmx_status_name(enum pfmx_status status)
-{
-    static const char names[][20] = {
-        [PFMX_OK] = "ok",
-        [PFMX_E_ARGUMENT] = "bad_argument",
-        [PFMX_E_LIMIT] = "limit",
-        [PFMX_E_SYNTAX] = "syntax",
-        [PFMX_E_PMU] = "unknown_pmu",
-        [PFMX_E_EVENT] = "unknown_event",
-        [PFMX_E_MASK] = "unknown_mask",
-        [PFMX_E_MISSING_MASK] = "missing_mask",
-        [PFMX_E_MASK_COMBINATION] = "mask_combination",
-        [PFMX_E_MODIFIER] = "bad_modifier",
-        [PFMX_E_RANGE] = "out_of_range",
-        [PFMX_E_UNSUPPORTED] = "unsupported",
-        [PFMX_E_OPTION] = "bad_option",
-        [PFMX_E_NO_ASSIGNMENT] = "no_assignment",
-        [PFMX_E_SYSTEM] = "system",
-    };
-
-    return (unsigned)status < COUNT_OF(names) ? names[status] : "unknown";
-}
-
 enum pfmx_status pfmx_fault_status(enum fault fault)
 {
 #define X(name, status, message) PFMX_E_##status,
@@ -104,22 +81,13 @@ void pfmx_text_event(struct text *text, const struct request *request, unsigned 
 }
 
 /* As many of the event's masks as there is room for. */
-static void add_masks(struct text *text, const struct request *request, unsigned index)
+static void add_masks(struct text *text, const struct pfmx_pmu *pmu, const struct pfmx_event *event)
 {
-    struct pfmx_event parsed;
-    struct parser parser = { .pmu = request->pmu, .event = &parsed };
-    const struct pfmx_event *event = request->list ? &parsed : &request->events[index];
+    const struct event_row *row = event_row(pmu, event->index);
     unsigned shown = 0, left_out = 0;
 
-    if (request->list) {
-        parser.cursor = pfmx_event_span(request->list, index).start;
-        parse_event(&parser);
-    }
-
-    const struct event_row *row = event_row(request->pmu, event->index);
-
     for (unsigned i = 0; i < row->mask_count; i++) {
-        const struct mask_row *mask = mask_row(request->pmu, row, i);
+        const struct mask_row *mask = mask_row(pmu, row, i);
 
         if (definition_of(mask)->flags & IS_HIDDEN)
             continue;
@@ -135,6 +103,27 @@ static void add_masks(struct text *text, const struct request *request, unsigned
         pfmx_text_decimal(text, left_out);
         pfmx_text_add(text, " more");
     }
+}
+
+/* What the event could have had instead. Parsing it again spares every caller passing that on. */
+static void add_choices(struct text *text, const struct request *request, enum fault fault,
+                        unsigned index)
+{
+    struct pfmx_event parsed;
+    struct parser parser = { .pmu = request->pmu, .event = &parsed };
+
+    if (request->list) {
+        parser.cursor = pfmx_event_span(request->list, index).start;
+        parse_event(&parser);
+    }
+    if (fault == FAULT_MISSING_MASK) {
+        add_masks(text, request->pmu, request->list ? &parsed : &request->events[index]);
+        return;
+    }
+    pfmx_text_add(text, "; give ");
+    pfmx_text_decimal(text, parser.least);
+    pfmx_text_add(text, " to ");
+    pfmx_text_decimal(text, parser.most);
 }
 
 enum pfmx_status pfmx_report(const struct request *request, enum fault fault, unsigned index,
@@ -172,8 +161,8 @@ enum pfmx_status pfmx_report(const struct request *request, enum fault fault, un
             pfmx_text_bytes(&text, c, 1);
         }
     }
-    if (fault == FAULT_MISSING_MASK)
-        add_masks(&text, request, index);
+    if (has_choices(fault))
+        add_choices(&text, request, fault, index);
     pfmx_text_finish(&text);
     return error->status;
 }

@@ -223,17 +223,18 @@ static void search_pmu(const struct query *query, const struct pfmx_pmu *pmu,
     }
 }
 
-static enum fault read_query(const char *words, struct query *query)
+/* False if there are too many words. */
+static bool read_query(const char *words, struct query *query)
 {
     if (strlen(words) > PFMX_MAX_TEXT)
-        return FAULT_TOO_MANY_WORDS;
+        return false;
     query->count = 0;
     for (struct span word; (word = pfmx_next_word(&words)).length > 0;) {
         if (query->count == PFMX_MAX_WORDS)
-            return FAULT_TOO_MANY_WORDS;
+            return false;
         pfmx_make_term(word, &query->terms[query->count++]);
     }
-    return query->count > 0 ? FAULT_NONE : FAULT_NO_WORDS;
+    return true;
 }
 
 enum pfmx_status pfmx_search(const struct pfmx_pmu *pmu, const char *words, struct pfmx_hit *hits,
@@ -241,12 +242,15 @@ enum pfmx_status pfmx_search(const struct pfmx_pmu *pmu, const char *words, stru
 {
     struct results results = { hits, capacity, 0 };
     struct query query;
-    enum fault fault =
-        words && count && (hits || capacity == 0) ? read_query(words, &query) : FAULT_NULL_ARGUMENT;
 
-    if (fault)
-        return pfmx_report(&(struct request){ .pmu = pmu }, fault, NO_EVENT,
-                           (struct span){ NULL, 0 }, error);
+    if (!words || !count || (!hits && capacity > 0))
+        return pfmx_refuse(NULL, PFMX_E_ARGUMENT, NO_EVENT, pfmx_fault_message(FAULT_NULL_ARGUMENT),
+                           error);
+    if (!read_query(words, &query))
+        return pfmx_refuse(NULL, PFMX_E_LIMIT, NO_EVENT,
+                           "a search takes at most 16 words, in 4096 bytes", error);
+    if (query.count == 0)
+        return pfmx_refuse(NULL, PFMX_E_SYNTAX, NO_EVENT, "give a word to search for", error);
     for (size_t i = 0; i < PMU_COUNT; i++)
         if (!pmu || pmu == &pfmx_pmus[i])
             search_pmu(&query, &pfmx_pmus[i], &results);

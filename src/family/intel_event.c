@@ -2,8 +2,6 @@
 #include "family/family.h"
 
 #define IN_TX_CP_COUNTER 2
-#define MIN_LATENCY      3 /* on Nehalem */
-#define MAX_LATENCY      0xffff
 
 static bool has(const struct pfmx_pmu *pmu, uint64_t select, enum pfmx_modifier modifier)
 {

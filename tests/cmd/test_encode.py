@@ -183,7 +183,7 @@ class Refusals(CommandTest):
         long_event = "L2_RQSTS" + ":u" * 100 + ":zzz" + ":u" * 100
         rows = [
             ("skl", "L2_RQSTS.zzzzzzzz:u", "zzzzzzzz"),
-            ("skl", "branches:c=256", "c"),
+            ("skl", "branches:c=256", "256"),
             ("skl", "hsw::cycles", "hsw"),
             ("skl", long_event, "zzz"),
             ("skl --lacks tsx", "branches:intx", "branches:intx"),

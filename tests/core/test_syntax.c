@@ -237,15 +237,19 @@ static const struct misspelling {
     { "skl", "[ref-cycles:c=1]", PFMX_E_MODIFIER, "no counter takes" },
     { "spr", "[TOPDOWN.SLOTS:e]", PFMX_E_MODIFIER, "no counter takes" },
 
-    { "skl", "cycles:[c]=256", PFMX_E_RANGE, "the value of \"c\" is out of range" },
-    { "skl", "cycles:[u]=2", PFMX_E_RANGE, "out of range" },
-    { "skl", "MEM_LOAD_RETIRED.L1_HIT:[pppp]", PFMX_E_RANGE, "out of range" },
-    { "skl", "MEM_TRANS_RETIRED:LOAD_LATENCY:[ldlat]=0", PFMX_E_RANGE, "out of range" },
-    { "skl", "MEM_TRANS_RETIRED:LOAD_LATENCY:[ldlat]=65536", PFMX_E_RANGE, "out of range" },
+    { "skl", "cycles:c=[256]", PFMX_E_RANGE, "\"256\" is out of range; give 0 to 255" },
+    { "k8", "cycles:c=[300]:u", PFMX_E_RANGE, "out of range; give 0 to 3" },
+    { "itanium2", "cycles:thres=[0x8]", PFMX_E_RANGE, "out of range; give 0 to 7" },
+    { "nhm", "cpu/r100b,[ldlat]/", PFMX_E_RANGE, "out of range; give 3 to 65535" },
+    { "skl", "cycles:u=[2]", PFMX_E_RANGE, "out of range; give 0 to 1" },
+    { "skl", "MEM_LOAD_RETIRED.L1_HIT:[pppp]", PFMX_E_RANGE, "out of range; give 0 to 3" },
+    { "skl", "MEM_TRANS_RETIRED:LOAD_LATENCY:ldlat=[0]", PFMX_E_RANGE,
+      "out of range; give 1 to 65535" },
+    { "skl", "MEM_TRANS_RETIRED:LOAD_LATENCY:ldlat=[65536]", PFMX_E_RANGE, "out of range" },
     { "skl", "[cpu/r1cd,config1=0x10000/]", PFMX_E_RANGE, "does not fit its field on skl" },
-    { "skl", "L2_RQSTS:[0x100]", PFMX_E_RANGE, "out of range" },
-    { "skl", "cpu/[event]=0x100/", PFMX_E_RANGE, "out of range" },
-    { "zen4", "cpu/[event]=0x1000/", PFMX_E_RANGE, "out of range" },
+    { "skl", "L2_RQSTS:[0x100]", PFMX_E_RANGE, "out of range; give 0 to 255" },
+    { "skl", "cpu/event=[0x100]/", PFMX_E_RANGE, "out of range; give 0 to 255" },
+    { "zen4", "cpu/event=[0x1000]/", PFMX_E_RANGE, "out of range; give 0 to 4095" },
 };
 
 static void each_misspelling_is_refused_and_located(void **state)

@@ -1,6 +1,8 @@
 /* AMD's register programs, from the K7 to Zen. */
 #include "support/expect.h"
 
+#include <string.h>
+
 #define BOTH_IBS_UNITS (PFMX_USE_IBS_FETCH | PFMX_USE_IBS_OP)
 
 static void selects_merge_pairs_and_ibs(void **state)
@@ -28,10 +30,24 @@ static void selects_merge_pairs_and_ibs(void **state)
     assert_false(expect_config("fam10h", "IBSOP_EVENT:CYCLES", NULL).events[0].perf.valid);
 }
 
+static void a_built_event_cannot_overflow_its_field(void **state)
+{
+    struct pfmx_event event;
+    struct pfmx_config config;
+    struct pfmx_error error;
+
+    (void)state;
+    assert_int_equal(pfmx_event_parse(expect_pmu("k8"), "cycles:c=3", &event, NULL), PFMX_OK);
+    event.values[PFMX_MOD_CMASK] = 4;
+    assert_int_equal(pfmx_encode_events(expect_pmu("k8"), &event, 1, NULL, &config, &error),
+                     PFMX_E_RANGE);
+    assert_non_null(strstr(error.message, "does not fit its field"));
+}
+
 static void what_the_hardware_rules_out(void **state)
 {
     const struct refusal_row rows[] = {
-        { "k8", "cycles:c=4", PFMX_E_RANGE, "does not fit its field", NULL },
+        { "k8", "cycles:c=4", PFMX_E_RANGE, "give 0 to 3", NULL },
         { "k8", "", PFMX_E_OPTION, "lacks a unit", OPTIONS(.use = PFMX_USE_IBS_OP) },
         { "fam10h", "", PFMX_E_OPTION, "does not fit",
           OPTIONS(.use = PFMX_USE_IBS_OP, .ibs.op_period = 0x100000) },
@@ -72,6 +88,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(selects_merge_pairs_and_ibs),
+        cmocka_unit_test(a_built_event_cannot_overflow_its_field),
         cmocka_unit_test(what_the_hardware_rules_out),
         cmocka_unit_test(addresses_and_enables),
     };
