@@ -11,6 +11,7 @@ struct parser {
     struct pfmx_event *event;
     struct span blamed;   /* after a fault */
     const char *last;     /* from last_eight */
+    bool has_config1;     /* perf's terms gave one, which the event cannot show if it is 0 */
     uint16_t least, most; /* after FAULT_OUT_OF_RANGE */
 };
 

@@ -5,7 +5,7 @@
 /* What the terms have set so far. */
 struct terms {
     uint64_t config, config_set;
-    bool has_config1, has_name;
+    bool has_name;
 };
 
 static enum fault parse_term_value(struct parser *parser, struct span key, uint64_t *value)
@@ -35,16 +35,16 @@ static enum fault parse_config_field(struct parser *parser, struct terms *terms,
     return FAULT_NONE;
 }
 
-static enum fault parse_config1(struct parser *parser, struct terms *terms, struct span key)
+static enum fault parse_config1(struct parser *parser, struct span key)
 {
     uint64_t value;
     enum fault fault = parse_term_value(parser, key, &value);
 
     if (fault)
         return fault;
-    if (terms->has_config1 && parser->event->config1 != value)
+    if (parser->has_config1 && parser->event->config1 != value)
         return blame(parser, key, FAULT_TWO_VALUES);
-    terms->has_config1 = true;
+    parser->has_config1 = true;
     parser->event->config1 = value;
     return FAULT_NONE;
 }
@@ -83,7 +83,7 @@ static enum fault parse_term(struct parser *parser, struct terms *terms)
     if (pmu->family == FAMILY_INTEL && pmu->numbered_count &&
         (pfmx_spells(key, "config1") || pfmx_spells(key, "offcore_rsp") ||
          pfmx_spells(key, "frontend")))
-        return parse_config1(parser, terms, key);
+        return parse_config1(parser, key);
     if (pfmx_spells(key, "period"))
         return parse_term_value(parser, key, &ignored);
     if (pfmx_spells(key, "name") && *end_of(key) == '=') {
@@ -96,12 +96,12 @@ static enum fault parse_term(struct parser *parser, struct terms *terms)
 }
 
 /* A parsed event cannot tell config1=0 from no config1, so resolving would miss this. */
-static bool zeroes_preset(const struct parser *parser, const struct terms *terms)
+static bool zeroes_preset(const struct parser *parser)
 {
     const struct pfmx_event *event = parser->event;
     struct resolved named;
 
-    return terms->has_config1 && !event->config1 && event->index != PFMX_BY_NUMBER &&
+    return parser->has_config1 && !event->config1 && event->index != PFMX_BY_NUMBER &&
            !pfmx_combine_masks(parser->pmu, event, &named) && named.extra;
 }
 
@@ -109,6 +109,7 @@ enum fault pfmx_parse_terms(struct parser *parser)
 {
     struct terms terms = { 0 };
 
+    parser->has_config1 = false;
     for (char next = ','; next == ','; parser->cursor++) {
         skip_blanks(parser);
 
@@ -127,7 +128,7 @@ enum fault pfmx_parse_terms(struct parser *parser)
             return blame(parser, (struct span){ parser->cursor - 1, 0 }, FAULT_NO_EVENTS);
         parser->event->config = terms.config;
     }
-    if (zeroes_preset(parser, &terms))
+    if (zeroes_preset(parser))
         return blame(parser, (struct span){ NULL, 0 }, FAULT_PRESET);
 
     enum fault fault = pfmx_parse_letters(parser);
