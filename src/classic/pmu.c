@@ -107,15 +107,21 @@ pfm_err_t pfm_get_pmu_type(int *type)
     return PFMLIB_SUCCESS;
 }
 
+/* A caller may set the firmware's events in a target without knowing the rest of its answer. */
+static bool follows_firmware(const struct selection *selection)
+{
+    return selection->options.target.firmware_events[0].counters &&
+           selection->cpu.pal.counter_width;
+}
+
 pfm_err_t pfm_get_hw_counter_width(unsigned int *width)
 {
     const struct selection *selection = current_selection();
 
     if (!selection || !width)
         return selection ? PFMLIB_ERR_INVAL : PFMLIB_ERR_NOINIT;
-    *width = selection->options.target.firmware_events[0].counters
-                 ? selection->cpu.pal.counter_width
-                 : selection->pmu->classic.counter_width;
+    *width = follows_firmware(selection) ? selection->cpu.pal.counter_width
+                                         : selection->pmu->classic.counter_width;
     return PFMLIB_SUCCESS;
 }
 
@@ -133,7 +139,7 @@ static bool is_implemented(const struct selection *selection, enum bank bank, un
 
     if (bank == COUNTERS)
         return number < 32 && selection->counters & BIT(number);
-    if (selection->options.target.firmware_events[0].counters)
+    if (follows_firmware(selection))
         return number < 64 &&
                (bank == PMCS ? selection->cpu.pal.pmcs : selection->cpu.pal.pmds) & BIT64(number);
     if (bank == PMDS)

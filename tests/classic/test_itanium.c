@@ -451,6 +451,19 @@ static void verbose_shows_each_register_of_montecito(void **state)
     EXPECT_DISPATCHES(rows);
 }
 
+static void firmware_events_alone_leave_the_architected_registers(void **state)
+{
+    struct pfmx_match match = { .pmu = pfmx_pmu_find("ia64"),
+                                .target.firmware_events = { { 0x22, 0xc0 }, { 0x33, 0xf0 } } };
+    unsigned width;
+
+    (void)state;
+    assert_int_equal(pfmx_classic_select(&match), PFMLIB_SUCCESS);
+    expect_registers("no PAL", "4-7", "0-7", "4-7");
+    assert_int_equal(pfm_get_hw_counter_width(&width), PFMLIB_SUCCESS);
+    assert_int_equal(width, 47);
+}
+
 static void a_detected_architected_pmu_follows_the_firmware(void **state)
 {
     const struct pfmx_cpu cpu = {
@@ -483,6 +496,7 @@ int main(void)
         cmocka_unit_test(verbose_shows_each_register_of_the_first_two_pmus),
         cmocka_unit_test(verbose_shows_each_register_of_itanium2),
         cmocka_unit_test(verbose_shows_each_register_of_montecito),
+        cmocka_unit_test(firmware_events_alone_leave_the_architected_registers),
         cmocka_unit_test(a_detected_architected_pmu_follows_the_firmware),
     };
 
