@@ -23,9 +23,25 @@ static bool find_type(const char *type, bool json, struct pfmx_match *match)
     return true;
 }
 
+/* As pfm_initialize reads it: without the blanks around it, such as a settings file's CR. */
+static const char *read_variable(void)
+{
+    static struct buffer trimmed;
+    const char *value = getenv("LIBPFM_FORCE_PMU");
+
+    if (!value)
+        return NULL;
+    while (isspace((unsigned char)*value))
+        value++;
+    buffer_add(&trimmed, value);
+    while (trimmed.length > 0 && isspace((unsigned char)trimmed.data[trimmed.length - 1]))
+        trimmed.length--;
+    return buffer_text(&trimmed);
+}
+
 bool choose_classic_pmu(const struct pmu_request *request, bool json, struct pmu_choice *choice)
 {
-    const char *variable = request->name ? NULL : getenv("LIBPFM_FORCE_PMU");
+    const char *variable = request->name ? NULL : read_variable();
     struct pmu_request full = *request;
     struct pfmx_match match;
 

@@ -75,7 +75,7 @@ class Choice(CommandTest):
     def test_only_the_classic_commands_heed_the_variable(self):
         rows = [("36", "", "core"), ("zen3", "", "amd64_fam19h_zen3"), ("36", "--pmu nhm", "nhm"),
                 ("16,21,1,0", "", "amd64_fam15h"), ("16", "", "amd64_fam10h_revb"),
-                ("GenuineIntel-6-8F", "", "spr")]
+                ("GenuineIntel-6-8F", "", "spr"), ("nhm\r", "", "nhm"), (" 36 ", "", "core")]
         for value, options, pmu in rows:
             with self.subTest(value=value, options=options):
                 answer = self.answer(f"showevtinfo --json {options} cycles", LIBPFM_FORCE_PMU=value)
