@@ -161,6 +161,21 @@ static void initialising_takes_the_hosts_only_pmu(void **state)
         assert_ptr_equal(selected.pmu, matches[0].pmu);
 }
 
+static void asking_for_the_selection_may_fail(void **state)
+{
+    struct pfmx_match selected;
+
+    (void)state;
+    restart_library();
+    mark_untouched(&selected, sizeof selected);
+    assert_int_equal(pfmx_classic_selected(&selected), PFMLIB_ERR_NOINIT);
+    assert_true(is_untouched(&selected, sizeof selected));
+    assert_int_equal(pfm_force_pmu(PFMLIB_CORE_PMU), PFMLIB_SUCCESS);
+    assert_int_equal(pfmx_classic_selected(NULL), PFMLIB_ERR_INVAL);
+    assert_int_equal(pfmx_classic_selected(&selected), PFMLIB_SUCCESS);
+    assert_ptr_equal(selected.pmu, pfmx_pmu_find("core"));
+}
+
 static void only_forcing_a_known_type_changes_the_pmu(void **state)
 {
     static const int unknown[] = { PFMLIB_NO_PMU, PFMLIB_UNKNOWN_PMU, PFMLIB_POWER7_PMU, 65536 + 36,
@@ -390,6 +405,7 @@ int main(void)
         cmocka_unit_test(revisions_have_their_own_registers),
         cmocka_unit_test(the_environment_forces_a_pmu),
         cmocka_unit_test(initialising_takes_the_hosts_only_pmu),
+        cmocka_unit_test(asking_for_the_selection_may_fail),
         cmocka_unit_test(only_forcing_a_known_type_changes_the_pmu),
         cmocka_unit_test(pmu_names_are_cut_to_fit),
         cmocka_unit_test(the_listing_names_each_model_once),

@@ -583,6 +583,54 @@ static void bad_requests_are_refused(void **state)
     expect_refused(&t.request, size, PFMX_E_OPTION, "counters");
 }
 
+static void null_pointers_are_refused(void **state)
+{
+    size_t size = pfmx_plan_workspace_size(1), number, position;
+    struct pfmx_plan none = { 0 };
+
+    (void)state;
+    begin("skl");
+    add_variants("L2_RQSTS.MISS", 1);
+    expect_minimum(1);
+
+    const struct {
+        const char *what;
+        enum pfmx_status status;
+    } rows[] = {
+        { "PMU", pfmx_plan(NULL, &t.request, NULL, t.workspace, size, &none, NULL) },
+        { "workspace", pfmx_plan(t.pmu, &t.request, NULL, NULL, size, &none, NULL) },
+        { "plan", pfmx_plan(t.pmu, &t.request, NULL, t.workspace, size, NULL, NULL) },
+        { "run", pfmx_plan_run(&t.plan, 0, NULL) },
+        { "planner", pfmx_plan_locate(&none, 0, &number, &position) },
+        { "number", pfmx_plan_locate(&t.plan, 0, NULL, &position) },
+        { "position", pfmx_plan_locate(&t.plan, 0, &number, NULL) },
+    };
+
+    for (size_t i = 0; i < ROW_COUNT(rows); i++)
+        if (rows[i].status != PFMX_E_ARGUMENT)
+            fail_msg("no %s: %s", rows[i].what, pfmx_status_name(rows[i].status));
+}
+
+/* So many shapes use up first fit's work, and it then looks only at the latest runs. */
+static void many_groups_of_many_shapes_are_planned(void **state)
+{
+    uint64_t seed = 10;
+
+    (void)state;
+    begin("netburst");
+    read_table();
+    while (t.request.count < 8000) {
+        size_t start = t.request.count;
+
+        for (unsigned size = 0; size < 4; size++)
+            add(&table.of[random_below(&seed, table.count)], (uint32_t)start + 1);
+        if (!fits(t.events + start, t.request.count - start))
+            t.request.count = start;
+    }
+    t.request.effort = 1;
+    expect_valid_plan();
+}
+
 static void a_group_may_fill_the_largest_pmu(void **state)
 {
     struct pfmx_run run;
@@ -616,6 +664,8 @@ int main(void)
         cmocka_unit_test(the_longest_list_is_planned),
         cmocka_unit_test(repeats_merge_by_encoding),
         cmocka_unit_test(bad_requests_are_refused),
+        cmocka_unit_test(null_pointers_are_refused),
+        cmocka_unit_test(many_groups_of_many_shapes_are_planned),
         cmocka_unit_test(a_group_may_fill_the_largest_pmu),
     };
 
