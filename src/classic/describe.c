@@ -53,7 +53,7 @@ static bool is_hidden(const struct mask_row *row)
 static char *copy_upper(char *to, const struct mask_row *row)
 {
     for (const char *c = name_of(row); *c; c++)
-        *to++ = (char)(*c >= 'a' && *c <= 'z' ? *c - ('a' - 'A') : *c);
+        *to++ = upper_case(*c);
     *to = '\0';
     return to;
 }

@@ -161,7 +161,8 @@ static bool scan_file(struct scanner *scanner, int fd)
                           : end_scan(scanner);
 }
 
-bool event_list_add_file(struct event_list *list, const char *path, struct pfmx_error *error)
+/* "-" is standard input. */
+static bool add_file(struct event_list *list, const char *path, struct pfmx_error *error)
 {
     bool is_input = strcmp(path, "-") == 0;
     struct scanner scanner =
@@ -181,7 +182,7 @@ bool event_list_add_file(struct event_list *list, const char *path, struct pfmx_
 bool event_list_read(struct event_list *list, const char *path, int argc, char **argv,
                      struct pfmx_error *error)
 {
-    if (path && !event_list_add_file(list, path, error))
+    if (path && !add_file(list, path, error))
         return false;
 
     struct scanner scanner = start_scan(list, (struct origin){ 0 }, error);

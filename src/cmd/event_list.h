@@ -43,8 +43,6 @@ static inline const char *event_text(const struct event_list *list, size_t index
 /* These append to the list. On failure they fill in *error: pass it to print_refusal. */
 bool event_list_add_text(struct event_list *list, const char *text, struct origin origin,
                          struct pfmx_error *error);
-/* "-" is standard input. */
-bool event_list_add_file(struct event_list *list, const char *path, struct pfmx_error *error);
 /* A command's events: those of `path`, unless it is NULL, and then the arguments. */
 bool event_list_read(struct event_list *list, const char *path, int argc, char **argv,
                      struct pfmx_error *error);

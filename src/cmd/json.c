@@ -144,7 +144,8 @@ void json_null(struct json *json, const char *key)
     buffer_add(&json->text, "null");
 }
 
-void json_set(struct json *json, const char *key, uint32_t set)
+/* An array of the numbers of the set bits. */
+static void json_set(struct json *json, const char *key, uint32_t set)
 {
     json_array(json, key);
     for (unsigned number = 0; set; set >>= 1, number++)

@@ -30,8 +30,6 @@ void json_hex(struct json *json, const char *key, uint64_t value);
 void json_bool(struct json *json, const char *key, bool value);
 void json_null(struct json *json, const char *key);
 
-/* An array of the numbers of the set bits. */
-void json_set(struct json *json, const char *key, uint32_t set);
 /* A set of PMDs as two keys: "counters" by PMD number, and "fixed" numbered from 0. */
 void json_counters(struct json *json, const struct pfmx_pmu_info *info, uint32_t set);
 /* An array of the words that spaces separate. */

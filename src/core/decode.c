@@ -316,8 +316,7 @@ enum pfmx_status pfmx_decode_registers(const struct pfmx_pmu *pmu, const struct 
         pmcs ? pfmx_start_decoder(&decoder, pmu, options, decoding) : FAULT_NULL_ARGUMENT;
 
     if (fault || (fault = name_registers(&decoder.target, pmcs, count, named)))
-        return pfmx_report(&(struct request){ .pmu = pmu, .options = options }, fault, NO_EVENT,
-                           (struct span){ NULL, 0 }, error);
+        return refuse(&(struct request){ .pmu = pmu, .options = options }, fault, NO_EVENT, error);
     pfmx_run_decoder(&decoder, PFMX_INPUT_REGISTERS, named, (unsigned)count);
     return PFMX_OK;
 }

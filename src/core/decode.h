@@ -103,10 +103,4 @@ static inline unsigned select_levels(const struct pfmx_pmu *pmu, uint64_t select
     return levels;
 }
 
-/* A select as it is when the event takes this route, which may be NULL. */
-static inline uint64_t routed_select(uint64_t select, const struct route *route)
-{
-    return route && route->code ? (select & ~(uint64_t)UINT16_MAX) | route->code : select;
-}
-
 #endif

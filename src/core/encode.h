@@ -7,12 +7,6 @@
 
 #include <string.h>
 
-static inline enum pfmx_status refuse(const struct request *request, enum fault fault,
-                                      unsigned index, struct pfmx_error *error)
-{
-    return pfmx_report(request, fault, index, (struct span){ NULL, 0 }, error);
-}
-
 static inline enum pfmx_status finish(const struct request *request, struct job *job,
                                       struct pfmx_config *config, struct pfmx_error *error)
 {

@@ -185,7 +185,7 @@ enum pfmx_status pfmx_report_fit(const struct request *request, struct job *job,
                                  struct pfmx_error *error)
 {
     if (!error || !is_conflict(fault))
-        return pfmx_report(request, fault, job->blamed_event, (struct span){ NULL, 0 }, error);
+        return refuse(request, fault, job->blamed_event, error);
 
     struct text text = { error->message, sizeof error->message, 0 };
     uint32_t culprits = shrink(job);

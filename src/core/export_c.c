@@ -1,6 +1,8 @@
 /* A C header of constants, which needs no other header. */
 #include "core/export.h"
 
+#include "core/lookup.h"
+
 static void add_prefix(struct exporter *x)
 {
     if (x->how->prefix) {
@@ -9,7 +11,7 @@ static void add_prefix(struct exporter *x)
     }
     pfmx_text_add(&x->text, "PFMX_");
     for (const char *c = pfmx_names + x->target.pmu->name; *c; c++)
-        pfmx_text_bytes(&x->text, &(char){ *c >= 'a' && *c <= 'z' ? *c - 'a' + 'A' : *c }, 1);
+        pfmx_text_bytes(&x->text, &(char){ upper_case(*c) }, 1);
 }
 
 /* Begin a macro of an event, or of the whole set (NO_EVENT). */

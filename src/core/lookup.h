@@ -23,6 +23,11 @@ static inline char lower_case(char c)
     return (char)(c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c);
 }
 
+static inline char upper_case(char c)
+{
+    return (char)(c >= 'a' && c <= 'z' ? c - ('a' - 'A') : c);
+}
+
 static inline bool is_separator(char c)
 {
     return c == ':' || c == '.';

@@ -136,7 +136,7 @@ static enum pfmx_status begin(const struct pfmx_pmu *pmu, const struct pfmx_plan
 
     const struct request asked = request_of_events(pmu, options, NULL);
 
-    return pfmx_report(&asked, fault, NO_EVENT, (struct span){ NULL, 0 }, error);
+    return refuse(&asked, fault, NO_EVENT, error);
 }
 
 enum pfmx_status pfmx_plan(const struct pfmx_pmu *pmu, const struct pfmx_plan_request *request,

@@ -59,7 +59,7 @@ static enum pfmx_status refuse_event(const struct pfmx_planner *p, uint32_t inde
 
     if (!error)
         return pfmx_fault_status(fault);
-    pfmx_report(&request, fault, 0, (struct span){ NULL, 0 }, &error->error);
+    refuse(&request, fault, 0, &error->error);
     error->error.culprits = 0;
     error->culprit_count = 1;
     error->culprits[0] = index;
@@ -112,7 +112,7 @@ static enum pfmx_status refuse_loaded(struct pfmx_planner *p, enum fault fault,
     for (unsigned i = 0; i < p->job.count; i++)
         events[i] = p->request.events[p->events[p->loaded[i]].source];
     if (fault == FAULT_TOO_MANY_EVENTS)
-        pfmx_report(&request, fault, NO_EVENT, (struct span){ NULL, 0 }, &error->error);
+        refuse(&request, fault, NO_EVENT, &error->error);
     else
         pfmx_report_fit(&request, &p->job, fault, &error->error);
     error->culprit_count = 0;

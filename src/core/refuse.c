@@ -1,8 +1,6 @@
 /* Errors whose messages are kept out of fault.h, so that a program that only encodes lacks them. */
 #include "core/report.h"
 
-#define MAX_NAME 160
-
 enum pfmx_status pfmx_refuse(const struct request *request, enum pfmx_status status, unsigned index,
                              const char *message, struct pfmx_error *error)
 {
@@ -15,7 +13,7 @@ enum pfmx_status pfmx_refuse(const struct request *request, enum pfmx_status sta
     error->offset = error->length = 0;
     error->culprits = index == NO_EVENT ? 0 : BIT(index);
     if (index != NO_EVENT) {
-        pfmx_text_event(&text, request, index, MAX_NAME);
+        pfmx_text_event(&text, request, index, MAX_QUOTED);
         pfmx_text_add(&text, ": ");
     }
     pfmx_text_add(&text, message);

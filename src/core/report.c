@@ -2,9 +2,6 @@
 
 #include "core/parse.h"
 
-/* Bytes of the caller's text that a message quotes in one place. */
-#define MAX_QUOTED 160
-
 enum pfmx_status pfmx_fault_status(enum fault fault)
 {
 #define X(name, status, message) PFMX_E_##status,

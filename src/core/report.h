@@ -5,6 +5,9 @@
 #include "core/job.h"
 #include "core/text.h"
 
+/* Bytes of the caller's text that a message quotes in one place. */
+#define MAX_QUOTED 160
+
 /* What the caller passed: a list, or else parsed events. */
 struct request {
     const struct pfmx_pmu *pmu;
@@ -35,6 +38,13 @@ static inline bool has_choices(enum fault fault)
 /* Report a fault of event `index`, or of none (NO_EVENT). `blamed` may have a NULL start. */
 RARE enum pfmx_status pfmx_report(const struct request *request, enum fault fault, unsigned index,
                                   struct span blamed, struct pfmx_error *error);
+
+/* The same where no part of the text is at fault. */
+static inline enum pfmx_status refuse(const struct request *request, enum fault fault,
+                                      unsigned index, struct pfmx_error *error)
+{
+    return pfmx_report(request, fault, index, (struct span){ NULL, 0 }, error);
+}
 
 /* The same with a message of the caller's own. `request` is read only if there is an event. */
 RARE enum pfmx_status pfmx_refuse(const struct request *request, enum pfmx_status status,

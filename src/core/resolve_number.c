@@ -109,8 +109,7 @@ static void resolve_general(const struct pfmx_pmu *pmu, uint64_t config, struct 
     const struct route *first = numbered ? &pfmx_routes[numbered->routes] : NULL;
 
     /* The tables list an event that has a code for each MSR under the first of them. */
-    inherit(pmu, first && first->code ? (config & ~(uint64_t)UINT16_MAX) | first->code : config,
-            out);
+    inherit(pmu, routed_select(config, first), out);
     if (out->route_count && pfmx_routes[out->routes].claim == CLAIM_SHARED)
         out->route_count = 0;
     if (!numbered)

@@ -259,7 +259,6 @@ static void repair_attribute(const struct draft *draft, const struct pfmx_event 
     if (typed.start >= end_of(whole) || draft->distance > 0)
         return;
     /* The mask may belong to an event of a like name. */
-
     repair_entry(draft, whole, event->index);
     repair_by_words(draft, whole);
     for (unsigned i = 0;

@@ -380,6 +380,12 @@ static inline uint32_t code_of(const struct mask_row *row)
     return (uint32_t)definition_of(row)->code_high << 16 | row->code_low;
 }
 
+/* A select as it is when the event takes this route, which may be NULL. */
+static inline uint64_t routed_select(uint64_t select, const struct route *route)
+{
+    return route && route->code ? (select & ~(uint64_t)UINT16_MAX) | route->code : select;
+}
+
 static inline const char *name_of(const struct mask_row *row)
 {
     return pfmx_names + row->name;

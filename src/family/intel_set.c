@@ -3,7 +3,6 @@
 
 #define SELECT_INTERRUPT BIT64(20)
 #define SELECT_ENABLE    BIT64(22)
-#define SELECT_CODE      0xffff
 
 /* A fixed counter's four bits of FIXED_CTRL. */
 enum {
@@ -78,8 +77,7 @@ static void emit_selects(const struct job *job, struct pfmx_config *config)
 
         if (!(job->target.pmu->general_max & BIT(job->solution.counters[i])))
             continue;
-        if (route && route->code)
-            value = (value & ~(uint64_t)SELECT_CODE) | route->code;
+        value = routed_select(value, route);
         if (!interrupts(job, i))
             value &= ~SELECT_INTERRUPT;
         if (job->target.pmu->rules & RULE_SHARED_ENABLE && pmc != 0)

@@ -9,11 +9,9 @@ static const struct cli_usage usage = {
     "pfmx decode",
     "VALUE | REGISTER=VALUE...",
     "Name the events that encode to exactly these values, enable and interrupt bits aside, and "
-    "show "
-    "each register's fields. A lone value is a counter's select register, or perf's r3f24 or "
+    "show each register's fields. A lone value is a counter's select register, or perf's r3f24 or "
     "cpu/event=0x24,umask=0x3f/. A register is known by its address or its name; on Arm by its "
-    "name "
-    "or number. Numbers are decimal unless they start with 0x.",
+    "name or number. Numbers are decimal unless they start with 0x.",
     "  pfmx decode --pmu skl r140014a3\n"
     "  pfmx decode --pmu skl 0x186=0x5101b7 0x1a6=0x10001 FIXED_CTRL=0xb0\n"
     "  pfmx decode --pmu arm_n1 PMEVTYPER0_EL0=0x80000003\n",
