@@ -11,11 +11,38 @@ static bool is_conflict(enum fault fault)
     return pfmx_fault_status(fault) == PFMX_E_NO_ASSIGNMENT;
 }
 
-/* Drop each event without which the rest still conflict. Returns the events that stay. */
+/* Drop each event without which the rest still conflict. `events` numbers those of the job. */
+static uint32_t drop_bystanders(struct job *job, uint32_t events)
+{
+    unsigned i = job->count;
+
+    /* From the last, so that the earliest events that conflict are the ones named. */
+    for (unsigned event = PFMX_MAX_EVENTS; event-- > 0;) {
+        if (!(events & BIT(event)))
+            continue;
+
+        struct resolved dropped = job->events[--i];
+        size_t following = (job->count - i - 1) * sizeof dropped;
+
+        memmove(&job->events[i], &job->events[i + 1], following);
+        job->count--;
+        if (is_conflict(pfmx_fit(job))) {
+            events &= ~BIT(event);
+            continue;
+        }
+        memmove(&job->events[i + 1], &job->events[i], following);
+        job->events[i] = dropped;
+        job->count++;
+    }
+    return events;
+}
+
+/* Cut the job down to a minimal conflict. Returns the events that stay. */
 static uint32_t shrink(struct job *job)
 {
-    uint32_t culprits = 0;
     unsigned count = job->count, too_many = count_bits(job->target.usable) + 1;
+    /* A dropped event may have selected a set, or hidden a conflict behind a unit's fault. */
+    bool repeat = job->flags & IS_IN_SET || job->target.options->use;
 
     /* So many cannot fit, but a fault of another kind may be the first that they show. */
     if (count > too_many) {
@@ -23,20 +50,13 @@ static uint32_t shrink(struct job *job)
         if (!is_conflict(pfmx_fit(job)))
             job->count = count;
     }
-    /* From the last, so that the earliest events that conflict are the ones named. */
-    for (unsigned i = job->count; i-- > 0;) {
-        struct resolved dropped = job->events[i];
-        size_t following = (job->count - i - 1) * sizeof dropped;
 
-        memmove(&job->events[i], &job->events[i + 1], following);
-        job->count--;
-        if (is_conflict(pfmx_fit(job)))
-            continue;
-        memmove(&job->events[i + 1], &job->events[i], following);
-        job->events[i] = dropped;
-        job->count++;
-        culprits |= BIT(i);
-    }
+    uint32_t culprits = (uint32_t)(BIT64(job->count) - 1), before;
+
+    do {
+        before = culprits;
+        culprits = drop_bystanders(job, before);
+    } while (repeat && culprits != before);
     return culprits;
 }
 

@@ -16,6 +16,19 @@ static void the_culprits_conflict_though_earlier_events_have_another_fault(void 
     assert_int_equal(error.culprits, 1 << 5 | 1 << 6);
 }
 
+/* PMC4 selects the L2 set, so without it one L2 event is a conflict. Cycles ignore the range. */
+static void the_culprits_are_minimal_though_a_bystander_has_another_fault(void **state)
+{
+    const struct pfmx_error error = expect_refusal(&(struct refusal_row){
+        "itanium2", "cycles,L2_FORCE_RECIRC_TAG_NOTOK,L2_OZQ_CANCELS2_L2C_ST_MAT",
+        PFMX_E_NO_ASSIGNMENT, "L2_FORCE_RECIRC_TAG_NOTOK",
+        OPTIONS(.use = PFMX_USE_DATA_RANGES, .data = { 1, 0, { { 0x1000, 0x2000, 0 } } },
+                .target.unavailable = { 1 << 4 }) });
+
+    (void)state;
+    assert_int_equal(error.culprits, 1 << 1);
+}
+
 /* Goldmont's matrix: DEMAND_CODE_RD is bit 2, PF_L1_DATA_RD bit 13 and OUTSTANDING bit 38. */
 static void offcore_parts_combine_in_any_order(void **state)
 {
@@ -57,6 +70,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_culprits_conflict_though_earlier_events_have_another_fault),
+        cmocka_unit_test(the_culprits_are_minimal_though_a_bystander_has_another_fault),
         cmocka_unit_test(offcore_parts_combine_in_any_order),
         cmocka_unit_test(the_classic_name_of_two_parts_parses_back_to_them),
     };
