@@ -1,6 +1,7 @@
 /* The native API's part of the transcript. It needs no C library. */
 #include "cross/transcript.h"
 
+#include <perfmon/pfmx_decode.h>
 #include <perfmon/pfmx_plan.h>
 
 #include "core/bits.h"
@@ -102,6 +103,27 @@ static void write_event(const struct pfmx_pmu *pmu, const char *name)
     end_line();
 }
 
+static void write_decoding(const struct pfmx_pmu *pmu, const char *list)
+{
+    static struct pfmx_decoding decoding;
+    struct pfmx_config config;
+    char name[PFMX_MAX_TEXT];
+
+    if (pfmx_encode(pmu, list, NULL, &config, NULL) ||
+        pfmx_decode_registers(pmu, config.pmcs, config.pmc_count, NULL, &decoding, NULL))
+        return;
+    start_line("decode", pmu, list);
+    for (unsigned i = 0; i < decoding.counter_count; i++) {
+        const struct pfmx_decoded_counter *counter = &decoding.counters[i];
+
+        put_number(counter->counter);
+        for (unsigned j = 0; j < counter->match_count; j++)
+            if (pfmx_event_format(pmu, &counter->matches[j], NULL, name, sizeof name))
+                put_word(name);
+    }
+    end_line();
+}
+
 static void write_plan(const struct pfmx_pmu *pmu, struct choices from)
 {
     static char workspace[64 * 1024];
@@ -151,6 +173,8 @@ void write_native_transcript(void)
             list[pfmx_event_length(list)] = '\0';
             if (i % 4 == 0)
                 write_event(pmu, list);
+            if (i % 16 == 0)
+                write_decoding(pmu, list);
             if (i % 64 == 0)
                 write_plan(pmu, seeded_choices(&seed));
         }
