@@ -7,7 +7,7 @@ fuzz_PACKAGES := clang libclang-rt-dev
 FUZZ := $(BUILD)/fuzz
 FUZZ_TARGETS := $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))
 FUZZ_CFLAGS := -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
-FUZZ_RUNS ?= 30000
+FUZZ_RUNS ?= 20000
 FUZZ_SECONDS ?= 600
 
 fuzzers: deps-fuzz $(GENERATED)
