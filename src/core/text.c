@@ -26,18 +26,6 @@ void pfmx_text_decimal(struct text *text, uint32_t value)
     pfmx_text_bytes(text, digits + first, sizeof digits - first);
 }
 
-void pfmx_text_hex(struct text *text, uint64_t value)
-{
-    char digits[16];
-    size_t first = sizeof digits;
-
-    do {
-        digits[--first] = "0123456789abcdef"[value & 0xf];
-        value >>= 4;
-    } while (value);
-    pfmx_text_bytes(text, digits + first, sizeof digits - first);
-}
-
 void pfmx_text_separator(struct text *text, unsigned index, unsigned count)
 {
     if (index > 0)

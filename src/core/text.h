@@ -16,7 +16,7 @@ void pfmx_text_bytes(struct text *text, const char *bytes, size_t length);
 void pfmx_text_add(struct text *text, const char *string);
 RARE void pfmx_text_decimal(struct text *text, uint32_t value);
 /* Lower case, with no prefix. */
-RARE void pfmx_text_hex(struct text *text, uint64_t value);
+void pfmx_text_hex(struct text *text, uint64_t value);
 /* What goes before item `index` of `count` in an English list. */
 RARE void pfmx_text_separator(struct text *text, unsigned index, unsigned count);
 
