@@ -39,7 +39,7 @@ enum {
 
 static const struct cli_option options[] = {
     [LINES] = { "list", 'L', NULL, "print only the events' names, one a line" },
-    [NAMES] = { "names", 0, NULL, "print every EVENT.MASK, one a line, ready to encode" },
+    [NAMES] = { "names", 0, NULL, "print every EVENT.MASK, one a line" },
     [JSON] = CLI_JSON_OPTION,
     [SORT] = { "sort", 's', NULL, "sort by event code" },
     [SORT_MASK] = { "mask", 'm', "HEX", "the bits of the code that -s compares" },
