@@ -210,7 +210,7 @@ pfm_err_t pfm_dispatch_events(pfmlib_input_param_t *input, void *model_input,
         (status = read_model_input(&dispatch)) || (status = run_job(&dispatch, &job)))
         return status;
 
-    pfmx_emit(&job, &config);
+    pfmx_emit_registers(&job, &config);
     if (pmu->family == FAMILY_AMD)
         pfmx_classic_amd_output(&dispatch, &config);
     else if (pmu->family == FAMILY_ITANIUM)

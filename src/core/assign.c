@@ -179,7 +179,7 @@ static bool match(const struct problem *p, const struct state *state, uint32_t *
         all |= domains[event];
     for (unsigned size = count_bits(all); count < size; count++)
         domains[count] = all & ~state->selectors;
-    return pfmx_match_counters(domains, count, p->first, counters);
+    return match_counters(domains, count, p->first, counters);
 }
 
 /* Whether the events have routes for just these counters. If not, the step to branch on. */

@@ -29,10 +29,6 @@ struct solution {
 /* Find the first legal assignment in event order; false if there is none. Needs an event. */
 bool pfmx_assign(const struct problem *problem, struct solution *solution);
 
-/* The same where each event needs only a counter of its own from its domain. */
-bool pfmx_match_counters(const uint32_t *domains, unsigned count, unsigned first,
-                         uint8_t *counters);
-
 /* How far down the order of preference the best of some counters is; 32 if there is none. */
 static inline unsigned first_rank(uint32_t counters, unsigned first)
 {
@@ -43,6 +39,30 @@ static inline unsigned first_rank(uint32_t counters, unsigned first)
 static inline unsigned first_counter(uint32_t counters, unsigned first)
 {
     return (first_rank(counters, first) + first) & 31;
+}
+
+/* Go on with match_counters from event `placed`, the first that has no free counter. */
+bool pfmx_rearrange(const uint32_t *domains, unsigned count, unsigned first, unsigned placed,
+                    uint8_t *counters);
+
+/* The first assignment where each event needs only a counter of its own from its domain. */
+static inline bool match_counters(const uint32_t *domains, unsigned count, unsigned first,
+                                  uint8_t *counters)
+{
+    uint32_t used = 0;
+
+    for (unsigned event = 0; event < count; event++) {
+        uint32_t open = domains[event] & ~used;
+
+        if (!open)
+            return pfmx_rearrange(domains, count, first, event, counters);
+
+        unsigned counter = first_counter(open, first);
+
+        counters[event] = (uint8_t)counter;
+        used |= BIT(counter);
+    }
+    return true;
 }
 
 #endif

@@ -136,7 +136,7 @@ static bool compare_route(const struct subject *subject, const struct pfmx_event
     /* Beside other events it could have been given any of its placements. */
     job.solution.counters[0] = (uint8_t)lowest_bit(counters);
     job.solution.routes[0] = (uint8_t)choice;
-    pfmx_emit(&job, &config);
+    pfmx_emit_registers(&job, &config);
     for (unsigned i = 0; i < config.pmc_count; i++)
         if (!compare_pmc(subject, &job, &config.pmcs[i], coverage))
             return false;

@@ -17,7 +17,6 @@ static inline enum pfmx_status finish(const struct request *request, struct job 
 
     if (fault)
         return pfmx_report_fit(request, job, fault, error);
-    pfmx_emit_encodings(job, config);
     pfmx_emit(job, config);
     return PFMX_OK;
 }

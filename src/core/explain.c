@@ -110,7 +110,7 @@ static struct stakes survey(const struct job *job)
             }
         }
     }
-    stakes.counters_suffice = pfmx_match_counters(domains, job->count, 0, unused);
+    stakes.counters_suffice = match_counters(domains, job->count, 0, unused);
     return stakes;
 }
 

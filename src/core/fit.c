@@ -71,8 +71,7 @@ enum fault pfmx_fit(struct job *job)
         add_routes(job, &problem);
         fits = pfmx_assign(&problem, &job->solution);
     } else {
-        fits =
-            pfmx_match_counters(problem.counters, count, pmu->first_fixed, job->solution.counters);
+        fits = match_counters(problem.counters, count, pmu->first_fixed, job->solution.counters);
     }
     return fits ? FAULT_NONE : FAULT_NO_PLACEMENT;
 }

@@ -27,11 +27,11 @@ struct job {
 /* Check the rules on the whole set, and assign its counters. */
 enum fault pfmx_fit(struct job *job);
 
-/* Write out the registers of a job that fits. */
+/* Write out a job that fits. */
 void pfmx_emit(const struct job *job, struct pfmx_config *config);
 
-/* Write out what only the native API reports: the events' encodings and the global enables. */
-void pfmx_emit_encodings(const struct job *job, struct pfmx_config *config);
+/* The same without what only the native API reports: the events' encodings and the enables. */
+void pfmx_emit_registers(const struct job *job, struct pfmx_config *config);
 
 static inline void encode_perf(const struct pfmx_pmu *pmu, const struct resolved *event,
                                struct pfmx_perf *restrict perf)

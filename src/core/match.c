@@ -52,9 +52,8 @@ static void improve(struct matching *m, unsigned event, unsigned first, uint32_t
     }
 }
 
-/* Go on from the first event that has no free counter. */
-static NEVER_INLINE bool rearrange(const uint32_t *domains, unsigned count, unsigned first,
-                                   unsigned placed, uint8_t *counters)
+bool pfmx_rearrange(const uint32_t *domains, unsigned count, unsigned first, unsigned placed,
+                    uint8_t *counters)
 {
     struct matching m = { .domains = domains, .counters = counters };
 
@@ -68,24 +67,6 @@ static NEVER_INLINE bool rearrange(const uint32_t *domains, unsigned count, unsi
     for (uint32_t event = 0, settled = 0; event < count; event++) {
         improve(&m, event, first, settled);
         settled |= BIT(counters[event]);
-    }
-    return true;
-}
-
-bool pfmx_match_counters(const uint32_t *domains, unsigned count, unsigned first, uint8_t *counters)
-{
-    uint32_t used = 0;
-
-    for (unsigned event = 0; event < count; event++) {
-        uint32_t open = domains[event] & ~used;
-
-        if (!open)
-            return rearrange(domains, count, first, event, counters);
-
-        unsigned counter = first_counter(open, first);
-
-        counters[event] = (uint8_t)counter;
-        used |= BIT(counter);
     }
     return true;
 }

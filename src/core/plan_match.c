@@ -60,7 +60,7 @@ static uint32_t seat_always_events(struct pfmx_planner *p, uint32_t runs_left)
 
     for (unsigned i = count; i < width; i++)
         domains[i] = others;
-    pfmx_match_counters(domains, width, 0, counters);
+    match_counters(domains, width, 0, counters);
     for (unsigned i = 0; i < count; i++) {
         seated[i]->served[counters[i]]--;
         all &= ~BIT(counters[i]);

@@ -50,7 +50,7 @@ enum fault pfmx_amd_prepare(struct job *job)
     return claim_ibs(job, ROLE_IBS_OP, ibs->op_period, FIELD_COUNT_UOPS, ibs->count_uops);
 }
 
-void pfmx_amd_emit(const struct job *job, struct pfmx_config *config)
+void pfmx_amd_emit(const struct job *job, uint32_t used, struct pfmx_config *config)
 {
     const struct pfmx_pmu *pmu = job->target.pmu;
 
@@ -62,7 +62,7 @@ void pfmx_amd_emit(const struct job *job, struct pfmx_config *config)
             emit_pmc(job, pmd_row(pmu, lowest_bit(route->blocks))->pmd.control, pmu->merge_select,
                      config);
     }
-    pfmx_emit_selects(job, config);
+    pfmx_emit_selects(job, used, config);
     pfmx_emit_role(job, ROLE_IBS_FETCH, config);
     pfmx_emit_role(job, ROLE_IBS_OP, config);
 }

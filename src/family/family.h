@@ -10,8 +10,8 @@ struct family_ops {
                          struct resolved *out);
     /* Rules on the whole set that no assignment can change. It claims the units' registers. */
     enum fault (*prepare)(struct job *job);
-    /* Output the PMCs in the family's order, and the PMDs that are not counters. */
-    void (*emit)(const struct job *job, struct pfmx_config *config);
+    /* Output the PMCs in the family's order, and the PMDs but the `used` counters. */
+    void (*emit)(const struct job *job, uint32_t used, struct pfmx_config *config);
 };
 
 /* A hook that none of the family's events or units calls for is NULL. */
@@ -20,25 +20,25 @@ extern const struct family_ops pfmx_families[FAMILY_COUNT];
 #pragma GCC visibility pop
 
 /* Output the select register of each event's counter, in event order. */
-void pfmx_emit_selects(const struct job *job, struct pfmx_config *config);
+void pfmx_emit_selects(const struct job *job, uint32_t used, struct pfmx_config *config);
 
 enum fault pfmx_intel_refine(const struct target *target, const struct pfmx_event *event,
                              struct resolved *out);
 enum fault pfmx_intel_prepare(struct job *job);
-void pfmx_intel_emit(const struct job *job, struct pfmx_config *config);
+void pfmx_intel_emit(const struct job *job, uint32_t used, struct pfmx_config *config);
 
 enum fault pfmx_netburst_prepare(struct job *job);
-void pfmx_netburst_emit(const struct job *job, struct pfmx_config *config);
+void pfmx_netburst_emit(const struct job *job, uint32_t used, struct pfmx_config *config);
 
 enum fault pfmx_amd_refine(const struct target *target, const struct pfmx_event *event,
                            struct resolved *out);
 enum fault pfmx_amd_prepare(struct job *job);
-void pfmx_amd_emit(const struct job *job, struct pfmx_config *config);
+void pfmx_amd_emit(const struct job *job, uint32_t used, struct pfmx_config *config);
 
 enum fault pfmx_itanium_refine(const struct target *target, const struct pfmx_event *event,
                                struct resolved *out);
 enum fault pfmx_itanium_prepare(struct job *job);
-void pfmx_itanium_emit(const struct job *job, struct pfmx_config *config);
+void pfmx_itanium_emit(const struct job *job, uint32_t used, struct pfmx_config *config);
 
 /* Builds the value of a unit's register from named fields. */
 struct packer {

@@ -68,21 +68,29 @@ static NEVER_INLINE void emit_fixed_control(const struct job *job, struct pfmx_c
     emit_pmc(job, pmd_row(pmu, pmu->first_fixed)->pmd.control, value, config);
 }
 
-static void emit_selects(const struct job *job, struct pfmx_config *config)
+/* Output the selects of the events that are on these counters. */
+static inline void emit_selects(const struct job *job, uint32_t counters,
+                                struct pfmx_config *config)
 {
-    for (unsigned i = 0; i < job->count; i++) {
-        const struct route *route = route_of(job, i);
-        uint64_t value = job->events[i].select;
-        unsigned pmc = control_of(job, i);
+    for (unsigned i = 0; i < job->count; i++)
+        if (counters & BIT(job->solution.counters[i]))
+            emit_pmc(job, control_of(job, i), job->events[i].select, config);
+}
 
-        if (!(job->target.pmu->general_max & BIT(job->solution.counters[i])))
+/* Adapt the core's selects, which start at `select`, to their routes, to PEBS and to P6. */
+static void adjust_selects(const struct job *job, struct pfmx_register *select)
+{
+    const struct pfmx_pmu *pmu = job->target.pmu;
+
+    for (unsigned i = 0; i < job->count; i++) {
+        if (!(pmu->general_max & BIT(job->solution.counters[i])))
             continue;
-        value = routed_select(value, route);
+        select->value = routed_select(select->value, route_of(job, i));
         if (!interrupts(job, i))
-            value &= ~SELECT_INTERRUPT;
-        if (job->target.pmu->rules & RULE_SHARED_ENABLE && pmc != 0)
-            value &= ~SELECT_ENABLE;
-        emit_pmc(job, pmc, value, config);
+            select->value &= ~SELECT_INTERRUPT;
+        if (pmu->rules & RULE_SHARED_ENABLE && select->number != 0)
+            select->value &= ~SELECT_ENABLE;
+        select++;
     }
 }
 
@@ -133,11 +141,12 @@ static void emit_shared(const struct job *job, struct pfmx_config *config)
     }
 }
 
-/* All that follows the core's selects. */
+/* All that a set of plain core events does without. */
 static NEVER_INLINE void emit_rest(const struct job *job, uint32_t used, struct pfmx_config *config)
 {
     const struct pfmx_pmu *pmu = job->target.pmu;
 
+    adjust_selects(job, &config->pmcs[(used & pmu->fixed_max) != 0]);
     if (pmu->rules & RULE_SHARED_ENABLE)
         emit_shared_enable(job, config);
     FOR_EACH_BIT(counter, used & pmu->uncore & pmu->unfiltered) {
@@ -145,10 +154,7 @@ static NEVER_INLINE void emit_rest(const struct job *job, uint32_t used, struct 
 
         emit_pmc(job, pmc, pmc_row(pmu, pmc)->pmc.constant, config);
     }
-    /* An uncore event has no route, no PEBS and an enable bit of its own. */
-    for (unsigned i = 0; used & pmu->uncore && i < job->count; i++)
-        if (BIT(job->solution.counters[i]) & pmu->uncore & ~pmu->unfiltered)
-            emit_pmc(job, control_of(job, i), job->events[i].select, config);
+    emit_selects(job, pmu->uncore & ~pmu->unfiltered, config);
     if (job->roles & BIT(ROLE_PEBS_ENABLE))
         emit_pmc(job, pmu->role_pmc[ROLE_PEBS_ENABLE], pebs_enable(job), config);
     emit_shared(job, config);
@@ -156,16 +162,15 @@ static NEVER_INLINE void emit_rest(const struct job *job, uint32_t used, struct 
         pfmx_emit_role(job, ROLE_LBR_SELECT, config);
 }
 
-void pfmx_intel_emit(const struct job *restrict job, struct pfmx_config *restrict config)
+void pfmx_intel_emit(const struct job *restrict job, uint32_t used,
+                     struct pfmx_config *restrict config)
 {
     const struct pfmx_pmu *pmu = job->target.pmu;
-    uint32_t used = 0;
 
-    for (unsigned i = 0; i < job->count; i++)
-        used |= BIT(job->solution.counters[i]);
     if (used & pmu->fixed_max)
         emit_fixed_control(job, config);
-    emit_selects(job, config);
-    if ((used & pmu->uncore) | job->roles | job->routed | (pmu->rules & RULE_SHARED_ENABLE))
+    emit_selects(job, pmu->general_max, config);
+    if ((used & pmu->uncore) | job->roles | job->routed | (job->flags & IS_SAMPLED) |
+        (pmu->rules & RULE_SHARED_ENABLE))
         emit_rest(job, used, config);
 }

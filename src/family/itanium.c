@@ -80,11 +80,13 @@ enum fault pfmx_itanium_prepare(struct job *job)
     return pfmx_itanium_claim_matchers(job);
 }
 
-void pfmx_itanium_emit(const struct job *restrict job, struct pfmx_config *restrict config)
+void pfmx_itanium_emit(const struct job *restrict job, uint32_t used,
+                       struct pfmx_config *restrict config)
 {
     const struct pfmx_pmu *pmu = job->target.pmu;
     uint64_t privileged = uses(job, PFMX_USE_SYSTEM_WIDE) ? SELECT_PRIVILEGED : 0;
 
+    (void)used;
     for (unsigned i = 0; i < job->count; i++)
         emit_pmc(job, control_of(job, i), job->events[i].select | privileged, config);
     for (unsigned i = 0; job->roles && i < pmu->role_count; i++)

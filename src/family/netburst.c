@@ -17,10 +17,12 @@ enum fault pfmx_netburst_prepare(struct job *job)
     return FAULT_NONE;
 }
 
-void pfmx_netburst_emit(const struct job *restrict job, struct pfmx_config *restrict config)
+void pfmx_netburst_emit(const struct job *restrict job, uint32_t used,
+                        struct pfmx_config *restrict config)
 {
     bool replay_written = false;
 
+    (void)used;
     for (unsigned i = 0; i < job->count; i++) {
         const struct resolved *event = &job->events[i];
 

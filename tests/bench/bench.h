@@ -24,12 +24,14 @@ _Noreturn void fail(const char *what, const char *detail);
 /* Seeded, so every run has the same inputs. */
 size_t random_below(size_t limit);
 
+/* The texts themselves are never freed, so lists may share them. */
 struct texts {
     char **of;
     size_t count;
 };
 
 void add_text(struct texts *texts, const char *text);
+void share_text(struct texts *texts, char *text);
 void free_texts(struct texts *texts);
 const struct pfmx_pmu *need_pmu(const char *name);
 

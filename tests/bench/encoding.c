@@ -19,6 +19,15 @@ struct input {
     struct texts events; /* the same, event by event; "" ends a set */
 };
 
+/* The one copy of a name, as a program would have it. */
+static char *own_copy(const struct texts *names, const char *name)
+{
+    for (size_t i = 0; i < names->count; i++)
+        if (strcmp(names->of[i], name) == 0)
+            return names->of[i];
+    fail("unknown name", name);
+}
+
 static struct input make_input(const char *pmu, const struct texts *names, unsigned least,
                                unsigned most)
 {
@@ -32,8 +41,8 @@ static struct input make_input(const char *pmu, const struct texts *names, unsig
 
         snprintf(list, sizeof list, "%s", input.sets.of[i]);
         for (char *name = strtok_r(list, ",", &rest); name; name = strtok_r(NULL, ",", &rest))
-            add_text(&input.events, name);
-        add_text(&input.events, "");
+            share_text(&input.events, own_copy(names, name));
+        share_text(&input.events, "");
     }
     return input;
 }

@@ -16,19 +16,23 @@ size_t random_below(size_t limit)
     return (size_t)(state >> 33) % limit;
 }
 
-void add_text(struct texts *texts, const char *text)
+void share_text(struct texts *texts, char *text)
 {
     char **grown = realloc(texts->of, (texts->count + 1) * sizeof *grown);
 
-    if (!grown || !(grown[texts->count++] = strdup(text)))
+    if (!grown || !text)
         fail("inputs", "out of memory");
+    grown[texts->count++] = text;
     texts->of = grown;
+}
+
+void add_text(struct texts *texts, const char *text)
+{
+    share_text(texts, strdup(text));
 }
 
 void free_texts(struct texts *texts)
 {
-    for (size_t i = 0; i < texts->count; i++)
-        free(texts->of[i]);
     free(texts->of);
     *texts = (struct texts){ NULL, 0 };
 }
@@ -78,7 +82,7 @@ struct texts shuffled(const struct texts *names, size_t count)
         for (size_t i = 0; i < names->count; i++) {
             size_t other = start + random_below(i + 1);
 
-            add_text(&list, names->of[i]);
+            share_text(&list, names->of[i]);
 
             char *added = list.of[start + i];
 
