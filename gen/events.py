@@ -11,7 +11,8 @@ from gen.listing import Listed
 from gen.source import Section
 
 WORD = r"[A-Za-z0-9_]+"
-MASK_NAME = rf"{WORD}([.=]{WORD}){{0,2}}"
+# src/core/table.h has the same limits on a name of several words.
+MASK_NAME = rf"{WORD}|[A-Za-z0-9_]{{3,}}([.=]{WORD}){{1,2}}"
 MAX_NAME = 255
 SELECTION_KEYS = {"name", "only", "counts_on"}
 EVENT_KEYS = {"exclusive_masks", "bare"}

@@ -64,8 +64,8 @@ static unsigned match_longest(const struct pfmx_pmu *pmu, unsigned event, const 
     size_t ends[MAX_MASK_WORDS] = { first.text.length }, words = 1;
     char joined[UINT8_MAX + 1];
 
-    for (size_t end = ends[0];
-         words < MAX_MASK_WORDS && (is_separator(text[end]) || text[end] == '=');) {
+    for (size_t end = ends[0]; words < MAX_MASK_WORDS && end >= MIN_FIRST_WORD &&
+                               (is_separator(text[end]) || text[end] == '=');) {
         end += 1 + read_key(text + end + 1, last).text.length;
         if (end >= sizeof joined)
             break;

@@ -108,7 +108,7 @@ enum fault pfmx_parse_letters(struct parser *parser);
 RARE enum fault pfmx_parse_modifier(struct parser *parser);
 
 /* A decimal or 0x number. */
-enum fault pfmx_parse_number(struct parser *parser, uint64_t *value);
+RARE enum fault pfmx_parse_number(struct parser *parser, uint64_t *value);
 
 /* Digits of a base up to 16; false if there are none, others, or more than 64 bits. */
 bool pfmx_read_digits(struct span digits, unsigned base, uint64_t *value);

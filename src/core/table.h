@@ -121,7 +121,9 @@ struct mask_row {
     uint16_t select_low, code_low;
 };
 
+/* Of a mask with several words. So a short modifier needs no search for the longest mask. */
 #define MAX_MASK_WORDS 3
+#define MIN_FIRST_WORD 3
 
 /* The traits of an event. */
 enum {

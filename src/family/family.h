@@ -24,7 +24,7 @@ void pfmx_emit_selects(const struct job *job, uint32_t used, struct pfmx_config 
 
 enum fault pfmx_intel_refine(const struct target *target, const struct pfmx_event *event,
                              struct resolved *out);
-enum fault pfmx_intel_prepare(struct job *job);
+RARE enum fault pfmx_intel_prepare(struct job *job);
 void pfmx_intel_emit(const struct job *job, uint32_t used, struct pfmx_config *config);
 
 enum fault pfmx_netburst_prepare(struct job *job);

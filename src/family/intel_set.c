@@ -19,7 +19,7 @@ enum {
 #define LBR_NOT_USER   BIT(1)
 #define LBR_KINDS      0x1fcu
 
-RARE static enum fault claim_lbr(struct job *job)
+static enum fault claim_lbr(struct job *job)
 {
     const struct pfmx_lbr *lbr = &job->target.options->lbr;
     unsigned levels = unit_levels(job, lbr->levels);

@@ -149,18 +149,6 @@ static size_t run_classic(const void *argument)
     return input->sets.count;
 }
 
-/* What the classic API's promise of a zeroed output costs on its own. */
-static size_t run_zeroing(const void *argument)
-{
-    static pfmlib_output_param_t result;
-    void *(*volatile zero)(void *, int, size_t) = memset;
-
-    (void)argument;
-    for (size_t i = 0; i < SETS; i++)
-        zero(&result, 0, sizeof result);
-    return SETS;
-}
-
 void bench_classic(void)
 {
     /* libpfm 3.10 is not packaged; its times are given in T, libpfm4's for one Core event. */
@@ -174,18 +162,17 @@ void bench_classic(void)
     struct texts core = names_of_both("core");
     struct input unit = make_input("core", &core, 1, 1);
 
-    printf("\n%-34s %6s %9s %12s %7s %5s\n", "classic find and dispatch", "T ns", "pfmx ns",
-           "zeroing ns", "in T", "goal");
+    printf("\n%-34s %6s %9s %7s %5s\n", "classic find and dispatch", "T ns", "pfmx ns", "in T",
+           "goal");
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         struct texts names = all_names(rows[i].pmu);
         struct input input = make_input(rows[i].pmu, &names, rows[i].least, rows[i].most);
         struct work works[] = { { run_classic, prepare_classic, &input, 0 },
-                                { run_peer, prepare_peer, &unit, 0 },
-                                { run_zeroing, NULL, NULL, 0 } };
+                                { run_peer, prepare_peer, &unit, 0 } };
 
         measure(works, COUNT_OF(works), ROUNDS);
-        printf("%-10s %u to %-2u events %8s %6.0f %9.1f %12.0f %7.3f", rows[i].pmu, rows[i].least,
-               rows[i].most, "", works[1].nanoseconds, works[0].nanoseconds, works[2].nanoseconds,
+        printf("%-10s %u to %-2u events %8s %6.0f %9.1f %7.3f", rows[i].pmu, rows[i].least,
+               rows[i].most, "", works[1].nanoseconds, works[0].nanoseconds,
                works[0].nanoseconds / works[1].nanoseconds);
         printf(rows[i].goal > 0 ? " %5.3g\n" : "\n", rows[i].goal);
         free_input(&input);

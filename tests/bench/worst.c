@@ -91,8 +91,8 @@ static void bench_long_text(const char *pmu, const char *start, const char *piec
 
     while (length + strlen(piece) < sizeof list)
         length += (size_t)snprintf(list + length, sizeof list - length, "%s", piece);
-    printf("%-10s %-30.30s %9.1f %12.1f\n", pmu, list, time_list(&quiet, list, 15) / 1e3,
-           time_list(&explained, list, 15) / 1e3);
+    printf("%-10s 4096 bytes of %-16s %9.1f %12.1f\n", pmu, piece,
+           time_list(&quiet, list, 15) / 1e3, time_list(&explained, list, 15) / 1e3);
 }
 
 void bench_worst(void)
@@ -115,9 +115,11 @@ void bench_worst(void)
                slowest_set(quiet) / 1e3, slowest_set(explained) / 1e3);
         free_texts(&names);
     }
-    bench_long_text("clx", "r1b7", ",r1b7");
+    bench_long_text("knl", "r1b7", ",r1b7");
     bench_long_text("clx", "OCR:ALL_RFO.ANY_RESPONSE", ":u");
     bench_long_text("clx", "OCR:ALL_RFO.ANY_RESPONSE", ":mh");
+    bench_long_text("clx", "OCR:ALL_RFO.ANY_RESPONSE", ":ukh");
+    bench_long_text("clx", "OCR:ALL_RFO.ANY_RESPONSE", ":inv");
     bench_long_text("wsm", "OFFCORE_RESPONSE_0", ":0x11");
     bench_long_text("clx", "cpu/event=1", ",period");
     bench_long_text("clx", "cpu/event=1", ",e");
