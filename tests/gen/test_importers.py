@@ -151,9 +151,9 @@ class Intel(ImporterTest):
         })
 
     def test_a_grid_of_offcore_events_is_stored_as_parts_and_exceptions(self):
-        values = {f".Q{q}.S{s}": 1 << q | 0x10000 << s for q in range(8) for s in range(8)}
-        values[".Q1.S1"] = 0x77
-        del values[".Q2.S2"]
+        values = {f".RQ{q}.S{s}": 1 << q | 0x10000 << s for q in range(8) for s in range(8)}
+        values[".RQ1.S1"] = 0x77
+        del values[".RQ2.S2"]
         self.publish_events([*INTEL_EVENTS[:2], *(offcore_event(name, hex(value))
                                                   for name, value in values.items())])
         rows = self.imported()[1]
