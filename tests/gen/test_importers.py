@@ -158,8 +158,8 @@ class Intel(ImporterTest):
                                                   for name, value in values.items())])
         rows = self.imported()[1]
         self.assertEqual({name.removeprefix("OFFCORE_RESPONSE"): row[1]
-                          for name, row in rows.items() if ".Q" in name}, values)
-        self.assertLess(self.table.read_text().count("Q"), 12)
+                          for name, row in rows.items() if ".RQ" in name}, values)
+        self.assertLess(self.table.read_text().count("RQ"), 12)
 
     def test_bad_data_is_named_and_leaves_the_table_alone(self):
         rows = [
