@@ -182,21 +182,21 @@ static bool match(const struct problem *p, const struct state *state, uint32_t *
     return match_counters(domains, count, p->first, counters);
 }
 
-/* Whether the events have routes for just these counters. If not, the step to branch on. */
-static bool route_counters(const struct problem *p, const struct choices *choices,
-                           uint32_t *domains, struct solution *s, struct step *clash)
+/* Find routes for just these counters. Returns the step to branch on, or one with no route. */
+static struct step route_counters(const struct problem *p, const struct choices *choices,
+                                  uint32_t *domains, struct solution *s)
 {
     for (unsigned event = 0; event < p->count; event++)
         domains[event] = BIT(s->counters[event]);
 
     unsigned event = first_fit(p, choices, domains, s);
 
+    /* The counters differ, so only a routed event can fail, and some route reaches its counter. */
     FOR_EACH_BIT(r, event < p->count ? choices->of[event] : 0) {
-        *clash = step_of(p, event, r);
-        if (clash->route->counters & domains[event])
-            break;
+        if (p->routes[event][r].counters & domains[event])
+            return step_of(p, event, r);
     }
-    return event == p->count;
+    return (struct step){ event, NULL };
 }
 
 static bool is_own_claim(const struct route *route)
@@ -265,13 +265,14 @@ static void explore(struct search *search, struct state state)
     const struct problem *p = search->problem;
 
     for (;;) {
-        struct step clash = { 0 };
-
         narrow(p, &state, search->domains);
         if (!match(p, &state, search->domains, search->trial.counters) ||
             (search->found && !trial_comes_first(search)))
             return;
-        if (route_counters(p, &state.choices, search->domains, &search->trial, &clash)) {
+
+        struct step clash = route_counters(p, &state.choices, search->domains, &search->trial);
+
+        if (!clash.route) {
             search->best = search->trial;
             search->found = true;
             return;
@@ -304,6 +305,7 @@ static bool solve_group(const struct problem *whole, uint32_t members, struct so
     group.count = index;
     search.problem = &group;
     search.found = false;
+    search.trial = (struct solution){ { 0 }, { 0 } };
     explore(&search, state);
     index = 0;
     FOR_EACH_BIT(event, search.found ? members : 0) {
@@ -367,5 +369,5 @@ bool pfmx_assign(const struct problem *problem, struct solution *solution)
 
     narrow(problem, &state, domains);
     return first_fit(problem, &state.choices, domains, solution) == problem->count ||
-           solve_group(problem, UINT32_MAX >> (32 - problem->count), solution);
+           solve_group(problem, (uint32_t)(BIT64(problem->count) - 1), solution);
 }

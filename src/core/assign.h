@@ -26,7 +26,7 @@ struct solution {
     uint8_t routes[PFMX_MAX_EVENTS]; /* set only for the routed events */
 };
 
-/* Find the first legal assignment in event order; false if there is none. Needs an event. */
+/* Find the first legal assignment in event order; false if there is none. */
 bool pfmx_assign(const struct problem *problem, struct solution *solution);
 
 /* How far down the order of preference the best of some counters is; 32 if there is none. */

@@ -54,19 +54,22 @@ enum pfmx_status pfmx_event_resolve(const struct pfmx_pmu *pmu, const struct pfm
                                     struct pfmx_encoding *encoding, struct pfmx_error *error)
 {
     const struct request request = request_of_events(pmu, options, event);
+    struct resolved resolved = { 0 };
     struct job job;
     enum fault fault =
         pmu && event && encoding ? init_target(&job.target, pmu, options) : FAULT_NULL_ARGUMENT;
 
     if (fault)
         return refuse(&request, fault, NO_EVENT, error);
-    if ((fault = resolve_one(&job.target, event, &job.events[0])))
+    if ((fault = resolve_one(&job.target, event, &resolved)))
         return refuse(&request, fault, 0, error);
-    job.count = 1;
-    if (!job.events[0].counters)
+    if (!resolved.counters) {
+        job.events[0] = resolved;
+        job.count = 1;
         return pfmx_report_fit(&request, &job, pfmx_fit(&job), error);
-    encode_perf(pmu, &job.events[0], &encoding->perf);
-    encoding->counters = job.events[0].counters;
+    }
+    encode_perf(pmu, &resolved, &encoding->perf);
+    encoding->counters = resolved.counters;
     encoding->counter = first_counter(encoding->counters, pmu->first_fixed);
     return PFMX_OK;
 }

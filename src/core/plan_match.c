@@ -36,7 +36,7 @@ static uint32_t seat_always_events(struct pfmx_planner *p, uint32_t runs_left)
     uint32_t all = p->job.target.usable, others = all, domains[PFMX_MAX_EVENTS];
     uint32_t shares[PFMX_MAX_EVENTS] = { 0 };
     struct demand *seated[PFMX_MAX_EVENTS];
-    uint8_t counters[PFMX_MAX_EVENTS];
+    uint8_t counters[PFMX_MAX_EVENTS] = { 0 };
     unsigned count = 0;
 
     /* Their demands come first. */
