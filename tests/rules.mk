@@ -53,8 +53,9 @@ deps-%:
 	tests/install-packages $($*_PACKAGES)
 
 coverage:
-	$(MAKE) BUILD=$(BUILD)/coverage CFLAGS='-O0 -g --coverage' check
-	gcovr --filter src/ --object-directory . --print-summary $(BUILD)/coverage
+	$(MAKE) BUILD=$(BUILD)/coverage CFLAGS='-O0 -g --coverage -fprofile-update=atomic' check
+	gcovr --filter src/ --object-directory . --print-summary --fail-under-line 95 \
+		--fail-under-branch 90 $(BUILD)/coverage
 
 C_FILES = $(sort $(shell find src include examples tests -name '*.[ch]'))
 TIDY_STAMPS = $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))

@@ -27,7 +27,8 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("BUILD", ROOT / "build")).resolve()
 REFUSED, WRONG_USAGE = 1, 2
 
-PRELUDE = f'cc() {{ command {os.environ.get("DOCS_CC", "cc")} "$@"; }}\n'
+# Under gcov, a program would complain of the counts that an earlier one of its name has left.
+PRELUDE = f'cc() {{ rm -f ./*.gcda; command {os.environ.get("DOCS_CC", "cc")} "$@"; }}\n'
 # Marks the end of a command's output with its status, and keeps that for an "echo $?".
 REPORT = "status_=$?; printf '\\0%d\\0' $status_; (exit $status_)\n"
 
