@@ -17,10 +17,14 @@ WRITERS = ["pfmx --help", "pfmx encode --version", "pfmx pmus", "pfmx encode --p
 def on_terminal(line, **variables):
     ours, theirs = pty.openpty()
     subprocess.run(argv_of(line), stdout=theirs, stderr=theirs, env=ENVIRONMENT | variables)
-    output = os.read(ours, 4096).decode()
+    # A terminal passes its output on in pieces and in its own time, so a mark shows the end.
+    os.write(theirs, b"\0")
+    output = b""
+    while not output.endswith(b"\0"):
+        output += os.read(ours, 4096)
     os.close(ours)
     os.close(theirs)
-    return output
+    return output[:-1].decode()
 
 
 class Conventions(CommandTest):
