@@ -2,12 +2,12 @@
 #define _POSIX_C_SOURCE 200809L
 
 #include "classic/classic.h"
+#include "family/itanium.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #define FORCED_ARCHITECTURAL_VERSION 3
-#define RANGE_MASK_BITS              (BIT64(56) - 1)
 
 struct line {
     const struct pfmx_register *reg;
@@ -80,7 +80,7 @@ static void print_ranges(FILE *log, const struct pfmx_ranges *ranges,
                     "brp%" PRIu32 ":  db%" PRIu32 ": 0x%016" PRIx64 " db%" PRIu32 ": plm=0x%" PRIx64
                     " mask=0x%016" PRIx64,
                     address->number / 2, address->number, address->value, address[1].number,
-                    address[1].value >> 56, mask);
+                    address[1].value >> RANGE_MASK_WIDTH, mask);
             if (!cover->fine)
                 fprintf(log, " end=0x%016" PRIx64, address->value + (mask ^ RANGE_MASK_BITS));
             fputc('\n', log);

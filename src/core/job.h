@@ -54,7 +54,7 @@ static inline void encode_perf(const struct pfmx_pmu *pmu, const struct resolved
 /* Claim a register whose use does not depend on the assignment. Claims must agree on its value. */
 enum fault pfmx_claim_role(struct job *job, enum role role, uint64_t value);
 
-/* Output the register of a role that is in use, with its PMDs. */
+/* Output the register of a role with its PMDs, if it is in use. */
 void pfmx_emit_role(const struct job *job, enum role role, struct pfmx_config *config);
 
 static inline enum fault blame_event(struct job *job, unsigned event, enum fault fault)

@@ -158,8 +158,7 @@ static NEVER_INLINE void emit_rest(const struct job *job, uint32_t used, struct 
     if (job->roles & BIT(ROLE_PEBS_ENABLE))
         emit_pmc(job, pmu->role_pmc[ROLE_PEBS_ENABLE], pebs_enable(job), config);
     emit_shared(job, config);
-    if (job->roles & BIT(ROLE_LBR_SELECT))
-        pfmx_emit_role(job, ROLE_LBR_SELECT, config);
+    pfmx_emit_role(job, ROLE_LBR_SELECT, config);
 }
 
 void pfmx_intel_emit(const struct job *restrict job, uint32_t used,

@@ -90,6 +90,5 @@ void pfmx_itanium_emit(const struct job *restrict job, uint32_t used,
     for (unsigned i = 0; i < job->count; i++)
         emit_pmc(job, control_of(job, i), job->events[i].select | privileged, config);
     for (unsigned i = 0; job->roles && i < pmu->role_count; i++)
-        if (job->roles & BIT(pmu->role_order[i]))
-            pfmx_emit_role(job, pmu->role_order[i], config);
+        pfmx_emit_role(job, pmu->role_order[i], config);
 }

@@ -11,6 +11,10 @@
 #define CHANNELS     4
 #define ALL_CHANNELS (BIT(CHANNELS) - 1)
 
+/* A pair's second register: a mask of the low address bits, and above it the levels. */
+#define RANGE_MASK_WIDTH 56
+#define RANGE_MASK_BITS  (BIT64(RANGE_MASK_WIDTH) - 1)
+
 /* The channels that opcode matcher 0 or 1 serves. */
 #define MATCHER_CHANNELS(matcher) (0x5u << (matcher))
 

@@ -2,7 +2,7 @@
 #include "family/itanium.h"
 
 /* The top eight address bits are always compared. */
-#define MAX_SIZE_LOG 56
+#define MAX_SIZE_LOG RANGE_MASK_WIDTH
 
 static void keep_better(struct blocks *best, const struct blocks *front, const struct blocks *back)
 {

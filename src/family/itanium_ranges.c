@@ -4,9 +4,7 @@
 #define BUNDLE    16
 #define FINE_STEP 32
 
-#define MASK_BITS    (BIT64(56) - 1)
-#define LEVELS_SHIFT 56
-#define MAX_LEVELS   0xf
+#define MAX_LEVELS 0xf
 
 #define CODE_PAIR_IGNORED(pair) BIT64(1 + 3 * (pair))
 
@@ -63,7 +61,7 @@ static void add_pair(struct writer *w, unsigned pair, unsigned range, uint64_t a
         { "IBR0", "IBR1", "IBR2", "IBR3", "IBR4", "IBR5", "IBR6", "IBR7" },
     };
     uint64_t levels = unit_levels(w->job, w->ranges->ranges[range].levels);
-    uint64_t values[2] = { address, (-size & MASK_BITS) | levels << LEVELS_SHIFT };
+    uint64_t values[2] = { address, (-size & RANGE_MASK_BITS) | levels << RANGE_MASK_WIDTH };
 
     w->pairs |= BIT(pair);
     w->cover->range_of_pair[w->cover->register_count / 2] = (uint8_t)range;
