@@ -12,7 +12,7 @@ NONE = 0xFFFFFFFF
 SAME_AS_ADDRESS = 0xFFFFFFFE
 ALL_PMCS = (1 << 128) - 1
 COMMON_KEYS = ["numbers", "name", "names", "address", "addresses", "stride", "address_v6"]
-COMMON_KEYS += ["stride_v6", "first_index", "classic_alt", "verbose", "verbose_alone", "layout"]
+COMMON_KEYS += ["stride_v6", "classic_alt", "verbose", "verbose_alone", "layout"]
 PMC_KEYS = [*COMMON_KEYS, "pmds", "first_pmd", "constant", "idle"]
 PMD_KEYS = [*COMMON_KEYS, "rdpmc", "rdpmc_base", "first_pseudo"]
 
@@ -78,7 +78,7 @@ def load_register(bank: Section, number: int, pmu: Section, layouts: dict[str, L
     rdpmc = bank.number("rdpmc", 32) + place if "rdpmc" in bank else NONE
     alt = bank.choice("classic_alt", ("address", "rdpmc", "zero"), pmu.text("classic_alt"))
     register = Register(
-        name=name.format(i=place + bank.number("first_index", 8, 0), n=number),
+        name=name.format(i=place, n=number),
         addresses=address_of(bank, place, number, "v6_addresses" in pmu),
         classic_alt={"address": SAME_AS_ADDRESS, "rdpmc": rdpmc, "zero": 0}[alt],
         verbose=compile_template(bank, "verbose", layout),
