@@ -9,16 +9,16 @@ from gen.events import Entry
 from gen.glossary import MAX_LENGTH, Glossary
 from gen.listing import Listed, list_events
 from gen.pmu import PMU_NAME, Pmu
-from gen.source import Section, TableError
+from gen.source import Section, TableError, table_files
 
-NOT_MODELS = ("families", "glossary")
+NOT_MODELS = ("families", "glossary", "corrections")
 
 
 class Catalog:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.paths: dict[str, Path] = {}
-        for path in sorted(folder.glob("*/*.toml")):
+        for path in sorted(table_files(folder, "*/*.toml")):
             if (
                 path.parent.name not in NOT_MODELS
                 and self.paths.setdefault(path.stem, path) != path

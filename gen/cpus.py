@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from gen.source import Section
 
-VENDORS = ("intel", "amd", "arm", "ia64")
+VENDORS = ("intel", "amd", "arm", "ia64", "hygon")
 
 
 @dataclass(frozen=True)
@@ -31,10 +31,10 @@ def checked_ranges(row: Section, key: str, bits: int) -> list[tuple[int, int]]:
 def load_cpus(pmu: Section) -> list[Cpu]:
     cpus = []
     for row in pmu.rows("cpus"):
-        row.allow("family models steppings rank core_type native_model fallback".split())
+        row.allow("vendor family models steppings rank core_type native_model fallback".split())
         cpus += [
             Cpu(
-                vendor=pmu.choice("vendor", VENDORS),
+                vendor=row.choice("vendor", VENDORS, pmu.choice("vendor", VENDORS)),
                 family=family,
                 model=model,
                 stepping=stepping,

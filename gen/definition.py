@@ -8,28 +8,29 @@ from operator import or_
 
 from gen.hardware import Hardware
 from gen.layout import Layout
-from gen.routes import Route, taken_alone
+from gen.routes import Route
 from gen.source import Section, members
 
 # Keys that are flags of the same name, by engine.
 FLAGS: dict[str, list[str]] = {
     "intel": """deprecated part uncore load_latency open_latency
-        precise_store wants_pebs taken_alone""".split(),
-    "netburst": [],
+        precise_store wants_pebs taken_alone fixed_if_present""".split(),
+    "netburst": ["replay"],
     "amd": ["deprecated", "ibs"],
     "itanium": """branch_trace cancel retired tagged prefetch fetch_or_prefetch
         needs_channel_1_idle""".split(),
     "arm": [],
 }
 OTHER_KEYS: dict[str, list[str]] = {
-    "intel": ["fills", "extra", "pebs", "pebs_counters", "pdist", "cpuid_bit"],
-    "netburst": [],
+    "intel": ["extra", "pebs", "pebs_counters", "pdist", "cpuid_bit"],
+    "netburst": ["early_counters"],
     "amd": ["span_groups", "span_counters"],
     "itanium": """max_increment filters ear ear_mode ear_umask channel thread_type
         firmware""".split(),
     "arm": [],
 }
-COMMON_KEYS = ["counters", "route", "via", "classic_code"]
+COMMON_KEYS = """counters route via classic_code fills alone choice gives wants refused
+    linux_refused errata""".split()
 EAR_MODES = ("cache", "tlb", "alat")
 THREAD_TYPES = ("active", "floating", "causal", "self_floating")
 FIRMWARE_EVENTS = ("cycles", "instructions")
@@ -47,6 +48,14 @@ class Definition:
     routes: tuple[Route, ...]
     cpuid_mask: int
     defaulted: int
+    closed: int
+    traits: frozenset[str]
+    choice: str
+    gives: int
+    wants: int
+    refusal: str
+    linux_refusal: str
+    errata: str
     details: Details  # members of the union in struct definition
 
 
@@ -80,7 +89,7 @@ class Definer:
             if not routes:
                 raise keys.fault("via", "the event's route has no such PMC")
         if keys.flag("taken_alone"):
-            return taken_alone(routes, self.hardware.general_max)
+            return self.hardware.taken_alone(routes, keys.flag("load_latency"))
         return routes
 
     def classic_code(self, keys: Section, own: Section, select: int, is_mask: bool) -> int:
@@ -97,7 +106,8 @@ class Definer:
         able = hardware.pebs_counters
         precise = keys.bit_set("pebs_counters", able, able & counters) if keys.flag("pebs") else 0
         distributed = keys.bit_set("pdist", hardware.counters, 0 if hardware.has_pdist else precise)
-        return ("intel.precise", precise), ("intel.distributed", distributed & precise)
+        distributed &= precise & hardware.pdist_counters
+        return ("intel.precise", precise), ("intel.distributed", distributed)
 
     def amd_details(self, keys: Section, flags: set[str]) -> Details:
         if "span_groups" not in keys:
@@ -135,7 +145,13 @@ class Definer:
             return self.intel_details(keys, counters)
         if self.hardware.engine == "itanium":
             return self.itanium_details(keys, flags)
+        if self.hardware.engine == "netburst":
+            return (("netburst.early_counters", keys.bit_set("early_counters", counters)),)
         return self.amd_details(keys, flags)
+
+    def markers(self, keys: Section, key: str) -> int:
+        names = list(self.hardware.markers)
+        return sum(1 << names.index(name) for name in set(keys.choices(key, names)))
 
     def define(self, event: Section, mask: Section | None, marks: set[str]) -> Definition:
         """A mask's keys replace its event's, but select fields other than the code are ORed."""
@@ -152,6 +168,12 @@ class Definer:
         routes = self.routes(keys)
         counters = keys.bit_set("counters", hardware.counters, hardware.general_max)
         counters &= reduce(or_, (route.counters for route in routes), 0) if routes else counters
+        rules = [rule for rule in hardware.code_rules if rule.listed_too and rule.covers(select)]
+        if not counters & hardware.general_max:
+            rules = []
+        for rule in rules:
+            counters &= rule.counters
+            flags |= rule.flags
         if not counters:
             raise keys.fault("counters", "no counter is left for the event")
         code = self.classic_code(keys, mask or event, select, mask is not None)
@@ -160,13 +182,25 @@ class Definer:
             select = select & ~(hardware.code_bits | hardware.umask_bits) | pseudo
         details = self.details(keys, counters, flags)
         extra = hardware.extra.pack(keys) if hardware.extra else keys.number("extra", 64, 0)
-        if extra and hardware.engine == "netburst":
-            flags.add("replay")
+        for route in routes:
+            if extra & ~route.valid:
+                raise keys.fault("extra", f"PMC {route.pmc} lacks {extra & ~route.valid:#x}")
         gaps = [hardware.gaps[name] for name in keys.choices("fills", hardware.gaps)]
         defaulted = sum(default for field, default in gaps if not select & field)
+        if "refused" in keys:
+            flags.add("unsupported")
+        linux_refusal = "".join(rule.linux_refusal for rule in rules)
         return Definition(
             select=select | defaulted,
             defaulted=defaulted,
+            closed=sum(field for field, _ in gaps if select & field),
+            traits=frozenset(["alone"] if keys.flag("alone") else []),
+            choice=keys.text("choice", default=""),
+            gives=self.markers(keys, "gives"),
+            wants=self.markers(keys, "wants"),
+            refusal=keys.text("refused", default=""),
+            linux_refusal=keys.text("linux_refused", default=linux_refusal),
+            errata=keys.text("errata", default=""),
             extra=extra,
             counters=counters,
             flags=frozenset(flags | marks),

@@ -5,9 +5,10 @@ from __future__ import annotations
 import string
 from dataclasses import asdict
 
+from gen.code_rules import CodeRule
 from gen.definition import Definition
 from gen.events import Entry
-from gen.hardware import ENGINES, LEVELS, MODIFIERS, ROLES, Enable, Hardware
+from gen.hardware import ENGINES, LEVELS, MODIFIERS, ROLES, Enable, Hardware, Marker
 from gen.hashing import build_index, hash_row
 from gen.pmu import Pmu
 from gen.pools import Rows, Strings, Value, c_flags, c_struct, c_value
@@ -27,6 +28,7 @@ class Emitter:
         self.names = Strings("pfmx_names", 24)
         self.sentences = Strings("pfmx_sentences", 32)
         self.templates = Strings("pfmx_templates", 16)
+        self.notes = Strings("pfmx_notes", 16)
         self.pmus = Rows("struct pfmx_pmu", "pfmx_pmus", 16)
         self.pmu_names = Rows("struct pmu_name_row", "pfmx_pmu_names", 16)
         self.cpus = Rows("struct cpu_row", "pfmx_cpus", 16)
@@ -36,12 +38,15 @@ class Emitter:
         self.descriptions = Rows("struct description", "pfmx_descriptions", 16)
         self.routes = Rows("struct route", "pfmx_routes", 16)
         self.numbered = Rows("struct numbered_route", "pfmx_numbered_routes", 16)
+        self.code_rules = Rows("struct code_rule", "pfmx_code_rules", 16)
+        self.markers = Rows("struct marker_row", "pfmx_markers", 16)
         self.aliases = Rows("struct alias_row", "pfmx_aliases", 16)
         self.registers = Rows("struct register_row", "pfmx_registers", 16)
         self.fields = Rows("struct field_row", "pfmx_fields", 16)
         self.enables = Rows("struct enable_row", "pfmx_enables", 16)
         self.slots = Rows("uint16_t", "pfmx_slots", 32)
         self.seeds = Rows("uint8_t", "pfmx_seeds", 32)
+        self.choices = [""]
         self.definition_indexes: dict[Definition, int] = {}
 
     def description(self, texts: tuple[str, str]) -> int:
@@ -54,6 +59,8 @@ class Emitter:
 
     def definition(self, definition: Definition) -> int:
         if definition not in self.definition_indexes:
+            if definition.choice not in self.choices:
+                self.choices.append(definition.choice)
             row: dict[str, Value] = {
                 "select_high": definition.select & ~LOW_BITS,
                 "extra": definition.extra,
@@ -61,6 +68,14 @@ class Emitter:
                 "flags": c_flags("IS_", definition.flags),
                 "code_high": definition.code >> 16,
                 "defaulted": definition.defaulted,
+                "closed": definition.closed,
+                "traits": c_flags("ENTRY_", definition.traits),
+                "choice": self.choices.index(definition.choice),
+                "gives": definition.gives,
+                "wants": definition.wants,
+                "refusal": self.notes.add(definition.refusal),
+                "linux_refusal": self.notes.add(definition.linux_refusal),
+                "errata": self.notes.add(definition.errata),
                 "cpuid_mask": definition.cpuid_mask,
                 **self.route_members(definition.routes),
                 **dict(definition.details),
@@ -137,15 +152,24 @@ class Emitter:
             row[f"{half}_first"] = min(members(row[half]), default=0)
         return c_struct(row)
 
+    def code_rule(self, rule: CodeRule) -> str:
+        plain = {name: getattr(rule, name) for name in "bits first last counters listed".split()}
+        notes = {name: self.notes.add(getattr(rule, name)) for name in ("refusal", "linux_refusal")}
+        return c_struct(plain | notes | {"flags": c_flags("IS_", rule.flags)})
+
+    def marker(self, marker: Marker) -> str:
+        return c_struct(asdict(marker) | {"given_by": self.notes.add(marker.given_by)})
+
     def hardware_members(self, hardware: Hardware) -> dict[str, Value]:
         plain = """v6_by_default general general_smt_off general_max fixed fixed_max others uncore
             unfiltered first_fixed select_base config_bits code_bits umask_bits request_bits
-            merge_select any_thread_codes fine_page counter_width"""
+            merge_select any_thread_codes fine_page counter_width fixed_smt_off paired_bits
+            latency_helper"""
         row: dict[str, Value] = {name: getattr(hardware, name) for name in plain.split()}
         for kind, registers in ("pmc", hardware.pmcs), ("pmd", hardware.pmds):
             rows = [self.register(registers.get(n), kind) for n in range(max(registers) + 1)]
             row |= {f"{kind}s": self.registers.add(*rows), f"{kind}_count": len(rows)}
-        agreed = hardware.config_bits if "vendor_masks" in hardware.rules else hardware.code_bits
+        chain = self.route_members(hardware.chain_routes())
         return row | {
             "family": c_flags("FAMILY_", [hardware.engine]),
             "levels": sum(1 << LEVELS.index(n) for n in LEVELS if n in hardware.modifier_bits),
@@ -153,7 +177,13 @@ class Emitter:
             "units": c_flags("PFMX_USE_", hardware.units),
             "modifiers": sum(1 << MODIFIERS.index(name) for name in set(hardware.modifiers)),
             "modifier_bits": [hardware.modifier_bits.get(name, 0) for name in MODIFIERS],
-            "agreed_bits": agreed & ~hardware.umask_bits,
+            "agreed_bits": (hardware.config_bits | hardware.code_bits) & ~hardware.umask_bits,
+            "code_rules": self.code_rules.add(*map(self.code_rule, hardware.code_rules)),
+            "code_rule_count": len(hardware.code_rules),
+            "markers": self.markers.add(*map(self.marker, hardware.markers.values())),
+            "marker_count": len(hardware.markers),
+            "chain_routes": chain["routes"],
+            "chain_route_count": chain["route_count"],
             "precise_fixed": hardware.pebs_counters & hardware.fixed_max,
             "enables": self.enables.add(*map(self.enable, hardware.enables)),
             "enable_count": len(hardware.enables),
@@ -167,7 +197,7 @@ class Emitter:
         aliases = [c_struct({"name": add(n), "meaning": add(m)}) for n, m in pmu.portable.items()]
         numbered = [
             c_struct(
-                {"code": n.code, "load_latency": n.load_latency, **self.route_members(n.routes)}
+                {"code": n.code, "term": c_flags("TERM_", [n.term]), **self.route_members(n.routes)}
             )
             for n in pmu.numbered
         ]

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from gen.definition import Definer, Definition
 from gen.hashing import index_key
+from gen.joins import mark_flags, mark_kin, qualify
 from gen.listing import Listed
 from gen.source import Section
 
@@ -34,6 +35,10 @@ class Event(Entry):
     masks: list[Entry] = field(default_factory=list)
     traits: list[str] = field(default_factory=list)
     flag_fields: list[int] = field(default_factory=list)
+
+    def entries(self) -> list[Entry]:
+        """What a user can name: its masks, and itself unless it needs one."""
+        return list(self.masks) if "needs_mask" in self.traits else [self, *self.masks]
 
 
 @dataclass
@@ -91,8 +96,8 @@ def add_traits(event: Event, listed: Listed, definer: Definer) -> None:
     if hardware.config_bits and hardware.umask_bits and len(codes) == 1 and not special:
         event.traits.append("one_code")
     alike = {
-        replace(mask.definition, extra=0, flags=mask.definition.flags - {"deprecated", "part"})
-        for mask in event.masks
+        (d.select, d.counters, d.routes, d.details, d.flags - {"deprecated", "part"})
+        for d in definitions[1:]
     }
     if len(alike) == 1:
         event.traits.append("one_event")
@@ -109,6 +114,8 @@ def load_events(
     taken: set[bytes] = set()
     value_masks = pmu.table("value_masks")
     value_masks.allow(listing)
+    qualifiers = pmu.table("qualifiers")
+    qualifiers.allow(listing)
     for key, listed in listing.items():
         if (marks := variant.marks(listed.own)) is None:
             continue
@@ -116,6 +123,11 @@ def load_events(
         own = pmu.table("defaults").under(without(listed.own, SELECTION_KEYS | EVENT_KEYS))
         event = Event(name, definer.define(own, None, marks))
         event.masks = load_masks(listed, own, marks, definer, variant)
+        masks = mark_flags([(m.name, m.definition) for m in event.masks], definer.hardware)
+        if key in qualifiers:
+            masks = qualify(masks, qualifiers.table(key), definer.hardware)
+        for mask, definition in zip(event.masks, masks):
+            mask.definition = definition
         add_traits(event, listed, definer)
         if key in value_masks:
             event.traits.append("value_masks")
@@ -131,4 +143,7 @@ def load_events(
         if default:
             event.definition = replace(default, code=event.definition.code)
         events.append(event)
+    entries = [e for event in events for e in event.entries()]
+    for entry, definition in zip(entries, mark_kin([e.definition for e in entries], definer.hardware)):
+        entry.definition = definition
     return events

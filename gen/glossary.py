@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from gen.source import Section, TableError
+from gen.source import Section, TableError, table_files
 
 SENTENCE = r"[!-~][ -~]*"
 MAX_LENGTH = 255
@@ -49,7 +49,7 @@ class Glossary:
         self.events: dict[str, Texts] = {}
         self.offcore = Texts()
         self.data_sources: list[str] = []
-        files = [Section.load(path) for path in sorted(folder.glob(f"{name}.*toml"))]
+        files = [Section.load(path) for path in sorted(table_files(folder, f"{name}.*toml"))]
         if not files:
             raise TableError(f"{folder}: there is no glossary {name}")
         masks = Section([layer for file in files for layer in file.layers]).table("masks")

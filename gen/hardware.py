@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from gen.code_rules import load_code_rules
 from gen.layout import ALL_BITS, load_layouts
 from gen.registers import NONE, load_registers, wire_counters
-from gen.routes import ALL_COUNTERS, load_patterns
+from gen.routes import ALL_COUNTERS, Route, load_patterns, taken_alone
 from gen.source import Section, members
 
 ENGINES = ("intel", "netburst", "amd", "itanium", "arm")
@@ -19,7 +20,8 @@ NOT_IN_CONFIG = [*LEVELS, "occ", "mg", "mh"]
 
 RULES = """vendor_masks twins_by_encoding shared_enable cmask_combines_masks pebs_keeps_interrupt
     pebs_unfiltered latency_enable_bit optional_latency absent_events_vanish ibs_counts_uops
-    dear_stops_trace matcher2_needs_retired matchers_bar_channels fetch_kinds""".split()
+    dear_stops_trace matcher2_needs_retired matchers_bar_channels fetch_kinds
+    pasted_selects kernel_at_el2""".split()
 ROLES = """pebs_enable lbr_select ibs_fetch ibs_op replay_enable replay_matrix iear dear
     branch_trace ipear matcher1 matcher1_value matcher2 matcher2_value matcher_control
     code_control data_control""".split()
@@ -29,7 +31,8 @@ UNITS = """lbr ibs_fetch ibs_op system_wide iear dear branch_trace ipear matcher
 KEYS = """engine general general_smt_off general_max fixed fixed_max first_fixed uncore uncore_fixed
     ibs_counters counter_width pmcs pmds pmc pmd layout twins classic_alt v6_addresses select_base
     perf modifiers modifier_fields rules units roles route enable pebs_counters has_pdist
-    request_bits merge_select any_thread_codes fine_page gap""".split()
+    request_bits merge_select any_thread_codes fine_page gap fixed_smt_off pdist_counters
+    paired_bits latency_helper by_code marker family_rules""".split()
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,13 @@ class Enable:
     low: int
     high: int
     constant: int
+
+
+@dataclass(frozen=True)
+class Marker:
+    given_by: str
+    counters: int
+    alternative: bool
 
 
 def load_enable(row: Section) -> Enable:
@@ -64,12 +74,14 @@ class Hardware:
         self.pmds = load_registers(pmu, "pmd", self.layouts)
         self.load_counters(pmu)
         self.load_modifiers(pmu)
-        self.rules = pmu.choices("rules", RULES)
+        self.rules = pmu.choices("family_rules", RULES) + pmu.choices("rules", RULES)
         self.units = pmu.choices("units", UNITS)
         self.roles = self.load_roles(pmu.table("roles"))
         implemented = sum(1 << number for number in self.pmcs)
         self.patterns = load_patterns(pmu.table("route"), implemented, self.extra)
-        self.enables = [load_enable(row) for row in pmu.rows("enable")]
+        # In the order of writing, so a family's come before those of one that extends it.
+        layers = [Section([layer]) for layer in pmu.layers]
+        self.enables = [load_enable(row) for layer in layers for row in layer.rows("enable")]
         if len(self.enables) > 2:
             raise pmu.fault("enable", "takes at most two registers")
         self.v6_by_default = (
@@ -78,6 +90,11 @@ class Hardware:
         self.gaps = self.load_gaps(pmu.table("gap"))
         self.has_pdist = pmu.flag("has_pdist")
         self.request_bits = pmu.bit_set("request_bits", ALL_BITS)
+        self.pdist_counters = pmu.bit_set("pdist_counters", self.counters, self.counters)
+        self.paired_bits = pmu.bit_set("paired_bits", ALL_BITS)
+        self.code_rules = load_code_rules(pmu.rows("by_code"), self.select)
+        self.markers = self.load_markers(pmu.table("marker"))
+        self.latency_helper = pmu.number("latency_helper", 16, 0)
         self.merge_select = pmu.number("merge_select", 64, 0)
         self.any_thread_codes = pmu.numbers("any_thread_codes", 16, 4)
         self.fine_page = pmu.number("fine_page", 32, 0)
@@ -88,7 +105,8 @@ class Hardware:
         self.general_smt_off = pmu.bit_set("general_smt_off", pmds, self.general)
         self.general_max = pmu.bit_set("general_max", pmds, self.general_smt_off)
         self.fixed = pmu.bit_set("fixed", pmds)
-        self.fixed_max = pmu.bit_set("fixed_max", pmds, self.fixed)
+        self.fixed_smt_off = pmu.bit_set("fixed_smt_off", pmds, self.fixed)
+        self.fixed_max = pmu.bit_set("fixed_max", pmds, self.fixed_smt_off)
         self.first_fixed = pmu.number("first_fixed", 5, 0)
         self.uncore = pmu.bit_set("uncore", pmds)
         self.unfiltered = self.fixed_max | pmu.bit_set("uncore_fixed", self.uncore)
@@ -124,6 +142,36 @@ class Hardware:
             )
             loaded[name] = field, default
         return loaded
+
+    def load_markers(self, markers: Section) -> dict[str, Marker]:
+        loaded = {}
+        for name in markers.keys():
+            marker = markers.table(name)
+            marker.allow(["given_by", "counters", "alternative"])
+            counters = marker.bit_set("counters", self.counters, self.counters)
+            loaded[name] = Marker(marker.text("given_by"), counters, marker.flag("alternative"))
+            if len(loaded) > 16:
+                raise markers.fault(name, "a PMU takes at most 16 markers")
+        return loaded
+
+    def limit_of(self, config: int) -> int:
+        """The counters that the rules by code leave to an unlisted config."""
+        limits = (r.counters for r in self.code_rules if r.covers(config))
+        return next((n for n in limits if n != ALL_COUNTERS), ALL_COUNTERS) & self.general_max
+
+    def taken_alone(self, routes: tuple[Route, ...], load_latency: bool) -> tuple[Route, ...]:
+        """Load latency leaves one counter to its helper, which is always in the set."""
+        if not (load_latency and self.latency_helper):
+            return taken_alone(routes, self.general_max)
+        spared = members(self.limit_of(self.latency_helper))
+        return sum((taken_alone(routes, self.general_max & ~(1 << n)) for n in spared), ())
+
+    def chain_routes(self) -> tuple[Route, ...]:
+        """An event that is chained takes an even counter, and its CHAIN the next."""
+        if not any("chain" in rule.flags for rule in self.code_rules):
+            return ()
+        odd = [n for n in members(self.general_max) if n % 2]
+        return tuple(Route(counters=1 << n - 1, blocks=1 << n) for n in odd)
 
     def load_roles(self, roles: Section) -> dict[str, int]:
         roles.allow(ROLES)

@@ -10,13 +10,13 @@ from gen.cpus import load_cpus
 from gen.definition import Definer
 from gen.events import Event, Variant, load_events
 from gen.listing import Listed
-from gen.routes import Pattern, Route, taken_alone
+from gen.routes import Pattern, Route
 from gen.source import Section
 
 PMU_NAME = r"[a-z0-9_-]+"
 KEYS = """family extends title aliases linux_names source import imported glossary base without
     vendor cpus classic variant name tag keeps_indexes defaults masks event value_masks portable
-    also""".split()
+    also qualifiers""".split()
 PARAMS = "none i386_p6 coreduo core intel_atom nhm gen_ia32 amd64 ita ita2 mont".split()
 
 
@@ -26,7 +26,7 @@ class Numbered:
 
     code: int
     routes: tuple[Route, ...]
-    load_latency: bool
+    term: str
 
 
 class Classic:
@@ -90,7 +90,7 @@ class Pmu:
         return portable
 
     def number(self, pattern: Pattern) -> list[Numbered]:
-        """A code may move to another MSR, unless some values are known to suit only one."""
+        """A code prefers its own MSR. It may move to another that takes its value."""
         pmcs = {route.pmc for route in pattern.routes if route.claim == "shared"}
         users = [
             entry.definition
@@ -100,12 +100,11 @@ class Pmu:
                 route.claim == "shared" and route.pmc in pmcs for route in entry.definition.routes
             )
         ]
-        movable = all(len(user.routes) == len(pattern.routes) for user in users)
         choices = {code: pattern.routes for code in pattern.codes}
-        for route in pattern.routes:
-            if route.code:
-                choices[route.code] = pattern.routes if movable else (route,)
+        for own in pattern.routes:
+            if own.code:
+                choices[own.code] = (own, *(route for route in pattern.routes if route != own))
         if users and all("taken_alone" in user.flags for user in users):
-            general = self.hardware.general_max
-            choices = {code: taken_alone(routes, general) for code, routes in choices.items()}
-        return [Numbered(code, routes, pattern.load_latency) for code, routes in choices.items()]
+            alone = self.hardware.taken_alone
+            choices = {code: alone(own, pattern.load_latency) for code, own in choices.items()}
+        return [Numbered(code, routes, pattern.term) for code, routes in choices.items()]

@@ -9,6 +9,7 @@ from gen.source import Section
 
 ALL_COUNTERS = 0xFFFFFFFF
 MAX_ROUTES = 4
+TERMS = ("none", "offcore_rsp", "frontend", "snoop_rsp", "ldlat")
 CLAIMS = ("none", "exclusive", "shared", "selects", "needs")
 
 
@@ -20,23 +21,29 @@ class Route:
     pmc: int = 0
     claim: str = "none"
     compared: int = ALL_BITS
+    valid: int = ALL_BITS
 
 
 @dataclass(frozen=True)
 class Pattern:
     routes: tuple[Route, ...]
     codes: tuple[int, ...]
-    load_latency: bool
+    term: str
     group: int
+
+    @property
+    def load_latency(self) -> bool:
+        return self.term == "ldlat"
 
 
 def load_route(via: Section, claim: str, pmcs: int, extra: Layout | None) -> Route:
-    via.allow(["counters", "blocks", "code", "pmc", "claim", "compare"])
+    via.allow(["counters", "blocks", "code", "pmc", "claim", "compare", "valid"])
     route = Route(
         counters=via.bit_set("counters", ALL_COUNTERS, ALL_COUNTERS),
         blocks=via.bit_set("blocks", ALL_COUNTERS),
         code=via.number("code", 16, 0),
         claim=via.choice("claim", CLAIMS, claim),
+        valid=via.bit_set("valid", ALL_BITS, ALL_BITS),
     )
     if route.blocks and route.claim == "exclusive":
         raise via.fault("blocks", "an exclusive claim cannot block counters too")
@@ -53,7 +60,7 @@ def load_patterns(section: Section, pmcs: int, extra: Layout | None) -> dict[str
     patterns = {}
     for name in section.keys():
         table = section.table(name)
-        table.allow(["claim", "via", "codes", "load_latency", "group"])
+        table.allow(["claim", "via", "codes", "term", "group"])
         claim = table.choice("claim", CLAIMS, "none")
         routes = tuple(load_route(via, claim, pmcs, extra) for via in table.rows("via"))
         if not 1 <= len(routes) <= MAX_ROUTES:
@@ -61,7 +68,7 @@ def load_patterns(section: Section, pmcs: int, extra: Layout | None) -> dict[str
         patterns[name] = Pattern(
             routes=routes,
             codes=tuple(table.numbers("codes", 16, 16)),
-            load_latency=table.flag("load_latency"),
+            term=table.choice("term", TERMS, "none"),
             group=table.number("group", 2, 0),
         )
     return patterns

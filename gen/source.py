@@ -15,6 +15,15 @@ class TableError(Exception):
     """A fault in a table. The message starts with where it is."""
 
 
+def table_files(folder: Path, pattern: str) -> list[Path]:
+    """Those that match, without the hidden files that editors and archivers leave."""
+    return [
+        path
+        for path in folder.glob(pattern)
+        if not any(part.startswith(".") for part in path.relative_to(folder).parts)
+    ]
+
+
 @lru_cache(maxsize=None)
 def parse_set(text: str) -> int:
     """Return the bit set that text such as "0-3,16" stands for."""
@@ -40,14 +49,14 @@ def members(bits: int) -> list[int]:
     return [n for n in range(bits.bit_length()) if bits >> n & 1]
 
 
-def format_set(numbers: Iterable[int]) -> str:
+def format_set(numbers: Iterable[int], style: str = "d") -> str:
     runs: list[list[int]] = []
     for number in sorted(set(numbers)):
         if runs and runs[-1][1] == number - 1:
             runs[-1][1] = number
         else:
             runs.append([number, number])
-    return ",".join(str(first) if first == last else f"{first}-{last}" for first, last in runs)
+    return ",".join("-".join(format(n, style) for n in sorted(set(run))) for run in runs)
 
 
 class Section:

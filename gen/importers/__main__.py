@@ -7,6 +7,7 @@ from pathlib import Path
 from gen.catalog import Catalog
 from gen.hardware import Hardware
 from gen.importers import amd, arm, intel, writer
+from gen.importers.corrections import correct
 from gen.source import Section, TableError
 
 READERS = {"intel": intel.read, "amd": amd.read, "arm": arm.read}
@@ -38,6 +39,9 @@ def import_tables(catalog: Catalog, vendor: str, root: Path, wanted: list[str]) 
             imported = READERS[vendor](root, section, Hardware(section))
         except (AttributeError, KeyError, TypeError, ValueError) as error:
             raise TableError(f"{root}: not {vendor}'s data for {model}: {error!r}") from None
+        corrections = catalog.folder / "corrections" / f"{vendor}.toml"
+        if corrections.exists():
+            correct(imported, model, catalog.file(corrections))
         body = writer.write(
             imported, section.table("defaults").values, catalog.base_listing(header)
         )

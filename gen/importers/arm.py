@@ -5,11 +5,8 @@ from __future__ import annotations
 from pathlib import Path
 
 from gen.hardware import Hardware
-from gen.importers.rows import Imported, Keys, by_name, read_json
-from gen.source import Section, format_set, members
-
-# It counts the overflows of the even counter below its own.
-CHAIN = 0x1E
+from gen.importers.rows import Imported, by_name, read_json
+from gen.source import Section
 
 
 def read(root: Path, model: Section, hardware: Hardware) -> Imported:
@@ -19,12 +16,10 @@ def read(root: Path, model: Section, hardware: Hardware) -> Imported:
         data = read_json(path)
         imported.version = data.get("timestamp", "")
         for entry in by_name(data["events"], "name"):
-            if "name" not in entry or "code" not in entry:
-                continue
-            keys: Keys = {"code": entry["code"]}
-            if entry["code"] == CHAIN:
-                keys["counters"] = format_set(n for n in members(hardware.general_max) if n % 2)
-            imported.add(entry["name"], keys, path)
+            if "name" in entry and "code" in entry:
+                imported.add(entry["name"], {"code": entry["code"]}, path)
+            elif "code" in entry:
+                imported.unnamed.append(entry["code"])
 
     portable = settings.table("portable")
     for name in portable.keys():

@@ -98,6 +98,8 @@ class Reader:
         for column in "TakenAlone", "PRECISE_STORE", "Deprecated":
             key = re.sub("(?<=[a-z])(?=[A-Z])", "_", column).lower()
             keys[key] = bool(number(entry.get(column, "0")))
+        if errata := re.findall(r"[A-Z]+\d+", entry.get("Errata") or ""):
+            keys["errata"] = ", ".join(errata)
         return keys
 
 

@@ -19,6 +19,7 @@ class Imported:
     events: dict[str, dict[str, Keys]] = field(default_factory=dict)
     version: str = ""
     portable: dict[str, str] = field(default_factory=dict)
+    unnamed: list[int] = field(default_factory=list)  # codes that the vendor lists with no name
 
     def add(self, name: str, keys: Keys, path: Path) -> None:
         """A vendor's name splits into event and mask at its first separator."""

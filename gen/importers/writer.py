@@ -10,6 +10,7 @@ from typing import Any
 
 from gen.importers.rows import Imported, Keys
 from gen.listing import Listed
+from gen.source import format_set
 
 HEX_KEYS = {"code", "umask", "extra"}
 # Select fields are ORed with the event's, so only these can be hoisted from its masks.
@@ -141,5 +142,8 @@ def write(imported: Imported, defaults: Keys, base: dict[str, Listed]) -> str:
     if without:
         head += ["without = [", *(f"    {json.dumps(name)}," for name in sorted(without)), "]"]
     portable = [f"{name} = {json.dumps(text)}" for name, text in imported.portable.items()]
+    if imported.unnamed:
+        codes = format_set(imported.unnamed, "#x")
+        head += ["", "[[by_code]]", f'codes = "{codes}"', "unnamed = true"]
     sections = [head, portable and ["[portable]", *portable], single and ["[event]", *single]]
     return "\n\n".join([*("\n".join(lines) for lines in sections if lines), *blocks]) + "\n"

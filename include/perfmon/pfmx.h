@@ -48,7 +48,8 @@ enum pfmx_status {
     PFMX_E_UNSUPPORTED,      /* this processor lacks the event */
     PFMX_E_OPTION,           /* an option that is invalid, or that the events rule out */
     PFMX_E_NO_ASSIGNMENT,    /* valid events that do not fit together */
-    PFMX_E_SYSTEM            /* a backend's kernel refused */
+    PFMX_E_SYSTEM,           /* a backend's kernel refused */
+    PFMX_E_COMPANION         /* the event counts only beside another, which is missing */
 };
 
 struct pfmx_error {
@@ -79,7 +80,9 @@ enum pfmx_level {
 enum pfmx_lack {
     PFMX_LACKS_ANY_THREAD = 1 << 0,
     PFMX_LACKS_TSX = 1 << 1,
-    PFMX_LACKS_GLOBAL_CONTROL = 1 << 2
+    PFMX_LACKS_GLOBAL_CONTROL = 1 << 2,
+    PFMX_LACKS_SVM = 1 << 3,       /* AMD's virtualisation, without which there is no guest */
+    PFMX_LACKS_SECOND_IOQ = 1 << 4 /* early NetBurst: FSB_ESCR1 cannot count IOQ_allocation */
 };
 
 /* Intel's architectural version 6 gives the counters a second set of addresses. */
@@ -107,6 +110,8 @@ struct pfmx_target {
     enum pfmx_addresses addresses;
     /* The architected IA-64 PMU: its cycle and instruction events, unless `counters` is 0. */
     struct pfmx_firmware_event firmware_events[2];
+    unsigned counter_width; /* in bits; 0 for the model's own */
+    unsigned kernel_el;     /* Arm: 2 if the kernel runs at EL2 (VHE); else 0 or 1 */
 };
 
 /* Hardware beside the counters. Asking for a unit that the PMU lacks is an error. */
@@ -273,6 +278,12 @@ struct pfmx_entry {
     bool wants_pebs; /* the vendor says that it counts only with PEBS on */
     bool deprecated; /* the vendor has a newer name for it */
     bool hidden;     /* this revision lacks it: no name finds it, and listings skip it */
+    /* What the entry itself sets beside its code and unit mask. */
+    uint8_t cmask;
+    bool invert, edge, any_thread, equal;
+    uint64_t extra;      /* its value for an offcore, latency or frontend register, or 0 */
+    const char *errata;  /* the vendor's numbers, such as "SKL057, SKL089", or "" */
+    const char *refusal; /* why pfmx refuses to encode it, or "" */
 };
 
 /* Describe one event, or one of its masks. PFMX_E_ARGUMENT past the last of either. */
@@ -328,6 +339,7 @@ struct pfmx_event {
     uint64_t config, config1;        /* as in perf_event_attr; 0 unless given by number */
     uint16_t values[PFMX_MOD_COUNT]; /* of the given modifiers */
     uint16_t masks[PFMX_MAX_MASKS];
+    uint8_t config1_term; /* not 0 if the text gave config1, even as 0 */
 };
 
 /* Parse text such as "L2_RQSTS:MISS:u", and check that the PMU can count it. */
@@ -353,12 +365,14 @@ struct pfmx_perf {
     bool valid; /* false for uncore, IBS, NetBurst and Itanium events */
     bool exclude_user, exclude_kernel, exclude_hv, exclude_host, exclude_guest;
     uint8_t precise_ip;
+    const char *refusal; /* unless NULL, why Linux would not count the event rightly */
 };
 
 struct pfmx_encoding {
     struct pfmx_perf perf;
     uint32_t counters; /* where the event may count on this target, were all counters free */
     unsigned counter;  /* where it was put; pfmx_event_resolve gives its first choice */
+    bool added;        /* pfmx supplied the event, because one of the others needs it */
 };
 
 /* Encode one event without giving it a counter, as a kernel that does so itself needs. */
@@ -387,8 +401,11 @@ struct pfmx_cover {
 
 /* Array elements past their counts are unset. */
 struct pfmx_config {
+    /* The events that pfmx adds come after the caller's, and are included in event_count. */
     unsigned event_count, pmc_count, pmd_count, enable_count;
     bool needs_pebs_buffer;
+    bool needs_svm;        /* AMD: a guest or host bit is set, which counts only while SVM is on */
+    uint32_t sibling_idle; /* counters that the other SMT thread must leave off */
     struct pfmx_encoding events[PFMX_MAX_EVENTS];
     struct pfmx_register pmcs[PFMX_MAX_REGISTERS];
     struct pfmx_register pmds[PFMX_MAX_REGISTERS]; /* the events' counters come first, in order */

@@ -18,7 +18,18 @@ static int code_of_fault(const struct pfmx_pmu *pmu, enum fault fault)
         return pmu->family == FAMILY_AMD        ? PFMLIB_ERR_BADHOST
                : pmu->family == FAMILY_NETBURST ? PFMLIB_ERR_EVTINCOMP
                                                 : PFMLIB_ERR_NOTSUPP;
+    case FAULT_REFUSED:
+        return PFMLIB_ERR_NOTSUPP;
+    case FAULT_MISSING_METRIC:
+        return PFMLIB_ERR_UMASK;
+    case FAULT_NO_GUEST:
+        return PFMLIB_ERR_BADHOST;
+    case FAULT_METRICS_DISAGREE:
+    case FAULT_NO_MARKER:
+    case FAULT_LONE_CHAIN:
+        return PFMLIB_ERR_FEATCOMB;
     case FAULT_MASKS_DISAGREE:
+    case FAULT_SPLIT_RESPONSE:
     case FAULT_UNCORE_LEVEL:
     case FAULT_NO_COUNTER:
     case FAULT_NOT_PRECISE:
@@ -143,7 +154,7 @@ static int run_job(const struct dispatch *dispatch, struct job *job)
         return code_of_fault(pmu, fault);
     job->count = dispatch->count;
     for (unsigned i = 0; i < job->count; i++) {
-        fault = resolve(&job->target, &dispatch->events[i], &job->events[i]);
+        fault = pfmx_resolve(&job->target, &dispatch->events[i], &job->events[i]);
         if (fault && (!status || status == PFMLIB_ERR_NOASSIGN ||
                       code_of_fault(pmu, fault) == PFMLIB_ERR_INVAL))
             status = code_of_fault(pmu, fault);

@@ -73,7 +73,7 @@ static void narrow(const struct problem *p, struct state *state, uint32_t *domai
         domains[event] =
             p->counters[event] & (p->routed & BIT(event) ? UINT32_MAX : ~state->selectors);
     FOR_EACH_BIT(event, p->routed) {
-        uint8_t *open = &state->choices.of[event];
+        uint16_t *open = &state->choices.of[event];
         uint32_t reach = 0, blocks = 0;
 
         FOR_EACH_BIT(r, *open) {

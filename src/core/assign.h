@@ -7,7 +7,7 @@
 
 /* For each event, bit r is set while it may take its route r. */
 struct choices {
-    uint8_t of[PFMX_MAX_EVENTS];
+    uint16_t of[PFMX_MAX_EVENTS];
 };
 
 struct problem {

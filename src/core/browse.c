@@ -29,7 +29,8 @@ enum pfmx_status pfmx_pmu_info(const struct pfmx_pmu *pmu, const struct pfmx_opt
         .general = target.present & (pmu->general_max | pmu->uncore),
         .fixed = target.present & pmu->fixed_max,
         .first_fixed = pmu->first_fixed,
-        .counter_width = pmu->counter_width,
+        .counter_width = target.options->target.counter_width ? target.options->target.counter_width
+                                                              : pmu->counter_width,
         .modifiers = pmu->modifiers,
         .units = pmu->units,
     };
@@ -88,6 +89,16 @@ enum pfmx_status pfmx_entry_at(const struct pfmx_pmu *pmu, const struct pfmx_opt
         .hidden =
             definition->flags & IS_HIDDEN || (pmu->rules & RULE_ABSENT_EVENTS_VANISH &&
                                               definition->cpuid_mask & processor->absent_events),
+        .cmask = (uint8_t)extract(select_of(own), pmu->modifier_bits[PFMX_MOD_CMASK]),
+        .invert = select_of(own) & pmu->modifier_bits[PFMX_MOD_INVERT],
+        .edge = select_of(own) & pmu->modifier_bits[PFMX_MOD_EDGE],
+        .any_thread = select_of(own) & pmu->modifier_bits[PFMX_MOD_ANY_THREAD],
+        .equal = select_of(own) & pmu->modifier_bits[PFMX_MOD_EQUAL],
+        .extra = definition->route_count && pfmx_routes[definition->routes].claim == CLAIM_SHARED
+                     ? definition->extra
+                     : 0,
+        .errata = pfmx_notes + definition->errata,
+        .refusal = pfmx_notes + definition->refusal,
     };
     if (definition->flags & IS_FIRMWARE &&
         processor->firmware_events[definition->itanium.firmware].counters)

@@ -147,7 +147,7 @@ static enum fault parse_perf_event(struct parser *parser, struct decoder *decode
         return FAULT_NO_PERF_CODE;
     input->kind = PFMX_INPUT_PERF;
     add_unnumbered(input, "config", perf.config);
-    if (perf.config1 || parser->has_config1)
+    if (perf.config1 || parser->event->config1_term)
         add_unnumbered(input, "config1", perf.config1);
     return FAULT_NONE;
 }

@@ -24,6 +24,21 @@ static inline void emit_enables(const struct job *job, uint32_t used, struct pfm
     config->enable_count = count;
 }
 
+/* What must hold outside these registers for the counts to be right. */
+static inline void emit_cautions(const struct job *job, struct pfmx_config *config)
+{
+    const uint64_t *bits = job->target.pmu->modifier_bits;
+    uint64_t selects = 0;
+    uint32_t leaking = 0;
+
+    for (unsigned i = 0; i < job->total; i++) {
+        selects |= job->events[i].select;
+        leaking |= (uint32_t)((job->events[i].flags & IS_LEAKY) != 0) << job->solution.counters[i];
+    }
+    config->needs_svm = selects & (bits[PFMX_MOD_GUEST] | bits[PFMX_MOD_HOST]);
+    config->sibling_idle = job->target.options->target.smt_off ? 0 : leaking;
+}
+
 static inline void emit_cover(const struct pfmx_cover *cover, struct pfmx_cover *out)
 {
     if (cover->register_count)
@@ -38,9 +53,9 @@ static ALWAYS_INLINE void emit(const struct job *restrict job, bool whole,
     const struct pfmx_pmu *pmu = job->target.pmu;
     uint32_t used = 0;
 
-    config->event_count = config->pmd_count = job->count;
+    config->event_count = config->pmd_count = job->total;
     config->pmc_count = 0;
-    for (unsigned i = 0; i < job->count; i++) {
+    for (unsigned i = 0; i < job->total; i++) {
         unsigned counter = job->solution.counters[i];
 
         config->pmds[i] = describe_register(job, pmd_row(pmu, counter), counter, 0);
@@ -49,6 +64,7 @@ static ALWAYS_INLINE void emit(const struct job *restrict job, bool whole,
             encode_perf(pmu, &job->events[i], &config->events[i].perf);
             config->events[i].counters = job->events[i].counters;
             config->events[i].counter = counter;
+            config->events[i].added = i >= job->count;
         }
     }
     if (whole) {
@@ -57,6 +73,7 @@ static ALWAYS_INLINE void emit(const struct job *restrict job, bool whole,
         }
         emit_enables(job, used, config);
         config->needs_pebs_buffer = job->flags & IS_SAMPLED;
+        emit_cautions(job, config);
     }
     emit_cover(&job->code, &config->code);
     emit_cover(&job->data, &config->data);

@@ -19,7 +19,7 @@ enum pfmx_status pfmx_encode(const struct pfmx_pmu *pmu, const char *events,
         if (job.count == PFMX_MAX_EVENTS)
             return refuse_excess(&request, &job, error);
         if ((fault = parse_event(&parser)) ||
-            (fault = blame_all(&parser, resolve(&job.target, &event, &job.events[job.count]))))
+            (fault = blame_all(&parser, pfmx_resolve(&job.target, &event, &job.events[job.count]))))
             return pfmx_report(&request, fault, job.count, parser.blamed, error);
         job.count++;
     }

@@ -70,6 +70,7 @@ enum pfmx_status pfmx_event_resolve(const struct pfmx_pmu *pmu, const struct pfm
     }
     encode_perf(pmu, &resolved, &encoding->perf);
     encoding->counters = resolved.counters;
+    encoding->added = false;
     encoding->counter = first_counter(encoding->counters, pmu->first_fixed);
     return PFMX_OK;
 }

@@ -22,6 +22,11 @@ static uint32_t drop_bystanders(struct job *job, uint32_t events)
             continue;
 
         struct resolved dropped = job->events[--i];
+
+        /* Its CHAIN would pass to another event. */
+        if (i + 1 < job->count && job->events[i + 1].flags & IS_CHAIN)
+            continue;
+
         size_t following = (job->count - i - 1) * sizeof dropped;
 
         memmove(&job->events[i], &job->events[i + 1], following);
@@ -95,7 +100,7 @@ static struct stakes survey(const struct job *job)
     uint32_t domains[PFMX_MAX_EVENTS];
     uint8_t unused[PFMX_MAX_EVENTS];
 
-    for (unsigned i = 0; i < job->count; i++) {
+    for (unsigned i = 0; i < job->total; i++) {
         const struct resolved *event = &job->events[i];
 
         domains[i] = event->counters & job->usable;
@@ -110,13 +115,15 @@ static struct stakes survey(const struct job *job)
             }
         }
     }
-    stakes.counters_suffice = match_counters(domains, job->count, 0, unused);
+    stakes.counters_suffice = match_counters(domains, job->total, 0, unused);
     return stakes;
 }
 
 static void explain_alone(struct text *text, const struct job *job, struct stakes stakes)
 {
-    if (!stakes.counters) {
+    if (job->total > job->count) {
+        pfmx_text_add(text, "needs a free general counter, and another for its helper event");
+    } else if (!stakes.counters) {
         pfmx_text_add(text, "needs a counter that this target does not have");
     } else if (!stakes.counters_suffice) {
         pfmx_text_add(text, "can use only ");
@@ -135,7 +142,11 @@ static void explain_rivals(struct text *text, const struct job *job, struct stak
 {
     uint32_t open = stakes.counters & job->usable;
 
-    if (!stakes.counters_suffice) {
+    if (job->flags & IS_CHAIN) {
+        pfmx_text_add(text, "compete for ");
+        add_counters(text, job->usable & job->target.pmu->general_max);
+        pfmx_text_add(text, ", where a chained event takes an even one and the next");
+    } else if (!stakes.counters_suffice) {
         pfmx_text_add(text, job->count == 2 ? "both need " : "compete for ");
         add_counters(text, open);
     } else if (job->flags & IS_TAKEN_ALONE) {
@@ -186,8 +197,9 @@ static void add_advice(struct text *text, struct job *job)
     const struct pfmx_options *options = job->target.options;
     struct pfmx_options freed = *options;
     uint32_t usable = job->target.usable;
-    uint32_t smt_counters =
-        options->target.counters ? 0 : pmu->general_smt_off & ~job->target.present;
+    uint32_t smt_counters = ((options->target.counters ? 0 : pmu->general_smt_off) |
+                             (pmu->fixed_smt_off & ~pmu->fixed)) &
+                            ~job->target.present;
 
     if (job->count < 2)
         return;
@@ -201,9 +213,30 @@ static void add_advice(struct text *text, struct job *job)
     job->target.options = options;
 }
 
+static enum pfmx_status report_markers(const struct request *request, const struct job *job,
+                                       struct pfmx_error *error)
+{
+    const struct marker_row *markers = &pfmx_markers[job->target.pmu->markers];
+    enum pfmx_status status = refuse(request, FAULT_NO_MARKER, job->blamed_event, error);
+    struct text text = { error->message, sizeof error->message, strlen(error->message) };
+    unsigned named = 0;
+
+    FOR_EACH_BIT(marker, pfmx_missing_markers(job, job->blamed_event)) {
+        if (markers[marker].given_by == named)
+            continue;
+        pfmx_text_add(&text, !named ? "" : markers[marker].alternative ? " or " : " and ");
+        named = markers[marker].given_by;
+        pfmx_text_add(&text, pfmx_notes + named);
+    }
+    pfmx_text_finish(&text);
+    return status;
+}
+
 enum pfmx_status pfmx_report_fit(const struct request *request, struct job *job, enum fault fault,
                                  struct pfmx_error *error)
 {
+    if (error && fault == FAULT_NO_MARKER)
+        return report_markers(request, job, error);
     if (!error || !is_conflict(fault))
         return refuse(request, fault, job->blamed_event, error);
 

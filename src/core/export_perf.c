@@ -13,9 +13,14 @@ static enum pfmx_status check(struct exporter *x)
         return inexpressible(x, NO_EVENT, "perf has no raw codes for the events of this PMU");
     if (x->target.options->use)
         return inexpressible(x, NO_EVENT, "perf's event list cannot set up the LBR or IBS");
-    for (unsigned i = 0; i < x->config.event_count; i++)
-        if (!x->config.events[i].perf.valid)
+    for (unsigned i = 0; i < x->config.event_count; i++) {
+        const struct pfmx_perf *perf = &x->config.events[i].perf;
+
+        if (!perf->valid)
             return inexpressible(x, i, "perf has no raw code for an uncore or IBS event");
+        if (perf->refusal)
+            return inexpressible(x, i, perf->refusal);
+    }
     return PFMX_OK;
 }
 
@@ -30,19 +35,10 @@ static void add_letters(struct text *text, const struct pfmx_perf *perf)
     pfmx_text_add(text, perf->exclude_host ? "" : "H");
 }
 
-/* Such a code could be a word, and perf takes "read" for an event's name if any PMU has one. */
-static bool is_all_letters(uint64_t code)
-{
-    while ((code & 0xf) > 9)
-        code >>= 4;
-    return code == 0;
-}
-
 static void add_event(struct text *text, struct span name, const struct pfmx_perf *perf)
 {
     if (!name.length && !perf->config1) {
-        pfmx_text_add(text, perf->config > 0xff && is_all_letters(perf->config) ? "r0" : "r");
-        pfmx_text_hex(text, perf->config);
+        pfmx_text_raw_code(text, perf->config);
         pfmx_text_add(text, ":");
     } else {
         pfmx_text_bytes(text, name.start, name.length);

@@ -26,6 +26,7 @@
     X(NAME_EXPECTED, SYNTAX, "a name is missing") \
     X(UNEXPECTED, SYNTAX, "unexpected @") \
     X(UNCLOSED, SYNTAX, "the closing / is missing") \
+    X(UNCLOSED_QUOTE, SYNTAX, "the closing ' is missing") \
     X(BAD_NUMBER, SYNTAX, "@ is not a decimal or 0x number of at most 64 bits") \
     X(VALUE_EXPECTED, SYNTAX, "@ needs a value, after =") \
     X(NO_VALUE, SYNTAX, "give a select value, a perf code or register=value pairs") \
@@ -40,6 +41,14 @@
     X(UNKNOWN_TERM, MASK, "@ is neither an event of # nor a term that it takes") \
     X(MISSING_MASK, MISSING_MASK, "the event needs a mask") \
     X(MISSING_PART, MISSING_MASK, "an offcore event needs both a request and a response") \
+    X(MISSING_VALUE, MISSING_MASK, \
+      "the event counts nothing without a value in its extra MSR; name a mask, or give the " \
+      "term offcore_rsp, frontend or snoop_rsp") \
+    X(MISSING_METRIC, MISSING_MASK, "the event counts nothing without a replay metric as a mask") \
+    X(SPLIT_RESPONSE, MASK_COMBINATION, \
+      "on # local memory is split between LOCAL_DRAM and REMOTE_CACHE_FWD; name both or neither") \
+    X(METRICS_DISAGREE, MASK_COMBINATION, \
+      "the hardware would count every pairing of these metrics' bits; measure them in two runs") \
     X(VALUE_MASKS, MASK_COMBINATION, \
       "together these masks would count something else; name the event once for each") \
     X(MASKS_DISAGREE, MASK_COMBINATION, \
@@ -55,14 +64,20 @@
     X(NOT_PRECISE, MODIFIER, "PEBS cannot sample this event at this precise level") \
     X(FILTERED_PEBS, MODIFIER, "on # PEBS does not combine with c, i, e or t") \
     X(TSX_COMBINATION, MODIFIER, "intx and intxcp do not combine with t or with PEBS") \
-    X(NEEDS_PEBS, MODIFIER, "load latency counts only with PEBS on") \
+    X(NEEDS_PEBS, MODIFIER, "the event counts only with PEBS on") \
+    X(OTHER_TERM, MODIFIER, "the term is for another kind of MSR than this event's") \
+    X(INVALID_BITS, RANGE, "the value sets bits that the event's MSR does not have on #") \
+    X(REFUSED, UNSUPPORTED, "") \
+    X(NO_GUEST, UNSUPPORTED, "without SVM there is no guest to count") \
+    X(LONE_CHAIN, COMPANION, "it must follow the event whose overflows it is to count") \
+    X(NO_MARKER, COMPANION, "it counts only what another event marks; add ") \
     X(OUT_OF_RANGE, RANGE, "@ is out of range") \
     X(TOO_WIDE, RANGE, "a value does not fit its field on #") \
     X(UNKNOWN_BITS, RANGE, "the code sets bits that # does not have") \
     X(UNSUPPORTED, UNSUPPORTED, "this processor cannot count the event") \
     X(LACKING, UNSUPPORTED, "this processor lacks any-thread or TSX counting, which it needs") \
     X(BAD_LEVELS, OPTION, "# cannot count at the privilege levels of the options") \
-    X(BAD_TARGET, OPTION, "# does not have that many counters, or those addresses") \
+    X(BAD_TARGET, OPTION, "# does not have the target's counters, addresses or kernel level") \
     X(NO_UNIT, OPTION, "# lacks a unit that the options use") \
     X(BAD_SETTING, OPTION, "a unit's setting does not fit its field on #") \
     X(NO_UOP_SAMPLING, OPTION, "IBS on # cannot count micro-ops") \

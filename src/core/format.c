@@ -52,7 +52,7 @@ static void add_modifier(struct text *text, const char *before, const char *name
 static bool matters(const struct pfmx_event *event, const struct resolved *base, unsigned modifier)
 {
     return event->values[modifier] ||
-           (modifier == PFMX_MOD_PRECISE && base->flags & IS_LOAD_LATENCY);
+           (modifier == PFMX_MOD_PRECISE && base->flags & (IS_LOAD_LATENCY | IS_PRECISE_STORE));
 }
 
 static void add_colon_form(struct text *text, const struct pfmx_pmu *pmu,
@@ -60,8 +60,7 @@ static void add_colon_form(struct text *text, const struct pfmx_pmu *pmu,
                            const char *separator)
 {
     if (event->index == PFMX_BY_NUMBER) {
-        pfmx_text_add(text, "r");
-        pfmx_text_hex(text, base->select);
+        pfmx_text_raw_code(text, base->select);
     } else {
         add_name(text, pmu, event, separator);
     }
@@ -131,7 +130,7 @@ static size_t spell(const struct pfmx_pmu *pmu, const struct pfmx_event *event,
     base.levels = canonical || event->given & LEVEL_MODIFIERS
                       ? (uint8_t)pfmx_event_levels(&target, event, base.flags)
                       : 0;
-    (event->config1 ? add_slash_form : add_colon_form)(
+    (event->config1 || event->config1_term ? add_slash_form : add_colon_form)(
         &text, pmu, event, &base,
         canonical || event->mask_count != 1 ? ":"
                                             : mask_separator(pmu, event->index, event->masks[0]));

@@ -13,6 +13,7 @@ struct job {
     struct resolved events[PFMX_MAX_EVENTS];
 
     /* The rest is set by pfmx_fit. */
+    unsigned total;      /* `count`, and the events that it adds after those */
     uint32_t flags;      /* of all the events */
     uint32_t routed;     /* the events that have routes */
     uint32_t usable;     /* the counters that the units leave */
@@ -26,6 +27,14 @@ struct job {
 
 /* Check the rules on the whole set, and assign its counters. */
 enum fault pfmx_fit(struct job *job);
+
+/* The rules on events that count only beside another. Markers narrow the events' `counters`. */
+RARE void pfmx_add_latency_helper(struct job *job);
+RARE enum fault pfmx_check_markers(struct job *job, uint32_t *counters);
+RARE enum fault pfmx_check_chains(struct job *job);
+
+/* The markers that an event wants, and that no event of the job gives. */
+RARE unsigned pfmx_missing_markers(const struct job *job, unsigned event);
 
 /* Write out a job that fits. */
 void pfmx_emit(const struct job *job, struct pfmx_config *config);
@@ -49,6 +58,7 @@ static inline void encode_perf(const struct pfmx_pmu *pmu, const struct resolved
     perf->exclude_host = event->only == ONLY_GUEST;
     perf->exclude_guest = event->only == ONLY_HOST;
     perf->precise_ip = event->precise;
+    perf->refusal = event->linux_refusal ? pfmx_notes + event->linux_refusal : NULL;
 }
 
 /* Claim a register whose use does not depend on the assignment. Claims must agree on its value. */

@@ -24,6 +24,7 @@ const char *pfmx_status_name(enum pfmx_status status)
         [PFMX_E_OPTION] = "bad_option",
         [PFMX_E_NO_ASSIGNMENT] = "no_assignment",
         [PFMX_E_SYSTEM] = "system",
+        [PFMX_E_COMPANION] = "missing_companion",
     };
 
     return (unsigned)status < COUNT_OF(names) ? names[status] : "unknown";

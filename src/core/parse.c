@@ -1,5 +1,6 @@
 /* The colon form, [pmu::]EVENT{:attribute}, and the raw form, rHEX{:attribute}. */
 #include "core/parse.h"
+#include "core/resolve.h"
 
 #include <string.h>
 
@@ -21,14 +22,20 @@ static enum fault parse_numeric_mask(struct parser *parser)
         return fault;
     if (event->index == PFMX_BY_NUMBER)
         return blame(parser, word, FAULT_NUMBER_WITH_MASK);
-    if (!(pmu->rules & RULE_VENDOR_MASKS)) {
-        fault = pfmx_add_masks_by_code(pmu, event, value);
-        if (fault != FAULT_UNKNOWN_MASK)
-            return blame(parser, word, fault);
-    }
 
     const struct event_row *row = event_row(pmu, event->index);
 
+    if (!(pmu->rules & RULE_VENDOR_MASKS)) {
+        bool stands_alone = event->mask_count == 0 && row->traits & ROW_ONE_CODE;
+        struct resolved joined;
+
+        fault = pfmx_add_masks_by_code(pmu, event, value);
+        /* A number forces its value, even if the masks that make it up would not join. */
+        if (!fault && stands_alone && pfmx_combine_masks(pmu, event, &joined))
+            event->mask_count = 0;
+        else if (fault != FAULT_UNKNOWN_MASK)
+            return blame(parser, word, fault);
+    }
     if (!(row->traits & ROW_ONE_CODE))
         return blame(parser, word, FAULT_UNKNOWN_MASK);
     if (event->mask_count > 0)
@@ -87,6 +94,20 @@ static ALWAYS_INLINE enum fault parse_attributes(struct parser *parser)
     return FAULT_NONE;
 }
 
+/* Letters alone are more likely a mistyped name, unless the vendor lists that code. */
+static bool read_raw_code(const struct pfmx_pmu *pmu, struct span name, uint64_t *config)
+{
+    struct span digits = { name.start + 1, name.length - 1 };
+
+    if (!pmu->config_bits || *name.start != 'r' || digits.length > 16 ||
+        !pfmx_read_digits(digits, 16, config))
+        return false;
+    for (size_t i = 0; i < digits.length; i++)
+        if (digits.start[i] <= '9')
+            return true;
+    return pfmx_is_listed(pmu, *config);
+}
+
 /* A portable name or a raw code, where the PMU has no event of that name. */
 static enum fault parse_other_name(struct parser *parser)
 {
@@ -105,9 +126,7 @@ static enum fault parse_other_name(struct parser *parser)
 
         if (pfmx_parse_named(&inner))
             return blame(parser, name, FAULT_UNKNOWN_EVENT);
-    } else if (!parser->pmu->config_bits || *name.start != 'r' || name.length > 1 + 16 ||
-               !pfmx_read_digits((struct span){ name.start + 1, name.length - 1 }, 16,
-                                 &parser->event->config)) {
+    } else if (!read_raw_code(parser->pmu, name, &parser->event->config)) {
         return blame(parser, name, FAULT_UNKNOWN_EVENT);
     }
     parser->cursor = end_of(name);
@@ -176,13 +195,36 @@ enum fault pfmx_parse_otherwise(struct parser *parser, const char *text, enum fa
     return FAULT_NONE;
 }
 
+static void unpack_flags(const struct pfmx_pmu *pmu, struct pfmx_event *event, uint32_t modifiers)
+{
+    bool named = event->given & modifiers;
+
+    FOR_EACH_BIT(modifier, modifiers) {
+        if (!named && event->config & pmu->modifier_bits[modifier])
+            give_modifier(event, modifier, 1);
+        event->config &= ~pmu->modifier_bits[modifier];
+    }
+}
+
+void pfmx_unpack_select(const struct pfmx_pmu *pmu, struct pfmx_event *event)
+{
+    if (!(pmu->rules & RULE_PASTED_SELECTS))
+        return;
+    event->config &= ~pmu->select_base;
+    unpack_flags(pmu, event, LEVEL_MODIFIERS);
+    unpack_flags(pmu, event, BIT(PFMX_MOD_GUEST) | BIT(PFMX_MOD_HOST));
+}
+
 size_t pfmx_event_length(const char *list)
 {
     size_t length = 0;
 
     if (!list)
         return 0;
-    for (bool in_terms = false; list[length] && (in_terms || list[length] != ','); length++)
-        in_terms ^= list[length] == '/';
+    for (bool in_terms = false, quoted = false; list[length] && (in_terms || list[length] != ',');
+         length++) {
+        quoted ^= in_terms && list[length] == '\'';
+        in_terms ^= !quoted && list[length] == '/';
+    }
     return length;
 }

@@ -11,7 +11,6 @@ struct parser {
     struct pfmx_event *event;
     struct span blamed;   /* after a fault */
     const char *last;     /* from last_eight */
-    bool has_config1;     /* perf's terms gave one, which the event cannot show if it is 0 */
     uint16_t least, most; /* after FAULT_OUT_OF_RANGE */
 };
 
@@ -54,6 +53,7 @@ static inline void clear_event(struct pfmx_event *event)
     event->mask_count = 0;
     event->given = 0;
     event->config = event->config1 = 0;
+    event->config1_term = TERM_NONE;
 }
 
 /* Repeats are dropped. */
@@ -79,6 +79,9 @@ static inline bool ends_event(char c)
 /* Go on after pfmx_parse_named has not taken all of the event at `text`, and gave `fault`. */
 RARE enum fault pfmx_parse_otherwise(struct parser *parser, const char *text, enum fault fault);
 
+/* People paste whole select values, whose levels hold unless the text names others. */
+RARE void pfmx_unpack_select(const struct pfmx_pmu *pmu, struct pfmx_event *event);
+
 /*
  * Parse one event, with the blanks around it. On success the cursor is at a comma or the end.
  * Prefixes and blanks are rare, and either stops the plain reading, so that is tried first.
@@ -91,8 +94,11 @@ static inline enum fault parse_event(struct parser *parser)
 
     enum fault fault = pfmx_parse_named(parser);
 
-    return fault || !ends_event(*parser->cursor) ? pfmx_parse_otherwise(parser, text, fault)
-                                                 : FAULT_NONE;
+    if (fault || !ends_event(*parser->cursor))
+        fault = pfmx_parse_otherwise(parser, text, fault);
+    if (!fault && parser->event->index == PFMX_BY_NUMBER)
+        pfmx_unpack_select(parser->pmu, parser->event);
+    return fault;
 }
 
 /* Whether Linux gives the PMU a folder of that name. */

@@ -1,6 +1,5 @@
 /* perf's slash form, pmu/term{,term}/letters. */
 #include "core/parse.h"
-#include "core/resolve.h"
 
 /* What the terms have set so far. */
 struct terms {
@@ -35,25 +34,40 @@ static enum fault parse_config_field(struct parser *parser, struct terms *terms,
     return FAULT_NONE;
 }
 
-static enum fault parse_config1(struct parser *parser, struct span key)
+static enum fault parse_config1(struct parser *parser, struct span key, enum extra_term term)
 {
+    struct pfmx_event *event = parser->event;
     uint64_t value;
     enum fault fault = parse_term_value(parser, key, &value);
 
     if (fault)
         return fault;
-    if (parser->has_config1 && parser->event->config1 != value)
+    if (event->config1_term &&
+        (event->config1 != value || (term != TERM_CONFIG1 && event->config1_term != TERM_CONFIG1 &&
+                                     term != event->config1_term)))
         return blame(parser, key, FAULT_TWO_VALUES);
-    parser->has_config1 = true;
-    parser->event->config1 = value;
+    if (term > event->config1_term)
+        event->config1_term = (uint8_t)term;
+    event->config1 = value;
     return FAULT_NONE;
 }
 
-/* The label of name=, which may be quoted. */
-static void skip_label(struct parser *parser)
+/* The label of name=. A blank in it is a missing comma, unless the label is in single quotes. */
+static enum fault skip_label(struct parser *parser, const char *label)
 {
-    while (*parser->cursor && *parser->cursor != ',' && *parser->cursor != '/')
-        parser->cursor++;
+    bool quoted = *label == '\'';
+    const char *end = label + quoted;
+
+    while ((unsigned char)*end >= ' ' && *end != '\x7f' && *end != '\'' &&
+           (quoted || (*end != ',' && *end != '/' && *end != ' ' && *end != '=')))
+        end++;
+    if (quoted && *end != '\'')
+        return blame(parser, (struct span){ end, *end != '\0' },
+                     *end ? FAULT_UNEXPECTED : FAULT_UNCLOSED_QUOTE);
+    if (end == label + quoted)
+        return blame(parser, (struct span){ end, 0 }, FAULT_NAME_EXPECTED);
+    parser->cursor = end + quoted;
+    return FAULT_NONE;
 }
 
 static enum fault parse_event_term(struct parser *parser, struct terms *terms)
@@ -62,10 +76,33 @@ static enum fault parse_event_term(struct parser *parser, struct terms *terms)
 
     if (*end_of(name) == '=')
         return blame(parser, name, FAULT_UNKNOWN_TERM);
-    if (terms->has_name || terms->config_set)
+    if (!terms->has_name && !terms->config_set) {
+        terms->has_name = true;
+        return pfmx_parse_named(parser);
+    }
+
+    /* A second event contradicts the first, but any other word is just unknown. */
+    struct pfmx_event second;
+    struct parser trial = { .pmu = parser->pmu, .cursor = name.start, .event = &second };
+
+    clear_event(&second);
+    switch (pfmx_parse_named(&trial)) {
+    case FAULT_UNKNOWN_EVENT:
+        return blame(parser, name, FAULT_UNKNOWN_TERM);
+    case FAULT_NAME_EXPECTED:
+        return blame(parser, name, FAULT_NAME_EXPECTED);
+    default:
         return blame(parser, name, FAULT_TWO_VALUES);
-    terms->has_name = true;
-    return pfmx_parse_named(parser);
+    }
+}
+
+static enum extra_term config1_term(struct span key)
+{
+    return pfmx_spells(key, "config1")       ? TERM_CONFIG1
+           : pfmx_spells(key, "offcore_rsp") ? TERM_OFFCORE_RSP
+           : pfmx_spells(key, "frontend")    ? TERM_FRONTEND
+           : pfmx_spells(key, "snoop_rsp")   ? TERM_SNOOP_RSP
+                                             : TERM_NONE;
 }
 
 static enum fault parse_term(struct parser *parser, struct terms *terms)
@@ -80,36 +117,21 @@ static enum fault parse_term(struct parser *parser, struct terms *terms)
         return parse_config_field(parser, terms, key, pmu->umask_bits);
     if (pfmx_spells(key, "config"))
         return parse_config_field(parser, terms, key, UINT64_MAX);
-    if (pmu->family == FAMILY_INTEL && pmu->numbered_count &&
-        (pfmx_spells(key, "config1") || pfmx_spells(key, "offcore_rsp") ||
-         pfmx_spells(key, "frontend")))
-        return parse_config1(parser, key);
+    if (pmu->family == FAMILY_INTEL && pmu->numbered_count && config1_term(key))
+        return parse_config1(parser, key, config1_term(key));
     if (pfmx_spells(key, "period"))
         return parse_term_value(parser, key, &ignored);
-    if (pfmx_spells(key, "name") && *end_of(key) == '=') {
-        skip_label(parser);
-        return FAULT_NONE;
-    }
+    if (pfmx_spells(key, "name") && *end_of(key) == '=')
+        return skip_label(parser, end_of(key) + 1);
     if (pfmx_find_modifier(key) != PFMX_MOD_COUNT)
         return pfmx_parse_modifier(parser);
     return parse_event_term(parser, terms);
-}
-
-/* A parsed event cannot tell config1=0 from no config1, so resolving would miss this. */
-static bool zeroes_preset(const struct parser *parser)
-{
-    const struct pfmx_event *event = parser->event;
-    struct resolved named;
-
-    return parser->has_config1 && !event->config1 && event->index != PFMX_BY_NUMBER &&
-           !pfmx_combine_masks(parser->pmu, event, &named) && named.extra;
 }
 
 enum fault pfmx_parse_terms(struct parser *parser)
 {
     struct terms terms = { 0 };
 
-    parser->has_config1 = false;
     for (char next = ','; next == ','; parser->cursor++) {
         skip_blanks(parser);
 
@@ -128,8 +150,6 @@ enum fault pfmx_parse_terms(struct parser *parser)
             return blame(parser, (struct span){ parser->cursor - 1, 0 }, FAULT_NO_EVENTS);
         parser->event->config = terms.config;
     }
-    if (zeroes_preset(parser))
-        return blame(parser, (struct span){ NULL, 0 }, FAULT_PRESET);
 
     enum fault fault = pfmx_parse_letters(parser);
 

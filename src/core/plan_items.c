@@ -75,7 +75,7 @@ static enum pfmx_status merge_events(struct pfmx_planner *p, struct pfmx_plan_er
     for (uint32_t i = 0; i < p->request.count; i++) {
         struct distinct *event = &p->events[p->distinct_count];
         enum fault fault = pfmx_event_is_sound(target->pmu, &p->request.events[i])
-                               ? resolve(target, &p->request.events[i], &event->resolved)
+                               ? pfmx_resolve(target, &p->request.events[i], &event->resolved)
                                : FAULT_BAD_EVENT;
 
         if (fault)

@@ -113,8 +113,20 @@ static void add_choices(struct text *text, const struct request *request, enum f
         parser.cursor = pfmx_event_span(request->list, index).start;
         parse_event(&parser);
     }
+
+    const struct pfmx_event *event = request->list ? &parsed : &request->events[index];
+    struct resolved resolved;
+
     if (fault == FAULT_MISSING_MASK) {
-        add_masks(text, request->pmu, request->list ? &parsed : &request->events[index]);
+        add_masks(text, request->pmu, event);
+        return;
+    }
+    if (fault == FAULT_REFUSED) {
+        if (event->index == PFMX_BY_NUMBER)
+            pfmx_resolve_number(request->pmu, event->config, &resolved);
+        else
+            pfmx_combine_masks(request->pmu, event, &resolved);
+        pfmx_text_add(text, pfmx_notes + resolved.refusal);
         return;
     }
     pfmx_text_add(text, "; give ");

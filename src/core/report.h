@@ -29,10 +29,11 @@ static inline struct request request_of_events(const struct pfmx_pmu *pmu,
 enum pfmx_status pfmx_fault_status(enum fault fault);
 const char *pfmx_fault_message(enum fault fault);
 
-/* The messages of these faults end with what the event could have had, so they need an event. */
+/* The messages of these faults end with what the event could have had or why not, so they need an
+ * event. */
 static inline bool has_choices(enum fault fault)
 {
-    return fault == FAULT_MISSING_MASK || fault == FAULT_OUT_OF_RANGE;
+    return fault == FAULT_MISSING_MASK || fault == FAULT_OUT_OF_RANGE || fault == FAULT_REFUSED;
 }
 
 /* Report a fault of event `index`, or of none (NO_EVENT). `blamed` may have a NULL start. */

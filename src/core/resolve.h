@@ -22,6 +22,10 @@ struct resolved {
     uint16_t routes;
     uint8_t route_count;
     uint8_t levels, precise, only;
+    bool vouched;           /* the vendor lists its very config, so PEBS takes its filters */
+    uint16_t gives, wants;  /* markers */
+    uint16_t linux_refusal; /* in pfmx_notes */
+    uint16_t refusal;       /* likewise, after FAULT_REFUSED */
 };
 
 /* The first step of resolving: the event with its masks, before any modifier. */
@@ -31,6 +35,18 @@ enum fault pfmx_combine_masks(const struct pfmx_pmu *pmu, const struct pfmx_even
 /* The same step for an event given by number. */
 RARE enum fault pfmx_resolve_number(const struct pfmx_pmu *pmu, uint64_t config,
                                     struct resolved *out);
+
+/*
+ * Take the counters of the config that modifiers have made. An event with a name keeps its own,
+ * unless it has become another listed event.
+ */
+RARE void pfmx_inherit_counters(const struct pfmx_pmu *pmu, bool by_number, struct resolved *out);
+
+/* Whether the vendor lists an event with just this config, with a name or without. */
+RARE bool pfmx_is_listed(const struct pfmx_pmu *pmu, uint64_t config);
+
+/* The row of a code that has a register of its own beside the select, or NULL. */
+RARE const struct numbered_route *pfmx_find_numbered(const struct pfmx_pmu *pmu, uint64_t config);
 
 /* Whether an event that a caller built is within the PMU's tables. */
 bool pfmx_event_is_sound(const struct pfmx_pmu *pmu, const struct pfmx_event *event);
@@ -50,6 +66,11 @@ static inline void adopt_definition(struct resolved *restrict out,
     out->distributed_counters = definition->intel.distributed;
     out->routes = definition->routes;
     out->route_count = definition->route_count;
+    out->vouched = false;
+    out->gives = definition->gives;
+    out->wants = definition->wants;
+    out->linux_refusal = definition->linux_refusal;
+    out->refusal = definition->refusal;
 }
 
 static inline void adopt_row(struct resolved *restrict out, const struct mask_row *row)
@@ -60,7 +81,8 @@ static inline void adopt_row(struct resolved *restrict out, const struct mask_ro
 
 /* Definitions with these flags need their family's attention even without a modifier. */
 #define REFINED_FLAGS                                                                              \
-    (IS_PART | IS_UNCORE | IS_LOAD_LATENCY | IS_SPAN_LIMITED | IS_FIRMWARE | IS_IBS)
+    (IS_PART | IS_UNCORE | IS_LOAD_LATENCY | IS_SPAN_LIMITED | IS_FIRMWARE | IS_IBS | IS_REPLAY |  \
+     IS_PRECISE_STORE | IS_FIXED_IF_PRESENT)
 
 /* The fixed counters that count just what this select does. */
 uint32_t pfmx_twin_counters(const struct pfmx_pmu *pmu, uint64_t select);
@@ -75,31 +97,6 @@ static inline void settle(const struct target *target, uint64_t base, struct res
 
 enum fault pfmx_resolve(const struct target *target, const struct pfmx_event *event,
                         struct resolved *out);
-
-/* The same, without a call for the usual event: one row of the table, with nothing to add. */
-static ALWAYS_INLINE enum fault resolve(const struct target *target, const struct pfmx_event *event,
-                                        struct resolved *restrict out)
-{
-    const struct pfmx_pmu *pmu = target->pmu;
-
-    if (event->given || event->config1 || event->mask_count > 1 || event->index == PFMX_BY_NUMBER)
-        return pfmx_resolve(target, event, out);
-
-    const struct event_row *row = event_row(pmu, event->index);
-
-    adopt_row(out, event->mask_count ? mask_row(pmu, row, event->masks[0]) : &row->own);
-    if (out->flags & (REFINED_FLAGS | IS_HIDDEN | IS_UNSUPPORTED) ||
-        out->definition->cpuid_mask & target->options->target.absent_events ||
-        (target->options->target.lacks && out->definition->select_high) ||
-        ((row->traits & ROW_NEEDS_MASK) != 0) > event->mask_count)
-        return pfmx_resolve(target, event, out);
-    out->levels = target->levels;
-    out->precise = out->only = 0;
-    if (pmu->rules & RULE_TWINS_BY_ENCODING)
-        out->counters |= pfmx_twin_counters(pmu, out->select);
-    settle(target, target->select, out);
-    return FAULT_NONE;
-}
 
 /* Keep only the counters that also suit another definition. */
 static inline void narrow_counters(struct resolved *out, const struct definition *definition)

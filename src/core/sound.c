@@ -8,7 +8,8 @@ bool pfmx_event_is_sound(const struct pfmx_pmu *pmu, const struct pfmx_event *ev
     if (by_number ? !pmu->config_bits || event->mask_count
                   : event->index >= pmu->event_count || event->config)
         return false;
-    if (event->mask_count > PFMX_MAX_MASKS || event->given & ~pmu->modifiers)
+    if (event->mask_count > PFMX_MAX_MASKS || event->given & ~pmu->modifiers ||
+        event->config1_term > TERM_SNOOP_RSP)
         return false;
     for (unsigned i = 0; i < event->mask_count; i++)
         if (event->masks[i] >= event_row(pmu, event->index)->mask_count)

@@ -21,36 +21,46 @@ enum family {
 };
 
 /* The flags of a definition. events/README.md explains those that a table sets. */
+#define IS_HIDDEN               (UINT32_C(1) << 0) /* only there to keep the classic indexes */
+#define IS_UNSUPPORTED          (UINT32_C(1) << 1) /* found by name, but this processor cannot count it */
+#define IS_DEPRECATED           (UINT32_C(1) << 2)
+#define IS_PART                 (UINT32_C(1) << 3) /* half of an offcore value: a request or a response */
+#define IS_REPLAY               (UINT32_C(1) << 4) /* `extra` is a NetBurst replay metric */
+#define IS_IN_SET               (UINT32_C(1) << 5) /* it belongs to an Itanium event set */
+#define IS_UNCORE               (UINT32_C(1) << 6)
+#define IS_LOAD_LATENCY         (UINT32_C(1) << 7)
+#define IS_OPEN_LATENCY         (UINT32_C(1) << 8) /* `extra` is only the default threshold */
+#define IS_PRECISE_STORE        (UINT32_C(1) << 9)
+#define IS_WANTS_PEBS           (UINT32_C(1) << 10)
+#define IS_TAKEN_ALONE          (UINT32_C(1) << 11)
+#define IS_IBS                  (UINT32_C(1) << 12)
+#define IS_SPAN_LIMITED         (UINT32_C(1) << 13)
+#define IS_FILTER_OPCODE        (UINT32_C(1) << 14)
+#define IS_FILTER_CODE_RANGE    (UINT32_C(1) << 15)
+#define IS_FILTER_DATA_RANGE    (UINT32_C(1) << 16)
+#define IS_BRANCH_TRACE         (UINT32_C(1) << 17)
+#define IS_CANCEL               (UINT32_C(1) << 18)
+#define IS_RETIRED              (UINT32_C(1) << 19)
+#define IS_TAGGED               (UINT32_C(1) << 20)
+#define IS_PREFETCH             (UINT32_C(1) << 21)
+#define IS_FETCH_OR_PREFETCH    (UINT32_C(1) << 22)
+#define IS_NEEDS_CHANNEL_1_IDLE (UINT32_C(1) << 23)
+#define IS_IEAR                 (UINT32_C(1) << 24)
+#define IS_DEAR                 (UINT32_C(1) << 25)
+#define IS_FIRMWARE             (UINT32_C(1) << 26)
+#define IS_SAMPLED              (UINT32_C(1) << 27) /* of a resolved event: PEBS is on */
+#define IS_UNCHECKED            (UINT32_C(1) << 28) /* of a resolved event: Itanium's filters may ignore it \
+                                                     */
+#define IS_FIXED_IF_PRESENT                                                                        \
+    (UINT32_C(1) << 29)              /* general counters serve only for want of the fixed one */
+#define IS_CHAIN (UINT32_C(1) << 30) /* it counts the overflows of the event before it */
+#define IS_LEAKY (UINT32_C(1) << 31) /* its counts reach the other SMT thread's counter */
+
+/* The traits of a definition. */
 enum {
-    IS_HIDDEN = 1 << 0,      /* only there to keep the classic indexes */
-    IS_UNSUPPORTED = 1 << 1, /* found by name, but this processor cannot count it */
-    IS_DEPRECATED = 1 << 2,
-    IS_PART = 1 << 3,   /* half of an offcore value: a request or a response */
-    IS_REPLAY = 1 << 4, /* `extra` is a NetBurst replay metric */
-    IS_IN_SET = 1 << 5, /* it belongs to an Itanium event set */
-    IS_UNCORE = 1 << 6,
-    IS_LOAD_LATENCY = 1 << 7,
-    IS_OPEN_LATENCY = 1 << 8, /* `extra` is only the default threshold */
-    IS_PRECISE_STORE = 1 << 9,
-    IS_WANTS_PEBS = 1 << 10,
-    IS_TAKEN_ALONE = 1 << 11,
-    IS_IBS = 1 << 12,
-    IS_SPAN_LIMITED = 1 << 13,
-    IS_FILTER_OPCODE = 1 << 14,
-    IS_FILTER_CODE_RANGE = 1 << 15,
-    IS_FILTER_DATA_RANGE = 1 << 16,
-    IS_BRANCH_TRACE = 1 << 17,
-    IS_CANCEL = 1 << 18,
-    IS_RETIRED = 1 << 19,
-    IS_TAGGED = 1 << 20,
-    IS_PREFETCH = 1 << 21,
-    IS_FETCH_OR_PREFETCH = 1 << 22,
-    IS_NEEDS_CHANNEL_1_IDLE = 1 << 23,
-    IS_IEAR = 1 << 24,
-    IS_DEAR = 1 << 25,
-    IS_FIRMWARE = 1 << 26,
-    IS_SAMPLED = 1 << 27,   /* of a resolved event: PEBS is on */
-    IS_UNCHECKED = 1 << 28, /* of a resolved event: Itanium's filters may ignore it */
+    ENTRY_FLAG = 1 << 0,   /* its unit mask is a union of flags, which an OR keeps apart */
+    ENTRY_ALONE = 1 << 1,  /* it joins no other mask */
+    ENTRY_HAS_KIN = 1 << 2 /* modifiers can turn it into a listed event with other limits */
 };
 
 /*
@@ -62,11 +72,16 @@ struct definition {
     uint64_t extra; /* its value for a shared register */
     uint32_t counters;
     uint32_t flags;
+    uint32_t defaulted; /* bits of the select that only fill a field that no mask has set */
+    uint32_t closed;    /* the fields with such a default that it sets itself */
     uint16_t code_high;
-    uint16_t defaulted;  /* bits of the select that only fill a field that no mask has set */
     uint16_t routes;     /* first of pfmx_routes */
     uint8_t route_count; /* 0 if a counter is all that it needs */
     uint8_t cpuid_mask;  /* the bit of CPUID.0xA:EBX that denies it */
+    uint8_t traits;
+    uint8_t choice;        /* unless 0, masks with the same one join only if they are equal */
+    uint16_t gives, wants; /* markers: bit n stands for the PMU's nth */
+    uint16_t refusal, linux_refusal, errata; /* in pfmx_notes */
     union {
         struct {
             uint32_t precise;     /* counters that can sample it */
@@ -77,6 +92,9 @@ struct definition {
             uint32_t span_counters;
             uint8_t span_groups[4];
         } amd;
+        struct {
+            uint32_t early_counters; /* unless 0, those left with PFMX_LACKS_SECOND_IOQ */
+        } netburst;
         struct {
             uint8_t umask, max_increment, channel, ear_mode, thread_type;
             uint8_t group, set;
@@ -93,11 +111,12 @@ enum claim {
     CLAIM_NEEDS      /* the event needs another to have chosen its set in that selector */
 };
 
-#define MAX_ROUTES 4
+#define MAX_ROUTES 16
 
 /* One way to a counter: with each of `counters`, it stands for a placement. */
 struct route {
     uint64_t compared; /* bits of `extra` that events on the same register must agree on */
+    uint64_t valid;    /* bits that a shared register takes; others can fault */
     uint32_t counters;
     uint32_t blocks; /* counters that no other event may then use */
     uint16_t code;   /* unless 0, replaces the select's event code and unit mask */
@@ -105,12 +124,38 @@ struct route {
     uint8_t claim;   /* enum claim */
 };
 
-/* The routes of an event that is given by number. */
+/* perf's terms for config1. Each but the first suits one kind of register. */
+enum extra_term {
+    TERM_NONE,
+    TERM_CONFIG1,
+    TERM_OFFCORE_RSP,
+    TERM_FRONTEND,
+    TERM_SNOOP_RSP,
+    TERM_LDLAT
+};
+
+/* The routes of an event that is given by number. Its own comes first. */
 struct numbered_route {
     uint16_t code; /* unit mask and event code */
     uint16_t routes;
     uint8_t route_count;
-    bool load_latency;
+    uint8_t term; /* enum extra_term */
+};
+
+/* What holds for every config whose `bits` lie between `first` and `last`, listed or not. */
+struct code_rule {
+    uint64_t bits, first, last;
+    uint32_t counters; /* for a config that no listed event has; all ones if it says nothing */
+    uint32_t flags;
+    uint16_t refusal, linux_refusal; /* in pfmx_notes */
+    bool listed;                     /* the vendor lists these codes, with no name */
+};
+
+/* Some events count only what another event of the set marks for them. */
+struct marker_row {
+    uint32_t counters; /* one of the events that give it must be on these */
+    uint16_t given_by; /* in pfmx_notes: event text */
+    bool alternative;  /* of the alternatives that an event wants, any one will do */
 };
 
 struct mask_row {
@@ -228,7 +273,9 @@ enum {
     RULE_DEAR_STOPS_TRACE = 1 << 10,
     RULE_MATCHER2_NEEDS_RETIRED = 1 << 11,
     RULE_MATCHERS_BAR_CHANNELS = 1 << 12,
-    RULE_FETCH_KINDS = 1 << 13
+    RULE_FETCH_KINDS = 1 << 13,
+    RULE_PASTED_SELECTS = 1 << 14,
+    RULE_KERNEL_AT_EL2 = 1 << 15
 };
 
 /* Which of libpfm 3.10's structs holds the model parameters. */
@@ -250,7 +297,8 @@ enum vendor {
     VENDOR_INTEL,
     VENDOR_AMD,
     VENDOR_ARM,
-    VENDOR_IA64
+    VENDOR_IA64,
+    VENDOR_HYGON
 };
 
 /*
@@ -285,7 +333,7 @@ struct pfmx_pmu {
     uint32_t modifiers; /* bit n for modifier n */
 
     uint32_t general, general_smt_off, general_max; /* the first by default */
-    uint32_t fixed, fixed_max;
+    uint32_t fixed, fixed_smt_off, fixed_max;
     uint32_t others; /* uncore counters and IBS units */
     uint32_t uncore;
     uint32_t precise_fixed; /* the fixed counters that can do PEBS */
@@ -299,14 +347,20 @@ struct pfmx_pmu {
     uint64_t code_bits, umask_bits;
     uint64_t agreed_bits;  /* an event's masks must agree on these */
     uint64_t request_bits; /* of an offcore value; the rest is the response */
+    uint64_t paired_bits;  /* of an offcore value: masks must set all of them or none */
     uint64_t merge_select; /* what turns a counter into the upper half of its neighbour */
 
-    uint16_t numbered, numbered_count; /* in pfmx_numbered_routes */
-    uint16_t aliases, alias_count;     /* in pfmx_aliases */
-    uint16_t any_thread_codes[4];      /* unless all 0, the only events that take `t` */
-    uint32_t fine_page;                /* Itanium: 0 without filter channels */
-    uint8_t role_pmc[ROLE_COUNT];      /* NO_PMC where it has none */
-    uint8_t role_order[ROLE_COUNT];    /* the roles that it has, in their order of output */
+    uint16_t numbered, numbered_count;    /* in pfmx_numbered_routes */
+    uint16_t code_rules, code_rule_count; /* in pfmx_code_rules */
+    uint16_t markers, marker_count;       /* in pfmx_markers */
+    uint16_t chain_routes;                /* of an event that a CHAIN follows */
+    uint16_t chain_route_count;
+    uint16_t latency_helper;        /* unless 0, the code that must count beside load latency */
+    uint16_t aliases, alias_count;  /* in pfmx_aliases */
+    uint16_t any_thread_codes[4];   /* unless all 0, the only events that take `t` */
+    uint32_t fine_page;             /* Itanium: 0 without filter channels */
+    uint8_t role_pmc[ROLE_COUNT];   /* NO_PMC where it has none */
+    uint8_t role_order[ROLE_COUNT]; /* the roles that it has, in their order of output */
     uint8_t role_count;
     uint8_t counter_width;
 
@@ -333,7 +387,7 @@ struct pmu_name_row {
 /* True for the bytes of a word: letters, digits and the underscore. */
 extern const bool pfmx_word_bytes[256];
 /* Offset 0 of each pool is "", and eight bytes can be read from any offset. */
-extern const char pfmx_names[], pfmx_sentences[], pfmx_templates[];
+extern const char pfmx_names[], pfmx_sentences[], pfmx_templates[], pfmx_notes[];
 extern const struct pfmx_pmu pfmx_pmus[PMU_COUNT];
 extern const struct pmu_name_row pfmx_pmu_names[PMU_NAME_COUNT];
 extern const struct cpu_row pfmx_cpus[CPU_ROW_COUNT];
@@ -343,6 +397,8 @@ extern const struct definition pfmx_definitions[];
 extern const struct description pfmx_descriptions[];
 extern const struct route pfmx_routes[];
 extern const struct numbered_route pfmx_numbered_routes[];
+extern const struct code_rule pfmx_code_rules[];
+extern const struct marker_row pfmx_markers[];
 extern const struct alias_row pfmx_aliases[];
 extern const struct register_row pfmx_registers[];
 extern const struct field_row pfmx_fields[];

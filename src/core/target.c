@@ -7,7 +7,9 @@ static enum fault count_counters(struct target *target)
     const struct pfmx_pmu *pmu = target->pmu;
     const struct pfmx_target *wanted = &target->options->target;
     uint32_t general = wanted->smt_off ? pmu->general_smt_off : pmu->general;
-    uint32_t fixed = wanted->has_fixed_counters ? wanted->fixed_counters : pmu->fixed;
+    uint32_t fixed = wanted->has_fixed_counters ? wanted->fixed_counters
+                     : wanted->smt_off          ? pmu->fixed_smt_off
+                                                : pmu->fixed;
 
     if (wanted->counters) {
         if (wanted->counters > count_bits(pmu->general_max))
@@ -47,11 +49,14 @@ enum fault pfmx_apply_options(struct target *target)
 
     if (options->use & ~target->pmu->units)
         return FAULT_NO_UNIT;
+    if (options->target.kernel_el > (target->pmu->rules & RULE_KERNEL_AT_EL2 ? 2u : 0u) ||
+        options->target.counter_width > 64)
+        return FAULT_BAD_TARGET;
     if (options->levels) {
         if (!are_countable(target->pmu, options->levels))
             return FAULT_BAD_LEVELS;
         target->levels = (uint8_t)options->levels;
-        target->select = select_of_levels(target->pmu, options->levels);
+        target->select = select_on_target(target, options->levels);
     }
     if (options->target.addresses != PFMX_ADDRESSES_DEFAULT && choose_addresses(target))
         return FAULT_BAD_TARGET;

@@ -31,6 +31,14 @@ static inline uint64_t select_of_levels(const struct pfmx_pmu *pmu, unsigned lev
     return select;
 }
 
+/* A kernel at EL2 runs at the level that the registers know as the hypervisor's. */
+static inline uint64_t select_on_target(const struct target *target, unsigned levels)
+{
+    if (levels & PFMX_LEVEL_KERNEL && target->options->target.kernel_el == 2)
+        levels |= PFMX_LEVEL_HYPERVISOR;
+    return select_of_levels(target->pmu, levels);
+}
+
 enum fault pfmx_apply_options(struct target *target);
 
 static inline enum fault init_target(struct target *target, const struct pfmx_pmu *pmu,

@@ -17,6 +17,8 @@ void pfmx_text_add(struct text *text, const char *string);
 RARE void pfmx_text_decimal(struct text *text, uint32_t value);
 /* Lower case, with no prefix. */
 void pfmx_text_hex(struct text *text, uint64_t value);
+/* rHEX, with a 0 before digits that are all letters, lest they be read as a word. */
+void pfmx_text_raw_code(struct text *text, uint64_t config);
 /* What goes before item `index` of `count` in an English list. */
 RARE void pfmx_text_separator(struct text *text, unsigned index, unsigned count);
 

@@ -12,3 +12,13 @@ void pfmx_text_hex(struct text *text, uint64_t value)
     } while (value);
     pfmx_text_bytes(text, digits + first, sizeof digits - first);
 }
+
+void pfmx_text_raw_code(struct text *text, uint64_t config)
+{
+    bool all_letters = config != 0;
+
+    for (uint64_t rest = config; rest; rest >>= 4)
+        all_letters &= (rest & 0xf) > 9;
+    pfmx_text_add(text, all_letters ? "r0" : "r");
+    pfmx_text_hex(text, config);
+}

@@ -3,6 +3,17 @@
 
 #define IBS_PERIOD_UNIT 16
 
+/* Either bit stops the count while SVM is off, so it is set only where it must be. */
+static enum fault confine_to_guest_or_host(const struct target *target, struct resolved *out)
+{
+    const uint64_t *bits = target->pmu->modifier_bits;
+    bool has_svm = !(target->options->target.lacks & PFMX_LACKS_SVM);
+
+    if (!has_svm || out->only == (ONLY_GUEST | ONLY_HOST))
+        out->select &= ~(bits[PFMX_MOD_GUEST] | bits[PFMX_MOD_HOST]);
+    return !has_svm && out->only == ONLY_GUEST ? FAULT_NO_GUEST : FAULT_NONE;
+}
+
 enum fault pfmx_amd_refine(const struct target *target, const struct pfmx_event *event,
                            struct resolved *out)
 {
@@ -17,7 +28,7 @@ enum fault pfmx_amd_refine(const struct target *target, const struct pfmx_event 
         if (spanned > 1)
             out->counters &= out->definition->amd.span_counters;
     }
-    return FAULT_NONE;
+    return confine_to_guest_or_host(target, out);
 }
 
 /* A unit that the options ask for is no longer free for a pseudo-event. */

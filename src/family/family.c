@@ -9,7 +9,7 @@ const struct family_ops pfmx_families[FAMILY_COUNT] = {
     [FAMILY_INTEL] = { pfmx_intel_refine, pfmx_intel_prepare, pfmx_intel_emit },
 #endif
 #if WITH_NETBURST
-    [FAMILY_NETBURST] = { NULL, pfmx_netburst_prepare, pfmx_netburst_emit },
+    [FAMILY_NETBURST] = { pfmx_netburst_refine, pfmx_netburst_prepare, pfmx_netburst_emit },
 #endif
 #if WITH_AMD
     [FAMILY_AMD] = { pfmx_amd_refine, pfmx_amd_prepare, pfmx_amd_emit },

@@ -27,6 +27,8 @@ enum fault pfmx_intel_refine(const struct target *target, const struct pfmx_even
 RARE enum fault pfmx_intel_prepare(struct job *job);
 void pfmx_intel_emit(const struct job *job, uint32_t used, struct pfmx_config *config);
 
+enum fault pfmx_netburst_refine(const struct target *target, const struct pfmx_event *event,
+                                struct resolved *out);
 enum fault pfmx_netburst_prepare(struct job *job);
 void pfmx_netburst_emit(const struct job *job, uint32_t used, struct pfmx_config *config);
 

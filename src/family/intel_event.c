@@ -55,12 +55,12 @@ static enum fault apply_latency(const struct pfmx_pmu *pmu, const struct pfmx_ev
         return FAULT_TOO_WIDE;
     if (!(event->given & BIT(PFMX_MOD_PRECISE)))
         out->precise = 1;
+    if (!has_threshold && !out->extra)
+        out->extra = MIN_LATENCY;
     if (!(pmu->rules & RULE_OPTIONAL_LATENCY))
         return out->precise ? FAULT_NONE : FAULT_NEEDS_PEBS;
 
     /* The classic API lets Nehalem's event go without PEBS, or with a threshold of 0 for none. */
-    if (!has_threshold && !out->extra)
-        out->extra = MIN_LATENCY;
     if (!out->precise && threshold)
         return FAULT_NEEDS_PEBS;
     if (!out->precise || !out->extra) {
@@ -74,8 +74,10 @@ static enum fault apply_precise(const struct pfmx_pmu *pmu, const struct pfmx_ev
                                 struct resolved *out)
 {
     uint64_t filters = pmu->config_bits & ~(pmu->code_bits | pmu->umask_bits);
-    /* The vendor's own filtered entries are fine, but no number can prove that it is one. */
-    uint64_t vouched = event->index == PFMX_BY_NUMBER ? 0 : out->definition->select_high;
+    /* The vendor's own filtered entries are fine. */
+    uint64_t vouched = out->vouched                     ? out->select
+                       : event->index == PFMX_BY_NUMBER ? 0
+                                                        : out->definition->select_high;
     uint32_t samplers =
         out->precise == MAX_PRECISE ? out->distributed_counters : out->precise_counters;
 
@@ -88,6 +90,18 @@ static enum fault apply_precise(const struct pfmx_pmu *pmu, const struct pfmx_ev
     return FAULT_NONE;
 }
 
+/* Where the fixed counter exists, perf must get that counter's own code. */
+static void prefer_fixed(const struct target *target, struct resolved *out)
+{
+    const struct pfmx_pmu *pmu = target->pmu;
+
+    FOR_EACH_BIT(counter, out->definition->counters & target->present & pmu->fixed_max) {
+        out->counters &= BIT(counter);
+        out->select &= ~(pmu->code_bits | pmu->umask_bits);
+        out->select |= pmd_row(pmu, counter)->pmd.pseudo;
+    }
+}
+
 enum fault pfmx_intel_refine(const struct target *target, const struct pfmx_event *event,
                              struct resolved *out)
 {
@@ -97,10 +111,19 @@ enum fault pfmx_intel_refine(const struct target *target, const struct pfmx_even
     if (out->flags & IS_PART &&
         !(out->extra & pmu->request_bits && out->extra & ~pmu->request_bits))
         return FAULT_MISSING_PART;
+    if (out->flags & IS_PART && out->extra & pmu->paired_bits && ~out->extra & pmu->paired_bits)
+        return FAULT_SPLIT_RESPONSE;
     if (out->flags & IS_UNCORE && out->levels != (PFMX_LEVEL_KERNEL | PFMX_LEVEL_USER))
         return FAULT_UNCORE_LEVEL;
 
     out->precise = (uint8_t)modifier_value(event, PFMX_MOD_PRECISE);
+    if (out->flags & IS_PRECISE_STORE && !out->precise) {
+        if (event->given & BIT(PFMX_MOD_PRECISE))
+            return FAULT_NEEDS_PEBS;
+        out->precise = 1;
+    }
+    if (out->flags & IS_FIXED_IF_PRESENT)
+        prefer_fixed(target, out);
     if ((fault = apply_latency(pmu, event, out)) || (fault = check_filters(target, event, out)))
         return fault;
     return out->precise ? apply_precise(pmu, event, out) : FAULT_NONE;

@@ -54,7 +54,7 @@ static NEVER_INLINE void emit_fixed_control(const struct job *job, struct pfmx_c
     const struct pfmx_pmu *pmu = job->target.pmu;
     uint64_t value = 0;
 
-    for (unsigned i = 0; i < job->count; i++) {
+    for (unsigned i = 0; i < job->total; i++) {
         const struct resolved *event = &job->events[i];
         uint64_t bits =
             (event->levels & PFMX_LEVEL_KERNEL ? FIXED_KERNEL : 0) |
@@ -72,7 +72,7 @@ static NEVER_INLINE void emit_fixed_control(const struct job *job, struct pfmx_c
 static inline void emit_selects(const struct job *job, uint32_t counters,
                                 struct pfmx_config *config)
 {
-    for (unsigned i = 0; i < job->count; i++)
+    for (unsigned i = 0; i < job->total; i++)
         if (counters & BIT(job->solution.counters[i]))
             emit_pmc(job, control_of(job, i), job->events[i].select, config);
 }
@@ -82,7 +82,7 @@ static void adjust_selects(const struct job *job, struct pfmx_register *select)
 {
     const struct pfmx_pmu *pmu = job->target.pmu;
 
-    for (unsigned i = 0; i < job->count; i++) {
+    for (unsigned i = 0; i < job->total; i++) {
         if (!(pmu->general_max & BIT(job->solution.counters[i])))
             continue;
         select->value = routed_select(select->value, route_of(job, i));
@@ -106,7 +106,7 @@ static uint64_t pebs_enable(const struct job *job)
     const struct pfmx_pmu *pmu = job->target.pmu;
     uint64_t value = 0;
 
-    for (unsigned i = 0; i < job->count; i++) {
+    for (unsigned i = 0; i < job->total; i++) {
         const struct resolved *event = &job->events[i];
         unsigned counter = job->solution.counters[i];
 

@@ -4,6 +4,35 @@
  */
 #include "family/family.h"
 
+/* The hardware counts every pairing of the two registers' bits, so one of them must agree. */
+static bool metrics_combine(const struct pfmx_pmu *pmu, const struct pfmx_event *event,
+                            uint64_t combined)
+{
+    uint64_t differing = 0;
+
+    for (unsigned i = 0; i < event->mask_count; i++) {
+        const struct mask_row *mask = mask_row(pmu, event_row(pmu, event->index), event->masks[i]);
+        uint64_t metric = definition_of(mask)->extra;
+
+        differing |= metric ? metric ^ combined : 0;
+    }
+    return !(uint32_t)differing || !(differing >> 32);
+}
+
+enum fault pfmx_netburst_refine(const struct target *target, const struct pfmx_event *event,
+                                struct resolved *out)
+{
+    uint32_t early_counters = out->definition->netburst.early_counters;
+
+    if (early_counters && target->options->target.lacks & PFMX_LACKS_SECOND_IOQ)
+        out->counters &= early_counters;
+    if (!(out->flags & IS_REPLAY))
+        return FAULT_NONE;
+    if (!out->extra)
+        return FAULT_MISSING_METRIC;
+    return metrics_combine(target->pmu, event, out->extra) ? FAULT_NONE : FAULT_METRICS_DISAGREE;
+}
+
 enum fault pfmx_netburst_prepare(struct job *job)
 {
     for (unsigned i = 0; i < job->count; i++) {

@@ -1,0 +1,153 @@
+/* Joins an event's masks, where their OR counts just what they count apart. */
+#include "core/resolve.h"
+
+static const struct mask_row *chosen_mask(const struct pfmx_pmu *pmu,
+                                          const struct pfmx_event *event, unsigned i)
+{
+    return mask_row(pmu, event_row(pmu, event->index), event->masks[i]);
+}
+
+/* The bits of the select that a mask sets even beside others. */
+static uint64_t own_bits(const struct mask_row *row)
+{
+    return select_of(row) & ~(uint64_t)definition_of(row)->defaulted;
+}
+
+/* What the unit masks of the chosen masks are like. */
+struct survey {
+    uint64_t differing;
+    bool all_flags, disjoint, has_zero;
+    bool barred; /* one of them joins no other, or two make one choice differently */
+};
+
+static struct survey survey_masks(const struct pfmx_pmu *pmu, const struct pfmx_event *event)
+{
+    struct survey survey = { .all_flags = true, .disjoint = true };
+    uint64_t seen = 0;
+
+    for (unsigned i = 0; i < event->mask_count; i++) {
+        const struct mask_row *row = chosen_mask(pmu, event, i);
+        const struct definition *mask = definition_of(row);
+        uint64_t umask = own_bits(row) & pmu->umask_bits;
+
+        survey.differing |= (own_bits(chosen_mask(pmu, event, 0)) & pmu->umask_bits) ^ umask;
+        survey.all_flags &= (mask->traits & ENTRY_FLAG) != 0;
+        survey.disjoint &= !(seen & umask);
+        survey.has_zero |= !umask;
+        survey.barred |= (mask->traits & ENTRY_ALONE) != 0;
+        seen |= umask;
+        for (unsigned j = 0; mask->choice && j < i; j++) {
+            const struct mask_row *other = chosen_mask(pmu, event, j);
+
+            survey.barred |=
+                definition_of(other)->choice == mask->choice && own_bits(other) != own_bits(row);
+        }
+    }
+    return survey;
+}
+
+/* Masks that are values may still hold a set of flags, within which alone they may differ. */
+static bool differ_in_one_part(const struct pfmx_pmu *pmu, const struct pfmx_event *event,
+                               uint64_t differing)
+{
+    const struct event_row *row = event_row(pmu, event->index);
+
+    for (size_t part = 0; part < COUNT_OF(row->flag_fields); part++) {
+        uint64_t field = 0;
+        bool fits =
+            deposit(&field, pmu->umask_bits, row->flag_fields[part]) && !(differing & ~field);
+
+        for (unsigned i = 0; fits && i < event->mask_count; i++)
+            fits = own_bits(chosen_mask(pmu, event, i)) & field;
+        if (fits)
+            return true;
+    }
+    return false;
+}
+
+static bool masks_join(const struct pfmx_pmu *pmu, const struct pfmx_event *event)
+{
+    bool are_values = event_row(pmu, event->index)->traits & ROW_VALUE_MASKS;
+    struct survey survey = survey_masks(pmu, event);
+
+    if (survey.barred)
+        return false;
+    /* libpfm 3.10's tables say which masks are values. Nehalem's join under a threshold. */
+    if (!(pmu->rules & RULE_VENDOR_MASKS))
+        return !are_values || (pmu->rules & RULE_CMASK_COMBINES_MASKS && survey.all_flags &&
+                               survey.disjoint && modifier_value(event, PFMX_MOD_CMASK));
+    /* Vendors do not, so only masks that are known to be flags join. The halves of an offcore
+     * value differ at most in the MSR that they prefer. */
+    if (!survey.differing || definition_of(chosen_mask(pmu, event, 0))->flags & IS_PART)
+        return true;
+    return !survey.has_zero &&
+           (are_values ? differ_in_one_part(pmu, event, survey.differing) : survey.all_flags);
+}
+
+/* A part of an offcore value that only one MSR has confines the whole value to that MSR. */
+static bool add_part(struct resolved *out, const struct mask_row *row)
+{
+    const struct definition *part = definition_of(row);
+
+    if (part->route_count < out->route_count) {
+        out->select = select_of(row);
+        out->routes = part->routes;
+        out->route_count = part->route_count;
+    }
+    return part->route_count > out->route_count || part->routes == out->routes;
+}
+
+static bool add_flag(const struct pfmx_pmu *pmu, struct resolved *out, const struct mask_row *row)
+{
+    const struct definition *mask = definition_of(row);
+
+    if ((select_of(row) ^ out->select) & pmu->agreed_bits || (mask->flags ^ out->flags) & IS_PART ||
+        (pmu->rules & RULE_VENDOR_MASKS && mask->extra != out->extra))
+        return false;
+    if (!out->route_count) {
+        out->routes = mask->routes;
+        out->route_count = mask->route_count;
+    }
+    out->select |= own_bits(row);
+    return !mask->route_count || mask->routes == out->routes;
+}
+
+RARE static enum fault add_further_masks(const struct pfmx_pmu *pmu, const struct pfmx_event *event,
+                                         struct resolved *out)
+{
+    uint64_t defaulted = out->definition->defaulted, closed = out->definition->closed;
+
+    if (!masks_join(pmu, event))
+        return FAULT_VALUE_MASKS;
+    out->select &= ~defaulted;
+    for (unsigned i = 1; i < event->mask_count; i++) {
+        const struct mask_row *row = chosen_mask(pmu, event, i);
+        const struct definition *mask = definition_of(row);
+
+        if (!(mask->flags & out->flags & IS_PART ? add_part(out, row) : add_flag(pmu, out, row)))
+            return FAULT_MASKS_DISAGREE;
+        out->extra |= mask->extra;
+        out->flags |= mask->flags;
+        narrow_counters(out, mask);
+        out->gives |= mask->gives;
+        out->wants |= mask->wants;
+        out->refusal = out->refusal ? out->refusal : mask->refusal;
+        defaulted |= mask->defaulted;
+        closed |= mask->closed;
+    }
+    out->select |= defaulted & ~closed;
+    return FAULT_NONE;
+}
+
+enum fault pfmx_combine_masks(const struct pfmx_pmu *pmu, const struct pfmx_event *event,
+                              struct resolved *out)
+{
+    const struct event_row *row = event_row(pmu, event->index);
+
+    if (event->mask_count == 0) {
+        adopt_row(out, &row->own);
+        return row->traits & ROW_NEEDS_MASK ? FAULT_MISSING_MASK : FAULT_NONE;
+    }
+    adopt_row(out, chosen_mask(pmu, event, 0));
+    return event->mask_count > 1 ? add_further_masks(pmu, event, out) : FAULT_NONE;
+}
