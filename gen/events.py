@@ -144,6 +144,7 @@ def load_events(
             event.definition = replace(default, code=event.definition.code)
         events.append(event)
     entries = [e for event in events for e in event.entries()]
-    for entry, definition in zip(entries, mark_kin([e.definition for e in entries], definer.hardware)):
+    marked = mark_kin([entry.definition for entry in entries], definer.hardware)
+    for entry, definition in zip(entries, marked):
         entry.definition = definition
     return events

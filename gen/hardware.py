@@ -79,9 +79,10 @@ class Hardware:
         self.roles = self.load_roles(pmu.table("roles"))
         implemented = sum(1 << number for number in self.pmcs)
         self.patterns = load_patterns(pmu.table("route"), implemented, self.extra)
-        # In the order of writing, so a family's come before those of one that extends it.
+        # In the order of writing, so a family's come first. A later row replaces one of its name.
         layers = [Section([layer]) for layer in pmu.layers]
-        self.enables = [load_enable(row) for layer in layers for row in layer.rows("enable")]
+        enables = [load_enable(row) for layer in layers for row in layer.rows("enable")]
+        self.enables = list({enable.name: enable for enable in enables}.values())
         if len(self.enables) > 2:
             raise pmu.fault("enable", "takes at most two registers")
         self.v6_by_default = (

@@ -38,13 +38,6 @@ include $(wildcard tests/*/rules.mk)
 
 check: $(CHECKS)
 
-CONFORMANCE = $(PYTHON) -B $(SHARED)/conformance
-check-conformance: all
-	$(CONFORMANCE)/check_classic.py $(BUILD)/libpfmx.so
-	$(CONFORMANCE)/check_modern.py $(BUILD)/pfmx
-	$(CONFORMANCE)/check_headers.py include
-	$(CONFORMANCE)/check_own_words.py events
-
 deps:
 	tests/install-packages $(sort $(PACKAGES))
 
@@ -71,4 +64,4 @@ lint: $(TIDY_STAMPS)
 	flake8 gen tests
 	mypy --strict --cache-dir $(BUILD)/mypy gen
 
-.PHONY: check $(CHECKS) check-conformance deps coverage lint
+.PHONY: check $(CHECKS) deps coverage lint

@@ -201,7 +201,7 @@ static struct step route_counters(const struct problem *p, const struct choices 
 
 static bool is_own_claim(const struct route *route)
 {
-    return route->claim == CLAIM_NONE || route->claim == CLAIM_EXCLUSIVE;
+    return route->claim == CLAIM_NONE || route->claim == CLAIM_EXCLUSIVE || route->blocks;
 }
 
 /* The branch where the register holds the step's claim, or its event takes the step. */

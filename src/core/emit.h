@@ -68,6 +68,9 @@ static ALWAYS_INLINE void emit(const struct job *restrict job, bool whole,
         }
     }
     if (whole) {
+        for (unsigned i = 1; job->flags & IS_CHAIN && i < job->count; i++)
+            if (job->events[i].flags & IS_CHAIN)
+                config->events[i - 1].counters &= job->events[i].counters >> 1;
         FOR_EACH_BIT(i, pmu->merge_select ? job->routed : 0) {
             used |= route_of(job, i)->blocks;
         }

@@ -1,0 +1,32 @@
+# The reference cases of $(SHARED), which is not part of the project.
+CASES = $(SHARED)/conformance
+CONFORMANCE = $(PYTHON) -B $(CASES)
+CONFORMANCE_CHECKS := $(addprefix conformance-,classic modern kernel faults cpuid headers words)
+
+check-conformance: $(CONFORMANCE_CHECKS)
+$(CONFORMANCE_CHECKS): all
+
+conformance-classic:
+	$(CONFORMANCE)/check_classic.py $(BUILD)/libpfmx.so
+
+conformance-modern:
+	@rm -rf $(BUILD)/modern-cases
+	$(PYTHON) -B tests/conformance/undisputed.py $(CASES)/modern $(BUILD)/modern-cases
+	$(CONFORMANCE)/check_modern.py $(BUILD)/pfmx $(BUILD)/modern-cases/*.gz
+
+conformance-kernel:
+	$(CONFORMANCE)/check_modern.py $(BUILD)/pfmx $(CASES)/kernel/*.gz
+
+conformance-faults:
+	$(CONFORMANCE)/check_reports.py $(BUILD)/pfmx $(CASES)/faults.jsonl
+
+conformance-cpuid:
+	$(CONFORMANCE)/check_cpuid.py $(BUILD)/pfmx
+
+conformance-headers:
+	$(CONFORMANCE)/check_headers.py include
+
+conformance-words:
+	$(CONFORMANCE)/check_own_words.py events
+
+.PHONY: check-conformance $(CONFORMANCE_CHECKS)
