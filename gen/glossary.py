@@ -42,6 +42,12 @@ def use(text: Text) -> str:
     return text.words
 
 
+def add_texts(texts: dict[tuple[str, str], Text], more: dict[tuple[str, str], Text]) -> None:
+    for key, text in more.items():
+        if texts.setdefault(key, text) is not text:
+            raise text.section.fault(text.key, "described twice")
+
+
 class Glossary:
     def __init__(self, folder: Path, name: str) -> None:
         self.name = name
@@ -73,8 +79,8 @@ class Glossary:
 
     def read_entry(self, section: Section, kinds: list[str], texts: Texts) -> None:
         section.allow(["about", "include", "except", *kinds])
-        texts.general.update(self.read_kinds(section, kinds))
-        texts.included = [self.groups[name] for name in section.choices("include", self.groups)]
+        add_texts(texts.general, self.read_kinds(section, kinds))
+        texts.included += [self.groups[name] for name in section.choices("include", self.groups)]
         for exception in section.rows("except"):
             exception.allow(["about", "pmus", *kinds])
             differing = self.read_kinds(exception, kinds)
@@ -87,10 +93,9 @@ class Glossary:
         self.read_entry(file.table("offcore"), ["request", "response"], self.offcore)
         events = file.table("event")
         for name in events.keys():
-            if name.lower() in self.events:
-                raise events.fault(name, "described twice")
-            self.events[name.lower()] = Texts()
-            self.read_entry(events.table(name), ["mask", "variant"], self.events[name.lower()])
+            # An entry with no `about` adds masks to another file's.
+            texts = self.events.setdefault(name.lower(), Texts())
+            self.read_entry(events.table(name), ["mask", "variant"], texts)
 
     def find_event(self, model: str, name: str) -> tuple[Texts, Description] | None:
         """The entry that describes a name, as a whole or as STEM_VARIANT."""
@@ -124,7 +129,8 @@ class Glossary:
         entry, description = found
         if mask is None:
             return description
-        own = entry.find(model, "mask", mask)
+        # As in event strings, a dotted mask is the same as its spelling with underscores.
+        own = entry.find(model, "mask", mask) or entry.find(model, "mask", mask.replace(".", "_"))
         return (use(own), "") if own else self.find_offcore(model, mask)
 
     def check_all_used(self) -> None:

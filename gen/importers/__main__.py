@@ -6,11 +6,11 @@ from pathlib import Path
 
 from gen.catalog import Catalog
 from gen.hardware import Hardware
-from gen.importers import amd, arm, intel, writer
+from gen.importers import amd, arm, intel, intel_old, writer
 from gen.importers.corrections import correct
 from gen.source import Section, TableError
 
-READERS = {"intel": intel.read, "amd": amd.read, "arm": arm.read}
+READERS = {"intel": intel.read, "intel-old": intel_old.read, "amd": amd.read, "arm": arm.read}
 MARKER = "# Below this line, python3 -m gen.importers writes everything.\n"
 
 
@@ -35,16 +35,16 @@ def import_tables(catalog: Catalog, vendor: str, root: Path, wanted: list[str]) 
         if wanted and model not in wanted and header.values.get("base") not in wanted:
             continue
         section = catalog.with_family(header)
+        hardware = Hardware(section)
         try:
-            imported = READERS[vendor](root, section, Hardware(section))
+            imported = READERS[vendor](root, section, hardware)
         except (AttributeError, KeyError, TypeError, ValueError) as error:
             raise TableError(f"{root}: not {vendor}'s data for {model}: {error!r}") from None
         corrections = catalog.folder / "corrections" / f"{vendor}.toml"
         if corrections.exists():
             correct(imported, model, catalog.file(corrections))
-        body = writer.write(
-            imported, section.table("defaults").values, catalog.base_listing(header)
-        )
+        defaults, base = section.table("defaults").values, catalog.base_listing(header)
+        body = writer.write(imported, defaults, base, hardware.request_bits)
         texts[model] = f"{header_of(path)}{MARKER}\n{body}"
         catalog.files[path] = Section.parse(texts[model], path)
     return texts

@@ -20,9 +20,9 @@ MATRIX_EVENT = "OFFCORE_RESPONSE"
 
 
 class Reader:
-    def __init__(self, settings: Section, hardware: Hardware) -> None:
+    def __init__(self, hardware: Hardware, pebs_key: str) -> None:
         self.hardware = hardware
-        self.pebs_key = settings.choice("pebs_key", ("PEBS", "CollectPEBSRecord"))
+        self.pebs_key = pebs_key
         # What each code claims: its pattern, and its MSR among the pattern's.
         self.claims = {
             code: (name, route)
@@ -103,14 +103,12 @@ class Reader:
         return keys
 
 
-def add_open_latency(imported: Imported) -> None:
-    """LOAD_LATENCY is LOAD_LATENCY_GT_4 with any threshold."""
+def add_open_latency(imported: Imported, name: str, like: str) -> None:
+    """The mask `name` is the mask `like` with any threshold."""
     for masks in imported.events.values():
-        if "LOAD_LATENCY_GT_4" in masks:
-            masks.setdefault(
-                "LOAD_LATENCY", masks["LOAD_LATENCY_GT_4"] | {"extra": DEFAULT_LATENCY}
-            )
-            masks["LOAD_LATENCY"]["open_latency"] = True
+        if like in masks:
+            masks.setdefault(name, masks[like] | {"extra": DEFAULT_LATENCY})
+            masks[name]["open_latency"] = True
 
 
 def add_matrix(imported: Imported, path: Path, settings: Section, hardware: Hardware) -> None:
@@ -174,9 +172,7 @@ def add_architectural(imported: Imported, settings: Section, hardware: Hardware)
         imported.events[name] = {"": best | {"deprecated": False, "wants_pebs": False}}
 
 
-def read(root: Path, model: Section, hardware: Hardware) -> Imported:
-    settings = model.table("import")
-    reader = Reader(settings, hardware)
+def read_files(root: Path, settings: Section, reader: Reader) -> Imported:
     imported = Imported()
     for path in (root / name for name in settings.list_of("files", str)):
         data = read_json(path)
@@ -188,7 +184,14 @@ def read(root: Path, model: Section, hardware: Hardware) -> Imported:
                 imported.add(name, reader.convert(entry), path)
             except (KeyError, ValueError) as error:
                 raise TableError(f"{path}: {name}: {error}") from None
-    add_open_latency(imported)
+    return imported
+
+
+def read(root: Path, model: Section, hardware: Hardware) -> Imported:
+    settings = model.table("import")
+    pebs_key = settings.choice("pebs_key", ("PEBS", "CollectPEBSRecord"))
+    imported = read_files(root, settings, Reader(hardware, pebs_key))
+    add_open_latency(imported, "LOAD_LATENCY", like="LOAD_LATENCY_GT_4")
     pool_twins(imported, settings, hardware)
     if "matrix" in settings:
         add_matrix(imported, root / settings.text("matrix"), settings, hardware)

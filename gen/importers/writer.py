@@ -16,7 +16,6 @@ HEX_KEYS = {"code", "umask", "extra"}
 # Select fields are ORed with the event's, so only these can be hoisted from its masks.
 HOISTED = ("code", "counters", "route", "pebs", "pebs_counters", "pdist", "taken_alone")
 HOISTED_WITH_PRODUCTS = (*HOISTED, "umask", "deprecated", "wants_pebs")
-REQUEST_BITS = 0xFFFF
 MIN_PRODUCTS = 40
 
 
@@ -64,15 +63,15 @@ def hoist(masks: dict[str, Keys], names: tuple[str, ...], defaults: Keys) -> Key
     return differences(defaults | own, defaults)
 
 
-def factor(masks: dict[str, Keys]) -> tuple[dict[str, int], dict[str, int]]:
+def factor(masks: dict[str, Keys], request_bits: int) -> tuple[dict[str, int], dict[str, int]]:
     """Requests and responses, if the vendor lists nearly every pair of them."""
     requests: dict[str, list[int]] = {}
     responses: dict[str, list[int]] = {}
     pairs = [(name, keys) for name, keys in masks.items() if "." in name and "=" not in name]
     for name, keys in pairs:
         request, _, response = name.partition(".")
-        requests.setdefault(request, []).append(int(keys.get("extra", 0)) & REQUEST_BITS)
-        responses.setdefault(response, []).append(int(keys.get("extra", 0)) & ~REQUEST_BITS)
+        requests.setdefault(request, []).append(int(keys.get("extra", 0)) & request_bits)
+        responses.setdefault(response, []).append(int(keys.get("extra", 0)) & ~request_bits)
     if len(pairs) < max(MIN_PRODUCTS, 0.8 * len(requests) * len(responses)):
         return {}, {}
     return (
@@ -81,7 +80,7 @@ def factor(masks: dict[str, Keys]) -> tuple[dict[str, int], dict[str, int]]:
     )
 
 
-def tabulate(entries: dict[str, Keys], defaults: Keys) -> Table:
+def tabulate(entries: dict[str, Keys], defaults: Keys, request_bits: int) -> Table:
     masks = {name: keys for name, keys in sorted(entries.items()) if name}
     if not masks:
         return Table(differences(entries[""], defaults), {})
@@ -91,7 +90,7 @@ def tabulate(entries: dict[str, Keys], defaults: Keys) -> Table:
     if "" in entries:
         table.own = own | {"bare": differences(entries[""], defaults | own)}
     if is_offcore:
-        table.requests, table.responses = factor(masks)
+        table.requests, table.responses = factor(masks, request_bits)
     return table
 
 
@@ -124,11 +123,11 @@ def event_lines(table: Table, base: Listed | None) -> tuple[list[str], list[str]
     return lines, sorted(inherited.keys() - table.masks.keys())
 
 
-def write(imported: Imported, defaults: Keys, base: dict[str, Listed]) -> str:
+def write(imported: Imported, defaults: Keys, base: dict[str, Listed], request_bits: int) -> str:
     without = sorted(base.keys() - imported.events.keys())
     single, blocks = [], []
     for name, entries in sorted(imported.events.items()):
-        table = tabulate(entries, defaults)
+        table = tabulate(entries, defaults, request_bits)
         lines, dropped = event_lines(table, base.get(name))
         without += [f"{name}.{mask}" for mask in dropped]
         if lines and not table.masks:
