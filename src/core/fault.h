@@ -73,6 +73,8 @@
     X(NO_MARKER, COMPANION, "it counts only what another event marks; add ") \
     X(OUT_OF_RANGE, RANGE, "@ is out of range") \
     X(TOO_WIDE, RANGE, "a value does not fit its field on #") \
+    X(HIGH_THRESHOLD, RANGE, \
+      ITANIUM("the event never occurs more than thres times in a cycle; give a lower thres")) \
     X(UNKNOWN_BITS, RANGE, "the code sets bits that # does not have") \
     X(UNSUPPORTED, UNSUPPORTED, "this processor cannot count the event") \
     X(LACKING, UNSUPPORTED, "this processor lacks any-thread or TSX counting, which it needs") \

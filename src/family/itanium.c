@@ -5,13 +5,8 @@
 #define CACHE_GROUPS      3 /* none, L1 and L2 */
 
 /* The architected PMU leaves it to the firmware how its two events are counted. */
-enum fault pfmx_itanium_refine(const struct target *target, const struct pfmx_event *event,
-                               struct resolved *out)
+static enum fault follow_firmware(const struct target *target, struct resolved *out)
 {
-    (void)event;
-    if (!(out->flags & IS_FIRMWARE))
-        return FAULT_NONE;
-
     const struct pfmx_firmware_event *firmware =
         &target->options->target.firmware_events[out->definition->itanium.firmware];
 
@@ -21,6 +16,17 @@ enum fault pfmx_itanium_refine(const struct target *target, const struct pfmx_ev
     out->counters &= firmware->counters;
     return deposit(&out->select, target->pmu->code_bits, firmware->code) ? FAULT_NONE
                                                                          : FAULT_TOO_WIDE;
+}
+
+enum fault pfmx_itanium_refine(const struct target *target, const struct pfmx_event *event,
+                               struct resolved *out)
+{
+    unsigned threshold = modifier_value(event, PFMX_MOD_THRESHOLD);
+
+    /* Only cycles with more occurrences than the threshold are counted. */
+    if (threshold && threshold >= out->definition->itanium.max_increment)
+        return FAULT_HIGH_THRESHOLD;
+    return out->flags & IS_FIRMWARE ? follow_firmware(target, out) : FAULT_NONE;
 }
 
 static unsigned count_selectors(const struct resolved *event)

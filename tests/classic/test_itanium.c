@@ -27,12 +27,20 @@ static void counters_take_levels_thresholds_and_instruction_sets(void **state)
           .want = "4=868 5=1266 | 4 5", .addresses = "4/0 5/0 | 4/0 5/0" },
         { "itanium", "CPU_CYCLES LOADS_RETIRED NOPS_RETIRED",
           .want = "4=1228 6=6c28 5=3028 | 4 6 5", .addresses = "4/4 6/6 5/5 | 4/4 6/6 5/5" },
-        { "itanium", "CPU_CYCLES", COUNTERS(ita, { .thres = 7, .ism = PFMLIB_ITA_ISM_IA32 }),
-          .want = "4=1701228 | 4" },
-        { "itanium2", "CPU_CYCLES", COUNTERS(ita2, { .thres = 1, .ism = PFMLIB_ITA2_ISM_IA64 }),
-          .unavailable = "4", .want = "5=2101228 15=ffffffff | 5" },
-        { "montecito", "L3_READS_ALL_ALL:I:M", COUNTERS(mont, { .flags = 12, .thres = 2 }),
-          .want = "4=4a2fdd08 | 4" },
+        { "itanium", "NOPS_RETIRED", COUNTERS(ita, { .thres = 5, .ism = PFMLIB_ITA_ISM_IA32 }),
+          .want = "4=1503028 | 4" },
+        { "itanium2", "NOPS_RETIRED", COUNTERS(ita2, { .thres = 1, .ism = PFMLIB_ITA2_ISM_IA64 }),
+          .unavailable = "4", .want = "5=2105028 15=ffffffff | 5" },
+        { "montecito", "L3_READS_ALL_ALL:I:M", COUNTERS(mont, { .flags = 12 }),
+          .want = "4=4a0fdd08 | 4" },
+        { "montecito", "L2D_REFERENCES_ALL", COUNTERS(mont, { .thres = 3 }),
+          .want = "4=233e608 | 4" },
+        /* No cycle has more occurrences than these thresholds. */
+        { "itanium", "NOPS_RETIRED", COUNTERS(ita, { .thres = 6 }), .want = "INVAL" },
+        { "itanium2", "CPU_CYCLES", COUNTERS(ita2, { .thres = 1 }), .want = "INVAL" },
+        { "montecito", "L2D_REFERENCES_ALL", COUNTERS(mont, { .thres = 4 }), .want = "INVAL" },
+        { "montecito", "L3_READS_ALL_ALL:I:M", COUNTERS(mont, { .thres = 1 }), .want = "INVAL" },
+        { "montecito", "L2D_OZQ_FULL_THIS", .want = "NOTSUPP" },
         { "montecito", "NOPS_RETIRED", COUNTERS(mont, { .flags = PFMLIB_MONT_FL_EVT_ALL_THRD }),
           .want = "NOTSUPP" },
         { "itanium", "CPU_CYCLES", COUNTERS(ita, { .thres = 8 }), .want = "INVAL" },
@@ -65,6 +73,12 @@ static void event_sets_need_their_selector(void **state)
           .want = "4=206e008 6=200f308 | 4 6" },
         { "montecito", "L2D_OZQ_CANCELS0_ACQ L2D_VICTIMB_FULL_THIS L2D_OZQ_RELEASE",
           .want = "EVTSET" },
+        /* Two variants take a selector each. */
+        { "montecito", "L2D_REFERENCES_READS L2D_REFERENCES_WRITES",
+          .want = "4=201e608 6=202e608 | 4 6" },
+        { "montecito", "L2D_REFERENCES_READS L2D_REFERENCES_WRITES L2D_REFERENCES_ALL",
+          .want = "NOASSIGN" },
+        { "montecito", "L2D_OPS_ISSUED_STORE L2D_OZQ_RELEASE L2D_OZQ_ACQUIRE", .want = "EVTSET" },
     };
 
     (void)state;
@@ -74,6 +88,7 @@ static void event_sets_need_their_selector(void **state)
 static void events_and_parameters_start_the_sampling_units(void **state)
 {
     const struct dispatch_row rows[] = {
+        { "itanium", "DATA_EAR_CACHE_LAT512", .want = "4=6728 11=10070008 | 4 2 3 17" },
         { "itanium", "BRANCH_EVENT DATA_EAR_CACHE_LAT8@1 INSTRUCTION_EAR_TLB_VHPT",
           .want = "4=1128 5=6721 6=2328 10=40088 11=10010008 12=ff88 | 4-6 0-3 17 8-16" },
         { "itanium", "",
@@ -327,10 +342,13 @@ static void verbose_shows_each_register_of_the_first_two_pmus(void **state)
         { "ia64", "CPU_CYCLES IA64_INST_RETIRED",
           .log = "[PMC4(pmc4)=0x1228,es=0x12,plm=8 pm=0] CPU_CYCLES\n[PMD4(pmd4)]\n"
                  "[PMC5(pmc5)=0x828,es=0x08,plm=8 pm=0] IA64_INST_RETIRED\n[PMD5(pmd5)]\n" },
+        { "itanium", "NOPS_RETIRED", COUNTERS(ita, { .thres = 3 }),
+          .log = "[PMC4(pmc4)=0x303028 thres=3 es=0x30 plm=8 umask=0x0 pm=0 ism=0x0 oi=1] "
+                 "NOPS_RETIRED\n[PMD4(pmd4)]\n" },
         { "itanium", "BRANCH_EVENT INSTRUCTION_EAR_TLB_VHPT",
           ITA(.pfp_ita_dear = { .ear_used = 1, .ear_ism = 1, .ear_umask = 10 },
-              .pfp_ita_counters = { { .thres = 3, .ism = 2 } }),
-          .log = "[PMC4(pmc4)=0x2301128 thres=3 es=0x11 plm=8 umask=0x0 pm=0 ism=0x2 oi=1] "
+              .pfp_ita_counters = { { .ism = 2 } }),
+          .log = "[PMC4(pmc4)=0x2001128 thres=0 es=0x11 plm=8 umask=0x0 pm=0 ism=0x2 oi=1] "
                  "BRANCH_EVENT\n[PMD4(pmd4)]\n"
                  "[PMC5(pmc5)=0x002328 thres=0 es=0x23 plm=8 umask=0x0 pm=0 ism=0x0 oi=1] "
                  "INSTRUCTION_EAR_TLB_VHPT\n[PMD5(pmd5)]\n"

@@ -139,6 +139,8 @@ static void queries_answer_whichever_pmu_is_active(void **state)
         { &montecito, "SI_RQ_INSERTS_SELF", "maxincr=2 umask=1" NO_GROUP " type=3" },
         { &montecito, "STORES_RETIRED", "opcm iarr darr maxincr=2 umask=0 group=1 set=4 type=0" },
         { &montecito, "L2D_VICTIMB_FULL_THIS", "maxincr=1 umask=0 group=2 set=8 type=1" },
+        { &montecito, "L2D_OPS_ISSUED_STORE",
+          "opcm iarr darr maxincr=4 umask=3 group=2 set=7 type=1" },
         { &montecito, "DATA_EAR_CACHE_LAT8",
           "ear dear dear_cache opcm iarr darr mode=0 maxincr=1 umask=1" NO_GROUP " type=1" },
         { &montecito, "DATA_EAR_TLB_ALL",

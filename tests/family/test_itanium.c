@@ -47,6 +47,14 @@ static void counters(void **state)
           "10=2001208 11=2001208 12=2001208 13=2001208 14=2001208 15=2001208 6=203e608 7=203e608 "
           "9=203e608 4=200e408 8=200e408 5=200cd08 | 10-15 6 7 9 4 8 5",
           NULL },
+        { "itanium2", "NOPS_RETIRED:thres=5,CPU_CYCLES:thres=0", "4=505028 5=1228 | 4 5", NULL },
+        /* A variant shares a selector only with its own unit mask; an event without variants may
+           follow any. */
+        { "montecito", "L2D_REFERENCES_READS,L2D_REFERENCES_WRITES,L2D_REFERENCES_READS",
+          "4=201e608 6=202e608 5=201e608 | 4 6 5", NULL },
+        { "montecito", "L2D_BYPASS_L2_DATA2,L2D_OZQ_RELEASE", "4=201e408 5=200e508 | 4 5", NULL },
+        { "montecito", "L2D_OZQ_RELEASE,L2D_BYPASS_L2_DATA2", "4=200e508 6=201e408 | 4 6", NULL },
+        { "montecito", "cycles,L2D_OPS_ISSUED_STORE", "4=2001208 6=203f008 | 4 6", NULL },
         /* libpfm 3.10 refuses this set. */
         { "montecito", "L2D_BYPASS_L2_DATA1,L2D_BYPASS_L2_DATA1,LOADS_RETIRED",
           "4=200e408 6=200e408 5=200cd08 | 4 6 5", NULL },
@@ -60,7 +68,9 @@ static void sampling_units(void **state)
 {
     const struct program_row rows[] = {
         { "itanium", "INSTRUCTION_EAR_TLB_SW:k", "4=2321 10=80088 | 4 0 1", NULL },
-        { "itanium", "DATA_EAR_CACHE_LAT1024", "4=6728 11=10090008 | 4 2 3 17", NULL },
+        { "itanium", "DATA_EAR_CACHE_LAT512", "4=6728 11=10070008 | 4 2 3 17", NULL },
+        { "itanium", "DATA_EAR_CACHE_LAT1024", "4=6728 11=10080008 | 4 2 3 17", NULL },
+        { "itanium", "DATA_EAR_CACHE_LAT2048", "4=6728 11=10090008 | 4 2 3 17", NULL },
         { "itanium", "BRANCH_EVENT", "4=1128 12=ff88 | 4 8-16", NULL },
         { "itanium", "", "12=4d81 | 8-16",
           OPTIONS(.use = PFMX_USE_BRANCH_TRACE,
@@ -114,7 +124,7 @@ static void range_controls(void **state)
     const struct program_row rows[] = {
         { "itanium", "IA64_INST_RETIRED", "4=828 13=0 | 4", OPTIONS(CODE(1, 0, ONE_PAGE)) },
         { "itanium", "LOADS_RETIRED", "4=6c28 11=8 | 4", OPTIONS(DATA(1, 0, ONE_PAGE)) },
-        { "itanium", "DATA_EAR_CACHE_LAT1024:noqual", "4=6728 11=90008 | 4 2 3 17",
+        { "itanium", "DATA_EAR_CACHE_LAT1024:noqual", "4=6728 11=80008 | 4 2 3 17",
           OPTIONS(DATA(1, 0, ONE_PAGE)) },
         { "itanium2", "IA64_INST_RETIRED",
           "4=828 14=2d34 13=2078fefefeee 8=ffffffff3ffffffc 15=ffffffff | 4",
@@ -153,6 +163,12 @@ static void what_the_hardware_rules_out(void **state)
         { "ia64", "cycles", PFMX_E_RANGE, "does not fit",
           TARGET(.firmware_events = { { 0x100, 0xf0 } }) },
         { "itanium2", "CPU_CYCLES:thres=8", PFMX_E_RANGE, "out of range", NULL },
+        { "itanium", "NOPS_RETIRED:thres=6", PFMX_E_RANGE, "lower thres", NULL },
+        { "itanium2", "CPU_CYCLES:thres=1", PFMX_E_RANGE, "lower thres", NULL },
+        { "montecito", "L3_INSERTS:M:thres=1", PFMX_E_RANGE, "lower thres", NULL },
+        { "montecito", "L2D_OZQ_FULL_THIS", PFMX_E_UNSUPPORTED, "ER_REJECT_ALL_L1_REQ", NULL },
+        { "montecito", "L2D_REFERENCES_READS,L2D_REFERENCES_WRITES,L2D_REFERENCES_ALL",
+          PFMX_E_NO_ASSIGNMENT, "PMC4 and PMC6", NULL },
         { "montecito", "cycles:ism=1", PFMX_E_MODIFIER, "no modifier", NULL },
         { "montecito", "L3_INSERTS", PFMX_E_MISSING_MASK, "needs a mask", NULL },
         { "itanium2", "DATA_EAR_CACHE_LAT4,DATA_EAR_CACHE_LAT8", PFMX_E_NO_ASSIGNMENT,
