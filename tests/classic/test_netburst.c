@@ -43,8 +43,32 @@ static void replay_metrics_share_one_pair_of_registers(void **state)
         { "33", L1_MISS, .unavailable = "64", .want = "NOASSIGN" },
         /* As under Hyper-Threading. */
         { "33", L1_MISS, .unavailable = "32-64", .want = "NOASSIGN" },
-        { "33", "replay_event:NBOGUS", .unavailable = "32-64",
-          .want = "21=12000204 29=403b000 | 6" },
+        { "33", "branch_retired:MMNP", .unavailable = "32-64",
+          .want = "21=c000204 29=403b000 | 6" },
+        { "33", L1_MISS ":L2_LD_MISS", .want = "64=1000003 63=1 21=12000204 29=403b000 | 6" },
+        { "33", L1_MISS ":DTLB_ST_MISS", .want = "FEATCOMB" },
+    };
+
+    (void)state;
+    EXPECT_DISPATCHES(rows);
+}
+
+static void what_would_count_nothing_is_filled_in_or_refused(void **state)
+{
+    const struct dispatch_row rows[] = {
+        { "33", "packed_SP_uop:TAG1", .want = "12=11000054 27=4033000 | 4" },
+        { "33", "replay_event:L1_LD_MISS", .want = "64=1000001 63=1 21=12000204 29=403b000 | 6" },
+        { "33", "replay_event:NBOGUS", .want = "UMASK" },
+        { "33", "b2b_cycles", .want = "NOTSUPP" },
+        { "33", "front_end_event:NBOGUS", .want = "FEATCOMB" },
+        { "33", "front_end_event:NBOGUS uops_type:TAGLOADS",
+          .want = "21=10000204 29=403b000 18=4000404 30=4035000 | 6 7" },
+        { "33", "execution_event:NBOGUS0 packed_SP_uop:TAG1", .want = "FEATCOMB" },
+        { "33", "replay_event:MOB_LD_REPLAY MOB_load_replay:UNALGN_ADDR", .want = "FEATCOMB" },
+        { "33", "load_port_replay:SPLIT_LD replay_event:SP_LD_RET",
+          .want = "45=8000404 58=4035000 64=1000400 63=1 21=12000204 29=403b000 | 13 6" },
+        { "33", "store_port_replay:SPLIT_ST replay_event:SP_ST_RET", .unavailable = "13",
+          .want = "NOASSIGN" },
     };
 
     (void)state;
@@ -82,6 +106,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_event_has_an_escr_and_a_cccr),
         cmocka_unit_test(replay_metrics_share_one_pair_of_registers),
+        cmocka_unit_test(what_would_count_nothing_is_filled_in_or_refused),
         cmocka_unit_test(verbose_gives_three_lines_an_event),
     };
 
