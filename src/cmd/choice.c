@@ -89,6 +89,8 @@ static struct pfmx_target merge_targets(const struct pmu_request *request,
     }
     if (asked->addresses)
         target.addresses = asked->addresses;
+    if (asked->kernel_el)
+        target.kernel_el = asked->kernel_el;
     for (size_t i = 0; i < COUNT_OF(target.firmware_events); i++)
         if (asked->firmware_events[i].counters)
             target.firmware_events[i] = asked->firmware_events[i];

@@ -14,6 +14,7 @@ enum {
     FIXED_COUNTERS,
     ADDRESSES,
     LACKS,
+    KERNEL_EL,
     ABSENT_EVENTS,
     FIRMWARE_CYCLES,
     FIRMWARE_RETIRED
@@ -32,7 +33,9 @@ static const struct cli_option options[] = {
                          "the fixed counters that exist, numbered from 0, or none" },
     [ADDRESSES] = { "addresses", 0, "classic|v6", "which MSR addresses, where Intel has two sets" },
     [LACKS] = { "lacks", 0, "FEATURE,...",
-                "what the processor lacks: any-thread, tsx, global-control" },
+                "what the processor lacks: any-thread, tsx, global-control, svm, second-ioq" },
+    [KERNEL_EL] = { "kernel-el", 0, "1|2",
+                    "Arm: the kernel's exception level; 1 by default, 2 with VHE" },
     [ABSENT_EVENTS] = { "absent-events", 0, "MASK",
                         "the architectural events that CPUID.0xA:EBX denies" },
     [FIRMWARE_CYCLES] = { "firmware-cycles", 0, "SETTINGS",
@@ -51,11 +54,12 @@ static const struct word address_words[] = {
 };
 
 static const struct word lack_words[] = {
-    { "any-thread", PFMX_LACKS_ANY_THREAD },
-    { "tsx", PFMX_LACKS_TSX },
-    { "global-control", PFMX_LACKS_GLOBAL_CONTROL },
-    { 0 },
+    { "any-thread", PFMX_LACKS_ANY_THREAD },         { "tsx", PFMX_LACKS_TSX },
+    { "global-control", PFMX_LACKS_GLOBAL_CONTROL }, { "svm", PFMX_LACKS_SVM },
+    { "second-ioq", PFMX_LACKS_SECOND_IOQ },         { 0 },
 };
+
+static const struct word kernel_el_words[] = { { "1", 1 }, { "2", 2 }, { 0 } };
 
 static const struct setting firmware_settings[] = {
     { "code", MEMBER(struct pfmx_firmware_event, code), .required = true },
@@ -103,6 +107,9 @@ static void take_option(void *state, size_t row, const char *value)
         break;
     case LACKS:
         target->lacks |= parse_words(value, lack_words);
+        break;
+    case KERNEL_EL:
+        target->kernel_el = parse_word(value, kernel_el_words);
         break;
     case ABSENT_EVENTS:
         target->absent_events |= (uint32_t)parse_number(value, 0, UINT32_MAX);

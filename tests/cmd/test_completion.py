@@ -31,6 +31,7 @@ class Completion(CommandTest):
             ("pfmx zzz ", ""),
             ("pfmx encode --sm", "--smt"),
             ("pfmx encode --smt o", "on off"),
+            ("pfmx encode --kernel-el ", "1 2"),
             ("pfmx encode --smt=of", "off"),
             ("pfmx encode --pmu skl --reserve ", ""),
             ("pfmx encode --pmu monte", "montecito"),
