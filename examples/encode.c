@@ -28,6 +28,13 @@ int main(int argc, char **argv)
     for (unsigned i = 0; i < config.enable_count; i++)
         printf("set 0x%" PRIx64 " in %s\n", config.enables[i].value, config.enables[i].name);
     for (unsigned i = 0; i < config.event_count; i++)
-        printf("read event %u from %s\n", i, config.pmds[i].name);
+        printf("read event %u from %s%s\n", i, config.pmds[i].name,
+               config.events[i].added ? " (added by pfmx)" : "");
+    if (config.needs_pebs_buffer)
+        puts("set up a PEBS buffer first");
+    if (config.needs_svm)
+        puts("turn SVM on first");
+    if (config.sibling_idle)
+        printf("keep the sibling thread off counters 0x%" PRIx32 "\n", config.sibling_idle);
     return 0;
 }

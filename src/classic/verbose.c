@@ -8,6 +8,7 @@
 #include <string.h>
 
 #define FORCED_ARCHITECTURAL_VERSION 3
+#define CODE_SIZE                    sizeof "rffffffffffffffff (added)"
 
 struct line {
     const struct pfmx_register *reg;
@@ -88,8 +89,9 @@ static void print_ranges(FILE *log, const struct pfmx_ranges *ranges,
     }
 }
 
-/* The name of the first event that a PMC serves, or NULL. */
-static const char *owner_of(const struct dispatch *dispatch, const struct job *job, unsigned pmc)
+/* The name of the first event that a PMC serves, or NULL. An added one is spelt into `code`. */
+static const char *owner_of(const struct dispatch *dispatch, const struct job *job, unsigned pmc,
+                            char code[CODE_SIZE])
 {
     for (unsigned i = 0; i < job->count; i++) {
         const struct route *route = route_of(job, i);
@@ -97,6 +99,13 @@ static const char *owner_of(const struct dispatch *dispatch, const struct job *j
 
         if (control_of(job, i) == pmc || (claims && route->pmc == pmc))
             return name_of(&event_row(job->target.pmu, dispatch->events[i].index)->own);
+    }
+    for (unsigned i = job->count; i < job->total; i++) {
+        if (control_of(job, i) == pmc) {
+            snprintf(code, CODE_SIZE, "r%" PRIx64 " (added)",
+                     job->events[i].select & job->target.pmu->config_bits);
+            return code;
+        }
     }
     return NULL;
 }
@@ -125,7 +134,8 @@ void pfmx_classic_log_dispatch(FILE *log, const struct dispatch *dispatch, const
     for (const struct pfmx_register *pmc = config->pmcs; pmc < config->pmcs + config->pmc_count;
          pmc++) {
         const struct register_row *row = pmc_row(pmu, pmc->number);
-        const char *owner = owner_of(dispatch, job, pmc->number);
+        char code[CODE_SIZE];
+        const char *owner = owner_of(dispatch, job, pmc->number, code);
         unsigned template = owner ? row->verbose : row->verbose_alone;
 
         if (pmc->number == pmu->role_pmc[ROLE_CODE_CONTROL])

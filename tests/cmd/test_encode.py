@@ -10,6 +10,7 @@ from tests.cmd.commands import REFUSED, WRONG_USAGE, CommandTest, registers, run
 
 ENCODE = "pfmx encode --json --pmu "
 USER, KERNEL = 8, 1
+LATENCY = "MEM_TRANS_RETIRED.LOAD_LATENCY_GT_32"
 
 
 class Json(CommandTest):
@@ -23,8 +24,48 @@ class Json(CommandTest):
             "pmcs": [{"num": 0, "name": "PERFEVTSEL0", "addr": "0x186", "value": "0x513f24"}],
             "pmds": [{"num": 0, "name": "PMC0", "addr": "0xc1", "rdpmc": "0x0"}],
             "enable": [{"name": "PERF_GLOBAL_CTRL", "addr": "0x38f", "value": "0x1"}],
-            "needs_pebs_buffer": False,
+            "needs_pebs_buffer": False, "needs_svm": False, "sibling_idle": [],
         })
+
+    def test_golden_cove_gets_a_helper_for_load_latency(self):
+        for levels, name, select in ("", "r8203:u", 0x518203), (":k:mh", "r8203:k:mh", 0x528203):
+            with self.subTest(levels=levels):
+                answer = self.answer(f"{ENCODE}spr {LATENCY}{levels}")
+                own, helper = answer["events"]
+                self.assertNotIn("added", own)
+                self.assertEqual((helper["name"], helper["added"], helper["perf"]["config"]),
+                                 (name, True, "0x8203"))
+                self.assertEqual(registers(answer["pmcs"])[helper["counter"]], select)
+                self.assertEqual(answer["pmds"][1]["num"], helper["counter"])
+        events = self.answer(f"{ENCODE}spr r8203 {LATENCY}")["events"]
+        self.assertEqual([(event["counter"], "added" in event) for event in events],
+                         [(0, False), (1, False)])
+
+    def test_a_guest_or_host_bit_needs_svm(self):
+        rows = [("cycles:H", 1 << 41), ("cycles:G", 1 << 40), ("r76:uGH", 0),
+                ("--lacks svm cycles:H", 0)]
+        for line, bit in rows:
+            with self.subTest(line=line):
+                answer = self.answer(f"{ENCODE}zen4 {line}")
+                self.assertEqual((registers(answer["pmcs"]), answer["needs_svm"]),
+                                 ({0: 0x510076 | bit}, bit != 0))
+
+    def test_counters_that_leak_to_the_sibling(self):
+        for target, idle in ("hsw", [1]), ("hsw --smt off", []), ("bdw", []):
+            with self.subTest(target=target):
+                answer = self.answer(f"{ENCODE}{target} branches MEM_LOAD_UOPS_RETIRED.L1_HIT")
+                self.assertEqual(answer["sibling_idle"], idle)
+
+    def test_an_attr_that_linux_would_miscount_says_so(self):
+        answer = self.answer(ENCODE + "zen3 ls_alloc_mab_count cycles")
+        self.assertEqual(registers(answer["pmcs"]), {1: 0xf004000ff, 0: 0x51005f, 2: 0x510076})
+        self.assertIn("merge pair", answer["events"][0]["perf"]["refusal"])
+        self.assertNotIn("refusal", answer["events"][1]["perf"])
+
+    def test_uncore_events_enable_only_the_uncore(self):
+        answer = self.answer(ENCODE + "nhm UNC_CLK_UNHALTED UNC_LLC_HITS:READ")
+        self.assertEqual([(row["addr"], row["value"]) for row in answer["enable"]],
+                         [("0x391", "0x100000001")])
 
     def test_fixed_counters_are_numbered_from_zero(self):
         for pmu, counter, fixed, rdpmc in ("skl", 17, [1], "0x40000001"), ("arm_n1", 31, [0], None):
@@ -88,6 +129,9 @@ class Options(CommandTest):
             ("skl --levels k branches", 0, 0x5200c4),
             ("skl --levels u,k branches", 0, 0x5300c4),
             ("skl --levels k branches:u", 0, 0x5100c4),
+            ("arm_n1 --kernel-el 1 INST_RETIRED:k", 0, 0x40000008),
+            ("arm_n1 --kernel-el 2 INST_RETIRED:k", 0, 0x48000008),
+            ("arm_n1 --kernel-el 2 INST_RETIRED", 0, 0x80000008),
             ("nhm --lbr", 30, 1),
             ("nhm --lbr=levels=k,suppress=conditional+far", 30, 2 | 1 << 2 | 1 << 8),
             ("nhm --lbr=levels=u+k,suppress=relative-call+return+relative-jump", 30, 0xa8),
@@ -127,15 +171,26 @@ class Options(CommandTest):
         self.assertEqual(answer["enable"], [])
         for option, event in [("skl --lacks tsx", "branches:intx"),
                               ("skl --lacks any-thread", "branches:t"),
+                              ("zen4 --lacks svm", "cycles:G"),
                               ("ix86arch --absent-events 0x20", "branches")]:
             with self.subTest(option=option):
                 self.answer(f"{ENCODE}{option.split()[0]} {event}")
                 answer = self.answer(f"{ENCODE}{option} {event}", REFUSED)
                 self.assertEqual(answer["events"], [event])
 
+    def test_early_netburst_has_one_escr_for_ioq_allocation(self):
+        events = "IOQ_allocation:ALL_READ IOQ_allocation:ALL_WRITE"
+        self.answer(f"{ENCODE}netburst {events}")
+        answer = self.answer(f"{ENCODE}netburst --lacks second-ioq {events}", REFUSED)
+        self.assertEqual(answer["error"], "no_assignment")
+
+    def test_options_join_a_detected_target(self):
+        answer = self.answer("pfmx encode --json --lacks svm cycles:H", host="AuthenticAMD-25-11")
+        self.assertEqual(registers(answer["pmcs"]), {0: 0x510076})
+
     def test_options_that_the_pmu_rules_out_are_refused(self):
         for line in ["skl --lbr", "skl --counters 9", "skl --fixed-counters 20",
-                     "skl --addresses v6", "amd64_fam15h --ibs-op period=17"]:
+                     "skl --addresses v6", "skl --kernel-el 2", "amd64_fam15h --ibs-op period=17"]:
             with self.subTest(line=line):
                 self.assertEqual(self.answer(f"{ENCODE}{line} cycles", REFUSED)["error"],
                                  "bad_option")
@@ -143,6 +198,7 @@ class Options(CommandTest):
     def test_bad_values_are_wrong_usage(self):
         rows = [
             ("--smt maybe", '--smt: "maybe" is not one of: on, off'),
+            ("--kernel-el 3", '"3" is not one of: 1, 2'),
             ("--levels u,", '"" is not one of: u, k'),
             ("--counters 0", "not a number from 1 to 32"),
             ("--counters -1", "not a number"),
@@ -178,6 +234,17 @@ class Refusals(CommandTest):
             with self.subTest(order=order):
                 answer = self.answer(f"{ENCODE}core {' '.join(order)} ref-cycles", REFUSED)
                 self.assertEqual((answer["error"], answer["events"]), ("no_assignment", [*order]))
+
+    def test_a_missing_companion_is_a_refusal(self):
+        answer = self.answer(ENCODE + "arm_n1 CHAIN", REFUSED)
+        self.assertEqual((answer["error"], answer["events"]), ("missing_companion", ["CHAIN"]))
+
+    def test_an_added_event_is_never_a_culprit(self):
+        for line in f"--reserve 0,2-3 {LATENCY} --counters 4", f"branches {LATENCY}":
+            with self.subTest(line=line):
+                answer = self.answer(f"{ENCODE}spr {line}", REFUSED)
+                self.assertEqual(answer["error"], "no_assignment")
+                self.assertLessEqual(set(answer["events"]), {"branches", LATENCY})
 
     def test_the_faulty_part_is_marked(self):
         long_event = "L2_RQSTS" + ":u" * 100 + ":zzz" + ":u" * 100
@@ -230,6 +297,11 @@ class Tables(CommandTest):
             ("skl cycles", "pmd17 FIXED_CTR1 0x30a 0x40000001"),
             ("skl FRONTEND_RETIRED.L1I_MISS:pp", "config1=0x12 precise_ip=2"),
             ("skl FRONTEND_RETIRED.L1I_MISS:pp", "PEBS buffer"),
+            (f"spr {LATENCY}", "r8203:u (added)"),
+            (f"spr {LATENCY}", "0x518203"),
+            ("zen4 cycles:H", "SVM is needed"),
+            ("zen3 ls_alloc_mab_count", "Do not give ls_alloc_mab_count:u to perf_event"),
+            ("hsw branches MEM_LOAD_UOPS_RETIRED.L1_HIT", "must leave these counters off: 1."),
             ("arm_n1 instructions", "pmc0 PMEVTYPER0_EL0 - 0x"),
             ("itanium2 CPU_CYCLES", "CPU_CYCLES:u 4 4-7 -"),
             ("itanium2 --code-range start=0x4010,end=0x4400",
@@ -239,6 +311,10 @@ class Tables(CommandTest):
         for line, words in rows:
             with self.subTest(line=line):
                 self.assertIn(words, " ".join(sum(self.rows(line), [])))
+
+    def test_the_classic_log_names_an_added_event(self):
+        done = run(f"check_events --pmu spr {LATENCY.replace('.', ':')}", LIBPFM_VERBOSE="1")
+        self.assertRegex(done.stderr, r"\(pmc0\)=0x518203 .*\] r8203 \(added\)\n")
 
     def test_a_long_name_stays_whole_and_the_columns_aligned(self):
         name = max(self.output("showevtinfo --pmu clx --names ^OCR").split(), key=len)

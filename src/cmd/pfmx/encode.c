@@ -47,13 +47,12 @@ static int print_result(struct encoder *encoder, const struct result *result)
     return EXIT_SUCCESS;
 }
 
-static int print_export(const struct encoder *encoder, const struct result *result,
+static int print_export(const struct encoder *encoder, const struct result *result, size_t count,
                         struct refusal refusal)
 {
     struct buffer out = { 0 };
     struct pfmx_error error;
-    bool done = add_export(&out, &encoder->export, result->choice, result->events,
-                           result->config->event_count, &error);
+    bool done = add_export(&out, &encoder->export, result->choice, result->events, count, &error);
 
     buffer_flush(&out, stdout);
     refusal.error = &error;
@@ -85,7 +84,7 @@ static int encode_list(void *state, const struct event_list *list)
 
     const struct result result = { choice, events, &config };
 
-    return encoder->export.wanted ? print_export(encoder, &result, refusal)
+    return encoder->export.wanted ? print_export(encoder, &result, list->count, refusal)
                                   : print_result(encoder, &result);
 }
 

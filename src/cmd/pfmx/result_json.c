@@ -15,6 +15,8 @@ static void add_perf(struct json *json, const struct pfmx_perf *perf)
     json_bool(json, "exclude_host", perf->exclude_host);
     json_bool(json, "exclude_guest", perf->exclude_guest);
     json_number(json, "precise_ip", perf->precise_ip);
+    if (perf->refusal)
+        json_string(json, "refusal", perf->refusal);
     json_end_object(json);
 }
 
@@ -24,9 +26,11 @@ static void add_event(struct json *json, const struct result *result, unsigned i
     const struct pfmx_encoding *encoding = &result->config->events[index];
     char name[PFMX_MAX_TEXT + 1];
 
-    pfmx_event_format(choice->pmu, &result->events[index], &choice->options, name, sizeof name);
+    result_event_name(result, index, name);
     json_object(json, NULL);
     json_string(json, "name", name);
+    if (encoding->added)
+        json_bool(json, "added", true);
     json_number(json, "counter", encoding->counter);
     json_counters(json, &choice->info, encoding->counters);
     add_perf(json, &encoding->perf);
@@ -101,6 +105,17 @@ static void add_cover(struct json *json, const char *key, const struct pfmx_cove
     json_end_object(json);
 }
 
+static void add_cautions(struct json *json, const struct pfmx_config *config)
+{
+    json_bool(json, "needs_pebs_buffer", config->needs_pebs_buffer);
+    json_bool(json, "needs_svm", config->needs_svm);
+    json_array(json, "sibling_idle");
+    for (uint32_t counter = 0, rest = config->sibling_idle; rest; counter++, rest >>= 1)
+        if (rest & 1)
+            json_number(json, NULL, counter);
+    json_end_array(json);
+}
+
 void result_json(struct json *json, const char *key, const struct result *result)
 {
     const struct pfmx_config *config = result->config;
@@ -114,7 +129,7 @@ void result_json(struct json *json, const char *key, const struct result *result
     add_controls(json, "pmcs", config->pmcs, config->pmc_count);
     add_pmds(json, result);
     add_controls(json, "enable", config->enables, config->enable_count);
-    json_bool(json, "needs_pebs_buffer", config->needs_pebs_buffer);
+    add_cautions(json, config);
     add_cover(json, "code", &config->code, &result->choice->options.code);
     add_cover(json, "data", &config->data, &result->choice->options.data);
     json_end_object(json);

@@ -26,15 +26,14 @@ static void add_perf(struct buffer *cell, const struct pfmx_perf *perf)
 
 static void print_events(const struct result *result)
 {
-    const struct pmu_choice *choice = result->choice;
     struct table table = table_start("Event|Counter|Allowed|perf_event_attr");
 
     for (unsigned i = 0; i < result->config->event_count; i++) {
         const struct pfmx_encoding *encoding = &result->config->events[i];
         char name[PFMX_MAX_TEXT + 1];
 
-        pfmx_event_format(choice->pmu, &result->events[i], &choice->options, name, sizeof name);
-        table_cell(&table, name);
+        result_event_name(result, i, name);
+        buffer_add(table_cell(&table, name), encoding->added ? " (added)" : "");
         buffer_add_decimal(table_cell(&table, ""), encoding->counter);
         buffer_add_set(table_cell(&table, ""), encoding->counters);
         add_perf(table_cell(&table, ""), &encoding->perf);
@@ -124,6 +123,36 @@ static void print_covers(const struct result *result)
     table_print(&table);
 }
 
+/* What must hold outside these registers for the counts to be right. */
+static void print_cautions(const struct result *result)
+{
+    const struct pfmx_config *config = result->config;
+    struct buffer out = { 0 };
+
+    for (unsigned i = 0; i < config->event_count; i++) {
+        const struct pfmx_encoding *encoding = &config->events[i];
+        char name[PFMX_MAX_TEXT + 1];
+
+        if (!encoding->added && !encoding->perf.refusal)
+            continue;
+        result_event_name(result, i, name);
+        if (encoding->added)
+            printf("\n%s was added: load latency works only while it counts.\n", name);
+        else
+            printf("\nDo not give %s to perf_event:\n  %s.\n", name, encoding->perf.refusal);
+    }
+    if (config->needs_pebs_buffer)
+        puts("\nPEBS is on: set up a PEBS buffer before you write these registers.");
+    if (config->needs_svm)
+        puts("\nSVM is needed: a guest-only or host-only event counts nothing while it is off.");
+    if (!config->sibling_idle)
+        return;
+    buffer_add(&out, "\nCounts leak to the sibling thread, which must leave these counters off: ");
+    buffer_add_set(&out, config->sibling_idle);
+    buffer_add(&out, ".\n");
+    buffer_flush(&out, stdout);
+}
+
 void result_table(const struct result *result)
 {
     const struct pfmx_config *config = result->config;
@@ -137,6 +166,5 @@ void result_table(const struct result *result)
         print_pmds(result);
     if (config->code.register_count > 0 || config->data.register_count > 0)
         print_covers(result);
-    if (config->needs_pebs_buffer)
-        puts("\nPEBS is on: set up a PEBS buffer before you write these registers.");
+    print_cautions(result);
 }
