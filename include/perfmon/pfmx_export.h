@@ -33,7 +33,8 @@ struct pfmx_export {
 
 /*
  * Encode the events as pfmx_encode_events does, and write the result. What the format cannot
- * express is PFMX_E_UNSUPPORTED.
+ * express is PFMX_E_UNSUPPORTED. Events that pfmx adds are written too. For perf, load latency's
+ * helper leads a group with the event that needs it, whether or not `group` is set.
  *
  * *length, unless NULL, gets the text's length without the terminator. If that is `size` or more,
  * the result is PFMX_E_LIMIT, *length is set all the same, and the buffer gets an empty string.

@@ -1,12 +1,38 @@
 #include "core/export.h"
 
 #include "core/lookup.h"
+#include "core/modifier.h"
+
+enum pfmx_status pfmx_check_guest_bits(struct exporter *x)
+{
+    if (x->target.pmu->modifier_bits[PFMX_MOD_GUEST])
+        return PFMX_OK;
+    for (unsigned i = 0; i < x->config.event_count && !x->config.events[i].added; i++) {
+        const struct pfmx_event *event = &x->request.events[i];
+
+        if (modifier_value(event, PFMX_MOD_GUEST) != modifier_value(event, PFMX_MOD_HOST))
+            return inexpressible(x, i, "no register here tells a guest from its host; use perf");
+    }
+    return PFMX_OK;
+}
+
+static void add_code_and_levels(struct text *text, const struct pfmx_perf *perf)
+{
+    pfmx_text_raw_code(text, perf->config);
+    pfmx_text_add(text, perf->exclude_user ? "" : ":u");
+    pfmx_text_add(text, perf->exclude_kernel ? "" : ":k");
+    pfmx_text_add(text, perf->exclude_hv ? "" : ":h");
+}
 
 void pfmx_export_event_name(struct exporter *x, unsigned event)
 {
     struct text *text = &x->text;
     size_t room = text->length < text->size ? text->size - text->length : 0;
 
+    if (x->config.events[event].added) {
+        add_code_and_levels(text, &x->config.events[event].perf);
+        return;
+    }
     text->length += pfmx_event_format(x->target.pmu, &x->request.events[event], x->target.options,
                                       room ? text->buffer + text->length : NULL, room);
 }

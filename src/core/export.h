@@ -20,7 +20,13 @@ enum pfmx_status pfmx_export_perf(struct exporter *x);
 enum pfmx_status pfmx_export_wrmsr(struct exporter *x);
 enum pfmx_status pfmx_export_c(struct exporter *x);
 
-/* Add an event's canonical spelling, which has no quote, backslash or newline. */
+/* Refuse a guest-only or host-only event whose registers would count both. */
+enum pfmx_status pfmx_check_guest_bits(struct exporter *x);
+
+/*
+ * Add an event's canonical spelling, which has no quote, backslash or newline. One that pfmx
+ * added goes by its code.
+ */
 void pfmx_export_event_name(struct exporter *x, unsigned event);
 
 /* The name in Linux of a PMU that is one of several in its processor; empty for the others. */
@@ -29,7 +35,7 @@ struct span pfmx_hybrid_name(const struct pfmx_pmu *pmu);
 /* Whether the text is a C identifier. */
 bool pfmx_is_identifier(const char *text);
 
-/* The format cannot express an event, or the set (NO_EVENT). */
+/* The format cannot express one of the caller's events, or the set (NO_EVENT). */
 static inline enum pfmx_status inexpressible(struct exporter *x, unsigned event, const char *why)
 {
     return pfmx_refuse(&x->request, PFMX_E_UNSUPPORTED, event, why, x->error);

@@ -51,12 +51,19 @@ static void add_event(struct exporter *x, unsigned i)
     define(x, i, "_NAME \"");
     pfmx_export_event_name(x, i);
     pfmx_text_add(&x->text, "\"");
+    if (x->config.events[i].added)
+        define_number(x, i, "_ADDED", 1);
     define_number(x, i, "_COUNTER", counter);
     if (x->config.pmds[i].address != PFMX_NONE)
         define_hex(x, i, "_ADDRESS", x->config.pmds[i].address, "u");
     if (rdpmc != PFMX_NONE)
         define_hex(x, i, "_RDPMC", rdpmc, "u");
-    if (!perf->valid)
+    if (perf->refusal) {
+        pfmx_text_add(&x->text, "\n/* It has no perf_event_attr: ");
+        pfmx_text_add(&x->text, perf->refusal);
+        pfmx_text_add(&x->text, ". */");
+    }
+    if (!perf->valid || perf->refusal)
         return;
     define_hex(x, i, "_CONFIG", perf->config, "ull");
     define_hex(x, i, "_CONFIG1", perf->config1, "ull");
@@ -101,17 +108,34 @@ static void add_registers(struct exporter *x)
         define_list(x, "_DBRS(X)", config->data.registers, config->data.register_count);
 }
 
+static void add_cautions(struct exporter *x)
+{
+    const struct pfmx_config *config = &x->config;
+
+    define_number(x, NO_EVENT, "_NEEDS_PEBS_BUFFER", config->needs_pebs_buffer);
+    define_number(x, NO_EVENT, "_NEEDS_SVM", config->needs_svm);
+    if (config->needs_svm)
+        pfmx_text_add(&x->text, " /* guest-only and host-only count nothing while SVM is off */");
+    define_hex(x, NO_EVENT, "_SIBLING_IDLE", config->sibling_idle, "u");
+    if (config->sibling_idle)
+        pfmx_text_add(&x->text, " /* bit n: the sibling thread must leave counter n off */");
+}
+
 enum pfmx_status pfmx_export_c(struct exporter *x)
 {
+    enum pfmx_status status;
+
     if (x->how->prefix && !pfmx_is_identifier(x->how->prefix))
         return bad_setting(x, "the prefix must be a C identifier");
+    if ((status = pfmx_check_guest_bits(x)))
+        return status;
     /* With no include guard, a second header with this prefix is diagnosed and not skipped. */
     pfmx_text_add(&x->text, "/* Written by pfmx " PFMX_VERSION ". */");
     define(x, NO_EVENT, "_PMU \"");
     pfmx_text_add(&x->text, pfmx_names + x->target.pmu->name);
     pfmx_text_add(&x->text, "\"");
     define_number(x, NO_EVENT, "_EVENT_COUNT", x->config.event_count);
-    define_number(x, NO_EVENT, "_NEEDS_PEBS_BUFFER", x->config.needs_pebs_buffer);
+    add_cautions(x);
     for (unsigned i = 0; i < x->config.event_count; i++)
         add_event(x, i);
     add_registers(x);

@@ -5,6 +5,14 @@
 
 #define DEFAULT_NAME "cpu"
 
+static bool is_load_latency(const struct exporter *x, unsigned i)
+{
+    const struct numbered_route *numbered =
+        pfmx_find_numbered(x->target.pmu, x->config.events[i].perf.config);
+
+    return numbered && numbered->term == TERM_LDLAT;
+}
+
 static enum pfmx_status check(struct exporter *x)
 {
     if (x->how->linux_name && !pfmx_is_identifier(x->how->linux_name))
@@ -20,6 +28,8 @@ static enum pfmx_status check(struct exporter *x)
             return inexpressible(x, i, "perf has no raw code for an uncore or IBS event");
         if (perf->refusal)
             return inexpressible(x, i, perf->refusal);
+        if (is_load_latency(x, i) && !perf->precise_ip)
+            return inexpressible(x, i, "a load-latency event counts only with PEBS on");
     }
     return PFMX_OK;
 }
@@ -35,35 +45,79 @@ static void add_letters(struct text *text, const struct pfmx_perf *perf)
     pfmx_text_add(text, perf->exclude_host ? "" : "H");
 }
 
-static void add_event(struct text *text, struct span name, const struct pfmx_perf *perf)
+static void add_event(struct exporter *x, unsigned i)
 {
-    if (!name.length && !perf->config1) {
+    const struct pfmx_encoding *encoding = &x->config.events[i];
+    const struct pfmx_perf *perf = &encoding->perf;
+    const char *given = x->how->linux_name;
+    struct span name =
+        given ? (struct span){ given, strlen(given) } : pfmx_hybrid_name(x->target.pmu);
+    /* A typed 0 is a value, and an offcore event without one would not parse back. */
+    bool has_config1 = perf->config1 || (!encoding->added && x->request.events[i].config1_term);
+    struct text *text = &x->text;
+
+    if (!name.length && !has_config1) {
         pfmx_text_raw_code(text, perf->config);
         pfmx_text_add(text, ":");
     } else {
         pfmx_text_bytes(text, name.start, name.length);
         add_hex_after(text, name.length ? "/config=" : DEFAULT_NAME "/config=", perf->config);
-        if (perf->config1)
+        if (has_config1)
             add_hex_after(text, ",config1=", perf->config1);
         pfmx_text_add(text, "/");
     }
     add_letters(text, perf);
 }
 
+static void add_group(struct exporter *x, uint32_t members, unsigned leader)
+{
+    pfmx_text_add(&x->text, "{");
+    add_event(x, leader);
+    FOR_EACH_BIT(i, members & ~BIT(leader)) {
+        pfmx_text_add(&x->text, ",");
+        add_event(x, i);
+    }
+    pfmx_text_add(&x->text, "}");
+}
+
+/*
+ * Linux wants load latency's helper earlier in the same group. Returns the events that this ties
+ * together, with the helper as *leader; without any, *leader is the first event.
+ */
+static uint32_t find_tied(const struct exporter *x, unsigned *leader)
+{
+    uint32_t helpers = 0, latencies = 0;
+
+    for (unsigned i = 0; x->target.pmu->latency_helper && i < x->config.event_count; i++) {
+        if (x->config.events[i].perf.config == x->target.pmu->latency_helper)
+            helpers |= BIT(i);
+        if (is_load_latency(x, i))
+            latencies |= BIT(i);
+    }
+    *leader = helpers && latencies ? lowest_bit(helpers) : 0;
+    return helpers && latencies ? latencies | BIT(*leader) : 0;
+}
+
 enum pfmx_status pfmx_export_perf(struct exporter *x)
 {
-    const char *given = x->how->linux_name;
-    struct span name =
-        given ? (struct span){ given, strlen(given) } : pfmx_hybrid_name(x->target.pmu);
     enum pfmx_status status = check(x);
 
     if (status)
         return status;
-    pfmx_text_add(&x->text, x->how->group ? "{" : "");
-    for (unsigned i = 0; i < x->config.event_count; i++) {
+
+    unsigned leader;
+    uint32_t all = (uint32_t)(BIT64(x->config.event_count) - 1);
+    uint32_t grouped = find_tied(x, &leader) | (x->how->group ? all : 0);
+
+    /* The group stands where the first of its events stood. */
+    FOR_EACH_BIT(i, all) {
+        if (grouped & BIT(i) && grouped & (BIT(i) - 1))
+            continue;
         pfmx_text_add(&x->text, i ? "," : "");
-        add_event(&x->text, name, &x->config.events[i].perf);
+        if (grouped & BIT(i))
+            add_group(x, grouped, leader);
+        else
+            add_event(x, i);
     }
-    pfmx_text_add(&x->text, x->how->group ? "}" : "");
     return PFMX_OK;
 }

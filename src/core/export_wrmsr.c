@@ -22,20 +22,16 @@ static enum pfmx_status check(struct exporter *x)
     if (target->options->use)
         return inexpressible(x, NO_EVENT, NEEDS_DRIVER);
     for (unsigned i = 0; i < x->config.event_count; i++) {
-        const struct pfmx_event *event = &x->request.events[i];
         uint32_t counter = BIT(x->config.events[i].counter);
 
         if (x->config.events[i].perf.precise_ip || counter & pmu->others & ~pmu->uncore)
             return inexpressible(x, i, NEEDS_DRIVER);
-        if (modifier_value(event, PFMX_MOD_GUEST) != modifier_value(event, PFMX_MOD_HOST) &&
-            !pmu->modifier_bits[PFMX_MOD_GUEST])
-            return inexpressible(x, i, "no register here tells a guest from its host; use perf");
     }
     if (target->present & ~target->usable && (pmu->enable_count || pmu->rules & RULE_SHARED_ENABLE))
         return inexpressible(x, NO_EVENT,
                              "wrmsr would stop the reserved or unavailable counters, "
                              "which share an enable register with the others");
-    return PFMX_OK;
+    return pfmx_check_guest_bits(x);
 }
 
 /* A counter that the PMC controls, or PFMX_NONE. */
@@ -121,12 +117,25 @@ static void demand_cpu(struct exporter *x)
     pfmx_text_add(&x->text, "/cpus}\"\n");
 }
 
+static void add_cautions(struct exporter *x)
+{
+    if (x->config.needs_svm)
+        pfmx_text_add(&x->text, "# SVM is needed: a guest-only or host-only event counts nothing "
+                                "while it is off.\n");
+    FOR_EACH_BIT(counter, x->config.sibling_idle) {
+        pfmx_text_add(&x->text, "# The sibling thread must leave counter ");
+        pfmx_text_decimal(&x->text, (uint32_t)counter);
+        pfmx_text_add(&x->text, " off: counts leak into it.\n");
+    }
+}
+
 enum pfmx_status pfmx_export_wrmsr(struct exporter *x)
 {
     enum pfmx_status status = check(x);
 
     if (status)
         return status;
+    add_cautions(x);
     if (needs_cpu_variable(x))
         demand_cpu(x);
     pfmx_text_add(&x->text, "# Stop\n");

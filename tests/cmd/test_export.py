@@ -10,6 +10,8 @@ from pathlib import Path
 from tests.cmd.commands import REFUSED, WRONG_USAGE, CommandTest
 
 OFFCORE = "OFFCORE_RESPONSE.DEMAND_RFO.ANY_RESPONSE"
+LATENCY = "MEM_TRANS_RETIRED.LOAD_LATENCY_GT_32"
+LEAKY = "hsw branches MEM_LOAD_UOPS_RETIRED.L1_HIT"
 USER = {"exclude_kernel": 1, "exclude_hv": 1}
 PERF_TYPES = {"cpu": 4, "cpu_core": 4, "cpu_atom": 10, "armv8_cortex_a55": 11}
 PERF_FIELDS = {"type", "config", "config1", "precise_ip", "exclude_user", "exclude_kernel",
@@ -51,7 +53,7 @@ class Perf(ExportTest):
             ("skl cycles:mg", "cpu", {"config": 0x3C, "exclude_host": 1, **USER}),
             ("skl cycles:mh", "cpu", {"config": 0x3C, "exclude_guest": 1, **USER}),
             ("skl L2_RQSTS.MISS:c=2:i:intx", "cpu", {"config": 0x102803F24, **USER}),
-            ("skl read", "cpu", {"config": 0xEAD, **USER}),
+            ("skl r0ead", "cpu", {"config": 0xEAD, **USER}),
             (f"skl {OFFCORE}", "cpu", {"config": 0x1B7, "config1": 0x10002, **USER}),
             ("skl INST_RETIRED.PREC_DIST:pp", "cpu", {"config": 0x1C0, "precise_ip": 2, **USER}),
             ("skl MEM_TRANS_RETIRED.LOAD_LATENCY_GT_32", "cpu",
@@ -82,6 +84,29 @@ class Perf(ExportTest):
         self.assertEqual(lines, ["{r3c:kGH,r148:uGH}", "{r3c:kGH,r1000148:uGH}"])
         self.assertEqual(self.attrs(lines[0], ["cpu"])[0],
                          {"type": 4, "config": 0x3C, "exclude_user": 1, "exclude_hv": 1})
+
+    def test_the_helper_leads_load_latency(self):
+        pair = "r8203:uGH,cpu/config=0x1cd,config1=0x20/upGH"
+        rows = [
+            (f"encode {LATENCY}", "{%s}" % pair),
+            (f"encode cycles {LATENCY} instructions", "r3c:uGH,{%s},rc0:uGH" % pair),
+            (f"encode {LATENCY} cycles r8203", "{%s},r3c:uGH" % pair),
+            ("encode cycles r8203", "r3c:uGH,r8203:uGH"),
+            (f"plan --always cycles {LATENCY}", "{%s}" % pair.replace(",", ",r3c:uGH,", 1)),
+        ]
+        for line, want in rows:
+            with self.subTest(line=line):
+                self.assertEqual(self.output(f"pfmx {line} --pmu spr --format perf"), want + "\n")
+                self.assertEqual(self.output(f"pfmx {line.split()[0]} --pmu spr --format perf "
+                                             f"'{want}'"), want + "\n")
+        self.assertEqual(self.attrs("{%s}" % pair, ["cpu"])[0],
+                         {"type": 4, "config": 0x8203, **USER})
+
+    def test_a_typed_value_of_zero_is_kept(self):
+        encode, want = "pfmx encode --pmu skl --format perf ", "cpu/config=0x1b7,config1=0x0/uGH"
+        for event in "cpu/event=0xb7,umask=1,offcore_rsp=0/", want:
+            with self.subTest(event=event):
+                self.assertEqual(self.output(encode + event), want + "\n")
 
     def test_a_batch_gives_a_line_for_each_set(self):
         self.assertEqual(self.output("pfmx encode --format perf --pmu skl --batch",
@@ -118,6 +143,13 @@ class Wrmsr(ExportTest):
             with self.subTest(request=request):
                 self.assertEqual(self.writes(f"--pmu {request}"), ({"0"}, want))
 
+    def test_comments_say_what_else_must_hold(self):
+        encode = "pfmx encode --format wrmsr --pmu "
+        self.assertIn("# SVM is needed", self.output(encode + "zen4 cycles:H"))
+        self.assertNotIn("SVM", self.output(encode + "zen4 cycles:GH"))
+        self.assertEqual(re.findall(r"^# The sibling .* counter (\d) off",
+                                    self.output(encode + LEAKY), re.M), ["1"])
+
     def test_a_hybrid_assumes_no_cpu(self):
         self.assertEqual(self.writes("--pmu adl_grt cycles"), (set(), ""))
         self.assertEqual(self.writes("--pmu adl_grt cycles", CPU="16")[0], {"16"})
@@ -148,11 +180,25 @@ class Header(ExportTest):
             SET_EVENT0_RDPMC, SET_EVENT1_CONFIG, SET_EVENT1_CONFIG1, SET_EVENT1_EXCLUDE_USER,
             SET_EVENT1_EXCLUDE_KERNEL, SET_EVENT1_EXCLUDE_HV, SET_EVENT1_EXCLUDE_HOST,
             SET_EVENT1_EXCLUDE_GUEST, SET_EVENT1_PRECISE_IP, SET_NEEDS_PEBS_BUFFER);"""
-        self.assertEqual(self.printed(f"skl cycles {OFFCORE}:mh", body), [
+        self.assertEqual(self.printed(f"skl cycles {OFFCORE}", body), [
             "FIXED_CTRL 10 38d a0", "PERFEVTSEL0 0 186 5101b7", "OFFCORE_RSP0 13 1a6 10002",
             "FIXED_CTR1 11 30a 0", "PMC0 0 c1 0", "PERF_GLOBAL_CTRL ffffffff 38f 200000001",
-            "skl 2 OFFCORE_RESPONSE:DEMAND_RFO.ANY_RESPONSE:u:mh 17 30a 40000001 1b7 10002 01101 "
-            "0 0"])
+            "skl 2 OFFCORE_RESPONSE:DEMAND_RFO.ANY_RESPONSE:u 17 30a 40000001 1b7 10002 01100 0 0"])
+
+    def test_it_says_what_else_must_hold(self):
+        body = r"""printf("%d %x %d\n", SET_NEEDS_SVM, SET_SIBLING_IDLE,
+            SET_EVENT0_EXCLUDE_GUEST);"""
+        self.assertEqual(self.printed("zen4 cycles:H", body)[-1], "1 0 1")
+        self.assertEqual(self.printed(LEAKY, body)[-1], "0 2 0")
+
+    def test_an_added_event_goes_by_its_code(self):
+        body = r"""printf("%d %s %d %llx\n", SET_EVENT_COUNT, SET_EVENT1_NAME, SET_EVENT1_ADDED,
+            SET_EVENT1_CONFIG);"""
+        self.assertEqual(self.printed(f"spr {LATENCY}:k", body)[-1], "2 r8203:k 1 8203")
+
+    def test_an_attr_that_linux_would_miscount_is_left_out(self):
+        body = '\n#if !defined SET_EVENT0_CONFIG && SET_EVENT1_CONFIG\nputs("left out");\n#endif\n'
+        self.assertEqual(self.printed("zen3 ls_alloc_mab_count cycles", body)[-1], "left out")
 
     def test_it_holds_what_encode_gives_on_every_family(self):
         ranges = "--code-range start=0x4000,end=0x4400 --data-range start=0x8000,end=0x9000"
