@@ -141,8 +141,8 @@ struct pfmx_perfmon2_request {
 };
 
 struct pfmx_perfmon2_context {
-    int fd; /* for pfm_start(), pfm_stop() and the rest */
-    size_t event_count;
+    int fd;             /* for pfm_start(), pfm_stop() and the rest */
+    size_t event_count; /* the request's; an event that pfmx adds is programmed, but not read */
     uint16_t pmds[PFMX_MAX_EVENTS]; /* each event's counter, by the kernel's number */
     struct pfmx_perfmon2_buffer buffer;
 };

@@ -48,6 +48,8 @@ static const struct machine machines[] = {
     { "arrow-lake-h", INTEL(.family = 6, .model = 0xc5, .hybrid = true, P_CORE, .native_model = 3),
       { { "cpu_atom", "10", "2-5", 8, INTEL_FIXED }, { "cpu_core", "4", "0-1", 10, INTEL_FIXED },
         { "cpu_lowpower", "11", "6,7", 8, INTEL_FIXED } }, .paranoid = "0" },
+    { "zen3", AMD(.family = 0x19, .model = 0x01, .amd_counters = 6),
+      { { "cpu", "4", NULL, 6, { 0 } } }, .paranoid = "0" },
     { "zen4", AMD(.family = 0x19, .model = 0x11, .amd_counters = 6),
       { { "cpu", "4", NULL, 6, { 0 } } }, .paranoid = "0", .watchdog = "1" },
     { "zen4-guest", AMD(.family = 0x19, .model = 0x11, .in_virtual_machine = true),

@@ -37,6 +37,11 @@ static void the_cause_is_named(void **state)
         { "skylake", { .events = "MEM_TRANS_RETIRED.LOAD_LATENCY_GT_4" }, PFMX_E_UNSUPPORTED, 0,
           "LOAD_LATENCY_GT_4: Linux will not merely count a load-latency" },
         { "skylake", { .events = "MEM_INST_RETIRED.ALL_LOADS:p" }, PFMX_E_UNSUPPORTED, 0, "sampling" },
+        { "alder-lake", { "MEM_TRANS_RETIRED.LOAD_LATENCY_GT_4", .pmu = "adl_glc" }, PFMX_E_UNSUPPORTED, 0,
+          "load-latency" },
+        { "zen3", { .events = "cycles,ls_alloc_mab_count" }, PFMX_E_UNSUPPORTED, 0,
+          "ls_alloc_mab_count: Linux gives it no merge pair" },
+        { "acpi", { .events = "cycles,CHAIN" }, PFMX_E_UNSUPPORTED, 0, "refuses CHAIN" },
         { "nehalem", { .events = "UNC_CLK_UNHALTED" }, PFMX_E_UNSUPPORTED, 0, "no perf_event encoding" },
 
         { "zen4", { "cycles", .pmu = "skl" }, PFMX_E_PMU, 0, "would count the wrong events" },

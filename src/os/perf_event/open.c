@@ -113,22 +113,32 @@ static enum pfmx_status resolve_member(struct group *group, const char *list, un
     return status;
 }
 
+/* NULL if Linux can count it. Only load latency has pfmx add an event, so no group needs one. */
+static const char *why_uncountable(const struct pfmx_perf *perf)
+{
+    if (!perf->valid)
+        return "the event has no perf_event encoding";
+    if (perf->precise_ip)
+        return "Linux will not merely count a load-latency or precise event: it turns PEBS on "
+               "only for sampling";
+    return perf->refusal;
+}
+
 enum pfmx_status pfmx_pe_add_member(struct group *group, const char *list, unsigned index,
                                     unsigned levels, struct pfmx_error *error)
 {
-    const struct pfmx_perf *perf = &group->perfs[index];
     enum pfmx_status status = resolve_member(group, list, index, levels, error);
 
     if (status)
         return status;
-    if (perf->valid && !perf->precise_ip) {
+
+    const char *refusal = why_uncountable(&group->perfs[index]);
+
+    if (!refusal) {
         group->members |= BIT(index);
         return PFMX_OK;
     }
-    pfmx_pe_refuse(error, PFMX_E_UNSUPPORTED, "%s",
-                   perf->valid ? "Linux will not merely count a load-latency or precise event: "
-                                 "it turns PEBS on only for sampling"
-                               : "the event has no perf_event encoding");
+    pfmx_pe_refuse(error, PFMX_E_UNSUPPORTED, "%s", refusal);
     pfmx_pe_blame(error, list, index);
     return PFMX_E_UNSUPPORTED;
 }

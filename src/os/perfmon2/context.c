@@ -239,7 +239,12 @@ static int program(const struct pfmx_perfmon2_request *request, enum pfmx_perfmo
                    const struct assignment *assignment, struct pfmx_perfmon2_context *context,
                    struct pfmx_perfmon2_reason *reason)
 {
-    context->event_count = assignment->config.event_count;
+    const struct pfmx_config *config = &assignment->config;
+
+    /* The caller has room only for the counts of its own events. */
+    context->event_count = 0;
+    for (unsigned i = 0; i < config->event_count; i++)
+        context->event_count += !config->events[i].added;
     if (format != PFMX_PERFMON2_NO_BUFFER &&
         pfmx_perfmon2_map(context->fd, format, request->buf_size, &context->buffer))
         return REFUSE(errno, reason, "The sample buffer cannot be mapped: %s.", strerror(errno));
