@@ -1,4 +1,4 @@
-/* AMD K7 to family 15h. Values are worked out from the registers' fields. */
+/* AMD from the K7 to Zen. Values are worked out from the registers' fields. */
 #include "classic/caller.h"
 
 #define CYCLES "CPU_CLK_UNHALTED"
@@ -38,6 +38,42 @@ static void selects_follow_the_events(void **state)
     EXPECT_DISPATCHES(rows);
 }
 
+static void no_mask_counts_nothing_or_another_event(void **state)
+{
+    const struct dispatch_row rows[] = {
+        { "k8", "CPU_IO_REQUESTS_TO_MEMORY_IO:CPU_TO_MEM", .want = "0=51f8e9 | 0" },
+        { "k8", "CPU_IO_REQUESTS_TO_MEMORY_IO:CPU_TO_MEM:FROM_LOCAL_NODE", .want = "0=51b8e9 | 0" },
+        { "barcelona", "L3_CACHE_MISSES:ANY_READ", .want = "0=40051f7e1 | 0" },
+        { "istanbul", "READ_REQUEST_TO_L3_CACHE:ALL_CORES", .want = "0=40051f7e0 | 0" },
+        { "istanbul", "HYPERTRANSPORT_LINK3:SUBLINK_MASK", .want = "0=10051bff9 | 0" },
+        { "zen2", "ls_tlb_flush", .want = "0=51ff78 | 0" },
+        { "zen3", "ls_alloc_mab_count", .want = "0=51005f 1=f004000ff | 0" },
+        { "zen5", "fp_ret_sse_avx_ops:packed_double_flops", .want = "0=51af03 1=f004000ff | 0" },
+        { "zen6", "fp_ret_sse_avx_ops:scalar_half_flops:mac_flops",
+          .want = "0=51c803 1=f004000ff | 0" },
+        { "zen5", "fp_ret_sse_avx_ops:scalar_single_flops:bfloat16_flops", .want = "FEATCOMB" },
+        { "zen5", "sse_avx_ops_retired:mmx_pack", .want = "BADHOST" },
+    };
+
+    (void)state;
+    EXPECT_DISPATCHES(rows);
+}
+
+static void families_11h_to_16h_use_the_first_registers(void **state)
+{
+    const struct dispatch_row rows[] = {
+        { "fam11h", "SIDEBAND_SIGNALS:HALT", .want = "0=1005101e9 | 0" },
+        { "fam12h", "LFENCE_INST_RETIRED", COUNTERS(amd64, { 0, PFM_AMD64_SEL_HOST }),
+          .want = "0=201005100d3 | 0" },
+        { "fam14h", "MAB_REQUESTS:DC_BUFFER_1:DC_BUFFER_2", .want = "FEATCOMB" },
+        { "fam16h", CYCLES " " INSTRS, .want = "0=510076 1=5100c0 | 0 1",
+          .addresses = "c0010000/c0010000 c0010001/c0010001 | c0010004/0 c0010005/1" },
+    };
+
+    (void)state;
+    EXPECT_DISPATCHES(rows);
+}
+
 static void parameters_belong_to_events_not_counters(void **state)
 {
     const struct dispatch_row rows[] = {
@@ -45,7 +81,7 @@ static void parameters_belong_to_events_not_counters(void **state)
           .want = "1=3550076 | 1" },
         { "k8", CYCLES, COUNTERS(amd64, { 0, PFM_AMD64_SEL_INV }), .want = "0=d10076 | 0" },
         { "barcelona", CYCLES " " CYCLES " " CYCLES, COUNTERS(amd64, { 0, 4 }, { 0, 8 }, { 0, 12 }),
-          .want = "0=10000510076 1=20000510076 2=30000510076 | 0-2" },
+          .want = "0=10000510076 1=20000510076 2=510076 | 0-2" },
         { "fam15h", CYCLES, COUNTERS(amd64, { 255, 0 }), .want = "0=ff510076 | 0" },
         { "fam15h", CYCLES, COUNTERS(amd64, { 256, 0 }), .want = "INVAL" },
         { "barcelona", CYCLES, COUNTERS(amd64, { 4, 0 }), .want = "INVAL" },
@@ -182,6 +218,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(selects_follow_the_events),
+        cmocka_unit_test(no_mask_counts_nothing_or_another_event),
+        cmocka_unit_test(families_11h_to_16h_use_the_first_registers),
         cmocka_unit_test(parameters_belong_to_events_not_counters),
         cmocka_unit_test(ibs_is_asked_for_by_flag),
         cmocka_unit_test(ibs_is_asked_for_by_pseudo_event),
