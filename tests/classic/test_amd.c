@@ -52,7 +52,7 @@ static void no_mask_counts_nothing_or_another_event(void **state)
         { "zen6", "fp_ret_sse_avx_ops:scalar_half_flops:mac_flops",
           .want = "0=51c803 1=f004000ff | 0" },
         { "zen5", "fp_ret_sse_avx_ops:scalar_single_flops:bfloat16_flops", .want = "FEATCOMB" },
-        { "zen5", "sse_avx_ops_retired:mmx_pack", .want = "BADHOST" },
+        { "zen5", "sse_avx_ops_retired:mmx_pack", .want = "NOTSUPP" },
     };
 
     (void)state;
