@@ -8,13 +8,22 @@ bool oracle_has_pmc(const struct trial *trial, unsigned pmc)
     return !(trial->options.target.unavailable[pmc / 64] >> pmc % 64 & 1);
 }
 
-static bool is_free(const struct trial *trial, unsigned counter)
+static bool exists(const struct trial *trial, unsigned counter)
 {
     const struct model *model = trial->model;
     const struct pfmx_target *target = &trial->options.target;
     uint32_t present = model->counters | (target->smt_off ? model->smt_counters : 0);
 
-    return (present & ~target->reserved) >> counter & 1 &&
+    if (target->has_fixed_counters)
+        present &= ~model->fixed | target->fixed_counters;
+    return present >> counter & 1;
+}
+
+static bool is_free(const struct trial *trial, unsigned counter)
+{
+    const struct model *model = trial->model;
+
+    return exists(trial, counter) && !(trial->options.target.reserved >> counter & 1) &&
            oracle_has_pmc(trial, model->rules->control ? model->rules->control(counter) : counter);
 }
 
@@ -32,7 +41,7 @@ static bool try_counters(struct trial *trial, unsigned placed, uint32_t open)
 {
     const struct model *model = trial->model;
 
-    if (placed == trial->count)
+    if (placed == trial->total)
         return true;
 
     uint32_t own = trial->events[placed]->counters & open;
@@ -50,14 +59,48 @@ static bool try_counters(struct trial *trial, unsigned placed, uint32_t open)
     return false;
 }
 
-bool oracle_assign(struct trial *trial)
+bool oracle_has_companions(const struct trial *trial)
+{
+    unsigned marks = 0;
+
+    for (unsigned i = 0; i < trial->count; i++)
+        marks |= trial->events[i]->marks;
+    for (unsigned i = 0; i < trial->count; i++) {
+        const struct sample *own = trial->events[i];
+
+        if (own->counts && !(own->counts & marks))
+            return false;
+        if (own->traits & CHAIN && (i == 0 || trial->events[i - 1]->traits & CHAIN))
+            return false;
+    }
+    return true;
+}
+
+static void add_helper(struct trial *trial)
+{
+    static const struct sample helper = { .text = "r8203", .counters = 0xf, .traits = HELPER };
+    unsigned traits = 0;
+
+    for (unsigned i = 0; i < trial->count; i++)
+        traits |= trial->events[i]->traits;
+    trial->total = trial->count;
+    if (traits & NEEDS_HELPER && !(traits & HELPER))
+        trial->events[trial->total++] = &helper;
+}
+
+enum verdict oracle_assign(struct trial *trial)
 {
     const struct rules *rules = trial->model->rules;
     uint32_t open = 0;
 
+    if (!oracle_has_companions(trial))
+        return LACKS_COMPANION;
+    add_helper(trial);
     for (unsigned counter = 0; counter < 32; counter++)
         open |= (uint32_t)is_free(trial, counter) << counter;
-    return (!rules->allow_set || rules->allow_set(trial)) && try_counters(trial, 0, open);
+    if (rules->allow_set && !rules->allow_set(trial))
+        return CONFLICTS;
+    return try_counters(trial, 0, open) ? FITS : CONFLICTS;
 }
 
 const struct rules oracle_plain = { NULL, NULL, NULL };
@@ -77,7 +120,7 @@ static unsigned nehalem_control(unsigned counter)
 /* Two events may use one MSR exactly when they need the same value. */
 static bool try_msrs(const struct trial *trial, unsigned event, unsigned *chosen)
 {
-    if (event == trial->count)
+    if (event == trial->total)
         return true;
 
     const struct sample *own = trial->events[event];
@@ -101,7 +144,7 @@ static bool intel_allow_set(const struct trial *trial)
 {
     unsigned chosen[ORACLE_MAX_EVENTS];
 
-    for (unsigned i = 0; i < trial->count; i++)
+    for (unsigned i = 0; i < trial->total; i++)
         if (trial->events[i]->traits & USES_PEBS && !oracle_has_pmc(trial, PEBS_ENABLE))
             return false;
     return try_msrs(trial, 0, chosen);
@@ -115,11 +158,20 @@ static bool intel_allow_places(const struct trial *trial, unsigned placed)
         general += trial->counters[i] < INTEL_FIRST_FIXED;
         traits |= trial->events[i]->traits;
     }
-    return !(traits & TAKEN_ALONE) || general == 1;
+    /* Load latency and its helper count as one. */
+    return !(traits & TAKEN_ALONE) || general == 1 ||
+           (general == 2 && traits & NEEDS_HELPER && traits & HELPER);
+}
+
+static bool architectural_allow_places(const struct trial *trial, unsigned placed)
+{
+    return !(trial->events[placed - 1]->traits & REFERENCE) || trial->counters[placed - 1] == 18 ||
+           !exists(trial, 18);
 }
 
 const struct rules oracle_intel = { intel_control, intel_allow_set, intel_allow_places };
 const struct rules oracle_nehalem = { nehalem_control, intel_allow_set, NULL };
+const struct rules oracle_architectural = { intel_control, NULL, architectural_allow_places };
 
 /* NetBurst. Counters 0 to 8 are on side 0, the others on side 1. */
 
@@ -132,7 +184,7 @@ static bool netburst_allow_set(const struct trial *trial)
 {
     uint64_t metric = 0;
 
-    for (unsigned i = 0; i < trial->count; i++) {
+    for (unsigned i = 0; i < trial->total; i++) {
         uint64_t own = trial->events[i]->value;
 
         if (own && metric && own != metric)
@@ -147,8 +199,25 @@ static unsigned escr_of(const struct trial *trial, unsigned event)
     return trial->events[event]->pmcs[trial->counters[event] >= 9];
 }
 
+/* Split loads are marked only on side 1, and split stores only on side 0. */
+static bool splits_are_marked(const struct trial *trial)
+{
+    unsigned counted = 0, marked = 0;
+
+    for (unsigned i = 0; i < trial->total; i++) {
+        counted |= trial->events[i]->counts & (SPLIT_LOAD | SPLIT_STORE);
+        marked |= trial->events[i]->marks & (trial->counters[i] >= 9 ? SPLIT_LOAD : SPLIT_STORE);
+    }
+    return !(counted & ~marked);
+}
+
 static bool netburst_allow_places(const struct trial *trial, unsigned placed)
 {
+    if (trial->options.target.lacks & PFMX_LACKS_SECOND_IOQ &&
+        trial->events[placed - 1]->traits & EARLY_SIDE_0 && trial->counters[placed - 1] >= 9)
+        return false;
+    if (placed == trial->total && !splits_are_marked(trial))
+        return false;
     for (unsigned other = 0; other + 1 < placed; other++)
         if (escr_of(trial, other) == escr_of(trial, placed - 1))
             return false;
@@ -174,6 +243,16 @@ static bool zen_allow_places(const struct trial *trial, unsigned placed)
 
 const struct rules oracle_zen = { NULL, NULL, zen_allow_places };
 
+/* Arm. A CHAIN has only odd counters, so its event gets an even one. */
+
+static bool arm_allow_places(const struct trial *trial, unsigned placed)
+{
+    return !(trial->events[placed - 1]->traits & CHAIN) ||
+           trial->counters[placed - 1] == trial->counters[placed - 2] + 1;
+}
+
+const struct rules oracle_arm = { NULL, NULL, arm_allow_places };
+
 /* Itanium 2 and Montecito */
 
 static bool allow_units(const struct trial *trial, unsigned dear_pmc, unsigned trace_pmc)
@@ -181,7 +260,7 @@ static bool allow_units(const struct trial *trial, unsigned dear_pmc, unsigned t
     const struct sample *dear = NULL;
     unsigned traits = 0, cancels = 0;
 
-    for (unsigned i = 0; i < trial->count; i++) {
+    for (unsigned i = 0; i < trial->total; i++) {
         const struct sample *own = trial->events[i];
 
         traits |= own->traits;
@@ -217,7 +296,7 @@ static bool allow_sets(const struct trial *trial, unsigned placed, uint32_t on_p
         unsigned selector = group == L1_SET ? 5 : on_pmc6 >> trial->counters[i] & 1 ? 6 : 4;
         unsigned held_by = holder(trial, placed, selector);
 
-        if (!group || (held_by == placed && placed < trial->count))
+        if (!group || (held_by == placed && placed < trial->total))
             continue;
         if (held_by == placed)
             return false;
@@ -225,7 +304,7 @@ static bool allow_sets(const struct trial *trial, unsigned placed, uint32_t on_p
         const struct sample *selecting = trial->events[held_by];
 
         if (!(selecting->traits & group) || selecting->set != own->set ||
-            (own->traits & PMC4_VARIANT && selecting->umask != own->umask))
+            (own->traits & VARIANT && selecting->umask != own->umask))
             return false;
     }
     return true;

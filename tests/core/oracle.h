@@ -15,11 +15,26 @@ enum sample_trait {
     MERGED = 1 << 2,      /* Zen: it also takes the next counter */
     L1_SET = 1 << 3,      /* Itanium: `set` is one of the L1 cache's event sets */
     L2_SET = 1 << 4,
-    PMC4_VARIANT = 1 << 5, /* Itanium 2: its variant is picked by the unit mask in PMC4 */
+    VARIANT = 1 << 5, /* Itanium: the unit mask in its selector picks its variant */
     CANCELS = 1 << 6,
     DEAR_CACHE = 1 << 7, /* it sets the D-EAR to this mode, with `umask` */
     DEAR_TLB = 1 << 8,
-    TRACES = 1 << 9
+    TRACES = 1 << 9,
+    NEEDS_HELPER = 1 << 10, /* Golden Cove: 0x8203 must count beside it */
+    HELPER = 1 << 11,       /* it is that 0x8203 */
+    REFERENCE = 1 << 12,    /* architectural reference cycles: on counter 18, if there is one */
+    EARLY_SIDE_0 = 1 << 13, /* NetBurst: early parts count it only on side 0 */
+    CHAIN = 1 << 14         /* Arm: it counts the overflows of the event before it */
+};
+
+/* What NetBurst's events mark micro-ops with. */
+enum mark {
+    UOP_TYPE = 1 << 0,
+    TAG_0 = 1 << 1,
+    TAG_1 = 1 << 2,
+    MOB_REPLAY = 1 << 3,
+    SPLIT_LOAD = 1 << 4,
+    SPLIT_STORE = 1 << 5
 };
 
 /* An event that requests are drawn from. */
@@ -30,7 +45,8 @@ struct sample {
     /* Intel: the shared MSRs that can hold `value`. NetBurst: its ESCR on each side. */
     uint8_t pmcs[4], pmc_count;
     uint8_t set, umask;
-    uint64_t value; /* NetBurst: its replay metric */
+    uint8_t marks, counts; /* enum mark; it needs any one of those that it counts */
+    uint64_t value;        /* NetBurst: its replay metric */
 };
 
 struct trial;
@@ -53,7 +69,10 @@ struct trial {
     struct pfmx_options options;
     unsigned count;
     const struct sample *events[ORACLE_MAX_EVENTS];
-    unsigned counters[ORACLE_MAX_EVENTS]; /* the answer */
+
+    /* The answer. */
+    unsigned total; /* `count`, and a helper if one has been added to `events` */
+    unsigned counters[ORACLE_MAX_EVENTS];
 };
 
 /* Each may be NULL. */
@@ -64,13 +83,22 @@ struct rules {
     bool (*allow_places)(const struct trial *trial, unsigned placed);
 };
 
-extern const struct rules oracle_plain, oracle_intel, oracle_nehalem, oracle_netburst, oracle_zen,
-    oracle_itanium2, oracle_montecito;
+enum verdict {
+    FITS,
+    CONFLICTS,
+    LACKS_COMPANION
+};
+
+extern const struct rules oracle_plain, oracle_intel, oracle_nehalem, oracle_architectural,
+    oracle_netburst, oracle_zen, oracle_arm, oracle_itanium2, oracle_montecito;
 extern const struct model oracle_models[];
 extern const size_t oracle_model_count;
 
-/* Find the first legal assignment in event order; false if there is none. */
-bool oracle_assign(struct trial *trial);
+/* Whether each counting event has its marker, and each CHAIN an event to follow. */
+bool oracle_has_companions(const struct trial *trial);
+
+/* Find the first legal assignment in event order. */
+enum verdict oracle_assign(struct trial *trial);
 
 bool oracle_has_pmc(const struct trial *trial, unsigned pmc);
 

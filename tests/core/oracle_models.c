@@ -35,6 +35,13 @@ static const struct sample core[] = {
     EVENT("INST_RETIRED:ANY_P:p", ON(0), .traits = USES_PEBS),
 };
 
+static const struct sample ix86arch[] = {
+    EVENT("UNHALTED_REFERENCE_CYCLES", RUN(0, 1) | FIXED(2), .traits = REFERENCE),
+    EVENT("UNHALTED_CORE_CYCLES", RUN(0, 1) | FIXED(1)),
+    EVENT("INSTRUCTIONS_RETIRED", RUN(0, 1) | FIXED(0)),
+    EVENT("LAST_LEVEL_CACHE_MISSES", RUN(0, 1)),
+};
+
 static const struct sample wsm[] = {
     EVENT("L1D:REPL", RUN(0, 1)),
     EVENT("cycles:t", RUN(0, 3) | FIXED(1)),
@@ -92,7 +99,9 @@ static const struct sample spr[] = {
     EVENT("OCR.DEMAND_DATA_RD.ANY_RESPONSE", RUN(0, 3), OFFCORE(0x10001)),
     EVENT("OCR.DEMAND_RFO.ANY_RESPONSE", RUN(0, 3), OFFCORE(0x3f3ffc0002)),
     EVENT("cpu/event=0x2b,umask=1,offcore_rsp=0x10004/", RUN(0, 3), OFFCORE(0x10004)),
-    EVENT("MEM_TRANS_RETIRED.LOAD_LATENCY_GT_4", RUN(1, 7), LATENCY(4)),
+    EVENT("MEM_TRANS_RETIRED.LOAD_LATENCY_GT_4", RUN(1, 7), LATENCY(4) | NEEDS_HELPER),
+    EVENT("LD_BLOCKS.STORE_FORWARD", RUN(0, 3), .traits = HELPER),
+    EVENT("MEM_TRANS_RETIRED.LOAD_LATENCY_GT_8:k", RUN(1, 7), LATENCY(8) | NEEDS_HELPER),
 };
 
 static const struct sample glm[] = {
@@ -132,22 +141,36 @@ static const struct sample nvl_cyc[] = {
 };
 
 #define BPU(escr)        (RUN(0, 1) | RUN(9, 10)), .pmcs = { escr, (escr) + 32 }
+#define FLAME(escr)      (RUN(4, 5) | RUN(13, 14)), .pmcs = { escr, (escr) + 32 }
 #define IQ(side0, side1) (RUN(6, 8) | RUN(15, 17)), .pmcs = { side0, side1 }
 
 static const struct sample netburst[] = {
     EVENT("BPU_fetch_request:TCMISS", BPU(0)),
     EVENT("ITLB_reference:HIT", BPU(3)),
     EVENT("global_power_events:RUNNING", BPU(6)),
+    EVENT("IOQ_allocation:ALL_READ", BPU(6), .traits = EARLY_SIDE_0),
     EVENT("BSQ_cache_reference:RD_2ndL_HITS", BPU(7)),
     EVENT("IOQ_active_entries:TYPE_BIT0", RUN(9, 10), .pmcs = { 0, 38 }),
     EVENT("BSQ_allocation:REQ_TYPE0", RUN(0, 1), .pmcs = { 7 }),
     EVENT("BSQ_active_entries:REQ_TYPE0", RUN(9, 10), .pmcs = { 0, 39 }),
     EVENT("tc_ms_xfer:CISC", RUN(2, 3) | RUN(11, 12), .pmcs = { 8, 40 }),
-    EVENT("x87_FP_uop:ALL", RUN(4, 5) | RUN(13, 14), .pmcs = { 12, 44 }),
+    EVENT("x87_FP_uop:ALL", FLAME(12)),
+    EVENT("x87_FP_uop:TAG0", FLAME(12), .marks = TAG_0),
+    EVENT("execution_event:NBOGUS0:BOGUS1", IQ(21, 52), .counts = TAG_0 | TAG_1),
+    EVENT("packed_SP_uop:TAG1", FLAME(12), .marks = TAG_1),
+    EVENT("execution_event:NBOGUS1", IQ(21, 52), .counts = TAG_1),
     EVENT("resource_stall:SBFULL", IQ(17, 49)),
-    EVENT("uops_type:TAGLOADS", IQ(18, 50)),
+    EVENT("uops_type:TAGLOADS", IQ(18, 50), .marks = UOP_TYPE),
+    EVENT("front_end_event:NBOGUS", IQ(21, 52), .counts = UOP_TYPE),
     EVENT("uops_retired:NBOGUS", IQ(20, 51)),
-    EVENT("replay_event:NBOGUS", IQ(21, 52)),
+    EVENT("branch_retired:MMNP", IQ(21, 52)),
+    EVENT("replay_event:SP_LD_RET", IQ(21, 52), .counts = SPLIT_LOAD, .value = 0x100040001),
+    EVENT("load_port_replay:SPLIT_LD", FLAME(13), .marks = SPLIT_LOAD),
+    EVENT("memory_complete:LSC", FLAME(13)),
+    EVENT("store_port_replay:SPLIT_ST", FLAME(13), .marks = SPLIT_STORE),
+    EVENT("replay_event:SP_ST_RET", IQ(21, 52), .counts = SPLIT_STORE, .value = 0x100040002),
+    EVENT("MOB_load_replay:PARTIAL_DATA:UNALGN_ADDR", BPU(2), .marks = MOB_REPLAY),
+    EVENT("replay_event:MOB_LD_REPLAY", IQ(21, 52), .counts = MOB_REPLAY, .value = 0x100020001),
     EVENT("replay_event:NBOGUS:DTLB_LD_MISS", IQ(21, 52), .value = 0x100000401),
     EVENT("replay_event:NBOGUS:DTLB_ST_MISS", IQ(21, 52), .value = 0x100000402),
 };
@@ -169,9 +192,18 @@ static const struct sample fam15h[] = {
     EVENT("DATA_CACHE_ACCESSES", RUN(0, 5)),
 };
 
+static const struct sample zen3[] = {
+    EVENT("ls_alloc_mab_count", ON(0) | ON(2) | ON(4), .traits = MERGED),
+    EVENT("r5f", ON(0) | ON(2) | ON(4), .traits = MERGED),
+    EVENT("fp_ret_sse_avx_ops.mac_flops", ON(0) | ON(2) | ON(4), .traits = MERGED),
+    EVENT("cycles", RUN(0, 5)),
+    EVENT("instructions", RUN(0, 5)),
+};
+
 static const struct sample zen5[] = {
     EVENT("fp_ret_sse_avx_ops.mac_flops", ON(0) | ON(2) | ON(4), .traits = MERGED),
     EVENT("r103", ON(0) | ON(2) | ON(4), .traits = MERGED),
+    EVENT("r5f", RUN(0, 5)),
     EVENT("cycles", RUN(0, 5)),
     EVENT("instructions", RUN(0, 5)),
     EVENT("branches", RUN(0, 5)),
@@ -180,7 +212,7 @@ static const struct sample zen5[] = {
 static const struct sample arm[] = {
     EVENT("CPU_CYCLES", RUN(0, 5) | ON(31)),
     EVENT("INST_RETIRED", RUN(0, 5)),
-    EVENT("CHAIN", ON(1) | ON(3) | ON(5)),
+    EVENT("CHAIN", ON(1) | ON(3) | ON(5), .traits = CHAIN),
 };
 
 static const struct sample itanium[] = {
@@ -198,11 +230,11 @@ static const struct sample itanium2[] = {
     EVENT("DATA_REFERENCES_SET0", RUN(4, 7), L1(0)),
     EVENT("L1D_READS_SET1", RUN(4, 7), L1(1)),
     EVENT("L2_BAD_LINES_SELECTED_ANY", RUN(4, 7), L2(3, 0)),
-    EVENT("L2_BYPASS_L2_DATA1", RUN(4, 7), L2(3, PMC4_VARIANT)),
-    EVENT("L2_BYPASS_L2_DATA2", RUN(4, 7), L2(3, PMC4_VARIANT), .umask = 1),
+    EVENT("L2_BYPASS_L2_DATA1", RUN(4, 7), L2(3, VARIANT)),
+    EVENT("L2_BYPASS_L2_DATA2", RUN(4, 7), L2(3, VARIANT), .umask = 1),
     EVENT("L2_L3ACCESS_CANCEL_ANY", ON(4), L2(1, 0), .umask = 9),
     EVENT("L2_DATA_REFERENCES_L2_ALL", RUN(4, 7), L2(1, 0), .umask = 3),
-    EVENT("L2_OZQ_CANCELS0_ANY", RUN(4, 7), L2(0, PMC4_VARIANT | CANCELS)),
+    EVENT("L2_OZQ_CANCELS0_ANY", RUN(4, 7), L2(0, VARIANT | CANCELS)),
     EVENT("DATA_EAR_CACHE_LAT4", RUN(4, 7), .traits = DEAR_CACHE),
     EVENT("DATA_EAR_CACHE_LAT8", RUN(4, 7), .traits = DEAR_CACHE, .umask = 1),
     EVENT("DATA_EAR_TLB_ALL", RUN(4, 7), .traits = DEAR_TLB, .umask = 0xe),
@@ -213,10 +245,14 @@ static const struct sample montecito[] = {
     EVENT("CPU_OP_CYCLES_ALL", RUN(4, 15)),
     EVENT("BUS_ALL_ANY", RUN(4, 9)),
     EVENT("DATA_REFERENCES_SET0", RUN(4, 15), L1(0)),
-    EVENT("L2D_BYPASS_L2_DATA1", RUN(4, 9), L2(1, 0)),
-    EVENT("L2D_REFERENCES_ALL", RUN(4, 9), L2(2, 0)),
-    EVENT("L2D_FILL_MESI_STATE_E", RUN(4, 9), L2(8, 0)),
-    EVENT("L2D_OZQ_CANCELS0_ACQ", RUN(4, 9), L2(0, CANCELS)),
+    EVENT("L2D_BYPASS_L2_DATA1", RUN(4, 9), L2(1, VARIANT)),
+    EVENT("L2D_OZQ_RELEASE", RUN(4, 9), L2(1, 0)),
+    EVENT("L2D_BYPASS_L2_DATA2", RUN(4, 9), L2(1, VARIANT), .umask = 1),
+    EVENT("L2D_BYPASS_L3_DATA1", RUN(4, 9), L2(1, VARIANT), .umask = 2),
+    EVENT("L2D_REFERENCES_ALL", RUN(4, 9), L2(2, VARIANT), .umask = 3),
+    EVENT("L2D_OPS_ISSUED_STORE", RUN(4, 9), L2(7, VARIANT), .umask = 3),
+    EVENT("L2D_FILL_MESI_STATE_E", RUN(4, 9), L2(8, VARIANT), .umask = 1),
+    EVENT("L2D_OZQ_CANCELS0_ACQ", RUN(4, 9), L2(0, VARIANT | CANCELS), .umask = 6),
     EVENT("LOADS_RETIRED", RUN(4, 15), L1(3)),
     EVENT("DATA_EAR_TLB_ALL", RUN(4, 15), .traits = DEAR_TLB, .umask = 0xe),
     EVENT("ETB_EVENT", RUN(4, 15), .traits = TRACES),
@@ -230,6 +266,8 @@ static const struct sample montecito[] = {
 const struct model oracle_models[] = {
     { "p6", SAMPLES(p6), RUN(0, 1), 0, 0, 2, 3, &oracle_plain },
     { "core", SAMPLES(core), RUN(0, 1) | FIXED_3, 0, FIXED_3, 18, 5, &oracle_intel },
+    { "ix86arch", SAMPLES(ix86arch), RUN(0, 1) | FIXED_3, 0, FIXED_3, 17, 5,
+      &oracle_architectural },
     { "wsm", SAMPLES(wsm), RUN(0, 3) | FIXED_3 | RUN(20, 28), 0, FIXED_3, 32, 6, &oracle_nehalem },
     { "hsw", SAMPLES(hsw), RUN(0, 3) | FIXED_3, RUN(4, 7), FIXED_3, 32, 7, &oracle_intel },
     { "skl", SAMPLES(skl), RUN(0, 3) | FIXED_3, RUN(4, 7), FIXED_3, 33, 5, &oracle_intel },
@@ -242,8 +280,10 @@ const struct model oracle_models[] = {
     { "netburst", SAMPLES(netburst), RUN(0, 17), 0, 0, 65, 9, &oracle_netburst },
     { "fam10h", SAMPLES(fam10h), RUN(0, 3) | ON(6), 0, 0, 7, 6, &oracle_plain },
     { "fam15h", SAMPLES(fam15h), RUN(0, 5), 0, 0, 6, 6, &oracle_plain },
+    { "zen3", SAMPLES(zen3), RUN(0, 5), 0, 0, 6, 6, &oracle_zen },
     { "zen5", SAMPLES(zen5), RUN(0, 5), 0, 0, 6, 6, &oracle_zen },
-    { "arm_n1", SAMPLES(arm), RUN(0, 5) | ON(31), 0, ON(31), 32, 7, &oracle_plain },
+    { "arm_n1", SAMPLES(arm), RUN(0, 5) | ON(31), 0, ON(31), 32, 7, &oracle_arm },
+    { "arm_e1", SAMPLES(arm), RUN(0, 5), ON(31), ON(31), 32, 7, &oracle_arm },
     { "itanium", SAMPLES(itanium), RUN(4, 7), 0, 0, 8, 4, &oracle_plain },
     { "itanium2", SAMPLES(itanium2), RUN(4, 7), 0, 0, 13, 4, &oracle_itanium2 },
     { "montecito", SAMPLES(montecito), RUN(4, 15), 0, 0, 41, 7, &oracle_montecito },

@@ -26,6 +26,23 @@ static struct trial draw_trial(const struct model *model, uint64_t *seed)
         target->reserved |= (uint32_t)one_in(seed, 5) << counter;
     for (unsigned pmc = one_in(seed, 3) ? 0 : model->pmc_limit; pmc < model->pmc_limit; pmc++)
         target->unavailable[pmc / 64] |= (uint64_t)one_in(seed, 5) << pmc % 64;
+    if (model->rules == &oracle_netburst && one_in(seed, 2))
+        target->lacks = PFMX_LACKS_SECOND_IOQ;
+    if (model->rules == &oracle_architectural) {
+        target->has_fixed_counters = true;
+        target->fixed_counters = ((1u << random_below(seed, 4)) - 1) << 16;
+    }
+    return trial;
+}
+
+/* A set that lacks a companion never reaches the solver, so few of them are kept. */
+static struct trial draw_useful_trial(const struct model *model, uint64_t *seed)
+{
+    struct trial trial;
+
+    do
+        trial = draw_trial(model, seed);
+    while (!oracle_has_companions(&trial) && !one_in(seed, 4));
     return trial;
 }
 
@@ -45,12 +62,13 @@ static void require(bool holds, const struct trial *trial, const char *claim)
 
     if (!holds)
         fail_msg("%s %s, SMT %s, reserved %#" PRIx32 ", unavailable %#" PRIx64 " and %#" PRIx64
-                 ": it is false that %s",
+                 ", lacks %#x, fixed %#" PRIx32 ": it is false that %s",
                  trial->model->pmu, list_of(trial), target->smt_off ? "off" : "on",
-                 target->reserved, target->unavailable[0], target->unavailable[1], claim);
+                 target->reserved, target->unavailable[0], target->unavailable[1], target->lacks,
+                 target->fixed_counters, claim);
 }
 
-static bool subset_fits(const struct trial *trial, uint32_t events)
+static bool subset_conflicts(const struct trial *trial, uint32_t events)
 {
     struct trial subset = *trial;
 
@@ -58,18 +76,30 @@ static bool subset_fits(const struct trial *trial, uint32_t events)
     for (unsigned i = 0; i < trial->count; i++)
         if (events >> i & 1)
             subset.events[subset.count++] = trial->events[i];
-    return oracle_assign(&subset);
+    return oracle_assign(&subset) == CONFLICTS;
+}
+
+/* The CHAIN that follows an event, as a set. */
+static uint32_t chain_of(const struct trial *trial, unsigned event)
+{
+    return event + 1 < trial->count && trial->events[event + 1]->traits & CHAIN
+               ? UINT32_C(2) << event
+               : 0;
 }
 
 static void check_conflict(const struct trial *trial, const struct pfmx_error *error)
 {
     require(error->culprits >> trial->count == 0, trial, "the culprits are in the list");
-    require(!subset_fits(trial, error->culprits), trial, "the culprits conflict");
+    require(subset_conflicts(trial, error->culprits), trial, "the culprits conflict");
     for (unsigned i = 0; i < trial->count; i++) {
-        if (!(error->culprits >> i & 1))
+        if (!(error->culprits >> i & 1)) {
+            require(!(error->culprits & chain_of(trial, i)), trial,
+                    "a CHAIN is blamed with its event");
             continue;
-        require(subset_fits(trial, error->culprits & ~(UINT32_C(1) << i)), trial,
-                "the conflict is minimal");
+        }
+        require(
+            !subset_conflicts(trial, error->culprits & ~(UINT32_C(1) << i | chain_of(trial, i))),
+            trial, "the conflict is minimal");
         require(strstr(error->message, trial->events[i]->text), trial, "each culprit is named");
     }
 }
@@ -100,9 +130,23 @@ static unsigned msr_of_select(const struct pfmx_config *config, unsigned counter
     return 0;
 }
 
+static void check_helper(const struct trial *trial, const struct pfmx_config *config)
+{
+    unsigned latency = 0;
+
+    while (!(trial->events[latency]->traits & NEEDS_HELPER))
+        latency++;
+    require(holds(config, trial->counters[trial->count],
+                  strstr(trial->events[latency]->text, ":k") ? 0x528203 : 0x518203),
+            trial, "the helper counts at the latency event's level");
+}
+
 static void check_program(const struct trial *trial, const struct pfmx_config *config)
 {
-    for (unsigned i = 0; i < trial->count; i++) {
+    require(config->event_count == trial->total, trial, "just the missing helper is added");
+    if (trial->total > trial->count)
+        check_helper(trial, config);
+    for (unsigned i = 0; i < trial->total; i++) {
         const struct sample *event = trial->events[i];
         unsigned counter = trial->counters[i], msr = msr_of_select(config, counter);
 
@@ -113,6 +157,10 @@ static void check_program(const struct trial *trial, const struct pfmx_config *c
                 trial, "each select leads to an MSR that holds its event's value");
         require(!(event->traits & MERGED) || holds(config, counter + 1, 0xf004000ff), trial,
                 "the upper counter of a pair holds the merge event");
+        require(!(event->traits & CHAIN) || holds(config, counter, 0x800001e), trial,
+                "a CHAIN counts at every level");
+        require(config->events[i].added == (i >= trial->count), trial,
+                "only the helper is marked as added");
     }
     for (unsigned i = 0; i < config->pmc_count; i++) {
         require(oracle_has_pmc(trial, config->pmcs[i].number), trial, "each PMC is available");
@@ -122,31 +170,50 @@ static void check_program(const struct trial *trial, const struct pfmx_config *c
     }
 }
 
-static bool check_trial(struct trial *trial)
+static enum verdict check_trial(struct trial *trial)
 {
+    static const struct {
+        enum pfmx_status status;
+        const char *claim;
+    } outcomes[] = {
+        [FITS] = { PFMX_OK, "it is accepted" },
+        [CONFLICTS] = { PFMX_E_NO_ASSIGNMENT, "it is refused as a conflict" },
+        [LACKS_COMPANION] = { PFMX_E_COMPANION, "it is refused for want of a companion" },
+    };
     struct pfmx_config config;
     struct pfmx_error error;
-    bool fits = oracle_assign(trial);
+    enum verdict verdict = oracle_assign(trial);
     enum pfmx_status status = pfmx_encode(expect_pmu(trial->model->pmu), list_of(trial),
                                           &trial->options, &config, &error);
 
-    require(status == PFMX_OK || status == PFMX_E_NO_ASSIGNMENT, trial, error.message);
-    require(fits == (status == PFMX_OK), trial, fits ? "it is accepted" : "it is refused");
-    if (fits)
+    require(status == PFMX_OK || status == PFMX_E_NO_ASSIGNMENT || status == PFMX_E_COMPANION,
+            trial, error.message);
+    require(status == outcomes[verdict].status, trial, outcomes[verdict].claim);
+    if (verdict == FITS)
         check_program(trial, &config);
-    else
+    else if (verdict == CONFLICTS)
         check_conflict(trial, &error);
-    return fits;
+    return verdict;
 }
 
+/* A CHAIN moves with the event before it, and stays in front if there is none. */
 static void shuffle(struct trial *trial, uint64_t *seed)
 {
-    for (unsigned i = trial->count; i > 1; i--) {
-        unsigned other = random_below(seed, i);
-        const struct sample *last = trial->events[i - 1];
+    const struct trial before = *trial;
+    unsigned heads[ORACLE_MAX_EVENTS], head_count = 0, next = before.count;
 
-        trial->events[i - 1] = trial->events[other];
-        trial->events[other] = last;
+    for (unsigned i = 0; i < before.count; i++)
+        if (!(before.events[i]->traits & CHAIN))
+            heads[head_count++] = i;
+    if (head_count)
+        next = heads[0];
+    while (head_count) {
+        unsigned chosen = random_below(seed, head_count), event = heads[chosen];
+
+        heads[chosen] = heads[--head_count];
+        do
+            trial->events[next++] = before.events[event];
+        while (chain_of(&before, event++));
     }
 }
 
@@ -155,19 +222,19 @@ static void solver_agrees_with_brute_force_in_any_order(void **state)
     (void)state;
     for (size_t i = 0; i < oracle_model_count; i++) {
         uint64_t seed = i;
-        unsigned fitting = 0;
+        unsigned seen[LACKS_COMPANION + 1] = { 0 };
 
         for (unsigned round = 0; round < ROUNDS; round++) {
-            struct trial trial = draw_trial(&oracle_models[i], &seed);
-            bool fits = check_trial(&trial);
+            struct trial trial = draw_useful_trial(&oracle_models[i], &seed);
+            enum verdict verdict = check_trial(&trial);
 
             shuffle(&trial, &seed);
-            require(check_trial(&trial) == fits, &trial, "order leaves the verdict alone");
-            fitting += fits;
+            require(check_trial(&trial) == verdict, &trial, "order leaves the verdict alone");
+            seen[verdict]++;
         }
-        if (fitting < ROUNDS / 5 || ROUNDS - fitting < ROUNDS / 5)
-            fail_msg("%s: %u of %u requests fit, which tests too little", oracle_models[i].pmu,
-                     fitting, ROUNDS);
+        if (seen[FITS] < ROUNDS / 5 || seen[CONFLICTS] < ROUNDS / 5)
+            fail_msg("%s: of %u requests %u fit and %u conflict, which tests too little",
+                     oracle_models[i].pmu, ROUNDS, seen[FITS], seen[CONFLICTS]);
     }
 }
 
