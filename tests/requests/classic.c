@@ -27,6 +27,9 @@ static void choose_classic_event(struct choices *from, pfmlib_event_t *event)
 {
     unsigned events = 0, masks = 0;
 
+    if (selected_type() == PFMLIB_PENTIUM4_PMU && chance(from, 4) &&
+        pfm_find_full_event(choose_marker(from), event) == PFMLIB_SUCCESS)
+        return;
     pfm_get_num_events(&events);
     event->event = choose_index(from, events);
     event->plm = choose_levels(from);
@@ -51,11 +54,17 @@ void choose_input(struct choices *from, pfmlib_input_param_t *input)
         pfm_regmask_set(&input->pfp_unavail_pmcs, choose_index(from, chance(from, 2) ? 72 : 8));
 }
 
+/* Most Itanium events occur at most once a cycle, and so take no threshold. */
+static unsigned choose_threshold(struct choices *from)
+{
+    return is_itanium(selected_type()) && !chance(from, 4) ? 0 : choose_rare_field(from, 3);
+}
+
 /* The models' structs differ in type but not in their fields' names; hence the macros. */
 
 #define CHOOSE_COUNTERS(counters, threshold, flag_bits)                                            \
     for (unsigned i = 0; i < event_count && i < COUNT_OF(counters); i++) {                         \
-        (counters)[i].threshold = choose_rare_field(from, 3);                                      \
+        (counters)[i].threshold = choose_threshold(from);                                          \
         (counters)[i].flags = choose_rare_field(from, flag_bits);                                  \
     }
 

@@ -101,8 +101,10 @@ static void choose_target(struct choices *from, struct pfmx_target *target)
     target->smt_off = chance(from, 2);
     target->counters = choose_rare_field(from, 4);
     target->has_fixed_counters = chance(from, 8);
-    target->fixed_counters = choose_rare_field(from, 7);
-    target->lacks = choose_rare_field(from, 3);
+    target->fixed_counters = choose_rare_field(from, 7) << 16;
+    target->lacks = choose_rare_field(from, 5);
+    target->kernel_el = choose_rare_field(from, 2);
+    target->counter_width = choose_rare_field(from, 6);
     target->absent_events = choose_rare_field(from, 13);
     target->addresses = choose_rare_field(from, 2);
     for (unsigned n = choose_below(from, 4); n > 0; n--)
@@ -170,10 +172,41 @@ void choose_event(struct choices *from, const struct pfmx_pmu *pmu, struct text 
     }
 }
 
+const char *choose_marker(struct choices *from)
+{
+    static const char *const markers[] = {
+        "uops_type:TAGLOADS",
+        "x87_FP_uop:TAG0:TAG1:TAG2:TAG3",
+        "MOB_load_replay:PARTIAL_DATA:UNALGN_ADDR",
+        "load_port_replay:SPLIT_LD",
+        "store_port_replay:SPLIT_ST",
+    };
+
+    return markers[choose_below(from, sizeof markers / sizeof markers[0])];
+}
+
+/* Chance alone would seldom bring an event together with its marker, helper or CHAIN. */
+static bool choose_companion(struct choices *from, const struct pfmx_pmu *pmu, struct text *text)
+{
+    const char *const candidates[] = { "CHAIN", "LD_BLOCKS:STORE_FORWARD", choose_marker(from) };
+    struct pfmx_event event;
+
+    for (unsigned i = 0; i < sizeof candidates / sizeof candidates[0]; i++) {
+        if (pfmx_event_parse(pmu, candidates[i], &event, NULL) == PFMX_OK) {
+            pfmx_text_add(text, candidates[i]);
+            return true;
+        }
+    }
+    return false;
+}
+
 void choose_list(struct choices *from, const struct pfmx_pmu *pmu, unsigned most, struct text *text)
 {
-    for (unsigned n = 1 + choose_below(from, most); n > 0; n--) {
-        choose_event(from, pmu, text);
-        pfmx_text_add(text, n > 1 ? "," : "");
+    unsigned count = 1 + choose_below(from, most);
+
+    for (unsigned i = 0; i < count; i++) {
+        pfmx_text_add(text, i ? "," : "");
+        if (i % 2 == 0 || !chance(from, 3) || !choose_companion(from, pmu, text))
+            choose_event(from, pmu, text);
     }
 }

@@ -15,6 +15,9 @@ unsigned choose_levels(struct choices *from);
 struct pfmx_range choose_range(struct choices *from);
 void choose_options(struct choices *from, const struct pfmx_pmu *pmu, struct pfmx_options *options);
 
+/* A NetBurst event that marks micro-ops for another to count. */
+const char *choose_marker(struct choices *from);
+
 /* Append an event with its masks and modifiers, or a list of 1 to `most` events. */
 void choose_event(struct choices *from, const struct pfmx_pmu *pmu, struct text *text);
 void choose_list(struct choices *from, const struct pfmx_pmu *pmu, unsigned most,
