@@ -96,6 +96,33 @@ static void masks_combine_or_take_defaults(void **state)
     EXPECT_DISPATCHES(rows);
 }
 
+static void what_would_count_wrongly_is_corrected_or_refused(void **state)
+{
+    const struct dispatch_row rows[] = {
+        { "pm", "L2_LD:EXCL_HW_PREFETCH:ONLY_HW_PREFETCH", .want = "FEATCOMB" },
+        { "pm", "EMON_FUSED_UOPS_RET:LD_OP:STD_STA", .want = "FEATCOMB" },
+        { "coreduo", "THERMAL_TRIP:CYCLES:TRIPS", .want = "NOASSIGN" },
+        { "core", "BR_INST_RETIRED:ANY:TAKEN", .want = "NOASSIGN" },
+        { "nhm", "RESOURCE_STALLS:ANY:LOAD", COUNTERS(nhm, { 1, 0 }), .want = "NOASSIGN" },
+        { "nhm", "L1D_ALL_REF:CACHEABLE:ANY", COUNTERS(nhm, { 2, 0 }), .want = "NOASSIGN" },
+        { "pii", "MMX_UOPS_EXEC", .want = "0=510fb2 | 0" },
+        { "pm", "L2_LD:ONLY_HW_PREFETCH", .want = "0=511f29 | 0" },
+        { "pm", "L2_LD:M:NON_HW_PREFETCH", .want = "0=510829 | 0" },
+        { "coreduo", "FP_COMPS_OP_EXE", .unavailable = "0", .want = "NOASSIGN" },
+        { "core", "CMP_SNOOP:SELF EXT_SNOOP:ALL_AGENTS", .want = "0=514378 1=512b77 | 0 1" },
+        { "atom", "BUS_TRANS_MEM:ALL_AGENTS BUS_TRANS_MEM:SELF:ALL_AGENTS",
+          .want = "0=51e06f 1=51606f | 0 1" },
+        { "wsm", "L1D_CACHE_LOCK_FB_HIT", .want = "NOTSUPP" },
+        { "wsm_dp", "OFFCORE_RESPONSE_0:DMND_DATA_RD:LOCAL_DRAM", .want = "NOASSIGN" },
+        { "wsm_dp", "OFFCORE_RESPONSE_0:DMND_DATA_RD:LOCAL_DRAM:REMOTE_CACHE_FWD",
+          .want = "0=5101b7 19=5001 | 0" },
+        { "ix86arch", REF_CYCLES, .unavailable = "16", .want = "NOASSIGN" },
+    };
+
+    (void)state;
+    EXPECT_DISPATCHES(rows);
+}
+
 static void each_models_parameters_reach_the_selector(void **state)
 {
     const struct dispatch_row rows[] = {
@@ -458,6 +485,7 @@ int main(void)
         cmocka_unit_test(no_counter_serves_two_events),
         cmocka_unit_test(p6_has_one_enable_bit),
         cmocka_unit_test(masks_combine_or_take_defaults),
+        cmocka_unit_test(what_would_count_wrongly_is_corrected_or_refused),
         cmocka_unit_test(each_models_parameters_reach_the_selector),
         cmocka_unit_test(bad_parameters_are_refused_before_other_faults),
         cmocka_unit_test(pebs_samples_what_the_model_can),

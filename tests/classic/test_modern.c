@@ -74,10 +74,8 @@ static void every_arm_core_counts_cycles_and_instructions(void **state)
 {
     unsigned char ignored = 0xff;
     const struct dispatch_row rows[] = {
-        { NULL, "CPU_CYCLES INST_RETIRED@1 cycles@9", &ignored, &ignored,
-          .want = "31=80000000 0=40000008 1=11 | 31 0 1",
-          .addresses = "0/0 0/0 0/0 | 0/0 0/0 0/0" },
-        { NULL, "CPU_CYCLES", .unavailable = "31", .want = "0=80000011 | 0" },
+        { NULL, "CPU_CYCLES INST_RETIRED@1 cycles@9", &ignored, &ignored, .unavailable = "31",
+          .want = "0=80000011 1=40000008 2=11 | 0-2", .addresses = "0/0 0/0 0/0 | 0/0 0/0 0/0" },
         { NULL, "CPU_CYCLES@4", .want = "INVAL" },
     };
 
@@ -109,7 +107,44 @@ static void extra_registers_are_output(void **state)
           .want = "0=510103 2=510076 4=510103 3=5100c0 1=f004000ff 5=f004000ff | 0 2 4 3" },
         { "zen5", FLOPS, .unavailable = "1", .want = "2=510103 3=f004000ff | 2" },
         { "zen5", FLOPS " " FLOPS " " FLOPS " cycles", .want = "NOASSIGN" },
-        { "arm_n1", "CHAIN", .want = "1=8000001e | 1" },
+    };
+
+    (void)state;
+    EXPECT_DISPATCHES(rows);
+}
+
+static void intel_counts_rightly_or_refuses(void **state)
+{
+    const struct dispatch_row rows[] = {
+        { "ptl_cgc", "BR_MISP_RETIRED:ALL_BRANCHES_COST:COND", .want = "NOASSIGN" },
+        { "skl", "L2_RQSTS:DEMAND_DATA_RD_MISS:RFO_MISS", .want = "0=512324 | 0" },
+        { "skx", "FP_ARITH_INST_RETIRED.8_FLOPS", .want = "0=5160c7 | 0" },
+        { "hsw", "OFFCORE_RESPONSE", .want = "INVAL" },
+        /* The parameters turn it into TOTAL_CYCLES_PS, which has other counters. */
+        { "skl", "INST_RETIRED.PREC_DIST", .want = "1=5101c0 | 1" },
+        { "skl", "INST_RETIRED.PREC_DIST", COUNTERS(gen_ia32, { 10, PFM_GEN_IA32_SEL_INV }),
+          .want = "0=ad101c0 | 0" },
+        { "snb", "MEM_TRANS_RETIRED.PRECISE_STORE", .want = "3=4102cd 17=8000000000000008 | 3" },
+        { "spr", LATENCY, .want = "1=4101cd 0=518203 17=2 18=4 | 1 0" },
+        { "spr", LATENCY "@1", .unavailable = "0-2", .want = "4=4201cd 3=528203 17=10 18=4 | 4 3" },
+        { "spr", LATENCY, .unavailable = "0-3", .want = "NOASSIGN" },
+    };
+
+    (void)state;
+    EXPECT_DISPATCHES(rows);
+}
+
+static void arm_counts_rightly_or_refuses(void **state)
+{
+    const struct dispatch_row rows[] = {
+        { "arm_n1", "CPU_CYCLES INST_RETIRED@1 cycles@9",
+          .want = "31=80000000 0=40000008 1=11 | 31 0 1" },
+        { "arm_e1", "CPU_CYCLES", .want = "0=80000011 | 0" },
+        { "arm_n1", "CPU_CYCLES CHAIN", .want = "0=80000011 1=800001e | 0 1" },
+        { "arm_n1", "INST_RETIRED CHAIN", .unavailable = "1",
+          .want = "2=80000008 3=800001e | 2 3" },
+        { "arm_n1", "CHAIN", .want = "FEATCOMB" },
+        { "arm_n3", "TRB_TRIG", .want = "NOTSUPP" },
     };
 
     (void)state;
@@ -155,7 +190,7 @@ static void the_implemented_registers_follow_the_processor(void **state)
     expect_dispatch(
         &(struct dispatch_row){ NULL, BRANCHES, .unavailable = "0-6", .want = "7=5100c4 | 7" });
     use_pmu("cwf");
-    expect_registers("Darkmont", "0-7 16-18 20-22", "0-7 16 18-19 31", "0-7 16-18 20-22");
+    expect_registers("Darkmont", "0-7 16-18 20-22", "0-7 16 18-19 31 40-41", "0-7 16-18 20-22");
     use_pmu("16,26,2,1");
     expect_registers("Zen 5", "0-5", "0-5", "0-5");
     use_pmu("160");
@@ -212,6 +247,8 @@ int main(void)
         cmocka_unit_test(every_zen_takes_amd64_parameters),
         cmocka_unit_test(every_arm_core_counts_cycles_and_instructions),
         cmocka_unit_test(extra_registers_are_output),
+        cmocka_unit_test(intel_counts_rightly_or_refuses),
+        cmocka_unit_test(arm_counts_rightly_or_refuses),
         cmocka_unit_test(verbose_has_a_line_for_each_register),
         cmocka_unit_test(the_implemented_registers_follow_the_processor),
         cmocka_unit_test(both_apis_give_the_same_registers),

@@ -120,7 +120,7 @@ static void the_environment_forces_a_pmu(void **state)
         { "16,16,8,0", "AMD64 (Family 10h RevD, Istanbul)" },
         { "16,16,10,0", "AMD64 (Family 10h RevE)" },
         { "16,21,1,2", "AMD64 (Family 15h RevB)" },
-        { "16,17,3,1", NULL },
+        { "16,19,3,1", NULL }, /* AMD made no family 13h */
         { "16,5,0,0", NULL },
         { "", NULL },
         { "0", NULL },

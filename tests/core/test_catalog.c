@@ -88,10 +88,14 @@ static void check_entry(const struct subject *s, unsigned index, unsigned mask,
 
     enum pfmx_status status = check_round_trip(s, &event);
 
-    /* Half of an offcore value needs its other half, and a few events need a later revision. */
-    if (status && status != PFMX_E_MISSING_MASK && status != PFMX_E_UNSUPPORTED)
+    /* Half of an offcore value needs its other half, and a few events need a later revision or
+     * another event. */
+    if (status && status != PFMX_E_MISSING_MASK && status != PFMX_E_UNSUPPORTED &&
+        status != PFMX_E_COMPANION)
         fail_msg("%s %s: %s", s->info.name, entry->name, pfmx_status_name(status));
-    if (mask == PFMX_NO_MASK && entry->needs_mask != (status == PFMX_E_MISSING_MASK))
+    /* Intel lists a bare OFFCORE_RESPONSE, which takes a typed value in place of a mask. */
+    if (mask == PFMX_NO_MASK && strcmp(entry->name, "OFFCORE_RESPONSE") != 0 &&
+        entry->needs_mask != (status == PFMX_E_MISSING_MASK))
         fail_msg("%s %s: needs_mask is wrong", s->info.name, entry->name);
 
     /* These are also the names of some masks. */

@@ -21,15 +21,14 @@ static void a_number_takes_the_counters_of_its_kin(void **state)
         { "spr", "r400", 0x80000 },
         { "skl", "r1c0", 0x2 },     /* PREC_DIST, which shares no counter with the next */
         { "skl", "ra8001c0", 0xd }, /* TOTAL_CYCLES_PS */
-        { "skl", "r1b7", 0xf },
-        { "skl", "r1bb", 0xf }, /* the same events through the second MSR */
-        { "spr", "r12b", 0xf },
+        { "skl", "cpu/r1b7,config1=0x10001/", 0xf },
+        { "skl", "cpu/r1bb,config1=0x10001/", 0xf }, /* the same events through the second MSR */
+        { "spr", "cpu/r12b,config1=0x10001/", 0xf },
         { "fam15h", "r100", 0x38 },
         { "fam15h", "r1100", 0x8 }, /* its unit mask spans two groups */
         { "zen5", "r803", 0x15 },
         { "amd64_zen", "r803", 0x15 },
         { "arm_n1", "r11", 0x8000003f },
-        { "arm_n1", "r1e", 0x2a },
     };
 
     (void)state;
@@ -45,10 +44,10 @@ static void a_number_takes_the_counters_of_its_kin(void **state)
 static void a_number_takes_the_registers_of_its_kin(void **state)
 {
     const struct program_row rows[] = {
-        { "skl", "r1b7", "0=5101b7 19=0 | 0", NULL },
-        { "skl", "r1c6", "0=5101c6 32=0 | 0", NULL },
-        { "skl", "r1b7,OFFCORE_RESPONSE.DEMAND_RFO.ANY_RESPONSE",
-          "0=5101b7 1=5101bb 19=0 31=10002 | 0 1", NULL },
+        { "skl", "cpu/r1b7,config1=0x10001/", "0=5101b7 19=10001 | 0", NULL },
+        { "skl", "cpu/r1c6,config1=0x11/", "0=5101c6 32=11 | 0", NULL },
+        { "skl", "cpu/r1b7,config1=0x10001/,OFFCORE_RESPONSE.DEMAND_RFO.ANY_RESPONSE",
+          "0=5101b7 1=5101bb 19=10001 31=10002 | 0 1", NULL },
         { "skl", "cpu/event=0xc0,umask=1/pp", "1=4101c0 17=2 | 1", NULL },
         { "spr", "r2b7", "0=5102b7 | 0", NULL }, /* EXE.AMX_BUSY is no offcore event */
         { "glm", "cpu/event=0xb7,umask=2,offcore_rsp=0x40002/", "0=5102b7 31=40002 | 0", NULL },
@@ -68,7 +67,7 @@ static void a_number_takes_the_registers_of_its_kin(void **state)
 static void impossible_numbers_are_refused(void **state)
 {
     const struct refusal_row rows[] = {
-        { "skl", "r1c6,r3f24", PFMX_E_NO_ASSIGNMENT, "to itself", NULL },
+        { "skl", "cpu/r1c6,config1=0x11/,r3f24", PFMX_E_NO_ASSIGNMENT, "to itself", NULL },
         { "skl", "r1000300", PFMX_E_MODIFIER, "no counter takes", NULL },
         { "skl", "r8003c", PFMX_E_RANGE, "bits that skl does not have", NULL },
         { "skl", "r100000001c4", PFMX_E_RANGE, "bits that skl does not have", NULL },

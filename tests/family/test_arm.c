@@ -11,7 +11,6 @@ static void filters_and_counters(void **state)
         { "arm_n1", "INST_RETIRED", "0=48000008 | 0",
           OPTIONS(.levels = PFMX_LEVEL_KERNEL | PFMX_LEVEL_HYPERVISOR) },
         { "arm_n1", "cycles:k,cycles", "31=40000000 0=80000011 | 31 0", NULL },
-        { "arm_n1", "INST_RETIRED,CHAIN", "0=80000008 1=8000001e | 0 1", NULL },
         { "arm_n2", "INST_RETIRED", "19=80000008 | 19",
           TARGET(.counters = 20, .reserved = 0x7ffff) },
     };
@@ -20,9 +19,89 @@ static void filters_and_counters(void **state)
     EXPECT_PROGRAMS(rows);
 }
 
+static void chain_follows_its_event_on_the_next_counter(void **state)
+{
+    const struct program_row programs[] = {
+        { "arm_n1", "cycles,CHAIN", "0=80000011 1=800001e | 0 1", NULL },
+        { "arm_n1", "INST_RETIRED:k,CHAIN:u", "0=40000008 1=800001e | 0 1", NULL },
+        { "arm_n1", "L1D_CACHE,INST_RETIRED,r1e", "0=80000004 2=80000008 3=800001e | 0 2 3", NULL },
+        { "arm_n1", "INST_RETIRED,CHAIN,L1D_CACHE,CHAIN",
+          "0=80000008 1=800001e 2=80000004 3=800001e | 0-3", NULL },
+        { "arm_n1", "INST_RETIRED,CHAIN", "4=80000008 5=800001e | 4 5", TARGET(.reserved = 0x6) },
+    };
+    const struct refusal_row refusals[] = {
+        { "arm_n1", "CHAIN", PFMX_E_COMPANION, "must follow", NULL },
+        { "arm_n1", "r1e,cycles", PFMX_E_COMPANION, "must follow", NULL },
+        { "arm_n1", "cycles,CHAIN,CHAIN", PFMX_E_COMPANION, "must follow", NULL },
+        /* Counters 0, 3 and 4 are free, but no even one with the next. */
+        { "arm_n1", "cycles,CHAIN", PFMX_E_NO_ASSIGNMENT, "CHAIN", TARGET(.reserved = 0x26) },
+    };
+    struct pfmx_config config = expect_config("arm_n1", "cycles,CHAIN", NULL);
+
+    (void)state;
+    EXPECT_PROGRAMS(programs);
+    EXPECT_REFUSALS(refusals);
+    assert_int_equal(config.events[0].counters, 0x15);
+    assert_int_equal(config.events[1].counters, 0x2a);
+}
+
+static void with_smt_on_cycles_avoid_the_cores_clock(void **state)
+{
+    const struct program_row rows[] = {
+        { "arm_e1", "cycles", "0=80000011 | 0", NULL },
+        { "arm_ac65", "r11", "0=80000011 | 0", NULL },
+        { "arm_ac65ae", "CPU_CYCLES", "0=80000011 | 0", NULL },
+        { "arm_e1", "cycles", "31=80000000 | 31", TARGET(.smt_off = true) },
+    };
+
+    (void)state;
+    EXPECT_PROGRAMS(rows);
+}
+
+static void a_kernel_at_el2_is_counted_there(void **state)
+{
+    const struct program_row rows[] = {
+        { "arm_n1", "INST_RETIRED:k", "0=48000008 | 0", TARGET(.kernel_el = 2) },
+        { "arm_n1", "cycles:u:k", "31=8000000 | 31", TARGET(.kernel_el = 2) },
+        { "arm_n1", "INST_RETIRED", "0=80000008 | 0", TARGET(.kernel_el = 2) },
+        { "arm_n1", "INST_RETIRED:k", "0=40000008 | 0", TARGET(.kernel_el = 1) },
+    };
+
+    (void)state;
+    EXPECT_PROGRAMS(rows);
+    assert_true(expect_config("arm_n1", rows[0].events, rows[0].options).events[0].perf.exclude_hv);
+    expect_refusal(&(struct refusal_row){ "arm_n1", "cycles", PFMX_E_OPTION, "kernel level",
+                                          TARGET(.kernel_el = 3) });
+}
+
+static void events_that_only_the_trace_unit_sees_are_refused(void **state)
+{
+    const struct refusal_row refusals[] = {
+        { "arm_ac720", "PMU_OVFS", PFMX_E_UNSUPPORTED, "trace unit", NULL },
+        { "arm_pmuv3", "PMU_HOVFS", PFMX_E_UNSUPPORTED, "trace unit", NULL },
+        { "arm_n3", "TRB_TRIG", PFMX_E_UNSUPPORTED, "trace unit", NULL },
+    };
+    const struct program_row programs[] = {
+        { "arm_ac510", "TRB_TRIG", "0=8000400e | 0", NULL },
+        { "arm_n3", "r400e", "0=8000400e | 0", NULL }, /* a number forces the code */
+    };
+
+    (void)state;
+    EXPECT_REFUSALS(refusals);
+    EXPECT_PROGRAMS(programs);
+}
+
+static void a_word_is_a_code_only_if_arm_lists_it(void **state)
+{
+    (void)state;
+    expect_program(&(struct program_row){ "arm_ac53", "rca", "0=800000ca | 0", NULL });
+    expect_refusal(&(struct refusal_row){ "arm_n1", "ref", PFMX_E_EVENT, "no event", NULL });
+}
+
 static void system_registers_have_names_and_no_addresses(void **state)
 {
-    struct pfmx_config config = expect_config("arm_n1", "cycles,CHAIN", NULL);
+    struct pfmx_config config =
+        expect_config("arm_n1", "cycles,INST_RETIRED", TARGET(.reserved = 1));
 
     (void)state;
     assert_string_equal(config.pmcs[0].name, "PMCCFILTR_EL0");
@@ -41,6 +120,11 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(filters_and_counters),
+        cmocka_unit_test(chain_follows_its_event_on_the_next_counter),
+        cmocka_unit_test(with_smt_on_cycles_avoid_the_cores_clock),
+        cmocka_unit_test(a_kernel_at_el2_is_counted_there),
+        cmocka_unit_test(events_that_only_the_trace_unit_sees_are_refused),
+        cmocka_unit_test(a_word_is_a_code_only_if_arm_lists_it),
         cmocka_unit_test(system_registers_have_names_and_no_addresses),
     };
 

@@ -57,7 +57,7 @@ static void shared_registers(void **state)
           "0=5101d6 1=5102d6 33=ff03f000000001 34=f5020000000001 | 0 1", NULL },
         { "wsm", "OFFCORE_RESPONSE_1:WB:DMND_RFO:UNCORE_HIT", "0=5101bb 31=10a | 0", NULL },
         { "wsm", "OFFCORE_RESPONSE_0:WB:LOCAL_DRAM", "0=5101b7 19=2008 | 0", NULL },
-        { "wsm_dp", "OFFCORE_RESPONSE_0:WB:LOCAL_DRAM", "0=5101b7 19=4008 | 0", NULL },
+        { "wsm_dp", "OFFCORE_RESPONSE_0:WB:REMOTE_DRAM", "0=5101b7 19=2008 | 0", NULL },
     };
 
     (void)state;
@@ -76,7 +76,7 @@ static void pebs(void **state)
         { "skl", "INST_RETIRED.TOTAL_CYCLES_PS:p", "0=ac101c0 17=1 | 0", NULL },
         { "glm", "branches,MEM_UOPS_RETIRED.ALL_LOADS:p", "1=5100c4 0=4181d0 17=1 | 1 0", NULL },
         { "icl", "instructions:ppp,cycles", "16=a2 17=100000000 | 16 17", NULL },
-        { "spr", "MEM_TRANS_RETIRED.LOAD_LATENCY_GT_4", "1=4101cd 17=2 18=4 | 1", NULL },
+        { "gnr", "MEM_TRANS_RETIRED.LOAD_LATENCY_GT_4", "1=4101cd 17=2 18=4 | 1", NULL },
         { "spr", "INST_RETIRED.ANY_P:p", "1=4100c0 17=2 | 1", TARGET(.reserved = 1 << 16) },
         { "nvl_cyc", "MEM_LOAD_RETIRED.L1_HIT:p", "0=4106d1 | 0", NULL },
     };
@@ -159,8 +159,9 @@ static void registers_have_their_addresses(void **state)
     } rows[] = {
         { "skl", "FRONTEND_RETIRED.L1I_MISS", 0x186, 0x3f7, 0xc1, 0, NULL },
         { "hsw", "MEM_TRANS_RETIRED.LOAD_LATENCY_GT_4", 0x189, 0x3f6, 0xc4, 3, NULL },
-        { "skl", "OFFCORE_RESPONSE", 0x186, 0x1a6, 0xc1, 0, NULL },
-        { "knl", "r2b7", 0x186, 0x1a7, 0xc1, 0, NULL },
+        { "skl", "OFFCORE_RESPONSE.DEMAND_RFO.ANY_RESPONSE", 0x186, 0x1a6, 0xc1, 0, NULL },
+        { "knl", "cpu/r2b7,config1=0x10100/", 0x186, 0x1a7, 0xc1, 0, NULL },
+        { "srf", "cpu/r227,snoop_rsp=1/", 0x186, 0x1329, 0xc1, 0, NULL },
         { "icl", "cycles:p", 0x38d, 0x3f1, 0x30a, 0x40000001, NULL },
         { "wsm", "UNC_LLC_HITS:READ", 0x3c0, 0x3c0, 0x3b0, PFMX_NONE, NULL },
         { "wsm", "UNC_CLK_UNHALTED", 0x395, 0x395, 0x394, PFMX_NONE, NULL },
