@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from gen.source import Section
 
 VENDORS = ("intel", "amd", "arm", "ia64", "hygon")
+KEYS = """vendor family models steppings rank core_type native_model fallback sole_counters
+    force_abort_counters lacks_second_ioq""".split()
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,9 @@ class Cpu:
     core_type: int
     native_model: int
     fallback: bool
+    sole_counters: int
+    force_abort_counters: int
+    lacks_second_ioq: bool
 
 
 def checked_ranges(row: Section, key: str, bits: int) -> list[tuple[int, int]]:
@@ -31,7 +36,7 @@ def checked_ranges(row: Section, key: str, bits: int) -> list[tuple[int, int]]:
 def load_cpus(pmu: Section) -> list[Cpu]:
     cpus = []
     for row in pmu.rows("cpus"):
-        row.allow("vendor family models steppings rank core_type native_model fallback".split())
+        row.allow(KEYS)
         cpus += [
             Cpu(
                 vendor=row.choice("vendor", VENDORS, pmu.choice("vendor", VENDORS)),
@@ -42,6 +47,9 @@ def load_cpus(pmu: Section) -> list[Cpu]:
                 core_type=row.number("core_type", 8, 0),
                 native_model=row.number("native_model", 8, 0),
                 fallback=row.flag("fallback"),
+                sole_counters=row.number("sole_counters", 8, 0),
+                force_abort_counters=row.bit_set("force_abort_counters", 0xFF),
+                lacks_second_ioq=row.flag("lacks_second_ioq"),
             )
             for family in checked_ranges(row, "family", 16)
             for model in checked_ranges(row, "models", 16)

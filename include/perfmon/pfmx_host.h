@@ -11,12 +11,16 @@ extern "C" {
 
 #define PFMX_MAX_MATCHES 8
 
+/* The most bytes in a CPUID dump: 16 KiB for each of the 8192 CPUs that Linux can have. */
+#define PFMX_MAX_CPUID_DUMP (128u << 20)
+
 enum pfmx_vendor {
     PFMX_VENDOR_UNKNOWN,
     PFMX_VENDOR_INTEL,
     PFMX_VENDOR_AMD,
     PFMX_VENDOR_ARM,
-    PFMX_VENDOR_IA64
+    PFMX_VENDOR_IA64,
+    PFMX_VENDOR_HYGON
 };
 
 struct pfmx_pal {
@@ -36,7 +40,9 @@ struct pfmx_cpu {
     unsigned core_type, native_model; /* CPUID 0x1a */
     uint32_t perfmon[4];              /* CPUID 0xa: EAX, EBX, ECX, EDX */
     unsigned amd_counters;
-    struct pfmx_pal pal; /* IA-64's firmware */
+    struct pfmx_pal pal;  /* IA-64's firmware */
+    bool tsx_force_abort; /* Intel: the microcode may borrow a counter for transactions */
+    bool svm, perfmon_v2; /* AMD: virtualisation; the global control register */
 };
 
 struct pfmx_match {
@@ -55,6 +61,14 @@ size_t pfmx_detect(const struct pfmx_cpu *cpu, struct pfmx_match matches[PFMX_MA
 
 /* Read an id such as "GenuineIntel-6-8F" or "GenuineIntel-6-55-7". Pure as well. */
 enum pfmx_status pfmx_cpu_parse(const char *id, struct pfmx_cpu *cpu);
+
+/*
+ * Read the `length` bytes that `cpuid -r` or `cpuid -r -1` printed. *cpu gets what pfmx_cpu_read
+ * gives on the dump's first CPU; the others must have the same PMUs. On failure *cpu is unchanged
+ * and *error, unless NULL, locates the fault in text. Pure as well.
+ */
+enum pfmx_status pfmx_cpuid_parse(const char *text, size_t length, struct pfmx_cpu *cpu,
+                                  struct pfmx_error *error);
 
 /* Read the text of IA-64's /proc/pal/cpu0/perfmon_info. Pure as well. */
 enum pfmx_status pfmx_pal_parse(const char *text, struct pfmx_pal *pal);

@@ -49,8 +49,9 @@ enum family {
 #define IS_DEAR                 (UINT32_C(1) << 25)
 #define IS_FIRMWARE             (UINT32_C(1) << 26)
 #define IS_SAMPLED              (UINT32_C(1) << 27) /* of a resolved event: PEBS is on */
-#define IS_UNCHECKED            (UINT32_C(1) << 28) /* of a resolved event: Itanium's filters may ignore it \
-                                                     */
+#define IS_UNCHECKED                                                                               \
+    (UINT32_C(1) << 28) /* of a resolved event: Itanium's filters may ignore it                    \
+                         */
 #define IS_FIXED_IF_PRESENT                                                                        \
     (UINT32_C(1) << 29)              /* general counters serve only for want of the fixed one */
 #define IS_CHAIN (UINT32_C(1) << 30) /* it counts the overflows of the event before it */
@@ -313,6 +314,10 @@ struct cpu_row {
     uint8_t stepping[2];
     uint8_t core_type, native_model; /* Intel hybrids; 0 elsewhere */
     bool fallback;                   /* the PMU has only the architecture's common events */
+    /* A hybrid model sold with this core type alone shows this many general counters; or 0. */
+    uint8_t sole_counters;
+    uint8_t force_abort_counters; /* those that a transaction corrupts under TSX force abort */
+    bool lacks_second_ioq;
 };
 
 struct pfmx_pmu {

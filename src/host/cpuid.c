@@ -3,55 +3,66 @@
 
 #include <string.h>
 
-#define EXTENDED_LEAVES 0x80000000u
+struct leaves {
+    cpuid_reader *read;
+    void *source;
+    uint32_t highest;
+};
 
 /* CPUID traps in a virtual machine, so no leaf is read twice or without need. */
-static struct cpuid_leaf leaf_up_to(cpuid_reader *read, uint32_t number, uint32_t highest)
+static struct cpuid_leaf leaf_of(struct leaves leaves, uint32_t number)
 {
-    return number <= highest ? read(number) : (struct cpuid_leaf){ 0 };
+    return number <= leaves.highest ? leaves.read(leaves.source, number) : (struct cpuid_leaf){ 0 };
 }
 
-static void read_intel(cpuid_reader *read, uint32_t highest, struct pfmx_cpu *cpu)
+static void read_intel(struct leaves leaves, struct pfmx_cpu *cpu)
 {
-    struct cpuid_leaf features = leaf_up_to(read, 7, highest);
-    struct cpuid_leaf perfmon = leaf_up_to(read, 0xa, highest);
-    uint32_t core = leaf_up_to(read, 0x1a, highest).eax;
+    struct cpuid_leaf features = leaf_of(leaves, 7);
+    struct cpuid_leaf perfmon = leaf_of(leaves, 0xa);
+    uint32_t core = leaf_of(leaves, 0x1a).eax;
 
-    cpu->vendor = PFMX_VENDOR_INTEL;
     cpu->tsx = features.ebx & (1u << 4 | 1u << 11);
+    /* With bit 11 every transaction aborts, and so none needs the counter. */
+    cpu->tsx_force_abort = features.edx >> 13 & 1 && !(features.edx >> 11 & 1);
     cpu->hybrid = features.edx >> 15 & 1;
     cpu->core_type = core >> 24;
     cpu->native_model = core & 0xffffff;
     memcpy(cpu->perfmon, &perfmon, sizeof cpu->perfmon);
 }
 
-static void read_amd(cpuid_reader *read, struct pfmx_cpu *cpu)
+static void read_amd(struct leaves leaves, struct pfmx_cpu *cpu)
 {
-    uint32_t highest = read(EXTENDED_LEAVES).eax;
-    struct cpuid_leaf version2 = leaf_up_to(read, EXTENDED_LEAVES + 0x22, highest);
+    leaves.highest = leaves.read(leaves.source, EXTENDED_LEAVES).eax;
 
-    cpu->vendor = PFMX_VENDOR_AMD;
-    if (version2.eax & 1)
+    uint32_t features = leaf_of(leaves, EXTENDED_LEAVES + 1).ecx;
+    struct cpuid_leaf version2 = leaf_of(leaves, EXTENDED_LEAVES + 0x22);
+
+    cpu->svm = features >> 2 & 1;
+    cpu->perfmon_v2 = version2.eax & 1;
+    if (cpu->perfmon_v2)
         cpu->amd_counters = version2.ebx & 0xf;
-    else if (leaf_up_to(read, EXTENDED_LEAVES + 1, highest).ecx >> 23 & 1)
+    else if (features >> 23 & 1)
         cpu->amd_counters = 6;
 }
 
-static bool is_vendor(struct cpuid_leaf first, const char name[12])
+static enum pfmx_vendor vendor_of(struct cpuid_leaf first)
 {
     const uint32_t words[] = { first.ebx, first.edx, first.ecx };
+    char name[sizeof words];
 
-    for (unsigned i = 0; i < 12; i++)
-        if ((words[i / 4] >> 8 * (i % 4) & 0xff) != (unsigned char)name[i])
-            return false;
-    return true;
+    for (unsigned i = 0; i < sizeof name; i++)
+        name[i] = (char)(words[i / 4] >> 8 * (i % 4) & 0xff);
+    return pfmx_x86_vendor(name, sizeof name);
 }
 
-struct pfmx_cpu pfmx_cpu_of_cpuid(cpuid_reader *read)
+struct pfmx_cpu pfmx_cpu_of_cpuid(cpuid_reader *read, void *source)
 {
-    struct cpuid_leaf first = read(0), basics = leaf_up_to(read, 1, first.eax);
+    struct cpuid_leaf first = read(source, 0);
+    const struct leaves leaves = { read, source, first.eax };
+    struct cpuid_leaf basics = leaf_of(leaves, 1);
     uint32_t signature = basics.eax, base_family = signature >> 8 & 0xf;
     struct pfmx_cpu cpu = {
+        .vendor = vendor_of(first),
         .family = base_family + (base_family == 0xf ? signature >> 20 & 0xff : 0),
         .model = signature >> 4 & 0xf,
         .stepping = signature & 0xf,
@@ -61,9 +72,9 @@ struct pfmx_cpu pfmx_cpu_of_cpuid(cpuid_reader *read)
 
     if (base_family == 6 || base_family == 0xf)
         cpu.model |= signature >> 12 & 0xf0;
-    if (is_vendor(first, "GenuineIntel"))
-        read_intel(read, first.eax, &cpu);
-    else if (is_vendor(first, "AuthenticAMD"))
-        read_amd(read, &cpu);
+    if (cpu.vendor == PFMX_VENDOR_INTEL)
+        read_intel(leaves, &cpu);
+    else if (cpu.vendor != PFMX_VENDOR_UNKNOWN)
+        read_amd(leaves, &cpu);
     return cpu;
 }

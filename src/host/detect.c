@@ -16,10 +16,9 @@ static bool is_within(unsigned value, unsigned first, unsigned last)
 static bool row_matches(const struct cpu_row *row, const struct pfmx_cpu *cpu)
 {
     static const uint8_t vendors[] = {
-        [VENDOR_INTEL] = PFMX_VENDOR_INTEL,
-        [VENDOR_AMD] = PFMX_VENDOR_AMD,
-        [VENDOR_ARM] = PFMX_VENDOR_ARM,
-        [VENDOR_IA64] = PFMX_VENDOR_IA64,
+        [VENDOR_INTEL] = PFMX_VENDOR_INTEL, [VENDOR_AMD] = PFMX_VENDOR_AMD,
+        [VENDOR_ARM] = PFMX_VENDOR_ARM,     [VENDOR_IA64] = PFMX_VENDOR_IA64,
+        [VENDOR_HYGON] = PFMX_VENDOR_HYGON,
     };
 
     return vendors[row->vendor] == cpu->vendor &&
@@ -50,7 +49,7 @@ bool pfmx_is_own_core(const struct pfmx_cpu *cpu, const struct pfmx_pmu *pmu)
 
 /* The fields of CPUID leaf 0xA. */
 struct leaf_a {
-    unsigned version, general, event_count;
+    unsigned version, general, width, event_count;
     uint32_t fixed; /* bit m for fixed counter m */
     bool any_thread;
 };
@@ -60,6 +59,7 @@ static struct leaf_a read_leaf_a(const struct pfmx_cpu *cpu)
     uint32_t eax = cpu->perfmon[0], edx = cpu->perfmon[3];
     struct leaf_a leaf = { .version = eax & 0xff,
                            .general = eax >> 8 & 0xff,
+                           .width = eax >> 16 & 0xff,
                            .event_count = eax >> 24,
                            .fixed = BIT(edx & 0x1f) - 1 };
 
@@ -71,6 +71,26 @@ static struct leaf_a read_leaf_a(const struct pfmx_cpu *cpu)
         leaf.fixed |= cpu->perfmon[2];
     leaf.any_thread = leaf.version >= 3 && !(edx & BIT(15));
     return leaf;
+}
+
+/*
+ * A hybrid model may be sold with one core type. It names that type, or else its number of
+ * counters may tell. If neither does, every type stays.
+ */
+static bool is_absent_type(const struct cpu_row *row, const struct pfmx_cpu *cpu)
+{
+    unsigned shown = read_leaf_a(cpu).general;
+
+    if (cpu->hybrid)
+        return false;
+    if (cpu->core_type)
+        return !is_own_row(row, cpu);
+    if (shown == 0 || row->sole_counters == shown)
+        return false;
+    for (const struct cpu_row *rival = pfmx_cpus; rival < pfmx_cpus + CPU_ROW_COUNT; rival++)
+        if (rival->sole_counters == shown && row_matches(rival, cpu))
+            return true;
+    return false;
 }
 
 static void take_counters(struct pfmx_match *match, struct leaf_a leaf)
@@ -111,6 +131,8 @@ static void fit_intel(struct pfmx_match *match)
         target->absent_events |= ~(BIT(leaf.event_count) - 1);
     target->lacks |= (leaf.any_thread ? 0 : PFMX_LACKS_ANY_THREAD) |
                      (leaf.version == 1 ? PFMX_LACKS_GLOBAL_CONTROL : 0);
+    if (leaf.width <= 64)
+        target->counter_width = leaf.width;
     /* On a hybrid the leaf shows only what all core types share. */
     if (!cpu->hybrid || match->fallback)
         take_counters(match, leaf);
@@ -120,6 +142,11 @@ static void fit_amd(struct pfmx_match *match)
 {
     unsigned own = count_bits(match->pmu->general), shown = match->cpu.amd_counters;
 
+    if (match->pmu->modifier_bits[PFMX_MOD_GUEST] && !match->cpu.svm)
+        match->target.lacks |= PFMX_LACKS_SVM;
+    /* A hypervisor that hides PerfMonV2 faults on a write to the global control. */
+    if (match->pmu->enable_count && !match->cpu.perfmon_v2)
+        match->target.lacks |= PFMX_LACKS_GLOBAL_CONTROL;
     if (own == AMD_LEGACY_COUNTERS)
         return;
     match->no_counters = shown == 0;
@@ -135,10 +162,14 @@ static bool has_architectural_pmu(const struct pfmx_cpu *cpu)
 }
 
 /* False if the PMU cannot be used on this processor after all. */
-static bool fit(struct pfmx_match *match)
+static bool fit(struct pfmx_match *match, const struct cpu_row *row)
 {
     const struct pfmx_cpu *cpu = &match->cpu;
 
+    if (row->lacks_second_ioq)
+        match->target.lacks |= PFMX_LACKS_SECOND_IOQ;
+    if (cpu->tsx_force_abort)
+        match->target.reserved = row->force_abort_counters;
     if (cpu->vendor == PFMX_VENDOR_IA64 && match->fallback) {
         match->target.firmware_events[0] = cpu->pal.events[0];
         match->target.firmware_events[1] = cpu->pal.events[1];
@@ -146,7 +177,7 @@ static bool fit(struct pfmx_match *match)
     }
     if (cpu->vendor == PFMX_VENDOR_INTEL && cpu->has_leaves)
         fit_intel(match);
-    if (cpu->vendor == PFMX_VENDOR_AMD && cpu->has_leaves)
+    if ((cpu->vendor == PFMX_VENDOR_AMD || cpu->vendor == PFMX_VENDOR_HYGON) && cpu->has_leaves)
         fit_amd(match);
     return cpu->vendor != PFMX_VENDOR_INTEL || !match->fallback || has_architectural_pmu(cpu);
 }
@@ -173,15 +204,12 @@ static size_t add_stepping(const struct pfmx_cpu *cpu, unsigned stepping,
         if (row->rank < best_rank && row_matches(row, &exact))
             best_rank = row->rank;
     for (const struct cpu_row *row = pfmx_cpus; row < end; row++) {
-        if (row->rank != best_rank || !row_matches(row, &exact))
-            continue;
-        /* A hybrid model may be sold with one core type. If it will not say which, list all. */
-        if (!cpu->hybrid && cpu->core_type && !is_own_row(row, &exact))
+        if (row->rank != best_rank || !row_matches(row, &exact) || is_absent_type(row, &exact))
             continue;
 
         struct pfmx_match match = { &pfmx_pmus[row->pmu], .cpu = *cpu, .fallback = row->fallback };
 
-        if (fit(&match))
+        if (fit(&match, row))
             count = pfmx_add_match(matches, count, &match);
     }
     return count;

@@ -28,14 +28,19 @@ size_t pfmx_count_listed(const char *list, const uint64_t *set, size_t words);
  * change. */
 bool pfmx_read_text_file(const char *path, char *text, size_t size);
 
+#define EXTENDED_LEAVES 0x80000000u
+
 struct cpuid_leaf {
     uint32_t eax, ebx, ecx, edx;
 };
 
 /* Gives subleaf 0 of a leaf. */
-typedef struct cpuid_leaf cpuid_reader(uint32_t number);
+typedef struct cpuid_leaf cpuid_reader(void *source, uint32_t number);
 
-struct pfmx_cpu pfmx_cpu_of_cpuid(cpuid_reader *read);
+struct pfmx_cpu pfmx_cpu_of_cpuid(cpuid_reader *read, void *source);
+
+/* The x86 vendor of a name such as "GenuineIntel"; case is ignored. */
+enum pfmx_vendor pfmx_x86_vendor(const char *name, size_t length);
 
 /* The identity that a value of Arm's MIDR_EL1 stands for. */
 struct pfmx_cpu pfmx_cpu_of_midr(uint64_t midr);

@@ -20,6 +20,17 @@ struct pfmx_cpu pfmx_cpu_of_midr(uint64_t midr)
                               .model = midr >> 4 & 0xfff };
 }
 
+enum pfmx_vendor pfmx_x86_vendor(const char *name, size_t length)
+{
+    const struct span span = { name, length };
+
+    if (pfmx_spells(span, "GenuineIntel"))
+        return PFMX_VENDOR_INTEL;
+    if (pfmx_spells(span, "AuthenticAMD"))
+        return PFMX_VENDOR_AMD;
+    return pfmx_spells(span, "HygonGenuine") ? PFMX_VENDOR_HYGON : PFMX_VENDOR_UNKNOWN;
+}
+
 static bool read_number(const char **cursor, unsigned base, unsigned *number)
 {
     struct span digits = word_at(*cursor);
@@ -47,9 +58,7 @@ enum pfmx_status pfmx_cpu_parse(const char *id, struct pfmx_cpu *cpu)
         return PFMX_E_ARGUMENT;
 
     struct span vendor = word_at(id);
-    struct pfmx_cpu parsed = { .vendor = pfmx_spells(vendor, "GenuineIntel")   ? PFMX_VENDOR_INTEL
-                                         : pfmx_spells(vendor, "AuthenticAMD") ? PFMX_VENDOR_AMD
-                                                                               : 0 };
+    struct pfmx_cpu parsed = { .vendor = pfmx_x86_vendor(vendor.start, vendor.length) };
     const char *cursor = end_of(vendor);
 
     if (!parsed.vendor || !read_dashed(&cursor, 10, &parsed.family) ||

@@ -25,17 +25,18 @@ bool pfmx_read_text_file(const char *path, char *text, size_t size)
 
 #include <cpuid.h>
 
-static struct cpuid_leaf execute_cpuid(uint32_t number)
+static struct cpuid_leaf execute_cpuid(void *source, uint32_t number)
 {
     struct cpuid_leaf leaf;
 
+    (void)source;
     __cpuid_count(number, 0, leaf.eax, leaf.ebx, leaf.ecx, leaf.edx);
     return leaf;
 }
 
 static void read_own_core(struct pfmx_cpu *cpu)
 {
-    *cpu = pfmx_cpu_of_cpuid(execute_cpuid);
+    *cpu = pfmx_cpu_of_cpuid(execute_cpuid, NULL);
 }
 
 #elif defined(__aarch64__) && defined(__linux__)

@@ -31,30 +31,56 @@ static const struct processor {
     } leaves[5];
 } processors[] = {
     /* Recorded from a KVM guest on a Zen 5 EPYC. The others are built from CPUID's description. */
-    { "26 2 1, 0 counters", "amd64_fam1ah_zen5",
-      { AUTHENTIC_AMD(0x1c), { 1, { 0xb00f21, 0x20800, 0xfffa3203, 0x178bfbfd } },
+    { "26 2 1, 0 counters",
+      "amd64_fam1ah_zen5",
+      { AUTHENTIC_AMD(0x1c),
+        { 1, { 0xb00f21, 0x20800, 0xfffa3203, 0x178bfbfd } },
         { 0x80000000, { 0x80000021, 0x68747541, 0x444d4163, 0x69746e65 } },
         { 0x80000001, { 0xb00f21, 0x40000000, 0x4003f3, 0x2fd3fbfd } } } },
-    { "23 49 0, 6 counters", "amd64_fam17h_zen2",
-      { AUTHENTIC_AMD(0x10), { 1, { .eax = 0x830f10 } }, { 0x80000000, { .eax = 0x80000020 } }, { 0x80000001, { .ecx = 1 << 23 } } } },
-    { "25 17 1, 5 counters", "amd64_fam19h_zen4",
-      { AUTHENTIC_AMD(0x10), { 1, { .eax = 0xa10f11 } }, { 0x80000000, { .eax = 0x80000028 } }, { 0x80000022, { .eax = 7, .ebx = 0x4105 } } } },
+    { "23 49 0, 6 counters",
+      "amd64_fam17h_zen2",
+      { AUTHENTIC_AMD(0x10),
+        { 1, { .eax = 0x830f10 } },
+        { 0x80000000, { .eax = 0x80000020 } },
+        { 0x80000001, { .ecx = 1 << 23 } } } },
+    { "25 17 1, 5 counters",
+      "amd64_fam19h_zen4",
+      { AUTHENTIC_AMD(0x10),
+        { 1, { .eax = 0xa10f11 } },
+        { 0x80000000, { .eax = 0x80000028 } },
+        { 0x80000001, { .ecx = 1 << 23 } },
+        { 0x80000022, { .eax = 7, .ebx = 0x4105 } } } },
     { "6 8 3", "p6", { GENUINE_INTEL(2), { 1, { .eax = 0x683 } } } },
     { "15 4 1", "netburst_p", { GENUINE_INTEL(5), { 1, { .eax = 0xf41 } } } },
     /* The extended fields count only in base families 6 and 15. */
     { "5 2 12", "", { GENUINE_INTEL(1), { 1, { .eax = 0x11052c } } } },
-    { "6 85 7, tsx, leaf a 7300404 0 0 603", "clx",
-      { GENUINE_INTEL(0x16), { 1, { .eax = 0x50657 } }, { 7, { .ebx = 1 << 11 } }, { 0xa, { 0x7300404, 0, 0, 0x603 } } } },
-    { "6 60 3, tsx", "hsw", { GENUINE_INTEL(7), { 1, { .eax = 0x306c3 } }, { 7, { .ebx = 1 << 4 } } } },
-    { "18 1 0, hybrid 20 5, leaf a d300806 80 7 8603", "nvl_arw nvl_cyc",
-      { GENUINE_INTEL(0x23), { 1, { .eax = 0x300f10 } }, { 7, { .edx = 1 << 15 } }, { 0xa, { 0xd300806, 0x80, 7, 0x8603 } }, { 0x1a, { .eax = 0x20000005 } } } },
+    { "6 85 7, tsx, leaf a 7300404 0 0 603",
+      "clx",
+      { GENUINE_INTEL(0x16),
+        { 1, { .eax = 0x50657 } },
+        { 7, { .ebx = 1 << 11 } },
+        { 0xa, { 0x7300404, 0, 0, 0x603 } } } },
+    { "6 60 3, tsx",
+      "hsw",
+      { GENUINE_INTEL(7), { 1, { .eax = 0x306c3 } }, { 7, { .ebx = 1 << 4 } } } },
+    { "18 1 0, hybrid 20 5, leaf a d300806 80 7 8603",
+      "nvl_arw nvl_cyc",
+      { GENUINE_INTEL(0x23),
+        { 1, { .eax = 0x300f10 } },
+        { 7, { .edx = 1 << 15 } },
+        { 0xa, { 0xd300806, 0x80, 7, 0x8603 } },
+        { 0x1a, { .eax = 0x20000005 } } } },
     /* CentaurHauls */
-    { "6 15 2", "", { { 0, { 0xa, 0x746e6543, 0x736c7561, 0x48727561 } }, { 1, { .eax = 0x6f2 } } } },
-}, *processor;
+    { "6 15 2",
+      "",
+      { { 0, { 0xa, 0x746e6543, 0x736c7561, 0x48727561 } }, { 1, { .eax = 0x6f2 } } } },
+};
 
 /* A real processor answers a leaf past its highest with another's values. */
-static struct cpuid_leaf read_leaf(uint32_t number)
+static struct cpuid_leaf read_leaf(void *source, uint32_t number)
 {
+    const struct processor *processor = source;
+
     FOR_EACH_ROW(row, processor->leaves)
         if (row->number == number)
             return row->leaf;
@@ -66,9 +92,8 @@ static void cpuid_gives_an_identity(void **state)
 {
     (void)state;
     FOR_EACH_ROW(row, processors) {
-        processor = row;
-
-        struct pfmx_cpu cpu = pfmx_cpu_of_cpuid(read_leaf);
+        struct processor processor = *row;
+        struct pfmx_cpu cpu = pfmx_cpu_of_cpuid(read_leaf, &processor);
         char got[160], *end = got + sprintf(got, "%u %u %u", cpu.family, cpu.model, cpu.stepping);
 
         if (cpu.vendor == AMD)
@@ -84,6 +109,30 @@ static void cpuid_gives_an_identity(void **state)
         assert_true(cpu.has_leaves);
         expect_detected(cpu, row->pmus);
     }
+}
+
+/* The commands' tests try the forms of the text. */
+static void a_dump_is_read_to_its_length_only(void **state)
+{
+    static const char text[] =
+        "0x00000000 0x00: eax=0x00000002 ebx=0x756e6547 ecx=0x6c65746e edx=0x49656e69\r"
+        "0x00000001 0x00: eax=0x00000683 ebx=0x00000000 ecx=0x00000000 edx=0x00000000";
+    const size_t length = sizeof text - 1;
+    struct pfmx_cpu cpu = { 0 };
+    struct pfmx_error error;
+
+    (void)state;
+    for (size_t cut = 0; cut < length; cut++)
+        assert_int_equal(pfmx_cpuid_parse(text, cut, &cpu, NULL), PFMX_E_SYNTAX);
+    assert_int_equal(pfmx_cpuid_parse(text, length - 1, &cpu, &error), PFMX_E_SYNTAX);
+    assert_int_equal(error.offset, strcspn(text, "\r") + 1);
+    assert_int_equal(error.offset + error.length, length - 1);
+    assert_int_equal(pfmx_cpuid_parse(text, PFMX_MAX_CPUID_DUMP + 1, &cpu, NULL), PFMX_E_RANGE);
+    assert_int_equal(pfmx_cpuid_parse(NULL, 0, &cpu, NULL), PFMX_E_ARGUMENT);
+    assert_int_equal(pfmx_cpuid_parse(text, length, NULL, NULL), PFMX_E_ARGUMENT);
+    assert_false(cpu.has_leaves);
+    assert_int_equal(pfmx_cpuid_parse(text, length, &cpu, NULL), PFMX_OK);
+    expect_detected(cpu, "p6");
 }
 
 #if defined(__linux__) && (defined(__x86_64__) || defined(__i386__))
@@ -133,6 +182,8 @@ static void a_cpu_id_lists_every_pmu_that_it_may_mean(void **state)
         { "GenuineIntel-6-55-B", "clx" },
         { "GenuineIntel-6-55", "clx skx" },
         { "GenuineIntel-6-97", "adl_glc adl_grt" },
+        { "GenuineIntel-6-D7", "adl_glc" },
+        { "HygonGenuine-24-1", "amd64_fam17h_zen1" },
         { "GenuineIntel-6-BE", "adl_grt" },
         { "GenuineIntel-6-C5-2", "arl_cmt arl_lnc arl_skt" },
         { "GenuineIntel-18-1", "nvl_arw nvl_cyc" },
@@ -262,6 +313,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cpuid_gives_an_identity),
+        cmocka_unit_test(a_dump_is_read_to_its_length_only),
         cmocka_unit_test(this_machine_is_what_linux_says),
         cmocka_unit_test(a_cpu_id_lists_every_pmu_that_it_may_mean),
         cmocka_unit_test(a_bad_cpu_id_is_refused),

@@ -65,6 +65,7 @@ static const struct model {
     { "emr", INTEL, 6, .models = "207" },
     { "gnr", INTEL, 6, .models = "173 174" },
     { "adl_glc", INTEL, 6, .models = "151 154 183 186 191", .core_type = 0x40, .native_model = 1 },
+    { "adl_glc", INTEL, 6, .models = "215" },
     { "mtl_rwc", INTEL, 6, .models = "170 172 181", .core_type = 0x40, .native_model = 2 },
     { "lnl_lnc", INTEL, 6, .models = "189", .core_type = 0x40, .native_model = 3 },
     { "arl_lnc", INTEL, 6, .models = "197 198", .core_type = 0x40, .native_model = 3 },

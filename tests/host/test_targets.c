@@ -121,11 +121,34 @@ static void features_and_addresses_follow_the_leaves(void **state)
     }
 }
 
+static void early_netburst_has_one_ioq_selector(void **state)
+{
+    static const struct {
+        const char *pmu;
+        unsigned model, stepping, lacks;
+    } rows[] = {
+        { "netburst", 0, 10, PFMX_LACKS_SECOND_IOQ },
+        { "netburst", 1, 7, PFMX_LACKS_SECOND_IOQ },
+        { "netburst", 2, 6, PFMX_LACKS_SECOND_IOQ },
+        { "netburst", 2, 7, 0 },
+        { "netburst_p", 3, 0, 0 },
+    };
+
+    (void)state;
+    FOR_EACH_ROW(row, rows) {
+        struct pfmx_cpu cpu = { INTEL, 15, row->model, row->stepping, .has_leaves = true };
+
+        if (expect_detected(cpu, row->pmu).target.lacks != row->lacks)
+            fail_msg("model %u, stepping %u", row->model, row->stepping);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_target_has_the_processors_counters),
         cmocka_unit_test(features_and_addresses_follow_the_leaves),
+        cmocka_unit_test(early_netburst_has_one_ioq_selector),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
