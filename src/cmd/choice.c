@@ -1,23 +1,57 @@
 #include "choice.h"
 
+#include "cpuid_file.h"
 #include "refusal.h"
+
+enum {
+    OPTION_PMU,
+    OPTION_CPUID
+};
+
+static const struct cli_option pmu_options[] = {
+    [OPTION_PMU] = { "pmu", 0, "PMU",
+                     "a name or alias from \"pfmx pmus\", or a CPU id such as GenuineIntel-6-8F; "
+                     "by default "
+                     "this machine's" },
+    [OPTION_CPUID] = { "cpuid", 0, "FILE",
+                       "use the machine on which \"cpuid -r\" printed FILE, not this one; - is "
+                       "standard input" },
+    { 0 },
+};
+
+static void take_cpuid(void *state, size_t row, const char *value)
+{
+    struct pmu_request *request = state;
+
+    (void)row;
+    if (request->cpuid_file)
+        cli_usage_error("given twice");
+    request->cpuid_file = value;
+}
 
 static void take_pmu(void *state, size_t row, const char *value)
 {
-    (void)row;
-    ((struct pmu_request *)state)->name = value;
+    if (row == OPTION_PMU)
+        ((struct pmu_request *)state)->name = value;
+    else
+        take_cpuid(state, row, value);
+}
+
+struct cli_group cpuid_group(struct pmu_request *request)
+{
+    return (struct cli_group){ "Options", &pmu_options[OPTION_CPUID], take_cpuid, request };
 }
 
 struct cli_group pmu_group(struct pmu_request *request)
 {
-    static const struct cli_option options[] = {
-        { "pmu", 0, "PMU",
-          "a name or alias from \"pfmx pmus\", or a CPU id such as GenuineIntel-6-8F; by default "
-          "this machine's" },
-        { 0 },
-    };
+    return (struct cli_group){ "Options", pmu_options, take_pmu, request };
+}
 
-    return (struct cli_group){ "Options", options, take_pmu, request };
+static const char *processor_of(const struct pmu_request *request)
+{
+    if (request->cpuid_file)
+        return "the processor that --cpuid describes";
+    return request->name ? request->name : "this machine's processor";
 }
 
 static size_t find_matches(const struct pmu_request *request, struct pfmx_match *matches)
@@ -54,21 +88,65 @@ static void list_all_pmus(void)
     buffer_free(&names);
 }
 
-static bool refuse_unknown(const char *name, bool json)
+static size_t refuse_unknown(const struct pmu_request *request, bool json)
 {
+    const char *name = request->name;
     struct pfmx_error error;
     struct pfmx_cpu cpu;
-    bool is_cpu = !name || !pfmx_cpu_parse(name, &cpu);
+    bool is_cpu = !name || request->cpuid_file || !pfmx_cpu_parse(name, &cpu);
 
     if (is_cpu)
-        set_error(&error, PFMX_E_PMU, "there is no table for %s; choose a PMU with --pmu",
-                  name ? name : "this machine's processor");
+        set_error(&error, PFMX_E_PMU, "there is no table for %s; choose a PMU with --pmu%s",
+                  processor_of(request), request->cpuid_file ? " alone" : "");
     else
         set_error(&error, PFMX_E_PMU, "no PMU is named \"%.80s\"; \"pfmx pmus\" lists them", name);
     print_refusal(&(struct refusal){ &error, json, .pmu_name = is_cpu ? NULL : name });
     if (is_cpu && !json)
         list_all_pmus();
-    return false;
+    return 0;
+}
+
+/* Beside --cpuid, a name picks one of that machine's PMUs, with its counters. */
+static size_t keep_named(const char *name, bool json, struct pfmx_match *matches, size_t count)
+{
+    const struct pfmx_pmu *named = pfmx_pmu_find(name);
+    struct buffer names = { 0 };
+    struct pfmx_pmu_info info;
+    struct pfmx_error error;
+
+    for (size_t i = 0; i < count; i++) {
+        if (matches[i].pmu == named) {
+            matches[0] = matches[i];
+            return 1;
+        }
+    }
+    for (size_t i = 0; i < count && !pfmx_pmu_info(matches[i].pmu, NULL, &info); i++)
+        add_name(&names, info.name);
+    set_error(&error, PFMX_E_PMU,
+              "the processor that --cpuid describes has no PMU \"%.80s\"; it has %s", name,
+              buffer_text(&names));
+    print_refusal(&(struct refusal){ .error = &error, .json = json });
+    buffer_free(&names);
+    return 0;
+}
+
+/* 0 after a refusal. */
+static size_t match_or_refuse(const struct pmu_request *request, bool json,
+                              struct pfmx_match *matches)
+{
+    struct pfmx_cpu cpu;
+    size_t count;
+
+    if (!request->cpuid_file) {
+        count = find_matches(request, matches);
+        return count ? count : refuse_unknown(request, json);
+    }
+    if (!read_cpuid_file(request->cpuid_file, json, &cpu))
+        return 0;
+    count = pfmx_detect(&cpu, matches);
+    if (count == 0)
+        return refuse_unknown(request, json);
+    return request->name ? keep_named(request->name, json, matches, count) : count;
 }
 
 static struct pfmx_target merge_targets(const struct pmu_request *request,
@@ -117,17 +195,14 @@ bool find_candidates(const struct pmu_request *request, bool json, struct pmu_ca
 {
     struct pfmx_match matches[PFMX_MAX_MATCHES];
 
-    found->count = find_matches(request, matches);
-    if (found->count == 0)
-        return refuse_unknown(request->name, json);
+    found->count = match_or_refuse(request, json, matches);
     for (size_t i = 0; i < found->count; i++) {
         found->choices[i] = apply_request(request, matches[i]);
         if (matches[i].fallback)
             cli_note("there is no table for %s; using %s, which has only the common events",
-                     request->name ? request->name : "this machine's processor",
-                     found->choices[i].info.name);
+                     processor_of(request), found->choices[i].info.name);
     }
-    return true;
+    return found->count > 0;
 }
 
 static bool has_foreign_prefix(const char *text, const struct pmu_choice *choice)

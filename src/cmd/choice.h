@@ -10,13 +10,15 @@
 /* What the command line asks for. Zero it, and give cli_parse the groups that the command takes. */
 struct pmu_request {
     const char *name;                /* of --pmu; NULL for the host */
+    const char *cpuid_file;          /* of --cpuid: stands in for the host */
     struct pfmx_options options;     /* of its target, only what options have set */
     const struct pfmx_match *forced; /* if set, the PMU is settled and `name` only labels it */
     bool has_target, has_smt;
     uint32_t fixed; /* if options.target.has_fixed_counters: numbered from 0 */
 };
 
-struct cli_group pmu_group(struct pmu_request *request);    /* --pmu */
+struct cli_group cpuid_group(struct pmu_request *request);  /* --cpuid alone */
+struct cli_group pmu_group(struct pmu_request *request);    /* --pmu, --cpuid */
 struct cli_group target_group(struct pmu_request *request); /* --smt, --reserve, --levels, ... */
 struct cli_group unit_group(struct pmu_request *request);   /* --lbr, --code-range, ... */
 
@@ -31,8 +33,9 @@ struct pmu_choice {
 };
 
 /*
- * Choose the PMU that --pmu names, or the host's. Where there are several, as on a hybrid, the
- * prefixes of `events` may pick one; it may be NULL. A fallback gets a note on standard error.
+ * Choose the PMU that --pmu names, or the host's, or that of --cpuid. Where there are several, as
+ * on a hybrid, the prefixes of `events` may pick one; it may be NULL. A fallback gets a note on
+ * standard error.
  * On failure this prints the refusal, as JSON if `json`, and returns false.
  */
 bool choose_pmu(const struct pmu_request *request, const struct event_list *events, bool json,

@@ -41,7 +41,7 @@ static const char *read_variable(void)
 
 bool choose_classic_pmu(const struct pmu_request *request, bool json, struct pmu_choice *choice)
 {
-    const char *variable = request->name ? NULL : read_variable();
+    const char *variable = request->name || request->cpuid_file ? NULL : read_variable();
     struct pmu_request full = *request;
     struct pfmx_match match;
 

@@ -10,10 +10,11 @@ static const struct cli_usage usage = {
     "pfmx pmus",
     "[PMU]",
     "List the PMUs, with a * after this machine's. With a name, an alias, a CPU id or \"host\", "
-    "describe the PMUs that it stands for.",
+    "describe the PMUs that it stands for. With --cpuid, describe another machine's.",
     "  pfmx pmus\n"
     "  pfmx pmus host\n"
-    "  pfmx pmus GenuineIntel-6-97\n",
+    "  pfmx pmus GenuineIntel-6-97\n"
+    "  cpuid -r | pfmx pmus --cpuid -\n",
 };
 
 static bool is_on_host(const struct pfmx_pmu *pmu)
@@ -65,8 +66,13 @@ static void add_json(struct json *json, const struct pmu_choice *choice)
     json_words(json, "linux_names", info->linux_names);
     json_string(json, "source", info->source);
     json_bool(json, "host", is_on_host(choice->pmu));
+    json_bool(json, "fallback", choice->match.fallback);
+    json_bool(json, "no_counters", choice->match.no_counters);
     json_number(json, "events", info->event_count);
     json_counters(json, info, info->general | info->fixed);
+    json_object(json, "reserved");
+    json_counters(json, info, choice->match.target.reserved);
+    json_end_object(json);
     json_number(json, "counter_width", info->counter_width);
     add_json_names(json, "modifiers", info->modifiers, modifier_name);
     add_json_names(json, "units", info->units, unit_name);
@@ -118,6 +124,10 @@ static void print_details(const struct pmu_choice *choice)
     buffer_add_decimal(table_fact(&table, "Events", ""), info->event_count);
     buffer_add_set(table_fact(&table, "General counters", ""), info->general);
     buffer_add_set(table_fact(&table, "Fixed counters", ""), info->fixed);
+    if (choice->match.target.reserved)
+        buffer_add_set(table_fact(&table, "Reserved counters", ""), choice->match.target.reserved);
+    if (choice->match.no_counters)
+        table_fact(&table, "Exposed counters", "none; those above are the model's");
     buffer_add_decimal(table_fact(&table, "Counter width", ""), info->counter_width);
     add_names(table_fact(&table, "Modifiers", ""), info->modifiers, modifier_name);
     add_names(table_fact(&table, "Units", info->units ? "" : "none"), info->units, unit_name);
@@ -130,12 +140,11 @@ static void print_details(const struct pmu_choice *choice)
     table_print(&table);
 }
 
-static int describe(const char *name, bool json)
+static int describe(const struct pmu_request *request, bool json)
 {
-    const struct pmu_request request = { .name = strcmp(name, "host") == 0 ? NULL : name };
     struct pmu_candidates found;
 
-    if (!find_candidates(&request, json, &found))
+    if (!find_candidates(request, json, &found))
         return EXIT_REFUSED;
     if (json)
         print_json(found.choices, found.count);
@@ -181,15 +190,20 @@ int run_pmus(int argc, char **argv)
         { 0 },
     };
     bool json = false, names = false;
-    const struct cli_group groups[] = { cli_json_group(&json),
+    struct pmu_request request = { 0 };
+    const struct cli_group groups[] = { cpuid_group(&request), cli_json_group(&json),
                                         cli_flag_group(names_option, &names) };
     int first = cli_parse(&usage, groups, COUNT_OF(groups), argc, argv);
 
     if (argc - first > 1)
         cli_usage_error("name at most one PMU");
-    if (names && (json || first < argc))
+    if (names && (json || first < argc || request.cpuid_file))
         cli_usage_error("--names stands alone");
     if (names)
         return list_names();
-    return first < argc ? describe(argv[first], json) : list_all(json);
+    if (first == argc && !request.cpuid_file)
+        return list_all(json);
+    if (first < argc && (request.cpuid_file || strcmp(argv[first], "host") != 0))
+        request.name = argv[first];
+    return describe(&request, json);
 }
