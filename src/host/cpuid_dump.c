@@ -108,11 +108,14 @@ static bool is_heading(struct span rest)
            take_sign(&rest, ':') && is_spent(&rest);
 }
 
-static struct kept_leaf *find_kept(struct block *block, uint32_t number)
+static bool is_kept(uint32_t number)
 {
-    uint32_t index = number & ~EXTENDED_LEAVES;
+    return (number & ~EXTENDED_LEAVES) < KEPT_LEAVES;
+}
 
-    return index < KEPT_LEAVES ? &block->leaves[number >= EXTENDED_LEAVES][index] : NULL;
+static struct kept_leaf *place_of(struct block *block, uint32_t number)
+{
+    return &block->leaves[number >= EXTENDED_LEAVES][number & ~EXTENDED_LEAVES];
 }
 
 static enum pfmx_status add_leaf(struct dump *dump, struct span line)
@@ -132,26 +135,26 @@ static enum pfmx_status add_leaf(struct dump *dump, struct span line)
                           "leaf 0x%x needs \"%s=0x\" and eight hex digits", number, names[i]);
     if (!is_spent(&rest))
         return refuse(dump, PFMX_E_SYNTAX, rest, "text follows edx of leaf 0x%x", number);
+    if (subleaf != 0 || !is_kept(number))
+        return PFMX_OK;
 
-    struct kept_leaf *kept = subleaf == 0 ? find_kept(&dump->block, number) : NULL;
+    struct kept_leaf *kept = place_of(&dump->block, number);
     const struct cpuid_leaf values = { words[0], words[1], words[2], words[3] };
 
-    if (kept && kept->given && memcmp(&kept->values, &values, sizeof values) != 0)
+    if (kept->given && memcmp(&kept->values, &values, sizeof values) != 0)
         return refuse(dump, PFMX_E_SYNTAX, line,
                       "leaf 0x%x has other values above; start each CPU with a line \"CPU N:\"",
                       number);
-    if (kept)
-        *kept = (struct kept_leaf){ values, true };
+    *kept = (struct kept_leaf){ values, true };
     return PFMX_OK;
 }
 
 static struct cpuid_leaf read_kept(void *source, uint32_t number)
 {
     struct block *block = source;
-    const struct kept_leaf *kept = find_kept(block, number);
 
-    if (kept && kept->given)
-        return kept->values;
+    if (is_kept(number) && place_of(block, number)->given)
+        return place_of(block, number)->values;
     if (!block->lacks_leaf)
         block->missing = number;
     block->lacks_leaf = true;

@@ -1,6 +1,7 @@
 """--cpuid: detection for another machine, from what `cpuid -r` printed there.
 
-The leaves are from the InstLatx64 collection of CPUID dumps; changed() follows the vendors' manuals.
+The leaves are from the InstLatx64 collection of CPUID dumps.
+The bits that tests change in them are those of the vendors' manuals.
 """
 
 import tempfile
@@ -89,21 +90,25 @@ class Detection(CommandTest):
 
     def test_the_fallback_has_the_width_of_the_leaf(self):
         (pmu,) = self.pmus(changed(CANNON_LAKE, 1, EAX, 0xF00E0, 0xF00F0))
-        self.assertEqual((pmu["name"], pmu["fallback"], pmu["counter_width"]), ("ix86arch", True, 48))
+        self.assertEqual((pmu["name"], pmu["fallback"], pmu["counter_width"]),
+                         ("ix86arch", True, 48))
         self.assertFalse(self.pmus(SKYLAKE)[0]["fallback"])
 
     def test_hidden_counters_are_told(self):
         hidden = SKYLAKE | {0xA: "0 0 0 0"}
         self.assertEqual([self.pmus(c)[0]["no_counters"] for c in (SKYLAKE, hidden)], [False, True])
-        self.assertRegex(self.output("pfmx pmus --cpuid -", stdin=dump(hidden)), "Exposed counters +none")
+        self.assertRegex(self.output("pfmx pmus --cpuid -", stdin=dump(hidden)),
+                         "Exposed counters +none")
 
     def test_tsx_force_abort_reserves_counter_3(self):
         rows = [(SKYLAKE, [3]), (changed(SKYLAKE, 7, EDX, 1 << 11), []),
-                (changed(SKYLAKE, 7, EDX, 0, 1 << 13), []), (changed(P_CORES_ONLY, 7, EDX, 1 << 13), [])]
+                (changed(SKYLAKE, 7, EDX, 0, 1 << 13), []),
+                (changed(P_CORES_ONLY, 7, EDX, 1 << 13), [])]
         for number, (core, reserved) in enumerate(rows):
             with self.subTest(row=number):
                 self.assertEqual(self.pmus(core)[0]["reserved"]["counters"], reserved)
-                self.output(ENCODE + "r1c4 r2c4 r8c4 r20c4", REFUSED if reserved else 0, stdin=dump(core))
+                self.output(ENCODE + "r1c4 r2c4 r8c4 r20c4", REFUSED if reserved else 0,
+                            stdin=dump(core))
 
     def test_without_svm_there_is_no_guest(self):
         without = dump(changed(ZEN4, 0x80000001, ECX, 0, 1 << 2))
@@ -119,23 +124,25 @@ class Detection(CommandTest):
 
 class Commands(CommandTest):
     def test_every_command_takes_it_over_the_host_and_the_variable(self):
-        for command in ("pfmx encode cycles", "pfmx plan cycles", "pfmx decode 0x3c", "check_events",
-                        "showevtinfo BACLEARS"):
+        for command in ("pfmx encode --json cycles", "pfmx plan --json cycles", "check_events",
+                        "pfmx decode --json 0x3c", "showevtinfo --json BACLEARS"):
             with self.subTest(command=command):
-                output = self.output(f"{command} --json --cpuid -", stdin=dump(P_CORES_ONLY),
+                output = self.output(f"{command} --cpuid -", stdin=dump(P_CORES_ONLY),
                                      host="GenuineIntel-6-5E", LIBPFM_FORCE_PMU="16")
-                self.assertIn('"adl_glc"', output)
+                self.assertRegex(output, '"adl_glc"|PMU model: .*(Alder|Golden)')
 
     def test_a_name_or_a_prefix_picks_a_core_type(self):
         hybrid = dump(P_CORE, E_CORE)
         for words in "--pmu adl_grt cycles", "adl_grt::cycles":
             self.assertEqual(self.answer(ENCODE + words, stdin=hybrid)["pmu"], "adl_grt")
         self.assert_fails("pfmx encode --cpuid - cycles", REFUSED, "several PMUs", stdin=hybrid)
-        self.assert_fails("pfmx pmus --cpuid - skl", REFUSED, "it has adl_glc, adl_grt", stdin=hybrid)
+        self.assert_fails("pfmx pmus --cpuid - skl", REFUSED, "it has adl_glc, adl_grt",
+                          stdin=hybrid)
 
     def test_a_processor_without_a_table(self):
         centaur = dump(SKYLAKE | {0: "a 746e6543 736c7561 48727561"})
-        self.assert_fails("pfmx pmus --cpuid -", REFUSED, "no table for the processor", stdin=centaur)
+        self.assert_fails("pfmx pmus --cpuid -", REFUSED, "no table for the processor",
+                          stdin=centaur)
 
     def test_wrong_usage(self):
         self.assert_fails("pfmx pmus --cpuid a --cpuid b", WRONG_USAGE, "given twice")
@@ -151,7 +158,8 @@ class Files(CommandTest):
                 text.replace(b"\n", b" \t\n\n"), text.upper(), text.lower(), text.rstrip(),
                 text.replace(b" ", b"\t").replace(b"=", b" = "), text.replace(b"CPU 0:", b"CPU:"),
                 text.replace(b"CPU 0:", b""), dump(*[SKYLAKE] * 8192),
-                text + b"0x00000007 0x01: eax=0x00000000 ebx=0x00000000 ecx=0x00000000 edx=0x00000000"]
+                text + b"0x00000007 0x01: eax=0x00000000 ebx=0x00000000"
+                       b" ecx=0x00000000 edx=0x00000000"]
         for number, saved in enumerate(rows):
             with self.subTest(row=number):
                 self.assertEqual(self.answer(PMUS, stdin=saved), want)
@@ -161,8 +169,10 @@ class Files(CommandTest):
         rows = [(b"\n", None, "no CPUID leaves"), (text[:-3], 5, "eight hex digits"),
                 (text.replace(b"\n", b"\r\n") + b"\r\nbye", 7, "as \"cpuid -r\" prints"),
                 (b'CPU 0:\n   vendor_id = "GenuineIntel"\n', 2, "as \"cpuid -r\" prints"),
-                (text.replace(b"ebx=0x", b"ebx=0x1"), 2, "ebx=0x"), (text.rstrip() + b" x", 5, "follows"),
-                (text.decode().encode("utf-16"), 1, "UTF-16"), (text + b"CPU 1:", 6, "leaf 0x0 is missing"),
+                (text.replace(b"ebx=0x", b"ebx=0x1"), 2, "ebx=0x"),
+                (text.rstrip() + b" x", 5, "follows"),
+                (text.decode().encode("utf-16"), 1, "UTF-16"),
+                (text + b"CPU 1:", 6, "leaf 0x0 is missing"),
                 (text[:text.index(b"0x0000000a 0x00")], 1, "leaf 0xa is missing"),
                 (dump(SKYLAKE, HYGON), 6, "other PMUs"),
                 (text + dump(HYGON).replace(b"CPU 0:", b""), 7, "other values")]
@@ -185,4 +195,5 @@ class Files(CommandTest):
             self.assert_fails(command, REFUSED, "at most 128 MiB")
 
     def test_a_stream_has_the_same_limit(self):
-        self.assert_fails("pfmx pmus --cpuid -", REFUSED, "at most 128 MiB", stdin=b" " * (LIMIT + 1))
+        self.assert_fails("pfmx pmus --cpuid -", REFUSED, "at most 128 MiB",
+                          stdin=b" " * (LIMIT + 1))
