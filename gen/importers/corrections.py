@@ -19,10 +19,12 @@ def correct(imported: Imported, model: str, corrections: Section) -> None:
         row.allow(["pmus", "events", "set", "clear_extra", "why"])
         row.text("why")
         for pattern in row.list_of("events", str) if model in row.list_of("pmus", str) else []:
-            matching = [keys for name, keys in entries.items() if fnmatchcase(name, pattern)]
+            matching = {name: keys for name, keys in entries.items() if fnmatchcase(name, pattern)}
             if not matching:
                 raise row.fault("events", f"{model} has no {pattern}")
-            for keys in matching:
+            for name, keys in matching.items():
                 keys.update(row.table("set").values)
                 if "clear_extra" in row:
+                    if "extra" not in keys:
+                        raise row.fault("clear_extra", f"{name} has no extra value")
                     keys["extra"] = int(keys["extra"]) & ~row.number("clear_extra", 64)

@@ -1,10 +1,13 @@
 """The generator, on two small models of a real family."""
 
 import os
+import shutil
 import subprocess
 import sys
 
 from gen.__main__ import main
+from gen.catalog import Catalog
+from gen.source import TableError
 from tests.cmd.commands import ROOT
 from tests.gen.scratch import ScratchTest, run_main
 
@@ -101,12 +104,38 @@ FAULTS = [
     (MODEL, "umask = 0x01", 'only = ["B"]', "event.LOADS.mask.HIT.only: 'B' is not one of"),
     (MODEL, 'route = "side"', 'route = "back"', "event.LOADS.mask.MISS.route: 'back' is not"),
     (MODEL, 'route = "side"', 'route = "side", via = 1', "event.LOADS.mask.MISS.via: the event's"),
+    (MODEL, "{ pmc = 17 }", '{ pmc = 17, valid = "64" }', "route.side.via[0].valid: there is no"),
+    (MODEL, "via = [", 'term = "rsp"\nvia = [', "route.side.term: 'rsp' is not one of"),
+    (MODEL, "umask = 0x01", "alone = 1", "event.LOADS.mask.HIT.alone: must be of type bool"),
+    (MODEL, "umask = 0x01", "choice = 1", "event.LOADS.mask.HIT.choice: must be of type str"),
+    (MODEL, "umask = 0x01", "refused = true", "event.LOADS.mask.HIT.refused: must be of type str"),
+    (MODEL, "umask = 0x01", 'fills = ["tea"]', "event.LOADS.mask.HIT.fills: 'tea' is not one of"),
+    (MODEL, "umask = 0x01", 'gives = ["tag"]', "event.LOADS.mask.HIT.gives: 'tag' is not one of"),
+    (MODEL, "umask = 0x01", 'wants = ["tag"]', "event.LOADS.mask.HIT.wants: 'tag' is not one of"),
+    (MODEL, "umask = 0x01", "replay = true", "event.LOADS.mask.HIT.replay: unknown key"),
+    *((MODEL, "[portable]", f"{line}\n[portable]", expected) for line, expected in [
+        ('by_code = [{ counters = "0" }]', "by_code[0].codes: missing"),
+        ('by_code = [{ codes = "0x100" }]', "by_code[0].codes: 0x100 does not fit 8 bits"),
+        ('by_code = [{ low_bytes = "2-1" }]', "by_code[0].low_bytes: not a set"),
+        ("by_code = [{ configs = [0x10000] }]", "by_code[0].configs: 0x10000 is not an event"),
+        ('by_code = [{ codes = "1", leeky = true }]', "by_code[0].leeky: unknown key"),
+        ("marker.tag = {}", "marker.tag.given_by: missing"),
+        ('marker.tag = { given_by = "X", counters = "5" }', "marker.tag.counters: there is no 5"),
+        ("\n".join(f'marker.m{n}.given_by = "X"' for n in range(17)), "marker.m16: a PMU takes"),
+        ("qualifiers.STORES = {}", "qualifiers.STORES: unknown key"),
+        ("qualifiers.LOADS = { bits = 0x100, default = 1 }", "qualifiers.LOADS.bits: 0x100 does"),
+        ("latency_helper = 0x10000", "latency_helper: 0x10000 does not fit 16 bits"),
+        ('paired_bits = "64"', "paired_bits: there is no 64"),
+        ('pdist_counters = "5"', "pdist_counters: there is no 5"),
+        ('fixed_smt_off = "19"', "fixed_smt_off: there is no 19"),
+        ('family_rules = ["none"]', "family_rules: 'none' is not one of"),
+    ]),
     (DERIVED, 'base = "toy"', 'base = "top"', "base: 'top' is not one of"),
     (DERIVED, 'base = "toy"', 'base = "tot"', "base: a base cannot have a base"),
     (DERIVED, '"LOADS.MISS"', '"LOADS.ALL"', "without: there is no LOADS.ALL"),
     (DERIVED, "NAPS", "SNOOZES", "glossary: no description, of at most 255 characters, for"),
     (GLOSSARY, "mask.HIT", 'mask.ALL = "Any."\nmask.HIT', "event.LOADS.mask.ALL: no PMU uses"),
-    (GLOSSARY, "[event.NAPS]", "[event.ticks]", "event.ticks: described twice"),
+    (GLOSSARY, "[event.NAPS]", "[event.ticks]", "event.ticks.about: described twice"),
     (GLOSSARY, "Cycles of the clock.", "Zyklen \u00fcberall.", "event.TICKS.about: 'Zyklen"),
     ("events/families/intel_core.toml", "counter_width = 40", "counter_width = 400",
      "counter_width: 0x190 does not fit"),
@@ -177,6 +206,43 @@ class Generator(ScratchTest):
             self.write(path, "\ufeff" + path.read_text().replace("\n", "\r\n"))
         self.assertEqual(self.generate(), expected)
 
+    def leave_editor_files(self):
+        for folder in "toys", "glossary", "families":
+            (self.events / folder / ".#toys.toml").symlink_to("someone@somewhere.1")
+            (self.events / folder / "._toys.toml").write_bytes(b"\0\5\26\7\xff")
+        self.write("events/.trash/toy.toml", FILES[MODEL])
+
+    def test_hidden_files_change_nothing(self):
+        expected = self.generate()
+        self.leave_editor_files()
+        self.assertEqual(self.generate(), expected)
+
+    def test_make_passes_over_hidden_files(self):
+        expected = self.generate()["tables.c"]
+        self.leave_editor_files()
+        for name in "Makefile", "examples", "gen", "include", "packaging", "src", "tests":
+            (self.folder / name).symlink_to(ROOT / name)
+        shutil.copy(ROOT / "configure", self.folder)
+        made = subprocess.run(["make", "build/gen/tables.c", f"PYTHON={sys.executable}"], text=True,
+                              cwd=self.folder, env={"PATH": os.environ["PATH"]},
+                              capture_output=True)
+        self.assertEqual((made.returncode, made.stderr), (0, ""))
+        self.assertEqual((self.folder / "build/gen/tables.c").read_text(), expected)
+
+    def test_another_glossary_file_may_add_masks_but_not_repeat_them(self):
+        expected = self.generate()
+        miss = 'mask.MISS = "Reads that miss."'
+        self.write("events/glossary/toys.more.toml", f"[event.LOADS]\n{miss}")
+        self.assertIn("event.LOADS.mask.MISS: described twice",
+                      run_main(main, self.events, self.output)[1])
+        self.write(GLOSSARY, FILES[GLOSSARY].replace(miss, ""))
+        self.assertEqual(self.generate(), expected)
+
+    def test_a_dotted_mask_takes_the_description_of_its_other_spelling(self):
+        self.write(MODEL, FILES[MODEL].replace("mask.HIT", 'mask."HIT.NEAR"'))
+        self.write(GLOSSARY, FILES[GLOSSARY].replace("mask.HIT", "mask.HIT_NEAR"))
+        self.assertIn("Reads that hit.", self.generate()["tables.c"])
+
     def test_a_description_stays_text_in_c(self):
         self.assertIn(r'"Halts\?\?/ of the \"core\".\0"', self.generate()["tables.c"])
 
@@ -199,3 +265,89 @@ class Generator(ScratchTest):
         tables = self.generate("--without-descriptions")["tables.c"]
         self.assertIn("LOADS", tables)
         self.assertNotIn("Reads", tables)
+
+
+class Keys(ScratchTest):
+    """What the keys of a table make of the masks of one event, whose code is 0x40."""
+
+    def load(self, masks, header=""):
+        lines = "".join(f"mask.{name} = {{ {keys} }}\n" for name, keys in masks.items())
+        self.write(MODEL, f'{HEADER}title = "Toy"\n{header}\n[event.E]\ncode = 0x40\n{lines}')
+        [self.pmu] = Catalog(self.events).load_model("toy")
+        return {mask.name: mask.definition for mask in self.pmu.events[0].masks}
+
+    def test_a_mask_is_flags_if_each_of_its_bits_is_a_mask(self):
+        masks = self.load({"A": "umask = 1", "B": "umask = 2", "AB": "umask = 3",
+                           "ODD": "umask = 5", "NONE": "umask = 0", "ANY": "umask = 8",
+                           "SLOW": "umask = 3, cmask = 1"})
+        self.assertEqual([name for name in masks if "flag" in masks[name].traits], ["A", "B", "AB"])
+
+    def test_alone_and_choice_mark_their_masks(self):
+        masks = self.load({"A": "alone = true", "B": 'choice = "side"'})
+        self.assertEqual([("alone" in d.traits, d.choice) for d in masks.values()],
+                         [(True, ""), (False, "side")])
+
+    def test_a_gap_is_filled_only_where_the_mask_leaves_it_open(self):
+        masks = self.load({"OPEN": 'umask = 0x10, fills = ["mesi"]',
+                           "SET": 'umask = 0x02, fills = ["mesi"]'})
+        self.assertEqual([(d.select, d.defaulted, d.closed) for d in masks.values()],
+                         [(0x1F40, 0xF00, 0), (0x240, 0, 0xF00)])
+
+    def test_a_qualifier_alone_takes_the_default(self):
+        masks = self.load({"ADD": "umask = 0x01", "WIDE": "umask = 0xa0"},
+                          "qualifiers.E = { bits = 0xe0, default = 0x0f }")
+        self.assertEqual([(d.select, d.defaulted, bool(d.choice)) for d in masks.values()],
+                         [(0x140, 0, False), (0xAF40, 0xF00, True)])
+
+    def test_only_refused_makes_a_mask_unsupported(self):
+        masks = self.load({"A": 'refused = "no"', "B": 'linux_refused = "not there"'})
+        self.assertEqual([("unsupported" in d.flags, d.refusal, d.linux_refusal)
+                          for d in masks.values()], [(True, "no", ""), (False, "", "not there")])
+
+    def test_a_rule_by_code_reaches_listed_events_only_if_it_says_so(self):
+        masks = self.load({"A": "umask = 1", "B": "umask = 2"}, """by_code = [
+            { configs = [0x0140], counters = "1", leaky = true, listed_too = true },
+            { codes = "0x40-0x41", counters = "0" }]""")
+        self.assertEqual([(d.counters, "leaky" in d.flags) for d in masks.values()],
+                         [(0x2, True), (0x3, False)])
+        self.assertEqual([self.pmu.hardware.limit_of(config) for config in (0x140, 0x941, 0x42)],
+                         [0x2, 0x1, 0x3])
+
+    def test_markers_are_numbered_in_order(self):
+        masks = self.load({"A": 'gives = ["two"]', "B": 'wants = ["one", "two"]'},
+                          'marker = { one.given_by = "X", two.given_by = "A" }')
+        self.assertEqual([(d.gives, d.wants) for d in masks.values()], [(2, 0), (0, 3)])
+
+    def test_a_value_outside_the_valid_bits_is_a_fault(self):
+        route = 'route.side = { claim = "shared", via = [{ pmc = 17, valid = "0-3" }] }'
+        self.assertEqual(self.load({"A": 'route = "side", extra = 0xf'}, route)["A"].extra, 0xF)
+        with self.assertRaisesRegex(TableError, r"mask\.A\.extra: PMC 17 lacks 0x10"):
+            self.load({"A": 'route = "side", extra = 0x1f'}, route)
+
+    def test_load_latency_leaves_a_counter_to_its_helper(self):
+        mask = {"A": "taken_alone = true, load_latency = true"}
+        for header, blocked in ("", [0x3]), ("latency_helper = 0x8203", [0x2, 0x1]):
+            with self.subTest(header):
+                self.assertEqual([r.blocks for r in self.load(mask, header)["A"].routes], blocked)
+
+    def test_pdist_counters_narrow_precise_level_3(self):
+        masks = self.load({"A": "pebs = true"}, 'pebs_counters = "0-1"\npdist_counters = "0"')
+        self.assertEqual(dict(masks["A"].details), {"intel.precise": 0x3, "intel.distributed": 0x1})
+
+    def test_fixed_counters_may_depend_on_smt(self):
+        masks = self.load({"A": 'counters = "0,18", fixed_if_present = true'},
+                          'fixed = "16-17"\nfixed_smt_off = "16-18"')
+        self.assertEqual((self.pmu.hardware.fixed, self.pmu.hardware.fixed_max), (0x30000, 0x70000))
+        self.assertIn("fixed_if_present", masks["A"].flags)
+
+    def test_a_models_rules_add_to_the_family_rules(self):
+        self.load({"A": ""}, 'rules = ["vendor_masks"]')
+        self.assertEqual(self.pmu.hardware.rules, ["pasted_selects", "vendor_masks"])
+
+    def test_netburst_has_keys_of_its_own(self):
+        self.write(MODEL, 'family = "netburst"\ntitle = "Toy"\nsource = "a test"\n'
+                          'glossary = "toys"\nclassic.type = 1\n'
+                          'event.E = { code = 1, replay = true, early_counters = "0-1" }\n')
+        [event] = Catalog(self.events).load_model("toy")[0].events
+        self.assertIn("replay", event.definition.flags)
+        self.assertEqual(dict(event.definition.details), {"netburst.early_counters": 0x3})

@@ -1,6 +1,7 @@
 """The importers, on small invented files in each vendor's format."""
 
 import difflib
+import gzip
 import json
 
 from gen.catalog import Catalog
@@ -49,8 +50,59 @@ modifiers = ["u", "k", "c", "i"]
 rules = ["vendor_masks", "twins_by_encoding"]
 import = { files = ["toy.json"], matrix = "matrix.json", pebs_key = "PEBS" }
 route.offcore = { claim = "shared", via = [{ pmc = 19, code = 0x1b7 }, { pmc = 31, code = 0x1bb }] }
-route.latency = { claim = "shared", via = [{ pmc = 18 }], codes = [0x1cd], load_latency = true }
+route.latency = { claim = "shared", via = [{ pmc = 18 }], codes = [0x1cd], term = "ldlat" }
 """
+CORRECTIONS = """\
+[[correction]]
+pmus = ["toy"]
+events = ["LOADS.HIT"]
+set = { umask = 0x04, refused = "it counts misses" }
+why = "A test."
+
+[[correction]]
+pmus = ["toy"]
+events = ["*.READ.*"]
+clear_extra = 0x20000
+why = "A test."
+
+[[correction]]
+pmus = ["tot"]
+events = ["LOADS.STALLS", "NAPS"]
+set = { umask = 0x08 }
+why = "A test."
+"""
+OLD_HEADER = """\
+family = "intel_nehalem"
+title = "Toy"
+source = "a test"
+pmcs = "0-3,16-31"
+classic.type = 1
+import = { vendor = "intel-old", files = ["toy.json.gz"] }
+"""
+
+
+def old_event(name, code, umask, **columns):
+    return {"EventName": name, "EventCode": code, "UMask": umask, "Counter": "0,1,2,3",
+            "MSRIndex": "0", "MSRValue": "0", "PEBS": "0", "Offcore": "0", **columns}
+
+
+def old_latency_event(threshold):
+    return old_event(f"SLOW.LATENCY_ABOVE_THRESHOLD_{threshold}", "0xB", "0x10", Counter="3",
+                     MSRIndex="0x3F6", MSRValue=hex(threshold), PEBS="2")
+
+
+OLD_EVENTS = [
+    old_event("INST_RETIRED.ANY", "0xA", "0x0", Counter="Fixed counter 1"),
+    old_event("CLOCK.THREAD", "0x0", "0x0", Counter="Fixed counter 2"),
+    old_event("CLOCK.REF", "0x0", "0x0", Counter="Fixed counter 3"),
+    old_event("LOADS.HIT", "0x51", "0x1", Counter="0,1"),
+    old_latency_event(0),
+    old_latency_event(4),
+    old_event("FAR.READ.ONE", "0xB7", "0x1", Counter="2", MSRIndex="0x1A6", MSRValue="0x101",
+              Offcore="1"),
+    old_event("FAR.READ.BOTH", "0xB7, 0xBB", "0x1", MSRIndex="0x1a6,0x1a7", MSRValue="0x201",
+              Offcore="1"),
+]
 
 
 class ImporterTest(ScratchTest):
@@ -78,6 +130,12 @@ class ImporterTest(ScratchTest):
             name: (d.select, d.extra, d.counters, [r.pmc for r in d.routes if r.claim == "shared"])
             for name, d in ((name, entry.definition) for name, entry in entries.items())
         }
+
+    def definition(self, name):
+        [pmu] = Catalog(self.events).load_model("toy")
+        event, _, mask = name.partition(".")
+        return next(e for e in [pmu.find(event), *pmu.find(event).masks]
+                    if e.name == (mask or event)).definition
 
     def assert_has(self, rows, expected):
         self.assertEqual({name: rows.get(name) for name in expected}, expected)
@@ -178,12 +236,90 @@ class Intel(ImporterTest):
                 self.assertIn(expected, self.run_import(status=1))
                 self.assertEqual(self.table.read_text(), INTEL_HEADER)
 
+    def test_errata_are_kept(self):
+        self.publish_events([*INTEL_EVENTS, intel_event("ODD", "1", "0", Errata="HSD29,HSM30"),
+                             intel_event("EVEN", "2", "0", Errata="null")])
+        self.run_import()
+        self.assertEqual([self.definition(name).errata for name in ("ODD", "EVEN", "LOADS.HIT")],
+                         ["HSD29, HSM30", "", ""])
+
+    def test_corrections_outlast_an_import_and_touch_only_their_pmus(self):
+        self.write("events/corrections/intel.toml", CORRECTIONS)
+        self.assert_has(self.imported()[1], {
+            "LOADS.HIT": (0x4D1, 0, 0xFF, []),
+            "LOADS.STALLS": (0xA8002D1, 0, 0x4, []),
+            "OFFCORE_RESPONSE.READ.ANY": (0x1B7, 0x10001, 0xF, [19, 31]),
+            "OFFCORE_RESPONSE.READ.SLOW": (0x1BB, 0x1, 0xF, [31]),
+        })
+        self.assertEqual(self.definition("LOADS.HIT").refusal, "it counts misses")
+        self.assertNotIn("updated", self.run_import())
+
+    def test_a_bad_correction_is_named_and_leaves_the_table_alone(self):
+        rows = [
+            ('"LOADS.HIT"', '"LOADS.GONE"', "intel.toml: correction[0].events: toy has no LOADS.G"),
+            ('why = "A test."', "", "intel.toml: correction[0].why: missing"),
+            ("set =", "sets =", "intel.toml: correction[0].sets: unknown key"),
+            ("umask = 0x04", "umsak = 4", "mask.HIT.umsak: unknown key"),
+            ('"*.READ.*"', '"LOADS.*"', "correction[1].clear_extra: LOADS.HIT has no extra value"),
+        ]
+        for old, new, expected in rows:
+            with self.subTest(expected):
+                self.write("events/corrections/intel.toml", CORRECTIONS.replace(old, new))
+                self.assertIn(expected, self.run_import(status=1))
+                self.assertEqual(self.table.read_text(), INTEL_HEADER)
+
     def test_missing_input_is_named(self):
         self.assertIn("top: no such table", self.run_import("top", status=1))
         (self.folder / "vendor/toy.json").unlink()
         self.assertIn("toy.json: [Errno 2]", self.run_import(status=1))
         self.events = ROOT / "nowhere"
         self.assertIn("nowhere: there is no table", self.run_import(status=1))
+
+
+class OldIntel(ImporterTest):
+    vendor = "intel-old"
+
+    def setUp(self):
+        super().setUp()
+        self.install("nehalem", OLD_HEADER)
+        self.data = self.write("vendor/toy.json.gz", "")
+        self.publish_events(OLD_EVENTS)
+
+    def publish_events(self, events):
+        text = json.dumps({"Header": {"Version": "1"}, "Events": events})
+        self.data.write_bytes(gzip.compress(text.encode()))
+
+    def test_rows_are_read_by_the_old_conventions(self):
+        self.assert_has(self.imported()[1], {
+            "INST_RETIRED.ANY": (0xC0, 0, 0xF, []),
+            "CLOCK.THREAD": (0x3C, 0, 0xF, []),
+            "CLOCK.REF": (0x300, 0, 1 << 18, []),
+            "LOADS.HIT": (0x151, 0, 0x3, []),
+            "SLOW.LATENCY_ABOVE_THRESHOLD_4": (0x100B, 4, 0x8, [18]),
+            "SLOW.LATENCY_ABOVE_THRESHOLD": (0x100B, 3, 0x8, [18]),
+            "FAR.READ.ONE": (0x1B7, 0x101, 0xF, [19]),
+            "FAR.READ.BOTH": (0x1B7, 0x201, 0xF, [19]),
+        })
+        self.assertIn("cannot be 0", self.definition("SLOW.LATENCY_ABOVE_THRESHOLD_0").refusal)
+        self.assertFalse(self.definition("SLOW.LATENCY_ABOVE_THRESHOLD_4").refusal)
+        self.assertNotIn("updated", self.run_import())
+
+    def test_a_route_with_both_msrs_serves_the_rows_that_list_both(self):
+        self.table.write_text(OLD_HEADER + 'route.both = { claim = "shared", via = ['
+                              "{ pmc = 19, code = 0x1b7 }, { pmc = 31, code = 0x1bb }] }\n")
+        self.assert_has(self.imported()[1], {"FAR.READ.ONE": (0x1B7, 0x101, 0xF, [19]),
+                                             "FAR.READ.BOTH": (0x1B7, 0x201, 0xF, [19, 31])})
+
+    def test_a_fixed_counter_0_is_a_fault(self):
+        self.publish_events([old_event("ODD", "0", "0", Counter="Fixed counter 0")])
+        self.assertIn("ODD: there is no fixed counter 0", self.run_import(status=1))
+
+    def test_a_damaged_archive_is_named(self):
+        whole = self.data.read_bytes()
+        for damaged in b"{}", whole[:40], whole[:10] + b"\xff" * 40:
+            with self.subTest(damaged):
+                self.data.write_bytes(damaged)
+                self.assertIn("toy.json.gz: ", self.run_import(status=1))
 
 
 class Amd(ImporterTest):
@@ -213,10 +349,12 @@ class Arm(ImporterTest):
         self.install("arm", 'family = "arm"\ntitle = "Toy"\ncounter_width = 32\n'
                             'import.files = ["toy.json"]\n')
         self.publish({"events": [{"name": "PC_WRITES", "code": 12}, {"name": "CHAIN", "code": 30},
-                                 {"code": 200}, {"name": "NO_CODE"}]})
+                                 {"code": 200}, {"code": 201}, {"name": "NO_CODE"}]})
         pmu, rows = self.imported()
         self.assertEqual(rows, {"PC_WRITES": (12, 0, 0x7FFFFFFF, []),
                                 "CHAIN": (30, 0, 0x2AAAAAAA, [])})
+        listed = [(rule.first, rule.last) for rule in pmu.hardware.code_rules if rule.listed]
+        self.assertEqual(listed, [(200, 201)])
         self.assertEqual(pmu.portable["branches"], "PC_WRITES")
         self.assertNotIn("cycles", pmu.portable)
         self.assertNotIn("updated", self.run_import())
