@@ -152,7 +152,7 @@ os_err_t pfm_getinfo_evtsets(int fd, pfarg_setinfo_t *sets, int count);
 os_err_t pfm_delete_evtsets(int fd, pfarg_setdesc_t *sets, int count);
 
 /* For a thread that measures itself. IA-64 does it in user mode, through psr.up. */
-static inline int pfm_self_start(int fd)
+static __inline__ int pfm_self_start(int fd)
 {
 #ifdef __ia64__
     (void)fd;
@@ -163,7 +163,7 @@ static inline int pfm_self_start(int fd)
 #endif
 }
 
-static inline int pfm_self_stop(int fd)
+static __inline__ int pfm_self_stop(int fd)
 {
 #ifdef __ia64__
     (void)fd;

@@ -256,16 +256,17 @@ pfm_err_t pfm_dispatch_events(pfmlib_input_param_t *input, void *model_input,
 /*
  * Register sets. isset and eq return a truth value, and 0 for a bad argument. The others return
  * PFMLIB_ERR_INVAL for a null pointer or a register number of PFMLIB_REG_MAX or more.
+ * They are written in C89, as old programs are.
  */
 
-static inline int pfm_regmask_isset(const pfmlib_regmask_t *set, unsigned int reg)
+static __inline__ int pfm_regmask_isset(const pfmlib_regmask_t *set, unsigned int reg)
 {
     if (!set || reg >= PFMLIB_REG_MAX)
         return 0;
     return (set->bits[reg / PFMLIB_BV_BITS] >> reg % PFMLIB_BV_BITS & 1) != 0;
 }
 
-static inline int pfm_regmask_set(pfmlib_regmask_t *set, unsigned int reg)
+static __inline__ int pfm_regmask_set(pfmlib_regmask_t *set, unsigned int reg)
 {
     if (!set || reg >= PFMLIB_REG_MAX)
         return PFMLIB_ERR_INVAL;
@@ -273,7 +274,7 @@ static inline int pfm_regmask_set(pfmlib_regmask_t *set, unsigned int reg)
     return PFMLIB_SUCCESS;
 }
 
-static inline int pfm_regmask_clr(pfmlib_regmask_t *set, unsigned int reg)
+static __inline__ int pfm_regmask_clr(pfmlib_regmask_t *set, unsigned int reg)
 {
     if (!set || reg >= PFMLIB_REG_MAX)
         return PFMLIB_ERR_INVAL;
@@ -281,60 +282,71 @@ static inline int pfm_regmask_clr(pfmlib_regmask_t *set, unsigned int reg)
     return PFMLIB_SUCCESS;
 }
 
-static inline int pfm_regmask_weight(const pfmlib_regmask_t *set, unsigned int *weight)
+static __inline__ int pfm_regmask_weight(const pfmlib_regmask_t *set, unsigned int *weight)
 {
+    pfmlib_regmask_bits_t rest;
+    size_t i;
+
     if (!set || !weight)
         return PFMLIB_ERR_INVAL;
     *weight = 0;
-    for (size_t i = 0; i < PFMLIB_REG_BV; i++) {
-        for (pfmlib_regmask_bits_t rest = set->bits[i]; rest; rest &= rest - 1)
+    for (i = 0; i < PFMLIB_REG_BV; i++) {
+        for (rest = set->bits[i]; rest; rest &= rest - 1)
             ++*weight;
     }
     return PFMLIB_SUCCESS;
 }
 
-static inline int pfm_regmask_eq(const pfmlib_regmask_t *a, const pfmlib_regmask_t *b)
+static __inline__ int pfm_regmask_eq(const pfmlib_regmask_t *a, const pfmlib_regmask_t *b)
 {
+    size_t i;
+
     if (!a || !b)
         return 0;
-    for (size_t i = 0; i < PFMLIB_REG_BV; i++) {
+    for (i = 0; i < PFMLIB_REG_BV; i++) {
         if (a->bits[i] != b->bits[i])
             return 0;
     }
     return 1;
 }
 
-static inline int pfm_regmask_and(pfmlib_regmask_t *dst, const pfmlib_regmask_t *a,
-                                  const pfmlib_regmask_t *b)
+static __inline__ int pfm_regmask_and(pfmlib_regmask_t *dst, const pfmlib_regmask_t *a,
+                                      const pfmlib_regmask_t *b)
 {
+    size_t i;
+
     if (!dst || !a || !b)
         return PFMLIB_ERR_INVAL;
-    for (size_t i = 0; i < PFMLIB_REG_BV; i++)
+    for (i = 0; i < PFMLIB_REG_BV; i++)
         dst->bits[i] = a->bits[i] & b->bits[i];
     return PFMLIB_SUCCESS;
 }
 
-static inline int pfm_regmask_andnot(pfmlib_regmask_t *dst, const pfmlib_regmask_t *a,
-                                     const pfmlib_regmask_t *b)
+static __inline__ int pfm_regmask_andnot(pfmlib_regmask_t *dst, const pfmlib_regmask_t *a,
+                                         const pfmlib_regmask_t *b)
 {
+    size_t i;
+
     if (!dst || !a || !b)
         return PFMLIB_ERR_INVAL;
-    for (size_t i = 0; i < PFMLIB_REG_BV; i++)
+    for (i = 0; i < PFMLIB_REG_BV; i++)
         dst->bits[i] = a->bits[i] & ~b->bits[i];
     return PFMLIB_SUCCESS;
 }
 
-static inline int pfm_regmask_or(pfmlib_regmask_t *dst, const pfmlib_regmask_t *a,
-                                 const pfmlib_regmask_t *b)
+static __inline__ int pfm_regmask_or(pfmlib_regmask_t *dst, const pfmlib_regmask_t *a,
+                                     const pfmlib_regmask_t *b)
 {
+    size_t i;
+
     if (!dst || !a || !b)
         return PFMLIB_ERR_INVAL;
-    for (size_t i = 0; i < PFMLIB_REG_BV; i++)
+    for (i = 0; i < PFMLIB_REG_BV; i++)
         dst->bits[i] = a->bits[i] | b->bits[i];
     return PFMLIB_SUCCESS;
 }
 
-static inline int pfm_regmask_copy(pfmlib_regmask_t *dst, const pfmlib_regmask_t *src)
+static __inline__ int pfm_regmask_copy(pfmlib_regmask_t *dst, const pfmlib_regmask_t *src)
 {
     if (!dst || !src)
         return PFMLIB_ERR_INVAL;
@@ -342,11 +354,13 @@ static inline int pfm_regmask_copy(pfmlib_regmask_t *dst, const pfmlib_regmask_t
     return PFMLIB_SUCCESS;
 }
 
-static inline int pfm_regmask_not(pfmlib_regmask_t *set)
+static __inline__ int pfm_regmask_not(pfmlib_regmask_t *set)
 {
+    size_t i;
+
     if (!set)
         return PFMLIB_ERR_INVAL;
-    for (size_t i = 0; i < PFMLIB_REG_BV; i++)
+    for (i = 0; i < PFMLIB_REG_BV; i++)
         set->bits[i] = ~set->bits[i];
     return PFMLIB_SUCCESS;
 }
