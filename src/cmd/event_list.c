@@ -20,6 +20,11 @@ struct scanner {
     uint64_t group_line;
 };
 
+static bool is_overfull(const struct event_list *list)
+{
+    return list->is_one_set && list->count > PFMX_MAX_EVENTS;
+}
+
 static bool end_event(struct scanner *scanner)
 {
     struct event_list *list = scanner->list;
@@ -99,6 +104,8 @@ static bool scan(struct scanner *scanner, int c)
 {
     bool after_group = scanner->after_group;
 
+    if (is_overfull(scanner->list))
+        return true;
     scanner->after_group = false;
     if (c == '\0')
         return refuse_nul(scanner->error);
@@ -127,7 +134,7 @@ static struct scanner start_scan(struct event_list *list, struct origin origin,
 
 static bool end_scan(struct scanner *scanner)
 {
-    if (!scanner->in_group)
+    if (!scanner->in_group || is_overfull(scanner->list))
         return end_event(scanner);
     scanner->list->origin.line = scanner->group_line;
     return set_error(scanner->error, PFMX_E_SYNTAX, "\"{\" has no \"}\"");
@@ -153,10 +160,16 @@ static bool refuse_file(struct event_list *list, int failure, struct pfmx_error 
 static bool scan_file(struct scanner *scanner, int fd)
 {
     struct reader reader = { .fd = fd };
+    size_t size = 0;
 
-    for (int c; (c = reader_get(&reader)) != EOF; scanner->list->origin.line += c == '\n')
+    for (int c; !is_overfull(scanner->list) && (c = reader_get(&reader)) != EOF;) {
+        if (++size > MAX_INPUT_BYTES)
+            return set_error(scanner->error, PFMX_E_LIMIT, "the file is larger than %d MiB",
+                             MAX_INPUT_MIB);
         if (!scan(scanner, c))
             return false;
+        scanner->list->origin.line += c == '\n';
+    }
     return reader.failure ? refuse_file(scanner->list, reader.failure, scanner->error)
                           : end_scan(scanner);
 }
@@ -213,7 +226,7 @@ struct cli_group event_file_group(const char **path)
     static const struct cli_option options[] = {
         { "file", 'f', "FILE",
           "read events from FILE (- for standard input), with commas, spaces or lines between them "
-          "and # before comments; at most 100000, of 4096 bytes each" },
+          "and # before comments; at most 100000, of 4096 bytes each, in 16 MiB" },
         { 0 },
     };
 

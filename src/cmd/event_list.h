@@ -32,6 +32,7 @@ struct event_list {
     unsigned group_count;
     struct buffer texts;
     struct origin origin; /* how far reading got: after a failure, where the fault is */
+    bool is_one_set;      /* reading stops at one event too many, for pfmx_encode to refuse */
 };
 
 /* The event as it was typed; valid until the list changes. */

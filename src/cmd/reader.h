@@ -6,6 +6,10 @@
 #include <stddef.h>
 #include <stdio.h>
 
+/* Ends input that never would: the most in an event file, or in a line that is being skipped. */
+#define MAX_INPUT_MIB   16
+#define MAX_INPUT_BYTES ((size_t)MAX_INPUT_MIB << 20)
+
 /* Set `fd` and zero the rest. */
 struct reader {
     int fd;

@@ -1,11 +1,12 @@
 """Event lists in arguments, in files and in the lines of --batch."""
 
 import json
+import os
 import subprocess
 import tempfile
 from pathlib import Path
 
-from tests.cmd.commands import ENVIRONMENT, REFUSED, CommandTest, argv_of, run
+from tests.cmd.commands import ENVIRONMENT, REFUSED, CommandTest, argv_of, run, unwrapped
 
 ENCODE = "pfmx encode --json --pmu skl "
 BATCH = ENCODE + "--batch"
@@ -52,7 +53,6 @@ class Files(CommandTest):
             (b"{cycles,branches}:k", "syntax", 1, "takes no modifiers"),
             ("cycles\n".encode("utf-16"), "syntax", 1, "UTF-16"),
             (b"cycles\n" + b"x" * 4097, "limit", 2, "longer than 4096 bytes"),
-            (b"r1\n" * 100_001, "limit", 100_001, "more than 100000 events"),
         ]
         for text, error, line, words in rows:
             with self.subTest(text=text[:40]):
@@ -83,6 +83,33 @@ class Files(CommandTest):
         for path, words in rows:
             with self.subTest(path=path):
                 self.assert_fails(f"pfmx encode --pmu skl -f {path}", REFUSED, words)
+
+
+class EndlessInput(CommandTest):
+    def test_it_is_refused_while_it_is_read(self):
+        encode, plan = "pfmx encode --pmu skl ", "pfmx plan --pmu skl -f -"
+        rows = [  # the command, the start, what repeats, the message and the most MiB read
+            (encode + "-f -", b"", b"branches\n", "at most 32 events", 1),
+            (encode + "-f -", b"{", b"x" * 4000 + b",", "at most 32 events", 1),
+            ("check_events --pmu core -f -", b"", b"MUL ", "MUL", 1),
+            (encode + "-f -", b"", b"x", "longer than 4096 bytes", 1),
+            (encode + "-f -", b"", b"\n", "larger than 16 MiB", 17),
+            (encode + "-f -", b"cycles #", b"x", "larger than 16 MiB", 17),
+            (plan, b"", b"r1\n", "<stdin>:100001: more than 100000 events", 1),
+            (plan, b"", b"x" * 4000 + b"\n", "larger than 16 MiB", 17),
+            (encode + "--batch", b"", b"x", "longer than 16 MiB", 17),
+            (encode + "--batch", b"", b"\0", "longer than 16 MiB", 17),
+            (encode + "--batch", b"cycles #", b"x", "longer than 16 MiB", 17),
+        ]
+        for line, start, piece, words, most in rows:
+            with self.subTest(line=line, text=start + piece[:10]), tempfile.TemporaryFile() as file:
+                file.write(start + piece * ((most + 1 << 20) // len(piece)))
+                file.seek(0)
+                done = subprocess.run(argv_of(line), stdin=file, capture_output=True, text=True,
+                                      env=ENVIRONMENT)
+                self.assertEqual(done.returncode, REFUSED)
+                self.assertIn(words, unwrapped(done.stderr))
+                self.assertLess(os.lseek(file.fileno(), 0, os.SEEK_CUR), most << 20)
 
 
 class Batch(CommandTest):

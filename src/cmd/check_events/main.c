@@ -92,7 +92,7 @@ static int check(const struct pmu_choice *choice, const struct event_list *list)
 
 static int run(const struct pmu_request *request, const char *file, int argc, char **argv)
 {
-    struct event_list list = { 0 };
+    struct event_list list = { .is_one_set = true };
     struct pmu_choice choice;
     struct pfmx_error error;
     int status = EXIT_REFUSED;

@@ -11,17 +11,20 @@
 
 struct line {
     char text[PFMX_MAX_TEXT + 1]; /* up to the comment */
-    bool too_long, has_nul;
+    bool too_long, has_nul, endless;
 };
 
-static int skip_line(struct reader *reader)
+/* A line that does not end is the end of the input. */
+static int skip_line(struct reader *reader, struct line *line)
 {
-    int c;
+    for (size_t skipped = 0; skipped < MAX_INPUT_BYTES; skipped++) {
+        int c = reader_get(reader);
 
-    do
-        c = reader_get(reader);
-    while (c != EOF && c != '\n');
-    return c;
+        if (c == EOF || c == '\n')
+            return c;
+    }
+    line->endless = true;
+    return EOF;
 }
 
 /* False at the end of the input. A faulty line is left at its fault, to be refused at once. */
@@ -30,17 +33,17 @@ static bool read_line(struct reader *reader, struct line *line)
     size_t length = 0;
     int c;
 
-    if (line->too_long || line->has_nul)
-        skip_line(reader);
+    if ((line->too_long || line->has_nul) && skip_line(reader, line) == EOF)
+        return false;
     while ((c = reader_get(reader)) != EOF && c != '\n' && c != '#' && c != '\0' &&
            length < PFMX_MAX_TEXT)
         line->text[length++] = (char)c;
     if (c == '#')
-        c = skip_line(reader);
+        c = skip_line(reader, line);
     line->text[length] = '\0';
     line->has_nul = c == '\0';
     line->too_long = c > 0 && c != '\n';
-    return c != EOF || (length > 0 && !reader->failure);
+    return c != EOF || (length > 0 && !reader->failure && !line->endless);
 }
 
 static bool list_line(const struct line *line, struct event_list *events, struct pfmx_error *error)
@@ -69,6 +72,10 @@ int run_batch(int (*answer)(void *state, const struct event_list *events), void 
             status = print_refusal(&(struct refusal){ &error, json, .list = &events });
         else if ((events.count > 0 || strpbrk(line.text, ",;\"'{")) && answer(state, &events))
             status = EXIT_REFUSED;
+    }
+    if (line.endless) {
+        cli_note("<stdin>: a line is longer than %d MiB, so the rest is not read", MAX_INPUT_MIB);
+        status = EXIT_REFUSED;
     }
     if (reader.failure) {
         cli_note("cannot read standard input: %s", strerror(reader.failure));

@@ -90,7 +90,7 @@ static int encode_list(void *state, const struct event_list *list)
 
 static int encode_arguments(struct encoder *encoder, int argc, char **argv)
 {
-    struct event_list list = { 0 };
+    struct event_list list = { .is_one_set = true };
     struct pfmx_error error;
     int status = event_list_read(&list, encoder->file, argc, argv, &error)
                      ? encode_list(encoder, &list)
