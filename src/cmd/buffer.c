@@ -1,6 +1,7 @@
 #include "buffer.h"
 
 #include "cli.h"
+#include "printable.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
@@ -108,6 +109,12 @@ void buffer_add_wrapped(struct buffer *buffer, const char *words, size_t column,
     }
 }
 
+/* A NUL leads it, which is the one byte that no user's text can hold. */
+void buffer_add_style(struct buffer *buffer, enum style style)
+{
+    buffer_add_bytes(buffer, (char[]){ '\0', (char)style }, 2);
+}
+
 const char *buffer_text(struct buffer *buffer)
 {
     buffer_add_char(buffer, '\0');
@@ -117,8 +124,15 @@ const char *buffer_text(struct buffer *buffer)
 
 void buffer_flush(struct buffer *buffer, FILE *stream)
 {
-    if (buffer->length > 0)
-        fwrite(buffer->data, 1, buffer->length, stream);
+    const char *text = buffer_text(buffer), *end = text + buffer->length;
+
+    for (;; text += 2) {
+        put_printable(text, stream);
+        text += strlen(text);
+        if (text == end)
+            break;
+        fputs(colour(stream, (enum style)text[1]), stream);
+    }
     buffer_free(buffer);
 }
 

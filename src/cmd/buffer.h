@@ -2,6 +2,8 @@
 #ifndef CMD_BUFFER_H
 #define CMD_BUFFER_H
 
+#include "colour.h"
+
 #include <stddef.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -51,10 +53,16 @@ void buffer_add_set(struct buffer *buffer, uint32_t set);
 #define LINE_WIDTH 100
 void buffer_add_wrapped(struct buffer *buffer, const char *words, size_t column, size_t indent);
 
+/* Switch to a style, if buffer_flush finds a terminal. buffer_text ends at the first one. */
+void buffer_add_style(struct buffer *buffer, enum style style);
+
 /* The terminated text, valid until the buffer changes. */
 const char *buffer_text(struct buffer *buffer);
 
-/* Write the text out and free it. cli_finish notices a failed write. */
+/*
+ * Write the text out and free it. It goes through put_printable, so it may hold anything that a
+ * user gave. cli_finish notices a failed write.
+ */
 void buffer_flush(struct buffer *buffer, FILE *stream);
 void buffer_free(struct buffer *buffer);
 

@@ -1,7 +1,6 @@
 #include "cli.h"
 
 #include "buffer.h"
-#include "colour.h"
 
 #include <perfmon/pfmx.h>
 
@@ -96,10 +95,10 @@ static void add_option_help(struct buffer *help, const struct cli_option *row)
 static void add_heading(struct buffer *help, const char *title)
 {
     buffer_add_char(help, '\n');
-    buffer_add(help, colour(stdout, STYLE_HEADING));
+    buffer_add_style(help, STYLE_HEADING);
     buffer_add(help, title);
     buffer_add_char(help, ':');
-    buffer_add(help, colour(stdout, STYLE_PLAIN));
+    buffer_add_style(help, STYLE_PLAIN);
     buffer_add_char(help, '\n');
 }
 

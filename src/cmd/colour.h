@@ -12,7 +12,10 @@ enum style {
     STYLE_FAULT
 };
 
-/* The escape sequence that starts a style on stdout or stderr; "" where colour is off. */
+/*
+ * The escape sequence that starts a style on stdout or stderr; "" where colour is off.
+ * A buffer takes buffer_add_style instead.
+ */
 const char *colour(FILE *stream, enum style style);
 
 #endif

@@ -1,5 +1,7 @@
 #include "json.h"
 
+#include "printable.h"
+
 static void begin_value(struct json *json, const char *key)
 {
     if (json->follows_value)
@@ -26,7 +28,9 @@ static void close_bracket(struct json *json, char bracket)
     json->follows_value = --json->depth > 0;
     if (json->depth == 0) {
         buffer_add_char(&json->text, '\n');
-        buffer_flush(&json->text, stdout);
+        /* Its strings are escaped already, so --batch is spared a second pass. */
+        fwrite(json->text.data, 1, json->text.length, stdout);
+        buffer_free(&json->text);
     }
 }
 
@@ -50,20 +54,6 @@ void json_end_array(struct json *json)
     close_bracket(json, ']');
 }
 
-/* The length of a UTF-8 character beyond ASCII; 0 for anything else (RFC 3629, section 4). */
-static size_t multibyte_length(const unsigned char *bytes)
-{
-    unsigned lead = bytes[0];
-    size_t length = lead < 0xc2 || lead > 0xf4 ? 0 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
-    unsigned least = lead == 0xe0 ? 0xa0 : lead == 0xf0 ? 0x90 : 0x80;
-    unsigned most = lead == 0xed ? 0x9f : lead == 0xf4 ? 0x8f : 0xbf;
-
-    for (size_t i = 1; i < length; i++, least = 0x80, most = 0xbf)
-        if (bytes[i] < least || bytes[i] > most)
-            return 0;
-    return length;
-}
-
 static bool is_plain(unsigned char c)
 {
     return c >= ' ' && c <= '~' && c != '"' && c != '\\';
@@ -72,20 +62,15 @@ static bool is_plain(unsigned char c)
 /* Returns how many bytes it took. */
 static size_t add_special(struct buffer *text, const char *bytes)
 {
-    unsigned char c = (unsigned char)*bytes;
-    size_t length = multibyte_length((const unsigned char *)bytes);
-    char escape[sizeof "\\ufffd"];
+    struct character next = first_character(bytes);
 
-    if (length > 0) {
-        buffer_add_bytes(text, bytes, length);
-        return length;
-    }
-    if (c == '"' || c == '\\')
-        snprintf(escape, sizeof escape, "\\%c", c);
+    if (next.code == '"' || next.code == '\\')
+        buffer_add_char(text, '\\');
+    if (next.printable)
+        buffer_add_bytes(text, bytes, next.length);
     else
-        snprintf(escape, sizeof escape, "\\u%04x", c < 0x80 ? c : 0xfffd);
-    buffer_add(text, escape);
-    return 1;
+        buffer_printf(text, "\\u%04x", (unsigned)next.code);
+    return next.length;
 }
 
 static void add_string(struct json *json, const char *key, const char *text, const char *end)

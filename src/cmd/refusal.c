@@ -1,7 +1,6 @@
 #include "refusal.h"
 
 #include "cli.h"
-#include "colour.h"
 #include "json.h"
 #include "suggestions.h"
 
@@ -98,8 +97,8 @@ static void add_origin(struct buffer *out, struct origin origin)
     buffer_add(out, ": ");
 }
 
-/* One column for each byte, so that the marks line up and no byte can steer the terminal. */
-static void add_printable(struct buffer *out, const char *text, size_t from, size_t to)
+/* One column for each byte, so that the marks line up. */
+static void add_columns(struct buffer *out, const char *text, size_t from, size_t to)
 {
     for (size_t i = from; i < to; i++)
         buffer_add_char(out, text[i] >= ' ' && text[i] <= '~' ? text[i] : '?');
@@ -113,14 +112,14 @@ static void add_marked(struct buffer *out, const char *text, size_t offset, size
     const char *lead = from > 0 ? INDENT "..." : INDENT;
 
     buffer_add(out, lead);
-    add_printable(out, text, from, to);
+    add_columns(out, text, from, to);
     buffer_add(out, to < size ? "...\n" : "\n");
     buffer_add_spaces(out, strlen(lead) + offset - from);
-    buffer_add(out, colour(stderr, STYLE_FAULT));
+    buffer_add_style(out, STYLE_FAULT);
     buffer_add_char(out, '^');
     for (size_t i = offset + 1; i < offset + length && i < to; i++)
         buffer_add_char(out, '~');
-    buffer_add(out, colour(stderr, STYLE_PLAIN));
+    buffer_add_style(out, STYLE_PLAIN);
     buffer_add_char(out, '\n');
 }
 
@@ -134,7 +133,7 @@ static void add_culprit_lines(struct buffer *out, const struct event_list *list,
 
         buffer_add(out, INDENT);
         add_origin(out, origin);
-        add_printable(out, text, 0, strlen(text));
+        buffer_add(out, text);
         buffer_add_char(out, '\n');
     }
 }

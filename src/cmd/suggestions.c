@@ -42,9 +42,7 @@ static void add_near(struct buffer *out, const struct suggestions *found)
     buffer_add(&line, "Did you mean ");
     for (size_t i = 0; i < found->count; i++) {
         buffer_add(&line, i == 0 ? "" : i + 1 == found->count ? " or " : ", ");
-        /* perf's name= term may hold any byte that was typed. */
-        for (const char *c = found->near[i].text; *c; c++)
-            buffer_add_char(&line, *c >= ' ' && *c <= '~' ? *c : '?');
+        buffer_add(&line, found->near[i].text);
     }
     buffer_add_char(&line, '?');
     add_line(out, &line);

@@ -1,7 +1,5 @@
 #include "table.h"
 
-#include "colour.h"
-
 #define GAP               2
 #define LAST_COLUMN_LEAST 24
 
@@ -81,9 +79,9 @@ void table_print(struct table *table)
     do
         place_columns(table, widest--, starts);
     while (starts[table->columns - 1] > LINE_WIDTH - LAST_COLUMN_LEAST);
-    buffer_add(&out, colour(stdout, STYLE_HEADING));
+    buffer_add_style(&out, STYLE_HEADING);
     cell = add_row(&out, cell, table->columns, starts);
-    buffer_add(&out, colour(stdout, STYLE_PLAIN));
+    buffer_add_style(&out, STYLE_PLAIN);
     buffer_add_char(&out, '\n');
     while (cell < end) {
         cell = add_row(&out, cell, table->columns, starts);

@@ -1,14 +1,13 @@
 /* The events of each counter, then a diagram of each register with a line for each field. */
-#include "../colour.h"
 #include "decoded.h"
 
 #define INDENT "  "
 
 static void add_styled(struct buffer *out, enum style style, const char *text)
 {
-    buffer_add(out, colour(stdout, style));
+    buffer_add_style(out, style);
     buffer_add(out, text);
-    buffer_add(out, colour(stdout, STYLE_PLAIN));
+    buffer_add_style(out, STYLE_PLAIN);
 }
 
 static void add_event(struct buffer *out, const struct decoded *decoded,

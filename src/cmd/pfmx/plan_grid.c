@@ -1,5 +1,6 @@
 /* A plan as a grid of runs by counters. Where names would not fit, numbers and a key stand in. */
 #include "../colour.h"
+#include "../printable.h"
 #include "../table.h"
 #include "plan.h"
 
@@ -92,7 +93,7 @@ static void print_row(struct grid *grid, size_t row, uint32_t counters)
         printf("%*s", (int)(width - strlen(text) + GAP), "");
         text = cell_text(grid, row, counter);
         width = grid->widths[counter];
-        fputs(text, stdout);
+        put_printable(text, stdout);
     }
     printf("%s\n", row ? "" : colour(stdout, STYLE_PLAIN));
 }

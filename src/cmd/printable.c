@@ -1,0 +1,66 @@
+#include "printable.h"
+
+/* The length of a UTF-8 character beyond ASCII; 0 for anything else (RFC 3629, section 4). */
+static size_t multibyte_length(const unsigned char *bytes)
+{
+    unsigned lead = bytes[0];
+    size_t length = lead < 0xc2 || lead > 0xf4 ? 0 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
+    unsigned least = lead == 0xe0 ? 0xa0 : lead == 0xf0 ? 0x90 : 0x80;
+    unsigned most = lead == 0xed ? 0x9f : lead == 0xf4 ? 0x8f : 0xbf;
+
+    for (size_t i = 1; i < length; i++, least = 0x80, most = 0xbf)
+        if (bytes[i] < least || bytes[i] > most)
+            return 0;
+    return length;
+}
+
+/* C0, DEL and C1; then the separators and the overrides of direction. */
+static bool is_control(uint32_t code)
+{
+    return code < 0x20 || (code >= 0x7f && code <= 0x9f) || (code >= 0x2028 && code <= 0x202e) ||
+           (code >= 0x2066 && code <= 0x2069);
+}
+
+struct character first_character(const char *text)
+{
+    const unsigned char *bytes = (const unsigned char *)text;
+    size_t length = bytes[0] < 0x80 ? 1 : multibyte_length(bytes);
+
+    if (length == 0)
+        return (struct character){ 0xfffd, 1, false };
+
+    uint32_t code = length == 1 ? bytes[0] : bytes[0] & 0x7fu >> length;
+
+    for (size_t i = 1; i < length; i++)
+        code = code << 6 | (bytes[i] & 0x3f);
+    return (struct character){ code, length, !is_control(code) };
+}
+
+static size_t printable_length(const char *text)
+{
+    for (size_t length = 0;;) {
+        while ((text[length] >= ' ' && text[length] <= '~') || text[length] == '\n' ||
+               text[length] == '\t')
+            length++;
+
+        struct character next = first_character(text + length);
+
+        if (!next.printable)
+            return length;
+        length += next.length;
+    }
+}
+
+void put_printable(const char *text, FILE *stream)
+{
+    while (*text) {
+        size_t length = printable_length(text);
+
+        fwrite(text, 1, length, stream);
+        text += length;
+        if (*text) {
+            fputc('?', stream);
+            text++;
+        }
+    }
+}
