@@ -218,6 +218,7 @@ class Emitter:
             "classic.type": pmu.classic.type,
             "classic.params": c_flags("PARAMS_", [pmu.classic.params]),
             "classic.counter_width": pmu.classic.counter_width,
+            "classic.known": pmu.classic.known,
             "classic.default_of_type": pmu.classic.default,
         }
         index = self.pmus.add(c_struct(row))

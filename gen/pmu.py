@@ -35,6 +35,7 @@ class Classic:
     def __init__(self, section: Section, title: str, counter_width: int) -> None:
         section.allow("name type params counter_width revision default packed_codes".split())
         self.name = section.text("name", default=title)
+        self.known = "name" in section
         self.type = section.number("type", 15)
         self.params = section.choice("params", PARAMS, "none")
         self.counter_width = section.number("counter_width", 7, counter_width)

@@ -258,6 +258,7 @@ struct pfmx_pmu_info {
     unsigned counter_width;  /* in bits */
     uint32_t modifiers;      /* bit n for each enum pfmx_modifier n that it takes */
     unsigned units;          /* enum pfmx_unit */
+    bool classic;            /* libpfm 3.10 had a name for it */
 };
 
 enum pfmx_status pfmx_pmu_info(const struct pfmx_pmu *pmu, const struct pfmx_options *options,

@@ -33,6 +33,7 @@ enum pfmx_status pfmx_pmu_info(const struct pfmx_pmu *pmu, const struct pfmx_opt
                                                               : pmu->counter_width,
         .modifiers = pmu->modifiers,
         .units = pmu->units,
+        .classic = pmu->classic.known,
     };
     return PFMX_OK;
 }

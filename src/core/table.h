@@ -378,6 +378,7 @@ struct pfmx_pmu {
         uint8_t params;        /* enum classic_params */
         uint8_t counter_width; /* the bits that a program may write */
         bool default_of_type;  /* pfm_force_pmu(type) takes this one */
+        bool known;            /* 3.10 had it, so its table gives `name` */
     } classic;
 };
 

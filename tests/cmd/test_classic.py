@@ -46,6 +46,44 @@ class Showevtinfo(CommandTest):
         self.assertEqual((masks["PENDING"]["counters"], masks["PENDING"]["fixed"]), ([2], []))
         self.assertRegex(masks["PENDING"]["description"], r"\w+ \w+")
 
+    def test_presets_msr_values_and_errata(self):
+        """The values are those of Intel's list for Skylake."""
+        nothing = {"cmask": 0, "invert": False, "edge": False, "any_thread": False, "equal": False,
+                   "extra": "0x0", "errata": None, "refusal": None}
+        rows = [
+            ("CYCLE_ACTIVITY.STALLS_TOTAL", "Presets  : cmask=4", {"cmask": 4}),
+            ("UOPS_ISSUED.STALL_CYCLES", "Presets  : cmask=1 inv", {"cmask": 1, "invert": True}),
+            ("MACHINE_CLEARS.COUNT", "Presets  : cmask=1 edge", {"cmask": 1, "edge": True}),
+            ("INT_MISC.RECOVERY_CYCLES_ANY", "Presets  : any", {"any_thread": True}),
+            ("OFFCORE_RESPONSE.DEMAND_DATA_RD.ANY_RESPONSE", "MSR value: 0x10001",
+             {"extra": "0x10001"}),
+            ("MEM_TRANS_RETIRED.LOAD_LATENCY_GT_32", "MSR value: 0x20", {"extra": "0x20"}),
+            ("FRONTEND_RETIRED.DSB_MISS", "MSR value: 0x11", {"extra": "0x11"}),
+            ("LONGEST_LAT_CACHE.MISS", "Errata   : SKL057", {"errata": "SKL057"}),
+        ]
+        for name, text, keys in rows:
+            with self.subTest(name):
+                event, mask = name.split(".", 1)
+                line = f"showevtinfo --pmu skl ^{event}$"
+                self.assertRegex(self.output(line), rf"\[{mask}\] : .*\n {{11}}{text}\n(?! )")
+                [shown] = self.answer(line + " --json")["events"]
+                [entry] = [entry for entry in shown["masks"] if entry["name"] == mask]
+                self.assertEqual({key: entry[key] for key in nothing}, nothing | keys)
+
+    def test_a_refused_event_says_why_and_is_no_name_to_use(self):
+        line = "showevtinfo --pmu netburst ^b2b_cycles "
+        [event] = self.answer(line + "--json")["events"]
+        self.assert_fails("pfmx encode --pmu netburst b2b_cycles", REFUSED, event["refusal"])
+        self.assertIn(f"\nRefused  : {event['refusal']}\n", self.output(line + "--details"))
+        self.assertEqual(self.output(line + "--names"), "")
+        self.assertNotIn("int128_clm", self.output("showevtinfo --pmu zen5 --search int128 -L"))
+
+    def test_the_pmus_of_libpfm_3_10_get_no_new_lines_unasked(self):
+        for pmu in "core", "coreduo", "atom", "nhm", "wsm", "netburst":
+            with self.subTest(pmu):
+                self.assertNotRegex(self.output(f"showevtinfo --pmu {pmu}"),
+                                    r"\n(?!#-|Name |Desc |Code |Counters |Umask-).")
+
     def test_smt_changes_the_counters(self):
         self.assertIn("[ 0 1 2 3 4 5 6 7 ]", self.output("showevtinfo --pmu skl --smt off ^L2_RQ"))
 
@@ -55,7 +93,7 @@ class Showevtinfo(CommandTest):
         self.assertLess(early, late)
 
     def test_every_listed_name_encodes(self):
-        for pmu in "core", "amd64_k8_revb", "skl", "zen4", "arm_n1", "montecito":
+        for pmu in "core", "amd64_k8_revb", "skl", "zen4", "arm_n1", "montecito", "zen5", "glp":
             with self.subTest(pmu=pmu):
                 names = self.output(f"showevtinfo --pmu {pmu} --names")
                 self.assertIn("\ncycles\n", names)

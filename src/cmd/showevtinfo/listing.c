@@ -5,6 +5,8 @@
 #include <ctype.h>
 #include <inttypes.h>
 
+#define MASK_INDENT "           "
+
 /* Find the event's first mask from *mask on that this processor has. */
 static bool find_mask(const struct pmu_choice *choice, unsigned event, unsigned *mask,
                       struct pfmx_entry *entry)
@@ -31,8 +33,32 @@ static void print_upper(const char *name)
         putchar(toupper((unsigned char)*name));
 }
 
-static void print_classic_event(const struct pmu_choice *choice, const struct shown_event *event)
+static void print_presets(const struct pfmx_entry *entry)
 {
+    if (entry->cmask)
+        printf(" cmask=%u", entry->cmask);
+    printf("%s%s%s%s\n", entry->invert ? " inv" : "", entry->edge ? " edge" : "",
+           entry->any_thread ? " any" : "", entry->equal ? " eq" : "");
+}
+
+/* A line each, so that the lines of 3.10's layout keep their fields. */
+static void print_details(const struct pfmx_entry *entry, const char *indent)
+{
+    if (entry->cmask || entry->invert || entry->edge || entry->any_thread || entry->equal) {
+        printf("%sPresets  :", indent);
+        print_presets(entry);
+    }
+    if (entry->extra)
+        printf("%sMSR value: 0x%" PRIx64 "\n", indent, entry->extra);
+    if (*entry->errata)
+        printf("%sErrata   : %s\n", indent, entry->errata);
+    if (*entry->refusal)
+        printf("%sRefused  : %s\n", indent, entry->refusal);
+}
+
+static void print_classic_event(const struct listing *listing, const struct shown_event *event)
+{
+    const struct pmu_choice *choice = listing->choice;
     struct pfmx_entry entry;
 
     fputs("#-----------------------------\nName     : ", stdout);
@@ -42,10 +68,14 @@ static void print_classic_event(const struct pmu_choice *choice, const struct sh
     for (uint32_t rest = event->entry.counters; rest; rest &= rest - 1)
         printf("%d ", __builtin_ctz(rest));
     puts("]");
+    if (listing->has_details)
+        print_details(&event->entry, "");
     for (unsigned mask = 0; find_mask(choice, event->index, &mask, &entry); mask++) {
         printf("Umask-%02u : 0x%02" PRIx32 " : [", mask, entry.code);
         print_upper(entry.name);
         printf("] : %s\n", describe(choice, event->index, mask));
+        if (listing->has_details)
+            print_details(&entry, MASK_INDENT);
     }
 }
 
@@ -53,7 +83,7 @@ void print_classic(const struct listing *listing)
 {
     print_classic_model();
     for (size_t i = 0; i < listing->count; i++)
-        print_classic_event(listing->choice, &listing->events[i]);
+        print_classic_event(listing, &listing->events[i]);
 }
 
 void print_lines(const struct listing *listing)
@@ -73,10 +103,11 @@ void print_names(const struct listing *listing)
     for (size_t i = 0; i < listing->count; i++) {
         const struct shown_event *event = &listing->events[i];
 
-        if (!event->entry.needs_mask)
+        if (!event->entry.needs_mask && !*event->entry.refusal)
             puts(event->entry.name);
         for (unsigned mask = 0; find_mask(choice, event->index, &mask, &entry); mask++)
-            printf("%s.%s\n", event->entry.name, entry.name);
+            if (!*entry.refusal)
+                printf("%s.%s\n", event->entry.name, entry.name);
     }
     for (size_t i = 0; listing->is_whole && (name = pfmx_alias_at(choice->pmu, i, NULL)); i++)
         puts(name);
@@ -93,6 +124,14 @@ static void begin_entry(struct json *json, const struct pmu_choice *choice, unsi
     json_bool(json, "precise", entry->precise);
     json_bool(json, "wants_pebs", entry->wants_pebs);
     json_bool(json, "deprecated", entry->deprecated);
+    json_number(json, "cmask", entry->cmask);
+    json_bool(json, "invert", entry->invert);
+    json_bool(json, "edge", entry->edge);
+    json_bool(json, "any_thread", entry->any_thread);
+    json_bool(json, "equal", entry->equal);
+    json_hex(json, "extra", entry->extra);
+    json_string(json, "errata", *entry->errata ? entry->errata : NULL);
+    json_string(json, "refusal", *entry->refusal ? entry->refusal : NULL);
 }
 
 static void add_event(struct json *json, const struct pmu_choice *choice,

@@ -13,7 +13,8 @@ struct listing {
     const struct pmu_choice *choice;
     struct shown_event *events;
     size_t count;
-    bool is_whole; /* no pattern has narrowed it */
+    bool is_whole;    /* no pattern has narrowed it */
+    bool has_details; /* print_classic adds presets, MSR values, errata and refusals */
 };
 
 /* libpfm 3.10's layout, which scripts parse. */

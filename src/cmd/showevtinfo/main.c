@@ -4,9 +4,9 @@
 #include "../refusal.h"
 #include "../values.h"
 #include "listing.h"
+#include "pattern.h"
 #include "search.h"
 
-#include <regex.h>
 #include <stdlib.h>
 
 const char cli_program[] = "showevtinfo";
@@ -14,7 +14,7 @@ const char cli_program[] = "showevtinfo";
 struct settings {
     struct pmu_request request;
     void (*print)(const struct listing *listing);
-    bool sort;
+    bool sort, details;
     uint32_t sort_mask;
 };
 
@@ -33,6 +33,7 @@ enum {
     LINES,
     NAMES,
     JSON,
+    DETAILS,
     SORT,
     SORT_MASK
 };
@@ -41,6 +42,8 @@ static const struct cli_option options[] = {
     [LINES] = { "list", 'L', NULL, "print only the events' names, one a line" },
     [NAMES] = { "names", 0, NULL, "print every EVENT.MASK, one a line" },
     [JSON] = CLI_JSON_OPTION,
+    [DETAILS] = { "details", 0, NULL,
+                  "show presets, MSR values, errata and refusals on the PMUs of libpfm 3.10 too" },
     [SORT] = { "sort", 's', NULL, "sort by event code" },
     [SORT_MASK] = { "mask", 'm', "HEX", "the bits of the code that -s compares" },
     { 0 },
@@ -57,6 +60,8 @@ static void take_option(void *state, size_t row, const char *value)
 
     if (row == SORT)
         settings->sort = true;
+    else if (row == DETAILS)
+        settings->details = true;
     else if (row == SORT_MASK)
         settings->sort_mask = (uint32_t)parse_hex(value, UINT64_MAX); /* codes have 32 bits */
     else if (settings->print == print_classic || settings->print == printers[row])
@@ -86,14 +91,9 @@ static bool add_matches(struct listing *listing, const char *pattern)
     struct shown_event event;
     struct pfmx_event parsed;
     regex_t regex;
-    char reason[128];
     bool found = false;
-    int failure = regcomp(&regex, pattern, REG_ICASE | REG_NOSUB);
 
-    if (failure) {
-        regerror(failure, &regex, reason, sizeof reason);
-        cli_usage_error("pattern \"%.160s\": %s", pattern, reason);
-    }
+    compile_pattern(&regex, pattern);
     for (unsigned i = 0; i < listing->choice->info.event_count; i++) {
         if (find_event(listing->choice, i, &event) &&
             regexec(&regex, event.entry.name, 0, NULL, 0) == 0) {
@@ -175,6 +175,7 @@ int main(int argc, char **argv)
         .choice = &choice,
         .events = resize_array(NULL, choice.info.event_count, sizeof *listing.events),
         .is_whole = first == argc,
+        .has_details = settings.details || !choice.info.classic,
     };
     int status = show(&settings, &listing, argc - first, argv + first);
 

@@ -180,25 +180,27 @@ static void print_results(const struct results *results, const struct search_req
         print_pmu_table(results);
 }
 
-/* What this very processor lacks is left out, as it is from the listings. */
-static void drop_hidden(struct results *results)
+/* As in the listings: not what this very processor lacks, nor bare names that do not encode. */
+static void drop_unusable(struct results *results, bool only_names)
 {
-    const struct pmu_choice *choice = results->choice;
+    const struct pfmx_options *options = results->choice ? &results->choice->options : NULL;
     struct pfmx_entry entry;
     size_t kept = 0;
 
     for (size_t i = 0; i < results->count; i++) {
         const struct pfmx_hit *hit = &results->hits[i];
 
-        if (!pfmx_entry_at(choice->pmu, &choice->options, hit->event, hit->mask, &entry) &&
-            !entry.hidden)
+        if (!pfmx_entry_at(hit->pmu, options, hit->event, hit->mask, &entry) && !entry.hidden &&
+            !(only_names && *entry.refusal))
             results->hits[kept++] = *hit;
     }
     results->count = kept;
 }
 
-static bool find_hits(const char *words, struct results *results, struct pfmx_error *error)
+static bool find_hits(const struct search_request *search, struct results *results,
+                      struct pfmx_error *error)
 {
+    const char *words = search->words;
     const struct pfmx_pmu *pmu = results->choice ? results->choice->pmu : NULL;
     size_t capacity = 0;
 
@@ -209,8 +211,7 @@ static bool find_hits(const char *words, struct results *results, struct pfmx_er
         if (pfmx_search(pmu, words, results->hits, capacity, &results->count, error))
             return false;
     }
-    if (pmu)
-        drop_hidden(results);
+    drop_unusable(results, search->only_names);
     return results->count > 0 ||
            set_error(error, PFMX_E_EVENT, "no event of %s has all of the words \"%.160s\"%s",
                      pmu ? results->choice->info.name : "any PMU", words,
@@ -229,7 +230,7 @@ int run_search(const struct pmu_request *request, const struct search_request *s
         cli_usage_error("--limit needs --search");
     if (!everywhere && !choose_classic_pmu(request, search->json, &choice))
         return EXIT_REFUSED;
-    if (find_hits(search->words, &results, &error))
+    if (find_hits(search, &results, &error))
         print_results(&results, search);
     else
         status = print_refusal(&(struct refusal){ .error = &error, .json = search->json });
