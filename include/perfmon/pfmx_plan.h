@@ -15,7 +15,11 @@ extern "C" {
 #define PFMX_MAX_PLAN_EVENTS 100000
 #define PFMX_DEFAULT_EFFORT  1000
 
-/* Events that encode alike are merged, however they were spelled. */
+/*
+ * Events that encode alike are merged, however they were spelled. A CHAIN stays behind its event.
+ * An event that counts marked micro-ops stays with events of the request that mark them; if its
+ * group has one, no other joins its run. The always-events must have these among themselves.
+ */
 struct pfmx_plan_request {
     const struct pfmx_event *events;
     size_t count;
@@ -49,18 +53,22 @@ struct pfmx_plan_error {
     size_t culprits[PFMX_MAX_EVENTS]; /* indexes of the request's events */
 };
 
-/* The bytes of workspace for so many events, 40 KB and 128 each; 0 past PFMX_MAX_PLAN_EVENTS. */
+/* The bytes of workspace for so many events, 40 KB and 164 each; 0 past PFMX_MAX_PLAN_EVENTS. */
 size_t pfmx_plan_workspace_size(size_t count);
 
 /*
  * The workspace needs no alignment. PFMX_E_NO_ASSIGNMENT means that some event or group does not
  * fit even a run of its own, beside the always-events; the culprits are then a minimal conflict.
+ * PFMX_E_COMPANION means that a marker is missing, or that a CHAIN follows no event.
  */
 enum pfmx_status pfmx_plan(const struct pfmx_pmu *pmu, const struct pfmx_plan_request *request,
                            const struct pfmx_options *options, void *workspace, size_t size,
                            struct pfmx_plan *plan, struct pfmx_plan_error *error);
 
-/* Its events are in the order of their first mention, so the always-events come first. */
+/*
+ * Its events are in the order of their first mention, so the always-events come first. Encoding
+ * them may add one, for which the run has room.
+ */
 struct pfmx_run {
     size_t count;
     struct pfmx_event events[PFMX_MAX_EVENTS]; /* for pfmx_encode_events or pfmx_export */

@@ -75,7 +75,6 @@ static void close_gap(struct pfmx_planner *p)
     p->seed = 1;
     for (int64_t allowance = FIRST_ALLOWANCE; budget > 0 && p->best > p->lower_bound;
          allowance *= 2) {
-        spend(p, pfmx_plan_find_rivals, allowance, &budget);
         spend(p, pfmx_plan_exhaust, allowance, &budget);
         spend(p, pfmx_plan_improve, 4 * allowance, &budget);
     }
@@ -101,9 +100,14 @@ static void solve(struct pfmx_planner *p)
     p->work = 0;
     if (p->item_count > 0 && !pfmx_plan_match(p)) {
         pfmx_plan_order(p);
-        p->lower_bound = pfmx_plan_bound(p);
+
+        uint32_t bound = p->lower_bound = pfmx_plan_bound(p);
+
         pfmx_plan_first_fit(p);
         close_gap(p);
+        /* The search proves nothing of the plans that other markers would allow. */
+        if (p->chose_markers)
+            p->lower_bound = bound;
     }
     renumber(p);
 }
@@ -166,7 +170,7 @@ enum pfmx_status pfmx_plan(const struct pfmx_pmu *pmu, const struct pfmx_plan_re
     return PFMX_OK;
 }
 
-/* A run's events in rising order. Returns their count. */
+/* A run's events in rising order, which keeps each CHAIN in place. Returns their count. */
 static unsigned list_events(const struct pfmx_planner *p, size_t run, uint32_t *events)
 {
     unsigned count = 0;
@@ -174,8 +178,8 @@ static unsigned list_events(const struct pfmx_planner *p, size_t run, uint32_t *
     for (; count < p->always_count; count++)
         events[count] = count;
     for (uint32_t i = p->heads[run]; i != NOTHING; i = p->items[i].next)
-        for (uint32_t m = 0; m < p->items[i].size; m++)
-            count = insert_sorted(events, count, p->members[p->items[i].first + m]);
+        for (uint32_t m = 0; m < full_size(&p->items[i]); m++)
+            count = insert_sorted(events, count, event_in(p, &p->items[i], m));
     return count;
 }
 

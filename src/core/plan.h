@@ -16,15 +16,23 @@ struct distinct {
     struct resolved resolved;
     uint32_t source; /* the request's event that it was resolved from */
     uint32_t owner;  /* the first item that has it; NOTHING for an always-event */
+    bool chained;    /* the next number is a CHAIN of its own */
 };
 
-/* What goes into a run as a whole: a group, or an event that is in no group. */
+/* Enough for all that the events of one NetBurst run can lack. */
+#define MAX_TIES 4
+
+/* What goes into a run as a whole: a group, or an event that is in no group, with its CHAIN. */
 struct item {
-    uint32_t first, size; /* in `members`; always-events are left out */
-    uint32_t run;         /* in the best plan so far */
-    uint32_t next;        /* in the run that it is being tried in */
-    uint32_t kind;        /* the first of the adjacent items that pfmx_fit cannot tell apart */
-    uint32_t setbacks;    /* of a kind: how often the local search found no room for it */
+    uint32_t first, size;    /* in `members`; always-events are left out */
+    uint32_t run;            /* in the best plan so far */
+    uint32_t next;           /* in the run that it is being tried in */
+    uint32_t kind;           /* the first of the adjacent items that pfmx_fit cannot tell apart */
+    uint32_t setbacks;       /* of a kind: how often the local search found no room for it */
+    uint32_t ties[MAX_TIES]; /* the events from elsewhere that give the markers it lacks */
+    uint8_t tie_count;
+    uint8_t giver_count; /* of `sealed`: its own events and the always-events that give one */
+    uint16_t sealed;     /* markers that no further event of its run may give */
 };
 
 /* Demands for one of some columns, which are counters or registers. */
@@ -51,9 +59,13 @@ struct pfmx_planner {
     uint32_t run_count;   /* of the plan being tried */
     int64_t work;         /* left for the present step */
     uint32_t seed;
+    uint32_t giver_count; /* the events that give markers; `order` lists them until it is set */
+    bool chose_markers;   /* some item could have been tied to other events */
+    bool has_helped;      /* some event needs the latency helper */
 
     struct job job; /* the always-events come first */
     uint32_t loaded[PFMX_MAX_EVENTS];
+    uint16_t sealed; /* by the loaded items */
     struct flow flow;
 
     /* Each array has a place for every event of the request. */
@@ -71,6 +83,25 @@ static inline const struct resolved *member_of(const struct pfmx_planner *p,
                                                const struct item *item, uint32_t i)
 {
     return &p->events[p->members[item->first + i]].resolved;
+}
+
+/* An item's members, followed by its ties. */
+static inline uint32_t full_size(const struct item *item)
+{
+    return item->size + item->tie_count;
+}
+
+static inline uint32_t event_in(const struct pfmx_planner *p, const struct item *item, uint32_t i)
+{
+    return i < item->size ? p->members[item->first + i] : item->ties[i - item->size];
+}
+
+/* Whether pfmx_fit would take the event for the one that it adds beside load latency. */
+static inline bool is_helper(const struct pfmx_planner *p, const struct resolved *event)
+{
+    const struct pfmx_pmu *pmu = p->job.target.pmu;
+
+    return p->has_helped && (event->select & pmu->config_bits) == pmu->latency_helper;
 }
 
 static inline uint32_t usable_counters(const struct pfmx_planner *p, const struct resolved *event)
@@ -134,6 +165,17 @@ static inline uint64_t mix(uint64_t hash, uint64_t value)
 /* Resolve and merge the request's events, and make the items. */
 enum pfmx_status pfmx_plan_gather(struct pfmx_planner *p, struct pfmx_plan_error *error);
 
+/* plan_markers.c */
+
+/* How many of the loaded events give one of these markers. */
+unsigned pfmx_plan_count_givers(const struct pfmx_planner *p, unsigned markers);
+
+/*
+ * Load givers of the markers that the loaded events lack, and set the item's ties and seal.
+ * If no givers fit, the first ones stay loaded, for the message.
+ */
+void pfmx_plan_tie_markers(struct pfmx_planner *p, struct item *item);
+
 /* plan_order.c: set `order` and the kinds. */
 void pfmx_plan_order(struct pfmx_planner *p);
 
@@ -145,6 +187,7 @@ bool pfmx_plan_same_shape(const struct pfmx_planner *p, uint32_t a, uint32_t b);
 static inline void unload(struct pfmx_planner *p)
 {
     p->job.count = p->always_count;
+    p->sealed = 0;
 }
 
 /* Load an event, unless the job has it. False if the job is full. */
@@ -195,8 +238,7 @@ bool pfmx_plan_match(struct pfmx_planner *p);
 void pfmx_plan_first_fit(struct pfmx_planner *p);
 void pfmx_plan_improve(struct pfmx_planner *p);
 
-/* plan_proof.c: look for items that exclude each other, or try every plan, while `work` lasts. */
-void pfmx_plan_find_rivals(struct pfmx_planner *p);
+/* plan_proof.c: try every plan, while `work` lasts. */
 void pfmx_plan_exhaust(struct pfmx_planner *p);
 
 #endif

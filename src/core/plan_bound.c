@@ -10,7 +10,7 @@ static uint32_t larger(uint32_t a, uint32_t b)
 
 /* What an event takes, whichever of its open routes it is given. */
 struct needs {
-    uint32_t counters;  /* one of these */
+    uint32_t counters;  /* one of these, unless 0 */
     uint32_t partners;  /* and one of these, unless 0: the other half of a merge pair */
     uint32_t monopoly;  /* or all of these, unless 0 */
     uint64_t registers; /* and one of these, unless 0 */
@@ -18,12 +18,32 @@ struct needs {
     bool exclusive;
 };
 
-static struct needs needs_of(const struct pfmx_planner *p, const struct resolved *event)
+/* The lower or the upper counters of the pairs that are open to a chain. */
+static uint32_t pair_halves(const struct target *target, bool upper)
 {
+    uint32_t halves = 0;
+
+    for (unsigned r = 0; r < target->pmu->chain_route_count; r++) {
+        const struct route *pair = &pfmx_routes[target->pmu->chain_routes + r];
+
+        if (!((pair->counters | pair->blocks) & ~target->usable))
+            halves |= upper ? pair->blocks : pair->counters;
+    }
+    return halves;
+}
+
+static struct needs needs_of(const struct pfmx_planner *p, uint32_t number)
+{
+    const struct resolved *event = &p->events[number].resolved;
     struct needs needs = { .counters = usable_counters(p, event), .compared = UINT64_MAX };
     uint32_t reach = 0, always_blocked = p->job.target.usable;
     bool all_block = true, all_claim = true;
 
+    if (p->events[number].chained || event->flags & IS_CHAIN)
+        needs.counters = pair_halves(&p->job.target, event->flags & IS_CHAIN);
+    /* It may take the counter that a latency event's monopoly already pays for. */
+    if (is_helper(p, event))
+        return (struct needs){ 0 };
     if (!event->route_count)
         return needs;
     needs.exclusive = true;
@@ -41,6 +61,9 @@ static struct needs needs_of(const struct pfmx_planner *p, const struct resolved
         all_block &= route->blocks != 0;
         all_claim &= route->claim != CLAIM_NONE;
     }
+    /* The helper takes the one counter that the route spares. */
+    if (p->has_helped && event->flags & IS_LOAD_LATENCY && event->flags & IS_TAKEN_ALONE)
+        always_blocked = p->job.target.usable & p->job.target.pmu->general_max;
     needs.counters &= reach;
     needs.monopoly = needs.counters & ~always_blocked ? 0 : always_blocked;
     needs.partners = all_block && !(event->flags & IS_TAKEN_ALONE) ? needs.partners : 0;
@@ -111,7 +134,11 @@ static uint32_t bound_by_counters(struct pfmx_planner *p, bool *has_pairs)
 
     clear_flow(&p->flow);
     for (uint32_t i = 0; i < p->distinct_count; i++) {
-        struct needs needs = needs_of(p, &p->events[i].resolved);
+        struct needs needs = needs_of(p, i);
+
+        if (!needs.counters)
+            continue;
+
         uint32_t runs = runs_of_event(p, lists, i);
         bool always = i < p->always_count;
 
@@ -136,10 +163,10 @@ static unsigned size_within(const struct pfmx_planner *p, uint32_t index, uint32
     unsigned size = 0;
 
     for (uint32_t i = 0; i < item->size; i++) {
-        const struct distinct *event = &p->events[p->members[item->first + i]];
-        struct needs needs = needs_of(p, &event->resolved);
+        uint32_t event = p->members[item->first + i];
+        struct needs needs = needs_of(p, event);
 
-        if (event->owner != index)
+        if (p->events[event].owner != index || !needs.counters)
             continue;
         size +=
             needs.monopoly ? count_bits(needs.monopoly & counters) : !(needs.counters & ~counters);
@@ -198,7 +225,7 @@ static void survey_banks(const struct pfmx_planner *p, struct banks *banks)
     memset(banks->compared, 0xff, sizeof banks->compared);
     for (uint32_t i = 0; i < p->distinct_count; i++) {
         const struct resolved *event = &p->events[i].resolved;
-        struct needs needs = needs_of(p, event);
+        struct needs needs = needs_of(p, i);
 
         if (needs.monopoly && i >= p->always_count) {
             banks->alone_count++;
@@ -225,7 +252,7 @@ static void link_sharers(const struct pfmx_planner *p, const struct banks *banks
 {
     for (uint32_t i = p->distinct_count; i-- > 0;) {
         const struct resolved *event = &p->events[i].resolved;
-        struct needs needs = needs_of(p, event);
+        struct needs needs = needs_of(p, i);
 
         if (!is_counted(banks, needs))
             continue;
@@ -237,7 +264,7 @@ static void link_sharers(const struct pfmx_planner *p, const struct banks *banks
             const struct resolved *other = *slot == NOTHING ? NULL : &p->events[*slot].resolved;
 
             if (other && (needs.exclusive || (event->extra ^ other->extra) & compared ||
-                          !(needs_of(p, other).registers & bank)))
+                          !(needs_of(p, *slot).registers & bank)))
                 continue;
             next[i] = *slot;
             *slot = i;
@@ -265,7 +292,7 @@ static uint32_t most_served(const struct pfmx_planner *p, const struct banks *ba
 static void add_sharers(struct pfmx_planner *p, const struct banks *banks, uint32_t first,
                         const uint32_t *next)
 {
-    uint64_t any = 0, fewest = needs_of(p, &p->events[first].resolved).registers;
+    uint64_t any = 0, fewest = needs_of(p, first).registers;
     uint32_t count = 0;
 
     if (first < p->always_count) {
@@ -273,7 +300,7 @@ static void add_sharers(struct pfmx_planner *p, const struct banks *banks, uint3
         return;
     }
     for (uint32_t i = first; i != NOTHING; i = next[i], count++) {
-        uint64_t registers = needs_of(p, &p->events[i].resolved).registers;
+        uint64_t registers = needs_of(p, i).registers;
 
         any |= registers;
         fewest = count_bits(registers) < count_bits(fewest) ? registers : fewest;

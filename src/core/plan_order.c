@@ -21,8 +21,8 @@ static enum rank rank_of(const struct item *item, uint32_t flags, bool routed)
 {
     if (flags & IS_TAKEN_ALONE)
         return RANK_ALONE;
-    if (item->size > 1)
-        return RANK_LARGEST_GROUP + PFMX_MAX_EVENTS - item->size;
+    if (full_size(item) > 1)
+        return RANK_LARGEST_GROUP + PFMX_MAX_EVENTS - full_size(item);
     if (flags & CLASHING_FLAGS)
         return RANK_CLASHING;
     return routed ? RANK_ROUTED : RANK_PLAIN;
@@ -34,10 +34,11 @@ static uint64_t key_of(const struct pfmx_planner *p, const struct item *item)
     uint32_t flags = 0, counters = 0;
     bool routed = false;
 
-    for (uint32_t i = 0; i < item->size; i++) {
-        const struct resolved *event = member_of(p, item, i);
+    for (uint32_t i = 0; i < full_size(item); i++) {
+        const struct resolved *event = &p->events[event_in(p, item, i)].resolved;
         uint64_t needs = mix(usable_counters(p, event), event->flags & CLASHING_FLAGS);
 
+        needs += is_helper(p, event) + 2u * event->gives;
         flags |= event->flags;
         counters |= usable_counters(p, event);
         routed |= event->route_count;
@@ -79,9 +80,10 @@ static bool interchangeable(const struct pfmx_planner *p, const struct item *fir
 {
     const struct resolved *a = member_of(p, first, 0), *b = member_of(p, second, 0);
 
-    return first->size == 1 && second->size == 1 && a->counters == b->counters &&
-           a->flags == b->flags && a->extra == b->extra && same_routes(a, b) &&
-           ear_setting(a) == ear_setting(b) &&
+    return full_size(first) == 1 && full_size(second) == 1 && a->gives == b->gives &&
+           a->wants == b->wants && is_helper(p, a) == is_helper(p, b) &&
+           a->counters == b->counters && a->flags == b->flags && a->extra == b->extra &&
+           same_routes(a, b) && ear_setting(a) == ear_setting(b) &&
            (!p->job.target.options->use || a->definition == b->definition);
 }
 

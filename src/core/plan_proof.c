@@ -1,43 +1,11 @@
 /*
- * Lower bounds that only pfmx_fit can give. Both rest on this: where every item fits a run of its
- * own, any part of a set that fits also fits.
+ * The proof by trying every plan. It rests on this: where every item fits a run of its own, any
+ * part of a set of items that fits also fits.
  */
 #include "core/plan.h"
 
 /* Past this, trying every plan would not end within any effort. */
 #define MOST_TO_EXHAUST 100
-
-static bool excludes_all(struct pfmx_planner *p, uint32_t item, const uint32_t *rivals,
-                         uint32_t count)
-{
-    unload(p);
-    pfmx_plan_try(p, item);
-    while (count > 0 && p->work > 0 && !pfmx_plan_try(p, rivals[count - 1]))
-        count--;
-    return count == 0;
-}
-
-/* Items of which no two fit together need a run each. */
-void pfmx_plan_find_rivals(struct pfmx_planner *p)
-{
-    uint32_t *rivals = p->spare;
-
-    for (uint32_t start = 0; start < p->item_count && p->work > 0 && p->lower_bound < p->best;
-         start++) {
-        uint32_t count = 0;
-
-        if (p->items[p->order[start]].kind != p->order[start])
-            continue;
-        for (uint32_t i = 0; i < p->item_count && p->work > 0; i++) {
-            uint32_t item = p->order[(start + i) % p->item_count];
-
-            if (excludes_all(p, item, rivals, count))
-                rivals[count++] = item;
-        }
-        if (count > p->lower_bound)
-            p->lower_bound = count;
-    }
-}
 
 /* Whether the items from `depth` on can join the plan without making it as long as the best. */
 static bool complete(struct pfmx_planner *p, uint32_t depth, uint32_t last_run)

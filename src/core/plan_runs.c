@@ -17,10 +17,16 @@ bool pfmx_plan_load_event(struct pfmx_planner *p, uint32_t event)
 
 static bool load_item(struct pfmx_planner *p, const struct item *item)
 {
-    for (uint32_t i = 0; i < item->size; i++)
-        if (!pfmx_plan_load_event(p, p->members[item->first + i]))
+    unsigned before = p->job.count;
+
+    for (uint32_t i = 0; i < full_size(item); i++)
+        if (!pfmx_plan_load_event(p, event_in(p, item, i)))
             return false;
-    return true;
+    for (unsigned i = before; p->sealed && i < p->job.count; i++)
+        if (p->job.events[i].gives & p->sealed)
+            return false;
+    p->sealed |= item->sealed;
+    return !item->sealed || pfmx_plan_count_givers(p, item->sealed) == item->giver_count;
 }
 
 void pfmx_plan_load_run(struct pfmx_planner *p, uint32_t run)
@@ -36,11 +42,14 @@ void pfmx_plan_load_run(struct pfmx_planner *p, uint32_t run)
 bool pfmx_plan_try(struct pfmx_planner *p, uint32_t item)
 {
     unsigned before = p->job.count;
+    uint16_t sealed = p->sealed;
     bool fits = load_item(p, &p->items[item]) && !pfmx_fit(&p->job);
 
     p->work -= p->job.count;
-    if (!fits)
+    if (!fits) {
         p->job.count = before;
+        p->sealed = sealed;
+    }
     return fits;
 }
 

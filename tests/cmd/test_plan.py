@@ -5,6 +5,8 @@ import itertools
 from tests.cmd.commands import REFUSED, WRONG_USAGE, CommandTest
 
 PENDING, STALLS = "L1D_PEND_MISS.PENDING", "CYCLE_ACTIVITY.STALLS_L1D_PENDING"
+LATENCY = "MEM_TRANS_RETIRED.LOAD_LATENCY_GT_32"
+FRONT_END, LOADS, STORES = "front_end_event:NBOGUS", "uops_type:TAGLOADS", "uops_type:TAGSTORES"
 
 
 def raw_codes(count, first=0x40):
@@ -65,6 +67,48 @@ class Json(CommandTest):
         self.assertGreater(len(plan["runs"]), 12)
         self.assertIn("not proven minimal (lower bound 12)",
                       self.output(f"pfmx plan --pmu amd64_k7 --effort 1 {pairs}"))
+
+
+class Companions(CommandTest):
+    def places(self, request):
+        plan = self.answer(f"pfmx plan --json --pmu {request}")
+        return [(row["run"], row["position"]) for row in plan["requested"]]
+
+    def test_a_chained_event_repeats_only_with_its_chain(self):
+        self.assertEqual(self.places("arm_n1 r8 r8 CHAIN r3 CHAIN INST_RETIRED CHAIN"),
+                         [(0, 0), (0, 1), (0, 2), (0, 3), (0, 4), (0, 1), (0, 2)])
+
+    def test_a_chain_joins_the_groups_around_it(self):
+        runs = [run for run, _ in self.places("arm_n1 '{r1,r2,r3}' '{r4,r5}' '{CHAIN,r6}'")]
+        self.assertEqual(runs, [0, 0, 0, 1, 1, 1, 1])
+
+    def test_a_group_counts_only_the_markers_that_it_names(self):
+        for rest, runs in [(f"{{{STORES},{FRONT_END}}}", [1, 1]), (STORES, [1])]:
+            with self.subTest(rest=rest):
+                places = self.places(f"netburst {{{LOADS},{FRONT_END}}} {rest}")
+                self.assertEqual([run for run, _ in places], [0, 0, *runs])
+
+    def test_a_missing_companion_is_named(self):
+        rows = [
+            ("arm_n1 CHAIN r8", "must follow"),
+            ("arm_n1 r8 CHAIN CHAIN", "must follow"),
+            ("arm_n1 --always r8 CHAIN", "must follow"),
+            (f"netburst {FRONT_END} x87_FP_uop:ALL:TAG0", "uops_type"),
+            (f"netburst --always {FRONT_END} {LOADS}", "always-event"),
+            ("netburst replay_event:NBOGUS:MOB_LD_REPLAY MOB_load_replay:PARTIAL_DATA",
+             "UNALGN_ADDR"),
+        ]
+        for request, words in rows:
+            with self.subTest(request=request):
+                self.assert_fails(f"pfmx plan --pmu {request}", REFUSED, words)
+
+    def test_the_latency_helper_is_shown_unless_it_was_asked_for(self):
+        for rest, added in [("", [False, True]), ("r8203", [False, False])]:
+            with self.subTest(rest=rest):
+                run, = self.answer(f"pfmx plan --json --pmu spr {LATENCY} {rest}")["runs"]
+                self.assertEqual([event.get("added", False) for event in run["events"]], added)
+                text = self.output(f"pfmx plan --pmu spr {LATENCY} {rest}")
+                self.assertEqual("The added event is r8203" in text, added[1])
 
 
 class Grid(CommandTest):

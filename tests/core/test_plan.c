@@ -100,6 +100,15 @@ static uint64_t fingerprint(const struct pfmx_event *event)
     return print;
 }
 
+/* An event that counts only beside another has no fingerprint, and one spelling in these tests. */
+static bool counts_alike(const struct pfmx_event *a, const struct pfmx_event *b)
+{
+    uint64_t print = fingerprint(a);
+
+    return print == fingerprint(b) &&
+           (print || (a->index == b->index && !memcmp(a->masks, b->masks, sizeof a->masks)));
+}
+
 static void check_event(size_t index)
 {
     struct pfmx_run run;
@@ -107,8 +116,7 @@ static void check_event(size_t index)
 
     assert_int_equal(pfmx_plan_locate(&t.plan, index, &number, &position), PFMX_OK);
     assert_int_equal(pfmx_plan_run(&t.plan, number, &run), PFMX_OK);
-    if (position >= run.count ||
-        fingerprint(&run.events[position]) != fingerprint(&t.events[index]))
+    if (position >= run.count || !counts_alike(&run.events[position], &t.events[index]))
         fail_msg("%s: event %zu is not in run %zu", t.name, index, number);
     assert_memory_equal(&run.events[position], &t.events[run.indexes[position]],
                         sizeof *run.events);
@@ -127,7 +135,7 @@ static void check_run(size_t number)
         fail_msg("%s: run %zu does not fit", t.name, number);
     for (size_t i = 0; i < t.request.always_count; i++)
         if (pfmx_plan_locate(&t.plan, i, &first, &position) || position >= run.count ||
-            fingerprint(&run.events[position]) != fingerprint(&t.events[i]))
+            !counts_alike(&run.events[position], &t.events[i]))
             fail_msg("%s: run %zu lacks always-event %zu", t.name, number, i);
 }
 
@@ -430,6 +438,198 @@ static void counter_lists_alone_need_no_search(void **state)
     }
 }
 
+/*
+ * Family 15h counts event 0x2e on counters 0 and 3, and 0x76 and 0x7d on 0 to 2. Packing the
+ * scarcest first gives counter 0 away, in more runs than a short search can mend.
+ */
+static void the_flow_beats_packing(void **state)
+{
+    (void)state;
+    begin("amd64_fam15h");
+    t.request.effort = 1;
+    add_variants("r2e", 160);
+    add_variants("r76", 240);
+    add_variants("r7d", 240);
+    expect_minimum(160);
+}
+
+/* Returns the number of events in the list. */
+static size_t parse_list(const char *list, struct pfmx_event *events)
+{
+    size_t count = 0;
+
+    while (*list) {
+        char text[256] = "";
+        size_t length = pfmx_event_length(list);
+
+        events[count++] = parsed(memcpy(text, list, length));
+        list += length + (list[length] == ',');
+    }
+    return count;
+}
+
+static void add_list(const char *list, uint32_t group)
+{
+    for (size_t count = parse_list(list, t.events + t.request.count); count > 0; count--)
+        t.groups[t.request.count++] = group;
+}
+
+/* Tries every way to cover the units with runs, in which one may recur. 0 if there is none. */
+static size_t fewest_covering_runs(const char *always, const char *const *units, unsigned count)
+{
+    size_t fewest[1 << MOST_UNITS] = { 0 };
+    bool one_run[1 << MOST_UNITS];
+
+    for (unsigned set = 1; set < 1u << count; set++) {
+        struct pfmx_event events[PFMX_MAX_EVENTS];
+        size_t size = parse_list(always, events);
+
+        for (unsigned i = 0; i < count; i++)
+            size += set >> i & 1 ? parse_list(units[i], events + size) : 0;
+        one_run[set] = fits(events, size);
+    }
+    for (unsigned set = 1; set < 1u << count; set++) {
+        fewest[set] = count + 1;
+        for (unsigned run = 1; run < 1u << count; run++)
+            if (one_run[run] && run & set && fewest[set & ~run] + 1 < fewest[set])
+                fewest[set] = fewest[set & ~run] + 1;
+    }
+    return fewest[(1u << count) - 1] % (count + 1);
+}
+
+static void expect_chains_in_place(void)
+{
+    struct pfmx_event chain;
+
+    for (size_t i = 1; !pfmx_event_parse(t.pmu, "CHAIN", &chain, NULL) && i < t.request.count;
+         i++) {
+        size_t runs[2], positions[2];
+
+        pfmx_plan_locate(&t.plan, i - 1, &runs[0], &positions[0]);
+        pfmx_plan_locate(&t.plan, i, &runs[1], &positions[1]);
+        if (t.events[i].index == chain.index &&
+            (runs[0] != runs[1] || positions[0] + 1 != positions[1]))
+            fail_msg("CHAIN %zu is parted from its event", i);
+    }
+}
+
+struct companion_pool {
+    const char *pmu;
+    bool has_choices; /* of markers, which leave the minimum unproven */
+    const char *always[4], *units[14];
+};
+
+static bool try_companions(uint64_t *seed, const struct companion_pool *pool)
+{
+    const char *always = pool->always[random_below(seed, ROW_COUNT(pool->always))];
+    const char *units[MOST_UNITS];
+    unsigned count = 0;
+
+    begin(pool->pmu);
+    t.options.target.reserved = one_in(seed, 3) ? 1u << random_below(seed, 6) : 0;
+    add_list(always, 0);
+    t.request.always_count = t.request.count;
+    for (size_t i = 0, first = random_below(seed, 14); i < 14 && count < MOST_UNITS - 1; i++) {
+        const char *unit = pool->units[(first + 3 * i) % 14];
+
+        if (unit && strcmp(unit, always) != 0 && (count == 0 || !one_in(seed, 3)))
+            add_list(units[count++] = unit, 0);
+    }
+
+    size_t fewest = fewest_covering_runs(always, units, count);
+
+    if (!fewest) {
+        assert_int_not_equal(make_plan(), PFMX_OK);
+        return false;
+    }
+    if (!pool->has_choices)
+        expect_minimum(fewest);
+    t.request.effort = !pool->has_choices;
+    expect_valid_plan();
+    expect_chains_in_place();
+    assert_in_range(fewest, t.plan.lower_bound, t.plan.run_count);
+    return true;
+}
+
+#define LATENCY "MEM_TRANS_RETIRED.LOAD_LATENCY_GT_"
+
+static void companions_equal_brute_force(void **state)
+{
+    static const struct companion_pool pools[] = {
+        { "arm_n1",
+          false,
+          { "", "cycles", "r8,CHAIN", "r3" },
+          { "r8", "r8,CHAIN", "r3", "r3,CHAIN", "r4,CHAIN", "cycles", "cycles,CHAIN", "r1", "r2",
+            "r5,CHAIN", "r5:k,CHAIN" } },
+        { "spr",
+          false,
+          { "", "cycles", "r8203", LATENCY "4" },
+          { LATENCY "4", LATENCY "8", LATENCY "8:k", "r8203", "r8203:k", "r8203:c=1", "r8803",
+            "cycles", "instructions", "branches", "FRONTEND_RETIRED.DSB_MISS", "L2_RQSTS.MISS" } },
+        { "spr",
+          false,
+          { "", "cycles", "r8203", LATENCY "4" },
+          { LATENCY "4", "r8203", "r8203:k", "r8203:uk", "cycles", "instructions" } },
+        { "netburst",
+          false,
+          { "", "", "uops_type:TAGLOADS", "instr_retired:NBOGUSNTAG" },
+          { "front_end_event:NBOGUS", "front_end_event:BOGUS", "uops_type:TAGLOADS",
+            "execution_event:NBOGUS0", "x87_FP_uop:ALL:TAG0", "packed_SP_uop:ALL",
+            "packed_DP_uop:ALL", "replay_event:NBOGUS:SP_LD_RET", "load_port_replay:SPLIT_LD",
+            "memory_complete:LSC" } },
+        { "netburst",
+          true,
+          { "", "", "packed_SP_uop:ALL", "scalar_SP_uop:ALL:TAG1" },
+          { "execution_event:NBOGUS0", "execution_event:NBOGUS1", "execution_event:BOGUS0:BOGUS1",
+            "x87_FP_uop:ALL:TAG0", "packed_DP_uop:ALL:TAG1", "scalar_DP_uop:ALL:TAG0:TAG1",
+            "replay_event:NBOGUS:MOB_LD_REPLAY", "MOB_load_replay:PARTIAL_DATA",
+            "MOB_load_replay:UNALGN_ADDR", "MOB_load_replay:PARTIAL_DATA:UNALGN_ADDR",
+            "MOB_load_replay:NO_STA" } },
+    };
+    uint64_t seed = 12;
+
+    (void)state;
+    FOR_EACH_ROW(pool, pools) {
+        unsigned planned = 0;
+
+        for (unsigned round = 0; round < 200; round++)
+            planned += try_companions(&seed, pool);
+        assert_in_range(planned, 50, 200);
+    }
+}
+
+/* Neoverse N1 has three pairs. The list is too long to search. */
+static void chains_are_bounded_by_the_free_pairs(void **state)
+{
+    (void)state;
+    for (uint32_t reserved = 0; reserved < 3; reserved++) {
+        begin("arm_n1");
+        t.options.target.reserved = reserved;
+        t.request.effort = 1;
+        for (uint64_t code = 0x100; code < 0x100 + 240; code++) {
+            add(&(struct pfmx_event){ .index = PFMX_BY_NUMBER, .config = 0x100 + code % 120 }, 0);
+            add_list("CHAIN", 0);
+        }
+        expect_minimum(reserved ? 60 : 40);
+        expect_chains_in_place();
+        assert_int_equal(t.plan.distinct_count, 240);
+    }
+}
+
+static void every_marked_event_finds_its_marker(void **state)
+{
+    (void)state;
+    begin("netburst");
+    read_table();
+    add_list("front_end_event:NBOGUS,execution_event:NBOGUS0,execution_event:BOGUS3,"
+             "replay_event:NBOGUS:MOB_LD_REPLAY,replay_event:NBOGUS:SP_ST_RET,"
+             "x87_FP_uop:ALL:TAG0,x87_FP_uop:ALL:TAG3",
+             0);
+    for (unsigned n = 0; n < table.count; n++)
+        add(&table.of[n], 0);
+    expect_valid_plan();
+}
+
 /* These lists are too long to search, so the bounds alone must prove them. */
 static void bounds_know_the_hardware_rules(void **state)
 {
@@ -447,6 +647,9 @@ static void bounds_know_the_hardware_rules(void **state)
         { "zen4", "cycles", { { "r3", 100 }, { "rc2", 100 } }, 60 },
         /* Each frontend event is taken alone, and then four general counters serve the rest. */
         { "skl", "cycles", { { "FRONTEND_RETIRED.DSB_MISS", 70 }, { "L2_RQSTS.MISS", 81 } }, 91 },
+        /* Load latency and its helper leave no general counter to others. */
+        { "spr", "cycles", { { LATENCY "4", 110 }, { "L2_RQSTS.MISS", 40 } }, 120 },
+        { "spr", "r8203", { { LATENCY "4", 110 } }, 110 },
         /* Events with one offcore value share an MSR. */
         { "skl", NULL, { { "OFFCORE_RESPONSE.DEMAND_RFO.ANY_RESPONSE", 120 } }, 30 },
         /* Counter 2 alone takes the first. */
@@ -659,6 +862,10 @@ int main(void)
         cmocka_unit_test(small_plans_equal_brute_force),
         cmocka_unit_test(plans_stay_valid_at_the_work_bound),
         cmocka_unit_test(counter_lists_alone_need_no_search),
+        cmocka_unit_test(the_flow_beats_packing),
+        cmocka_unit_test(companions_equal_brute_force),
+        cmocka_unit_test(chains_are_bounded_by_the_free_pairs),
+        cmocka_unit_test(every_marked_event_finds_its_marker),
         cmocka_unit_test(bounds_know_the_hardware_rules),
         cmocka_unit_test(groups_pack_like_bins),
         cmocka_unit_test(the_longest_list_is_planned),

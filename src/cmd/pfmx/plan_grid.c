@@ -4,18 +4,21 @@
 #include "../table.h"
 #include "plan.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 #define COUNTERS    32
 #define GAP         2
 #define EMPTY       SIZE_MAX
+#define ADDED       (SIZE_MAX - 1)
 #define RUN_HEADING "Run"
 
 struct grid {
     const struct planned *planned;
-    size_t (*cells)[COUNTERS]; /* by run and counter: an index of the list, or EMPTY */
+    size_t (*cells)[COUNTERS]; /* by run and counter: an index of the list, EMPTY or ADDED */
     uint32_t used;
     bool numbered;
+    uint64_t added; /* the code of the event that pfmx adds to some runs, or 0 */
     size_t run_width, widths[COUNTERS];
     struct buffer scratch;
 };
@@ -28,11 +31,13 @@ static void fill(struct grid *grid)
         encode_run(grid->planned, run, &encoded);
         for (unsigned counter = 0; counter < COUNTERS; counter++)
             grid->cells[run][counter] = EMPTY;
-        for (size_t i = 0; i < encoded.run.count; i++) {
-            unsigned counter = encoded.config.events[i].counter;
+        for (size_t i = 0; i < encoded.config.event_count; i++) {
+            const struct pfmx_encoding *event = &encoded.config.events[i];
 
-            grid->cells[run][counter] = encoded.run.indexes[i];
-            grid->used |= UINT32_C(1) << counter;
+            grid->cells[run][event->counter] = event->added ? ADDED : encoded.run.indexes[i];
+            grid->used |= UINT32_C(1) << event->counter;
+            if (event->added)
+                grid->added = event->perf.config;
         }
     }
 }
@@ -54,6 +59,8 @@ static const char *cell_text(struct grid *grid, size_t row, unsigned counter)
 
     if (index == EMPTY)
         return "-";
+    if (index == ADDED)
+        return "added";
     return grid->numbered ? decimal(grid, index + 1) : event_text(grid->planned->list, index);
 }
 
@@ -108,7 +115,7 @@ static void print_key(const struct grid *grid)
 
     for (size_t run = 0; run < planned->plan.run_count; run++)
         for (unsigned counter = 0; counter < COUNTERS; counter++)
-            if (grid->cells[run][counter] != EMPTY)
+            if (grid->cells[run][counter] < ADDED)
                 listed[grid->cells[run][counter]] = true;
     for (size_t i = 0; i < planned->list->count; i++) {
         if (!listed[i])
@@ -165,6 +172,9 @@ void print_plan_grid(const struct planned *planned)
     }
     if (grid.numbered)
         print_key(&grid);
+    if (grid.added)
+        printf("\nThe added event is r%" PRIx64 ": load latency works only while it counts.\n",
+               grid.added);
     free(grid.cells);
     buffer_free(&grid.scratch);
 }
