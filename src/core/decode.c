@@ -1,5 +1,6 @@
 /* Splits the input into counters, and adds up what their matches explain. */
 #include "core/decode.h"
+#include "core/parse.h"
 #include "core/report.h"
 
 unsigned pfmx_find_given(const struct pfmx_decoding *decoding, unsigned pmc)
@@ -98,10 +99,15 @@ static uint64_t owned_bits(const struct pfmx_pmu *pmu, unsigned counter, uint32_
 
     const struct register_row *row = pmc_row(pmu, pmc);
 
-    if (pmc == pmu->role_pmc[ROLE_PEBS_ENABLE])
-        return BIT(counter) & pmu->precise_fixed
-                   ? fixed_slice(pmu, counter, field_bits(row, FIELD_FIXED_OR_LATENCY))
-                   : BIT(counter) & pmu->general_max;
+    if (pmc == pmu->role_pmc[ROLE_PEBS_ENABLE]) {
+        uint64_t upper = field_bits(row, FIELD_FIXED_OR_LATENCY);
+
+        if (BIT(counter) & pmu->precise_fixed)
+            return fixed_slice(pmu, counter, upper);
+        if (pmu->rules & RULE_LATENCY_ENABLE_BIT)
+            deposit(&bits, upper, BIT(counter) & pmu->general_max);
+        return bits | (BIT(counter) & pmu->general_max);
+    }
     if (!shares_control(pmu, counter) || row != control_row(pmu, counter))
         return UINT64_MAX;
     for (unsigned i = 0; i < row->field_count; i++)
@@ -238,10 +244,14 @@ static uint64_t aside_of(const struct decoder *decoder, unsigned index)
     /* A global enable register, or config1. */
     if (!row)
         return decoder->out->input == PFMX_INPUT_REGISTERS ? UINT64_MAX : 0;
-    /* perf sets the levels of a raw code itself. */
-    if (decoder->out->input == PFMX_INPUT_PERF)
-        return pfmx_bits_aside(row) | field_bits(row, FIELD_USR) | field_bits(row, FIELD_OS);
-    return pfmx_bits_aside(row);
+    if (decoder->out->input != PFMX_INPUT_PERF)
+        return pfmx_bits_aside(row);
+
+    /* What the parser takes out of a pasted select is in `typed`, or else has no meaning. */
+    struct pfmx_event rest = { .config = UINT64_MAX };
+
+    pfmx_unpack_select(pmu, &rest);
+    return pfmx_bits_aside(row) | ~rest.config;
 }
 
 void pfmx_run_decoder(struct decoder *decoder, enum pfmx_input input,

@@ -109,6 +109,17 @@ static bool find_choice(const struct resolved *event, const struct route *wanted
     return event->route_count == 0;
 }
 
+/* A CHAIN's event, a marker and the latency helper have counters of their own, decoded apart. */
+static bool fits_without_companions(struct job *job)
+{
+    job->events[0].wants = 0;
+    job->events[0].flags &= ~IS_CHAIN;
+    if (pfmx_fit(job))
+        return false;
+    job->total = job->count;
+    return true;
+}
+
 static bool compare_route(const struct subject *subject, const struct pfmx_event *event,
                           const struct route *wanted, struct coverage *coverage)
 {
@@ -131,7 +142,7 @@ static bool compare_route(const struct subject *subject, const struct pfmx_event
     *coverage = (struct coverage){ .count = 0 };
     if (decoder->out->input == PFMX_INPUT_PERF)
         return compare_perf(subject, resolved, route, coverage);
-    if (!counters || pfmx_fit(&job))
+    if (!counters || !fits_without_companions(&job))
         return false;
     /* Beside other events it could have been given any of its placements. */
     job.solution.counters[0] = (uint8_t)lowest_bit(counters);
@@ -149,13 +160,14 @@ static bool compare_route(const struct subject *subject, const struct pfmx_event
 /* An event may leave the value of its shared register open. */
 static bool give_shared_value(const struct resolved *base, uint64_t value, struct pfmx_event *event)
 {
-    if (value == base->extra)
+    if (value && value == base->extra)
         return true;
     if (base->flags & IS_OPEN_LATENCY) {
         give_modifier(event, PFMX_MOD_LATENCY, (uint16_t)value);
         return value > 0 && value <= pfmx_modifiers[PFMX_MOD_LATENCY].max;
     }
     event->config1 = value;
+    event->config1_term = TERM_CONFIG1;
     return base->extra == 0;
 }
 

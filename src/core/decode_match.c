@@ -30,7 +30,7 @@ static uint32_t cost_of(const struct pfmx_pmu *pmu, const struct match *match)
     const struct mask_row *row =
         entry_row(pmu, event_row(pmu, event->index), event->mask_count ? event->masks[0] : BARE);
 
-    return (event->config1 ? COST_CONFIG1 : 0) +
+    return (event->config1_term ? COST_CONFIG1 : 0) +
            (event->mask_count > 1 ? event->mask_count * COST_MASK : 0) +
            count_bits(event->given & ~LEVEL_MODIFIERS) * COST_MODIFIER +
            (match->coverage.guesses ? COST_GUESS : 0) +
@@ -127,7 +127,8 @@ static bool has_code(const struct search *search, const struct mask_row *row,
         return definition->counters & counter ||
                (select_of(row) & (pmu->code_bits | pmu->umask_bits)) ==
                    pmd_row(pmu, subject->counter)->pmd.twin;
-    if (definition->flags & (IS_IBS | IS_FIRMWARE))
+    /* Only the encoder knows these events' codes. */
+    if (definition->flags & (IS_IBS | IS_FIRMWARE | IS_FIXED_IF_PRESENT))
         return true;
     for (unsigned r = 0; r == 0 || r < definition->route_count; r++) {
         *route = definition->route_count ? &pfmx_routes[definition->routes + r] : NULL;
@@ -287,7 +288,7 @@ static void match_event(const struct search *search, unsigned index)
         propose(search, index, mask, &match);
         if (pfmx_check_match(search->subject, &match.event, &match.coverage)) {
             rank(search, &match);
-            if (!match.event.config1 && match.coverage.bit_count > single_bits)
+            if (!match.event.config1_term && match.coverage.bit_count > single_bits)
                 single_bits = match.coverage.bit_count;
         }
     }

@@ -140,7 +140,9 @@ static enum fault parse_perf_event(struct parser *parser, struct decoder *decode
     if (*parser->cursor)
         return blame(parser, item_at(parser->cursor + 1), FAULT_NOT_A_PAIR);
     parser->blamed = (struct span){ NULL, 0 };
-    if ((fault = pfmx_resolve(&decoder->target, parser->event, &resolved)))
+    fault = pfmx_resolve(&decoder->target, parser->event, &resolved);
+    /* The code is complete by then, and the result will say that config1 is missing. */
+    if (fault && fault != FAULT_MISSING_VALUE)
         return fault;
     encode_perf(decoder->pmu, &resolved, &perf);
     if (!perf.valid)
@@ -150,6 +152,33 @@ static enum fault parse_perf_event(struct parser *parser, struct decoder *decode
     if (perf.config1 || parser->event->config1_term)
         add_unnumbered(input, "config1", perf.config1);
     return FAULT_NONE;
+}
+
+/* The parser would refuse bits that the PMU lacks, and here they are to be shown. */
+static enum fault take_raw_code(struct decoder *decoder, uint64_t code, struct input *input)
+{
+    const struct pfmx_pmu *pmu = decoder->pmu;
+    const struct pfmx_event plain = { .index = PFMX_BY_NUMBER, .config = code & pmu->config_bits };
+    struct resolved resolved;
+
+    if (!pmu->config_bits)
+        return FAULT_NO_PERF_CODE;
+    decoder->typed.config = code;
+    pfmx_unpack_select(pmu, &decoder->typed);
+    /* This turns a fixed counter's pseudo-code into its twin. */
+    if (!pfmx_resolve(&decoder->target, &plain, &resolved))
+        code = (code & ~pmu->config_bits) | (resolved.select & pmu->config_bits);
+    input->kind = PFMX_INPUT_PERF;
+    add_unnumbered(input, "config", code);
+    return FAULT_NONE;
+}
+
+static bool has_digit(struct span word)
+{
+    for (size_t i = 0; i < word.length; i++)
+        if (word.start[i] >= '0' && word.start[i] <= '9')
+            return true;
+    return false;
 }
 
 static enum fault parse_input(struct parser *parser, struct decoder *decoder, struct input *input)
@@ -166,12 +195,10 @@ static enum fault parse_input(struct parser *parser, struct decoder *decoder, st
     bool is_raw = *word.start == 'r' &&
                   pfmx_read_digits((struct span){ word.start + 1, word.length - 1 }, 16, &code);
 
-    /* The parser would refuse bits that the PMU lacks, and here they are to be shown. */
-    if (is_raw && word.length == item.length && !*rest) {
-        input->kind = PFMX_INPUT_PERF;
-        add_unnumbered(input, "config", code);
-        return decoder->pmu->config_bits ? FAULT_NONE : FAULT_NO_PERF_CODE;
-    }
+    /* Only the parser knows whether letters alone are a code. */
+    if (is_raw && word.length == item.length && !*rest)
+        return has_digit(word) ? take_raw_code(decoder, code, input)
+                               : parse_perf_event(parser, decoder, input);
     if (*end_of(word) == '/' || (is_raw && is_separator(*end_of(word))))
         return parse_perf_event(parser, decoder, input);
     if (item.length > 0 && !*rest && !memchr(item.start, '=', item.length))

@@ -20,7 +20,7 @@ class DecodeTest(CommandTest):
         rows = [
             ("skl", "addr", "L2_RQSTS.MISS:k:c=2 OFFCORE_RESPONSE.DEMAND_RFO.ANY_RESPONSE"),
             ("zen4", "addr", "fp_ret_sse_avx_ops.all"),
-            ("netburst", "addr", "replay_event:NBOGUS:L2_LD_MISS"),
+            ("netburst", "addr", "replay_event:BOGUS:L2_LD_MISS"),
             ("montecito", "num", "L3_MISSES:k"),
             ("arm_n1", "name", "L1D_CACHE CPU_CYCLES:k"),
         ]

@@ -16,6 +16,9 @@ struct row {
     const char *pmu, *text, *want;
 };
 
+/* Without its MSR a select may be any offcore event, of which this is the first. */
+#define ANY_OFFCORE "OFFCORE_RESPONSE.DEMAND_CODE_RD.ANY_RESPONSE"
+
 static void decode(const char *pmu, const char *text)
 {
     struct pfmx_error error;
@@ -68,7 +71,17 @@ static void selects_and_codes_name_their_events(void **state)
         { "skl", "r140014a3", "CYCLE_ACTIVITY.STALLS_MEM_ANY" },
         { "skl", "r14a3", "none !14a3" },
         { "skl", " 0x3f24\r\n", "L2_RQSTS.MISS" },
-        { "skl", "r533f24", "L2_RQSTS.MISS" },
+        { "skl", "r533f24", "L2_RQSTS.MISS:u:k" },
+        { "skl", "r523f24", "L2_RQSTS.MISS:k" },
+        { "skl", "r523f24:u", "L2_RQSTS.MISS:u" },
+        { "zen4", "r100004100c0", "ex_ret_instr:u:mg" },
+        { "skl", "r200", "CPU_CLK_UNHALTED.THREAD" },
+        { "skl", "r300", "CPU_CLK_UNHALTED.REF_TSC" },
+        { "skl", "0x410200", "none !200" }, /* a pseudo-code counts nothing in a select */
+        { "spr", "r8000", "none !8000" },
+        { "skl", "r0ef", "none !ef" },
+        { "arm_n1", "rb", "CID_WRITE_RETIRED" },
+        { "arm_n1", "0x800001e", "CHAIN:u:k:h" },
         { "skl", "r3f24:k", "L2_RQSTS.MISS:k" },
         { "skl", "cpu/event=0x24,umask=0x3f,cmask=2/u", "L2_RQSTS.MISS:u:c=2" },
         { "skl", "cpu/event=0xbb,umask=1,offcore_rsp=0x10001/",
@@ -80,10 +93,10 @@ static void selects_and_codes_name_their_events(void **state)
         { "skl", "0x4109d1", "MEM_LOAD_RETIRED:L1_HIT:L1_MISS:u" },
         { "skl", "0x0141010e", "UOPS_ISSUED.ANY:u:c=1" },
         { "skl", "0x01c1010e", "UOPS_ISSUED.STALL_CYCLES:u" },
-        { "skl", "0x4101b7", "OFFCORE_RESPONSE:u needs OFFCORE_RSP0" },
-        { "skl", "r1bb", "OFFCORE_RESPONSE needs config1" },
-        { "skl", "cpu/event=0xb7,umask=1/", "OFFCORE_RESPONSE needs config1" },
-        { "skl", "cpu/event=0xb7,umask=1,offcore_rsp=0/", "OFFCORE_RESPONSE" },
+        { "skl", "0x4101b7", ANY_OFFCORE ":u needs OFFCORE_RSP0" },
+        { "skl", "r1bb", ANY_OFFCORE " needs config1" },
+        { "skl", "cpu/event=0xb7,umask=1/", ANY_OFFCORE " needs config1" },
+        { "skl", "cpu/event=0xb7,umask=1,offcore_rsp=0/", "cpu/OFFCORE_RESPONSE,config1=0x0/" },
         { "skl", "cpu/event=0xc6,umask=1,frontend=0/", "none !1c6" },
         { "skl", "cpu/event=0x24,umask=0x3f,config1=0/", "L2_RQSTS.MISS" },
         { "skl", "0x593f24", "~L2_RQSTS.MISS:u !80000" },
@@ -110,9 +123,10 @@ static void pairs_name_the_event_of_each_counter(void **state)
     static const struct row rows[] = {
         { "skl", "0x187=0x4101bb, 0x1a7 = 0x10001",
           "1 OFFCORE_RESPONSE.DEMAND_DATA_RD.ANY_RESPONSE:u" },
-        { "skl", "0x187=0x4101bb 0x1a6=0x10001", "1 OFFCORE_RESPONSE:u needs OFFCORE_RSP1 !10001" },
-        { "skl", "0x186=0x4101b7 0x1a6=0x12345", "0 cpu/OFFCORE_RESPONSE,config1=0x12345/u" },
-        { "skl", "0x186=0x4101bb 0x1a7=0x12345", "0 cpu/OFFCORE_RESPONSE,config1=0x12345/u" },
+        { "skl", "0x187=0x4101bb 0x1a6=0x10001", "1 " ANY_OFFCORE ":u needs OFFCORE_RSP1 !10001" },
+        { "skl", "0x186=0x4101b7 0x1a6=0x10345", "0 cpu/OFFCORE_RESPONSE,config1=0x10345/u" },
+        { "skl", "0x186=0x4101bb 0x1a7=0x10345", "0 cpu/OFFCORE_RESPONSE,config1=0x10345/u" },
+        { "skl", "0x186=0x4101b7 0x1a6=0x12345", "0 none !1b7 !12345" }, /* bit 13 can fault */
         { "skl", "perfevtsel7=0x413f24 0x18d=0x413f24 0x38f=0xff 0x186=0", "7 L2_RQSTS.MISS:u" },
         { "skl", "0x186=0x4101d1 0x3f1=1", "0 MEM_LOAD_RETIRED.L1_HIT:u:precise=1" },
         { "skl", "0x186=0x413f24 0x3f1=1", "0 ~L2_RQSTS.MISS:u !1" },
@@ -137,6 +151,10 @@ static void pairs_name_the_event_of_each_counter(void **state)
         { "itanium2", "6=0x1221", "6 CPU_CYCLES:k" },
         { "arm_n1", "31=0 PMEVTYPER2_EL0=0x40000008 PMCR_EL0=1",
           "2 INST_RETIRED:k; 31 CPU_CYCLES:u:k" },
+        { "arm_n1", "2=0x80000008 3=0x800001e", "2 INST_RETIRED:u; 3 CHAIN:u:k:h" },
+        { "spr", "0x186=0x518203 0x187=0x4101cd 0x3f6=32 0x3f1=2",
+          "0 LD_BLOCKS.STORE_FORWARD:u; 1 MEM_TRANS_RETIRED.LOAD_LATENCY_GT_32:u" },
+        { "netburst", "0x3cc=0x10000204", "front_end_event:NBOGUS:u" },
         { "arm_n1", "0=0xc0000000", " !c0000000" },
     };
 
@@ -208,6 +226,7 @@ static void bad_text_is_refused_and_marked(void **state)
         { "skl", "0x100000186=5", PFMX_E_SYNTAX, "0x100000186" },
         { "skl", "0x186=1.5", PFMX_E_SYNTAX, "1.5" },
         { "skl", "0x186=1 PERFEVTSEL0=2", PFMX_E_SYNTAX, "PERFEVTSEL0" },
+        { "skl", "ref", PFMX_E_EVENT, "ref" },
         { "skl", "r3c:u,rc0", PFMX_E_SYNTAX, "rc0" },
         { "skl", "cpu/evnt=1/", PFMX_E_MASK, "evnt" },
         { "skl", "r3c:u=0", PFMX_E_MODIFIER, "" },

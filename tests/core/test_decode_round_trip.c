@@ -17,13 +17,29 @@ struct trip {
     struct pfmx_options options;
     struct pfmx_config config;
     char text[PFMX_MAX_TEXT];
+    const struct companions *companions;
+};
+
+/* What an event that counts only beside others is encoded with. */
+static const struct companions {
+    const char *before, *after;
+} companions[] = {
+    { "", "" },
+    { "r8,", "" },
+    { "", ",uops_type:TAGLOADS" },
+    { "", ",x87_FP_uop:ALL:TAG0:TAG1:TAG2:TAG3" },
+    { "", ",MOB_load_replay:PARTIAL_DATA:UNALGN_ADDR" },
+    { "", ",load_port_replay:SPLIT_LD" },
+    { "", ",store_port_replay:SPLIT_ST" },
+    { "", ",MOB_load_replay:PARTIAL_DATA:UNALGN_ADDR,load_port_replay:SPLIT_LD" },
+    { "", ",load_port_replay:SPLIT_LD,store_port_replay:SPLIT_ST" },
 };
 
 static struct pfmx_decoding decoding;
 
 static bool start_trip(struct trip *trip, size_t index)
 {
-    *trip = (struct trip){ .pmu = pfmx_pmu_at(index) };
+    *trip = (struct trip){ .pmu = pfmx_pmu_at(index), .companions = companions };
     return !pfmx_pmu_info(trip->pmu, NULL, &trip->info);
 }
 
@@ -31,6 +47,21 @@ static void spell(const struct trip *trip, const struct pfmx_event *event, char 
 {
     assert_in_range(pfmx_event_format(trip->pmu, event, NULL, text, PFMX_MAX_TEXT), 1,
                     PFMX_MAX_TEXT - 1);
+}
+
+static const struct pfmx_encoding *subject_of(const struct trip *trip)
+{
+    return &trip->config.events[*trip->companions->before != '\0'];
+}
+
+static enum pfmx_status encode_with_companions(const struct trip *trip, const char *event,
+                                               const struct pfmx_options *options,
+                                               struct pfmx_config *config, struct pfmx_error *error)
+{
+    char list[2 * PFMX_MAX_TEXT];
+
+    snprintf(list, sizeof list, "%s%s%s", trip->companions->before, event, trip->companions->after);
+    return pfmx_encode(trip->pmu, list, options, config, error);
 }
 
 static uint64_t value_of(const struct pfmx_config *config, uint32_t pmc)
@@ -53,7 +84,9 @@ static struct pfmx_options confined(const struct trip *trip)
         options.target.unavailable[config->pmcs[i].number / 64] &=
             ~BIT64(config->pmcs[i].number % 64);
     /* Its neighbour above may be the other half of a merge pair. */
-    options.target.reserved = BIT(config->events[0].counter) - 1;
+    options.target.reserved = BIT(subject_of(trip)->counter) - 1;
+    for (unsigned i = 0; i < config->event_count; i++)
+        options.target.reserved &= ~BIT(config->events[i].counter);
     return options;
 }
 
@@ -65,7 +98,7 @@ static void expect_same_registers(const struct trip *trip, const struct pfmx_eve
     char text[PFMX_MAX_TEXT];
 
     spell(trip, match, text);
-    if (pfmx_encode(trip->pmu, text, &options, &again, &error))
+    if (encode_with_companions(trip, text, &options, &again, &error))
         fail_msg("%s %s: the match fails: %s", trip->info.name, trip->text, error.message);
     for (unsigned i = 0; i < decoding.register_count; i++) {
         const struct pfmx_decoded_register *reg = &decoding.registers[i];
@@ -117,8 +150,7 @@ static const struct pfmx_decoded_counter *expect_round_trip(const struct trip *t
 {
     decode_config(trip);
 
-    const struct pfmx_decoded_counter *counter =
-        exact_counter(trip, trip->config.events[0].counter);
+    const struct pfmx_decoded_counter *counter = exact_counter(trip, subject_of(trip)->counter);
 
     for (unsigned i = 0; i < counter->match_count; i++)
         expect_same_registers(trip, &counter->matches[i]);
@@ -129,7 +161,7 @@ static const struct pfmx_decoded_counter *expect_round_trip(const struct trip *t
 
 static void expect_perf_round_trip(const struct trip *trip)
 {
-    const struct pfmx_perf *perf = &trip->config.events[0].perf;
+    const struct pfmx_perf *perf = &subject_of(trip)->perf;
     const struct pfmx_decoded_counter *counter = &decoding.counters[0];
     struct pfmx_encoding again;
     char code[80];
@@ -151,10 +183,18 @@ static void expect_perf_round_trip(const struct trip *trip)
 
 static bool encode_one(struct trip *trip, const struct pfmx_event *event)
 {
-    if (pfmx_encode_events(trip->pmu, event, 1, &trip->options, &trip->config, NULL))
+    enum pfmx_status status =
+        pfmx_encode_events(trip->pmu, event, 1, &trip->options, &trip->config, NULL);
+
+    trip->companions = companions;
+    if (status && status != PFMX_E_COMPANION)
         return false;
     spell(trip, event, trip->text);
-    return true;
+    while (status && ++trip->companions < companions + ROW_COUNT(companions))
+        status = encode_with_companions(trip, trip->text, &trip->options, &trip->config, NULL);
+    if (status && !trip->options.target.unavailable[0])
+        fail_msg("%s %s: no companion suits it", trip->info.name, trip->text);
+    return !status;
 }
 
 static void every_event_and_mask_round_trips(void **state)
@@ -295,11 +335,23 @@ static unsigned random_set(struct trip *trip, uint64_t *seed, struct pfmx_event 
     return count;
 }
 
+/* On Itanium an event that sets no address register counts by another event's setting of it. */
+static bool borrows_setting(const struct trip *trip, const struct pfmx_event *event,
+                            const struct pfmx_event *match)
+{
+    struct pfmx_config own, other;
+
+    return strcmp(trip->info.family, "itanium") == 0 &&
+           !pfmx_encode_events(trip->pmu, event, 1, NULL, &own, NULL) &&
+           !pfmx_encode_events(trip->pmu, match, 1, NULL, &other, NULL) &&
+           own.pmc_count < other.pmc_count && own.pmcs[0].value == other.pmcs[0].value;
+}
+
 static void expect_member(const struct trip *trip, unsigned place, const struct pfmx_event *event)
 {
     const struct pfmx_decoded_counter *counter =
         exact_counter(trip, trip->config.events[place].counter);
-    bool found = is_among(counter, event);
+    bool found = is_among(counter, event) || borrows_setting(trip, event, &counter->matches[0]);
 
     /*
      * On NetBurst one event's replay metric applies to another that named none, and two counters'
@@ -327,7 +379,7 @@ static void random_sets_decode_to_their_events(void **state)
             decode_config(&trip);
             for (unsigned i = 0; i < decoding.counter_count; i++)
                 counting += !decoding.counters[i].upper_half;
-            if (counting != count)
+            if (counting != trip.config.event_count)
                 fail_msg("%s %s: %u counters are in use", trip.info.name, trip.text, counting);
             for (unsigned i = 0; i < count; i++)
                 expect_member(&trip, i, &events[i]);
