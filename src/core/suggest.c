@@ -269,8 +269,8 @@ static void repair_attribute(const struct draft *draft, const struct pfmx_event 
 /* A term of perf's slash form. */
 static void repair_term(const struct draft *draft, struct span typed)
 {
-    static const char terms[][12] = { "event",       "umask",    "config", "config1",
-                                      "offcore_rsp", "frontend", "period", "name" };
+    static const char terms[][12] = { "event",     "umask",    "config", "config1", "offcore_rsp",
+                                      "snoop_rsp", "frontend", "period", "name" };
 
     for (size_t i = 0; i < COUNT_OF(terms); i++)
         replace_word(draft, typed, terms[i]);

@@ -73,6 +73,19 @@ static void every_word_must_be_found(void **state)
     assert_int_equal(search(expect_pmu("skl"), "l2 miss xyzzy", hits, ROOM), 0);
 }
 
+static void a_refused_name_is_not_found(void **state)
+{
+    static const char *const rows[][2] = { { "zen5", "sse_avx_ops_retired.mmx_pack" },
+                                           { "arm_x4", "PMU_OVFS" } };
+
+    (void)state;
+    FOR_EACH_ROW(row, rows) {
+        for (size_t i = search(expect_pmu((*row)[0]), (*row)[1], hits, ROOM); i-- > 0;)
+            assert_false(is_named(&hits[i], (*row)[1]));
+    }
+    assert_true(search(expect_pmu("zen5"), "sse_avx_ops_retired.mmx_add", hits, ROOM) > 0);
+}
+
 static void a_small_buffer_gets_the_start_of_the_whole_list(void **state)
 {
     struct pfmx_hit first[37];
@@ -115,6 +128,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_usual_event_for_a_question_is_near_the_top),
         cmocka_unit_test(every_word_must_be_found),
+        cmocka_unit_test(a_refused_name_is_not_found),
         cmocka_unit_test(a_small_buffer_gets_the_start_of_the_whole_list),
         cmocka_unit_test(bad_searches_are_refused),
     };

@@ -59,6 +59,9 @@ static void the_first_suggestion_is_what_was_meant(void **state)
         { "netburst", "instr_retired:NBOGUSNTG", "instr_retired:NBOGUSNTAG" },
         { "itanium2", "CPU_CYCLE", "CPU_CYCLES" },
         { "arm_n1", "L1D_CACHE_MISS", "L1D_CACHE_REFILL" },
+        { "srf", "cpu/event=0x27,umask=1,snop_rsp=1/", "cpu/event=0x27,umask=1,snoop_rsp=1/" },
+        { "spr", "cpu/event=0x2a,umask=1,snop_rsp=1/", "" }, /* the term of another register */
+        { "arm_n1", "CHAINN", "CHAIN" },
         { "skl", "xyzzy", "" },
         { "skl", "cycles:c=999", "" },
         { "skl", "cycles,", "" },
@@ -83,6 +86,27 @@ static void a_missing_mask_gets_each_mask(void **state)
     assert_int_equal(suggest("clx", "OCR", 3), 3);
     assert_true(is_suggested(suggest("nhm", "OFFCORE_RESPONSE_0:DMND_RFO", ROOM),
                              "OFFCORE_RESPONSE_0:LOCAL_DRAM:DMND_RFO"));
+}
+
+static void nothing_refused_is_suggested(void **state)
+{
+    static const struct {
+        const char *pmu, *typed, *refused;
+    } rows[] = {
+        { "zen5", "sse_avx_ops_retired.mmx_pac", "sse_avx_ops_retired.mmx_pack" },
+        { "zen5", "sse_avx_ops_retired.mmx", "sse_avx_ops_retired.mmx_pack" },
+        { "arm_x4", "PMU_OVF", "PMU_OVFS" },
+        { "core", "BR_INST_RETIRED:ANY:TAKN", "BR_INST_RETIRED:ANY:TAKEN" },
+        { "skl", "OFFCORE_RESPONS", "OFFCORE_RESPONSE" },
+    };
+    const struct pfmx_pmu *other;
+
+    (void)state;
+    FOR_EACH_ROW(row, rows) {
+        if (is_suggested(suggest(row->pmu, row->typed, ROOM), row->refused))
+            fail_msg("%s: %s is suggested", row->pmu, row->refused);
+    }
+    assert_int_equal(pfmx_suggest_elsewhere(expect_pmu("skl"), "PMU_HOVFS", NULL, &other, 1), 0);
 }
 
 static void other_pmus_that_have_the_name_are_listed(void **state)
@@ -229,6 +253,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_first_suggestion_is_what_was_meant),
         cmocka_unit_test(a_missing_mask_gets_each_mask),
+        cmocka_unit_test(nothing_refused_is_suggested),
         cmocka_unit_test(other_pmus_that_have_the_name_are_listed),
         cmocka_unit_test(a_mistyped_pmu_gets_the_nearest_name),
         cmocka_unit_test(one_random_slip_is_repaired_on_every_pmu),
