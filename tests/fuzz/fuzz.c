@@ -1,5 +1,7 @@
 #include "fuzz/fuzz.h"
 
+#include "core/resolve.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -60,6 +62,15 @@ void check_error(enum pfmx_status status, const struct pfmx_error *error, size_t
     REQUIRE(error->message[0] && memchr(error->message, 0, sizeof error->message));
 }
 
+bool is_chain(const struct pfmx_pmu *pmu, const struct pfmx_event *event)
+{
+    struct target target;
+    struct resolved resolved;
+
+    return !init_target(&target, pmu, NULL) && !pfmx_resolve(&target, event, &resolved) &&
+           resolved.flags & IS_CHAIN;
+}
+
 static void check_distinct(const struct pfmx_register *registers, unsigned count)
 {
     REQUIRE(count <= PFMX_MAX_REGISTERS);
@@ -78,6 +89,7 @@ void check_config(const struct pfmx_config *config, const struct pfmx_options *o
     for (unsigned i = 0; i < config->event_count; i++) {
         const struct pfmx_encoding *event = &config->events[i];
 
+        REQUIRE(!event->added || (i > 0 && i + 1 == config->event_count));
         REQUIRE(event->counter == config->pmds[i].number);
         REQUIRE(event->counter < 32 && event->counters >> event->counter & 1);
         REQUIRE(!(target->reserved >> event->counter & 1));

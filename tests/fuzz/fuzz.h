@@ -32,4 +32,6 @@ bool same_program(const struct pfmx_config *a, const struct pfmx_config *b);
 void check_canonical_name(const struct pfmx_pmu *pmu, const struct pfmx_event *event,
                           const struct pfmx_options *options);
 
+bool is_chain(const struct pfmx_pmu *pmu, const struct pfmx_event *event);
+
 #endif

@@ -41,16 +41,22 @@ static bool parse_each(struct request *request, const char *list)
     return !*list;
 }
 
-/* In reverse order, since whether a set fits must not depend on its order. */
+/* In reverse order, since whether a set fits must not depend on its order, CHAINs aside. */
 static enum pfmx_status encode_subset(const struct request *request, uint32_t subset)
 {
     struct pfmx_event events[PFMX_MAX_EVENTS];
     struct pfmx_config config;
     size_t count = 0;
+    bool has_chain = false;
 
-    for (unsigned i = request->count; i-- > 0;)
+    for (unsigned i = 0; i < request->count; i++)
+        has_chain |= is_chain(request->pmu, &request->events[i]);
+    for (unsigned n = 0; n < request->count; n++) {
+        unsigned i = has_chain ? n : request->count - 1 - n;
+
         if (subset >> i & 1)
             events[count++] = request->events[i];
+    }
     return pfmx_encode_events(request->pmu, events, count, &request->options, &config, NULL);
 }
 
@@ -61,6 +67,10 @@ static void check_minimal_conflict(const struct request *request, uint32_t culpr
     if (count_bits(culprits) < 2)
         return;
     FOR_EACH_BIT(i, culprits) {
+        /* Without its event a CHAIN would pass to another. */
+        if (i + 1 < request->count && culprits & BIT(i + 1) &&
+            is_chain(request->pmu, &request->events[i + 1]))
+            continue;
         /* The options may have a fault of their own, which then shows. */
         REQUIRE(encode_subset(request, culprits & ~BIT(i)) != PFMX_E_NO_ASSIGNMENT);
     }

@@ -3,6 +3,8 @@
 
 #include <perfmon/pfmx_plan.h>
 
+#include "core/resolve.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -54,7 +56,7 @@ static bool encode_alike(const struct job *job, const struct pfmx_event *a,
 {
     struct pfmx_config first, second;
 
-    /* On Itanium an event may fit only beside another, which selects its set. */
+    /* An event may fit only beside another: its marker, or one that selects its Itanium set. */
     if (!encode(job, a, 1, &first) || !encode(job, b, 1, &second))
         return true;
     /* Two spellings may differ in their counters, fixed ones included, but not in their values. */
@@ -66,6 +68,18 @@ static bool encode_alike(const struct job *job, const struct pfmx_event *a,
     return true;
 }
 
+static bool has_markers(const struct job *job)
+{
+    for (size_t i = 0; i < job->request.count; i++) {
+        struct resolved resolved;
+
+        if (job->events[i].index != PFMX_BY_NUMBER &&
+            !pfmx_combine_masks(job->pmu, &job->events[i], &resolved) && resolved.wants)
+            return true;
+    }
+    return false;
+}
+
 static void check_runs(const struct job *job, const struct pfmx_plan *plan)
 {
     struct pfmx_config config;
@@ -74,8 +88,9 @@ static void check_runs(const struct job *job, const struct pfmx_plan *plan)
     REQUIRE(plan->lower_bound <= plan->run_count && plan->run_count <= job->request.count);
     REQUIRE(plan->minimal == (plan->lower_bound == plan->run_count));
     REQUIRE(pfmx_plan_run(plan, plan->run_count, &run) == PFMX_E_ARGUMENT);
-    /* A request that fits as it is needs no second run. */
-    REQUIRE(plan->lower_bound <= 1 || !encode(job, job->events, job->request.count, &config));
+    /* A request that fits as it is needs no second run, unless groups keep markers apart. */
+    REQUIRE(plan->lower_bound <= 1 || (job->request.groups && has_markers(job)) ||
+            !encode(job, job->events, job->request.count, &config));
     for (size_t number = 0; number < plan->run_count; number++) {
         REQUIRE(pfmx_plan_run(plan, number, &run) == PFMX_OK && run.count > 0);
         REQUIRE(encode(job, run.events, run.count, &config));
@@ -90,11 +105,11 @@ static void check_runs(const struct job *job, const struct pfmx_plan *plan)
     }
 }
 
-/* Every event is counted somewhere, and a group's events in one run. */
+/* Every event is counted somewhere, a group's events in one run, and a CHAIN behind its event. */
 static void check_places(const struct job *job, const struct pfmx_plan *plan)
 {
     const uint32_t *groups = job->request.groups;
-    size_t number, position, previous = 0;
+    size_t number, position, previous = 0, before = 0;
     struct pfmx_run run;
 
     for (size_t i = job->request.always_count; i < job->request.count; i++, previous = number) {
@@ -103,6 +118,9 @@ static void check_places(const struct job *job, const struct pfmx_plan *plan)
         REQUIRE(encode_alike(job, &job->events[i], &run.events[position]));
         if (groups && i > job->request.always_count && groups[i] && groups[i] == groups[i - 1])
             REQUIRE(number == previous);
+        if (is_chain(job->pmu, &job->events[i]))
+            REQUIRE(number == previous && position == before + 1);
+        before = position;
     }
 }
 
@@ -116,7 +134,7 @@ static void check_refusal(const struct job *job, const struct pfmx_plan_error *e
         REQUIRE(error->culprits[i] < job->request.count);
         culprits[i] = job->events[error->culprits[i]];
     }
-    if (error->error.status == PFMX_E_NO_ASSIGNMENT)
+    if (error->error.status == PFMX_E_NO_ASSIGNMENT || error->error.status == PFMX_E_COMPANION)
         REQUIRE(!encode(job, culprits, error->culprit_count, &config));
 }
 
