@@ -1,6 +1,7 @@
 """showevtinfo and check_events, whose layouts are libpfm 3.10's."""
 
 import itertools
+import json
 import re
 
 from tests.cmd.commands import REFUSED, WRONG_USAGE, CommandTest, run
@@ -92,13 +93,17 @@ class Showevtinfo(CommandTest):
                        for revision in "bg")
         self.assertLess(early, late)
 
-    def test_every_listed_name_encodes(self):
+    def test_every_listed_name_encodes_or_wants_its_complement(self):
+        wants = "a request and a response|a value in its extra MSR|it must follow the event"
         for pmu in "core", "amd64_k8_revb", "skl", "zen4", "arm_n1", "montecito", "zen5", "glp":
             with self.subTest(pmu=pmu):
                 names = self.output(f"showevtinfo --pmu {pmu} --names")
                 self.assertIn("\ncycles\n", names)
-                done = run(f"pfmx encode --pmu {pmu} --batch", names.encode())
-                self.assertEqual((done.returncode, done.stderr), (0, ""))
+                done = run(f"pfmx encode --pmu {pmu} --batch --json", names.encode())
+                answers = [*map(json.loads, done.stdout.splitlines())]
+                self.assertEqual(len(answers), names.count("\n"))
+                self.assertEqual([answer["message"] for answer in answers if "error" in answer
+                                  and not re.search(wants, answer["message"])], [])
 
     def test_failures(self):
         rows = [

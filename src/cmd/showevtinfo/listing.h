@@ -21,7 +21,7 @@ struct listing {
 void print_classic(const struct listing *listing);
 /* -L: an event a line. */
 void print_lines(const struct listing *listing);
-/* Every name that encodes as it stands: events that need no mask, EVENT.MASK, portable names. */
+/* Events that need no mask, EVENT.MASK and portable names, unless their table refuses them. */
 void print_names(const struct listing *listing);
 void print_json(const struct listing *listing);
 

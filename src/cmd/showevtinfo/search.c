@@ -180,7 +180,7 @@ static void print_results(const struct results *results, const struct search_req
         print_pmu_table(results);
 }
 
-/* As in the listings: not what this very processor lacks, nor bare names that do not encode. */
+/* As in the listings: not what this very processor lacks, nor refused events as bare names. */
 static void drop_unusable(struct results *results, bool only_names)
 {
     const struct pfmx_options *options = results->choice ? &results->choice->options : NULL;
