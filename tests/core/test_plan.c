@@ -551,8 +551,6 @@ static bool try_companions(uint64_t *seed, const struct companion_pool *pool)
     return true;
 }
 
-#define LATENCY "MEM_TRANS_RETIRED.LOAD_LATENCY_GT_"
-
 static void companions_equal_brute_force(void **state)
 {
     static const struct companion_pool pools[] = {
@@ -563,13 +561,15 @@ static void companions_equal_brute_force(void **state)
             "r5,CHAIN", "r5:k,CHAIN" } },
         { "spr",
           false,
-          { "", "cycles", "r8203", LATENCY "4" },
-          { LATENCY "4", LATENCY "8", LATENCY "8:k", "r8203", "r8203:k", "r8203:c=1", "r8803",
+          { "", "cycles", "r8203", "MEM_TRANS_RETIRED.LOAD_LATENCY_GT_4" },
+          { "MEM_TRANS_RETIRED.LOAD_LATENCY_GT_4", "MEM_TRANS_RETIRED.LOAD_LATENCY_GT_8",
+            "MEM_TRANS_RETIRED.LOAD_LATENCY_GT_8:k", "r8203", "r8203:k", "r8203:c=1", "r8803",
             "cycles", "instructions", "branches", "FRONTEND_RETIRED.DSB_MISS", "L2_RQSTS.MISS" } },
         { "spr",
           false,
-          { "", "cycles", "r8203", LATENCY "4" },
-          { LATENCY "4", "r8203", "r8203:k", "r8203:uk", "cycles", "instructions" } },
+          { "", "cycles", "r8203", "MEM_TRANS_RETIRED.LOAD_LATENCY_GT_4" },
+          { "MEM_TRANS_RETIRED.LOAD_LATENCY_GT_4", "r8203", "r8203:k", "r8203:uk", "cycles",
+            "instructions" } },
         { "netburst",
           false,
           { "", "", "uops_type:TAGLOADS", "instr_retired:NBOGUSNTAG" },
@@ -648,8 +648,11 @@ static void bounds_know_the_hardware_rules(void **state)
         /* Each frontend event is taken alone, and then four general counters serve the rest. */
         { "skl", "cycles", { { "FRONTEND_RETIRED.DSB_MISS", 70 }, { "L2_RQSTS.MISS", 81 } }, 91 },
         /* Load latency and its helper leave no general counter to others. */
-        { "spr", "cycles", { { LATENCY "4", 110 }, { "L2_RQSTS.MISS", 40 } }, 120 },
-        { "spr", "r8203", { { LATENCY "4", 110 } }, 110 },
+        { "spr",
+          "cycles",
+          { { "MEM_TRANS_RETIRED.LOAD_LATENCY_GT_4", 110 }, { "L2_RQSTS.MISS", 40 } },
+          120 },
+        { "spr", "r8203", { { "MEM_TRANS_RETIRED.LOAD_LATENCY_GT_4", 110 } }, 110 },
         /* Events with one offcore value share an MSR. */
         { "skl", NULL, { { "OFFCORE_RESPONSE.DEMAND_RFO.ANY_RESPONSE", 120 } }, 30 },
         /* Counter 2 alone takes the first. */
