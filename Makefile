@@ -25,7 +25,9 @@ LINK = $(CC) $(CFLAGS) $(LDFLAGS)
 quote = '$(subst ','\'',$(1))'
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
-ENGINE_OBJECTS := $(call objects,$(sort $(wildcard src/core/*.c src/family/*.c))) \
+# The engine and the tools on it are freestanding.
+ENGINE := base solver family core plan decode find export
+ENGINE_OBJECTS := $(call objects,$(sort $(wildcard $(ENGINE:%=src/%/*.c)))) \
 	$(BUILD)/obj/tables.o
 LIB_OBJECTS := $(ENGINE_OBJECTS) $(call objects,$(sort $(wildcard src/host/*.c src/classic/*.c \
 	$(if $(filter yes,$(PERFMON2)),src/os/perfmon2/*.c) \

@@ -24,7 +24,7 @@ def chosen_pmus(pmus: list[Pmu], names: str) -> list[Pmu]:
 def generate(events: Path, names: str, with_descriptions: bool) -> dict[str, str]:
     catalog = Catalog(events)
     pmus = chosen_pmus(catalog.pmus, names)
-    emitter = Emitter(with_descriptions)
+    emitter = Emitter(catalog.modifiers, with_descriptions)
     for pmu in pmus:
         emitter.add_pmu(pmu)
     used = sorted({pmu.glossary for pmu in pmus})

@@ -8,10 +8,11 @@ from pathlib import Path
 from gen.events import Entry
 from gen.glossary import MAX_LENGTH, Glossary
 from gen.listing import Listed, list_events
+from gen.modifiers import Modifier, load_modifiers
 from gen.pmu import PMU_NAME, Pmu
 from gen.source import Section, TableError, table_files
 
-NOT_MODELS = ("families", "glossary", "corrections")
+NOT_MODELS = ("families", "glossary", "corrections", "syntax")
 
 
 class Catalog:
@@ -33,6 +34,10 @@ class Catalog:
         if path not in self.files:
             self.files[path] = Section.load(path)
         return self.files[path]
+
+    @cached_property
+    def modifiers(self) -> list[Modifier]:
+        return load_modifiers(self.file(self.folder / "syntax" / "modifiers.toml"))
 
     def with_family(self, file: Section, above: tuple[Path, ...] = ()) -> Section:
         """A file, laid over the family that it names and over that one's own."""
@@ -69,7 +74,7 @@ class Catalog:
         file = self.file(self.paths[model])
         section, listing = self.with_family(file), self.listing(file)
         variants = [section.under(variant) for variant in file.rows("variant")]
-        return [Pmu(model, variant, listing) for variant in variants or [section]]
+        return [Pmu(model, variant, listing, self.modifiers) for variant in variants or [section]]
 
     def glossary(self, name: str) -> Glossary:
         if name not in self.glossaries:

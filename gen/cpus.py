@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from gen.source import Section
+from gen.vocabulary import VENDORS
 
-VENDORS = ("intel", "amd", "arm", "ia64", "hygon")
 KEYS = """vendor family models steppings rank core_type native_model fallback sole_counters
     force_abort_counters lacks_second_ioq""".split()
 

@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import reduce
-from operator import or_
 
 from gen.hardware import Hardware
 from gen.layout import Layout
-from gen.routes import Route
+from gen.routes import Placement, reach
 from gen.source import Section, members
 
 # Keys that are flags of the same name, by engine.
@@ -45,11 +43,10 @@ class Definition:
     counters: int
     flags: frozenset[str]
     code: int
-    routes: tuple[Route, ...]
+    placements: tuple[Placement, ...]
     cpuid_mask: int
     defaulted: int
     closed: int
-    traits: frozenset[str]
     choice: str
     gives: int
     wants: int
@@ -80,17 +77,17 @@ class Definer:
             raise keys.fault("ibs", "the unit's register has no layout")
         return control.layout, control.constant
 
-    def routes(self, keys: Section) -> tuple[Route, ...]:
-        routes: tuple[Route, ...] = ()
+    def placements(self, keys: Section) -> tuple[Placement, ...]:
+        placements: tuple[Placement, ...] = ()
         if "route" in keys:
-            routes = self.hardware.patterns[keys.choice("route", self.hardware.patterns)].routes
+            placements = self.hardware.routes[keys.choice("route", self.hardware.routes)].placements
         if "via" in keys:
-            routes = tuple(route for route in routes if route.pmc == keys.number("via", 6))
-            if not routes:
+            placements = tuple(p for p in placements if p.pmc == keys.number("via", 6))
+            if not placements:
                 raise keys.fault("via", "the event's route has no such PMC")
         if keys.flag("taken_alone"):
-            return self.hardware.taken_alone(routes, keys.flag("load_latency"))
-        return routes
+            return self.hardware.taken_alone(placements, keys.flag("load_latency"))
+        return placements
 
     def classic_code(self, keys: Section, own: Section, select: int, is_mask: bool) -> int:
         if "classic_code" in own:
@@ -125,8 +122,8 @@ class Definer:
             flags.add("iear" if keys.choice("ear", ("instruction", "data")) != "data" else "dear")
         if "firmware" in keys:
             flags.add("firmware")
-        pattern = self.hardware.patterns.get(keys.text("route", default=""))
-        if pattern:
+        route = self.hardware.routes.get(keys.text("route", default=""))
+        if route:
             flags.add("in_set")
         details = {
             "umask": keys.number("ear_umask" if "ear" in keys else "umask", 8, 0),
@@ -134,7 +131,7 @@ class Definer:
             "channel": keys.number("channel", 2, 0),
             "ear_mode": EAR_MODES.index(keys.choice("ear_mode", EAR_MODES, "cache")),
             "thread_type": THREAD_TYPES.index(keys.choice("thread_type", THREAD_TYPES, "active")),
-            "group": pattern.group if pattern else 0,
+            "group": route.group if route else 0,
             "set": keys.number("set", 5, 0),
             "firmware": FIRMWARE_EVENTS.index(keys.choice("firmware", FIRMWARE_EVENTS, "cycles")),
         }
@@ -165,9 +162,9 @@ class Definer:
         if mask:
             select |= layout.pack(event) & ~layout.bits("code")
         flags = {name for name in FLAGS[hardware.engine] if name in keys and keys.flag(name)}
-        routes = self.routes(keys)
+        placements = self.placements(keys)
         counters = keys.bit_set("counters", hardware.counters, hardware.general_max)
-        counters &= reduce(or_, (route.counters for route in routes), 0) if routes else counters
+        counters &= reach(placements)
         rules = [rule for rule in hardware.code_rules if rule.listed_too and rule.covers(select)]
         if not counters & hardware.general_max:
             rules = []
@@ -182,19 +179,25 @@ class Definer:
             select = select & ~(hardware.code_bits | hardware.umask_bits) | pseudo
         details = self.details(keys, counters, flags)
         extra = hardware.extra.pack(keys) if hardware.extra else keys.number("extra", 64, 0)
-        for route in routes:
-            if extra & ~route.valid:
-                raise keys.fault("extra", f"PMC {route.pmc} lacks {extra & ~route.valid:#x}")
+        for placement in placements:
+            if invalid := extra & ~placement.valid:
+                raise keys.fault("extra", f"PMC {placement.pmc} lacks {invalid:#x}")
         gaps = [hardware.gaps[name] for name in keys.choices("fills", hardware.gaps)]
         defaulted = sum(default for field, default in gaps if not select & field)
-        if "refused" in keys:
-            flags.add("unsupported")
+        derived = {
+            "unsupported": "refused" in keys,
+            "alone": keys.flag("alone"),
+            "wanting": self.markers(keys, "wants") != 0,
+            "with_extra": any(placement.claim == "shared" for placement in placements),
+        }
+        flags |= {name for name, holds in derived.items() if holds}
+        if "twins_by_encoding" in hardware.rules:
+            counters |= hardware.twin_counters(select | defaulted)
         linux_refusal = "".join(rule.linux_refusal for rule in rules)
         return Definition(
             select=select | defaulted,
             defaulted=defaulted,
             closed=sum(field for field, _ in gaps if select & field),
-            traits=frozenset(["alone"] if keys.flag("alone") else []),
             choice=keys.text("choice", default=""),
             gives=self.markers(keys, "gives"),
             wants=self.markers(keys, "wants"),
@@ -205,7 +208,7 @@ class Definer:
             counters=counters,
             flags=frozenset(flags | marks),
             code=code,
-            routes=routes,
+            placements=placements,
             cpuid_mask=1 << keys.number("cpuid_bit", 3) if "cpuid_bit" in keys else 0,
             details=details,
         )

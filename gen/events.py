@@ -10,10 +10,11 @@ from gen.hashing import index_key
 from gen.joins import mark_flags, mark_kin, qualify
 from gen.listing import Listed
 from gen.source import Section
+from gen.vocabulary import LIMITS
 
 WORD = r"[A-Za-z0-9_]+"
-# src/core/table.h has the same limits on a name of several words.
-MASK_NAME = rf"{WORD}|[A-Za-z0-9_]{{3,}}([.=]{WORD}){{1,2}}"
+FIRST_WORD = rf"[A-Za-z0-9_]{{{LIMITS['MIN_FIRST_WORD']},}}"
+MASK_NAME = rf"{WORD}|{FIRST_WORD}([.=]{WORD}){{1,{LIMITS['MAX_MASK_WORDS'] - 1}}}"
 MAX_NAME = 255
 SELECTION_KEYS = {"name", "only", "counts_on"}
 EVENT_KEYS = {"exclusive_masks", "bare"}
@@ -92,11 +93,11 @@ def add_traits(event: Event, listed: Listed, definer: Definer) -> None:
     codes = {definition.select & hardware.code_bits for definition in definitions}
     special = any(definition.flags & {"uncore", "ibs"} for definition in definitions)
     special |= bool(hardware.pseudo_code(event.definition.counters))
-    special |= "vendor_masks" not in hardware.rules and any(d.routes for d in definitions)
+    special |= "vendor_masks" not in hardware.rules and any(d.placements for d in definitions)
     if hardware.config_bits and hardware.umask_bits and len(codes) == 1 and not special:
         event.traits.append("one_code")
     alike = {
-        (d.select, d.counters, d.routes, d.details, d.flags - {"deprecated", "part"})
+        (d.select, d.counters, d.placements, d.details, d.flags - {"deprecated", "part", "union_of_flags"})
         for d in definitions[1:]
     }
     if len(alike) == 1:

@@ -6,25 +6,13 @@ from dataclasses import dataclass
 
 from gen.code_rules import load_code_rules
 from gen.layout import ALL_BITS, load_layouts
-from gen.registers import NONE, load_registers, wire_counters
-from gen.routes import ALL_COUNTERS, Route, load_patterns, taken_alone
-from gen.source import Section, members
+from gen.modifiers import LEVEL_COUNT, Modifier, load_settings
+from gen.registers import NONE, SPACES, load_registers, wire_counters
+from gen.routes import ALL_COUNTERS, Placement, load_routes, pairs, taken_alone
+from gen.source import Section, TableError, members
+from gen.vocabulary import ENGINES, LIMITS, ROLES, RULES
 
-ENGINES = ("intel", "netburst", "amd", "itanium", "arm")
-
-# In the order of enum pfmx_modifier; the first five are the levels.
-MODIFIERS = ["k", "plm1", "plm2", "u", "h", "c", "i", "e", "t", "intx", "intxcp", "eq", "occ"]
-MODIFIERS += ["thres", "ism", "mg", "mh", "ldlat", "precise", "noqual"]
-LEVELS = MODIFIERS[:5]
-NOT_IN_CONFIG = [*LEVELS, "occ", "mg", "mh"]
-
-RULES = """vendor_masks twins_by_encoding shared_enable cmask_combines_masks pebs_keeps_interrupt
-    pebs_unfiltered latency_enable_bit optional_latency absent_events_vanish ibs_counts_uops
-    dear_stops_trace matcher2_needs_retired matchers_bar_channels fetch_kinds
-    pasted_selects kernel_at_el2""".split()
-ROLES = """pebs_enable lbr_select ibs_fetch ibs_op replay_enable replay_matrix iear dear
-    branch_trace ipear matcher1 matcher1_value matcher2 matcher2_value matcher_control
-    code_control data_control""".split()
+MAX_CLAIMED_PMCS = LIMITS["MAX_LEDGER_CLAIMS"]
 UNITS = """lbr ibs_fetch ibs_op system_wide iear dear branch_trace ipear matcher1 matcher2
     matcher_control code_ranges data_ranges""".split()
 
@@ -32,7 +20,7 @@ KEYS = """engine general general_smt_off general_max fixed fixed_max first_fixed
     ibs_counters counter_width pmcs pmds pmc pmd layout twins classic_alt v6_addresses select_base
     perf modifiers modifier_fields rules units roles route enable pebs_counters has_pdist
     request_bits merge_select any_thread_codes fine_page gap fixed_smt_off pdist_counters
-    paired_bits latency_helper by_code marker family_rules""".split()
+    paired_bits latency_helper by_code marker family_rules modifier_least space output_order""".split()
 
 
 @dataclass(frozen=True)
@@ -63,7 +51,7 @@ def load_enable(row: Section) -> Enable:
 
 
 class Hardware:
-    def __init__(self, pmu: Section) -> None:
+    def __init__(self, pmu: Section, modifiers: list[Modifier]) -> None:
         self.engine = pmu.choice("engine", ENGINES)
         self.layouts = load_layouts(pmu.table("layout"))
         if "select" not in self.layouts:
@@ -73,12 +61,14 @@ class Hardware:
         self.pmcs = load_registers(pmu, "pmc", self.layouts)
         self.pmds = load_registers(pmu, "pmd", self.layouts)
         self.load_counters(pmu)
-        self.load_modifiers(pmu)
         self.rules = pmu.choices("family_rules", RULES) + pmu.choices("rules", RULES)
         self.units = pmu.choices("units", UNITS)
         self.roles = self.load_roles(pmu.table("roles"))
         implemented = sum(1 << number for number in self.pmcs)
-        self.patterns = load_patterns(pmu.table("route"), implemented, self.extra)
+        self.routes = load_routes(pmu.table("route"), implemented, self.extra)
+        self.claimed_pmcs = self.load_output_order(pmu)
+        self.space = pmu.choice("space", SPACES)
+        self.load_modifiers(pmu, modifiers)
         # In the order of writing, so a family's come first. A later row replaces one of its name.
         layers = [Section([layer]) for layer in pmu.layers]
         enables = [load_enable(row) for layer in layers for row in layer.rows("enable")]
@@ -117,20 +107,34 @@ class Hardware:
         self.counter_width = pmu.number("counter_width", 7)
         wire_counters(pmu, self.counters, self.pmcs, self.pmds)
 
-    def load_modifiers(self, pmu: Section) -> None:
-        fields = pmu.table("modifier_fields")
-        fields.allow(MODIFIERS)
-        self.modifiers = pmu.choices("modifiers", MODIFIERS)
-        self.modifier_bits = {
-            name: self.select.bits(fields.choice(name, self.select.fields))
-            for name in self.modifiers
-            if name in fields
-        }
+    def load_modifiers(self, pmu: Section, modifiers: list[Modifier]) -> None:
+        terms = {route.term for route in self.routes.values()} - {"none"}
+        self.settings = load_settings(pmu, modifiers, self.select, terms)
+        bits = {m.key: self.settings[m.names[0]].bits for m in modifiers if m.names[0] in self.settings}
+        self.levels = sum(1 << n for n, m in enumerate(modifiers[:LEVEL_COUNT]) if bits.get(m.key))
         self.select_base = self.select.pack_all(pmu.table("select_base"))
+        self.user_select = self.select_base ^ bits.get("user", 0)
+        self.any_thread_bit = bits.get("any_thread", 0)
+        self.svm_bits = bits.get("guest", 0) | bits.get("host", 0)
         self.code_bits = self.select.bits("code")
         self.umask_bits = self.select.bits("umask")
-        filters = sum(b for name, b in self.modifier_bits.items() if name not in NOT_IN_CONFIG)
+        filters = sum(bits.get(m.key, 0) for m in modifiers if m.in_config)
         self.config_bits = self.code_bits | self.umask_bits | filters if pmu.flag("perf") else 0
+
+    def load_output_order(self, pmu: Section) -> list[int]:
+        """The PMCs that only claims program: those with a role, and the routes' shared ones."""
+        placements = [p for route in self.routes.values() for p in route.placements]
+        shared = sorted({p.pmc for p in placements if p.claim == "shared"})
+        claimed = list(dict.fromkeys([*self.roles.values(), *shared]))
+        if len(claimed) > MAX_CLAIMED_PMCS:
+            raise pmu.fault("roles", f"with the routes, names over {MAX_CLAIMED_PMCS} registers")
+        order = [n for first, last in pmu.ranges("output_order", "") for n in range(first, last + 1)]
+        return sorted(claimed, key=lambda pmc: order.index(pmc) if pmc in order else len(order))
+
+    def twin_counters(self, select: int) -> int:
+        """The fixed counters that count just what this select does."""
+        config = select & ~self.any_thread_bit
+        return sum(1 << n for n in members(self.fixed_smt_off) if 0 < self.pmds[n].twin == config)
 
     def load_gaps(self, gaps: Section) -> dict[str, tuple[int, int]]:
         """Parts of the unit mask that have a default, and that default, as bits of the select."""
@@ -160,19 +164,19 @@ class Hardware:
         limits = (r.counters for r in self.code_rules if r.covers(config))
         return next((n for n in limits if n != ALL_COUNTERS), ALL_COUNTERS) & self.general_max
 
-    def taken_alone(self, routes: tuple[Route, ...], load_latency: bool) -> tuple[Route, ...]:
+    def taken_alone(self, own: tuple[Placement, ...], load_latency: bool) -> tuple[Placement, ...]:
         """Load latency leaves one counter to its helper, which is always in the set."""
         if not (load_latency and self.latency_helper):
-            return taken_alone(routes, self.general_max)
+            return taken_alone(own, self.general_max)
         spared = members(self.limit_of(self.latency_helper))
-        return sum((taken_alone(routes, self.general_max & ~(1 << n)) for n in spared), ())
+        alone = [p for n in spared for p in taken_alone(own, self.general_max & ~(1 << n))]
+        if len(alone) > LIMITS["MAX_PLACEMENTS"]:
+            raise TableError("latency_helper: load latency has too many placements beside it")
+        return tuple(alone)
 
-    def chain_routes(self) -> tuple[Route, ...]:
-        """An event that is chained takes an even counter, and its CHAIN the next."""
-        if not any("chain" in rule.flags for rule in self.code_rules):
-            return ()
-        odd = [n for n in members(self.general_max) if n % 2]
-        return tuple(Route(counters=1 << n - 1, blocks=1 << n) for n in odd)
+    def pairs(self) -> tuple[Placement, ...]:
+        """Those of an event that a CHAIN follows."""
+        return pairs(self.general_max) if any("chain" in r.flags for r in self.code_rules) else ()
 
     def load_roles(self, roles: Section) -> dict[str, int]:
         roles.allow(ROLES)

@@ -14,8 +14,8 @@ from gen.source import Section
 SUMMARY = re.compile("ALL|ANY|ALL_BRANCHES.*", re.IGNORECASE)
 
 
-def with_trait(definition: Definition, trait: str) -> Definition:
-    return replace(definition, traits=definition.traits | {trait})
+def with_flag(definition: Definition, flag: str) -> Definition:
+    return replace(definition, flags=definition.flags | {flag})
 
 
 def mark_flags(masks: list[tuple[str, Definition]], hardware: Hardware) -> list[Definition]:
@@ -27,7 +27,7 @@ def mark_flags(masks: list[tuple[str, Definition]], hardware: Hardware) -> list[
         if is_bit and "hidden" not in d.flags and not SUMMARY.fullmatch(name):
             flags[d.select & ~umask, d.extra] |= d.select & umask
     return [
-        with_trait(d, "flag")
+        with_flag(d, "union_of_flags")
         if d.select & umask and not d.select & umask & ~flags[d.select & ~umask, d.extra]
         else d
         for _, d in masks
@@ -40,10 +40,10 @@ def qualify(masks: list[Definition], row: Section, hardware: Hardware) -> list[D
     bits, default = (hardware.select.pack_one(row, key, "umask") for key in ("bits", "default"))
     rest = hardware.umask_bits & ~bits
     return [
-        replace(with_trait(d, "flag"), closed=rest)
+        replace(with_flag(d, "union_of_flags"), closed=rest)
         if d.select & rest
         else replace(
-            with_trait(d, "flag"), select=d.select | default, defaulted=default, choice="qualifier"
+            with_flag(d, "union_of_flags"), select=d.select | default, defaulted=default, choice="qualifier"
         )
         for d in masks
     ]
@@ -65,7 +65,7 @@ def mark_kin(entries: list[Definition], hardware: Hardware) -> list[Definition]:
         )
 
     return [
-        with_trait(d, "has_kin")
+        with_flag(d, "near_another")
         if hardware.config_bits and any(can_become(d, k) for k in kin[d.select & code].values())
         else d
         for d in entries

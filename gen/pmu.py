@@ -10,22 +10,26 @@ from gen.cpus import load_cpus
 from gen.definition import Definer
 from gen.events import Event, Variant, load_events
 from gen.listing import Listed
-from gen.routes import Pattern, Route
+from gen.modifiers import Modifier
+from gen.registers import NONE
+from gen.routes import Placement, Route
 from gen.source import Section
+from gen.vocabulary import PARAMS
 
+RAW_TYPE = 4
+RAW_FOLDERS = ("cpu", "cpu_core")
 PMU_NAME = r"[a-z0-9_-]+"
 KEYS = """family extends title aliases linux_names source import imported glossary base without
     vendor cpus classic variant name tag keeps_indexes defaults masks event value_masks portable
-    also qualifiers""".split()
-PARAMS = "none i386_p6 coreduo core intel_atom nhm gen_ia32 amd64 ita ita2 mont".split()
+    also qualifiers any_folder folder""".split()
 
 
 @dataclass(frozen=True)
 class Numbered:
-    """The routes of an event that is given by its code."""
+    """The placements of an event that is given by its code."""
 
     code: int
-    routes: tuple[Route, ...]
+    placements: tuple[Placement, ...]
     term: str
 
 
@@ -45,7 +49,9 @@ class Classic:
 
 
 class Pmu:
-    def __init__(self, model: str, section: Section, listing: dict[str, Listed]) -> None:
+    def __init__(
+        self, model: str, section: Section, listing: dict[str, Listed], modifiers: list[Modifier]
+    ) -> None:
         section.allow([*KEYS, *hardware.KEYS])
         self.model = model
         self.section = section
@@ -56,10 +62,12 @@ class Pmu:
             if not re.fullmatch(PMU_NAME, alias):
                 raise section.fault("aliases", f"{alias!r} does not match {PMU_NAME}")
         self.linux_names = section.list_of("linux_names", str)
+        self.any_folder = section.text("any_folder", default="")
+        self.folder = section.text("folder", default="".join(self.linux_names[:1]))
         version = section.table("imported").text("version", default="")
         self.source = ", ".join(filter(None, [section.text("source"), version]))
         self.glossary = section.text("glossary", PMU_NAME)
-        self.hardware = hardware.Hardware(section)
+        self.hardware = hardware.Hardware(section, modifiers)
         self.classic = Classic(section.table("classic"), self.title, self.hardware.counter_width)
         self.cpus = load_cpus(section)
         variant = Variant(
@@ -70,7 +78,7 @@ class Pmu:
         definer = Definer(self.hardware, self.classic.packed_codes)
         self.events = load_events(listing, section, definer, variant)
         self.portable = self.load_portable()
-        self.numbered = [row for p in self.hardware.patterns.values() for row in self.number(p)]
+        self.numbered = [row for r in self.hardware.routes.values() for row in self.number(r)]
 
     def find(self, name: str) -> Event | None:
         return next((e for e in self.events if e.name == name and not e.hidden), None)
@@ -90,22 +98,25 @@ class Pmu:
                 portable[name] = portable[also.text(name)]
         return portable
 
-    def number(self, pattern: Pattern) -> list[Numbered]:
+    def number(self, route: Route) -> list[Numbered]:
         """A code prefers its own MSR. It may move to another that takes its value."""
-        pmcs = {route.pmc for route in pattern.routes if route.claim == "shared"}
+        pmcs = {p.pmc for p in route.placements if p.claim == "shared"}
         users = [
-            entry.definition
+            mask.definition
             for event in self.events
-            for entry in event.masks
-            if any(
-                route.claim == "shared" and route.pmc in pmcs for route in entry.definition.routes
-            )
+            for mask in event.masks
+            if any(p.claim == "shared" and p.pmc in pmcs for p in mask.definition.placements)
         ]
-        choices = {code: pattern.routes for code in pattern.codes}
-        for own in pattern.routes:
+        choices = {code: route.placements for code in route.codes}
+        for own in route.placements:
             if own.code:
-                choices[own.code] = (own, *(route for route in pattern.routes if route != own))
+                choices[own.code] = (own, *(p for p in route.placements if p != own))
         if users and all("taken_alone" in user.flags for user in users):
             alone = self.hardware.taken_alone
-            choices = {code: alone(own, pattern.load_latency) for code, own in choices.items()}
-        return [Numbered(code, routes, pattern.term) for code, routes in choices.items()]
+            choices = {code: alone(own, route.load_latency) for code, own in choices.items()}
+        return [Numbered(code, own, route.term) for code, own in choices.items()]
+
+    @property
+    def perf_type(self) -> int:
+        """Linux gives PERF_TYPE_RAW to a lone core PMU and to a hybrid's P-cores."""
+        return RAW_TYPE if self.folder in ("", *RAW_FOLDERS) else NONE

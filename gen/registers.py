@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from gen.layout import ALL_BITS, Layout
+from gen.layout import ALL_BITS, Layout, load_layouts
 from gen.source import Section, members, parse_set
 
 NONE = 0xFFFFFFFF
 SAME_AS_ADDRESS = 0xFFFFFFFE
+SPACES = ("none", "msr", "system")
 ALL_PMCS = (1 << 128) - 1
 COMMON_KEYS = ["numbers", "name", "names", "address", "addresses", "stride", "address_v6"]
 COMMON_KEYS += ["stride_v6", "classic_alt", "verbose", "verbose_alone", "layout"]
@@ -32,6 +33,7 @@ class Register:
     twin: int = 0
     pseudo: int = 0
     control: int = 0
+    own_bits: tuple[tuple[str, int], ...] = ()
 
 
 def compile_template(bank: Section, key: str, layout: Layout | None) -> str:
@@ -112,6 +114,27 @@ def load_registers(pmu: Section, kind: str, layouts: dict[str, Layout]) -> dict[
     return registers
 
 
+def assign_own_bits(pmu: Section, counters: int, pmds: dict[int, Register]) -> None:
+    """In a register that Intel's counters share, bit i of each field belongs to counter i."""
+    layouts = load_layouts(pmu.table("layout"))
+    if not {"fixed_control", "pebs_enable"} <= layouts.keys():
+        return
+    first_fixed = pmu.number("first_fixed", 5)
+    control, pebs = layouts["fixed_control"], layouts["pebs_enable"]
+    for counter in members(counters):
+        place = counter - first_fixed if counter >= first_fixed else counter
+        fields = {"pebs_bit": pebs.bits("sampled"), "latency_bit": pebs.bits("fixed_or_latency")}
+        if counter >= first_fixed:
+            names = {"kernel_bit": "os", "user_bit": "usr", "any_bit": "any", "interrupt_bit": "int"}
+            fields = {member: control.bits(name) for member, name in names.items()}
+            fields["pebs_bit"] = pebs.bits("fixed_or_latency")
+            if not pmds[counter].pseudo:
+                continue
+        if any(place >= bits.bit_count() for bits in fields.values()):
+            raise pmu.fault("layout", f"has no bits for counter {counter}")
+        pmds[counter].own_bits = tuple((k, members(bits)[place]) for k, bits in fields.items())
+
+
 def wire_counters(
     pmu: Section, counters: int, pmcs: dict[int, Register], pmds: dict[int, Register]
 ) -> None:
@@ -125,6 +148,7 @@ def wire_counters(
     for number, pmc in pmcs.items():
         if pmc.pmds & counters:
             pmc.pmds = sum(1 << n for n in members(counters) if pmds[n].control == number)
+    assign_own_bits(pmu, counters, pmds)
     twins = pmu.table("twins")
     twins.allow(str(counter) for counter in members(counters))
     for key in twins.keys():

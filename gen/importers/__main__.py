@@ -35,7 +35,7 @@ def import_tables(catalog: Catalog, vendor: str, root: Path, wanted: list[str]) 
         if wanted and model not in wanted and header.values.get("base") not in wanted:
             continue
         section = catalog.with_family(header)
-        hardware = Hardware(section)
+        hardware = Hardware(section, catalog.modifiers)
         try:
             imported = READERS[vendor](root, section, hardware)
         except (AttributeError, KeyError, TypeError, ValueError) as error:

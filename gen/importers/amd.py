@@ -11,7 +11,7 @@ from gen.source import Section
 
 def read(root: Path, model: Section, hardware: Hardware) -> Imported:
     settings = model.table("import")
-    merged_codes = hardware.patterns["merge"].codes
+    merged_codes = hardware.routes["merge"].codes
     imported = Imported()
     for path in (root / name for name in settings.list_of("files", str)):
         for entry in by_name(read_json(path), "EventName"):

@@ -26,8 +26,8 @@ class Reader:
         # What each code claims: its pattern, and its MSR among the pattern's.
         self.claims = {
             code: (name, route)
-            for name, pattern in hardware.patterns.items()
-            for route in pattern.routes
+            for name, pattern in hardware.routes.items()
+            for route in pattern.placements
             for code in ([route.code] if route.code else pattern.codes)
         }
 
@@ -65,12 +65,12 @@ class Reader:
                 raise ValueError(f"no [route] has the code {code:#06x}")
             return
         name = self.claims[code][0]
-        pattern = self.hardware.patterns[name]
-        routes = [r for r in pattern.routes if self.hardware.pmcs[r.pmc].addresses[0] in msrs]
+        pattern = self.hardware.routes[name]
+        routes = [r for r in pattern.placements if self.hardware.pmcs[r.pmc].addresses[0] in msrs]
         keys.update(route=name, extra=number(entry["MSRValue"]), load_latency=pattern.load_latency)
-        if len(routes) != len(msrs) or 1 < len(routes) < len(pattern.routes):
+        if len(routes) != len(msrs) or 1 < len(routes) < len(pattern.placements):
             raise ValueError(f"[route.{name}] does not have the MSRs {entry['MSRIndex']}")
-        if len(routes) == 1 < len(pattern.routes):
+        if len(routes) == 1 < len(pattern.placements):
             keys.update(via=routes[0].pmc, code=routes[0].code & 0xFF, umask=routes[0].code >> 8)
 
     def add_pebs(self, entry: Entry, keys: Keys, counters: int) -> None:
@@ -119,7 +119,7 @@ def add_matrix(imported: Imported, path: Path, settings: Section, hardware: Hard
         counters &= parse_set(str(keys["counters"]))
     shared = {key: named[0][key] for key in ("code", "umask", "route")}
     shared |= {"counters": format_set(members(counters)), "part": True}
-    routes = hardware.patterns[str(shared["route"])].routes
+    routes = hardware.routes[str(shared["route"])].placements
     for entry in read_json(path)["Events"]:
         is_request = entry["MATRIX_RESPONSE"].lower() == "null"
         name = f"request={entry['MATRIX_REQUEST']}"

@@ -6,6 +6,9 @@
  * leaves its outputs unchanged, but for `error`. Every `options` and `error` may be NULL.
  *
  * A counter is known by its PMD number; in a set of counters, bit n stands for PMD n.
+ *
+ * The size and layout of every struct are fixed. Later releases give meanings to `reserved_words`,
+ * so in what you pass in they must be zero: start from a zeroed struct.
  */
 #ifndef PERFMON_PFMX_H
 #define PERFMON_PFMX_H
@@ -19,14 +22,18 @@ extern "C" {
 #endif
 #pragma GCC visibility push(default)
 
-#define PFMX_VERSION "0.1.0"
+#define PFMX_VERSION "0.2.0"
 
 #define PFMX_MAX_EVENTS      32    /* in one set */
 #define PFMX_MAX_MASKS       48    /* of one event */
-#define PFMX_MAX_REGISTERS   64    /* PMCs, or PMDs, that one set needs */
+#define PFMX_MAX_REGISTERS   128   /* PMCs, or PMDs, that one set needs */
+#define PFMX_MAX_GLOBALS     8     /* its enable registers, or its overflow registers */
 #define PFMX_MAX_TEXT        4096  /* bytes in an event list */
 #define PFMX_MAX_DESCRIPTION 256   /* a buffer of this size holds any description */
 #define PFMX_MAX_STACK       12288 /* bytes of stack that parsing or encoding may use */
+
+/* In place of a counter, a register's number or address, or perf's type: there is none. */
+#define PFMX_NONE 0xffffffffu
 
 /* The version of the library that is running, as PFMX_VERSION. */
 const char *pfmx_version(void);
@@ -61,6 +68,8 @@ struct pfmx_error {
      */
     uint32_t culprits;
     char message[1024];
+    uint32_t remedy; /* unless 0, where in `message` the cause ends and the advice starts */
+    uint32_t reserved_words[8];
 };
 
 /* A stable lower-case name, such as "no_assignment". */
@@ -95,6 +104,7 @@ enum pfmx_addresses {
 struct pfmx_firmware_event {
     unsigned code;
     uint32_t counters;
+    uint32_t reserved_words[1];
 };
 
 /* The processor to encode for. pfmx_detect fills this in for a real one. */
@@ -112,6 +122,7 @@ struct pfmx_target {
     struct pfmx_firmware_event firmware_events[2];
     unsigned counter_width; /* in bits; 0 for the model's own */
     unsigned kernel_el;     /* Arm: 2 if the kernel runs at EL2 (VHE); else 0 or 1 */
+    uint32_t reserved_words[8];
 };
 
 /* Hardware beside the counters. Asking for a unit that the PMU lacks is an error. */
@@ -147,12 +158,14 @@ enum pfmx_lbr_filter {
 struct pfmx_lbr {
     unsigned levels;
     unsigned suppress; /* enum pfmx_lbr_filter */
+    uint32_t reserved_words[2];
 };
 
 struct pfmx_ibs {
     uint32_t fetch_period, op_period; /* multiples of 16, below 2^20 */
     bool randomize_fetch;
     bool count_uops; /* the op period is in micro-ops, not cycles */
+    uint32_t reserved_words[3];
 };
 
 enum pfmx_ear_mode {
@@ -172,6 +185,7 @@ struct pfmx_ear {
     unsigned mode; /* enum pfmx_ear_mode */
     unsigned ism;  /* enum pfmx_instruction_set; 0 on Montecito */
     uint64_t umask;
+    uint32_t reserved_words[2];
 };
 
 /* The BTB or ETB, by the manuals' field names. A field that the model lacks must be 0. */
@@ -181,11 +195,13 @@ struct pfmx_branch_trace {
     unsigned tar, tac, bac; /* Itanium */
     unsigned ds;            /* Itanium 2 */
     unsigned brt;           /* 0: all; 1: IP-relative; 2: returns; 3: other indirect ones */
+    uint32_t reserved_words[2];
 };
 
 struct pfmx_ipear {
     unsigned levels;
     unsigned delay;
+    uint32_t reserved_words[2];
 };
 
 enum pfmx_slot {
@@ -200,6 +216,7 @@ struct pfmx_matcher {
     unsigned slots;       /* enum pfmx_slot */
     uint64_t match, mask; /* a set bit of mask is not compared */
     uint64_t raw;         /* ORed in as it is, for a caller with a ready register value */
+    uint32_t reserved_words[2];
 };
 
 #define PFMX_MAX_RANGES 4
@@ -215,12 +232,14 @@ enum pfmx_range_flag {
 struct pfmx_range {
     uint64_t start, end; /* end is the first address outside */
     unsigned levels;
+    uint32_t reserved_words[1];
 };
 
 struct pfmx_ranges {
     unsigned count;
     unsigned flags; /* enum pfmx_range_flag */
     struct pfmx_range ranges[PFMX_MAX_RANGES];
+    uint32_t reserved_words[2];
 };
 
 struct pfmx_options {
@@ -234,6 +253,7 @@ struct pfmx_options {
     struct pfmx_ipear ipear;
     struct pfmx_matcher matchers[2];
     struct pfmx_ranges code, data;
+    uint32_t reserved_words[8];
 };
 
 /* PMUs */
@@ -256,9 +276,9 @@ struct pfmx_pmu_info {
     uint32_t general, fixed; /* the target's counters; uncore ones count as general */
     unsigned first_fixed;    /* the PMD number of fixed counter 0 */
     unsigned counter_width;  /* in bits */
-    uint32_t modifiers;      /* bit n for each enum pfmx_modifier n that it takes */
     unsigned units;          /* enum pfmx_unit */
     bool classic;            /* libpfm 3.10 had a name for it */
+    uint32_t reserved_words[16];
 };
 
 enum pfmx_status pfmx_pmu_info(const struct pfmx_pmu *pmu, const struct pfmx_options *options,
@@ -285,6 +305,8 @@ struct pfmx_entry {
     uint64_t extra;      /* its value for an offcore, latency or frontend register, or 0 */
     const char *errata;  /* the vendor's numbers, such as "SKL057, SKL089", or "" */
     const char *refusal; /* why pfmx refuses to encode it, or "" */
+    uint64_t wide_code;  /* `code`, with the bits that do not fit there */
+    uint32_t reserved_words[16];
 };
 
 /* Describe one event, or one of its masks. PFMX_E_ARGUMENT past the last of either. */
@@ -301,47 +323,52 @@ size_t pfmx_describe(const struct pfmx_pmu *pmu, unsigned event, unsigned mask, 
 /* The portable names, such as "cycles", in turn; NULL after the last. *meaning is event text. */
 const char *pfmx_alias_at(const struct pfmx_pmu *pmu, size_t index, const char **meaning);
 
-/* The first five are in the order of enum pfmx_level. */
-enum pfmx_modifier {
-    PFMX_MOD_KERNEL,          /* k */
-    PFMX_MOD_RING1,           /* plm1 */
-    PFMX_MOD_RING2,           /* plm2 */
-    PFMX_MOD_USER,            /* u */
-    PFMX_MOD_HYPERVISOR,      /* h */
-    PFMX_MOD_CMASK,           /* c=N */
-    PFMX_MOD_INVERT,          /* i */
-    PFMX_MOD_EDGE,            /* e */
-    PFMX_MOD_ANY_THREAD,      /* t */
-    PFMX_MOD_IN_TX,           /* intx */
-    PFMX_MOD_IN_TX_CP,        /* intxcp */
-    PFMX_MOD_EQUAL,           /* eq */
-    PFMX_MOD_RESET_OCCUPANCY, /* occ */
-    PFMX_MOD_THRESHOLD,       /* thres=N */
-    PFMX_MOD_ISM,             /* ism=N */
-    PFMX_MOD_GUEST,           /* mg */
-    PFMX_MOD_HOST,            /* mh */
-    PFMX_MOD_LATENCY,         /* ldlat=N */
-    PFMX_MOD_PRECISE,         /* precise=N */
-    PFMX_MOD_NO_QUALCHECK,    /* noqual */
-    PFMX_MOD_COUNT
+/* Modifiers, and perf's terms */
+
+struct pfmx_modifier {
+    const char *name;     /* its canonical spelling, such as "c" */
+    const char *term;     /* its spelling between perf's slashes, such as "cmask"; or "" */
+    uint64_t least, most; /* a flag takes 0 and 1 */
+    char letter;          /* perf's, or 0 */
+    bool term_only;       /* it is written only between perf's slashes */
+    bool is_setting;      /* an event keeps its value; false for `event=`, `name=` and their like */
+    uint32_t reserved_words[7];
 };
 
-/* Its canonical spelling; NULL if there is no such modifier. */
-const char *pfmx_modifier_name(enum pfmx_modifier modifier);
+/* Those that a PMU takes, in turn. PFMX_E_ARGUMENT past the last. */
+enum pfmx_status pfmx_modifier_at(const struct pfmx_pmu *pmu, size_t index,
+                                  struct pfmx_modifier *modifier);
 
-/* In place of an event's index: the event is given by `config`. */
+/* Parsed events */
+
+/*
+ * A parsed event: a plain value that may be copied, but not stored for another release. It has a
+ * meaning only on the PMU that it was made for.
+ */
+struct pfmx_event {
+    uint64_t opaque[48];
+};
+
+/* In place of an event's index: the event is given by its code. */
 #define PFMX_BY_NUMBER 0xffffu
 
-/* A parsed event. It has a meaning only on the PMU that it was parsed for. */
-struct pfmx_event {
-    uint16_t index;
-    uint16_t mask_count;
-    uint32_t given;                  /* bit n is set if modifier n has a value */
-    uint64_t config, config1;        /* as in perf_event_attr; 0 unless given by number */
-    uint16_t values[PFMX_MOD_COUNT]; /* of the given modifiers */
-    uint16_t masks[PFMX_MAX_MASKS];
-    uint8_t config1_term; /* not 0 if the text gave config1, even as 0 */
-};
+/* Make an event with no modifiers from the indexes of pfmx_entry_at. */
+enum pfmx_status pfmx_event_make(const struct pfmx_pmu *pmu, unsigned index, const unsigned *masks,
+                                 size_t mask_count, struct pfmx_event *event);
+
+/* Its index, or PFMX_BY_NUMBER; and its masks in turn, then PFMX_NO_MASK. */
+unsigned pfmx_event_index(const struct pfmx_event *event);
+unsigned pfmx_event_mask(const struct pfmx_event *event, size_t position);
+
+/*
+ * Give a modifier a value, in place of any that it has. `name` is any of its spellings. Whether it
+ * suits the event is checked when that is encoded.
+ */
+enum pfmx_status pfmx_event_set(const struct pfmx_pmu *pmu, struct pfmx_event *event,
+                                const char *name, uint64_t value, struct pfmx_error *error);
+
+/* Whether the event was given that modifier. If so, *value gets its value, unless it is NULL. */
+bool pfmx_event_get(const struct pfmx_event *event, const char *name, uint64_t *value);
 
 /* Parse text such as "L2_RQSTS:MISS:u", and check that the PMU can count it. */
 enum pfmx_status pfmx_event_parse(const struct pfmx_pmu *pmu, const char *text,
@@ -355,25 +382,32 @@ size_t pfmx_event_format(const struct pfmx_pmu *pmu, const struct pfmx_event *ev
 size_t pfmx_event_name(const struct pfmx_pmu *pmu, const struct pfmx_event *event, char *buffer,
                        size_t size);
 
-/* The length of a list's first event: up to the end, or a comma that is not within "/.../". */
+/* The length of a list's first event: up to the end, or a comma or "}" outside "/.../". */
 size_t pfmx_event_length(const char *list);
 
 /* Encoding */
 
 /* The fields of Linux's perf_event_attr. All are 0 unless `valid`. */
 struct pfmx_perf {
-    uint64_t config, config1;
-    bool valid; /* false for uncore, IBS, NetBurst and Itanium events */
+    uint64_t config, config1, config2, config3;
+    uint64_t sample_period; /* 0 to count */
+    double scale;           /* what to multiply a count by */
+    const char *folder;     /* under /sys/bus/event_source/devices; NULL if firmware names it */
+    const char *refusal;    /* unless NULL, why Linux would not count the event rightly */
+    uint32_t type;          /* PFMX_NONE if it must be read from the folder */
+    bool valid;             /* false for uncore, IBS, NetBurst and Itanium events */
     bool exclude_user, exclude_kernel, exclude_hv, exclude_host, exclude_guest;
     uint8_t precise_ip;
-    const char *refusal; /* unless NULL, why Linux would not count the event rightly */
+    uint32_t reserved_words[7];
 };
 
 struct pfmx_encoding {
     struct pfmx_perf perf;
     uint32_t counters; /* where the event may count on this target, were all counters free */
-    unsigned counter;  /* where it was put; pfmx_event_resolve gives its first choice */
-    bool added;        /* pfmx supplied the event, because one of the others needs it */
+    /* Where it was put, or PFMX_NONE. pfmx_event_resolve gives its first choice. */
+    unsigned counter;
+    bool added; /* pfmx supplied the event, because one of the others needs it */
+    uint32_t reserved_words[3];
 };
 
 /* Encode one event without giving it a counter, as a kernel that does so itself needs. */
@@ -381,14 +415,27 @@ enum pfmx_status pfmx_event_resolve(const struct pfmx_pmu *pmu, const struct pfm
                                     const struct pfmx_options *options,
                                     struct pfmx_encoding *encoding, struct pfmx_error *error);
 
-/* Arm's system registers have names only, and global enable registers no number. */
-#define PFMX_NONE 0xffffffffu
+/* What a register's address means. */
+enum pfmx_space {
+    PFMX_SPACE_NONE,   /* it has a name only, as Arm's system registers do */
+    PFMX_SPACE_MSR,    /* x86 */
+    PFMX_SPACE_SYSTEM, /* an index for another architecture's move-to-register instruction */
+    PFMX_SPACE_PCI,
+    PFMX_SPACE_MMIO
+};
+
+#define PFMX_EVERY_BOX 0xffffu
 
 struct pfmx_register {
-    uint64_t value; /* 0 for a PMD */
+    uint64_t value; /* for a PMD, what to start it from */
     const char *name;
-    uint32_t number;  /* perfmon2's */
-    uint32_t address; /* the hardware's: on x86 an MSR */
+    uint32_t number;             /* perfmon2's; PFMX_NONE for a global register */
+    uint32_t address;            /* the hardware's, or PFMX_NONE */
+    const struct pfmx_pmu *unit; /* the PMU that has it */
+    uint16_t box;                /* which of that PMU's instances, or PFMX_EVERY_BOX */
+    uint8_t space;               /* enum pfmx_space */
+    bool clears;                 /* of an enable register: clear these bits, rather than set them */
+    uint32_t reserved_words[3];
 };
 
 /* The debug registers that restrict counting to some ranges. */
@@ -398,12 +445,13 @@ struct pfmx_cover {
     uint64_t early[PFMX_MAX_RANGES], late[PFMX_MAX_RANGES]; /* bytes covered beyond range i */
     struct pfmx_register registers[2 * PFMX_MAX_RANGES];    /* pairs: an address, then a mask */
     uint8_t range_of_pair[PFMX_MAX_RANGES];
+    uint32_t reserved_words[4];
 };
 
 /* Array elements past their counts are unset. */
 struct pfmx_config {
     /* The events that pfmx adds come after the caller's, and are included in event_count. */
-    unsigned event_count, pmc_count, pmd_count, enable_count;
+    unsigned event_count, pmc_count, pmd_count, enable_count, overflow_count;
     bool needs_pebs_buffer;
     bool needs_svm;        /* AMD: a guest or host bit is set, which counts only while SVM is on */
     uint32_t sibling_idle; /* counters that the other SMT thread must leave off */
@@ -411,8 +459,10 @@ struct pfmx_config {
     struct pfmx_register pmcs[PFMX_MAX_REGISTERS];
     struct pfmx_register pmds[PFMX_MAX_REGISTERS]; /* the events' counters come first, in order */
     /* Bits that whoever owns the PMU must also set. A kernel does that itself. */
-    struct pfmx_register enables[2];
+    struct pfmx_register enables[PFMX_MAX_GLOBALS];
+    struct pfmx_register overflows[PFMX_MAX_GLOBALS]; /* no PMU reports any yet */
     struct pfmx_cover code, data;
+    uint32_t reserved_words[8];
 };
 
 /*

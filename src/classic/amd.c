@@ -10,27 +10,26 @@
 #define IBS_PERIOD_BITS 0xffff0
 
 static int apply_counter_params(const struct pfmx_pmu *pmu, pfmlib_amd64_counter_t params,
-                                struct pfmx_event *event)
+                                struct event *event)
 {
-    static const uint8_t by_flag[] = { PFMX_MOD_INVERT, PFMX_MOD_EDGE, PFMX_MOD_GUEST,
-                                       PFMX_MOD_HOST };
+    static const uint8_t by_flag[] = { MOD_INVERT, MOD_EDGE, MOD_GUEST, MOD_HOST };
     uint64_t unused = 0;
 
     if (params.flags >> COUNT_OF(by_flag) ||
-        !deposit(&unused, pmu->modifier_bits[PFMX_MOD_CMASK], params.cnt_mask))
+        !deposit(&unused, modifier_bits(pmu, MOD_CMASK), params.cnt_mask))
         return PFMLIB_ERR_INVAL;
     FOR_EACH_BIT(flag, params.flags) {
-        if (!pmu->modifier_bits[by_flag[flag]])
+        if (!modifier_bits(pmu, by_flag[flag]))
             return PFMLIB_ERR_BADHOST;
     }
     /* A pseudo-event's parameters are checked, but change no bit of IBS. */
     if (definition_of(&event_row(pmu, event->index)->own)->flags & IS_IBS)
         return PFMLIB_SUCCESS;
     FOR_EACH_BIT(flag, params.flags) {
-        give_modifier(event, by_flag[flag], 1);
+        pfmx_give_modifier(event, by_flag[flag], 1);
     }
     if (params.cnt_mask)
-        give_modifier(event, PFMX_MOD_CMASK, params.cnt_mask);
+        pfmx_give_modifier(event, MOD_CMASK, params.cnt_mask);
     return PFMLIB_SUCCESS;
 }
 

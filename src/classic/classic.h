@@ -5,8 +5,9 @@
 #include <perfmon/pfmlib.h>
 #include <perfmon/pfmx_host.h>
 
-#include "core/job.h"
+#include "core/fit.h"
 #include "core/parse.h"
+#include "core/resolve.h"
 
 #include <stdatomic.h>
 
@@ -59,7 +60,7 @@ static inline unsigned row_of_descriptor(const struct selection *selection, unsi
 
 /* Check a caller's event as dispatch does, and convert it. Repeated masks are dropped. */
 static inline int import_event(const struct selection *selection, const pfmlib_event_t *classic,
-                               struct pfmx_event *restrict event)
+                               struct event *restrict event)
 {
     if (classic->event >= selection->event_count)
         return PFMLIB_ERR_INVAL;
@@ -75,7 +76,7 @@ static inline int import_event(const struct selection *selection, const pfmlib_e
     for (unsigned i = 0; i < classic->num_masks; i++) {
         if (classic->unit_masks[i] >= row->mask_count)
             return PFMLIB_ERR_UMASK;
-        add_mask(event, classic->unit_masks[i]);
+        pfmx_add_mask(event, classic->unit_masks[i]);
     }
     return PFMLIB_SUCCESS;
 }
@@ -87,7 +88,7 @@ struct dispatch {
     void *model_out;
     unsigned count;
     struct pfmx_options options;
-    struct pfmx_event events[PFMX_MAX_EVENTS];
+    struct event events[PFMX_MAX_EVENTS];
 };
 
 /* Turn model parameters into modifiers and options. */

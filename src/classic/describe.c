@@ -90,7 +90,7 @@ pfm_err_t pfm_get_event_mask_name(unsigned int descriptor, unsigned int mask, ch
 pfm_err_t pfm_get_full_event_name(pfmlib_event_t *event, char *name, size_t maxlen)
 {
     const struct selection *selection = current_selection();
-    struct pfmx_event checked;
+    struct event checked;
 
     if (!selection || !event || !name)
         return selection ? PFMLIB_ERR_INVAL : PFMLIB_ERR_NOINIT;

@@ -83,7 +83,7 @@ static void read_unavailable(const pfmlib_regmask_t *mask, uint64_t *words)
         words[bit / 64] |= (uint64_t)mask->bits[bit / width] << bit % 64;
 }
 
-static bool has_load_latency(const struct pfmx_pmu *pmu, const struct pfmx_event *event)
+static bool has_load_latency(const struct pfmx_pmu *pmu, const struct event *event)
 {
     const struct event_row *row = event_row(pmu, event->index);
 
@@ -118,9 +118,9 @@ static int read_input(struct dispatch *dispatch, const pfmlib_input_param_t *inp
         levels |= event->plm;
         /* Nehalem's load-latency event is sampled only if the model parameters say so. */
         if (pmu->rules & RULE_OPTIONAL_LATENCY && has_load_latency(pmu, &dispatch->events[i]))
-            give_modifier(&dispatch->events[i], PFMX_MOD_PRECISE, 0);
+            pfmx_give_modifier(&dispatch->events[i], MOD_PRECISE, 0);
         FOR_EACH_BIT(level, event->plm & ALL_PLMS) {
-            give_modifier(&dispatch->events[i], level, 1);
+            pfmx_give_modifier(&dispatch->events[i], level, 1);
         }
     }
     if (input->pfp_flags & PFMLIB_PFP_SYSTEMWIDE)
@@ -147,11 +147,12 @@ static int read_model_input(struct dispatch *dispatch)
 static int run_job(const struct dispatch *dispatch, struct job *job)
 {
     const struct pfmx_pmu *pmu = dispatch->selection->pmu;
-    enum fault fault = init_target(&job->target, pmu, &dispatch->options);
+    enum fault fault = pfmx_init_target(&job->target, pmu, &dispatch->options);
     int status = PFMLIB_SUCCESS;
 
     if (fault)
         return code_of_fault(pmu, fault);
+    job->target.classic = true;
     job->count = dispatch->count;
     for (unsigned i = 0; i < job->count; i++) {
         fault = pfmx_resolve(&job->target, &dispatch->events[i], &job->events[i]);
@@ -216,6 +217,7 @@ pfm_err_t pfm_dispatch_events(pfmlib_input_param_t *input, void *model_input,
     dispatch.model_in = model_input;
     dispatch.model_out = model_output;
     dispatch.count = dispatch.options.levels = dispatch.options.use = 0;
+    memset(dispatch.options.reserved_words, 0, sizeof dispatch.options.reserved_words);
     dispatch.options.target = selection->options.target;
     if ((input && (status = read_input(&dispatch, input))) ||
         (status = read_model_input(&dispatch)) || (status = run_job(&dispatch, &job)))

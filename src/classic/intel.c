@@ -41,11 +41,11 @@ static struct counter_params counter_params(const struct dispatch *dispatch, uns
 /* What an event's masks say together, even if they do not combine. */
 struct summary {
     uint64_t select; /* its high part, where the presets are */
-    uint32_t flags;
+    uint64_t flags;
     bool pebs;
 };
 
-static struct summary summarise(const struct pfmx_pmu *pmu, const struct pfmx_event *event)
+static struct summary summarise(const struct pfmx_pmu *pmu, const struct event *event)
 {
     const struct event_row *row = event_row(pmu, event->index);
     const struct definition *own = definition_of(&row->own);
@@ -67,25 +67,24 @@ static struct summary summarise(const struct pfmx_pmu *pmu, const struct pfmx_ev
 static int apply_counter_params(struct dispatch *dispatch, unsigned i, struct summary summary)
 {
     /* The flags are the same bits in every model's header. */
-    static const uint8_t by_flag[] = { PFMX_MOD_INVERT, PFMX_MOD_EDGE, PFMX_MOD_ANY_THREAD,
-                                       PFMX_MOD_RESET_OCCUPANCY };
+    static const uint8_t by_flag[] = { MOD_INVERT, MOD_EDGE, MOD_ANY_THREAD, MOD_RESET_OCCUPANCY };
     const struct pfmx_pmu *pmu = dispatch->selection->pmu;
-    struct pfmx_event *event = &dispatch->events[i];
+    struct event *event = &dispatch->events[i];
     struct counter_params params = counter_params(dispatch, i);
-    uint32_t allowed = pmu->modifiers;
+    uint64_t allowed = pmu->modifiers;
 
-    allowed &= ~BIT(summary.flags & IS_UNCORE ? PFMX_MOD_ANY_THREAD : PFMX_MOD_RESET_OCCUPANCY);
+    allowed &= ~BIT64(summary.flags & IS_UNCORE ? MOD_ANY_THREAD : MOD_RESET_OCCUPANCY);
     if (params.cnt_mask > MAX_CMASK || params.flags >> COUNT_OF(by_flag))
         return PFMLIB_ERR_INVAL;
     FOR_EACH_BIT(flag, params.flags) {
-        if (!(allowed & BIT(by_flag[flag])))
+        if (!(allowed & BIT64(by_flag[flag])))
             return PFMLIB_ERR_INVAL;
-        give_modifier(event, by_flag[flag], 1);
+        pfmx_give_modifier(event, by_flag[flag], 1);
     }
     if (params.cnt_mask) {
-        uint64_t preset = extract(summary.select, pmu->modifier_bits[PFMX_MOD_CMASK]);
+        uint64_t preset = extract(summary.select, modifier_bits(pmu, MOD_CMASK));
 
-        give_modifier(event, PFMX_MOD_CMASK, (unsigned)(preset ? preset : params.cnt_mask));
+        pfmx_give_modifier(event, MOD_CMASK, (unsigned)(preset ? preset : params.cnt_mask));
     }
     return PFMLIB_SUCCESS;
 }
@@ -97,7 +96,8 @@ static int apply_lbr(struct dispatch *dispatch, const pfmlib_nhm_lbr_t *lbr)
     if (lbr->lbr_plm & ~(unsigned)(PFM_PLM0 | PFM_PLM3))
         return PFMLIB_ERR_INVAL;
     dispatch->options.use |= PFMX_USE_LBR;
-    dispatch->options.lbr = (struct pfmx_lbr){ lbr->lbr_plm, lbr->lbr_filter & PFM_NHM_LBR_ALL };
+    dispatch->options.lbr =
+        (struct pfmx_lbr){ .levels = lbr->lbr_plm, .suppress = lbr->lbr_filter & PFM_NHM_LBR_ALL };
     return PFMLIB_SUCCESS;
 }
 
@@ -136,13 +136,14 @@ int pfmx_classic_intel_params(struct dispatch *dispatch)
         if (!to_sample || !summary.pebs)
             continue;
         to_sample--;
-        give_modifier(&dispatch->events[i], PFMX_MOD_PRECISE, 1);
+        pfmx_give_modifier(&dispatch->events[i], MOD_PRECISE, 1);
         if (nhm && summary.flags & IS_LOAD_LATENCY) {
             unsigned threshold = nhm->pfp_nhm_pebs.ld_lat_thres;
 
-            if (threshold > MAX_LATENCY || (threshold && threshold < MIN_LATENCY))
+            if (threshold && (threshold < setting_of(pmu, MOD_LATENCY)->least ||
+                              threshold > setting_of(pmu, MOD_LATENCY)->most))
                 return PFMLIB_ERR_INVAL;
-            give_modifier(&dispatch->events[i], PFMX_MOD_LATENCY, threshold);
+            pfmx_give_modifier(&dispatch->events[i], MOD_LATENCY, threshold);
         }
     }
     return nhm ? apply_lbr(dispatch, &nhm->pfp_nhm_lbr) : PFMLIB_SUCCESS;
@@ -155,7 +156,7 @@ static bool summarise_classic(int type, enum classic_params params, const pfmlib
     const struct selection *selection = current_selection();
     bool active = selection && selection->pmu->classic.params == params;
     const struct pfmx_pmu *pmu = active ? selection->pmu : pfmx_classic_pmu(type);
-    struct pfmx_event event;
+    struct event event;
 
     if (!pmu || !classic || classic->event >= pmu->event_count ||
         classic->num_masks > PFMLIB_MAX_MASKS_PER_EVENT)

@@ -15,8 +15,10 @@
 #define READ_EAR(options, unit, settings, params, instruction_set)                                 \
     do {                                                                                           \
         (options)->use |= (params).ear_used ? (unit) : 0;                                          \
-        (options)->settings = (struct pfmx_ear){ (params).ear_plm, (params).ear_mode,              \
-                                                 instruction_set, (params).ear_umask };            \
+        (options)->settings = (struct pfmx_ear){ .levels = (params).ear_plm,                       \
+                                                 .mode = (params).ear_mode,                        \
+                                                 .ism = (instruction_set),                         \
+                                                 .umask = (params).ear_umask };                    \
     } while (0)
 
 /* The list ends at a range whose two limits are 0. */
@@ -25,11 +27,12 @@
         struct pfmx_ranges *to = &(options)->settings;                                             \
                                                                                                    \
         (options)->use |= (params).rr_used ? (unit) : 0;                                           \
-        to->flags = (params).rr_flags & (known_flags);                                             \
+        *to = (struct pfmx_ranges){ .flags = (params).rr_flags & (known_flags) };                  \
         for (to->count = 0; (params).rr_used && to->count < PFMX_MAX_RANGES; to->count++) {        \
-            to->ranges[to->count] = (struct pfmx_range){ (params).rr_limits[to->count].rr_start,   \
-                                                         (params).rr_limits[to->count].rr_end,     \
-                                                         (params).rr_limits[to->count].rr_plm };   \
+            to->ranges[to->count] =                                                                \
+                (struct pfmx_range){ .start = (params).rr_limits[to->count].rr_start,              \
+                                     .end = (params).rr_limits[to->count].rr_end,                  \
+                                     .levels = (params).rr_limits[to->count].rr_plm };             \
             if (!to->ranges[to->count].start && !to->ranges[to->count].end)                        \
                 break;                                                                             \
         }                                                                                          \
@@ -63,18 +66,20 @@
                              (params)->pfp_##model##_counters[i].ism);                             \
     } while (0)
 
-static int read_counter(struct pfmx_event *event, unsigned flags, unsigned threshold, unsigned ism)
+#define MAX_THRESHOLD 7
+#define MAX_ISM       3
+
+static int read_counter(struct event *event, unsigned flags, unsigned threshold, unsigned ism)
 {
-    if (threshold > pfmx_modifiers[PFMX_MOD_THRESHOLD].max ||
-        ism > pfmx_modifiers[PFMX_MOD_ISM].max)
+    if (threshold > MAX_THRESHOLD || ism > MAX_ISM)
         return PFMLIB_ERR_INVAL;
     if (threshold)
-        give_modifier(event, PFMX_MOD_THRESHOLD, threshold);
+        pfmx_give_modifier(event, MOD_THRESHOLD, threshold);
     if (ism)
-        give_modifier(event, PFMX_MOD_ISM, ism);
+        pfmx_give_modifier(event, MOD_ISM, ism);
     /* This flag is the same bit on every model. */
     if (flags & PFMLIB_ITA_FL_EVT_NO_QUALCHECK)
-        give_modifier(event, PFMX_MOD_NO_QUALCHECK, 1);
+        pfmx_give_modifier(event, MOD_NO_QUALCHECK, 1);
     return PFMLIB_SUCCESS;
 }
 
@@ -142,7 +147,7 @@ static int read_montecito(struct dispatch *dispatch, const pfmlib_mont_input_par
                                                         .ptm = etb->etb_ptm,
                                                         .ppm = etb->etb_ppm,
                                                         .brt = etb->etb_brt };
-    options->ipear = (struct pfmx_ipear){ ipear->ipear_plm, ipear->ipear_delay };
+    options->ipear = (struct pfmx_ipear){ .levels = ipear->ipear_plm, .delay = ipear->ipear_delay };
     if (!read_montecito_matcher(options, 0, &params->pfp_mont_opcm1) ||
         !read_montecito_matcher(options, 1, &params->pfp_mont_opcm2))
         return PFMLIB_ERR_INVAL;

@@ -16,7 +16,7 @@ static const struct definition *model_event(int type, unsigned index)
     return pmu && index < pmu->event_count ? definition_of(&event_row(pmu, index)->own) : NULL;
 }
 
-static int has_flag(int type, unsigned index, uint32_t flags, int ear_mode)
+static int has_flag(int type, unsigned index, uint64_t flags, int ear_mode)
 {
     const struct definition *event = model_event(type, index);
 
@@ -33,7 +33,7 @@ static int is_fine(int type, const pfmlib_output_param_t *output, unsigned code_
     for (unsigned i = 0; i < output->pfp_pmc_count && i < PFMLIB_MAX_PMCS; i++)
         if (output->pfp_pmcs[i].reg_num == pmu->role_pmc[ROLE_CODE_CONTROL])
             return (output->pfp_pmcs[i].reg_value &
-                    field_bits(role_row(pmu, ROLE_CODE_CONTROL), FIELD_FINE)) != 0;
+                    pfmx_field_bits(role_row(pmu, ROLE_CODE_CONTROL), FIELD_FINE)) != 0;
     return 0;
 }
 

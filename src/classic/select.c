@@ -56,7 +56,7 @@ static bool fill_selection(struct selection *selection, const struct pfmx_match 
     selection->pmu = pmu;
     selection->options.target = match->target;
     selection->cpu = match->cpu;
-    if (init_target(&target, pmu, &selection->options))
+    if (pfmx_init_target(&target, pmu, &selection->options))
         return false;
     selection->counters = target.present & (pmu->general_max | pmu->fixed_max | pmu->uncore);
     selection->counter_count = count_bits(selection->counters);

@@ -94,10 +94,11 @@ static const char *owner_of(const struct dispatch *dispatch, const struct job *j
                             char code[CODE_SIZE])
 {
     for (unsigned i = 0; i < job->count; i++) {
-        const struct route *route = route_of(job, i);
-        bool claims = route && (route->claim == CLAIM_EXCLUSIVE || route->claim == CLAIM_SHARED);
+        const struct placement *taken = placement_taken(job, i);
+        /* An event of an Itanium set claims a select that belongs to another event. */
+        bool claims = taken && taken->claim_count && !(job->events[i].flags & IS_IN_SET);
 
-        if (control_of(job, i) == pmc || (claims && route->pmc == pmc))
+        if (control_of(job, i) == pmc || (claims && taken->claims[0].pmc == pmc))
             return name_of(&event_row(job->target.pmu, dispatch->events[i].index)->own);
     }
     for (unsigned i = job->count; i < job->total; i++) {
@@ -125,7 +126,7 @@ void pfmx_classic_log_dispatch(FILE *log, const struct dispatch *dispatch, const
                                const struct pfmx_config *config)
 {
     const struct pfmx_pmu *pmu = job->target.pmu;
-    bool any_thread = pmu->modifiers & BIT(PFMX_MOD_ANY_THREAD) &&
+    bool any_thread = takes_modifier(pmu, MOD_ANY_THREAD) &&
                       !(dispatch->options.target.lacks & PFMX_LACKS_ANY_THREAD);
     bool trace_is_off = job->bare_roles & BIT(ROLE_BRANCH_TRACE);
 

@@ -1,5 +1,11 @@
 /* Lists PMUs, events and masks. */
-#include "core/report.h"
+#include "base/text.h"
+#include "core/resolve.h"
+
+const char *pfmx_version(void)
+{
+    return PFMX_VERSION;
+}
 
 const struct pfmx_pmu *pfmx_pmu_at(size_t index)
 {
@@ -9,19 +15,15 @@ const struct pfmx_pmu *pfmx_pmu_at(size_t index)
 enum pfmx_status pfmx_pmu_info(const struct pfmx_pmu *pmu, const struct pfmx_options *options,
                                struct pfmx_pmu_info *info)
 {
-    static const char families[FAMILY_COUNT][9] = {
-        [FAMILY_INTEL] = "intel",     [FAMILY_NETBURST] = "netburst", [FAMILY_AMD] = "amd",
-        [FAMILY_ITANIUM] = "itanium", [FAMILY_ARM] = "arm",
-    };
     struct target target;
-    enum fault fault = pmu && info ? init_target(&target, pmu, options) : FAULT_NULL_ARGUMENT;
+    enum fault fault = pmu && info ? pfmx_init_target(&target, pmu, options) : FAULT_NULL_ARGUMENT;
 
     if (fault)
         return pfmx_fault_status(fault);
     *info = (struct pfmx_pmu_info){
         .name = pfmx_names + pmu->name,
         .title = pfmx_names + pmu->title,
-        .family = families[pmu->family],
+        .family = pfmx_names + pmu->family_name,
         .aliases = pfmx_names + pmu->other_names,
         .linux_names = pfmx_names + pmu->linux_names,
         .source = pfmx_names + pmu->source,
@@ -31,7 +33,6 @@ enum pfmx_status pfmx_pmu_info(const struct pfmx_pmu *pmu, const struct pfmx_opt
         .first_fixed = pmu->first_fixed,
         .counter_width = target.options->target.counter_width ? target.options->target.counter_width
                                                               : pmu->counter_width,
-        .modifiers = pmu->modifiers,
         .units = pmu->units,
         .classic = pmu->classic.known,
     };
@@ -54,9 +55,9 @@ static const struct mask_row *find_row(const struct pfmx_pmu *pmu, unsigned even
  * resolves alone. */
 static uint32_t legal_counters(const struct target *target, unsigned event, unsigned mask)
 {
-    struct pfmx_event parsed = { .index = (uint16_t)event,
-                                 .mask_count = mask != PFMX_NO_MASK,
-                                 .masks = { (uint16_t)mask } };
+    struct event parsed = { .index = (uint16_t)event,
+                            .mask_count = mask != PFMX_NO_MASK,
+                            .masks = { (uint16_t)mask } };
     struct resolved resolved;
 
     if (pfmx_resolve(target, &parsed, &resolved))
@@ -69,7 +70,7 @@ enum pfmx_status pfmx_entry_at(const struct pfmx_pmu *pmu, const struct pfmx_opt
 {
     const struct mask_row *own = find_row(pmu, event, mask);
     struct target target;
-    enum fault fault = own && entry ? init_target(&target, pmu, options) : FAULT_BAD_EVENT;
+    enum fault fault = own && entry ? pfmx_init_target(&target, pmu, options) : FAULT_BAD_EVENT;
 
     if (fault)
         return pfmx_fault_status(fault);
@@ -84,26 +85,25 @@ enum pfmx_status pfmx_entry_at(const struct pfmx_pmu *pmu, const struct pfmx_opt
         .counters = legal_counters(&target, event, mask),
         .mask_count = row->mask_count,
         .needs_mask = row->traits & ROW_NEEDS_MASK,
-        .precise = pmu->modifiers & BIT(PFMX_MOD_PRECISE) && definition->intel.precise,
+        .precise = takes_modifier(pmu, MOD_PRECISE) && definition->intel.precise,
         .wants_pebs = definition->flags & IS_WANTS_PEBS,
         .deprecated = definition->flags & IS_DEPRECATED,
         .hidden =
             definition->flags & IS_HIDDEN || (pmu->rules & RULE_ABSENT_EVENTS_VANISH &&
                                               definition->cpuid_mask & processor->absent_events),
-        .cmask = (uint8_t)extract(select_of(own), pmu->modifier_bits[PFMX_MOD_CMASK]),
-        .invert = select_of(own) & pmu->modifier_bits[PFMX_MOD_INVERT],
-        .edge = select_of(own) & pmu->modifier_bits[PFMX_MOD_EDGE],
-        .any_thread = select_of(own) & pmu->modifier_bits[PFMX_MOD_ANY_THREAD],
-        .equal = select_of(own) & pmu->modifier_bits[PFMX_MOD_EQUAL],
-        .extra = definition->route_count && pfmx_routes[definition->routes].claim == CLAIM_SHARED
-                     ? definition->extra
-                     : 0,
+        .cmask = (uint8_t)extract(select_of(own), modifier_bits(pmu, MOD_CMASK)),
+        .invert = select_of(own) & modifier_bits(pmu, MOD_INVERT),
+        .edge = select_of(own) & modifier_bits(pmu, MOD_EDGE),
+        .any_thread = select_of(own) & modifier_bits(pmu, MOD_ANY_THREAD),
+        .equal = select_of(own) & modifier_bits(pmu, MOD_EQUAL),
+        .extra = definition->flags & IS_WITH_EXTRA ? definition->extra : 0,
         .errata = pfmx_notes + definition->errata,
         .refusal = pfmx_notes + definition->refusal,
     };
     if (definition->flags & IS_FIRMWARE &&
         processor->firmware_events[definition->itanium.firmware].counters)
         entry->code = processor->firmware_events[definition->itanium.firmware].code;
+    entry->wide_code = entry->code;
     for (unsigned i = 0; mask == PFMX_NO_MASK && entry->needs_mask && i < row->mask_count; i++)
         entry->counters |= legal_counters(&target, event, i);
     return PFMX_OK;

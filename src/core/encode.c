@@ -1,27 +1,171 @@
-/* The native API's main job. */
+/* One PMU's events, from text to registers: parse, resolve, fit, emit. */
 #include "core/encode.h"
+
+#include "core/fit.h"
+#include "core/resolve.h"
+#include "solver/assign.h"
+
+#include <string.h>
+
+static ALWAYS_INLINE enum pfmx_status fit_and_emit(const struct source *source, struct job *job,
+                                                   struct pfmx_config *config,
+                                                   struct pfmx_error *error)
+{
+    if (job->count == 0 && !job->target.options->use)
+        return pfmx_report(source, FAULT_NO_EVENTS, NO_EVENT, NULL, error);
+
+    enum fault fault = pfmx_fit(job);
+
+    if (fault)
+        return pfmx_report_fit(source, job, fault, error);
+    pfmx_emit(job, config);
+    return PFMX_OK;
+}
+
+/* The first 32 of too many events give a conflict to name, unless they happen to fit. */
+RARE static enum pfmx_status refuse_excess(const struct source *source, struct job *job,
+                                           struct pfmx_error *error)
+{
+    enum fault fault = pfmx_fit(job);
+
+    return pfmx_fault_status(fault) == PFMX_E_NO_ASSIGNMENT
+               ? pfmx_report_fit(source, job, fault, error)
+               : pfmx_report(source, FAULT_TOO_MANY_EVENTS, NO_EVENT, NULL, error);
+}
+
+static ALWAYS_INLINE enum fault start_parsing(const struct source *source, const void *output,
+                                              struct parser *parser, struct target *target)
+{
+    if (!source->pmu || !source->text || !output)
+        return FAULT_NULL_ARGUMENT;
+
+    size_t length = strlen(source->text);
+
+    if (length > PFMX_MAX_TEXT)
+        return FAULT_TEXT_TOO_LONG;
+    parser->pmu = source->pmu;
+    parser->cursor = source->text;
+    parser->last = last_eight(source->text, length);
+    parser->classic = false;
+    return pfmx_init_target(target, source->pmu, source->options);
+}
+
+RARE static enum pfmx_status refuse_text(const struct source *source, enum fault fault,
+                                         unsigned index, struct parser *parser,
+                                         struct pfmx_error *error)
+{
+    if (fault == FAULT_UNEXPECTED && (*parser->blamed.start == '{' || *parser->blamed.start == '}'))
+        fault = FAULT_GROUP_IN_SET;
+    return pfmx_report(source, fault, index, parser, error);
+}
+
+static enum fault unexpected_byte(struct parser *parser)
+{
+    return blame(parser, (struct span){ parser->cursor, 1 }, FAULT_UNEXPECTED);
+}
 
 enum pfmx_status pfmx_encode(const struct pfmx_pmu *pmu, const char *events,
                              const struct pfmx_options *options, struct pfmx_config *config,
                              struct pfmx_error *error)
 {
-    const struct request request = { .pmu = pmu, .options = options, .list = events };
-    struct pfmx_event event;
-    struct parser parser = { .pmu = pmu, .cursor = events, .event = &event };
+    const struct source source = { .pmu = pmu, .options = options, .text = events };
+    struct event event;
+    struct parser parser;
     struct job job;
-    enum fault fault = begin_list(&request, config, &parser, &job.target);
+    enum fault fault = start_parsing(&source, config, &parser, &job.target);
 
     if (fault)
-        return refuse(&request, fault, NO_EVENT, error);
+        return pfmx_report(&source, fault, NO_EVENT, NULL, error);
+    parser.event = &event;
     job.count = 0;
     skip_blanks(&parser);
     for (bool more = *parser.cursor != '\0'; more; more = *parser.cursor++ == ',') {
         if (job.count == PFMX_MAX_EVENTS)
-            return refuse_excess(&request, &job, error);
-        if ((fault = parse_event(&parser)) ||
-            (fault = blame_all(&parser, pfmx_resolve(&job.target, &event, &job.events[job.count]))))
-            return pfmx_report(&request, fault, job.count, parser.blamed, error);
+            return refuse_excess(&source, &job, error);
+        if ((fault = pfmx_parse_event(&parser)) ||
+            (fault = *parser.cursor == '}'
+                         ? unexpected_byte(&parser)
+                         : pfmx_resolve(&job.target, &event, &job.events[job.count])))
+            return refuse_text(&source, fault, job.count, &parser, error);
         job.count++;
     }
-    return finish(&request, &job, config, error);
+    return fit_and_emit(&source, &job, config, error);
+}
+
+enum pfmx_status pfmx_event_parse(const struct pfmx_pmu *pmu, const char *text,
+                                  struct pfmx_event *event, struct pfmx_error *error)
+{
+    const struct source source = { .pmu = pmu, .text = text };
+    struct event parsed;
+    struct parser parser = { .event = &parsed };
+    struct target target;
+    struct resolved resolved;
+    enum fault fault = start_parsing(&source, event, &parser, &target);
+
+    if (fault)
+        return pfmx_report(&source, fault, NO_EVENT, NULL, error);
+    if ((fault = pfmx_parse_event(&parser)) ||
+        (fault = pfmx_resolve(&target, &parsed, &resolved)) ||
+        (*parser.cursor && (fault = unexpected_byte(&parser))))
+        return refuse_text(&source, fault, 0, &parser, error);
+    pfmx_publish_event(&parsed, event);
+    return PFMX_OK;
+}
+
+static enum fault resolve_given(const struct target *target, const struct event *event,
+                                struct resolved *resolved)
+{
+    return pfmx_event_is_sound(target->pmu, event) ? pfmx_resolve(target, event, resolved)
+                                                   : FAULT_BAD_EVENT;
+}
+
+enum pfmx_status pfmx_encode_source(const struct source *source, size_t count,
+                                    struct pfmx_config *config, struct pfmx_error *error)
+{
+    struct job job;
+    enum fault fault = pfmx_init_target(&job.target, source->pmu, source->options);
+
+    if (fault)
+        return pfmx_report(source, fault, NO_EVENT, NULL, error);
+    for (job.count = 0; job.count < count && job.count < PFMX_MAX_EVENTS; job.count++)
+        if ((fault = resolve_given(&job.target, source->events[job.count], &job.events[job.count])))
+            return pfmx_report(source, fault, job.count, NULL, error);
+    return count > PFMX_MAX_EVENTS ? refuse_excess(source, &job, error)
+                                   : fit_and_emit(source, &job, config, error);
+}
+
+enum pfmx_status pfmx_encode_events(const struct pfmx_pmu *pmu, const struct pfmx_event *events,
+                                    size_t count, const struct pfmx_options *options,
+                                    struct pfmx_config *config, struct pfmx_error *error)
+{
+    const struct event *parsed[PFMX_MAX_EVENTS];
+    const struct source source = { .pmu = pmu, .options = options, .events = parsed };
+
+    if (!pmu || !config || (!events && count > 0))
+        return pfmx_report(&source, FAULT_NULL_ARGUMENT, NO_EVENT, NULL, error);
+    for (size_t i = 0; i < count && i < PFMX_MAX_EVENTS; i++)
+        parsed[i] = event_of(&events[i]);
+    return pfmx_encode_source(&source, count, config, error);
+}
+
+enum pfmx_status pfmx_event_resolve(const struct pfmx_pmu *pmu, const struct pfmx_event *event,
+                                    const struct pfmx_options *options,
+                                    struct pfmx_encoding *encoding, struct pfmx_error *error)
+{
+    const struct event *parsed = event_of(event);
+    const struct source source = { .pmu = pmu, .options = options, .events = &parsed };
+    struct job job;
+    enum fault fault = pmu && event && encoding ? pfmx_init_target(&job.target, pmu, options)
+                                                : FAULT_NULL_ARGUMENT;
+
+    if (fault)
+        return pfmx_report(&source, fault, NO_EVENT, NULL, error);
+    if ((fault = resolve_given(&job.target, parsed, &job.events[0])))
+        return pfmx_report(&source, fault, 0, NULL, error);
+    job.count = 1;
+    if (!job.events[0].counters)
+        return pfmx_report_fit(&source, &job, pfmx_fit(&job), error);
+    pfmx_emit_encoding(pmu, &job.events[0], encoding);
+    encoding->counter = first_counter(encoding->counters, pmu->first_fixed);
+    return PFMX_OK;
 }

@@ -1,6 +1,9 @@
 /* Says why a set does not fit: a minimal conflict, what it is about, and what would help. */
 #include "core/report.h"
 
+#include "core/fit.h"
+#include "solver/assign.h"
+
 #include <string.h>
 
 /* Bytes of a message that the events' names may take. */
@@ -46,8 +49,9 @@ static uint32_t drop_bystanders(struct job *job, uint32_t events)
 static uint32_t shrink(struct job *job)
 {
     unsigned count = job->count, too_many = count_bits(job->target.usable) + 1;
-    /* A dropped event may have selected a set, or hidden a conflict behind a unit's fault. */
-    bool repeat = job->flags & IS_IN_SET || job->target.options->use;
+    /* A dropped event may have selected a set, wanted a marker, or hidden a conflict behind a
+     * unit's fault. */
+    bool repeat = job->flags & (IS_IN_SET | IS_WANTING) || job->target.options->use;
 
     /* So many cannot fit, but a fault of another kind may be the first that they show. */
     if (count > too_many) {
@@ -88,10 +92,10 @@ static void add_pmcs(struct text *text, const struct pfmx_pmu *pmu, uint64_t pmc
 
 /* All that the events of a conflict could use. */
 struct stakes {
-    uint32_t counters, blocked;
+    uint32_t counters, seconds; /* their own, and those that they would take beside those */
     uint64_t pmcs;
-    enum claim claim;
-    bool counters_suffice; /* were there no routes */
+    bool exclusive, selected; /* the kinds of their claims */
+    bool counters_suffice;    /* were there no placements */
 };
 
 static struct stakes survey(const struct job *job)
@@ -105,17 +109,19 @@ static struct stakes survey(const struct job *job)
 
         domains[i] = event->counters & job->usable;
         stakes.counters |= event->counters;
-        for (unsigned r = 0; r < event->route_count; r++) {
-            const struct route *route = &pfmx_routes[event->routes + r];
+        for (unsigned n = 0; n < event->placement_count; n++) {
+            const struct placement *placement = &pfmx_placements[event->placements + n];
 
-            stakes.blocked |= route->blocks;
-            if (route->claim != CLAIM_NONE) {
-                stakes.pmcs |= BIT64(route->pmc);
-                stakes.claim = route->claim;
+            stakes.seconds |= placement->takes;
+            stakes.selected |= placement->selects;
+            for (unsigned c = 0; c < placement->claim_count; c++) {
+                stakes.pmcs |= BIT64(placement->claims[c].pmc);
+                stakes.exclusive |= placement->claims[c].exclusive;
             }
         }
     }
-    stakes.counters_suffice = match_counters(domains, job->total, 0, unused);
+    stakes.counters_suffice =
+        pfmx_match_counters(domains, (uint32_t)(BIT64(job->total) - 1), 0, unused);
     return stakes;
 }
 
@@ -151,14 +157,14 @@ static void explain_rivals(struct text *text, const struct job *job, struct stak
         add_counters(text, open);
     } else if (job->flags & IS_TAKEN_ALONE) {
         pfmx_text_add(text, "all need general counters, which one of them must have to itself");
-    } else if (stakes.blocked) {
+    } else if (stakes.seconds) {
         pfmx_text_add(text, "compete for ");
-        add_counters(text, (stakes.counters | stakes.blocked) & job->usable);
+        add_counters(text, (stakes.counters | stakes.seconds) & job->usable);
         pfmx_text_add(text, ", where a merged event takes two");
     } else {
-        pfmx_text_add(text, stakes.claim == CLAIM_SHARED      ? "need different values in "
-                            : stakes.claim == CLAIM_EXCLUSIVE ? "compete for the counters behind "
-                                                              : "compete for the set selected by ");
+        pfmx_text_add(text, stakes.exclusive  ? "compete for the counters behind "
+                            : stakes.selected ? "compete for the set selected by "
+                                              : "need different values in ");
         add_pmcs(text, job->target.pmu, stakes.pmcs);
     }
 }
@@ -201,9 +207,7 @@ static void add_advice(struct text *text, struct job *job)
                              (pmu->fixed_smt_off & ~pmu->fixed)) &
                             ~job->target.present;
 
-    if (job->count < 2)
-        return;
-    pfmx_text_add(text, "; measure them in two runs");
+    pfmx_text_add(text, "measure them in two runs");
     freed.target.unavailable[0] = freed.target.unavailable[1] = 0;
     if (fits_on(job, job->target.present, &freed))
         pfmx_text_add(text, ", or free the reserved or unavailable registers");
@@ -213,11 +217,11 @@ static void add_advice(struct text *text, struct job *job)
     job->target.options = options;
 }
 
-static enum pfmx_status report_markers(const struct request *request, const struct job *job,
+static enum pfmx_status report_markers(const struct source *source, const struct job *job,
                                        struct pfmx_error *error)
 {
     const struct marker_row *markers = &pfmx_markers[job->target.pmu->markers];
-    enum pfmx_status status = refuse(request, FAULT_NO_MARKER, job->blamed_event, error);
+    enum pfmx_status status = pfmx_report(source, FAULT_NO_MARKER, job->blamed_event, NULL, error);
     struct text text = { error->message, sizeof error->message, strlen(error->message) };
     unsigned named = 0;
 
@@ -232,35 +236,36 @@ static enum pfmx_status report_markers(const struct request *request, const stru
     return status;
 }
 
-enum pfmx_status pfmx_report_fit(const struct request *request, struct job *job, enum fault fault,
+enum pfmx_status pfmx_report_fit(const struct source *source, struct job *job, enum fault fault,
                                  struct pfmx_error *error)
 {
     if (error && fault == FAULT_NO_MARKER)
-        return report_markers(request, job, error);
+        return report_markers(source, job, error);
     if (!error || !is_conflict(fault))
-        return refuse(request, fault, job->blamed_event, error);
+        return pfmx_report(source, fault, job->blamed_event, NULL, error);
 
-    struct text text = { error->message, sizeof error->message, 0 };
     uint32_t culprits = shrink(job);
-    unsigned index = 0;
+    unsigned index = 0, last = NO_EVENT;
 
-    error->status = PFMX_E_NO_ASSIGNMENT;
+    FOR_EACH_BIT(event, culprits) {
+        last = (unsigned)event;
+    }
+
+    /* The last is the one that came too many. */
+    struct text text = pfmx_begin_error(source, PFMX_E_NO_ASSIGNMENT, last, error);
+
     error->culprits = culprits;
-    error->offset = error->length = 0;
     FOR_EACH_BIT(event, culprits) {
         pfmx_text_separator(&text, index++, job->count);
-        pfmx_text_event(&text, request, event, NAME_ROOM / job->count - 2);
-        if (request->list && index == job->count) {
-            /* The last is the one that came too many. */
-            struct span last = pfmx_event_span(request->list, event);
-
-            error->offset = (size_t)(last.start - request->list);
-            error->length = last.length;
-        }
+        pfmx_text_event(&text, source, event, NAME_ROOM / job->count - 2);
     }
     pfmx_text_add(&text, culprits ? " " : "the options ");
     add_reason(&text, job, pfmx_fit(job));
-    add_advice(&text, job);
+    if (job->count > (job->flags & IS_CHAIN ? 2u : 1u)) {
+        pfmx_text_add(&text, "; ");
+        error->remedy = (uint32_t)text.length;
+        add_advice(&text, job);
+    }
     pfmx_text_finish(&text);
     return PFMX_E_NO_ASSIGNMENT;
 }

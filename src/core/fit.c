@@ -1,117 +1,148 @@
-/* Turns a job into the solver's problem. */
-#include "core/job.h"
-#include "family/family.h"
+/* Applies the rules on a whole set, and turns it into the solver's problem. */
+#include "core/fit.h"
 
-/* Events with these flags, and any unit, bring rules on the whole set. */
+#include "core/resolve.h"
+#include "family/family.h"
+#include "solver/assign.h"
+
+/* Events with these flags, and any unit, bring their family's rules on the whole set. */
 #define PREPARED_FLAGS (IS_SAMPLED | IS_REPLAY | IS_IN_SET | IS_IEAR | IS_DEAR | IS_BRANCH_TRACE)
 
-enum fault pfmx_claim_role(struct job *job, enum role role, uint64_t value)
+/* Load latency on Golden Cove works only while another event counts. */
+RARE static void add_latency_helper(struct job *job)
 {
-    unsigned pmc = job->target.pmu->role_pmc[role];
-    bool differs = job->roles & BIT(role) && job->role_values[role] != value;
+    const struct pfmx_pmu *pmu = job->target.pmu;
+    const struct resolved *latency = NULL;
 
-    if (differs || is_unavailable(&job->target, pmc)) {
-        job->blamed_pmc = (uint8_t)pmc;
-        return differs ? FAULT_UNIT_CONFLICT : FAULT_UNAVAILABLE;
+    for (unsigned i = 0; i < job->count; i++) {
+        if ((job->events[i].select & pmu->config_bits) == pmu->latency_helper)
+            return;
+        if (job->events[i].flags & IS_LOAD_LATENCY && !latency)
+            latency = &job->events[i];
     }
-    job->roles |= BIT(role);
-    job->role_values[role] = value;
+    /* A set with no room for it cannot fit in any case. */
+    if (!latency || job->count == PFMX_MAX_EVENTS)
+        return;
+
+    struct event helper = { .index = PFMX_BY_NUMBER, .config = pmu->latency_helper };
+
+    FOR_EACH_BIT(level, latency->levels) {
+        pfmx_give_modifier(&helper, level, 1);
+    }
+    pfmx_resolve(&job->target, &helper, &job->events[job->total]);
+    job->events[job->total++].only = latency->only;
+}
+
+unsigned pfmx_missing_markers(const struct job *job, unsigned event)
+{
+    const struct marker_row *markers = &pfmx_markers[job->target.pmu->markers];
+    unsigned wants = job->events[event].wants, given = 0, alternatives = 0;
+
+    for (unsigned i = 0; i < job->count; i++)
+        given |= job->events[i].gives;
+    FOR_EACH_BIT(marker, wants) {
+        alternatives |= (unsigned)markers[marker].alternative << marker;
+    }
+    return wants & ~given & (given & alternatives ? ~alternatives : ~0u);
+}
+
+RARE static enum fault check_markers(struct job *job, uint32_t *counters)
+{
+    unsigned wanted = 0;
+
+    for (unsigned i = 0; i < job->count; i++) {
+        if (job->events[i].wants && pfmx_missing_markers(job, i))
+            return blame_event(job, i, FAULT_NO_MARKER);
+        wanted |= job->events[i].wants;
+    }
+    FOR_EACH_BIT(marker, wanted) {
+        uint32_t givers = 0;
+
+        for (unsigned i = 0; i < job->count; i++)
+            givers |= (uint32_t)(job->events[i].gives >> marker & 1) << i;
+        /* Several givers take both of their registers, and so the right one. */
+        if (givers && at_most_one_bit(givers))
+            counters[lowest_bit(givers)] &=
+                pfmx_markers[job->target.pmu->markers + marker].counters;
+    }
     return FAULT_NONE;
 }
 
-static void add_routes(const struct job *job, struct problem *restrict problem)
+static void give_placements(const struct job *job, unsigned event, unsigned first, unsigned count,
+                            struct problem *problem)
 {
-    const struct pfmx_pmu *pmu = job->target.pmu;
-    bool all_free =
-        !job->target.options->target.unavailable[0] && !(pmu->general_max & ~job->usable);
-
-    problem->count = job->total;
-    problem->first = pmu->first_fixed;
-    problem->has_selectors = job->flags & IS_IN_SET;
-    problem->routed = job->routed;
-    FOR_EACH_BIT(i, job->routed) {
-        const struct resolved *event = &job->events[i];
-
-        problem->choices.of[i] =
-            (uint16_t)(all_free ? BIT(event->route_count) - 1 : open_routes(job, event));
-        problem->routes[i] = &pfmx_routes[event->routes];
-        problem->values[i] = event->extra;
-    }
+    problem->placed |= BIT(event);
+    problem->choices.of[event] = (uint16_t)pfmx_open_placements(job, first, count);
+    problem->placements[event] = &pfmx_placements[first];
+    problem->values[event] = job->events[event].extra;
 }
 
-/* A chained event takes a pair of counters, so the solver need not see its CHAIN. */
-RARE static bool fit_chains(struct job *job, const uint32_t *counters)
+/* A chained event takes a pair of counters, and its CHAIN sits on the second. */
+RARE static enum fault pair_chains(struct job *job, struct problem *problem)
 {
-    const struct pfmx_pmu *pmu = job->target.pmu;
-    const struct route *pairs = &pfmx_routes[pmu->chain_routes];
-    struct problem problem = { .first = pmu->first_fixed };
-    struct solution solution;
-    unsigned open = 0;
-
-    for (unsigned r = 0; r < pmu->chain_route_count; r++)
-        open |= (unsigned)!((pairs[r].counters | pairs[r].blocks) & ~job->usable) << r;
     for (unsigned i = 0; i < job->count; i++) {
-        if (!(job->events[i].flags & IS_CHAIN)) {
-            problem.counters[problem.count++] = counters[i];
+        if (!(job->events[i].flags & IS_CHAIN))
             continue;
-        }
-        problem.routed |= BIT(problem.count - 1);
-        problem.routes[problem.count - 1] = pairs;
-        problem.choices.of[problem.count - 1] = (uint16_t)open;
+        if (i == 0 || job->events[i - 1].flags & IS_CHAIN)
+            return blame_event(job, i, FAULT_LONE_CHAIN);
+        problem->events &= ~BIT(i);
+        give_placements(job, i - 1, job->target.pmu->pairs, job->target.pmu->pair_count, problem);
     }
-    if (job->count > count_bits(job->usable) || count_bits(problem.routed) > count_bits(open) ||
-        !pfmx_assign(&problem, &solution))
-        return false;
-    for (unsigned i = 0, next = 0; i < job->count; i++)
-        job->solution.counters[i] = job->events[i].flags & IS_CHAIN
-                                        ? job->solution.counters[i - 1] + 1
-                                        : solution.counters[next++];
-    return true;
+    return FAULT_NONE;
+}
+
+/* Set what the job knows of all its events, and forget an earlier fit. */
+static void survey_events(struct job *job, struct problem *restrict problem)
+{
+    uint64_t flags = 0;
+    uint32_t placed = 0;
+
+    job->total = job->count;
+    if (job->target.pmu->latency_helper)
+        add_latency_helper(job);
+    for (unsigned i = 0; i < job->total; i++) {
+        flags |= job->events[i].flags;
+        placed |= (uint32_t)(job->events[i].placement_count != 0) << i;
+        problem->counters[i] = job->events[i].counters & job->target.usable;
+    }
+    job->flags = flags;
+    job->placed = placed;
+    job->usable = job->target.usable;
+    job->ledger.count = job->bare_roles = 0;
+    job->blamed_event = NO_EVENT;
+    job->blamed_pmc = NO_PMC;
+    job->code.register_count = job->data.register_count = 0;
 }
 
 enum fault pfmx_fit(struct job *job)
 {
     const struct pfmx_pmu *pmu = job->target.pmu;
     struct problem problem;
-    uint32_t flags = 0, routed = 0;
     enum fault fault;
-    bool fits;
 
-    job->total = job->count;
-    if (pmu->latency_helper)
-        pfmx_add_latency_helper(job);
-
-    unsigned count = job->total;
-
-    for (unsigned i = 0; i < count; i++) {
-        flags |= job->events[i].flags;
-        routed |= (uint32_t)(job->events[i].route_count != 0) << i;
-        problem.counters[i] = job->events[i].counters & job->target.usable;
-    }
-    job->flags = flags;
-    job->routed = routed;
-    job->usable = job->target.usable;
-    job->roles = job->bare_roles = 0;
-    job->blamed_event = NO_EVENT;
-    job->blamed_pmc = NO_PMC;
-    job->code.register_count = job->data.register_count = 0;
-    if (pmu->marker_count && (fault = pfmx_check_markers(job, problem.counters)))
+    survey_events(job, &problem);
+    problem.events = (uint32_t)(BIT64(job->total) - 1);
+    problem.placed = 0;
+    problem.first = pmu->first_fixed;
+    problem.ledger = &job->ledger;
+    if (job->flags & IS_WANTING && (fault = check_markers(job, problem.counters)))
         return fault;
-    if (flags & IS_CHAIN && (fault = pfmx_check_chains(job)))
-        return fault;
-    if (flags & PREPARED_FLAGS || job->target.options->use) {
+    if (job->flags & PREPARED_FLAGS || job->target.options->use) {
         if ((fault = pfmx_families[pmu->family].prepare(job)))
             return fault;
-        for (unsigned i = 0; i < count; i++)
+        for (unsigned i = 0; i < job->total; i++)
             problem.counters[i] &= job->usable;
     }
-    if (flags & IS_CHAIN) {
-        fits = fit_chains(job, problem.counters);
-    } else if (routed) {
-        add_routes(job, &problem);
-        fits = pfmx_assign(&problem, &job->solution);
-    } else {
-        fits = match_counters(problem.counters, count, pmu->first_fixed, job->solution.counters);
+    FOR_EACH_BIT(i, job->placed) {
+        give_placements(job, i, job->events[i].placements, job->events[i].placement_count,
+                        &problem);
     }
-    return fits ? FAULT_NONE : FAULT_NO_PLACEMENT;
+    if (job->flags & IS_CHAIN && (fault = pair_chains(job, &problem)))
+        return fault;
+    if (!pfmx_assign(&problem, &job->solution))
+        return FAULT_NO_PLACEMENT;
+    FOR_EACH_BIT(chain, (BIT64(job->total) - 1) & ~problem.events) {
+        job->solution.counters[chain] = job->solution.counters[chain - 1] + 1;
+    }
+    return FAULT_NONE;
 }

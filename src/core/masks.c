@@ -1,8 +1,8 @@
 /* Joins an event's masks, where their OR counts just what they count apart. */
 #include "core/resolve.h"
 
-static const struct mask_row *chosen_mask(const struct pfmx_pmu *pmu,
-                                          const struct pfmx_event *event, unsigned i)
+static const struct mask_row *chosen_mask(const struct pfmx_pmu *pmu, const struct event *event,
+                                          unsigned i)
 {
     return mask_row(pmu, event_row(pmu, event->index), event->masks[i]);
 }
@@ -20,7 +20,7 @@ struct survey {
     bool barred; /* one of them joins no other, or two make one choice differently */
 };
 
-static struct survey survey_masks(const struct pfmx_pmu *pmu, const struct pfmx_event *event)
+static struct survey survey_masks(const struct pfmx_pmu *pmu, const struct event *event)
 {
     struct survey survey = { .all_flags = true, .disjoint = true };
     uint64_t seen = 0;
@@ -31,10 +31,10 @@ static struct survey survey_masks(const struct pfmx_pmu *pmu, const struct pfmx_
         uint64_t umask = own_bits(row) & pmu->umask_bits;
 
         survey.differing |= (own_bits(chosen_mask(pmu, event, 0)) & pmu->umask_bits) ^ umask;
-        survey.all_flags &= (mask->traits & ENTRY_FLAG) != 0;
+        survey.all_flags &= (mask->flags & IS_UNION_OF_FLAGS) != 0;
         survey.disjoint &= !(seen & umask);
         survey.has_zero |= !umask;
-        survey.barred |= (mask->traits & ENTRY_ALONE) != 0;
+        survey.barred |= (mask->flags & IS_ALONE) != 0;
         seen |= umask;
         for (unsigned j = 0; mask->choice && j < i; j++) {
             const struct mask_row *other = chosen_mask(pmu, event, j);
@@ -47,7 +47,7 @@ static struct survey survey_masks(const struct pfmx_pmu *pmu, const struct pfmx_
 }
 
 /* Masks that are values may still hold a set of flags, within which alone they may differ. */
-static bool differ_in_one_part(const struct pfmx_pmu *pmu, const struct pfmx_event *event,
+static bool differ_in_one_part(const struct pfmx_pmu *pmu, const struct event *event,
                                uint64_t differing)
 {
     const struct event_row *row = event_row(pmu, event->index);
@@ -65,7 +65,7 @@ static bool differ_in_one_part(const struct pfmx_pmu *pmu, const struct pfmx_eve
     return false;
 }
 
-static bool masks_join(const struct pfmx_pmu *pmu, const struct pfmx_event *event)
+static bool masks_join(const struct pfmx_pmu *pmu, const struct event *event)
 {
     bool are_values = event_row(pmu, event->index)->traits & ROW_VALUE_MASKS;
     struct survey survey = survey_masks(pmu, event);
@@ -75,7 +75,7 @@ static bool masks_join(const struct pfmx_pmu *pmu, const struct pfmx_event *even
     /* libpfm 3.10's tables say which masks are values. Nehalem's join under a threshold. */
     if (!(pmu->rules & RULE_VENDOR_MASKS))
         return !are_values || (pmu->rules & RULE_CMASK_COMBINES_MASKS && survey.all_flags &&
-                               survey.disjoint && modifier_value(event, PFMX_MOD_CMASK));
+                               survey.disjoint && pfmx_modifier_value(event, MOD_CMASK));
     /* Vendors do not, so only masks that are known to be flags join. The halves of an offcore
      * value differ at most in the MSR that they prefer. */
     if (!survey.differing || definition_of(chosen_mask(pmu, event, 0))->flags & IS_PART)
@@ -89,12 +89,12 @@ static bool add_part(struct resolved *out, const struct mask_row *row)
 {
     const struct definition *part = definition_of(row);
 
-    if (part->route_count < out->route_count) {
+    if (part->placement_count < out->placement_count) {
         out->select = select_of(row);
-        out->routes = part->routes;
-        out->route_count = part->route_count;
+        out->placements = part->placements;
+        out->placement_count = part->placement_count;
     }
-    return part->route_count > out->route_count || part->routes == out->routes;
+    return part->placement_count > out->placement_count || part->placements == out->placements;
 }
 
 static bool add_flag(const struct pfmx_pmu *pmu, struct resolved *out, const struct mask_row *row)
@@ -104,16 +104,16 @@ static bool add_flag(const struct pfmx_pmu *pmu, struct resolved *out, const str
     if ((select_of(row) ^ out->select) & pmu->agreed_bits || (mask->flags ^ out->flags) & IS_PART ||
         (pmu->rules & RULE_VENDOR_MASKS && mask->extra != out->extra))
         return false;
-    if (!out->route_count) {
-        out->routes = mask->routes;
-        out->route_count = mask->route_count;
+    if (!out->placement_count) {
+        out->placements = mask->placements;
+        out->placement_count = mask->placement_count;
     }
     out->select |= own_bits(row);
-    return !mask->route_count || mask->routes == out->routes;
+    return !mask->placement_count || mask->placements == out->placements;
 }
 
-RARE static enum fault add_further_masks(const struct pfmx_pmu *pmu, const struct pfmx_event *event,
-                                         struct resolved *out)
+enum fault pfmx_join_masks(const struct pfmx_pmu *pmu, const struct event *event,
+                           struct resolved *out)
 {
     uint64_t defaulted = out->definition->defaulted, closed = out->definition->closed;
 
@@ -128,7 +128,9 @@ RARE static enum fault add_further_masks(const struct pfmx_pmu *pmu, const struc
             return FAULT_MASKS_DISAGREE;
         out->extra |= mask->extra;
         out->flags |= mask->flags;
-        narrow_counters(out, mask);
+        out->counters &= mask->counters;
+        out->precise_counters &= mask->intel.precise;
+        out->distributed_counters &= mask->intel.distributed;
         out->gives |= mask->gives;
         out->wants |= mask->wants;
         out->refusal = out->refusal ? out->refusal : mask->refusal;
@@ -136,18 +138,7 @@ RARE static enum fault add_further_masks(const struct pfmx_pmu *pmu, const struc
         closed |= mask->closed;
     }
     out->select |= defaulted & ~closed;
+    if (pmu->rules & RULE_TWINS_BY_ENCODING)
+        out->counters |= pfmx_twin_counters(pmu, out->select);
     return FAULT_NONE;
-}
-
-enum fault pfmx_combine_masks(const struct pfmx_pmu *pmu, const struct pfmx_event *event,
-                              struct resolved *out)
-{
-    const struct event_row *row = event_row(pmu, event->index);
-
-    if (event->mask_count == 0) {
-        adopt_row(out, &row->own);
-        return row->traits & ROW_NEEDS_MASK ? FAULT_MISSING_MASK : FAULT_NONE;
-    }
-    adopt_row(out, chosen_mask(pmu, event, 0));
-    return event->mask_count > 1 ? add_further_masks(pmu, event, out) : FAULT_NONE;
 }

@@ -1,24 +1,96 @@
 /* The colon form, [pmu::]EVENT{:attribute}, and the raw form, rHEX{:attribute}. */
 #include "core/parse.h"
+
 #include "core/resolve.h"
 
 #include <string.h>
 
-static bool is_hex_number(struct span word)
+/* Masks by number */
+
+#define NO_CODE UINT64_MAX
+
+/* A vendor mask's code is only its unit mask, which must not stand for presets or an MSR value. */
+static uint64_t usable_code(const struct pfmx_pmu *pmu, const struct event_row *row, unsigned mask)
 {
-    return word.length >= 2 && word.start[0] == '0' && (word.start[1] | 0x20) == 'x';
+    const struct mask_row *own = mask_row(pmu, row, mask);
+
+    if (definition_of(own)->flags & IS_HIDDEN)
+        return NO_CODE;
+    if (pmu->rules & RULE_VENDOR_MASKS &&
+        (definition_of(own)->extra ||
+         (select_of(own) & ~pmu->umask_bits) != (select_of(&row->own) & pmu->code_bits)))
+        return NO_CODE;
+    return code_of(own);
+}
+
+/* The first mask with just this code; failing that, *covered is the union of those within it. */
+static unsigned find_code(const struct pfmx_pmu *pmu, const struct event_row *row, uint64_t code,
+                          uint64_t *covered)
+{
+    *covered = 0;
+    for (unsigned mask = 0; mask < row->mask_count && code <= UINT32_MAX; mask++) {
+        uint64_t own = usable_code(pmu, row, mask);
+
+        if (own == code)
+            return mask;
+        *covered |= own & ~code ? 0 : own;
+    }
+    return NOT_FOUND;
+}
+
+bool pfmx_read_c_number(struct span word, uint64_t *value)
+{
+    if (word.length < 2 || word.start[0] != '0')
+        return pfmx_read_digits(word, 10, value);
+    if (lower_case(word.start[1]) != 'x')
+        return pfmx_read_digits(word, 8, value);
+    return pfmx_read_digits((struct span){ word.start + 2, word.length - 2 }, 16, value);
+}
+
+unsigned pfmx_mask_with_code(const struct pfmx_pmu *pmu, unsigned event, struct span number)
+{
+    uint64_t code, covered;
+
+    return pfmx_read_c_number(number, &code) ? find_code(pmu, event_row(pmu, event), code, &covered)
+                                             : NOT_FOUND;
+}
+
+/* Add the mask with this classic code, or the masks whose codes make up exactly this number. */
+static enum fault add_masks_by_code(const struct pfmx_pmu *pmu, struct event *event, uint64_t code)
+{
+    const struct event_row *row = event_row(pmu, event->index);
+    uint64_t covered;
+    unsigned exact = find_code(pmu, row, code, &covered);
+    enum fault fault = FAULT_NONE;
+
+    if (exact != NOT_FOUND)
+        return pfmx_add_mask(event, exact);
+    if (covered == 0 || covered != code)
+        return FAULT_UNKNOWN_MASK;
+    for (unsigned mask = 0; mask < row->mask_count && !fault; mask++) {
+        uint64_t own = usable_code(pmu, row, mask);
+
+        if (own && !(own & ~code))
+            fault = pfmx_add_mask(event, mask);
+    }
+    return fault;
 }
 
 /* The older PMUs know a mask by its code. On x86 any other number is the unit mask itself. */
-static enum fault parse_numeric_mask(struct parser *parser)
+RARE static enum fault parse_numeric_mask(struct parser *parser)
 {
     const struct pfmx_pmu *pmu = parser->pmu;
-    struct pfmx_event *event = parser->event;
+    struct event *event = parser->event;
     struct span word = word_at(parser->cursor);
     uint64_t value;
-    enum fault fault = pfmx_parse_number(parser, &value);
+    enum fault fault;
 
-    if (fault)
+    if (parser->classic) {
+        parser->cursor = end_of(word);
+        return pfmx_read_c_number(word, &value) ? add_masks_by_code(pmu, event, value)
+                                                : FAULT_UNKNOWN_MASK;
+    }
+    if ((fault = pfmx_parse_number(parser, &value)))
         return fault;
     if (event->index == PFMX_BY_NUMBER)
         return blame(parser, word, FAULT_NUMBER_WITH_MASK);
@@ -29,9 +101,9 @@ static enum fault parse_numeric_mask(struct parser *parser)
         bool stands_alone = event->mask_count == 0 && row->traits & ROW_ONE_CODE;
         struct resolved joined;
 
-        fault = pfmx_add_masks_by_code(pmu, event, value);
+        fault = add_masks_by_code(pmu, event, value);
         /* A number forces its value, even if the masks that make it up would not join. */
-        if (!fault && stands_alone && pfmx_combine_masks(pmu, event, &joined))
+        if (!fault && stands_alone && pfmx_resolve_base(pmu, event, &joined))
             event->mask_count = 0;
         else if (fault != FAULT_UNKNOWN_MASK)
             return blame(parser, word, fault);
@@ -40,56 +112,40 @@ static enum fault parse_numeric_mask(struct parser *parser)
         return blame(parser, word, FAULT_UNKNOWN_MASK);
     if (event->mask_count > 0)
         return blame(parser, word, FAULT_NUMBER_WITH_MASK);
+    if ((fault = pfmx_check_modifier(parser, MOD_UMASK, value, word)))
+        return fault;
     event->index = PFMX_BY_NUMBER;
     event->config = select_of(&row->own) & pmu->code_bits;
-    if (!deposit(&event->config, pmu->umask_bits, value))
-        return blame_range(parser, word, pmu->umask_bits);
+    deposit(&event->config, pmu->umask_bits, value);
     return FAULT_NONE;
 }
 
-/* An attribute that is not the name of a mask. */
-static enum fault parse_setting(struct parser *parser)
+/* Names and attributes */
+
+enum fault pfmx_parse_attributes(struct parser *parser)
 {
-    struct span word = word_at(parser->cursor);
-
-    if (word.length == 0)
-        return blame(parser, word, FAULT_NAME_EXPECTED);
-    if (is_hex_number(word))
-        return parse_numeric_mask(parser);
-
-    enum fault fault = *end_of(word) == '=' ? FAULT_UNKNOWN_MASK : pfmx_parse_letters(parser);
-
-    if (fault != FAULT_UNKNOWN_MASK)
-        return fault;
-
-    /* Only perf's terms take a bare key for 1. */
-    enum pfmx_modifier bare = *end_of(word) == '=' ? PFMX_MOD_COUNT : pfmx_find_modifier(word);
-
-    if (bare != PFMX_MOD_COUNT && parser->pmu->modifiers & BIT(bare) &&
-        pfmx_modifiers[bare].max > 1)
-        return blame(parser, word, FAULT_VALUE_EXPECTED);
-    return pfmx_parse_modifier(parser);
-}
-
-static ALWAYS_INLINE enum fault parse_attributes(struct parser *parser)
-{
-    struct pfmx_event *event = parser->event;
+    struct event *event = parser->event;
     unsigned named = event->index; /* its masks beat modifiers even after a numeric mask */
 
     while (is_separator(*parser->cursor)) {
-        const char *start = parser->cursor + 1, *end = start;
-        unsigned mask = named == PFMX_BY_NUMBER ? NOT_FOUND
-                                                : match_mask(parser->pmu, named, &end, parser->last,
-                                                             !event->mask_count);
+        const char *start = ++parser->cursor;
+        unsigned mask = named == PFMX_BY_NUMBER
+                            ? NOT_FOUND
+                            : pfmx_match_mask(parser->pmu, named, &parser->cursor, parser->last,
+                                              !event->mask_count);
         enum fault fault;
 
-        parser->cursor = end;
-        if (mask == NOT_FOUND)
-            fault = parse_setting(parser);
-        else if ((fault = event->index == named ? add_mask(event, mask) : FAULT_NUMBER_WITH_MASK))
-            parser->blamed = (struct span){ start, (size_t)(end - start) };
-        if (fault)
-            return fault;
+        if (mask != NOT_FOUND) {
+            fault = event->index == named ? pfmx_add_mask(event, mask) : FAULT_NUMBER_WITH_MASK;
+            if (fault)
+                return blame(parser, (struct span){ start, (size_t)(parser->cursor - start) },
+                             fault);
+        } else {
+            bool is_number = parser->classic || (start[0] == '0' && lower_case(start[1]) == 'x');
+
+            if ((fault = is_number ? parse_numeric_mask(parser) : pfmx_parse_modifier(parser)))
+                return fault;
+        }
     }
     return FAULT_NONE;
 }
@@ -109,82 +165,86 @@ static bool read_raw_code(const struct pfmx_pmu *pmu, struct span name, uint64_t
 }
 
 /* A portable name or a raw code, where the PMU has no event of that name. */
-static enum fault parse_other_name(struct parser *parser)
+static NEVER_INLINE enum fault parse_other_name(struct parser *parser)
 {
     struct span name = pfmx_hyphenated_at(parser->cursor);
     const char *meaning = pfmx_find_alias(parser->pmu, name);
 
     if (name.length == 0) {
-        bool stray = *name.start && *name.start != ',' && !is_separator(*name.start);
+        bool stray = pfmx_event_length(name.start) > 0 && !is_separator(*name.start);
 
         name.length = stray;
         return blame(parser, name, stray ? FAULT_UNEXPECTED : FAULT_NAME_EXPECTED);
     }
     if (meaning) {
-        struct parser inner = { parser->pmu, meaning, parser->event,
-                                .last = last_eight(meaning, strlen(meaning)) };
+        struct parser inner = { parser->pmu, meaning, last_eight(meaning, strlen(meaning)),
+                                parser->event, .classic = parser->classic };
 
-        if (pfmx_parse_named(&inner))
+        if (pfmx_parse_name(&inner) || pfmx_parse_attributes(&inner))
             return blame(parser, name, FAULT_UNKNOWN_EVENT);
-    } else if (!read_raw_code(parser->pmu, name, &parser->event->config)) {
+    } else if (parser->classic || !read_raw_code(parser->pmu, name, &parser->event->config)) {
         return blame(parser, name, FAULT_UNKNOWN_EVENT);
     }
+    parser->has_name = meaning;
     parser->cursor = end_of(name);
     return FAULT_NONE;
 }
 
-enum fault pfmx_parse_named(struct parser *parser)
+enum fault pfmx_parse_name(struct parser *parser)
 {
-    unsigned index = match_event(parser->pmu, &parser->cursor, parser->last);
+    unsigned index = pfmx_match_event(parser->pmu, &parser->cursor, parser->last);
 
-    if (index != NOT_FOUND) {
-        parser->event->index = (uint16_t)index;
-    } else {
-        enum fault fault = parse_other_name(parser);
-
-        if (fault)
-            return fault;
-    }
-    return parse_attributes(parser);
+    if (index == NOT_FOUND)
+        return parse_other_name(parser);
+    parser->event->index = (uint16_t)index;
+    parser->has_name = true;
+    return FAULT_NONE;
 }
 
-bool pfmx_has_linux_name(const struct pfmx_pmu *pmu, struct span name)
-{
-    for (const char *next = pfmx_names + pmu->linux_names; *next;) {
-        struct span known = word_at(next);
+/* Whole events */
 
-        if (known.length == name.length && memcmp(known.start, name.start, name.length) == 0)
-            return true;
-        next = end_of(known) + (*end_of(known) == ' ');
-    }
-    return false;
+static bool ends_event(char c)
+{
+    return c == '\0' || c == ',' || c == '}';
 }
 
-static bool is_perf_prefix(const struct pfmx_pmu *pmu, struct span name)
+static enum fault parse_unprefixed(struct parser *parser)
 {
-    /* "cpu" is perf's plain name for any x86 core PMU. */
-    return (pmu->config_bits && pmu->family != FAMILY_ARM && pfmx_spells(name, "cpu")) ||
-           pfmx_has_linux_name(pmu, name);
+    clear_event(parser->event);
+
+    enum fault fault = pfmx_parse_name(parser);
+
+    return fault ? fault : pfmx_parse_attributes(parser);
 }
 
-enum fault pfmx_parse_otherwise(struct parser *parser, const char *text, enum fault fault)
+/* Read the event at `text` again, now with its blanks and its prefix, "pmu::" or "folder/". */
+RARE static enum fault parse_prefixed(struct parser *parser, const char *text)
 {
-    const char *start = text;
+    const struct pfmx_pmu *pmu = parser->pmu;
+    enum fault fault;
 
-    while (is_blank(*start))
-        start++;
+    parser->cursor = text;
+    skip_blanks(parser);
 
-    struct span prefix = pfmx_hyphenated_at(start);
+    struct span prefix = pfmx_hyphenated_at(parser->cursor);
     const char *after = end_of(prefix);
-    bool slash = *after == '/', colons = after[0] == ':' && after[1] == ':';
 
-    if (slash ? !is_perf_prefix(parser->pmu, prefix)
-              : colons && pfmx_find_pmu(prefix) != parser->pmu)
-        return blame(parser, prefix, FAULT_OTHER_PMU);
-    if (slash || colons || start != text) {
+    if (after[0] == '/') {
+        bool is_any = pmu->any_folder && pfmx_spells(prefix, pfmx_names + pmu->any_folder);
+
+        if (!is_any && !pfmx_has_linux_name(pmu, prefix))
+            return blame(parser, prefix, FAULT_OTHER_PMU);
         clear_event(parser->event);
-        parser->cursor = slash ? after + 1 : colons ? after + 2 : start;
-        fault = slash ? pfmx_parse_terms(parser) : pfmx_parse_named(parser);
+        parser->cursor = after + 1;
+        fault = pfmx_parse_terms(parser);
+        parser->names_pmu = !is_any;
+        parser->has_name &= !is_any; /* no hybrid processor has that folder */
+    } else {
+        parser->names_pmu = after[0] == ':' && after[1] == ':';
+        if (parser->names_pmu && pfmx_find_pmu(prefix) != pmu)
+            return blame(parser, prefix, FAULT_OTHER_PMU);
+        parser->cursor = parser->names_pmu ? after + 2 : prefix.start;
+        fault = parse_unprefixed(parser);
     }
     if (fault)
         return fault;
@@ -195,34 +255,49 @@ enum fault pfmx_parse_otherwise(struct parser *parser, const char *text, enum fa
     return FAULT_NONE;
 }
 
-static void unpack_flags(const struct pfmx_pmu *pmu, struct pfmx_event *event, uint32_t modifiers)
+static void unpack_flags(const struct pfmx_pmu *pmu, struct event *event, uint64_t modifiers)
 {
     bool named = event->given & modifiers;
 
     FOR_EACH_BIT(modifier, modifiers) {
-        if (!named && event->config & pmu->modifier_bits[modifier])
-            give_modifier(event, modifier, 1);
-        event->config &= ~pmu->modifier_bits[modifier];
+        if (!named && event->config & modifier_bits(pmu, modifier))
+            pfmx_give_modifier(event, modifier, 1);
+        event->config &= ~modifier_bits(pmu, modifier);
     }
 }
 
-void pfmx_unpack_select(const struct pfmx_pmu *pmu, struct pfmx_event *event)
+/* People paste whole select values, whose levels hold unless the text names others. */
+RARE static void unpack_select(const struct pfmx_pmu *pmu, struct event *event)
 {
-    if (!(pmu->rules & RULE_PASTED_SELECTS))
-        return;
     event->config &= ~pmu->select_base;
     unpack_flags(pmu, event, LEVEL_MODIFIERS);
-    unpack_flags(pmu, event, BIT(PFMX_MOD_GUEST) | BIT(PFMX_MOD_HOST));
+    unpack_flags(pmu, event, BIT64(MOD_GUEST) | BIT64(MOD_HOST));
+}
+
+enum fault pfmx_parse_event(struct parser *parser)
+{
+    const char *text = parser->cursor;
+
+    /* Prefixes and blanks are rare, and either stops the plain reading, so that is tried first. */
+    parser->names_pmu = false;
+    if (parse_unprefixed(parser) || !ends_event(*parser->cursor)) {
+        enum fault fault = parse_prefixed(parser, text);
+
+        if (fault)
+            return fault;
+    }
+    if (parser->event->index == PFMX_BY_NUMBER && parser->pmu->rules & RULE_PASTED_SELECTS)
+        unpack_select(parser->pmu, parser->event);
+    parser->blamed = (struct span){ NULL, 0 };
+    return FAULT_NONE;
 }
 
 size_t pfmx_event_length(const char *list)
 {
+    bool in_terms = false, quoted = false;
     size_t length = 0;
 
-    if (!list)
-        return 0;
-    for (bool in_terms = false, quoted = false; list[length] && (in_terms || list[length] != ',');
-         length++) {
+    for (; list && list[length] && (in_terms || !ends_event(list[length])); length++) {
         quoted ^= in_terms && list[length] == '\'';
         in_terms ^= !quoted && list[length] == '/';
     }

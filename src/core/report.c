@@ -1,37 +1,17 @@
 #include "core/report.h"
 
-#include "core/parse.h"
+#include "core/format.h"
+#include "core/resolve.h"
 
-enum pfmx_status pfmx_fault_status(enum fault fault)
+/* Where event `index` stands in the text, without its blanks. Its start is NULL if nowhere. */
+static struct span typed_event(const struct source *source, unsigned index)
 {
-#define X(name, status, message) PFMX_E_##status,
-    static const uint8_t statuses[] = { PFMX_OK, FAULTS(X) };
-#undef X
+    const char *list = source->text;
 
-    return statuses[fault];
-}
-
-const char *pfmx_fault_message(enum fault fault)
-{
-    /* One struct of strings, so that the table holds offsets and needs no relocation. */
-    static const struct messages {
-#define X(name, status, message) char name[sizeof(message)];
-        FAULTS(X)
-#undef X
-    } messages = {
-#define X(name, status, message) message,
-        FAULTS(X)
-#undef X
-    };
-#define X(name, status, message) offsetof(struct messages, name),
-    static const uint16_t offsets[] = { offsetof(struct messages, NO_PLACEMENT), FAULTS(X) };
-#undef X
-
-    return (const char *)&messages + offsets[fault];
-}
-
-struct span pfmx_event_span(const char *list, unsigned index)
-{
+    if (index == NO_EVENT || !list)
+        return (struct span){ NULL, 0 };
+    if (source->typed)
+        return source->typed[index];
     for (; index > 0; index--) {
         list += pfmx_event_length(list);
         list += *list == ',';
@@ -46,31 +26,19 @@ struct span pfmx_event_span(const char *list, unsigned index)
     return span;
 }
 
-/* A message is one line of ASCII, whatever the caller typed. */
-static void add_typed(struct text *text, struct span typed, size_t limit)
-{
-    size_t shown = typed.length > limit ? limit - 3 : typed.length;
-
-    for (size_t i = 0; i < shown; i++)
-        pfmx_text_bytes(text,
-                        typed.start[i] >= ' ' && typed.start[i] <= '~' ? &typed.start[i] : "?", 1);
-    if (shown < typed.length)
-        pfmx_text_add(text, "...");
-}
-
-void pfmx_text_event(struct text *text, const struct request *request, unsigned index, size_t limit)
+void pfmx_text_event(struct text *text, const struct source *source, unsigned index, size_t limit)
 {
     char name[MAX_QUOTED + 1];
-    size_t length;
+    struct span shown = typed_event(source, index);
 
-    if (request->list) {
-        add_typed(text, pfmx_event_span(request->list, index), limit);
-        return;
+    if (!shown.start) {
+        struct text canonical = { name, sizeof name, 0 };
+
+        pfmx_format_event(&canonical, source->pmu, source->events[index], source->options, true);
+        shown = (struct span){ name, canonical.length };
     }
-    length =
-        request->format(request->pmu, &request->events[index], request->options, name, sizeof name);
-    if (length > 0 && length < sizeof name) {
-        add_typed(text, (struct span){ name, length }, limit);
+    if (shown.start != name || (shown.length > 0 && shown.length < sizeof name)) {
+        pfmx_text_typed(text, shown, limit);
     } else {
         pfmx_text_add(text, "event ");
         pfmx_text_decimal(text, index);
@@ -78,7 +46,7 @@ void pfmx_text_event(struct text *text, const struct request *request, unsigned 
 }
 
 /* As many of the event's masks as there is room for. */
-static void add_masks(struct text *text, const struct pfmx_pmu *pmu, const struct pfmx_event *event)
+static void add_masks(struct text *text, const struct pfmx_pmu *pmu, const struct event *event)
 {
     const struct event_row *row = event_row(pmu, event->index);
     unsigned shown = 0, left_out = 0;
@@ -86,7 +54,7 @@ static void add_masks(struct text *text, const struct pfmx_pmu *pmu, const struc
     for (unsigned i = 0; i < row->mask_count; i++) {
         const struct mask_row *mask = mask_row(pmu, row, i);
 
-        if (definition_of(mask)->flags & IS_HIDDEN)
+        if (definition_of(mask)->flags & (IS_HIDDEN | IS_UNSUPPORTED))
             continue;
         if (left_out || text->length + mask->length + sizeof ",  and 65535 more" >= text->size) {
             left_out++;
@@ -102,76 +70,90 @@ static void add_masks(struct text *text, const struct pfmx_pmu *pmu, const struc
     }
 }
 
-/* What the event could have had instead. Parsing it again spares every caller passing that on. */
-static void add_choices(struct text *text, const struct request *request, enum fault fault,
-                        unsigned index)
+/* Some messages end with what the event could have had instead, or why it is refused. */
+static void add_details(struct text *text, const struct pfmx_pmu *pmu, enum fault fault,
+                        const struct event *event, const struct parser *parser)
 {
-    struct pfmx_event parsed;
-    struct parser parser = { .pmu = request->pmu, .event = &parsed };
-
-    if (request->list) {
-        parser.cursor = pfmx_event_span(request->list, index).start;
-        parse_event(&parser);
-    }
-
-    const struct pfmx_event *event = request->list ? &parsed : &request->events[index];
     struct resolved resolved;
 
-    if (fault == FAULT_MISSING_MASK) {
-        add_masks(text, request->pmu, event);
-        return;
-    }
-    if (fault == FAULT_REFUSED) {
-        if (event->index == PFMX_BY_NUMBER)
-            pfmx_resolve_number(request->pmu, event->config, &resolved);
-        else
-            pfmx_combine_masks(request->pmu, event, &resolved);
+    if (fault == FAULT_MISSING_MASK && event) {
+        add_masks(text, pmu, event);
+    } else if (fault == FAULT_REFUSED && event) {
+        pfmx_resolve_base(pmu, event, &resolved);
         pfmx_text_add(text, pfmx_notes + resolved.refusal);
-        return;
+    } else if (fault == FAULT_OUT_OF_RANGE && parser) {
+        pfmx_text_add(text, "; give ");
+        pfmx_text_decimal(text, parser->least);
+        pfmx_text_add(text, " to ");
+        pfmx_text_decimal(text, parser->most);
     }
-    pfmx_text_add(text, "; give ");
-    pfmx_text_decimal(text, parser.least);
-    pfmx_text_add(text, " to ");
-    pfmx_text_decimal(text, parser.most);
 }
 
-enum pfmx_status pfmx_report(const struct request *request, enum fault fault, unsigned index,
-                             struct span blamed, struct pfmx_error *error)
+static void blame_text(const struct source *source, struct span blamed, struct pfmx_error *error)
+{
+    error->offset = blamed.start ? (size_t)(blamed.start - source->text) : 0;
+    error->length = blamed.length;
+}
+
+struct text pfmx_begin_error(const struct source *source, enum pfmx_status status, unsigned index,
+                             struct pfmx_error *error)
+{
+    error->status = status;
+    error->culprits = index < PFMX_MAX_EVENTS ? BIT(index) : 0;
+    error->remedy = 0;
+    blame_text(source, typed_event(source, index), error);
+    return (struct text){ error->message, sizeof error->message, 0 };
+}
+
+enum pfmx_status pfmx_report(const struct source *source, enum fault fault, unsigned index,
+                             const struct parser *parser, struct pfmx_error *error)
 {
     if (!error)
         return pfmx_fault_status(fault);
 
-    struct text text = { error->message, sizeof error->message, 0 };
-    struct span whole = { NULL, 0 };
+    struct text text = pfmx_begin_error(source, pfmx_fault_status(fault), index, error);
+    struct span whole = typed_event(source, index);
+    struct span blamed = parser && parser->blamed.start ? parser->blamed : whole;
+    const struct event *event = parser                                ? parser->event
+                                : index != NO_EVENT && source->events ? source->events[index]
+                                                                      : NULL;
 
-    if (index != NO_EVENT && request->list)
-        whole = pfmx_event_span(request->list, index);
-    if (!blamed.start)
-        blamed = whole;
-    error->status = pfmx_fault_status(fault);
-    error->offset = blamed.start ? (size_t)(blamed.start - request->list) : 0;
-    error->length = blamed.length;
-    error->culprits = index < PFMX_MAX_EVENTS ? BIT(index) : 0;
-
+    blame_text(source, blamed, error);
     /* The event leads the message, unless the message quotes all of it anyway. */
-    if (index != NO_EVENT && (!request->list || whole.length > 0) &&
+    if (index != NO_EVENT && (!whole.start || whole.length > 0) &&
         !(fault == FAULT_UNKNOWN_EVENT && blamed.length == whole.length)) {
-        pfmx_text_event(&text, request, index, MAX_QUOTED);
+        pfmx_text_event(&text, source, index, MAX_QUOTED);
         pfmx_text_add(&text, ": ");
     }
     for (const char *c = pfmx_fault_message(fault); *c; c++) {
         if (*c == '@') {
             pfmx_text_add(&text, "\"");
-            add_typed(&text, blamed, MAX_QUOTED);
+            pfmx_text_typed(&text, blamed, MAX_QUOTED);
             pfmx_text_add(&text, "\"");
         } else if (*c == '#') {
-            pfmx_text_add(&text, pfmx_names + request->pmu->name);
+            pfmx_text_add(&text, pfmx_names + source->pmu->name);
         } else {
             pfmx_text_bytes(&text, c, 1);
         }
     }
-    if (has_choices(fault))
-        add_choices(&text, request, fault, index);
+    add_details(&text, source->pmu, fault, event, parser);
     pfmx_text_finish(&text);
     return error->status;
+}
+
+enum pfmx_status pfmx_refuse(const struct source *source, enum pfmx_status status, unsigned index,
+                             const char *message, struct pfmx_error *error)
+{
+    if (!error)
+        return status;
+
+    struct text text = pfmx_begin_error(source, status, index, error);
+
+    if (index != NO_EVENT) {
+        pfmx_text_event(&text, source, index, MAX_QUOTED);
+        pfmx_text_add(&text, ": ");
+    }
+    pfmx_text_add(&text, message);
+    pfmx_text_finish(&text);
+    return status;
 }

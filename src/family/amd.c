@@ -6,15 +6,14 @@
 /* Either bit stops the count while SVM is off, so it is set only where it must be. */
 static enum fault confine_to_guest_or_host(const struct target *target, struct resolved *out)
 {
-    const uint64_t *bits = target->pmu->modifier_bits;
     bool has_svm = !(target->options->target.lacks & PFMX_LACKS_SVM);
 
     if (!has_svm || out->only == (ONLY_GUEST | ONLY_HOST))
-        out->select &= ~(bits[PFMX_MOD_GUEST] | bits[PFMX_MOD_HOST]);
+        out->select &= ~target->pmu->svm_bits;
     return !has_svm && out->only == ONLY_GUEST ? FAULT_NO_GUEST : FAULT_NONE;
 }
 
-enum fault pfmx_amd_refine(const struct target *target, const struct pfmx_event *event,
+enum fault pfmx_amd_refine(const struct target *target, const struct event *event,
                            struct resolved *out)
 {
     if (out->flags & IS_IBS)
@@ -35,14 +34,14 @@ enum fault pfmx_amd_refine(const struct target *target, const struct pfmx_event 
 static enum fault claim_ibs(struct job *job, enum role role, uint32_t period, enum field option,
                             bool on)
 {
-    struct packer control = start_packing(job, role);
+    struct packer control = pfmx_start_packing(job, role);
 
     if (period % IBS_PERIOD_UNIT)
         return FAULT_BAD_SETTING;
-    pack(&control, FIELD_MAX_COUNT, period / IBS_PERIOD_UNIT);
-    pack(&control, option, on);
+    pfmx_pack(&control, FIELD_MAX_COUNT, period / IBS_PERIOD_UNIT);
+    pfmx_pack(&control, option, on);
     job->usable &= ~(uint32_t)control.row->pmc.pmds;
-    return claim_packed(job, role, control);
+    return pfmx_claim_packed(job, role, control);
 }
 
 enum fault pfmx_amd_prepare(struct job *job)
@@ -61,19 +60,17 @@ enum fault pfmx_amd_prepare(struct job *job)
     return claim_ibs(job, ROLE_IBS_OP, ibs->op_period, FIELD_COUNT_UOPS, ibs->count_uops);
 }
 
-void pfmx_amd_emit(const struct job *job, uint32_t used, struct pfmx_config *config)
+void pfmx_amd_emit(struct job *job, uint32_t used, struct pfmx_config *config)
 {
     const struct pfmx_pmu *pmu = job->target.pmu;
 
     /* The upper half of a merge pair must be set up before the lower one starts. */
-    for (unsigned i = 0; pmu->merge_select && i < job->count; i++) {
-        const struct route *route = route_of(job, i);
-
-        if (route)
-            emit_pmc(job, pmd_row(pmu, lowest_bit(route->blocks))->pmd.control, pmu->merge_select,
-                     config);
+    FOR_EACH_BIT(event, job->placed) {
+        FOR_EACH_BIT(upper, placement_taken(job, event)->takes) {
+            pfmx_output_pmc(job, pmd_row(pmu, upper)->pmd.control, pmu->merge_select, config);
+        }
     }
-    pfmx_emit_selects(job, used, config);
-    pfmx_emit_role(job, ROLE_IBS_FETCH, config);
-    pfmx_emit_role(job, ROLE_IBS_OP, config);
+    pfmx_output_selects(job, used, config);
+    if (job->ledger.count)
+        pfmx_output_claims(job, config);
 }

@@ -3,7 +3,7 @@
 /* A family with no PMU in this build is left out, so that a static link drops its code. */
 const struct family_ops pfmx_families[FAMILY_COUNT] = {
 #if WITH_ARM
-    [FAMILY_ARM] = { NULL, NULL, pfmx_emit_selects },
+    [FAMILY_ARM] = { NULL, NULL, pfmx_arm_emit },
 #endif
 #if WITH_INTEL
     [FAMILY_INTEL] = { pfmx_intel_refine, pfmx_intel_prepare, pfmx_intel_emit },
@@ -18,3 +18,41 @@ const struct family_ops pfmx_families[FAMILY_COUNT] = {
     [FAMILY_ITANIUM] = { pfmx_itanium_refine, pfmx_itanium_prepare, pfmx_itanium_emit },
 #endif
 };
+
+/* The cycle counter's register has the levels but no event. */
+void pfmx_arm_emit(struct job *job, uint32_t used, struct pfmx_config *config)
+{
+    const struct pfmx_pmu *pmu = job->target.pmu;
+
+    (void)used;
+    for (unsigned i = 0; i < job->total; i++) {
+        uint64_t unused = BIT(job->solution.counters[i]) & pmu->fixed_max ? pmu->code_bits : 0;
+
+        pfmx_output_pmc(job, control_of(job, i), job->events[i].select & ~unused, config);
+    }
+}
+
+struct packer pfmx_start_packing(const struct job *job, enum role role)
+{
+    const struct register_row *row = role_row(job->target.pmu, role);
+
+    return (struct packer){ row, row->pmc.constant, false };
+}
+
+void pfmx_pack(struct packer *packer, enum field field, uint64_t value)
+{
+    if (value && !deposit(&packer->value, pfmx_field_bits(packer->row, field), value))
+        packer->overflow = true;
+}
+
+void pfmx_pack_flag(struct packer *packer, enum field field, bool on)
+{
+    uint64_t bit = pfmx_field_bits(packer->row, field);
+
+    packer->value = on ? packer->value | bit : packer->value & ~bit;
+}
+
+enum fault pfmx_claim_packed(struct job *job, enum role role, struct packer packer)
+{
+    return packer.overflow ? FAULT_BAD_SETTING : pfmx_claim_role(job, role, packer.value);
+}

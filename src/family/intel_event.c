@@ -2,10 +2,11 @@
 #include "family/family.h"
 
 #define IN_TX_CP_COUNTER 2
+#define DEFAULT_LATENCY  3 /* the least threshold that Intel advises */
 
-static bool has(const struct pfmx_pmu *pmu, uint64_t select, enum pfmx_modifier modifier)
+static bool has(const struct pfmx_pmu *pmu, uint64_t select, enum modifier modifier)
 {
-    return select & pmu->modifier_bits[modifier];
+    return select & modifier_bits(pmu, modifier);
 }
 
 static bool allows_any_thread(const struct pfmx_pmu *pmu, uint64_t select)
@@ -16,16 +17,16 @@ static bool allows_any_thread(const struct pfmx_pmu *pmu, uint64_t select)
     return pmu->any_thread_codes[0] == 0;
 }
 
-static enum fault check_filters(const struct target *target, const struct pfmx_event *event,
+static enum fault check_filters(const struct target *target, const struct event *event,
                                 struct resolved *out)
 {
     const struct pfmx_pmu *pmu = target->pmu;
     unsigned lacks = target->options->target.lacks;
-    bool any = has(pmu, out->select, PFMX_MOD_ANY_THREAD);
-    bool checkpointed = has(pmu, out->select, PFMX_MOD_IN_TX_CP);
-    bool transactional = checkpointed || has(pmu, out->select, PFMX_MOD_IN_TX);
+    bool any = has(pmu, out->select, MOD_ANY_THREAD);
+    bool checkpointed = has(pmu, out->select, MOD_IN_TX_CP);
+    bool transactional = checkpointed || has(pmu, out->select, MOD_IN_TX);
 
-    if (out->flags & IS_UNCORE ? any || out->only : modifier_value(event, PFMX_MOD_RESET_OCCUPANCY))
+    if (out->flags & IS_UNCORE ? any || out->only : pfmx_modifier_value(event, MOD_RESET_OCCUPANCY))
         return FAULT_INAPPLICABLE;
     if (any && !allows_any_thread(pmu, out->select))
         return FAULT_INAPPLICABLE;
@@ -39,11 +40,12 @@ static enum fault check_filters(const struct target *target, const struct pfmx_e
 }
 
 /* Load latency counts only with PEBS on, so naming it asks for PEBS. */
-static enum fault apply_latency(const struct pfmx_pmu *pmu, const struct pfmx_event *event,
+static enum fault apply_latency(const struct target *target, const struct event *event,
                                 struct resolved *out)
 {
-    bool has_threshold = event->given & BIT(PFMX_MOD_LATENCY);
-    unsigned threshold = modifier_value(event, PFMX_MOD_LATENCY);
+    const struct setting_row *range = setting_of(target->pmu, MOD_LATENCY);
+    bool has_threshold = has_modifier(event, MOD_LATENCY);
+    uint64_t threshold = pfmx_modifier_value(event, MOD_LATENCY);
 
     if (!(out->flags & IS_LOAD_LATENCY))
         return has_threshold ? FAULT_INAPPLICABLE : FAULT_NONE;
@@ -51,35 +53,33 @@ static enum fault apply_latency(const struct pfmx_pmu *pmu, const struct pfmx_ev
         return FAULT_PRESET;
     if (has_threshold)
         out->extra = threshold;
-    if (out->extra > MAX_LATENCY)
-        return FAULT_TOO_WIDE;
-    if (!(event->given & BIT(PFMX_MOD_PRECISE)))
+    else if (!out->extra && out->flags & IS_OPEN_LATENCY)
+        out->extra = DEFAULT_LATENCY;
+    if (!has_modifier(event, MOD_PRECISE))
         out->precise = 1;
-    if (!has_threshold && !out->extra)
-        out->extra = MIN_LATENCY;
-    if (!(pmu->rules & RULE_OPTIONAL_LATENCY))
-        return out->precise ? FAULT_NONE : FAULT_NEEDS_PEBS;
-
     /* The classic API lets Nehalem's event go without PEBS, or with a threshold of 0 for none. */
-    if (!out->precise && threshold)
-        return FAULT_NEEDS_PEBS;
-    if (!out->precise || !out->extra) {
+    if (target->classic && target->pmu->rules & RULE_OPTIONAL_LATENCY &&
+        !(out->precise && out->extra)) {
         out->extra = 0;
-        out->route_count = 0;
+        out->placement_count = 0;
+        return FAULT_NONE;
     }
-    return out->extra && out->extra < MIN_LATENCY ? FAULT_TOO_WIDE : FAULT_NONE;
+    if (!out->precise)
+        return FAULT_NEEDS_PEBS;
+    return out->extra < range->least || out->extra > range->most ? FAULT_TOO_WIDE : FAULT_NONE;
 }
 
-static enum fault apply_precise(const struct pfmx_pmu *pmu, const struct pfmx_event *event,
+static enum fault apply_precise(const struct pfmx_pmu *pmu, const struct event *event,
                                 struct resolved *out)
 {
     uint64_t filters = pmu->config_bits & ~(pmu->code_bits | pmu->umask_bits);
     /* The vendor's own filtered entries are fine. */
-    uint64_t vouched = out->vouched                     ? out->select
+    uint64_t vouched = out->flags & IS_VOUCHED          ? out->select
                        : event->index == PFMX_BY_NUMBER ? 0
                                                         : out->definition->select_high;
-    uint32_t samplers =
-        out->precise == MAX_PRECISE ? out->distributed_counters : out->precise_counters;
+    uint32_t samplers = out->precise == setting_of(pmu, MOD_PRECISE)->most
+                            ? out->distributed_counters
+                            : out->precise_counters;
 
     if (!(out->counters & samplers))
         return out->counters ? FAULT_NOT_PRECISE : FAULT_NO_COUNTER;
@@ -102,7 +102,7 @@ static void prefer_fixed(const struct target *target, struct resolved *out)
     }
 }
 
-enum fault pfmx_intel_refine(const struct target *target, const struct pfmx_event *event,
+enum fault pfmx_intel_refine(const struct target *target, const struct event *event,
                              struct resolved *out)
 {
     const struct pfmx_pmu *pmu = target->pmu;
@@ -116,15 +116,15 @@ enum fault pfmx_intel_refine(const struct target *target, const struct pfmx_even
     if (out->flags & IS_UNCORE && out->levels != (PFMX_LEVEL_KERNEL | PFMX_LEVEL_USER))
         return FAULT_UNCORE_LEVEL;
 
-    out->precise = (uint8_t)modifier_value(event, PFMX_MOD_PRECISE);
+    out->precise = (uint8_t)pfmx_modifier_value(event, MOD_PRECISE);
     if (out->flags & IS_PRECISE_STORE && !out->precise) {
-        if (event->given & BIT(PFMX_MOD_PRECISE))
+        if (has_modifier(event, MOD_PRECISE))
             return FAULT_NEEDS_PEBS;
         out->precise = 1;
     }
     if (out->flags & IS_FIXED_IF_PRESENT)
         prefer_fixed(target, out);
-    if ((fault = apply_latency(pmu, event, out)) || (fault = check_filters(target, event, out)))
+    if ((fault = apply_latency(target, event, out)) || (fault = check_filters(target, event, out)))
         return fault;
     return out->precise ? apply_precise(pmu, event, out) : FAULT_NONE;
 }

@@ -1,46 +1,63 @@
 /* Intel's registers for a set of events: fixed-counter control, PEBS, shared MSRs and the LBR. */
 #include "family/family.h"
 
-#define SELECT_INTERRUPT BIT64(20)
-#define SELECT_ENABLE    BIT64(22)
-
-/* A fixed counter's four bits of FIXED_CTRL. */
-enum {
-    FIXED_KERNEL = 1,
-    FIXED_USER = 2,
-    FIXED_ANY_THREAD = 4,
-    FIXED_INTERRUPT = 8
-};
-
-#define PEBS_HIGH_HALF     32 /* fixed counters; before Ice Lake, load latency */
-#define PEBS_PRECISE_STORE BIT64(63)
-
-#define LBR_NOT_KERNEL BIT(0)
-#define LBR_NOT_USER   BIT(1)
-#define LBR_KINDS      0x1fcu
-
 static enum fault claim_lbr(struct job *job)
 {
+    /* In the order of enum pfmx_lbr_filter. */
+    static const uint8_t filters[] = {
+        FIELD_NO_CONDITIONAL, FIELD_NO_RELATIVE_CALL, FIELD_NO_INDIRECT_CALL,
+        FIELD_NO_RETURN,      FIELD_NO_INDIRECT_JUMP, FIELD_NO_RELATIVE_JUMP,
+        FIELD_NO_FAR
+    };
     const struct pfmx_lbr *lbr = &job->target.options->lbr;
-    unsigned levels = unit_levels(job, lbr->levels);
+    struct packer select = pfmx_start_packing(job, ROLE_LBR_SELECT);
+    unsigned levels = unit_levels(job, lbr->levels), kinds = lbr->suppress / PFMX_LBR_CONDITIONAL;
 
-    if (!are_countable(job->target.pmu, levels))
+    if (!pfmx_are_countable(job->target.pmu, levels))
         return FAULT_BAD_LEVELS;
-    if (lbr->suppress & ~LBR_KINDS)
+    if (lbr->suppress % PFMX_LBR_CONDITIONAL || kinds >> COUNT_OF(filters))
         return FAULT_BAD_SETTING;
-    return pfmx_claim_role(job, ROLE_LBR_SELECT,
-                           lbr->suppress | (levels & PFMX_LEVEL_KERNEL ? 0 : LBR_NOT_KERNEL) |
-                               (levels & PFMX_LEVEL_USER ? 0 : LBR_NOT_USER));
+    FOR_EACH_BIT(kind, kinds) {
+        pfmx_pack(&select, filters[kind], 1);
+    }
+    pfmx_pack(&select, FIELD_NO_KERNEL, !(levels & PFMX_LEVEL_KERNEL));
+    pfmx_pack(&select, FIELD_NO_USER, !(levels & PFMX_LEVEL_USER));
+    return pfmx_claim_packed(job, ROLE_LBR_SELECT, select);
+}
+
+/* Architectural PEBS has no register that enables it. */
+static bool enables_pebs(const struct job *job)
+{
+    return job->flags & IS_SAMPLED && job->target.pmu->role_pmc[ROLE_PEBS_ENABLE] != NO_PMC;
 }
 
 enum fault pfmx_intel_prepare(struct job *job)
 {
     enum fault fault = job->target.options->use & PFMX_USE_LBR ? claim_lbr(job) : FAULT_NONE;
 
-    /* Architectural PEBS has no such register. The value depends on the counters. */
-    if (!fault && job->flags & IS_SAMPLED && job->target.pmu->role_pmc[ROLE_PEBS_ENABLE] != NO_PMC)
-        fault = pfmx_claim_role(job, ROLE_PEBS_ENABLE, 0);
+    /* The register must be available. Its bits are claimed once the counters are known. */
+    if (!fault && enables_pebs(job))
+        fault = pfmx_claim(job, job->target.pmu->role_pmc[ROLE_PEBS_ENABLE], 0, 0);
     return fault;
+}
+
+static void claim_pebs_bits(struct job *job)
+{
+    const struct pfmx_pmu *pmu = job->target.pmu;
+
+    for (unsigned i = 0; i < job->total; i++) {
+        const struct resolved *event = &job->events[i];
+        const struct register_row *counter = pmd_row(pmu, job->solution.counters[i]);
+        uint64_t bits = BIT64(counter->pmd.pebs_bit);
+
+        if (event->flags & IS_LOAD_LATENCY && event->placement_count &&
+            pmu->rules & RULE_LATENCY_ENABLE_BIT)
+            bits |= BIT64(counter->pmd.latency_bit);
+        if (event->flags & IS_PRECISE_STORE)
+            bits |= pfmx_field_bits(role_row(pmu, ROLE_PEBS_ENABLE), FIELD_PRECISE_STORE);
+        if (event->precise)
+            pfmx_claim(job, pmu->role_pmc[ROLE_PEBS_ENABLE], bits, bits);
+    }
 }
 
 /* With PEBS on it is the buffer that interrupts. The older PMUs keep libpfm 3.10's value. */
@@ -49,127 +66,71 @@ static bool interrupts(const struct job *job, unsigned event)
     return !job->events[event].precise || job->target.pmu->rules & RULE_PEBS_KEEPS_INTERRUPT;
 }
 
-static NEVER_INLINE void emit_fixed_control(const struct job *job, struct pfmx_config *config)
+/* Each fixed counter has bits of its own in the one register. */
+static void output_fixed_control(const struct job *job, struct pfmx_config *config)
 {
     const struct pfmx_pmu *pmu = job->target.pmu;
     uint64_t value = 0;
 
     for (unsigned i = 0; i < job->total; i++) {
         const struct resolved *event = &job->events[i];
-        uint64_t bits =
-            (event->levels & PFMX_LEVEL_KERNEL ? FIXED_KERNEL : 0) |
-            (event->levels & PFMX_LEVEL_USER ? FIXED_USER : 0) |
-            (event->select & pmu->modifier_bits[PFMX_MOD_ANY_THREAD] ? FIXED_ANY_THREAD : 0) |
-            (interrupts(job, i) ? FIXED_INTERRUPT : 0);
+        const struct register_row *counter = pmd_row(pmu, job->solution.counters[i]);
 
-        if (BIT(job->solution.counters[i]) & pmu->fixed_max)
-            value |= bits << 4 * (job->solution.counters[i] - pmu->first_fixed);
+        if (!(BIT(job->solution.counters[i]) & pmu->fixed_max))
+            continue;
+        value |= (uint64_t)((event->levels & PFMX_LEVEL_KERNEL) != 0) << counter->pmd.kernel_bit;
+        value |= (uint64_t)((event->levels & PFMX_LEVEL_USER) != 0) << counter->pmd.user_bit;
+        value |= (uint64_t)((event->select & modifier_bits(pmu, MOD_ANY_THREAD)) != 0)
+                 << counter->pmd.any_bit;
+        value |= (uint64_t)interrupts(job, i) << counter->pmd.interrupt_bit;
     }
-    emit_pmc(job, pmd_row(pmu, pmu->first_fixed)->pmd.control, value, config);
+    pfmx_output_pmc(job, pmd_row(pmu, pmu->first_fixed)->pmd.control, value, config);
 }
 
-/* Output the selects of the events that are on these counters. */
-static inline void emit_selects(const struct job *job, uint32_t counters,
-                                struct pfmx_config *config)
-{
-    for (unsigned i = 0; i < job->total; i++)
-        if (counters & BIT(job->solution.counters[i]))
-            emit_pmc(job, control_of(job, i), job->events[i].select, config);
-}
-
-/* Adapt the core's selects, which start at `select`, to their routes, to PEBS and to P6. */
-static void adjust_selects(const struct job *job, struct pfmx_register *select)
+static void output_core_selects(const struct job *job, struct pfmx_config *config)
 {
     const struct pfmx_pmu *pmu = job->target.pmu;
+    bool shares_enable = pmu->rules & RULE_SHARED_ENABLE;
 
     for (unsigned i = 0; i < job->total; i++) {
-        if (!(pmu->general_max & BIT(job->solution.counters[i])))
-            continue;
-        select->value = routed_select(select->value, route_of(job, i));
+        uint64_t select = placed_select(job->events[i].select, placement_taken(job, i));
+
         if (!interrupts(job, i))
-            select->value &= ~SELECT_INTERRUPT;
-        if (pmu->rules & RULE_SHARED_ENABLE && select->number != 0)
-            select->value &= ~SELECT_ENABLE;
-        select++;
+            select &= ~pmu->interrupt_bit;
+        if (shares_enable && job->solution.counters[i] != 0)
+            select &= ~pmu->enable_bit;
+        if (BIT(job->solution.counters[i]) & pmu->general_max)
+            pfmx_output_pmc(job, control_of(job, i), select, config);
     }
+    /* On P6 the enable bit of PMC 0 starts both counters. If another owns that PMC, it owns the
+     * bit. */
+    if (shares_enable && job->total == 1 && job->solution.counters[0] != 0 && job->usable & BIT(0))
+        pfmx_output_pmc(job, 0, pmu->enable_bit, config);
 }
 
-/* On P6 the enable bit of PMC 0 starts both counters. If another owns that PMC, it owns the bit. */
-static void emit_shared_enable(const struct job *job, struct pfmx_config *config)
-{
-    if (job->count == 1 && job->solution.counters[0] != 0 && job->usable & BIT(0))
-        emit_pmc(job, 0, SELECT_ENABLE, config);
-}
-
-static uint64_t pebs_enable(const struct job *job)
-{
-    const struct pfmx_pmu *pmu = job->target.pmu;
-    uint64_t value = 0;
-
-    for (unsigned i = 0; i < job->total; i++) {
-        const struct resolved *event = &job->events[i];
-        unsigned counter = job->solution.counters[i];
-
-        if (!event->precise)
-            continue;
-        value |= BIT64(BIT(counter) & pmu->fixed_max ? PEBS_HIGH_HALF + counter - pmu->first_fixed
-                                                     : counter);
-        if (event->flags & IS_LOAD_LATENCY && event->route_count &&
-            pmu->rules & RULE_LATENCY_ENABLE_BIT)
-            value |= BIT64(PEBS_HIGH_HALF + counter);
-        if (event->flags & IS_PRECISE_STORE)
-            value |= PEBS_PRECISE_STORE;
-    }
-    return value;
-}
-
-/* Each shared register once, in rising order. */
-static void emit_shared(const struct job *job, struct pfmx_config *config)
-{
-    uint64_t claimed = 0, values[64];
-
-    FOR_EACH_BIT(i, job->routed) {
-        const struct route *route = route_of(job, i);
-
-        if (route->claim == CLAIM_SHARED) {
-            claimed |= BIT64(route->pmc);
-            values[route->pmc] = job->events[i].extra;
-        }
-    }
-    FOR_EACH_BIT(pmc, claimed) {
-        emit_pmc(job, pmc, values[pmc], config);
-    }
-}
-
-/* All that a set of plain core events does without. */
-static NEVER_INLINE void emit_rest(const struct job *job, uint32_t used, struct pfmx_config *config)
+static void output_uncore(const struct job *job, uint32_t used, struct pfmx_config *config)
 {
     const struct pfmx_pmu *pmu = job->target.pmu;
 
-    adjust_selects(job, &config->pmcs[(used & pmu->fixed_max) != 0]);
-    if (pmu->rules & RULE_SHARED_ENABLE)
-        emit_shared_enable(job, config);
     FOR_EACH_BIT(counter, used & pmu->uncore & pmu->unfiltered) {
         unsigned pmc = pmd_row(pmu, counter)->pmd.control;
 
-        emit_pmc(job, pmc, pmc_row(pmu, pmc)->pmc.constant, config);
+        pfmx_output_pmc(job, pmc, pmc_row(pmu, pmc)->pmc.constant, config);
     }
-    emit_selects(job, pmu->uncore & ~pmu->unfiltered, config);
-    if (job->roles & BIT(ROLE_PEBS_ENABLE))
-        emit_pmc(job, pmu->role_pmc[ROLE_PEBS_ENABLE], pebs_enable(job), config);
-    emit_shared(job, config);
-    pfmx_emit_role(job, ROLE_LBR_SELECT, config);
+    pfmx_output_selects(job, pmu->uncore & ~pmu->unfiltered, config);
 }
 
-void pfmx_intel_emit(const struct job *restrict job, uint32_t used,
-                     struct pfmx_config *restrict config)
+void pfmx_intel_emit(struct job *job, uint32_t used, struct pfmx_config *config)
 {
     const struct pfmx_pmu *pmu = job->target.pmu;
 
     if (used & pmu->fixed_max)
-        emit_fixed_control(job, config);
-    emit_selects(job, pmu->general_max, config);
-    if ((used & pmu->uncore) | job->roles | job->routed | (job->flags & IS_SAMPLED) |
-        (pmu->rules & RULE_SHARED_ENABLE))
-        emit_rest(job, used, config);
+        output_fixed_control(job, config);
+    output_core_selects(job, config);
+    if (used & pmu->uncore)
+        output_uncore(job, used, config);
+    if (enables_pebs(job))
+        claim_pebs_bits(job);
+    if (job->ledger.count || job->placed)
+        pfmx_output_claims(job, config);
 }

@@ -18,10 +18,10 @@ static enum fault follow_firmware(const struct target *target, struct resolved *
                                                                          : FAULT_TOO_WIDE;
 }
 
-enum fault pfmx_itanium_refine(const struct target *target, const struct pfmx_event *event,
+enum fault pfmx_itanium_refine(const struct target *target, const struct event *event,
                                struct resolved *out)
 {
-    unsigned threshold = modifier_value(event, PFMX_MOD_THRESHOLD);
+    unsigned threshold = pfmx_modifier_value(event, MOD_THRESHOLD);
 
     /* Only cycles with more occurrences than the threshold are counted. */
     if (threshold && threshold >= out->definition->itanium.max_increment)
@@ -33,8 +33,8 @@ static unsigned count_selectors(const struct resolved *event)
 {
     unsigned count = 0;
 
-    for (unsigned r = 0; r < event->route_count; r++)
-        count += pfmx_routes[event->routes + r].claim == CLAIM_SELECTS;
+    for (unsigned r = 0; r < event->placement_count; r++)
+        count += pfmx_placements[event->placements + r].selects;
     return count;
 }
 
@@ -44,7 +44,7 @@ static enum fault check_cache_events(const struct job *job)
     uint32_t sets[CACHE_GROUPS] = { 0 };
     unsigned cancels = 0;
 
-    FOR_EACH_BIT(i, job->routed) {
+    FOR_EACH_BIT(i, job->placed) {
         const struct resolved *event = &job->events[i];
         unsigned group = event->definition->itanium.group;
 
@@ -59,7 +59,7 @@ static enum fault check_cache_events(const struct job *job)
 /* The filters apply to every counter, so an event that ignores one would count too much. */
 static enum fault check_qualifiers(struct job *job)
 {
-    uint32_t filters = (uses(job, USE_MATCHERS) ? IS_FILTER_OPCODE : 0) |
+    uint64_t filters = (uses(job, USE_MATCHERS) ? IS_FILTER_OPCODE : 0) |
                        (uses(job, PFMX_USE_CODE_RANGES) ? IS_FILTER_CODE_RANGE : 0) |
                        (uses(job, PFMX_USE_DATA_RANGES) ? IS_FILTER_DATA_RANGE : 0);
 
@@ -86,15 +86,13 @@ enum fault pfmx_itanium_prepare(struct job *job)
     return pfmx_itanium_claim_matchers(job);
 }
 
-void pfmx_itanium_emit(const struct job *restrict job, uint32_t used,
-                       struct pfmx_config *restrict config)
+void pfmx_itanium_emit(struct job *job, uint32_t used, struct pfmx_config *restrict config)
 {
-    const struct pfmx_pmu *pmu = job->target.pmu;
     uint64_t privileged = uses(job, PFMX_USE_SYSTEM_WIDE) ? SELECT_PRIVILEGED : 0;
 
     (void)used;
     for (unsigned i = 0; i < job->count; i++)
-        emit_pmc(job, control_of(job, i), job->events[i].select | privileged, config);
-    for (unsigned i = 0; job->roles && i < pmu->role_count; i++)
-        pfmx_emit_role(job, pmu->role_order[i], config);
+        pfmx_output_pmc(job, control_of(job, i), job->events[i].select | privileged, config);
+    if (job->ledger.count)
+        pfmx_output_claims(job, config);
 }

@@ -24,7 +24,7 @@ static inline bool uses(const struct job *job, unsigned units)
 }
 
 /* The first event that has none of these flags, or NO_EVENT. */
-static inline unsigned first_without(const struct job *job, uint32_t flags)
+static inline unsigned first_without(const struct job *job, uint64_t flags)
 {
     for (unsigned i = 0; i < job->count; i++)
         if (!(job->events[i].flags & flags))
@@ -33,7 +33,7 @@ static inline unsigned first_without(const struct job *job, uint32_t flags)
 }
 
 /* The channels that the events with one of these flags watch. */
-static inline unsigned watched_channels(const struct job *job, uint32_t flags)
+static inline unsigned watched_channels(const struct job *job, uint64_t flags)
 {
     unsigned channels = 0;
 

@@ -15,26 +15,26 @@ static enum fault claim_matcher(struct job *job, unsigned index)
     if (!used && !ranged)
         return FAULT_NONE;
 
-    struct packer control = start_packing(job, role);
+    struct packer control = pfmx_start_packing(job, role);
 
     control.value |= used ? matcher->raw : control.row->pmc.idle;
-    pack_flag(&control, FIELD_IG_AD, !ranged);
-    pack_flag(&control, FIELD_INV, ranged && options->code.flags & PFMX_RANGE_INVERT);
+    pfmx_pack_flag(&control, FIELD_IG_AD, !ranged);
+    pfmx_pack_flag(&control, FIELD_INV, ranged && options->code.flags & PFMX_RANGE_INVERT);
     if (!used)
-        return claim_packed(job, role, control);
+        return pfmx_claim_packed(job, role, control);
 
-    pack(&control, FIELD_SLOTS, matcher->slots);
-    pack(&control, FIELD_MASK, matcher->mask);
+    pfmx_pack(&control, FIELD_SLOTS, matcher->slots);
+    pfmx_pack(&control, FIELD_MASK, matcher->mask);
     if (pmu->role_pmc[value_role] == NO_PMC) {
-        pack(&control, FIELD_MATCH, matcher->match);
-        return claim_packed(job, role, control);
+        pfmx_pack(&control, FIELD_MATCH, matcher->match);
+        return pfmx_claim_packed(job, role, control);
     }
 
-    struct packer value = start_packing(job, value_role);
-    enum fault fault = claim_packed(job, role, control);
+    struct packer value = pfmx_start_packing(job, value_role);
+    enum fault fault = pfmx_claim_packed(job, role, control);
 
-    pack(&value, FIELD_MATCH, matcher->match);
-    return fault ? fault : claim_packed(job, value_role, value);
+    pfmx_pack(&value, FIELD_MATCH, matcher->match);
+    return fault ? fault : pfmx_claim_packed(job, value_role, value);
 }
 
 /* A clear bit attaches a channel to its matcher. */

@@ -67,7 +67,13 @@ static void add_pair(struct writer *w, unsigned pair, unsigned range, uint64_t a
     w->cover->range_of_pair[w->cover->register_count / 2] = (uint8_t)range;
     for (unsigned number = 2 * pair; number < 2 * pair + 2; number++)
         w->cover->registers[w->cover->register_count++] =
-            (struct pfmx_register){ values[number % 2], names[w->code][number], number, number };
+            (struct pfmx_register){ .value = values[number % 2],
+                                    .name = names[w->code][number],
+                                    .number = number,
+                                    .address = number,
+                                    .unit = w->job->target.pmu,
+                                    .box = PFMX_EVERY_BOX,
+                                    .space = PFMX_SPACE_SYSTEM };
 }
 
 /* Give the ranges the lowest of these pairs, as many as make the cover tighter. */
@@ -169,7 +175,7 @@ static enum fault place_on_channels(struct job *job, struct writer *w)
 
 static enum fault claim_code_control(struct job *job, unsigned pairs)
 {
-    struct packer control = start_packing(job, ROLE_CODE_CONTROL);
+    struct packer control = pfmx_start_packing(job, ROLE_CODE_CONTROL);
 
     for (unsigned i = 0; pairs & BIT(1) && i < job->count; i++)
         if (job->events[i].flags & IS_NEEDS_CHANNEL_1_IDLE)
@@ -178,8 +184,8 @@ static enum fault claim_code_control(struct job *job, unsigned pairs)
     FOR_EACH_BIT(pair, pairs) {
         control.value &= ~CODE_PAIR_IGNORED(pair);
     }
-    pack_flag(&control, FIELD_FINE, job->code.fine);
-    return claim_packed(job, ROLE_CODE_CONTROL, control);
+    pfmx_pack_flag(&control, FIELD_FINE, job->code.fine);
+    return pfmx_claim_packed(job, ROLE_CODE_CONTROL, control);
 }
 
 static enum fault claim_data_control(struct job *job, unsigned code, unsigned data)
@@ -201,7 +207,7 @@ static enum fault claim_data_control(struct job *job, unsigned code, unsigned da
 /* The first Itanium's data range is a bit of the D-EAR's register, which may be in use already. */
 static enum fault claim_data_bit(struct job *job)
 {
-    if (!uses(job, PFMX_USE_DATA_RANGES) || job->roles & BIT(ROLE_DEAR))
+    if (!uses(job, PFMX_USE_DATA_RANGES) || pfmx_role_claim(job, ROLE_DEAR))
         return FAULT_NONE;
     job->bare_roles |= BIT(ROLE_DATA_CONTROL);
     return pfmx_claim_role(job, ROLE_DATA_CONTROL, job->target.levels);

@@ -3,29 +3,29 @@
 
 static struct packer start_unit(const struct job *job, enum role role, unsigned levels)
 {
-    struct packer packer = start_packing(job, role);
+    struct packer packer = pfmx_start_packing(job, role);
 
-    pack(&packer, FIELD_PLM, unit_levels(job, levels));
-    pack(&packer, FIELD_PM, uses(job, PFMX_USE_SYSTEM_WIDE));
+    pfmx_pack(&packer, FIELD_PLM, unit_levels(job, levels));
+    pfmx_pack(&packer, FIELD_PM, uses(job, PFMX_USE_SYSTEM_WIDE));
     return packer;
 }
 
 static enum fault claim_ear(struct job *job, enum role role, const struct pfmx_ear *ear)
 {
     struct packer control = start_unit(job, role, ear->levels);
-    bool has_cache_bit = field_bits(control.row, FIELD_CACHE);
+    bool has_cache_bit = pfmx_field_bits(control.row, FIELD_CACHE);
 
     if (ear->mode > (has_cache_bit ? PFMX_EAR_TLB : PFMX_EAR_ALAT))
         return FAULT_BAD_SETTING;
     if (has_cache_bit)
-        pack(&control, FIELD_CACHE, ear->mode == PFMX_EAR_CACHE);
+        pfmx_pack(&control, FIELD_CACHE, ear->mode == PFMX_EAR_CACHE);
     else
-        pack(&control, FIELD_MODE, ear->mode);
-    pack(&control, has_cache_bit && ear->mode == PFMX_EAR_TLB ? FIELD_TLB_UMASK : FIELD_UMASK,
-         ear->umask);
-    pack(&control, FIELD_ISM, ear->ism);
-    pack_flag(&control, FIELD_PT, !uses(job, PFMX_USE_DATA_RANGES));
-    return claim_packed(job, role, control);
+        pfmx_pack(&control, FIELD_MODE, ear->mode);
+    pfmx_pack(&control, has_cache_bit && ear->mode == PFMX_EAR_TLB ? FIELD_TLB_UMASK : FIELD_UMASK,
+              ear->umask);
+    pfmx_pack(&control, FIELD_ISM, ear->ism);
+    pfmx_pack_flag(&control, FIELD_PT, !uses(job, PFMX_USE_DATA_RANGES));
+    return pfmx_claim_packed(job, role, control);
 }
 
 /* The options' settings win. Without them, the events that call for the unit must agree. */
@@ -53,28 +53,29 @@ static enum fault claim_trace(struct job *job)
         struct packer every_branch = start_unit(job, ROLE_BRANCH_TRACE, 0);
 
         every_branch.value |= every_branch.row->pmc.idle;
-        return claim_packed(job, ROLE_BRANCH_TRACE, every_branch);
+        return pfmx_claim_packed(job, ROLE_BRANCH_TRACE, every_branch);
     }
 
     struct packer control = start_unit(job, ROLE_BRANCH_TRACE, trace->levels);
 
-    pack(&control, FIELD_TM, trace->tm);
-    pack(&control, FIELD_PTM, trace->ptm);
-    pack(&control, FIELD_PPM, trace->ppm);
-    pack(&control, FIELD_TAR, trace->tar);
-    pack(&control, FIELD_TAC, trace->tac);
-    pack(&control, FIELD_BAC, trace->bac);
-    pack(&control, FIELD_DS, trace->ds);
-    pack(&control, FIELD_BRT, trace->brt);
-    return claim_packed(job, ROLE_BRANCH_TRACE, control);
+    pfmx_pack(&control, FIELD_TM, trace->tm);
+    pfmx_pack(&control, FIELD_PTM, trace->ptm);
+    pfmx_pack(&control, FIELD_PPM, trace->ppm);
+    pfmx_pack(&control, FIELD_TAR, trace->tar);
+    pfmx_pack(&control, FIELD_TAC, trace->tac);
+    pfmx_pack(&control, FIELD_BAC, trace->bac);
+    pfmx_pack(&control, FIELD_DS, trace->ds);
+    pfmx_pack(&control, FIELD_BRT, trace->brt);
+    return pfmx_claim_packed(job, ROLE_BRANCH_TRACE, control);
 }
 
 static bool dear_stops_trace(const struct job *job)
 {
     const struct pfmx_pmu *pmu = job->target.pmu;
+    const struct claim *dear = pfmx_role_claim(job, ROLE_DEAR);
 
-    return pmu->rules & RULE_DEAR_STOPS_TRACE && job->roles & BIT(ROLE_DEAR) &&
-           job->role_values[ROLE_DEAR] & field_bits(role_row(pmu, ROLE_DEAR), FIELD_MODE);
+    return pmu->rules & RULE_DEAR_STOPS_TRACE && dear &&
+           dear->value & pfmx_field_bits(role_row(pmu, ROLE_DEAR), FIELD_MODE);
 }
 
 static enum fault claim_ipear(struct job *job)
@@ -82,8 +83,8 @@ static enum fault claim_ipear(struct job *job)
     const struct pfmx_ipear *ipear = &job->target.options->ipear;
     struct packer control = start_unit(job, ROLE_IPEAR, ipear->levels);
 
-    pack(&control, FIELD_DELAY, ipear->delay);
-    return claim_packed(job, ROLE_IPEAR, control);
+    pfmx_pack(&control, FIELD_DELAY, ipear->delay);
+    return pfmx_claim_packed(job, ROLE_IPEAR, control);
 }
 
 enum fault pfmx_itanium_claim_samplers(struct job *job)

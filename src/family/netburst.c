@@ -5,7 +5,7 @@
 #include "family/family.h"
 
 /* The hardware counts every pairing of the two registers' bits, so one of them must agree. */
-static bool metrics_combine(const struct pfmx_pmu *pmu, const struct pfmx_event *event,
+static bool metrics_combine(const struct pfmx_pmu *pmu, const struct event *event,
                             uint64_t combined)
 {
     uint64_t differing = 0;
@@ -19,7 +19,7 @@ static bool metrics_combine(const struct pfmx_pmu *pmu, const struct pfmx_event 
     return !(uint32_t)differing || !(differing >> 32);
 }
 
-enum fault pfmx_netburst_refine(const struct target *target, const struct pfmx_event *event,
+enum fault pfmx_netburst_refine(const struct target *target, const struct event *event,
                                 struct resolved *out)
 {
     uint32_t early_counters = out->definition->netburst.early_counters;
@@ -46,22 +46,20 @@ enum fault pfmx_netburst_prepare(struct job *job)
     return FAULT_NONE;
 }
 
-void pfmx_netburst_emit(const struct job *restrict job, uint32_t used,
-                        struct pfmx_config *restrict config)
+void pfmx_netburst_emit(struct job *job, uint32_t used, struct pfmx_config *config)
 {
     bool replay_written = false;
 
     (void)used;
-    for (unsigned i = 0; i < job->count; i++) {
+    for (unsigned i = 0; i < job->total; i++) {
         const struct resolved *event = &job->events[i];
 
         if (event->extra && !replay_written) {
-            pfmx_emit_role(job, ROLE_REPLAY_ENABLE, config);
-            pfmx_emit_role(job, ROLE_REPLAY_MATRIX, config);
+            pfmx_output_claims(job, config);
             replay_written = true;
         }
-        emit_pmc(job, pfmx_routes[event->routes + job->solution.routes[i]].pmc,
-                 (uint32_t)event->select, config);
-        emit_pmc(job, control_of(job, i), event->select >> 32, config);
+        pfmx_output_pmc(job, placement_taken(job, i)->claims[0].pmc, (uint32_t)event->select,
+                        config);
+        pfmx_output_pmc(job, control_of(job, i), event->select >> 32, config);
     }
 }

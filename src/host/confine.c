@@ -1,8 +1,8 @@
 /* Which core types the calling thread may run on. A core describes only itself. */
 #define _GNU_SOURCE
 
-#include "core/bits.h"
-#include "core/table.h"
+#include "base/bits.h"
+#include "base/table.h"
 #include "host/host.h"
 
 #include <limits.h>

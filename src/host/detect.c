@@ -1,6 +1,6 @@
 /* A processor's identity to its PMUs. Nothing here reads the machine. */
-#include "core/bits.h"
-#include "core/table.h"
+#include "base/bits.h"
+#include "base/table.h"
 #include "host/host.h"
 
 #define P6_FAMILY           6
@@ -117,7 +117,7 @@ static void fit_intel(struct pfmx_match *match)
     /* Before Core 2 a table says all there is to know. */
     if (!pmu->fixed)
         return;
-    if (pmu->modifiers & BIT(PFMX_MOD_IN_TX) && !cpu->tsx)
+    if (takes_modifier(pmu, MOD_IN_TX) && !cpu->tsx)
         target->lacks |= PFMX_LACKS_TSX;
     match->no_counters = leaf.version == 0 || leaf.general == 0;
     if (match->no_counters)
@@ -142,7 +142,7 @@ static void fit_amd(struct pfmx_match *match)
 {
     unsigned own = count_bits(match->pmu->general), shown = match->cpu.amd_counters;
 
-    if (match->pmu->modifier_bits[PFMX_MOD_GUEST] && !match->cpu.svm)
+    if (modifier_bits(match->pmu, MOD_GUEST) && !match->cpu.svm)
         match->target.lacks |= PFMX_LACKS_SVM;
     /* A hypervisor that hides PerfMonV2 faults on a write to the global control. */
     if (match->pmu->enable_count && !match->cpu.perfmon_v2)

@@ -2,7 +2,7 @@
 #include "support/expect.h"
 #include "support/seeded.h"
 
-#include "core/bits.h"
+#include "base/bits.h"
 
 #include <perfmon/pfmx_decode.h>
 

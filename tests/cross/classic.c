@@ -3,7 +3,7 @@
 
 #include <perfmon/pfmx_host.h>
 
-#include "core/bits.h"
+#include "base/bits.h"
 #include "requests/classic.h"
 
 #include <string.h>

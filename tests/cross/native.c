@@ -4,7 +4,7 @@
 #include <perfmon/pfmx_decode.h>
 #include <perfmon/pfmx_plan.h>
 
-#include "core/bits.h"
+#include "base/bits.h"
 
 #define PLAN_EVENTS 24
 

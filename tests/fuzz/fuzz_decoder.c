@@ -4,7 +4,7 @@
 
 #include <perfmon/pfmx_decode.h>
 
-#include "core/bits.h"
+#include "base/bits.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 
 #include <perfmon/pfmx_search.h>
 
-#include "core/bits.h"
+#include "base/bits.h"
 
 #include <stdlib.h>
 #include <string.h>

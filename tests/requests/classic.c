@@ -1,6 +1,6 @@
 #include "requests/classic.h"
 
-#include "core/bits.h"
+#include "base/bits.h"
 #include "requests/native.h"
 
 #include <string.h>

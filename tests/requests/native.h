@@ -4,7 +4,7 @@
 
 #include <perfmon/pfmx.h>
 
-#include "core/text.h"
+#include "base/text.h"
 #include "requests/choices.h"
 
 const struct pfmx_pmu *choose_pmu(struct choices *from);

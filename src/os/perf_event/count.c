@@ -1,5 +1,5 @@
 /* Starting, stopping, reading and closing a context. */
-#include "core/bits.h"
+#include "base/bits.h"
 #include "os/perf_event/explain.h"
 
 #include <errno.h>

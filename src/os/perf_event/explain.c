@@ -103,7 +103,7 @@ static enum pfmx_status explain_denial(const struct group *group, const struct p
                                        int cause, struct pfmx_error *error)
 {
     bool on_cpu = group->flags & PFMX_PERF_EVENT_SYSTEM_WIDE;
-    bool any_thread = perf->config & group->source->match.pmu->modifier_bits[PFMX_MOD_ANY_THREAD];
+    bool any_thread = perf->config & modifier_bits(group->source->match.pmu, MOD_ANY_THREAD);
     int highest = on_cpu || any_thread ? 0 : perf->exclude_kernel ? 2 : 1, paranoid;
     const char *deed = on_cpu                 ? "counting on a whole CPU"
                        : any_thread           ? "counting both threads of a core"

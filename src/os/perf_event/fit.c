@@ -1,6 +1,6 @@
 #include "os/perf_event/fit.h"
 
-#include "core/bits.h"
+#include "base/bits.h"
 #include "os/perf_event/explain.h"
 #include "os/perf_event/machine.h"
 

@@ -2,7 +2,7 @@
 
 #include "os/perf_event/group.h"
 
-#include "core/bits.h"
+#include "base/bits.h"
 #include "os/perf_event/machine.h"
 
 #include <errno.h>

@@ -3,7 +3,7 @@
 
 #include "os/perf_event/machine.h"
 
-#include "core/bits.h"
+#include "base/bits.h"
 #include "core/parse.h"
 #include "host/host.h"
 #include "os/perf_event/explain.h"

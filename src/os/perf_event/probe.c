@@ -1,7 +1,7 @@
 /* Settings do not tell what a capability, a filter or a hypervisor allows, so the probe tries. */
 #define _GNU_SOURCE
 
-#include "core/bits.h"
+#include "base/bits.h"
 #include "os/perf_event/explain.h"
 #include "os/perf_event/machine.h"
 #include "os/perf_event/open.h"

@@ -1,0 +1,110 @@
+"""The names that tables and C share. generated.h declares them, with these comments."""
+
+from __future__ import annotations
+
+from typing import Iterable
+
+ENGINES = ("intel", "netburst", "amd", "itanium", "arm")
+VENDORS = ("intel", "amd", "arm", "ia64", "hygon")
+# Which of libpfm 3.10's structs holds the model parameters.
+PARAMS = "none i386_p6 coreduo core intel_atom nhm gen_ia32 amd64 ita ita2 mont".split()
+# Registers that family code programs, whatever their number.
+ROLES = """pebs_enable lbr_select ibs_fetch ibs_op replay_enable replay_matrix iear dear
+    branch_trace ipear matcher1 matcher1_value matcher2 matcher2_value matcher_control
+    code_control data_control""".split()
+# The rules in which models differ. events/README.md explains each.
+RULES = """vendor_masks twins_by_encoding shared_enable cmask_combines_masks pebs_keeps_interrupt
+    pebs_unfiltered latency_enable_bit optional_latency absent_events_vanish ibs_counts_uops
+    dear_stops_trace matcher2_needs_retired matchers_bar_channels fetch_kinds pasted_selects
+    kernel_at_el2""".split()
+
+# Of a definition or a resolved event. Those with no comment are table keys of the same name.
+FLAGS = {
+    "hidden": "only there to keep the classic indexes",
+    "unsupported": "found by name, but this processor cannot count it rightly",
+    "deprecated": "",
+    "part": "half of an offcore value: a request or a response",
+    "replay": "`extra` is a NetBurst replay metric",
+    "in_set": "it belongs to an Itanium event set",
+    "uncore": "",
+    "load_latency": "",
+    "open_latency": "`extra` is only the default threshold",
+    "precise_store": "",
+    "wants_pebs": "",
+    "taken_alone": "",
+    "ibs": "",
+    "span_limited": "its counters depend on the groups that its unit mask spans",
+    "filter_opcode": "",
+    "filter_code_range": "",
+    "filter_data_range": "",
+    "branch_trace": "",
+    "cancel": "",
+    "retired": "",
+    "tagged": "",
+    "prefetch": "",
+    "fetch_or_prefetch": "",
+    "needs_channel_1_idle": "",
+    "iear": "",
+    "dear": "",
+    "firmware": "",
+    "fixed_if_present": "general counters serve only for want of the fixed one",
+    "chain": "it counts the overflows of the event before it",
+    "leaky": "its counts reach the other SMT thread's counter",
+    "union_of_flags": "an OR with other such masks keeps its bits apart",
+    "alone": "it joins no other mask",
+    "near_another": "modifiers can turn it into a listed event with other limits",
+    "wanting": "it counts only what another event marks",
+    "with_extra": "it needs a value in a register that it may share",
+    "sampled": "of a resolved event: PEBS is on",
+    "unchecked": "of a resolved event: Itanium's filters may ignore it",
+    "vouched": "of a resolved event: the vendor lists its very config",
+}
+
+# Of an event's row.
+TRAITS = {
+    "needs_mask": "",
+    "dotted": "the name of some mask has several words",
+    "one_code": "any number may stand for the unit mask",
+    "value_masks": "its masks are values, not flags",
+    "one_event": "its masks differ only in their `extra`",
+}
+
+# Of a modifier.
+MODIFIER_TRAITS = {
+    "term_only": "only perf's slash form takes it",
+    "part_of_code": "it spells bits of a code, and is not kept apart from them",
+    "takes_text": "its value is no number",
+}
+
+# The limits on a mask's name of several words. So a short modifier needs no search for a mask.
+LIMITS = {"MAX_MASK_WORDS": 3, "MIN_FIRST_WORD": 3}
+LIMITS |= {"MAX_PLACEMENTS": 16, "MAX_LEDGER_CLAIMS": 12, "NO_PMC": 0xFF}
+
+
+def c_enum(name: str, prefix: str, members: Iterable[str]) -> str:
+    rows = "".join(f"    {prefix}_{member.upper()},\n" for member in members)
+    return f"enum {name} {{\n{rows}    {prefix}_COUNT\n}};\n"
+
+
+def c_bits(prefix: str, members: Iterable[str] | dict[str, str]) -> str:
+    comments = members if isinstance(members, dict) else dict.fromkeys(members, "")
+    width = 32 if len(comments) <= 32 else 64
+    return "".join(
+        f"#define {prefix}_{name.upper()} (UINT{width}_C(1) << {bit})"
+        + (f" /* {comment} */\n" if comment else "\n")
+        for bit, (name, comment) in enumerate(comments.items())
+    )
+
+
+def declarations() -> list[str]:
+    return [
+        "".join(f"#define {name} {value}\n" for name, value in LIMITS.items()),
+        c_enum("family", "FAMILY", ENGINES),
+        c_enum("vendor", "VENDOR", VENDORS),
+        c_enum("classic_params", "PARAMS", PARAMS),
+        c_enum("role", "ROLE", ROLES),
+        c_bits("RULE", RULES),
+        c_bits("IS", FLAGS),
+        c_bits("ROW", TRAITS),
+        c_bits("MODIFIER", MODIFIER_TRAITS),
+    ]

@@ -1,0 +1,74 @@
+/* Sets of bits, and fields given as masks. */
+#ifndef PFMX_BASE_BITS_H
+#define PFMX_BASE_BITS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#define BIT(n)   (UINT32_C(1) << (n))
+#define BIT64(n) (UINT64_C(1) << (n))
+
+/* For the few functions on which the speed of every request depends, and for their rare parts. */
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+#define NEVER_INLINE  __attribute__((noinline))
+/* Compiled for size. */
+#define RARE __attribute__((cold))
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+/* Runs the statement that follows with `n` at each member of a set, in rising order. */
+#define FOR_EACH_BIT(n, set)                                                                       \
+    for (uint64_t rest_##n = (set), n; rest_##n && ((n) = lowest_bit(rest_##n), 1);                \
+         rest_##n &= rest_##n - 1)
+
+/* The set must not be empty. */
+static inline unsigned lowest_bit(uint64_t set)
+{
+#if UINTPTR_MAX > UINT32_MAX
+    return (unsigned)__builtin_ctzll(set);
+#else
+    /* The 64-bit builtin would call into the compiler's library. */
+    return (uint32_t)set ? (unsigned)__builtin_ctz((uint32_t)set)
+                         : 32 + (unsigned)__builtin_ctz((uint32_t)(set >> 32));
+#endif
+}
+
+static inline unsigned count_bits(uint64_t set)
+{
+    unsigned count = 0;
+
+    for (; set; set &= set - 1)
+        count++;
+    return count;
+}
+
+static inline bool at_most_one_bit(uint64_t set)
+{
+    return (set & (set - 1)) == 0;
+}
+
+/* Spread a value over a field, whose bits need not be adjacent. False if it is too wide. */
+static inline bool deposit(uint64_t *reg, uint64_t field, uint64_t value)
+{
+    uint64_t bits = 0;
+
+    for (; value && field; value >>= 1, field &= field - 1)
+        if (value & 1)
+            bits |= field & -field;
+    if (value)
+        return false;
+    *reg |= bits;
+    return true;
+}
+
+static inline uint64_t extract(uint64_t reg, uint64_t field)
+{
+    uint64_t value = 0;
+
+    for (uint64_t bit = 1; field; bit <<= 1, field &= field - 1)
+        if (reg & field & -field)
+            value |= bit;
+    return value;
+}
+
+#endif

@@ -1,0 +1,120 @@
+#include "base/job.h"
+
+unsigned pfmx_open_placements(const struct job *job, unsigned first, unsigned count)
+{
+    const uint64_t *unavailable = job->target.options->target.unavailable;
+    unsigned open = BIT(count) - 1;
+
+    if (!(unavailable[0] | unavailable[1]) && !(job->target.pmu->general_max & ~job->usable))
+        return open;
+    for (unsigned i = 0; i < count; i++) {
+        const struct placement *placement = &pfmx_placements[first + i];
+        bool closed = placement->takes & ~job->usable;
+
+        for (unsigned c = 0; c < placement->claim_count; c++)
+            closed |= is_unavailable(&job->target, placement->claims[c].pmc);
+        open &= ~((unsigned)closed << i);
+    }
+    return open;
+}
+
+enum fault pfmx_claim(struct job *job, unsigned pmc, uint64_t mask, uint64_t value)
+{
+    enum fault fault = FAULT_UNAVAILABLE;
+
+    if (!is_unavailable(&job->target, pmc)) {
+        if (pfmx_ledger_add(&job->ledger, (struct claim){ mask, value, (uint8_t)pmc, false }))
+            return FAULT_NONE;
+        fault = FAULT_UNIT_CONFLICT;
+    }
+    job->blamed_pmc = (uint8_t)pmc;
+    return fault;
+}
+
+enum fault pfmx_claim_role(struct job *job, enum role role, uint64_t value)
+{
+    return pfmx_claim(job, job->target.pmu->role_pmc[role], UINT64_MAX, value);
+}
+
+const struct claim *pfmx_role_claim(const struct job *job, enum role role)
+{
+    return pfmx_ledger_find(&job->ledger, job->target.pmu->role_pmc[role]);
+}
+
+static void describe(const struct job *job, const struct register_row *row, unsigned number,
+                     uint64_t value, struct pfmx_register *restrict out)
+{
+    *out = (struct pfmx_register){ .value = value,
+                                   .name = pfmx_names + row->name,
+                                   .number = number,
+                                   .address = row->address[job->target.v6],
+                                   .unit = job->target.pmu,
+                                   .box = PFMX_EVERY_BOX,
+                                   .space = row->space };
+}
+
+void pfmx_output_pmc(const struct job *job, unsigned number, uint64_t value,
+                     struct pfmx_config *config)
+{
+    describe(job, pmc_row(job->target.pmu, number), number, value,
+             &config->pmcs[config->pmc_count++]);
+}
+
+void pfmx_output_pmd(const struct job *job, unsigned number, struct pfmx_config *config)
+{
+    describe(job, pmd_row(job->target.pmu, number), number, 0, &config->pmds[config->pmd_count++]);
+}
+
+void pfmx_output_selects(const struct job *job, uint32_t counters, struct pfmx_config *config)
+{
+    for (unsigned i = 0; i < job->total; i++)
+        if (counters & BIT(job->solution.counters[i]))
+            pfmx_output_pmc(job, control_of(job, i),
+                            placed_select(job->events[i].select, placement_taken(job, i)), config);
+}
+
+/* False if nothing claims the register. */
+static bool sum_claims(const struct job *job, unsigned pmc, uint64_t *value)
+{
+    const struct claim *held = pfmx_ledger_find(&job->ledger, pmc);
+    bool claimed = held;
+
+    *value = held ? held->value : 0;
+    FOR_EACH_BIT(event, job->placed) {
+        const struct placement *placement = placement_taken(job, event);
+
+        for (unsigned i = 0; i < placement->claim_count; i++) {
+            struct claim claim = claim_of(placement, i, job->events[event].extra);
+
+            claimed |= claim.pmc == pmc;
+            *value |= claim.pmc == pmc ? claim.value & claim.mask : 0;
+        }
+    }
+    return claimed;
+}
+
+static bool is_bare(const struct job *job, unsigned pmc)
+{
+    FOR_EACH_BIT(role, job->bare_roles) {
+        if (job->target.pmu->role_pmc[role] == pmc)
+            return true;
+    }
+    return false;
+}
+
+void pfmx_output_claims(const struct job *job, struct pfmx_config *config)
+{
+    const struct pfmx_pmu *pmu = job->target.pmu;
+
+    for (unsigned i = 0; i < pmu->claimed_pmc_count; i++) {
+        unsigned pmc = pmu->claimed_pmcs[i];
+        uint64_t value;
+
+        if (!sum_claims(job, pmc, &value))
+            continue;
+        pfmx_output_pmc(job, pmc, value, config);
+        FOR_EACH_BIT(pmd, is_bare(job, pmc) ? 0 : pmc_row(pmu, pmc)->pmc.pmds) {
+            pfmx_output_pmd(job, pmd, config);
+        }
+    }
+}

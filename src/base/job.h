@@ -1,0 +1,93 @@
+/* One set of resolved events on its way to registers: what the steps and the families share. */
+#ifndef PFMX_BASE_JOB_H
+#define PFMX_BASE_JOB_H
+
+#include "base/target.h"
+
+#define NO_EVENT 0xff
+
+/* Which of host and guest an event is confined to. */
+enum {
+    ONLY_GUEST = 1,
+    ONLY_HOST = 2
+};
+
+/* What an event needs of the hardware. */
+struct resolved {
+    uint64_t select;                     /* the control register, were it on a general counter */
+    uint64_t extra;                      /* the value of its placements' claims */
+    uint64_t flags;                      /* IS_ */
+    const struct definition *definition; /* of the event or its first mask */
+    uint32_t counters;                   /* the legal ones, free or not */
+    uint32_t hidden_counters;            /* legal too, on a target that had them */
+    uint32_t precise_counters, distributed_counters;
+    uint16_t placements; /* first of pfmx_placements */
+    uint8_t placement_count;
+    uint8_t levels, precise, only;
+    uint16_t gives, wants;  /* markers */
+    uint16_t linux_refusal; /* in pfmx_notes */
+    uint16_t refusal;       /* likewise, after FAULT_REFUSED */
+};
+
+struct job {
+    struct target target;
+    unsigned count;
+    struct resolved events[PFMX_MAX_EVENTS];
+
+    /* The rest is set by pfmx_fit. */
+    unsigned total;                   /* `count`, and the events that it adds after those */
+    uint64_t flags;                   /* of all the events */
+    uint32_t placed;                  /* the events that have placements */
+    uint32_t usable;                  /* the counters that the units leave */
+    uint8_t blamed_event, blamed_pmc; /* after a fault; NO_EVENT and NO_PMC if unknown */
+    struct solution solution;
+    uint32_t bare_roles; /* bit n: the PMDs of role n are not output */
+    struct ledger ledger;
+    struct pfmx_cover code, data;
+};
+
+static inline enum fault blame_event(struct job *job, unsigned event, enum fault fault)
+{
+    job->blamed_event = (uint8_t)event;
+    return fault;
+}
+
+static inline unsigned control_of(const struct job *job, unsigned event)
+{
+    return pmd_row(job->target.pmu, job->solution.counters[event])->pmd.control;
+}
+
+/* The placement that an event was given, or NULL if it has none. */
+static inline const struct placement *placement_taken(const struct job *job, unsigned event)
+{
+    const struct resolved *resolved = &job->events[event];
+
+    return job->placed & BIT(event)
+               ? &pfmx_placements[resolved->placements + job->solution.placements[event]]
+               : NULL;
+}
+
+/* Those of some placements that touch nothing unavailable or reserved, as a set of indexes. */
+unsigned pfmx_open_placements(const struct job *job, unsigned first, unsigned count);
+
+/* Claim bits of a register whatever the assignment. The solver honours the claim. */
+enum fault pfmx_claim(struct job *job, unsigned pmc, uint64_t mask, uint64_t value);
+
+/* The same for all of the register that has a role. */
+enum fault pfmx_claim_role(struct job *job, enum role role, uint64_t value);
+
+/* The claim on that register, or NULL. */
+const struct claim *pfmx_role_claim(const struct job *job, enum role role);
+
+/* Append a register to the output. */
+void pfmx_output_pmc(const struct job *job, unsigned number, uint64_t value,
+                     struct pfmx_config *config);
+void pfmx_output_pmd(const struct job *job, unsigned number, struct pfmx_config *config);
+
+/* Append the select register of each event that is on one of these counters, in event order. */
+void pfmx_output_selects(const struct job *job, uint32_t counters, struct pfmx_config *config);
+
+/* Append each claimed register, as the OR of its claims, with its PMDs, in the table's order. */
+void pfmx_output_claims(const struct job *job, struct pfmx_config *config);
+
+#endif

@@ -1,0 +1,65 @@
+/* Finds events, masks, modifiers and PMUs by name, ignoring case. */
+#ifndef PFMX_BASE_LOOKUP_H
+#define PFMX_BASE_LOOKUP_H
+
+#include "base/table.h"
+#include "base/text.h"
+
+#define NOT_FOUND 0xffffu
+
+static inline bool is_word_byte(char c)
+{
+    return pfmx_word_bytes[(unsigned char)c];
+}
+
+static inline bool is_separator(char c)
+{
+    return c == ':' || c == '.';
+}
+
+static inline struct span word_at(const char *text)
+{
+    const char *end = text;
+
+    while (is_word_byte(*end))
+        end++;
+    return (struct span){ text, (size_t)(end - text) };
+}
+
+/* Word bytes and hyphens, as in the names of PMUs and the portable events. */
+struct span pfmx_hyphenated_at(const char *text);
+
+/*
+ * Where the last eight bytes of a string start, its terminator included; NULL if it has fewer.
+ * With it the string is read eight bytes at a time, yet never past its end. NULL is always safe.
+ */
+static inline const char *last_eight(const char *text, size_t length)
+{
+    return length >= 7 ? text + length - 7 : NULL;
+}
+
+/*
+ * Match an event's name at *cursor, and move past it. `last` is from last_eight. This is one probe
+ * of the perfect hash that gen/hashing.py builds.
+ */
+unsigned pfmx_match_event(const struct pfmx_pmu *pmu, const char **cursor, const char *last);
+
+/*
+ * Match the longest name of a mask likewise. A word before = is no mask. `first` says that the
+ * event has no mask yet; only then can a request and a response name a listed pair.
+ */
+unsigned pfmx_match_mask(const struct pfmx_pmu *pmu, unsigned event, const char **cursor,
+                         const char *last, bool first);
+
+const struct pfmx_pmu *pfmx_find_pmu(struct span name);
+
+/* The event text that a portable name stands for, or NULL. */
+const char *pfmx_find_alias(const struct pfmx_pmu *pmu, struct span name);
+
+/* Whether Linux gives the PMU a folder of that name. */
+bool pfmx_has_linux_name(const struct pfmx_pmu *pmu, struct span name);
+
+/* By any of its spellings; MOD_COUNT if no PMU has such a modifier. */
+enum modifier pfmx_find_modifier(struct span name);
+
+#endif

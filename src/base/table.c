@@ -1,0 +1,30 @@
+#include "base/table.h"
+
+uint64_t pfmx_field_bits(const struct register_row *reg, enum field id)
+{
+    for (unsigned i = 0; i < reg->field_count; i++)
+        if (pfmx_fields[reg->fields + i].id == id)
+            return pfmx_fields[reg->fields + i].bits;
+    return 0;
+}
+
+int pfmx_first_entry(const struct pfmx_pmu *pmu, const struct event_row *row)
+{
+    if (row->traits & ROW_NEEDS_MASK)
+        return 0;
+    if (row->mask_count != 1)
+        return BARE;
+
+    const struct mask_row *own = &row->own, *sole = mask_row(pmu, row, 0);
+    bool same = select_of(own) == select_of(sole) &&
+                definition_of(own)->extra == definition_of(sole)->extra;
+
+    return same ? 0 : BARE;
+}
+
+const char *pfmx_mask_separator(const struct pfmx_pmu *pmu, unsigned event, unsigned mask)
+{
+    const struct definition *own = definition_of(mask_row(pmu, event_row(pmu, event), mask));
+
+    return pmu->rules & RULE_VENDOR_MASKS && !(own->flags & IS_PART) ? "." : ":";
+}

@@ -1,0 +1,381 @@
+/*
+ * The constant tables that gen/ builds from events/. They hold offsets and indexes in place of
+ * pointers, so loading the library relocates none of them. A field of a register is a bit mask.
+ */
+#ifndef PFMX_BASE_TABLE_H
+#define PFMX_BASE_TABLE_H
+
+#include <perfmon/pfmx.h>
+
+#include "base/claim.h"
+#include "generated.h"
+
+/*
+ * What an event, or an event with one mask, needs of the hardware. Its row holds the low 16 bits
+ * of the select and the code, in which most events differ; many rows can then share the rest.
+ */
+struct definition {
+    uint64_t select_high;
+    uint64_t extra; /* its value for a shared register */
+    uint64_t flags; /* IS_ */
+    uint32_t counters;
+    uint32_t defaulted; /* bits of the select that only fill a field that no mask has set */
+    uint32_t closed;    /* the fields with such a default that it sets itself */
+    uint16_t code_high;
+    uint16_t placements;     /* first of pfmx_placements */
+    uint8_t placement_count; /* 0 if a counter is all that it needs */
+    uint8_t cpuid_mask;      /* the bit of CPUID.0xA:EBX that denies it */
+    uint8_t choice;          /* unless 0, masks with the same one join only if they are equal */
+    uint16_t gives, wants;   /* markers: bit n stands for the PMU's nth */
+    uint16_t refusal, linux_refusal, errata; /* in pfmx_notes */
+    union {
+        struct {
+            uint32_t precise;     /* counters that can sample it */
+            uint32_t distributed; /* those that can at precise level 3 */
+        } intel;
+        struct {
+            /* With IS_SPAN_LIMITED: the counters left if the unit mask spans several groups. */
+            uint32_t span_counters;
+            uint8_t span_groups[4];
+        } amd;
+        struct {
+            uint32_t early_counters; /* unless 0, those left with PFMX_LACKS_SECOND_IOQ */
+        } netburst;
+        struct {
+            uint8_t umask, max_increment, channel, ear_mode, thread_type;
+            uint8_t group, set;
+            uint8_t firmware; /* with IS_FIRMWARE: its place in a target's firmware_events */
+        } itanium;
+    };
+};
+
+/* The placements of an event that is given by number. That of its own code comes first. */
+struct numbered_route {
+    uint16_t code; /* unit mask and event code */
+    uint16_t placements;
+    uint8_t placement_count;
+    uint8_t term; /* the modifier that gives its register's value, or MOD_COUNT */
+};
+
+/* What holds for every config whose `bits` lie between `first` and `last`, listed or not. */
+struct code_rule {
+    uint64_t bits, first, last;
+    uint64_t flags;
+    uint32_t counters; /* for a config that no listed event has; all ones if it says nothing */
+    uint16_t refusal, linux_refusal; /* in pfmx_notes */
+    bool listed;                     /* the vendor lists these codes, with no name */
+};
+
+/* Some events count only what another event of the set marks for them. */
+struct marker_row {
+    uint32_t counters; /* one of the events that give it must be on these */
+    uint16_t given_by; /* in pfmx_notes: event text */
+    bool alternative;  /* of the alternatives that an event wants, any one will do */
+};
+
+struct mask_row {
+    unsigned name : 24; /* in pfmx_names */
+    unsigned length : 8;
+    uint16_t definition;
+    uint16_t description;
+    uint16_t select_low, code_low;
+};
+
+struct event_row {
+    struct mask_row own;
+    uint16_t first_mask; /* counted from the PMU's first */
+    uint16_t mask_count;
+    uint8_t traits;         /* ROW_ */
+    uint8_t flag_fields[2]; /* with ROW_VALUE_MASKS: masks may differ within one of these */
+};
+
+/* Two offsets in pfmx_sentences; a description is the first text followed by the second. */
+struct description {
+    uint32_t head, tail;
+};
+
+struct alias_row {
+    uint32_t name, meaning;
+};
+
+/* A modifier, or one of perf's terms, as every PMU spells it. */
+struct modifier_row {
+    uint32_t name, term; /* in pfmx_names */
+    char letter;
+    uint8_t traits; /* MODIFIER_ */
+    uint8_t slot;   /* its place among a parsed event's numbers; NUMBER_SLOTS for a flag */
+};
+
+struct spelling_row {
+    unsigned name : 24;
+    unsigned length : 8;
+    uint8_t modifier;
+};
+
+/* A modifier on one PMU. */
+struct setting_row {
+    uint64_t bits; /* of the select; a level's bit is flipped when it counts */
+    uint64_t least, most;
+};
+
+struct field_row {
+    uint64_t bits;
+    uint32_t name;
+    uint16_t id; /* enum field */
+};
+
+#define SAME_AS_ADDRESS 0xfffffffeu
+
+/* A PMC or a PMD. `name` is 0 for a number that the PMU does not implement. */
+struct register_row {
+    uint32_t name;
+    uint32_t address[2];    /* classic, and at Intel's version 6 */
+    uint32_t classic_alt;   /* the classic API's reg_alt_addr, or SAME_AS_ADDRESS */
+    uint16_t verbose;       /* in pfmx_templates: its LIBPFM_VERBOSE line */
+    uint16_t verbose_alone; /* the same where no event owns the register */
+    uint16_t fields;        /* first of pfmx_fields */
+    uint8_t field_count;
+    uint8_t space; /* enum pfmx_space */
+    union {
+        struct {
+            uint64_t pmds;     /* the data registers that it controls */
+            uint64_t constant; /* bits that are set whenever it is used */
+            uint64_t idle;     /* its value when it must be written but restricts nothing */
+        } pmc;
+        struct {
+            uint32_t rdpmc;
+            uint16_t twin;   /* a fixed counter: the general event that counts the same, or 0 */
+            uint16_t pseudo; /* a fixed counter: the code that stands for it alone, or 0 */
+            uint8_t control; /* a counter: its PMC */
+            /* The numbers of its own bits in Intel's FIXED_CTRL and PEBS_ENABLE. */
+            uint8_t kernel_bit, user_bit, any_bit, interrupt_bit;
+            uint8_t pebs_bit, latency_bit;
+        } pmd;
+    };
+};
+
+/* A global enable register: one run of counters maps to bits 0 and up, another to 32 and up. */
+struct enable_row {
+    uint32_t name, address;
+    uint32_t low, high;
+    uint8_t low_first, high_first;
+    uint8_t space;    /* enum pfmx_space */
+    uint8_t constant; /* unless 0, the value when any of its counters is in use */
+};
+
+/*
+ * CPUs that have a PMU; ranges include both ends. On Arm `family` is the implementer and the
+ * model the part number. Of the rows that match, those of the lowest `rank` win.
+ */
+struct cpu_row {
+    uint16_t pmu;
+    uint8_t vendor; /* enum vendor */
+    uint8_t rank;   /* 0 for a listed model; higher for "any other" */
+    uint16_t family[2], model[2];
+    uint8_t stepping[2];
+    uint8_t core_type, native_model; /* Intel hybrids; 0 elsewhere */
+    bool fallback;                   /* the PMU has only the architecture's common events */
+    /* A hybrid model sold with this core type alone shows this many general counters; or 0. */
+    uint8_t sole_counters;
+    uint8_t force_abort_counters; /* those that a transaction corrupts under TSX force abort */
+    bool lacks_second_ioq;
+};
+
+struct pfmx_pmu {
+    uint64_t select_base; /* the select register with no event and no level */
+    uint64_t user_select; /* the same at user level */
+    uint64_t config_bits; /* its part that perf's `config` holds; 0 if perf has none */
+    uint64_t modifiers;   /* bit n for modifier n */
+
+    /* The hash index of event and mask names. */
+    uint32_t slots, slot_count; /* in pfmx_slots */
+    uint32_t seeds, seed_count; /* in pfmx_seeds */
+    uint32_t events, masks;     /* first of pfmx_event_rows and pfmx_mask_rows */
+    uint16_t event_count;
+    uint16_t pmcs, pmds; /* first of pfmx_registers, which they index by number */
+    uint16_t settings;   /* first of pfmx_settings, which enum modifier indexes */
+
+    uint32_t rules;                                 /* RULE_ */
+    uint32_t units;                                 /* enum pfmx_unit */
+    uint32_t general, general_smt_off, general_max; /* the first by default */
+    uint32_t fixed, fixed_smt_off, fixed_max;
+    uint32_t others; /* uncore counters and IBS units */
+    uint32_t uncore;
+    uint32_t precise;    /* the counters that can do PEBS */
+    uint32_t unfiltered; /* counters with no select register: the fixed ones, the uncore's too */
+    uint32_t folder;     /* in pfmx_names: its folder in Linux, if that has one name */
+    uint32_t perf_type;
+    uint16_t enables; /* first of pfmx_enables */
+    uint8_t enable_count;
+    uint8_t first_fixed; /* counters are preferred from this number up, then from 0 */
+    uint8_t family;      /* enum family */
+    uint8_t levels;      /* those that the counters can tell apart */
+    uint8_t pmc_count, pmd_count;
+
+    uint64_t code_bits, umask_bits, interrupt_bit, enable_bit;
+    uint64_t svm_bits;     /* of the select: they stop the count while SVM is off */
+    uint64_t agreed_bits;  /* an event's masks must agree on these */
+    uint64_t request_bits; /* of an offcore value; the rest is the response */
+    uint64_t paired_bits;  /* of an offcore value: masks must set all of them or none */
+    uint64_t merge_select; /* what turns a counter into the upper half of its neighbour */
+
+    uint32_t name, title, other_names, source, family_name; /* in pfmx_names, as are the next */
+    uint32_t linux_names;
+    uint32_t any_folder; /* the folder that perf takes for any core PMU of its kind */
+    uint32_t fine_page;  /* Itanium: 0 without filter channels */
+
+    uint16_t numbered, numbered_count;    /* in pfmx_numbered_routes */
+    uint16_t code_rules, code_rule_count; /* in pfmx_code_rules */
+    uint16_t aliases, alias_count;        /* in pfmx_aliases */
+    uint16_t markers;                     /* first of pfmx_markers */
+    uint16_t pairs, pair_count;           /* the placements of an event that a CHAIN follows */
+    uint16_t latency_helper;      /* unless 0, the code that must count beside load latency */
+    uint16_t any_thread_codes[4]; /* unless all 0, the only events that take `t` */
+
+    struct {
+        uint32_t name;         /* in pfmx_names */
+        uint32_t revision;     /* likewise */
+        int16_t type;          /* PFMLIB_*_PMU */
+        uint8_t params;        /* enum classic_params */
+        uint8_t counter_width; /* the bits that a program may write */
+        bool default_of_type;  /* pfm_force_pmu(type) takes this one */
+        bool known;            /* 3.10 had it, so its table gives `name` */
+    } classic;
+
+    uint8_t role_pmc[ROLE_COUNT]; /* NO_PMC where it has none */
+    uint8_t
+        claimed_pmcs[MAX_LEDGER_CLAIMS]; /* those that claims program, in their order of output */
+    uint8_t claimed_pmc_count;
+    uint8_t counter_width;
+    bool v6_by_default;
+};
+
+struct pmu_name_row {
+    unsigned name : 24;
+    unsigned length : 8;
+    uint16_t pmu;
+};
+
+#pragma GCC visibility push(hidden)
+
+/* True for the bytes of a word: letters, digits and the underscore. */
+extern const bool pfmx_word_bytes[256];
+/* Offset 0 of each pool is "", and eight bytes can be read from any offset. */
+extern const char pfmx_names[], pfmx_sentences[], pfmx_templates[], pfmx_notes[];
+extern const struct pfmx_pmu pfmx_pmus[PMU_COUNT];
+extern const struct pmu_name_row pfmx_pmu_names[PMU_NAME_COUNT];
+extern const struct cpu_row pfmx_cpus[CPU_ROW_COUNT];
+extern const struct event_row pfmx_event_rows[];
+extern const struct mask_row pfmx_mask_rows[];
+extern const struct definition pfmx_definitions[];
+extern const struct description pfmx_descriptions[];
+extern const struct placement pfmx_placements[];
+extern const struct modifier_row pfmx_modifiers[MOD_COUNT];
+extern const struct spelling_row pfmx_spellings[SPELLING_COUNT];
+extern const struct setting_row pfmx_settings[];
+extern const struct numbered_route pfmx_numbered_routes[];
+extern const struct code_rule pfmx_code_rules[];
+extern const struct marker_row pfmx_markers[];
+extern const struct alias_row pfmx_aliases[];
+extern const struct register_row pfmx_registers[];
+extern const struct field_row pfmx_fields[];
+extern const struct enable_row pfmx_enables[];
+extern const uint16_t pfmx_slots[];
+extern const uint8_t pfmx_seeds[];
+/* The descriptions of Nehalem's load-latency data sources. */
+extern const uint16_t pfmx_data_sources[16];
+
+#pragma GCC visibility pop
+
+static inline const struct event_row *event_row(const struct pfmx_pmu *pmu, unsigned event)
+{
+    return &pfmx_event_rows[pmu->events + event];
+}
+
+static inline const struct mask_row *mask_row(const struct pfmx_pmu *pmu,
+                                              const struct event_row *event, unsigned mask)
+{
+    return &pfmx_mask_rows[pmu->masks + event->first_mask + mask];
+}
+
+static inline const struct definition *definition_of(const struct mask_row *row)
+{
+    return &pfmx_definitions[row->definition];
+}
+
+/* A row's bits of the counter's control register. */
+static inline uint64_t select_of(const struct mask_row *row)
+{
+    return definition_of(row)->select_high | row->select_low;
+}
+
+/* What the classic API reports as its code. */
+static inline uint32_t code_of(const struct mask_row *row)
+{
+    return (uint32_t)definition_of(row)->code_high << 16 | row->code_low;
+}
+
+/* A select as it is on this placement, which may be NULL. */
+static inline uint64_t placed_select(uint64_t select, const struct placement *placement)
+{
+    return placement && placement->code ? (select & ~(uint64_t)UINT16_MAX) | placement->code
+                                        : select;
+}
+
+static inline const struct setting_row *setting_of(const struct pfmx_pmu *pmu,
+                                                   enum modifier modifier)
+{
+    return &pfmx_settings[pmu->settings + modifier];
+}
+
+static inline uint64_t modifier_bits(const struct pfmx_pmu *pmu, enum modifier modifier)
+{
+    return setting_of(pmu, modifier)->bits;
+}
+
+static inline bool takes_modifier(const struct pfmx_pmu *pmu, enum modifier modifier)
+{
+    return pmu->modifiers & BIT64(modifier);
+}
+
+static inline const char *name_of(const struct mask_row *row)
+{
+    return pfmx_names + row->name;
+}
+
+static inline const struct register_row *pmc_row(const struct pfmx_pmu *pmu, unsigned number)
+{
+    return &pfmx_registers[pmu->pmcs + number];
+}
+
+static inline const struct register_row *pmd_row(const struct pfmx_pmu *pmu, unsigned number)
+{
+    return &pfmx_registers[pmu->pmds + number];
+}
+
+static inline const struct register_row *role_row(const struct pfmx_pmu *pmu, enum role role)
+{
+    return pmc_row(pmu, pmu->role_pmc[role]);
+}
+
+/* A register's field; 0 if it has no such field. */
+uint64_t pfmx_field_bits(const struct register_row *reg, enum field id);
+
+/* An entry is an event with one mask or none: what a user sees as one name. */
+
+/* In a loop over an event's entries, the event without a mask. */
+#define BARE (-1)
+
+/* Where that loop starts. An event that only stands for its sole mask is no entry of its own. */
+int pfmx_first_entry(const struct pfmx_pmu *pmu, const struct event_row *row);
+
+static inline const struct mask_row *entry_row(const struct pfmx_pmu *pmu,
+                                               const struct event_row *row, int mask)
+{
+    return mask == BARE ? &row->own : mask_row(pmu, row, (unsigned)mask);
+}
+
+/* What vendors write before a mask: a dot in today's lists, a colon in libpfm's. */
+const char *pfmx_mask_separator(const struct pfmx_pmu *pmu, unsigned event, unsigned mask);
+
+#endif

@@ -1,0 +1,142 @@
+#include "base/target.h"
+
+uint64_t pfmx_select_of_levels(const struct target *target, unsigned levels)
+{
+    uint64_t select = target->pmu->select_base;
+
+    /* A kernel at EL2 runs at the level that the registers know as the hypervisor's. */
+    if (levels & PFMX_LEVEL_KERNEL && target->options->target.kernel_el == 2)
+        levels |= PFMX_LEVEL_HYPERVISOR;
+    /* A level's bit flips, because Arm's bits exclude a level where others include it. */
+    FOR_EACH_BIT(level, levels) {
+        select ^= modifier_bits(target->pmu, level);
+    }
+    return select;
+}
+
+bool pfmx_are_countable(const struct pfmx_pmu *pmu, unsigned levels)
+{
+    return !(levels & ~(pmu->modifiers & LEVEL_MODIFIERS)) && levels & pmu->levels;
+}
+
+static uint32_t any_of(const uint32_t *words, size_t count)
+{
+    uint32_t bits = 0;
+
+    for (size_t i = 0; i < count; i++)
+        bits |= words[i];
+    return bits;
+}
+
+#define RESERVED_IN(object) any_of((object).reserved_words, COUNT_OF((object).reserved_words))
+
+static uint32_t reserved_in_ranges(const struct pfmx_ranges *ranges)
+{
+    uint32_t bits = RESERVED_IN(*ranges);
+
+    for (unsigned i = 0; i < ranges->count && i < PFMX_MAX_RANGES; i++)
+        bits |= RESERVED_IN(ranges->ranges[i]);
+    return bits;
+}
+
+/* The settings of a unit that is not in use are not read. */
+RARE static uint32_t reserved_in_units(const struct pfmx_options *o)
+{
+    return (o->use & PFMX_USE_LBR ? RESERVED_IN(o->lbr) : 0) |
+           (o->use & (PFMX_USE_IBS_FETCH | PFMX_USE_IBS_OP) ? RESERVED_IN(o->ibs) : 0) |
+           (o->use & PFMX_USE_IEAR ? RESERVED_IN(o->iear) : 0) |
+           (o->use & PFMX_USE_DEAR ? RESERVED_IN(o->dear) : 0) |
+           (o->use & PFMX_USE_BRANCH_TRACE ? RESERVED_IN(o->branch_trace) : 0) |
+           (o->use & PFMX_USE_IPEAR ? RESERVED_IN(o->ipear) : 0) |
+           (o->use & PFMX_USE_MATCHER1 ? RESERVED_IN(o->matchers[0]) : 0) |
+           (o->use & PFMX_USE_MATCHER2 ? RESERVED_IN(o->matchers[1]) : 0) |
+           (o->use & PFMX_USE_CODE_RANGES ? reserved_in_ranges(&o->code) : 0) |
+           (o->use & PFMX_USE_DATA_RANGES ? reserved_in_ranges(&o->data) : 0);
+}
+
+static bool uses_reserved_words(const struct pfmx_options *options)
+{
+    const struct pfmx_target *target = &options->target;
+
+    return RESERVED_IN(*options) | RESERVED_IN(*target) | RESERVED_IN(target->firmware_events[0]) |
+           RESERVED_IN(target->firmware_events[1]) |
+           (options->use ? reserved_in_units(options) : 0);
+}
+
+static enum fault count_counters(struct target *target)
+{
+    const struct pfmx_pmu *pmu = target->pmu;
+    const struct pfmx_target *wanted = &target->options->target;
+    uint32_t general = wanted->smt_off ? pmu->general_smt_off : pmu->general;
+    uint32_t fixed = wanted->has_fixed_counters ? wanted->fixed_counters
+                     : wanted->smt_off          ? pmu->fixed_smt_off
+                                                : pmu->fixed;
+
+    if (wanted->counters) {
+        if (wanted->counters > count_bits(pmu->general_max))
+            return FAULT_BAD_TARGET;
+        general = (uint32_t)(BIT64(wanted->counters) - 1) << lowest_bit(pmu->general_max);
+    }
+    if (fixed & ~pmu->fixed_max)
+        return FAULT_BAD_TARGET;
+    target->present = general | fixed | pmu->others;
+    target->usable = target->present & ~wanted->reserved;
+    if (wanted->unavailable[0] | wanted->unavailable[1]) {
+        FOR_EACH_BIT(counter, target->usable) {
+            if (is_unavailable(target, pmd_row(pmu, counter)->pmd.control))
+                target->usable &= ~BIT(counter);
+        }
+    }
+    return FAULT_NONE;
+}
+
+static enum fault choose_addresses(struct target *target)
+{
+    enum pfmx_addresses wanted = target->options->target.addresses;
+    const struct register_row *first = pmd_row(target->pmu, lowest_bit(target->pmu->general));
+
+    if (wanted == PFMX_ADDRESSES_CLASSIC)
+        target->v6 = false;
+    else if (wanted == PFMX_ADDRESSES_V6 && first->address[0] != first->address[1])
+        target->v6 = true;
+    else
+        return FAULT_BAD_TARGET;
+    return FAULT_NONE;
+}
+
+static NEVER_INLINE enum fault apply_options(struct target *target)
+{
+    const struct pfmx_options *options = target->options;
+
+    if (uses_reserved_words(options))
+        return FAULT_RESERVED_WORDS;
+    if (options->use & ~target->pmu->units)
+        return FAULT_NO_UNIT;
+    if (options->target.kernel_el > (target->pmu->rules & RULE_KERNEL_AT_EL2 ? 2u : 0u) ||
+        options->target.counter_width > 64)
+        return FAULT_BAD_TARGET;
+    if (options->levels) {
+        if (!pfmx_are_countable(target->pmu, options->levels))
+            return FAULT_BAD_LEVELS;
+        target->levels = (uint8_t)options->levels;
+        target->select = pfmx_select_of_levels(target, options->levels);
+    }
+    if (options->target.addresses != PFMX_ADDRESSES_DEFAULT && choose_addresses(target))
+        return FAULT_BAD_TARGET;
+    return count_counters(target);
+}
+
+enum fault pfmx_init_target(struct target *target, const struct pfmx_pmu *pmu,
+                            const struct pfmx_options *options)
+{
+    static const struct pfmx_options defaults;
+
+    target->pmu = pmu;
+    target->options = options ? options : &defaults;
+    target->present = target->usable = pmu->general | pmu->fixed | pmu->others;
+    target->levels = PFMX_LEVEL_USER;
+    target->select = pmu->user_select;
+    target->v6 = pmu->v6_by_default;
+    target->classic = false;
+    return options ? apply_options(target) : FAULT_NONE;
+}

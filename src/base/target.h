@@ -1,0 +1,33 @@
+/* A PMU as the options present it. */
+#ifndef PFMX_BASE_TARGET_H
+#define PFMX_BASE_TARGET_H
+
+#include "base/event.h"
+
+struct target {
+    const struct pfmx_pmu *pmu;
+    const struct pfmx_options *options; /* never NULL */
+    uint64_t select;  /* the select register of an event with `levels`, before its own bits */
+    uint32_t present; /* the counters that exist */
+    uint32_t usable;  /* those neither reserved nor unavailable */
+    uint8_t levels;   /* of an event that names none */
+    bool v6;          /* the index into a register's addresses */
+    bool classic;     /* for the libpfm 3.10 API, which allows more in places */
+};
+
+/* `options` may be NULL. */
+enum fault pfmx_init_target(struct target *target, const struct pfmx_pmu *pmu,
+                            const struct pfmx_options *options);
+
+/* The select register with these levels and no event. */
+uint64_t pfmx_select_of_levels(const struct target *target, unsigned levels);
+
+/* Whether the PMU can count at these levels. Where it cannot tell `h` apart, `h` alone is none. */
+bool pfmx_are_countable(const struct pfmx_pmu *pmu, unsigned levels);
+
+static inline bool is_unavailable(const struct target *target, unsigned pmc)
+{
+    return target->options->target.unavailable[pmc / 64] >> pmc % 64 & 1;
+}
+
+#endif

@@ -1,0 +1,63 @@
+/* Reads pieces of a caller's text, and builds text in a caller's buffer, without stdio. */
+#ifndef PFMX_BASE_TEXT_H
+#define PFMX_BASE_TEXT_H
+
+#include "base/bits.h"
+
+#include <stddef.h>
+
+/* A part of a text. */
+struct span {
+    const char *start;
+    size_t length;
+};
+
+static inline const char *end_of(struct span span)
+{
+    return span.start + span.length;
+}
+
+static inline bool is_blank(char c)
+{
+    return c == ' ' || (c >= '\t' && c <= '\r');
+}
+
+/* In ASCII, whatever the locale. */
+static inline char lower_case(char c)
+{
+    return (char)(c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c);
+}
+
+static inline char upper_case(char c)
+{
+    return (char)(c >= 'a' && c <= 'z' ? c - ('a' - 'A') : c);
+}
+
+/* Whether any text equals a name, ignoring ASCII case in any locale. */
+bool pfmx_spells(struct span text, const char *name);
+
+/* Digits of a base up to 16; false if there are none, others, or more than 64 bits. */
+bool pfmx_read_digits(struct span digits, unsigned base, uint64_t *value);
+
+/* `length` goes on counting past `size`, but nothing is written there. */
+struct text {
+    char *buffer;
+    size_t size, length;
+};
+
+void pfmx_text_bytes(struct text *text, const char *bytes, size_t length);
+void pfmx_text_add(struct text *text, const char *string);
+/* As printable ASCII, and cut short with "..." past `limit` bytes. */
+RARE void pfmx_text_typed(struct text *text, struct span typed, size_t limit);
+RARE void pfmx_text_decimal(struct text *text, uint64_t value);
+/* Lower case, with no prefix. */
+void pfmx_text_hex(struct text *text, uint64_t value);
+/* rHEX, with a 0 before digits that are all letters, lest they be read as a word. */
+void pfmx_text_raw_code(struct text *text, uint64_t config);
+/* What goes before item `index` of `count` in an English list. */
+RARE void pfmx_text_separator(struct text *text, unsigned index, unsigned count);
+
+/* Terminate the text, or empty it if it did not fit. Returns its whole length. */
+size_t pfmx_text_finish(struct text *text);
+
+#endif

@@ -1,0 +1,25 @@
+/* A set of resolved events to an assignment, and that to registers. */
+#ifndef PFMX_CORE_FIT_H
+#define PFMX_CORE_FIT_H
+
+#include "base/job.h"
+
+/* Check the rules on the whole set, add the events that it needs, and assign its counters. */
+enum fault pfmx_fit(struct job *job);
+
+/* The markers that an event wants, and that no event of the job gives. */
+RARE unsigned pfmx_missing_markers(const struct job *job, unsigned event);
+
+/* emit.c */
+
+/* Write out a job that fits. */
+void pfmx_emit(struct job *job, struct pfmx_config *config);
+
+/* The same without what only the native API reports: the events' encodings and the enables. */
+void pfmx_emit_registers(struct job *job, struct pfmx_config *config);
+
+/* What an event is to Linux, and where it may count. Its `counter` is left PFMX_NONE. */
+void pfmx_emit_encoding(const struct pfmx_pmu *pmu, const struct resolved *event,
+                        struct pfmx_encoding *encoding);
+
+#endif

@@ -1,0 +1,272 @@
+/* The grammar of event lists, with their groups, and the routing of each event to its PMUs. */
+#include "core/request.h"
+
+#include "core/resolve.h"
+
+#include <string.h>
+
+/* A lone event, or a group. */
+struct item {
+    const char *first; /* its first event */
+    const char *end;   /* past it, at a comma or the end of the list */
+    bool is_group;
+    struct span letters; /* the group's, if it has any */
+};
+
+struct reader {
+    struct pfmx_request *request;
+    const char *last; /* from last_eight */
+    uint32_t group_count;
+    struct pfmx_request_error *error;
+};
+
+static const char *after_blanks(const char *text)
+{
+    while (is_blank(*text))
+        text++;
+    return text;
+}
+
+/* An event of the list, without its blanks. */
+static struct span event_at(const char *text)
+{
+    struct span span = { after_blanks(text), pfmx_event_length(after_blanks(text)) };
+
+    while (span.length > 0 && is_blank(span.start[span.length - 1]))
+        span.length--;
+    return span;
+}
+
+/* Where the event after this one starts; NULL at the end of a group or of the list. */
+static const char *next_event(const char *text)
+{
+    text += pfmx_event_length(text);
+    return *text == ',' ? text + 1 : NULL;
+}
+
+size_t pfmx_list_count(const char *list)
+{
+    size_t count = list && *after_blanks(list);
+
+    for (; count > 0 && *(list += pfmx_event_length(list)); list++)
+        count += *list == ',';
+    return count;
+}
+
+RARE static enum pfmx_status refuse_list(const struct reader *reader, enum fault fault,
+                                         struct span blamed)
+{
+    const struct source source = { .text = reader->request->text };
+    const struct parser parser = { .blamed = blamed };
+
+    return pfmx_finish_request_error(
+        &source, pfmx_report(&source, fault, NO_EVENT, &parser, inner_error(reader->error)),
+        reader->error);
+}
+
+/* Where the events of a group start, after perf's optional name for it; NULL if none starts here.
+ */
+static const char *opening_of_group(const char *text)
+{
+    const char *brace = end_of(pfmx_hyphenated_at(after_blanks(text)));
+
+    return *brace == '{' ? brace + 1 : NULL;
+}
+
+static enum pfmx_status read_item(const struct reader *reader, const char *text, struct item *item)
+{
+    const char *opening = opening_of_group(text), *next = opening ? opening : text;
+
+    *item = (struct item){ .first = next, .is_group = opening };
+    do {
+        if (opening && opening_of_group(next))
+            return refuse_list(reader, FAULT_NESTED_GROUP,
+                               (struct span){ opening_of_group(next) - 1, 1 });
+        if (pfmx_event_length(next) > PFMX_MAX_TEXT)
+            return refuse_list(reader, FAULT_EVENT_TOO_LONG, event_at(next));
+        item->end = next + pfmx_event_length(next);
+    } while (opening && (next = next_event(next)));
+    if (!opening)
+        return *item->end == '}'
+                   ? refuse_list(reader, FAULT_UNOPENED_GROUP, (struct span){ item->end, 1 })
+                   : PFMX_OK;
+    if (*item->end++ != '}')
+        return refuse_list(reader, FAULT_UNCLOSED_GROUP, (struct span){ opening - 1, 1 });
+    if (*item->end == ':' && (item->letters = word_at(item->end + 1)).length)
+        item->end = end_of(item->letters);
+    item->end = after_blanks(item->end);
+    if (*item->end && *item->end != ',')
+        return refuse_list(reader, *item->end == '}' ? FAULT_UNOPENED_GROUP : FAULT_UNEXPECTED,
+                           (struct span){ item->end, 1 });
+    return PFMX_OK;
+}
+
+/* A group's letters join each member's own, and its `p`s add to theirs. */
+static enum fault apply_letters(struct parser *parser, struct span letters)
+{
+    struct event *member = parser->event, group;
+    struct parser of_group = { .pmu = parser->pmu, .cursor = letters.start, .event = &group };
+
+    clear_event(&group);
+
+    enum fault fault = pfmx_parse_letters(&of_group);
+
+    parser->least = of_group.least;
+    parser->most = of_group.most;
+    if (fault)
+        return blame(parser, letters, fault == FAULT_UNKNOWN_MASK ? FAULT_GROUP_LETTERS : fault);
+    FOR_EACH_BIT(modifier, group.given) {
+        uint64_t value = pfmx_modifier_value(&group, modifier) +
+                         (modifier == MOD_PRECISE ? pfmx_modifier_value(member, modifier) : 0);
+
+        if ((fault = pfmx_check_modifier(parser, modifier, value, letters)))
+            return fault;
+        pfmx_give_modifier(member, modifier, value);
+    }
+    return FAULT_NONE;
+}
+
+/* One event, as one PMU reads it. */
+struct reading {
+    struct event event;
+    struct parser parser;
+    enum fault fault;
+};
+
+static void read_on(const struct reader *reader, size_t part, const char *text,
+                    const struct item *item, struct reading *reading)
+{
+    const struct pfmx_part *own = &reader->request->parts[part];
+    struct parser *parser = &reading->parser;
+    struct target target;
+    struct resolved resolved;
+
+    *parser = (struct parser){ own->pmu, text, reader->last, &reading->event, .classic = false };
+    if (!(reading->fault = pfmx_init_target(&target, own->pmu, own->options)) &&
+        !(reading->fault = pfmx_parse_event(parser)) &&
+        !(item->letters.length && (reading->fault = apply_letters(parser, item->letters))))
+        reading->fault = reader->request->part_count > 1 && !parser->has_name && !parser->names_pmu
+                             ? FAULT_WHICH_PMU
+                             : pfmx_resolve(&target, &reading->event, &resolved);
+}
+
+RARE static enum pfmx_status refuse_reading(const struct reader *reader, size_t part,
+                                            const char *text, const struct reading *reading)
+{
+    const struct pfmx_part *own = &reader->request->parts[part];
+    const struct span typed = event_at(text);
+    const struct source source = { own->pmu, own->options, reader->request->text, NULL, &typed };
+    struct target target;
+    unsigned culprit = pfmx_init_target(&target, own->pmu, own->options) ? NO_EVENT : 0;
+
+    return pfmx_finish_request_error(
+        &source,
+        pfmx_report(&source, reading->fault, culprit, &reading->parser, inner_error(reader->error)),
+        reader->error);
+}
+
+/* How much of an event a PMU knows before it finds that it lacks it; 0 for any other outcome. */
+static unsigned depth_of_lack(enum fault fault)
+{
+    switch (fault) {
+    case FAULT_OTHER_PMU:
+        return 1;
+    case FAULT_UNKNOWN_EVENT:
+        return 2;
+    case FAULT_UNKNOWN_MASK:
+    case FAULT_MISSING_MASK:
+        return 3;
+    case FAULT_UNSUPPORTED:
+    case FAULT_REFUSED:
+        return 4;
+    default:
+        return 0;
+    }
+}
+
+/* A PMU may lack an event if another has it. If none has, the one that came closest says why. */
+static enum pfmx_status check_some_pmu_has(const struct reader *reader, const char *text,
+                                           const struct item *item)
+{
+    struct reading reading;
+    size_t closest = 0;
+    unsigned deepest = 0;
+
+    for (size_t part = 0; part < reader->request->part_count; part++) {
+        read_on(reader, part, text, item, &reading);
+        if (!depth_of_lack(reading.fault))
+            return reading.fault ? refuse_reading(reader, part, text, &reading) : PFMX_OK;
+        if (depth_of_lack(reading.fault) > deepest) {
+            deepest = depth_of_lack(reading.fault);
+            closest = part;
+        }
+    }
+    read_on(reader, closest, text, item, &reading);
+    return refuse_reading(reader, closest, text, &reading);
+}
+
+/* Add the members that an item has on one PMU. */
+static enum pfmx_status add_members(struct reader *reader, const struct item *item, size_t part)
+{
+    struct pfmx_request *request = reader->request;
+    size_t before = request->count;
+
+    for (const char *text = item->first; text; text = item->is_group ? next_event(text) : NULL) {
+        struct span typed = event_at(text);
+        struct reading reading;
+        struct pfmx_member *member;
+        enum pfmx_status status;
+
+        read_on(reader, part, text, item, &reading);
+        if (depth_of_lack(reading.fault)) {
+            if (part == 0 && (status = check_some_pmu_has(reader, text, item)))
+                return status;
+            continue;
+        }
+        if (reading.fault)
+            return refuse_reading(reader, part, text, &reading);
+        if (!(member = pfmx_new_member(request)))
+            return refuse_list(reader, FAULT_TOO_MANY_LISTED, typed);
+        pfmx_publish_event(&reading.event, &member->event);
+        member->typed = (struct pfmx_span){ (size_t)(typed.start - request->text), typed.length };
+        member->part = (uint32_t)part;
+        member->group = item->is_group ? reader->group_count + 1 : 0;
+    }
+    reader->group_count += item->is_group && request->count > before;
+    return PFMX_OK;
+}
+
+static enum pfmx_status read_list(struct reader *reader, const char *list)
+{
+    enum pfmx_status status = PFMX_OK;
+    struct item item = { .end = list };
+
+    if (pfmx_list_count(list) > PFMX_MAX_REQUEST_EVENTS)
+        return refuse_list(reader, FAULT_TOO_MANY_LISTED, (struct span){ NULL, 0 });
+    for (bool more = *after_blanks(list); more && !status; more = *item.end++ == ',') {
+        if ((status = read_item(reader, item.end, &item)))
+            return status;
+        for (size_t part = 0; part < reader->request->part_count && !status; part++)
+            status = add_members(reader, &item, part);
+    }
+    return status;
+}
+
+enum pfmx_status pfmx_request_parse(struct pfmx_request *request, const char *list,
+                                    struct pfmx_request_error *error)
+{
+    struct pfmx_request none = { 0 };
+    struct reader reader = { .request = request ? request : &none, .error = error };
+
+    if (!request || !list)
+        return refuse_list(&reader, FAULT_NULL_ARGUMENT, (struct span){ NULL, 0 });
+    request->text = list;
+    request->count = 0;
+    reader.last = last_eight(list, strlen(list));
+
+    enum pfmx_status status = read_list(&reader, list);
+
+    if (status)
+        request->count = 0;
+    return status;
+}

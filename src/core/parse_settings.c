@@ -1,0 +1,233 @@
+/* Modifiers in all their spellings: NAME=VALUE, perf's letters, and perf's terms between slashes.
+ */
+#include "core/parse.h"
+
+enum fault pfmx_parse_number(struct parser *parser, uint64_t *value)
+{
+    struct span word = pfmx_hyphenated_at(parser->cursor);
+    bool hex = word.length > 2 && word.start[0] == '0' && (word.start[1] | 0x20) == 'x';
+    struct span digits = hex ? (struct span){ word.start + 2, word.length - 2 } : word;
+
+    if (!pfmx_read_digits(digits, hex ? 16 : 10, value))
+        return blame(parser, word, FAULT_BAD_NUMBER);
+    parser->cursor = end_of(word);
+    return FAULT_NONE;
+}
+
+enum fault pfmx_check_modifier(struct parser *parser, enum modifier modifier, uint64_t value,
+                               struct span name)
+{
+    if (!takes_modifier(parser->pmu, modifier))
+        return blame(parser, name, FAULT_FOREIGN_MODIFIER);
+    parser->least = setting_of(parser->pmu, modifier)->least;
+    parser->most = setting_of(parser->pmu, modifier)->most;
+    if (value >= parser->least && value <= parser->most)
+        return FAULT_NONE;
+    return blame(parser, name.start && *end_of(name) == '=' ? word_at(end_of(name) + 1) : name,
+                 FAULT_OUT_OF_RANGE);
+}
+
+static enum fault set_modifier(struct parser *parser, enum modifier modifier, uint64_t value,
+                               struct span name)
+{
+    struct event *event = parser->event;
+    enum fault fault = pfmx_check_modifier(parser, modifier, value, name);
+
+    if (fault)
+        return fault;
+    if (has_modifier(event, modifier) && pfmx_modifier_value(event, modifier) != value)
+        return blame(parser, name, FAULT_TWO_VALUES);
+    pfmx_give_modifier(event, modifier, value);
+    return FAULT_NONE;
+}
+
+enum fault pfmx_parse_letters(struct parser *parser)
+{
+    struct span word = word_at(parser->cursor);
+    uint64_t named = 0;
+    size_t precise = 0;
+
+    for (size_t i = 0; i < word.length; i++) {
+        enum modifier modifier = 0;
+
+        while (modifier < MOD_COUNT && pfmx_modifiers[modifier].letter != word.start[i])
+            modifier++;
+        if (modifier == MOD_COUNT)
+            return blame(parser, word, FAULT_UNKNOWN_MASK);
+        named |= BIT64(modifier);
+        precise += modifier == MOD_PRECISE;
+    }
+    FOR_EACH_BIT(modifier, named) {
+        enum fault fault =
+            set_modifier(parser, modifier, modifier == MOD_PRECISE ? precise : 1, word);
+
+        if (fault)
+            return fault;
+    }
+    parser->cursor = end_of(word);
+    return FAULT_NONE;
+}
+
+static bool is_flag(enum modifier modifier)
+{
+    return pfmx_modifiers[modifier].slot == NUMBER_SLOTS &&
+           !(pfmx_modifiers[modifier].traits & MODIFIER_PART_OF_CODE);
+}
+
+/* What follows a modifier's name: nothing for 1, or = and a number; for a flag also y, n, t or f.
+ */
+static enum fault parse_value(struct parser *parser, enum modifier modifier, struct span name,
+                              uint64_t *value)
+{
+    *value = 1;
+    parser->cursor = end_of(name);
+    if (*parser->cursor != '=')
+        return FAULT_NONE;
+
+    struct span word = word_at(++parser->cursor);
+    bool yes = pfmx_spells(word, "y") || pfmx_spells(word, "t");
+
+    if (!is_flag(modifier) || !(yes || pfmx_spells(word, "n") || pfmx_spells(word, "f")))
+        return pfmx_parse_number(parser, value);
+    *value = yes;
+    parser->cursor = end_of(word);
+    return FAULT_NONE;
+}
+
+enum fault pfmx_parse_modifier(struct parser *parser)
+{
+    struct span name = word_at(parser->cursor);
+    bool is_bare = *end_of(name) != '=';
+    enum fault fault;
+    uint64_t value;
+
+    if (name.length == 0)
+        return blame(parser, name, FAULT_NAME_EXPECTED);
+    if (is_bare && (fault = pfmx_parse_letters(parser)) != FAULT_UNKNOWN_MASK)
+        return fault;
+
+    enum modifier modifier = pfmx_find_modifier(name);
+
+    if (modifier == MOD_COUNT || pfmx_modifiers[modifier].traits & MODIFIER_TERM_ONLY)
+        return blame(parser, name, FAULT_UNKNOWN_MASK);
+    /* Only perf's terms take a bare key for 1. */
+    if (is_bare && !is_flag(modifier) && takes_modifier(parser->pmu, modifier))
+        return blame(parser, name, FAULT_VALUE_EXPECTED);
+    fault = parse_value(parser, modifier, name, &value);
+    return fault ? fault : set_modifier(parser, modifier, value, name);
+}
+
+/* perf's slash form */
+
+/* What the terms have set so far. */
+struct terms {
+    uint64_t config_set; /* the bits of the event's config that they spell */
+    bool has_event;      /* a name or a raw code */
+};
+
+static enum fault set_code_field(struct parser *parser, struct terms *terms, enum modifier modifier,
+                                 uint64_t value, struct span key)
+{
+    uint64_t field = modifier_bits(parser->pmu, modifier), bits = 0;
+    enum fault fault = pfmx_check_modifier(parser, modifier, value, key);
+
+    if (fault)
+        return fault;
+    deposit(&bits, field, value);
+    if (terms->has_event || (bits ^ parser->event->config) & field & terms->config_set)
+        return blame(parser, key, FAULT_TWO_VALUES);
+    parser->event->config |= bits;
+    terms->config_set |= field;
+    return FAULT_NONE;
+}
+
+/* A value such as a label. A blank in it is a missing comma, unless it is in single quotes. */
+static enum fault skip_text(struct parser *parser, const char *label)
+{
+    bool quoted = *label == '\'';
+    const char *end = label + quoted;
+
+    while ((unsigned char)*end >= ' ' && *end != '\x7f' && *end != '\'' &&
+           (quoted || (*end != ',' && *end != '/' && *end != ' ' && *end != '=')))
+        end++;
+    if (quoted && *end != '\'')
+        return blame(parser, (struct span){ end, *end != '\0' },
+                     *end ? FAULT_UNEXPECTED : FAULT_UNCLOSED_QUOTE);
+    if (end == label + quoted)
+        return blame(parser, (struct span){ end, 0 }, FAULT_NAME_EXPECTED);
+    parser->cursor = end + quoted;
+    return FAULT_NONE;
+}
+
+static enum fault parse_event_term(struct parser *parser, struct terms *terms)
+{
+    struct span name = pfmx_hyphenated_at(parser->cursor);
+    enum fault fault;
+
+    if (*end_of(name) == '=')
+        return blame(parser, name, FAULT_UNKNOWN_TERM);
+    if (!terms->has_event && !terms->config_set) {
+        terms->has_event = true;
+        return (fault = pfmx_parse_name(parser)) ? fault : pfmx_parse_attributes(parser);
+    }
+
+    /* A second event contradicts the first, but any other word is just unknown. */
+    struct event second;
+    struct parser trial = { .pmu = parser->pmu, .cursor = name.start, .event = &second };
+
+    clear_event(&second);
+    fault = pfmx_parse_name(&trial);
+    return blame(parser, name,
+                 !fault        ? FAULT_TWO_VALUES
+                 : name.length ? FAULT_UNKNOWN_TERM
+                               : FAULT_NAME_EXPECTED);
+}
+
+static enum fault parse_term(struct parser *parser, struct terms *terms)
+{
+    struct span key = word_at(parser->cursor);
+    enum modifier modifier = pfmx_find_modifier(key);
+    enum fault fault;
+    uint64_t value;
+
+    if (modifier == MOD_COUNT)
+        return parse_event_term(parser, terms);
+
+    unsigned traits = pfmx_modifiers[modifier].traits;
+
+    if (traits & MODIFIER_TERM_ONLY && !takes_modifier(parser->pmu, modifier))
+        return blame(parser, key, FAULT_UNKNOWN_TERM);
+    if (traits & MODIFIER_TAKES_TEXT)
+        return *end_of(key) == '=' ? skip_text(parser, end_of(key) + 1)
+                                   : blame(parser, key, FAULT_VALUE_EXPECTED);
+    if ((fault = parse_value(parser, modifier, key, &value)))
+        return fault;
+    return traits & MODIFIER_PART_OF_CODE ? set_code_field(parser, terms, modifier, value, key)
+                                          : set_modifier(parser, modifier, value, key);
+}
+
+enum fault pfmx_parse_terms(struct parser *parser)
+{
+    struct terms terms = { 0 };
+
+    parser->has_name = false;
+    for (char next = ','; next == ','; parser->cursor++) {
+        skip_blanks(parser);
+
+        enum fault fault = parse_term(parser, &terms);
+
+        if (fault)
+            return fault;
+        skip_blanks(parser);
+        next = *parser->cursor;
+        if (next != ',' && next != '/')
+            return blame(parser, (struct span){ parser->cursor, next != '\0' },
+                         next ? FAULT_UNEXPECTED : FAULT_UNCLOSED);
+    }
+    if (!terms.has_event && !(terms.config_set & parser->pmu->code_bits))
+        return blame(parser, (struct span){ parser->cursor - 1, 0 }, FAULT_NO_EVENTS);
+
+    enum fault fault = pfmx_parse_letters(parser);
+
+    return fault == FAULT_UNKNOWN_MASK ? FAULT_UNEXPECTED : fault;
+}

@@ -1,0 +1,22 @@
+/* What the two halves of a request share: list.c reads it, and request.c encodes it. */
+#ifndef PFMX_CORE_REQUEST_H
+#define PFMX_CORE_REQUEST_H
+
+#include <perfmon/pfmx_request.h>
+
+#include "core/report.h"
+
+/* Append a zeroed member. NULL if the workspace is full. */
+struct pfmx_member *pfmx_new_member(struct pfmx_request *request);
+
+/* Complete an error that a set's source has been reported into: name its PMU and its culprits. */
+RARE enum pfmx_status pfmx_finish_request_error(const struct source *source,
+                                                enum pfmx_status status,
+                                                struct pfmx_request_error *error);
+
+static inline struct pfmx_error *inner_error(struct pfmx_request_error *error)
+{
+    return error ? &error->error : NULL;
+}
+
+#endif

@@ -1,0 +1,214 @@
+/* Runs a proposed event through the encoder, and compares the outcome with the input. */
+#include "decode/decode.h"
+
+bool pfmx_shared_value(const struct subject *subject, const struct placement *route, uint64_t *value)
+{
+    const struct pfmx_decoding *out = subject->decoder->out;
+
+    if (!route || route->claim != CLAIM_SHARED)
+        return false;
+
+    unsigned index =
+        out->input == PFMX_INPUT_PERF ? GIVEN_CONFIG1 : pfmx_find_given(out, route->pmc);
+
+    if (index >= out->register_count)
+        return false;
+    *value = out->registers[index].given.value;
+    return true;
+}
+
+/* `whole` has the bits that must be equal. Of the others, the event may leave some clear. */
+static bool cover(const struct subject *subject, unsigned index, uint64_t value, uint64_t whole,
+                  struct coverage *coverage)
+{
+    const struct pfmx_decoded_register *reg = &subject->decoder->out->registers[index];
+    uint64_t given = reg->given.value & ~reg->aside, bits = value & ~reg->aside;
+
+    if (bits & ~given || (bits ^ given) & whole)
+        return false;
+    coverage->registers[coverage->count].index = index;
+    coverage->registers[coverage->count++].bits = bits;
+    coverage->bit_count += count_bits(bits);
+    return true;
+}
+
+static void note_missing(struct coverage *coverage, const char *name, uint64_t value)
+{
+    coverage->missing = name;
+    coverage->guesses |= value != 0;
+}
+
+static bool compare_perf(const struct subject *subject, const struct resolved *event,
+                         const struct placement *route, struct coverage *coverage)
+{
+    const struct pfmx_pmu *pmu = subject->decoder->pmu;
+    struct pfmx_perf perf;
+
+    encode_perf(pmu, event, &perf);
+    if (!perf.valid ||
+        !cover(subject, GIVEN_CONFIG, placed_select(perf.config, route), pmu->code_bits, coverage))
+        return false;
+    if (subject->decoder->out->register_count > GIVEN_CONFIG1)
+        return cover(subject, GIVEN_CONFIG1, perf.config1, UINT64_MAX, coverage);
+    if (route && route->claim == CLAIM_SHARED)
+        note_missing(coverage, "config1", perf.config1);
+    return true;
+}
+
+static bool compare_pmc(const struct subject *subject, const struct job *job,
+                        const struct pfmx_register *pmc, struct coverage *coverage)
+{
+    const struct pfmx_decoding *out = subject->decoder->out;
+    const struct pfmx_pmu *pmu = job->target.pmu;
+    const struct register_row *row = pmc_row(pmu, pmc->number);
+    const struct placement *route = placement_taken(job, 0);
+    bool claimed = route && route->pmc == pmc->number;
+    bool is_holder =
+        route && route->claim == CLAIM_EXCLUSIVE ? claimed : pmc->number == control_of(job, 0);
+    bool controls = row->pmc.pmds & all_counters(pmu);
+    unsigned index =
+        out->input == PFMX_INPUT_SELECT && is_holder ? 0 : pfmx_find_given(out, pmc->number);
+
+    if (is_holder && index != subject->holder)
+        return false;
+    if (index == NOT_GIVEN) {
+        /* The upper half of a merge pair is known only where the lower one is. */
+        if (!controls || (route && route->blocks & row->pmc.pmds && pmu->merge_select &&
+                          subject->counter != PFMX_NONE))
+            note_missing(coverage, pmc->name, pmc->value);
+        return true;
+    }
+    /* P6 sets the enable bit in its other counter's select. */
+    if (controls && pmc->number != control_of(job, 0) && !(pmc->value & ~pfmx_bits_aside(row)))
+        return true;
+    return cover(subject, index, pmc->value,
+                 claimed && route->claim == CLAIM_SHARED
+                     ? UINT64_MAX
+                     : pfmx_field_bits(row, FIELD_CODE) | pfmx_field_bits(row, FIELD_ESCR_SELECT),
+                 coverage);
+}
+
+/* The counters that the subject may stand for. A lone select is no fixed counter's, nor IBS's. */
+static uint32_t subject_counters(const struct subject *subject)
+{
+    const struct pfmx_pmu *pmu = subject->decoder->pmu;
+
+    return subject->counter != PFMX_NONE ? BIT(subject->counter)
+                                         : (pmu->general_max | pmu->uncore) & ~pmu->unfiltered;
+}
+
+/* Resolving may drop some of an event's routes, or all. False if only others are left. */
+static bool find_choice(const struct resolved *event, const struct placement *wanted, unsigned *choice)
+{
+    for (*choice = 0; wanted && *choice < event->placement_count; ++*choice) {
+        const struct placement *route = &pfmx_placements[event->placements + *choice];
+
+        if (route->pmc == wanted->pmc && route->counters == wanted->counters)
+            return true;
+    }
+    return event->placement_count == 0;
+}
+
+/* A CHAIN's event, a marker and the latency helper have counters of their own, decoded apart. */
+static bool fits_without_companions(struct job *job)
+{
+    job->events[0].wants = 0;
+    job->events[0].flags &= ~IS_CHAIN;
+    if (pfmx_fit(job))
+        return false;
+    job->total = job->count;
+    return true;
+}
+
+static bool compare_route(const struct subject *subject, const struct pfmx_event *event,
+                          const struct placement *wanted, struct coverage *coverage)
+{
+    const struct decoder *decoder = subject->decoder;
+    struct pfmx_config config;
+    struct job job;
+    const struct resolved *resolved = &job.events[0];
+    unsigned choice;
+
+    job.target = decoder->target;
+    job.count = 1;
+    if (pfmx_resolve(&job.target, event, &job.events[0]) || !find_choice(resolved, wanted, &choice))
+        return false;
+
+    const struct placement *route =
+        resolved->placement_count ? &pfmx_placements[resolved->placements + choice] : NULL;
+    uint32_t counters =
+        resolved->counters & subject_counters(subject) & (route ? route->counters : UINT32_MAX);
+
+    *coverage = (struct coverage){ .count = 0 };
+    if (decoder->out->input == PFMX_INPUT_PERF)
+        return compare_perf(subject, resolved, route, coverage);
+    if (!counters || !fits_without_companions(&job))
+        return false;
+    /* Beside other events it could have been given any of its placements. */
+    job.solution.counters[0] = (uint8_t)lowest_bit(counters);
+    job.solution.placements[0] = (uint8_t)choice;
+    pfmx_emit_registers(&job, &config);
+    for (unsigned i = 0; i < config.pmc_count; i++)
+        if (!compare_pmc(subject, &job, &config.pmcs[i], coverage))
+            return false;
+    if (route && route->claim == CLAIM_NEEDS && subject->counter != PFMX_NONE &&
+        pfmx_find_given(decoder->out, route->pmc) == NOT_GIVEN)
+        note_missing(coverage, pfmx_names + pmc_row(decoder->pmu, route->pmc)->name, 0);
+    return true;
+}
+
+/* An event may leave the value of its shared register open. */
+static bool give_shared_value(const struct resolved *base, uint64_t value, struct pfmx_event *event)
+{
+    if (value && value == base->extra)
+        return true;
+    if (base->flags & IS_OPEN_LATENCY) {
+        pfmx_give_modifier(event, MOD_LATENCY, (uint16_t)value);
+        return value > 0 && value <= pfmx_modifiers[MOD_LATENCY].max;
+    }
+    event->config1 = value;
+    event->config1_term = TERM_CONFIG1;
+    return base->extra == 0;
+}
+
+/* The event as it is, and where PEBS_ENABLE is given also with PEBS on and with PEBS off. */
+static unsigned count_variants(const struct decoder *decoder)
+{
+    unsigned pmc = decoder->pmu->role_pmc[ROLE_PEBS_ENABLE];
+
+    return pmc != NO_PMC && pfmx_find_given(decoder->out, pmc) != NOT_GIVEN ? 3 : 1;
+}
+
+bool pfmx_check_match(const struct subject *subject, struct pfmx_event *event,
+                      struct coverage *coverage)
+{
+    const struct pfmx_pmu *pmu = subject->decoder->pmu;
+    const struct pfmx_event proposed = *event;
+    unsigned variants = count_variants(subject->decoder);
+    struct resolved base;
+    bool found = false;
+
+    if (event->index == PFMX_BY_NUMBER ? pfmx_resolve_number(pmu, event->config, &base)
+                                       : pfmx_resolve_base(pmu, event, &base))
+        return false;
+    for (unsigned choice = 0; choice == 0 || choice < base.placement_count; choice++) {
+        const struct placement *route = base.placement_count ? &pfmx_placements[base.placements + choice] : NULL;
+        struct pfmx_event tried = proposed;
+        struct coverage own;
+        uint64_t value;
+
+        if (pfmx_shared_value(subject, route, &value) && !give_shared_value(&base, value, &tried))
+            continue;
+        for (unsigned variant = 0; variant < variants; variant++) {
+            if (variant > 0)
+                pfmx_give_modifier(&tried, MOD_PRECISE, variant == 1);
+            if (compare_route(subject, &tried, route, &own) &&
+                (!found || own.bit_count > coverage->bit_count)) {
+                found = true;
+                *event = tried;
+                *coverage = own;
+            }
+        }
+    }
+    return found;
+}

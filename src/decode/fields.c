@@ -1,0 +1,70 @@
+/* The layouts of the registers that are decoded. */
+#include "decode/decode.h"
+
+/* The first register with an event code: a general counter's select, or an ESCR. */
+static const struct register_row *any_select(const struct pfmx_pmu *pmu)
+{
+    unsigned pmc = 0;
+
+    while (pmc + 1 < pmu->pmc_count && !pfmx_field_bits(pmc_row(pmu, pmc), FIELD_CODE))
+        pmc++;
+    return pmc_row(pmu, pmc);
+}
+
+const struct register_row *pfmx_layout_of(const struct pfmx_pmu *pmu,
+                                          const struct pfmx_decoding *decoding, unsigned index)
+{
+    uint32_t number = decoding->registers[index].given.number;
+
+    if (decoding->input != PFMX_INPUT_REGISTERS)
+        return index == 0 ? any_select(pmu) : NULL;
+    return number < pmu->pmc_count ? pmc_row(pmu, number) : NULL;
+}
+
+uint64_t pfmx_bits_aside(const struct register_row *row)
+{
+    static const uint16_t fields[] = { FIELD_EN,         FIELD_ENABLE,     FIELD_INT,      FIELD_OI,
+                                       FIELD_OVF_PMI_T0, FIELD_OVF_PMI_T1, FIELD_MAX_COUNT };
+    uint64_t bits = 0;
+
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
+        bits |= pfmx_field_bits(row, fields[i]);
+    return bits;
+}
+
+static unsigned count_lower(const struct register_row *row, const struct field_row *field,
+                            uint64_t shown)
+{
+    const struct field_row *fields = &pfmx_fields[row->fields];
+    unsigned count = 0;
+
+    for (const struct field_row *other = fields; other < fields + row->field_count; other++) {
+        int order = (int)lowest_bit(other->bits) - (int)lowest_bit(field->bits);
+
+        count += other->bits & shown && (order < 0 || (order == 0 && other < field));
+    }
+    return count;
+}
+
+bool pfmx_decoded_field(const struct pfmx_pmu *pmu, const struct pfmx_decoding *decoding,
+                        unsigned reg, unsigned index, struct pfmx_field *field)
+{
+    if (!pmu || !decoding || !field || reg >= decoding->register_count)
+        return false;
+
+    const struct register_row *row = pfmx_layout_of(pmu, decoding, reg);
+    uint64_t value = decoding->registers[reg].given.value;
+    uint64_t shown = decoding->input == PFMX_INPUT_PERF ? pmu->config_bits | value : UINT64_MAX;
+
+    for (unsigned i = 0; row && i < row->field_count; i++) {
+        const struct field_row *own = &pfmx_fields[row->fields + i];
+
+        if (own->bits & shown && count_lower(row, own, shown) == index) {
+            /* "event" is what perf and the vendors call it. */
+            *field = (struct pfmx_field){ own->id == FIELD_CODE ? "event" : pfmx_names + own->name,
+                                          own->bits, extract(value, own->bits) };
+            return true;
+        }
+    }
+    return false;
+}

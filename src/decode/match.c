@@ -1,0 +1,324 @@
+/* Proposes events for a select, and ranks those that pass the check. */
+#include "decode/decode.h"
+#include "base/table.h"
+
+/* What makes one spelling of a value worse than another. Each outweighs all those below it. */
+enum {
+    COST_CONFIG1 = 1 << 18,
+    COST_MASK = 1 << 12,
+    COST_MODIFIER = 1 << 2,
+    COST_GUESS = 1 << 1,
+    COST_DEPRECATED = 1 << 0
+};
+
+struct search {
+    const struct subject *subject;
+    const struct pfmx_pmu *pmu;
+    struct ranking *ranking;
+    bool with_modifiers;
+};
+
+struct match {
+    struct pfmx_event event;
+    struct coverage coverage;
+    bool found;
+};
+
+static uint32_t cost_of(const struct pfmx_pmu *pmu, const struct match *match)
+{
+    const struct pfmx_event *event = &match->event;
+    const struct mask_row *row =
+        entry_row(pmu, event_row(pmu, event->index), event->mask_count ? event->masks[0] : BARE);
+
+    return (event->config1_term ? COST_CONFIG1 : 0) +
+           (event->mask_count > 1 ? event->mask_count * COST_MASK : 0) +
+           count_bits(event->given & ~LEVEL_MODIFIERS) * COST_MODIFIER +
+           (match->coverage.guesses ? COST_GUESS : 0) +
+           (definition_of(row)->flags & IS_DEPRECATED ? COST_DEPRECATED : 0);
+}
+
+static bool sets_same_bits(const struct coverage *a, const struct coverage *b)
+{
+    for (unsigned i = 0; i < a->count && i < b->count; i++)
+        if (a->registers[i].bits != b->registers[i].bits)
+            return false;
+    return true;
+}
+
+static void rank(const struct search *search, const struct match *match)
+{
+    struct ranking *ranking = search->ranking;
+    struct pfmx_decoded_counter *out = ranking->out;
+    uint32_t cost = cost_of(search->pmu, match);
+
+    if (match->coverage.bit_count > ranking->coverage.bit_count)
+        out->match_count = out->left_out = 0;
+    if (out->match_count > 0 && (match->coverage.bit_count < ranking->coverage.bit_count ||
+                                 !sets_same_bits(&match->coverage, &ranking->coverage)))
+        return;
+
+    unsigned place = out->match_count;
+
+    if (place == PFMX_MAX_SPELLINGS) {
+        out->left_out++;
+        if (cost >= ranking->costs[--place])
+            return;
+    } else {
+        out->match_count++;
+    }
+    for (; place > 0 && cost < ranking->costs[place - 1]; place--) {
+        out->matches[place] = out->matches[place - 1];
+        ranking->costs[place] = ranking->costs[place - 1];
+    }
+    out->matches[place] = match->event;
+    ranking->costs[place] = cost;
+    if (place == 0)
+        ranking->coverage = match->coverage;
+}
+
+/* Give an event the levels of the select, and the modifiers that are not its `presets`. */
+static void add_settings(const struct subject *subject, uint64_t flags, uint64_t presets,
+                         struct pfmx_event *event)
+{
+    const struct decoder *decoder = subject->decoder;
+    const struct pfmx_pmu *pmu = decoder->pmu;
+    bool is_perf = decoder->out->input == PFMX_INPUT_PERF;
+    uint64_t open = is_perf ? subject->select & pmu->config_bits : subject->select;
+    unsigned levels = flags & IS_UNCORE ? PFMX_LEVEL_KERNEL | PFMX_LEVEL_USER
+                                        : select_levels(pmu, subject->select);
+
+    if (flags & IS_IBS)
+        return;
+    FOR_EACH_BIT(level, is_perf ? 0 : levels) {
+        pfmx_give_modifier(event, level, 1);
+    }
+    /* With no level given the event would take the default one, which the check then refuses. */
+    FOR_EACH_BIT(id, pmu->modifiers & ~LEVEL_MODIFIERS) {
+        uint64_t field = modifier_bits(pmu, id);
+
+        if (open & field && !(presets & field) &&
+            (id != MOD_RESET_OCCUPANCY || flags & IS_UNCORE))
+            pfmx_give_modifier(event, id, (unsigned)extract(open, field));
+    }
+    FOR_EACH_BIT(id, decoder->typed.given & ~BIT64(MOD_LATENCY)) {
+        if (!(modifier_bits(pmu, id) & pmu->config_bits))
+            pfmx_give_modifier(event, id, decoder->typed.values[id]);
+    }
+}
+
+/* The bits of the select that a row sets even in a union. */
+static uint64_t own_bits(const struct mask_row *row)
+{
+    return select_of(row) & ~(uint64_t)definition_of(row)->defaulted;
+}
+
+/* The route by which a row has the subject's code, as *route. False if it has another. */
+static bool has_code(const struct search *search, const struct mask_row *row,
+                     const struct placement **route)
+{
+    const struct definition *definition = definition_of(row);
+    const struct pfmx_pmu *pmu = search->pmu;
+    const struct subject *subject = search->subject;
+
+    uint32_t counter = subject->counter == PFMX_NONE ? 0 : BIT(subject->counter);
+
+    *route = NULL;
+    if (counter & pmu->unfiltered)
+        return definition->counters & counter ||
+               (select_of(row) & (pmu->code_bits | pmu->umask_bits)) ==
+                   pmd_row(pmu, subject->counter)->pmd.twin;
+    /* Only the encoder knows these events' codes. */
+    if (definition->flags & (IS_IBS | IS_FIRMWARE | IS_FIXED_IF_PRESENT))
+        return true;
+    for (unsigned r = 0; r == 0 || r < definition->placement_count; r++) {
+        *route = definition->placement_count ? &pfmx_placements[definition->placements + r] : NULL;
+
+        uint64_t select = placed_select(own_bits(row), *route);
+        /* An ESCR is only the low half of a select. */
+        uint64_t held = *route && (*route)->claim == CLAIM_EXCLUSIVE ? UINT32_MAX : UINT64_MAX;
+
+        if (!((select ^ subject->select) & pmu->code_bits) && !(select & held & ~subject->select))
+            return true;
+    }
+    return false;
+}
+
+static void propose(const struct search *search, unsigned index, int mask, struct match *match)
+{
+    const struct mask_row *row = entry_row(search->pmu, event_row(search->pmu, index), mask);
+
+    match->event = (struct pfmx_event){ .index = (uint16_t)index,
+                                        .mask_count = mask != BARE,
+                                        .masks = { mask == BARE ? 0 : (uint16_t)mask } };
+    add_settings(search->subject, definition_of(row)->flags,
+                 search->with_modifiers ? select_of(row) : UINT64_MAX, &match->event);
+}
+
+/* NetBurst's replay metric, as a definition's `extra` holds it. */
+static uint64_t given_metric(const struct search *search)
+{
+    const struct pfmx_decoding *out = search->subject->decoder->out;
+    uint64_t metric = 0;
+
+    for (unsigned half = 0; half < 2; half++) {
+        unsigned pmc = search->pmu->role_pmc[half ? ROLE_REPLAY_MATRIX : ROLE_REPLAY_ENABLE];
+        unsigned index = pfmx_find_given(out, pmc);
+
+        /* With only one of the two given, the other may hold anything. */
+        metric |= (uint64_t)(index == NOT_GIVEN ? UINT32_MAX
+                                                : (uint32_t)out->registers[index].given.value)
+                  << 32 * half;
+    }
+    return metric == UINT64_MAX ? 0 : metric;
+}
+
+/* The masks of one event that may be part of a union. */
+struct pieces {
+    unsigned count;
+    struct piece {
+        uint64_t select, extra;
+        uint16_t mask;
+    } of[2 * PFMX_MAX_MASKS];
+};
+
+static void add_piece(const struct search *search, const struct mask_row *row,
+                      const struct placement *route, unsigned mask, struct pieces *pieces)
+{
+    const struct definition *definition = definition_of(row);
+    uint64_t extra = definition->extra;
+    /* Where parts are all that an offcore event has, a value that is not given may be any. */
+    uint64_t allowed = search->pmu->rules & RULE_VENDOR_MASKS ? 0 : UINT64_MAX;
+
+    if (definition->flags & IS_PART)
+        pfmx_shared_value(search->subject, route, &allowed);
+    else if (definition->flags & IS_REPLAY)
+        allowed = given_metric(search);
+    else if (route && route->claim == CLAIM_SHARED && !(definition->flags & IS_OPEN_LATENCY))
+        allowed = 0;
+    else
+        extra = 0;
+    if (!(extra & ~allowed) && pieces->count < COUNT_OF(pieces->of))
+        pieces->of[pieces->count++] = (struct piece){ own_bits(row), extra, (uint16_t)mask };
+}
+
+/* Add to a first mask, again and again, the one that brings most new bits and still combines. */
+static void grow_union(const struct search *search, const struct pieces *pieces, struct piece sum,
+                       struct pfmx_event *event)
+{
+    while (event->mask_count < PFMX_MAX_MASKS) {
+        const struct piece *best = NULL;
+        unsigned best_gain = 0;
+        struct resolved unused;
+
+        event->mask_count++;
+        for (const struct piece *piece = pieces->of; piece < pieces->of + pieces->count; piece++) {
+            unsigned gain =
+                count_bits(piece->select & ~sum.select) + count_bits(piece->extra & ~sum.extra);
+
+            event->masks[event->mask_count - 1] = piece->mask;
+            if (gain > best_gain && !pfmx_resolve_base(search->pmu, event, &unused)) {
+                best = piece;
+                best_gain = gain;
+            }
+        }
+        if (!best) {
+            event->mask_count--;
+            return;
+        }
+        event->masks[event->mask_count - 1] = best->mask;
+        sum.select |= best->select;
+        sum.extra |= best->extra;
+    }
+}
+
+/* Of an event's unions only the best is kept, and only if it tells more than its single masks. */
+static void match_union(const struct search *search, unsigned index, const struct pieces *pieces,
+                        unsigned bits_to_beat)
+{
+    struct match best = { .found = false }, match;
+
+    for (unsigned first = 0; pieces->count > 1 && first < pieces->count; first++) {
+        propose(search, index, pieces->of[first].mask, &match);
+        grow_union(search, pieces, pieces->of[first], &match.event);
+        if (match.event.mask_count < 2 ||
+            !pfmx_check_match(search->subject, &match.event, &match.coverage) ||
+            match.coverage.bit_count <= bits_to_beat)
+            continue;
+        if (!best.found || match.coverage.bit_count > best.coverage.bit_count ||
+            (match.coverage.bit_count == best.coverage.bit_count &&
+             match.event.mask_count < best.event.mask_count)) {
+            best = match;
+            best.found = true;
+        }
+    }
+    if (best.found)
+        rank(search, &best);
+}
+
+/* Most of a large table is offcore values, which this rules out without the encoder. */
+static bool has_other_value(const struct search *search, const struct definition *definition,
+                            const struct placement *route)
+{
+    uint64_t value;
+
+    return definition->extra && !(definition->flags & IS_OPEN_LATENCY) &&
+           pfmx_shared_value(search->subject, route, &value) && value != definition->extra;
+}
+
+static void match_event(const struct search *search, unsigned index)
+{
+    const struct pfmx_pmu *pmu = search->pmu;
+    const struct event_row *row = event_row(pmu, index);
+    unsigned single_bits = 0;
+    struct pieces pieces;
+    struct match match;
+
+    pieces.count = 0;
+    for (int mask = pfmx_first_entry(pmu, row); mask < row->mask_count; mask++) {
+        const struct mask_row *own = entry_row(pmu, row, mask);
+        const struct definition *definition = definition_of(own);
+        const struct placement *route;
+
+        if (definition->flags & (IS_HIDDEN | IS_UNSUPPORTED) || !has_code(search, own, &route))
+            continue;
+        if (mask != BARE)
+            add_piece(search, own, route, (unsigned)mask, &pieces);
+        if (has_other_value(search, definition, route))
+            continue;
+        propose(search, index, mask, &match);
+        if (pfmx_check_match(search->subject, &match.event, &match.coverage)) {
+            rank(search, &match);
+            if (!match.event.config1_term && match.coverage.bit_count > single_bits)
+                single_bits = match.coverage.bit_count;
+        }
+    }
+    match_union(search, index, &pieces, single_bits);
+}
+
+void pfmx_rank_matches(const struct subject *subject, struct ranking *ranking)
+{
+    struct search search = { subject, subject->decoder->pmu, ranking, true };
+
+    for (unsigned index = 0; index < search.pmu->event_count; index++)
+        match_event(&search, index);
+    if (ranking->out->match_count > 0)
+        return;
+    /* The select may have a modifier that its event cannot take. */
+    search.with_modifiers = false;
+    for (unsigned index = 0; index < search.pmu->event_count; index++)
+        match_event(&search, index);
+}
+
+bool pfmx_match_raw(const struct subject *subject, struct pfmx_event *event,
+                    struct coverage *coverage)
+{
+    const struct pfmx_pmu *pmu = subject->decoder->pmu;
+
+    if (!pmu->config_bits ||
+        (subject->counter != PFMX_NONE && !(BIT(subject->counter) & pmu->general_max)))
+        return false;
+    *event = (struct pfmx_event){ .index = PFMX_BY_NUMBER,
+                                  .config = subject->select & pmu->config_bits };
+    add_settings(subject, 0, pmu->config_bits, event);
+    return pfmx_check_match(subject, event, coverage);
+}

@@ -1,0 +1,160 @@
+/* Shell lines that program the counters, in an order in which none counts half set up. */
+#include "export/export.h"
+
+/* What a PMC is for, in the order of writing. */
+enum purpose {
+    SHARED,       /* offcore values, ESCRs: they start nothing */
+    MERGE,        /* the odd select of a pair must be set before the even one is enabled */
+    SELECT,       /* it starts its counter, unless a global enable holds that back */
+    SHARED_ENABLE /* P6's first select starts both counters */
+};
+
+#define NEEDS_DRIVER "PEBS, IBS and the LBR need a driver's set-up, which wrmsr cannot give"
+
+static enum pfmx_status check(struct exporter *x)
+{
+    const struct target *target = &x->target;
+    const struct pfmx_pmu *pmu = target->pmu;
+
+    if (pmu->family == FAMILY_ARM || pmu->family == FAMILY_ITANIUM)
+        return inexpressible(x, NO_EVENT,
+                             "this PMU is not programmed through MSRs; use the format c");
+    if (target->options->use)
+        return inexpressible(x, NO_EVENT, NEEDS_DRIVER);
+    for (unsigned i = 0; i < x->config.event_count; i++) {
+        uint32_t counter = BIT(x->config.events[i].counter);
+
+        if (x->config.events[i].perf.precise_ip || counter & pmu->others & ~pmu->uncore)
+            return inexpressible(x, i, NEEDS_DRIVER);
+    }
+    if (target->present & ~target->usable && (pmu->enable_count || pmu->rules & RULE_SHARED_ENABLE))
+        return inexpressible(x, NO_EVENT,
+                             "wrmsr would stop the reserved or unavailable counters, "
+                             "which share an enable register with the others");
+    return pfmx_check_guest_bits(x);
+}
+
+/* A counter that the PMC controls, or PFMX_NONE. */
+static uint32_t counter_of(const struct exporter *x, const struct pfmx_register *pmc)
+{
+    FOR_EACH_BIT(counter, x->target.present) {
+        if (pmd_row(x->target.pmu, counter)->pmd.control == pmc->number)
+            return counter;
+    }
+    return PFMX_NONE;
+}
+
+static enum purpose purpose_of(const struct exporter *x, const struct pfmx_register *pmc)
+{
+    const struct pfmx_pmu *pmu = x->target.pmu;
+
+    if (counter_of(x, pmc) == PFMX_NONE)
+        return SHARED;
+    if (pmu->merge_select && pmc->value == pmu->merge_select)
+        return MERGE;
+    return pmu->rules & RULE_SHARED_ENABLE && pmc->number == 0 ? SHARED_ENABLE : SELECT;
+}
+
+static bool needs_cpu_variable(const struct exporter *x)
+{
+    return !x->how->has_cpu && pfmx_hybrid_name(x->target.pmu).length;
+}
+
+static void add_write(struct exporter *x, uint32_t address, uint64_t value, const char *name)
+{
+    pfmx_text_add(&x->text, "wrmsr -p ");
+    if (needs_cpu_variable(x))
+        pfmx_text_add(&x->text, "\"$CPU\"");
+    else
+        pfmx_text_decimal(&x->text, x->how->has_cpu ? x->how->cpu : 0);
+    add_hex_after(&x->text, " ", address);
+    add_hex_after(&x->text, " ", value);
+    pfmx_text_add(&x->text, "  # ");
+    pfmx_text_add(&x->text, name);
+    pfmx_text_add(&x->text, "\n");
+}
+
+static void add_pmcs(struct exporter *x, enum purpose purpose, bool on)
+{
+    for (unsigned i = 0; i < x->config.pmc_count; i++) {
+        const struct pfmx_register *pmc = &x->config.pmcs[i];
+
+        if (purpose_of(x, pmc) == purpose)
+            add_write(x, pmc->address, on ? pmc->value : 0, pmc->name);
+    }
+}
+
+static void add_enables(struct exporter *x, bool on)
+{
+    for (unsigned i = 0; i < x->config.enable_count; i++) {
+        const struct pfmx_register *enable = &x->config.enables[i];
+
+        add_write(x, enable->address, on ? enable->value : 0, enable->name);
+    }
+}
+
+static void clear_counters(struct exporter *x)
+{
+    for (unsigned i = 0; i < x->config.pmc_count; i++) {
+        if (purpose_of(x, &x->config.pmcs[i]) == MERGE) {
+            const struct register_row *upper =
+                pmd_row(x->target.pmu, counter_of(x, &x->config.pmcs[i]));
+
+            add_write(x, upper->address[x->target.v6], 0, pfmx_names + upper->name);
+        }
+    }
+    for (unsigned i = 0; i < x->config.event_count; i++)
+        add_write(x, x->config.pmds[i].address, 0, x->config.pmds[i].name);
+}
+
+/* On the other type of core the same values would count other events, so no CPU is assumed. */
+static void demand_cpu(struct exporter *x)
+{
+    struct span name = pfmx_hybrid_name(x->target.pmu);
+
+    pfmx_text_add(&x->text, ": \"${CPU:?set CPU to one of /sys/bus/event_source/devices/");
+    pfmx_text_bytes(&x->text, name.start, name.length);
+    pfmx_text_add(&x->text, "/cpus}\"\n");
+}
+
+static void add_cautions(struct exporter *x)
+{
+    if (x->config.needs_svm)
+        pfmx_text_add(&x->text, "# SVM is needed: a guest-only or host-only event counts nothing "
+                                "while it is off.\n");
+    FOR_EACH_BIT(counter, x->config.sibling_idle) {
+        pfmx_text_add(&x->text, "# The sibling thread must leave counter ");
+        pfmx_text_decimal(&x->text, (uint32_t)counter);
+        pfmx_text_add(&x->text, " off: counts leak into it.\n");
+    }
+}
+
+enum pfmx_status pfmx_export_wrmsr(struct exporter *x)
+{
+    enum pfmx_status status = check(x);
+
+    if (status)
+        return status;
+    add_cautions(x);
+    if (needs_cpu_variable(x))
+        demand_cpu(x);
+    pfmx_text_add(&x->text, "# Stop\n");
+    add_enables(x, false);
+    add_pmcs(x, SHARED_ENABLE, false);
+    add_pmcs(x, SELECT, false);
+    pfmx_text_add(&x->text, "# Set up\n");
+    add_pmcs(x, SHARED, true);
+    add_pmcs(x, MERGE, true);
+    clear_counters(x);
+    pfmx_text_add(&x->text, "# Start\n");
+    add_pmcs(x, SELECT, true);
+    add_pmcs(x, SHARED_ENABLE, true);
+    add_enables(x, true);
+    for (unsigned i = 0; i < x->config.event_count; i++) {
+        add_hex_after(&x->text, "# rdmsr ", x->config.pmds[i].address);
+        pfmx_text_add(&x->text, " reads ");
+        pfmx_export_event_name(x, i);
+        pfmx_text_add(&x->text, "\n");
+    }
+    return PFMX_OK;
+}

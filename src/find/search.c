@@ -1,0 +1,260 @@
+/* Finds entries by words, and ranks the general ones above the special. */
+#include "base/table.h"
+#include "base/lookup.h"
+#include "core/report.h"
+#include "find/search_words.h"
+
+#include <string.h>
+
+/* What a word that fits fully is worth, by where it stands. */
+enum {
+    IN_NAME = 100,
+    IN_DESCRIPTION = 45,
+    IN_EVENT_DESCRIPTION = 25 /* seen from one of the event's masks */
+};
+
+enum {
+    BONUS_NEIGHBOURS = 12, /* two words stand as they do in the search */
+    BONUS_PORTABLE = 15,   /* the entry is what a name such as "cycles" stands for */
+    PENALTY_SPECIAL = 25,  /* it needs a shared register or the uncore */
+    PENALTY_DEPRECATED = 40
+};
+
+struct query {
+    unsigned count;
+    struct term terms[PFMX_MAX_WORDS];
+};
+
+/* What the texts of an entry have scored so far. */
+struct tally {
+    uint8_t points[PFMX_MAX_WORDS];
+    uint32_t neighbours; /* bit i: term i follows term i - 1 */
+    uint32_t previous;   /* the terms that the last word fitted */
+    int penalty;
+};
+
+/* The best hits so far, as a heap with the worst on top. */
+struct results {
+    struct pfmx_hit *hits;
+    size_t capacity, count;
+};
+
+static void add_text(const struct query *query, const char *text, unsigned weight,
+                     struct tally *tally)
+{
+    const char *run_end = text;
+
+    for (struct span word; (word = pfmx_next_word(&text)).length > 0;) {
+        bool in_run = word.start < run_end;
+        struct span stem = pfmx_stem(word);
+        uint32_t fitted = 0;
+
+        for (unsigned i = 0; i < query->count; i++) {
+            unsigned points =
+                pfmx_fit_word(&query->terms[i], word, stem, &run_end) * weight / FIT_SAME;
+
+            fitted |= points ? BIT(i) : 0;
+            if (points > tally->points[i])
+                tally->points[i] = (uint8_t)points;
+        }
+        if (weight != IN_NAME || (in_run && !fitted))
+            continue;
+
+        unsigned penalty = fitted ? 0 : pfmx_narrowing(word);
+
+        tally->penalty += (int)penalty;
+        if (penalty == FILLER)
+            continue;
+        tally->neighbours |= fitted & tally->previous << 1;
+        tally->previous = fitted;
+    }
+}
+
+static void add_description(const struct query *query, const struct mask_row *row, unsigned weight,
+                            struct tally *tally)
+{
+    const struct description *description = &pfmx_descriptions[row->description];
+
+    add_text(query, pfmx_sentences + description->head, weight, tally);
+    add_text(query, pfmx_sentences + description->tail, weight, tally);
+}
+
+/* Whether a portable name stands for this entry. Such a name then counts as one of its own. */
+static const char *portable_name(const struct pfmx_pmu *pmu, const struct event_row *row, int mask,
+                                 unsigned *next)
+{
+    while (*next < pmu->alias_count) {
+        const struct alias_row *alias = &pfmx_aliases[pmu->aliases + (*next)++];
+        struct span event = word_at(pfmx_names + alias->meaning);
+        const char *rest = end_of(event);
+
+        if (pfmx_spells(event, name_of(&row->own)) &&
+            (*rest ? mask != BARE &&
+                         pfmx_spells(word_at(rest + 1), name_of(entry_row(pmu, row, mask)))
+                   : mask == pfmx_first_entry(pmu, row)))
+            return pfmx_names + alias->name;
+    }
+    return NULL;
+}
+
+/* False unless each word was found. */
+static bool total(const struct query *query, const struct tally *tally, int *score)
+{
+    *score = (int)count_bits(tally->neighbours) * BONUS_NEIGHBOURS - tally->penalty;
+    for (unsigned i = 0; i < query->count; i++) {
+        if (!tally->points[i])
+            return false;
+        *score += tally->points[i];
+    }
+    return true;
+}
+
+static bool score_entry(const struct query *query, const struct pfmx_pmu *pmu,
+                        const struct event_row *row, int mask, bool portable, struct tally tally,
+                        int *score)
+{
+    const struct mask_row *own = entry_row(pmu, row, mask);
+    const struct definition *definition = definition_of(own);
+    bool shares = definition->placement_count && pfmx_placements[definition->placements].claim == CLAIM_SHARED;
+    const char *name;
+
+    if (mask != BARE)
+        add_text(query, name_of(own), IN_NAME, &tally);
+    add_description(query, own, IN_DESCRIPTION, &tally);
+    tally.penalty += shares || definition->flags & IS_UNCORE ? PENALTY_SPECIAL : 0;
+    tally.penalty += definition->flags & IS_DEPRECATED ? PENALTY_DEPRECATED : 0;
+
+    bool found = total(query, &tally, score);
+    int bonus = 0, other;
+
+    for (unsigned next = 0; portable && (name = portable_name(pmu, row, mask, &next));) {
+        struct tally alias = { .penalty = 0 };
+
+        bonus = BONUS_PORTABLE;
+        add_text(query, name, IN_NAME, &alias);
+        if (total(query, &alias, &other) && (!found || other > *score)) {
+            found = true;
+            *score = other;
+        }
+    }
+    *score += bonus;
+    return found;
+}
+
+/* Equal scores keep the order of the tables. */
+static bool is_worse(const struct pfmx_hit *a, const struct pfmx_hit *b)
+{
+    if (a->score != b->score)
+        return a->score < b->score;
+    if (a->pmu != b->pmu)
+        return a->pmu > b->pmu;
+    return a->event != b->event ? a->event > b->event : a->mask > b->mask;
+}
+
+/* Put a hit in place of the heap's top. */
+static void sift_down(struct pfmx_hit *heap, size_t size, struct pfmx_hit hit)
+{
+    size_t at = 0;
+
+    for (size_t child; (child = 2 * at + 1) < size; at = child) {
+        child += child + 1 < size && is_worse(&heap[child + 1], &heap[child]);
+        if (!is_worse(&heap[child], &hit))
+            break;
+        heap[at] = heap[child];
+    }
+    heap[at] = hit;
+}
+
+static void add_hit(struct results *results, struct pfmx_hit hit)
+{
+    struct pfmx_hit *heap = results->hits;
+    size_t at = results->count++;
+
+    if (at >= results->capacity) {
+        if (results->capacity > 0 && is_worse(&heap[0], &hit))
+            sift_down(heap, results->capacity, hit);
+        return;
+    }
+    for (; at > 0 && is_worse(&hit, &heap[(at - 1) / 2]); at = (at - 1) / 2)
+        heap[at] = heap[(at - 1) / 2];
+    heap[at] = hit;
+}
+
+static void sort_hits(const struct results *results)
+{
+    struct pfmx_hit *heap = results->hits;
+
+    for (size_t size = results->count < results->capacity ? results->count : results->capacity;
+         size > 1; size--) {
+        struct pfmx_hit last = heap[size - 1];
+
+        heap[size - 1] = heap[0];
+        sift_down(heap, size - 1, last);
+    }
+}
+
+static bool is_named_by_alias(const struct pfmx_pmu *pmu, const struct event_row *row)
+{
+    for (unsigned i = 0; i < pmu->alias_count; i++)
+        if (pfmx_spells(word_at(pfmx_names + pfmx_aliases[pmu->aliases + i].meaning),
+                        name_of(&row->own)))
+            return true;
+    return false;
+}
+
+static void search_pmu(const struct query *query, const struct pfmx_pmu *pmu,
+                       struct results *results)
+{
+    for (unsigned event = 0; event < pmu->event_count; event++) {
+        const struct event_row *row = event_row(pmu, event);
+        bool portable = is_named_by_alias(pmu, row);
+        struct tally shared = { .penalty = 0 };
+        int score;
+
+        add_text(query, name_of(&row->own), IN_NAME, &shared);
+        if (row->mask_count > 0)
+            add_description(query, &row->own, IN_EVENT_DESCRIPTION, &shared);
+        for (int mask = pfmx_first_entry(pmu, row); mask < row->mask_count; mask++)
+            if (!(definition_of(entry_row(pmu, row, mask))->flags & (IS_HIDDEN | IS_UNSUPPORTED)) &&
+                score_entry(query, pmu, row, mask, portable, shared, &score))
+                add_hit(results,
+                        (struct pfmx_hit){ pmu, (uint16_t)event,
+                                           mask == BARE ? PFMX_NO_MASK : (uint16_t)mask, score });
+    }
+}
+
+/* False if there are too many words. */
+static bool read_query(const char *words, struct query *query)
+{
+    if (strlen(words) > PFMX_MAX_TEXT)
+        return false;
+    query->count = 0;
+    for (struct span word; (word = pfmx_next_word(&words)).length > 0;) {
+        if (query->count == PFMX_MAX_WORDS)
+            return false;
+        pfmx_make_term(word, &query->terms[query->count++]);
+    }
+    return true;
+}
+
+enum pfmx_status pfmx_search(const struct pfmx_pmu *pmu, const char *words, struct pfmx_hit *hits,
+                             size_t capacity, size_t *count, struct pfmx_error *error)
+{
+    struct results results = { hits, capacity, 0 };
+    struct query query;
+
+    if (!words || !count || (!hits && capacity > 0))
+        return pfmx_refuse(NULL, PFMX_E_ARGUMENT, NO_EVENT, pfmx_fault_message(FAULT_NULL_ARGUMENT),
+                           error);
+    if (!read_query(words, &query))
+        return pfmx_refuse(NULL, PFMX_E_LIMIT, NO_EVENT,
+                           "a search takes at most 16 words, in 4096 bytes", error);
+    if (query.count == 0)
+        return pfmx_refuse(NULL, PFMX_E_SYNTAX, NO_EVENT, "give a word to search for", error);
+    for (size_t i = 0; i < PMU_COUNT; i++)
+        if (!pmu || pmu == &pfmx_pmus[i])
+            search_pmu(&query, &pfmx_pmus[i], &results);
+    sort_hits(&results);
+    *count = results.count;
+    return PFMX_OK;
+}

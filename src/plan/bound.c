@@ -1,0 +1,343 @@
+/* Lower bounds on the number of runs. Each ignores some rules, so none exceeds the true minimum. */
+#include "plan/plan.h"
+
+#include <string.h>
+
+static uint32_t larger(uint32_t a, uint32_t b)
+{
+    return a > b ? a : b;
+}
+
+/* What an event takes, whichever of its open routes it is given. */
+struct needs {
+    uint32_t counters;  /* one of these, unless 0 */
+    uint32_t partners;  /* and one of these, unless 0: the other half of a merge pair */
+    uint32_t monopoly;  /* or all of these, unless 0 */
+    uint64_t registers; /* and one of these, unless 0 */
+    uint64_t compared;  /* the bits of its value that all routes compare */
+    bool exclusive;
+};
+
+/* The lower or the upper counters of the pairs that are open to a chain. */
+static uint32_t pair_halves(const struct target *target, bool upper)
+{
+    uint32_t halves = 0;
+
+    for (unsigned r = 0; r < target->pmu->chain_route_count; r++) {
+        const struct placement *pair = &pfmx_placements[target->pmu->chain_routes + r];
+
+        if (!((pair->counters | pair->blocks) & ~target->usable))
+            halves |= upper ? pair->blocks : pair->counters;
+    }
+    return halves;
+}
+
+static struct needs needs_of(const struct pfmx_planner *p, uint32_t number)
+{
+    const struct resolved *event = &p->events[number].resolved;
+    struct needs needs = { .counters = usable_counters(p, event), .compared = UINT64_MAX };
+    uint32_t reach = 0, always_blocked = p->job.target.usable;
+    bool all_block = true, all_claim = true;
+
+    if (p->events[number].chained || event->flags & IS_CHAIN)
+        needs.counters = pair_halves(&p->job.target, event->flags & IS_CHAIN);
+    /* It may take the counter that a latency event's monopoly already pays for. */
+    if (is_helper(p, event))
+        return (struct needs){ 0 };
+    if (!event->placement_count)
+        return needs;
+    needs.exclusive = true;
+    FOR_EACH_BIT(r, open_routes(&p->job, event)) {
+        const struct placement *route = &pfmx_placements[event->placements + r];
+
+        if (!(route->counters & needs.counters))
+            continue;
+        reach |= route->counters;
+        always_blocked &= route->blocks;
+        needs.partners |= route->blocks;
+        needs.registers |= BIT64(route->pmc);
+        needs.compared &= route->compared;
+        needs.exclusive &= route->claim == CLAIM_EXCLUSIVE;
+        all_block &= route->blocks != 0;
+        all_claim &= route->claim != CLAIM_NONE;
+    }
+    /* The helper takes the one counter that the route spares. */
+    if (p->has_helped && event->flags & IS_LOAD_LATENCY && event->flags & IS_TAKEN_ALONE)
+        always_blocked = p->job.target.usable & p->job.target.pmu->general_max;
+    needs.counters &= reach;
+    needs.monopoly = needs.counters & ~always_blocked ? 0 : always_blocked;
+    needs.partners = all_block && !(event->flags & IS_TAKEN_ALONE) ? needs.partners : 0;
+    needs.registers = all_claim ? needs.registers : 0;
+    return needs;
+}
+
+/* Counters */
+
+/* For each event, a list of its places in `members`. */
+struct memberships {
+    uint32_t *first;       /* by event */
+    uint32_t *next, *item; /* by place */
+    uint32_t *met_by;      /* by event: the last event that counted it as a companion */
+};
+
+static struct memberships list_memberships(const struct pfmx_planner *p)
+{
+    size_t count = p->request.count;
+    struct memberships lists = { p->spare, p->spare + count, p->spare + 2 * count, p->heads };
+
+    memset(lists.first, 0xff, count * sizeof *lists.first);
+    memset(lists.met_by, 0xff, count * sizeof *lists.met_by);
+    for (uint32_t i = 0; i < p->item_count; i++) {
+        for (uint32_t m = 0; p->items[i].size > 1 && m < p->items[i].size; m++) {
+            uint32_t place = p->items[i].first + m;
+
+            lists.item[place] = i;
+            lists.next[place] = lists.first[p->members[place]];
+            lists.first[p->members[place]] = place;
+        }
+    }
+    return lists;
+}
+
+static bool needs_general(const struct pfmx_planner *p, uint32_t event)
+{
+    return !(usable_counters(p, &p->events[event].resolved) & ~p->job.target.pmu->general_max);
+}
+
+/* An event in several groups must be in enough runs to meet all its companions. */
+static uint32_t runs_of_event(const struct pfmx_planner *p, struct memberships lists,
+                              uint32_t event)
+{
+    uint32_t companions = 0, room;
+
+    lists.met_by[event] = event;
+    for (uint32_t place = lists.first[event]; place != NOTHING; place = lists.next[place]) {
+        const struct item *group = &p->items[lists.item[place]];
+
+        for (uint32_t m = 0; m < group->size; m++) {
+            uint32_t other = p->members[group->first + m];
+
+            companions += lists.met_by[other] != event && needs_general(p, other);
+            lists.met_by[other] = event;
+        }
+    }
+    if (companions == 0)
+        return 1;
+    /* The always-events are in the flow by now, and one companion is known to fit. */
+    room = pfmx_flow_room(&p->flow, p->job.target.usable & p->job.target.pmu->general_max);
+    return divide_up(companions, larger(room - needs_general(p, event), 1));
+}
+
+static uint32_t bound_by_counters(struct pfmx_planner *p, bool *has_pairs)
+{
+    struct memberships lists = list_memberships(p);
+
+    clear_flow(&p->flow);
+    for (uint32_t i = 0; i < p->distinct_count; i++) {
+        struct needs needs = needs_of(p, i);
+
+        if (!needs.counters)
+            continue;
+
+        uint32_t runs = runs_of_event(p, lists, i);
+        bool always = i < p->always_count;
+
+        FOR_EACH_BIT(counter, needs.monopoly) {
+            pfmx_flow_add(&p->flow, BIT(counter), always, runs);
+        }
+        if (!needs.monopoly)
+            pfmx_flow_add(&p->flow, needs.counters, always, runs);
+        if (needs.partners)
+            pfmx_flow_add(&p->flow, needs.partners, always, runs);
+        *has_pairs |= needs.partners != 0;
+    }
+    return pfmx_flow_solve(&p->flow);
+}
+
+/* Sizes: groups and merge pairs cannot be split, so they pack into a set of counters like bins. */
+
+/* How many of these counters the item takes at least. A shared event counts for its owner. */
+static unsigned size_within(const struct pfmx_planner *p, uint32_t index, uint32_t counters)
+{
+    const struct item *item = &p->items[index];
+    unsigned size = 0;
+
+    for (uint32_t i = 0; i < item->size; i++) {
+        uint32_t event = p->members[item->first + i];
+        struct needs needs = needs_of(p, event);
+
+        if (p->events[event].owner != index || !needs.counters)
+            continue;
+        size +=
+            needs.monopoly ? count_bits(needs.monopoly & counters) : !(needs.counters & ~counters);
+        size += needs.partners && !(needs.partners & ~counters);
+    }
+    return size;
+}
+
+/* The bounds of Martello and Toth, and of rounding down, for each unit size. */
+static uint32_t bound_by_sizes(const struct pfmx_planner *p, uint32_t counters)
+{
+    uint32_t of_size[PFMX_MAX_EVENTS + 1] = { 0 }, bound = 0;
+    uint32_t room = pfmx_flow_room(&p->flow, counters);
+
+    for (uint32_t i = 0; room > 2 && i < p->item_count; i++)
+        of_size[size_within(p, i, counters)]++;
+    for (uint32_t unit = 2; unit <= room; unit++) {
+        uint32_t units = 0, space = 0;
+
+        for (uint32_t size = unit; size <= room; size++) {
+            units += of_size[size] * (size / unit);
+            space += of_size[size] * (size + unit > room ? room : size);
+        }
+        bound = larger(bound, larger(divide_up(units, room / unit), divide_up(space, room)));
+    }
+    return bound;
+}
+
+/* Registers */
+
+/* Registers that some event can choose between form a bank. Its values all compare alike. */
+struct banks {
+    uint64_t members[MAX_COLUMNS], compared[MAX_COLUMNS]; /* of each register's bank */
+    uint32_t counters[MAX_COLUMNS];                       /* that each register can serve */
+    uint32_t alone_count; /* the events that have all of `alone_counters` to themselves */
+    uint32_t alone_counters;
+};
+
+static void join_bank(struct banks *banks, struct needs needs)
+{
+    uint64_t members = needs.registers, compared = needs.compared;
+
+    FOR_EACH_BIT(pmc, needs.registers) {
+        members |= banks->members[pmc];
+        compared &= banks->compared[pmc];
+    }
+    FOR_EACH_BIT(pmc, members) {
+        banks->members[pmc] = members;
+        banks->compared[pmc] = compared;
+    }
+}
+
+static void survey_banks(const struct pfmx_planner *p, struct banks *banks)
+{
+    *banks = (struct banks){ .alone_counters = UINT32_MAX };
+    memset(banks->compared, 0xff, sizeof banks->compared);
+    for (uint32_t i = 0; i < p->distinct_count; i++) {
+        const struct resolved *event = &p->events[i].resolved;
+        struct needs needs = needs_of(p, i);
+
+        if (needs.monopoly && i >= p->always_count) {
+            banks->alone_count++;
+            banks->alone_counters &= needs.monopoly;
+        }
+        join_bank(banks, needs);
+        for (unsigned r = 0; needs.registers && r < event->placement_count; r++) {
+            const struct placement *route = &pfmx_placements[event->placements + r];
+
+            banks->counters[route->pmc] |= route->counters & needs.counters;
+        }
+    }
+}
+
+static bool is_counted(const struct banks *banks, struct needs needs)
+{
+    /* The runs of the events that are taken alone are added, so the others must not fit there. */
+    return needs.registers && !needs.monopoly && !(needs.counters & ~banks->alone_counters);
+}
+
+/* Link each event to the next that could share its register. The set gets the first of each. */
+static void link_sharers(const struct pfmx_planner *p, const struct banks *banks,
+                         struct number_set set, uint32_t *next)
+{
+    for (uint32_t i = p->distinct_count; i-- > 0;) {
+        const struct resolved *event = &p->events[i].resolved;
+        struct needs needs = needs_of(p, i);
+
+        if (!is_counted(banks, needs))
+            continue;
+
+        uint64_t bank = banks->members[lowest_bit(needs.registers)];
+        uint64_t compared = banks->compared[lowest_bit(bank)];
+
+        FOR_EACH_SLOT(slot, set, mix(mix(0, bank), needs.exclusive ? i : event->extra & compared)) {
+            const struct resolved *other = *slot == NOTHING ? NULL : &p->events[*slot].resolved;
+
+            if (other && (needs.exclusive || (event->extra ^ other->extra) & compared ||
+                          !(needs_of(p, *slot).registers & bank)))
+                continue;
+            next[i] = *slot;
+            *slot = i;
+            break;
+        }
+    }
+}
+
+/* The most events that one of these registers can serve in a run, beside the always-events. */
+static uint32_t most_served(const struct pfmx_planner *p, const struct banks *banks,
+                            uint64_t registers)
+{
+    uint32_t most = 1;
+
+    FOR_EACH_BIT(pmc, registers) {
+        uint32_t room = count_bits(banks->counters[pmc]);
+
+        for (uint32_t i = 0; room > 0 && i < p->always_count; i++)
+            room -= !(usable_counters(p, &p->events[i].resolved) & ~banks->counters[pmc]);
+        most = larger(most, room);
+    }
+    return most;
+}
+
+static void add_sharers(struct pfmx_planner *p, const struct banks *banks, uint32_t first,
+                        const uint32_t *next)
+{
+    uint64_t any = 0, fewest = needs_of(p, first).registers;
+    uint32_t count = 0;
+
+    if (first < p->always_count) {
+        pfmx_flow_add(&p->flow, fewest, true, 1);
+        return;
+    }
+    for (uint32_t i = first; i != NOTHING; i = next[i], count++) {
+        uint64_t registers = needs_of(p, i).registers;
+
+        any |= registers;
+        fewest = count_bits(registers) < count_bits(fewest) ? registers : fewest;
+    }
+
+    uint32_t needed = count > 1 ? divide_up(count, most_served(p, banks, any)) : 1;
+
+    pfmx_flow_add(&p->flow, fewest, false, 1);
+    if (needed > 1)
+        pfmx_flow_add(&p->flow, any, false, needed - 1);
+}
+
+static uint32_t bound_by_registers(struct pfmx_planner *p)
+{
+    struct number_set set = pfmx_plan_new_set(p);
+    struct banks banks;
+
+    survey_banks(p, &banks);
+    link_sharers(p, &banks, set, p->heads);
+    clear_flow(&p->flow);
+    for (uint32_t slot = 0; slot < set.size; slot++)
+        if (set.slots[slot] != NOTHING)
+            add_sharers(p, &banks, set.slots[slot], p->heads);
+    return banks.alone_count + pfmx_flow_solve(&p->flow);
+}
+
+uint32_t pfmx_plan_bound(struct pfmx_planner *p)
+{
+    const struct target *target = &p->job.target;
+    bool has_sizes = p->member_count > p->item_count;
+    uint32_t bound = bound_by_counters(p, &has_sizes);
+
+    if (has_sizes) {
+        bound = larger(bound, bound_by_sizes(p, target->usable));
+        bound = larger(bound, bound_by_sizes(p, target->usable & target->pmu->general_max));
+        for (unsigned i = 0; i < p->flow.count; i++)
+            bound = larger(bound, bound_by_sizes(p, (uint32_t)p->flow.demands[i].columns));
+    }
+    return larger(bound, bound_by_registers(p));
+}

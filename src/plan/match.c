@@ -1,0 +1,111 @@
+/*
+ * Where only counter lists constrain, a flow gives the fewest runs and each counter's share of the
+ * events. With idle counters as filler that is a regular bipartite graph, and such a graph splits
+ * into perfect matchings (Konig's theorem): one for each run.
+ */
+#include "plan/plan.h"
+
+#include <string.h>
+
+/* The items of each demand that are not yet in a run. */
+struct queues {
+    uint32_t heads[MAX_DEMANDS];
+};
+
+static bool add_demands(struct pfmx_planner *p, struct queues *queues)
+{
+    clear_flow(&p->flow);
+    memset(queues, 0xff, sizeof *queues);
+    for (uint32_t i = 0; i < p->always_count; i++)
+        pfmx_flow_add(&p->flow, usable_counters(p, &p->events[i].resolved), true, 1);
+    for (uint32_t i = p->item_count; i-- > 0;) {
+        const struct resolved *event = member_of(p, &p->items[i], 0);
+        unsigned demand = pfmx_flow_add(&p->flow, usable_counters(p, event), false, 1);
+
+        if (p->items[i].size > 1 || event->placement_count || demand == MAX_DEMANDS)
+            return false;
+        p->items[i].next = queues->heads[demand];
+        queues->heads[demand] = i;
+    }
+    return true;
+}
+
+/* Take the always-events' counters for the next run out of the flow, and return the others. */
+static uint32_t seat_always_events(struct pfmx_planner *p, uint32_t runs_left)
+{
+    uint32_t all = p->job.target.usable, others = all, domains[PFMX_MAX_EVENTS];
+    uint32_t shares[PFMX_MAX_EVENTS] = { 0 };
+    struct demand *seated[PFMX_MAX_EVENTS];
+    uint8_t counters[PFMX_MAX_EVENTS] = { 0 };
+    unsigned count = 0;
+
+    /* Their demands come first. */
+    for (struct demand *demand = p->flow.demands; demand->per_run; demand++) {
+        uint32_t domain = 0;
+
+        FOR_EACH_BIT(counter, demand->columns) {
+            domain |= demand->served[counter] ? BIT(counter) : 0;
+            shares[counter] += demand->served[counter];
+            others &= shares[counter] == runs_left ? ~BIT(counter) : UINT32_MAX;
+        }
+        for (uint32_t i = 0; i < demand->count; i++) {
+            seated[count] = demand;
+            domains[count++] = domain;
+        }
+    }
+    if (count == 0)
+        return all;
+
+    unsigned width = count_bits(all);
+
+    for (unsigned i = count; i < width; i++)
+        domains[i] = others;
+    match_counters(domains, width, 0, counters);
+    for (unsigned i = 0; i < count; i++) {
+        seated[i]->served[counters[i]]--;
+        all &= ~BIT(counters[i]);
+    }
+    return all;
+}
+
+static void fill_run(struct pfmx_planner *p, struct queues *queues, uint32_t run, uint32_t open)
+{
+    for (unsigned i = 0; open && i < p->flow.count; i++) {
+        struct demand *demand = &p->flow.demands[i];
+
+        FOR_EACH_BIT(counter, demand->per_run ? 0 : demand->columns & open) {
+            uint32_t item = queues->heads[i];
+
+            if (!demand->served[counter])
+                continue;
+            demand->served[counter]--;
+            open &= ~BIT(counter);
+            queues->heads[i] = p->items[item].next;
+            pfmx_plan_put(p, item, run);
+        }
+    }
+}
+
+bool pfmx_plan_match(struct pfmx_planner *p)
+{
+    struct queues queues;
+
+    if (!add_demands(p, &queues))
+        return false;
+
+    uint32_t runs = pfmx_flow_solve(&p->flow);
+
+    p->run_count = 0;
+    for (uint32_t run = 0; run < runs && !p->flow.incomplete; run++) {
+        fill_run(p, &queues, run, seat_always_events(p, runs - run));
+        /* The family may have a rule that counter lists do not show. */
+        pfmx_plan_load_run(p, run);
+        if (pfmx_fit(&p->job))
+            return false;
+    }
+    if (p->flow.incomplete)
+        return false;
+    pfmx_plan_keep(p);
+    p->lower_bound = runs;
+    return true;
+}

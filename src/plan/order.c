@@ -1,0 +1,105 @@
+/* Sorts the items: the hardest to place first, and like beside like. */
+#include "plan/plan.h"
+
+#include <string.h>
+
+/* A key holds, from the top: a rank, a number of counters, a shape and a value. */
+#define RANK_SHIFT     56
+#define COUNTERS_SHIFT 48
+#define SHAPE_SHIFT    32
+#define SHAPE_BITS     16
+
+enum rank {
+    RANK_ALONE,
+    RANK_LARGEST_GROUP,
+    RANK_CLASHING = RANK_LARGEST_GROUP + PFMX_MAX_EVENTS,
+    RANK_ROUTED,
+    RANK_PLAIN
+};
+
+static enum rank rank_of(const struct item *item, uint64_t flags, bool routed)
+{
+    if (flags & IS_TAKEN_ALONE)
+        return RANK_ALONE;
+    if (full_size(item) > 1)
+        return RANK_LARGEST_GROUP + PFMX_MAX_EVENTS - full_size(item);
+    if (flags & CLASHING_FLAGS)
+        return RANK_CLASHING;
+    return routed ? RANK_ROUTED : RANK_PLAIN;
+}
+
+static uint64_t key_of(const struct pfmx_planner *p, const struct item *item)
+{
+    uint64_t shape = 0, value = 0;
+    uint64_t flags = 0, counters = 0;
+    bool routed = false;
+
+    for (uint32_t i = 0; i < full_size(item); i++) {
+        const struct resolved *event = &p->events[event_in(p, item, i)].resolved;
+        uint64_t needs = mix(usable_counters(p, event), event->flags & CLASHING_FLAGS);
+
+        needs += is_helper(p, event) + 2u * event->gives;
+        flags |= event->flags;
+        counters |= usable_counters(p, event);
+        routed |= event->placement_count;
+        shape += mix(needs, event->placement_count ? 1u + event->placements : 0);
+        value += mix(event->extra, ear_setting(event));
+    }
+    return (uint64_t)rank_of(item, flags, routed) << RANK_SHIFT |
+           (uint64_t)count_bits(counters) << COUNTERS_SHIFT |
+           shape >> (64 - SHAPE_BITS) << SHAPE_SHIFT | value >> SHAPE_SHIFT;
+}
+
+/* A radix sort is linear, and keeps the request's order among equals. */
+static void sort_by_key(struct pfmx_planner *p)
+{
+    uint64_t differing = 0;
+
+    for (uint32_t i = 0; i < p->item_count; i++) {
+        p->order[i] = i;
+        differing |= p->keys[i] ^ p->keys[0];
+    }
+    for (unsigned shift = 0; shift < 64; shift += 8) {
+        uint32_t starts[256 + 1] = { 0 };
+
+        if (!(differing >> shift & 0xff))
+            continue;
+        for (uint32_t i = 0; i < p->item_count; i++)
+            starts[(p->keys[i] >> shift & 0xff) + 1]++;
+        for (unsigned digit = 1; digit < 256; digit++)
+            starts[digit] += starts[digit - 1];
+        for (uint32_t i = 0; i < p->item_count; i++)
+            p->spare[starts[p->keys[p->order[i]] >> shift & 0xff]++] = p->order[i];
+        memcpy(p->order, p->spare, p->item_count * sizeof *p->order);
+    }
+}
+
+/* Proofs rest on this, so it compares all that pfmx_fit reads, and no hashes. */
+static bool interchangeable(const struct pfmx_planner *p, const struct item *first,
+                            const struct item *second)
+{
+    const struct resolved *a = member_of(p, first, 0), *b = member_of(p, second, 0);
+
+    return full_size(first) == 1 && full_size(second) == 1 && a->gives == b->gives &&
+           a->wants == b->wants && is_helper(p, a) == is_helper(p, b) &&
+           a->counters == b->counters && a->flags == b->flags && a->extra == b->extra &&
+           same_routes(a, b) && ear_setting(a) == ear_setting(b) &&
+           (!p->job.target.options->use || a->definition == b->definition);
+}
+
+void pfmx_plan_order(struct pfmx_planner *p)
+{
+    for (uint32_t i = 0; i < p->item_count; i++)
+        p->keys[i] = key_of(p, &p->items[i]);
+    sort_by_key(p);
+    for (uint32_t i = 0, kind = p->order[0]; i < p->item_count; i++) {
+        if (!interchangeable(p, &p->items[kind], &p->items[p->order[i]]))
+            kind = p->order[i];
+        p->items[p->order[i]].kind = kind;
+    }
+}
+
+bool pfmx_plan_same_shape(const struct pfmx_planner *p, uint32_t a, uint32_t b)
+{
+    return p->keys[a] >> SHAPE_SHIFT == p->keys[b] >> SHAPE_SHIFT;
+}

@@ -1,0 +1,87 @@
+/* Runs as lists of items, and the one test of whether an item fits. */
+#include "plan/plan.h"
+
+#include <string.h>
+
+bool pfmx_plan_load_event(struct pfmx_planner *p, uint32_t event)
+{
+    for (unsigned i = 0; i < p->job.count; i++)
+        if (p->loaded[i] == event)
+            return true;
+    if (p->job.count == PFMX_MAX_EVENTS)
+        return false;
+    p->loaded[p->job.count] = event;
+    p->job.events[p->job.count++] = p->events[event].resolved;
+    return true;
+}
+
+static bool load_item(struct pfmx_planner *p, const struct item *item)
+{
+    unsigned before = p->job.count;
+
+    for (uint32_t i = 0; i < full_size(item); i++)
+        if (!pfmx_plan_load_event(p, event_in(p, item, i)))
+            return false;
+    for (unsigned i = before; p->sealed && i < p->job.count; i++)
+        if (p->job.events[i].gives & p->sealed)
+            return false;
+    p->sealed |= item->sealed;
+    return !item->sealed || pfmx_plan_count_givers(p, item->sealed) == item->giver_count;
+}
+
+void pfmx_plan_load_run(struct pfmx_planner *p, uint32_t run)
+{
+    unload(p);
+    for (uint32_t i = run < p->run_count ? p->heads[run] : NOTHING; i != NOTHING;
+         i = p->items[i].next) {
+        load_item(p, &p->items[i]);
+        p->work -= p->items[i].size;
+    }
+}
+
+bool pfmx_plan_try(struct pfmx_planner *p, uint32_t item)
+{
+    unsigned before = p->job.count;
+    uint16_t sealed = p->sealed;
+    bool fits = load_item(p, &p->items[item]) && !pfmx_fit(&p->job);
+
+    p->work -= p->job.count;
+    if (!fits) {
+        p->job.count = before;
+        p->sealed = sealed;
+    }
+    return fits;
+}
+
+void pfmx_plan_put(struct pfmx_planner *p, uint32_t item, uint32_t run)
+{
+    if (run == p->run_count)
+        p->heads[p->run_count++] = NOTHING;
+    p->items[item].next = p->heads[run];
+    p->heads[run] = item;
+}
+
+bool pfmx_plan_offer(struct pfmx_planner *p, uint32_t item, uint32_t run)
+{
+    pfmx_plan_load_run(p, run);
+    if (!pfmx_plan_try(p, item))
+        return false;
+    pfmx_plan_put(p, item, run);
+    return true;
+}
+
+void pfmx_plan_keep(struct pfmx_planner *p)
+{
+    p->best = p->run_count;
+    for (uint32_t run = 0; run < p->run_count; run++)
+        for (uint32_t i = p->heads[run]; i != NOTHING; i = p->items[i].next)
+            p->items[i].run = run;
+}
+
+void pfmx_plan_restore(struct pfmx_planner *p)
+{
+    p->run_count = p->best;
+    memset(p->heads, 0xff, p->run_count * sizeof *p->heads);
+    for (uint32_t i = 0; i < p->item_count; i++)
+        pfmx_plan_put(p, i, p->items[i].run);
+}
