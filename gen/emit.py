@@ -84,9 +84,9 @@ class Emitter:
         plain = "counters blocks takes needs code valid".split()
         row: dict[str, Value] = {name: getattr(placement, name) for name in plain}
         if placement.claim != "none":
-            exclusive = placement.claim == "exclusive"
-            claim = c_struct({"mask": placement.compared, "pmc": placement.pmc, "exclusive": exclusive})
-            row |= {"claims[0]": claim, "claim_count": 1, "selects": placement.claim == "selects"}
+            claim: dict[str, Value] = {"mask": placement.compared, "pmc": placement.pmc}
+            row["claims[0]"] = c_struct(claim | {"exclusive": placement.claim == "exclusive"})
+            row |= {"claim_count": 1, "selects": placement.claim == "selects"}
         return c_struct(row)
 
     def placement_members(self, placements: tuple[Placement, ...]) -> dict[str, Value]:

@@ -17,6 +17,8 @@ FIRST_WORD = rf"[A-Za-z0-9_]{{{LIMITS['MIN_FIRST_WORD']},}}"
 MASK_NAME = rf"{WORD}|{FIRST_WORD}([.=]{WORD}){{1,{LIMITS['MAX_MASK_WORDS'] - 1}}}"
 MAX_NAME = 255
 SELECTION_KEYS = {"name", "only", "counts_on"}
+# They say how a mask is named or joined, and nothing of where it counts.
+NAMING_FLAGS = {"deprecated", "part", "union_of_flags"}
 EVENT_KEYS = {"exclusive_masks", "bare"}
 
 
@@ -97,7 +99,7 @@ def add_traits(event: Event, listed: Listed, definer: Definer) -> None:
     if hardware.config_bits and hardware.umask_bits and len(codes) == 1 and not special:
         event.traits.append("one_code")
     alike = {
-        (d.select, d.counters, d.placements, d.details, d.flags - {"deprecated", "part", "union_of_flags"})
+        (d.select, d.counters, d.placements, d.details, d.flags - NAMING_FLAGS)
         for d in definitions[1:]
     }
     if len(alike) == 1:

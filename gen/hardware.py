@@ -20,7 +20,8 @@ KEYS = """engine general general_smt_off general_max fixed fixed_max first_fixed
     ibs_counters counter_width pmcs pmds pmc pmd layout twins classic_alt v6_addresses select_base
     perf modifiers modifier_fields rules units roles route enable pebs_counters has_pdist
     request_bits merge_select any_thread_codes fine_page gap fixed_smt_off pdist_counters
-    paired_bits latency_helper by_code marker family_rules modifier_least space output_order""".split()
+    paired_bits latency_helper by_code marker family_rules modifier_least space
+    output_order""".split()
 
 
 @dataclass(frozen=True)
@@ -110,7 +111,8 @@ class Hardware:
     def load_modifiers(self, pmu: Section, modifiers: list[Modifier]) -> None:
         terms = {route.term for route in self.routes.values()} - {"none"}
         self.settings = load_settings(pmu, modifiers, self.select, terms)
-        bits = {m.key: self.settings[m.names[0]].bits for m in modifiers if m.names[0] in self.settings}
+        keys = {modifier.names[0]: modifier.key for modifier in modifiers}
+        bits = {keys[name]: setting.bits for name, setting in self.settings.items()}
         self.levels = sum(1 << n for n, m in enumerate(modifiers[:LEVEL_COUNT]) if bits.get(m.key))
         self.select_base = self.select.pack_all(pmu.table("select_base"))
         self.user_select = self.select_base ^ bits.get("user", 0)
@@ -125,10 +127,11 @@ class Hardware:
         """The PMCs that only claims program: those with a role, and the routes' shared ones."""
         placements = [p for route in self.routes.values() for p in route.placements]
         shared = sorted({p.pmc for p in placements if p.claim == "shared"})
-        claimed = list(dict.fromkeys([*self.roles.values(), *shared]))
+        claimed = [*self.roles.values(), *(pmc for pmc in shared if pmc not in self.roles.values())]
         if len(claimed) > MAX_CLAIMED_PMCS:
             raise pmu.fault("roles", f"with the routes, names over {MAX_CLAIMED_PMCS} registers")
-        order = [n for first, last in pmu.ranges("output_order", "") for n in range(first, last + 1)]
+        ranges = pmu.ranges("output_order", "")
+        order = [n for first, last in ranges for n in range(first, last + 1)]
         return sorted(claimed, key=lambda pmc: order.index(pmc) if pmc in order else len(order))
 
     def twin_counters(self, select: int) -> int:

@@ -39,13 +39,12 @@ def qualify(masks: list[Definition], row: Section, hardware: Hardware) -> list[D
     row.allow(["bits", "default"])
     bits, default = (hardware.select.pack_one(row, key, "umask") for key in ("bits", "default"))
     rest = hardware.umask_bits & ~bits
+    flagged = [with_flag(d, "union_of_flags") for d in masks]
     return [
-        replace(with_flag(d, "union_of_flags"), closed=rest)
+        replace(d, closed=rest)
         if d.select & rest
-        else replace(
-            with_flag(d, "union_of_flags"), select=d.select | default, defaulted=default, choice="qualifier"
-        )
-        for d in masks
+        else replace(d, select=d.select | default, defaulted=default, choice="qualifier")
+        for d in flagged
     ]
 
 

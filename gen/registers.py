@@ -125,8 +125,8 @@ def assign_own_bits(pmu: Section, counters: int, pmds: dict[int, Register]) -> N
         place = counter - first_fixed if counter >= first_fixed else counter
         fields = {"pebs_bit": pebs.bits("sampled"), "latency_bit": pebs.bits("fixed_or_latency")}
         if counter >= first_fixed:
-            names = {"kernel_bit": "os", "user_bit": "usr", "any_bit": "any", "interrupt_bit": "int"}
-            fields = {member: control.bits(name) for member, name in names.items()}
+            names = {"kernel": "os", "user": "usr", "any": "any", "interrupt": "int"}
+            fields = {f"{member}_bit": control.bits(name) for member, name in names.items()}
             fields["pebs_bit"] = pebs.bits("fixed_or_latency")
             if not pmds[counter].pseudo:
                 continue

@@ -1,5 +1,7 @@
 #include "base/job.h"
 
+#include <string.h>
+
 unsigned pfmx_open_placements(const struct job *job, unsigned first, unsigned count)
 {
     const uint64_t *unavailable = job->target.options->target.unavailable;
@@ -105,15 +107,22 @@ static bool is_bare(const struct job *job, unsigned pmc)
 void pfmx_output_claims(const struct job *job, struct pfmx_config *config)
 {
     const struct pfmx_pmu *pmu = job->target.pmu;
+    const uint8_t *order = pmu->claimed_pmcs;
 
     for (unsigned i = 0; i < pmu->claimed_pmc_count; i++) {
-        unsigned pmc = pmu->claimed_pmcs[i];
         uint64_t value;
 
-        if (!sum_claims(job, pmc, &value))
+        if (!sum_claims(job, order[i], &value))
             continue;
-        pfmx_output_pmc(job, pmc, value, config);
-        FOR_EACH_BIT(pmd, is_bare(job, pmc) ? 0 : pmc_row(pmu, pmc)->pmc.pmds) {
+
+        bool bare = is_bare(job, order[i]);
+
+        /* A register with two roles is listed for each, and its second role is the bare one. */
+        if (bare ? memchr(order + i + 1, order[i], pmu->claimed_pmc_count - i - 1)
+                 : memchr(order, order[i], i))
+            continue;
+        pfmx_output_pmc(job, order[i], value, config);
+        FOR_EACH_BIT(pmd, bare ? 0 : pmc_row(pmu, order[i])->pmc.pmds) {
             pfmx_output_pmd(job, pmd, config);
         }
     }
