@@ -34,6 +34,7 @@ struct pfmx_plan_request {
      * PFMX_DEFAULT_EFFORT. Where only counter lists constrain, no search is needed.
      */
     uint32_t effort;
+    uint32_t reserved_words[9]; /* must be zero */
 };
 
 struct pfmx_planner;
@@ -45,12 +46,14 @@ struct pfmx_plan {
     bool minimal;          /* run_count is the lower bound */
     size_t distinct_count; /* the events that are left after merging */
     const struct pfmx_planner *planner;
+    uint32_t reserved_words[8];
 };
 
 struct pfmx_plan_error {
     struct pfmx_error error; /* its `culprits` is 0 */
     size_t culprit_count;
     size_t culprits[PFMX_MAX_EVENTS]; /* indexes of the request's events */
+    uint32_t reserved_words[8];
 };
 
 /* The bytes of workspace for so many events, 40 KB and 164 each; 0 past PFMX_MAX_PLAN_EVENTS. */
@@ -73,6 +76,7 @@ struct pfmx_run {
     size_t count;
     struct pfmx_event events[PFMX_MAX_EVENTS]; /* for pfmx_encode_events or pfmx_export */
     size_t indexes[PFMX_MAX_EVENTS];           /* where each stands in the request */
+    uint32_t reserved_words[8];
 };
 
 /* The runs are in the order of their first events. PFMX_E_ARGUMENT past the last. */

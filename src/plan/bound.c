@@ -8,13 +8,14 @@ static uint32_t larger(uint32_t a, uint32_t b)
     return a > b ? a : b;
 }
 
-/* What an event takes, whichever of its open routes it is given. */
+/* What an event takes, whichever of its open placements it is given. */
 struct needs {
     uint32_t counters;  /* one of these, unless 0 */
-    uint32_t partners;  /* and one of these, unless 0: the other half of a merge pair */
+    uint32_t partners;  /* and one of these, unless 0: its second counter */
     uint32_t monopoly;  /* or all of these, unless 0 */
     uint64_t registers; /* and one of these, unless 0 */
-    uint64_t compared;  /* the bits of its value that all routes compare */
+    uint64_t compared;  /* the bits that it claims alike in each of those registers */
+    uint64_t value;     /* of those bits */
     bool exclusive;
 };
 
@@ -23,13 +24,44 @@ static uint32_t pair_halves(const struct target *target, bool upper)
 {
     uint32_t halves = 0;
 
-    for (unsigned r = 0; r < target->pmu->chain_route_count; r++) {
-        const struct placement *pair = &pfmx_placements[target->pmu->chain_routes + r];
+    for (unsigned i = 0; i < target->pmu->pair_count; i++) {
+        const struct placement *pair = &pfmx_placements[target->pmu->pairs + i];
 
-        if (!((pair->counters | pair->blocks) & ~target->usable))
-            halves |= upper ? pair->blocks : pair->counters;
+        if (!((pair->counters | pair->takes) & ~target->usable))
+            halves |= upper ? pair->takes : pair->counters;
     }
     return halves;
+}
+
+/* Only a placement's first claim counts, and only if the flow has a column for it. */
+static bool add_claim(struct needs *needs, const struct placement *placement, uint64_t own_value)
+{
+    if (!placement->claim_count || placement->claims[0].pmc >= MAX_COLUMNS)
+        return false;
+
+    struct claim claim = claim_of(placement, 0, own_value);
+
+    if (!needs->registers)
+        needs->value = claim.value;
+    needs->registers |= BIT64(claim.pmc);
+    needs->compared &= claim.mask & ~(claim.value ^ needs->value);
+    needs->exclusive &= claim.exclusive;
+    return true;
+}
+
+/*
+ * Two events may block one idle counter, so blocking is no demand as such. But events that are
+ * taken alone block nested sets, and one that sits within its own set excludes all the others.
+ */
+static uint32_t monopoly_of(const struct pfmx_planner *p, const struct resolved *event,
+                            uint32_t counters, uint32_t blocked)
+{
+    if (!(event->flags & IS_TAKEN_ALONE))
+        return 0;
+    /* The helper takes the one counter that the placement spares. */
+    if (p->has_helped && event->flags & IS_LOAD_LATENCY)
+        blocked = p->job.target.usable & p->job.target.pmu->general_max;
+    return counters & ~blocked ? 0 : blocked;
 }
 
 static struct needs needs_of(const struct pfmx_planner *p, uint32_t number)
@@ -37,7 +69,7 @@ static struct needs needs_of(const struct pfmx_planner *p, uint32_t number)
     const struct resolved *event = &p->events[number].resolved;
     struct needs needs = { .counters = usable_counters(p, event), .compared = UINT64_MAX };
     uint32_t reach = 0, always_blocked = p->job.target.usable;
-    bool all_block = true, all_claim = true;
+    bool all_take = true, all_claim = true;
 
     if (p->events[number].chained || event->flags & IS_CHAIN)
         needs.counters = pair_halves(&p->job.target, event->flags & IS_CHAIN);
@@ -47,26 +79,20 @@ static struct needs needs_of(const struct pfmx_planner *p, uint32_t number)
     if (!event->placement_count)
         return needs;
     needs.exclusive = true;
-    FOR_EACH_BIT(r, open_routes(&p->job, event)) {
-        const struct placement *route = &pfmx_placements[event->placements + r];
+    FOR_EACH_BIT(i, pfmx_open_placements(&p->job, event->placements, event->placement_count)) {
+        const struct placement *placement = &pfmx_placements[event->placements + i];
 
-        if (!(route->counters & needs.counters))
+        if (!(placement->counters & needs.counters))
             continue;
-        reach |= route->counters;
-        always_blocked &= route->blocks;
-        needs.partners |= route->blocks;
-        needs.registers |= BIT64(route->pmc);
-        needs.compared &= route->compared;
-        needs.exclusive &= route->claim == CLAIM_EXCLUSIVE;
-        all_block &= route->blocks != 0;
-        all_claim &= route->claim != CLAIM_NONE;
+        reach |= placement->counters;
+        always_blocked &= placement->blocks;
+        needs.partners |= placement->takes;
+        all_take &= placement->takes != 0;
+        all_claim &= add_claim(&needs, placement, event->extra);
     }
-    /* The helper takes the one counter that the route spares. */
-    if (p->has_helped && event->flags & IS_LOAD_LATENCY && event->flags & IS_TAKEN_ALONE)
-        always_blocked = p->job.target.usable & p->job.target.pmu->general_max;
     needs.counters &= reach;
-    needs.monopoly = needs.counters & ~always_blocked ? 0 : always_blocked;
-    needs.partners = all_block && !(event->flags & IS_TAKEN_ALONE) ? needs.partners : 0;
+    needs.monopoly = monopoly_of(p, event, needs.counters, always_blocked);
+    needs.partners = all_take && !needs.monopoly ? needs.partners : 0;
     needs.registers = all_claim ? needs.registers : 0;
     return needs;
 }
@@ -232,10 +258,11 @@ static void survey_banks(const struct pfmx_planner *p, struct banks *banks)
             banks->alone_counters &= needs.monopoly;
         }
         join_bank(banks, needs);
-        for (unsigned r = 0; needs.registers && r < event->placement_count; r++) {
-            const struct placement *route = &pfmx_placements[event->placements + r];
+        for (unsigned n = 0; needs.registers && n < event->placement_count; n++) {
+            const struct placement *placement = &pfmx_placements[event->placements + n];
 
-            banks->counters[route->pmc] |= route->counters & needs.counters;
+            if (placement->claim_count && placement->claims[0].pmc < MAX_COLUMNS)
+                banks->counters[placement->claims[0].pmc] |= placement->counters & needs.counters;
         }
     }
 }
@@ -251,7 +278,6 @@ static void link_sharers(const struct pfmx_planner *p, const struct banks *banks
                          struct number_set set, uint32_t *next)
 {
     for (uint32_t i = p->distinct_count; i-- > 0;) {
-        const struct resolved *event = &p->events[i].resolved;
         struct needs needs = needs_of(p, i);
 
         if (!is_counted(banks, needs))
@@ -260,12 +286,17 @@ static void link_sharers(const struct pfmx_planner *p, const struct banks *banks
         uint64_t bank = banks->members[lowest_bit(needs.registers)];
         uint64_t compared = banks->compared[lowest_bit(bank)];
 
-        FOR_EACH_SLOT(slot, set, mix(mix(0, bank), needs.exclusive ? i : event->extra & compared)) {
-            const struct resolved *other = *slot == NOTHING ? NULL : &p->events[*slot].resolved;
+        /* Even exclusive claims can share a register, if they are on different bits. */
+        bool exclusive = needs.exclusive && compared;
 
-            if (other && (needs.exclusive || (event->extra ^ other->extra) & compared ||
-                          !(needs_of(p, *slot).registers & bank)))
-                continue;
+        FOR_EACH_SLOT(slot, set, mix(mix(0, bank), exclusive ? i : needs.value & compared)) {
+            if (*slot != NOTHING) {
+                struct needs other = needs_of(p, *slot);
+
+                if (exclusive || (needs.value ^ other.value) & compared ||
+                    !(other.registers & bank))
+                    continue;
+            }
             next[i] = *slot;
             *slot = i;
             break;

@@ -1,6 +1,8 @@
 /* From a request to items: repeats are merged, and each item must fit a run of its own. */
-#include "plan/plan.h"
+
 #include "core/report.h"
+#include "core/resolve.h"
+#include "plan/plan.h"
 
 #include <string.h>
 
@@ -23,7 +25,7 @@ static bool encode_alike(const struct resolved *a, const struct resolved *b)
     /* One code can mean different events on different counters, or behind different registers. */
     return a->select == b->select && a->extra == b->extra && a->levels == b->levels &&
            a->precise == b->precise && a->only == b->only &&
-           !((a->flags ^ b->flags) & ENCODED_FLAGS) && same_routes(a, b) &&
+           !((a->flags ^ b->flags) & ENCODED_FLAGS) && same_placements(a, b) &&
            ear_setting(a) == ear_setting(b) && (common == a->counters || common == b->counters) &&
            (common || a->counters == b->counters);
 }
@@ -64,12 +66,14 @@ static enum pfmx_status refuse_event(const struct pfmx_planner *p, uint32_t inde
                                      struct pfmx_plan_error *error)
 {
     const struct target *target = &p->job.target;
-    const struct request request =
-        request_of_events(target->pmu, target->options, &p->request.events[index]);
+    const struct event *event = event_of(&p->request.events[index]);
+    const struct source source = { .pmu = target->pmu,
+                                   .options = target->options,
+                                   .events = &event };
 
     if (!error)
         return pfmx_fault_status(fault);
-    refuse(&request, fault, 0, &error->error);
+    pfmx_report(&source, fault, 0, NULL, &error->error);
     error->error.culprits = 0;
     error->culprit_count = 1;
     error->culprits[0] = index;
@@ -79,7 +83,7 @@ static enum pfmx_status refuse_event(const struct pfmx_planner *p, uint32_t inde
 static enum fault resolve_event(const struct pfmx_planner *p, uint32_t index,
                                 struct distinct *event)
 {
-    const struct pfmx_event *parsed = &p->request.events[index];
+    const struct event *parsed = event_of(&p->request.events[index]);
 
     event->source = index;
     event->owner = NOTHING;
@@ -92,7 +96,7 @@ static enum fault resolve_event(const struct pfmx_planner *p, uint32_t index,
 /* Resolves the CHAIN too. One that is not an always-event cannot follow one that is. */
 static bool is_chained(const struct pfmx_planner *p, uint32_t index, struct distinct *chain)
 {
-    return p->job.target.pmu->chain_route_count && index + 1 < p->request.count &&
+    return p->job.target.pmu->pair_count && index + 1 < p->request.count &&
            index + 1 != p->request.always_count && !resolve_event(p, index + 1, chain) &&
            chain->resolved.flags & IS_CHAIN;
 }
@@ -148,18 +152,19 @@ static void add_cause(const struct pfmx_planner *p, enum fault fault, const char
 static enum pfmx_status refuse_loaded(struct pfmx_planner *p, enum fault fault, const char *bond,
                                       struct pfmx_plan_error *error)
 {
-    struct pfmx_event events[PFMX_MAX_EVENTS] = { 0 };
-    const struct request request =
-        request_of_events(p->job.target.pmu, p->job.target.options, events);
+    const struct event *events[PFMX_MAX_EVENTS] = { 0 };
+    const struct source source = { .pmu = p->job.target.pmu,
+                                   .options = p->job.target.options,
+                                   .events = events };
 
     if (!error)
         return pfmx_fault_status(fault);
     for (unsigned i = 0; i < p->job.count; i++)
-        events[i] = p->request.events[p->events[p->loaded[i]].source];
+        events[i] = event_of(&p->request.events[p->events[p->loaded[i]].source]);
     if (fault == FAULT_TOO_MANY_EVENTS)
-        refuse(&request, fault, NO_EVENT, &error->error);
+        pfmx_report(&source, fault, NO_EVENT, NULL, &error->error);
     else
-        pfmx_report_fit(&request, &p->job, fault, &error->error);
+        pfmx_report_fit(&source, &p->job, fault, &error->error);
     error->culprit_count = 0;
     FOR_EACH_BIT(i, error->error.culprits) {
         error->culprits[error->culprit_count++] = p->events[p->loaded[i]].source;

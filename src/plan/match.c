@@ -5,6 +5,8 @@
  */
 #include "plan/plan.h"
 
+#include "solver/assign.h"
+
 #include <string.h>
 
 /* The items of each demand that are not yet in a run. */
@@ -60,7 +62,7 @@ static uint32_t seat_always_events(struct pfmx_planner *p, uint32_t runs_left)
 
     for (unsigned i = count; i < width; i++)
         domains[i] = others;
-    match_counters(domains, width, 0, counters);
+    pfmx_match_counters(domains, (uint32_t)(BIT64(width) - 1), 0, counters);
     for (unsigned i = 0; i < count; i++) {
         seated[i]->served[counters[i]]--;
         all &= ~BIT(counters[i]);

@@ -13,11 +13,11 @@ enum rank {
     RANK_ALONE,
     RANK_LARGEST_GROUP,
     RANK_CLASHING = RANK_LARGEST_GROUP + PFMX_MAX_EVENTS,
-    RANK_ROUTED,
+    RANK_PLACED,
     RANK_PLAIN
 };
 
-static enum rank rank_of(const struct item *item, uint64_t flags, bool routed)
+static enum rank rank_of(const struct item *item, uint64_t flags, bool has_placements)
 {
     if (flags & IS_TAKEN_ALONE)
         return RANK_ALONE;
@@ -25,14 +25,14 @@ static enum rank rank_of(const struct item *item, uint64_t flags, bool routed)
         return RANK_LARGEST_GROUP + PFMX_MAX_EVENTS - full_size(item);
     if (flags & CLASHING_FLAGS)
         return RANK_CLASHING;
-    return routed ? RANK_ROUTED : RANK_PLAIN;
+    return has_placements ? RANK_PLACED : RANK_PLAIN;
 }
 
 static uint64_t key_of(const struct pfmx_planner *p, const struct item *item)
 {
     uint64_t shape = 0, value = 0;
     uint64_t flags = 0, counters = 0;
-    bool routed = false;
+    bool has_placements = false;
 
     for (uint32_t i = 0; i < full_size(item); i++) {
         const struct resolved *event = &p->events[event_in(p, item, i)].resolved;
@@ -41,11 +41,11 @@ static uint64_t key_of(const struct pfmx_planner *p, const struct item *item)
         needs += is_helper(p, event) + 2u * event->gives;
         flags |= event->flags;
         counters |= usable_counters(p, event);
-        routed |= event->placement_count;
+        has_placements |= event->placement_count;
         shape += mix(needs, event->placement_count ? 1u + event->placements : 0);
         value += mix(event->extra, ear_setting(event));
     }
-    return (uint64_t)rank_of(item, flags, routed) << RANK_SHIFT |
+    return (uint64_t)rank_of(item, flags, has_placements) << RANK_SHIFT |
            (uint64_t)count_bits(counters) << COUNTERS_SHIFT |
            shape >> (64 - SHAPE_BITS) << SHAPE_SHIFT | value >> SHAPE_SHIFT;
 }
@@ -83,7 +83,7 @@ static bool interchangeable(const struct pfmx_planner *p, const struct item *fir
     return full_size(first) == 1 && full_size(second) == 1 && a->gives == b->gives &&
            a->wants == b->wants && is_helper(p, a) == is_helper(p, b) &&
            a->counters == b->counters && a->flags == b->flags && a->extra == b->extra &&
-           same_routes(a, b) && ear_setting(a) == ear_setting(b) &&
+           same_placements(a, b) && ear_setting(a) == ear_setting(b) &&
            (!p->job.target.options->use || a->definition == b->definition);
 }
 

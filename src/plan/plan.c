@@ -138,9 +138,9 @@ static enum pfmx_status begin(const struct pfmx_pmu *pmu, const struct pfmx_plan
     if (!fault)
         return check_request(request, size, error);
 
-    const struct request asked = request_of_events(pmu, options, NULL);
+    const struct source source = { .pmu = pmu, .options = options };
 
-    return refuse(&asked, fault, NO_EVENT, error);
+    return pfmx_report(&source, fault, NO_EVENT, NULL, error);
 }
 
 enum pfmx_status pfmx_plan(const struct pfmx_pmu *pmu, const struct pfmx_plan_request *request,
@@ -165,8 +165,11 @@ enum pfmx_status pfmx_plan(const struct pfmx_pmu *pmu, const struct pfmx_plan_re
     if ((status = pfmx_plan_gather(p, error)))
         return status;
     solve(p);
-    *plan = (struct pfmx_plan){ p->best, p->lower_bound, p->best == p->lower_bound,
-                                p->distinct_count, p };
+    *plan = (struct pfmx_plan){ .run_count = p->best,
+                                .lower_bound = p->lower_bound,
+                                .minimal = p->best == p->lower_bound,
+                                .distinct_count = p->distinct_count,
+                                .planner = p };
     return PFMX_OK;
 }
 

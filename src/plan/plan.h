@@ -8,7 +8,7 @@
 
 #define NOTHING UINT32_MAX
 
-/* Events with these flags can clash over more than counters and routes. */
+/* Events with these flags can clash over more than counters and placements. */
 #define CLASHING_FLAGS (IS_REPLAY | IS_IEAR | IS_DEAR | IS_BRANCH_TRACE | IS_CANCEL)
 
 /* An event after merging. They are numbered in the request's order. */
@@ -109,9 +109,10 @@ static inline uint32_t usable_counters(const struct pfmx_planner *p, const struc
     return event->counters & p->job.target.usable;
 }
 
-static inline bool same_routes(const struct resolved *a, const struct resolved *b)
+static inline bool same_placements(const struct resolved *a, const struct resolved *b)
 {
-    return a->placement_count == b->placement_count && (!a->placement_count || a->placements == b->placements);
+    return a->placement_count == b->placement_count &&
+           (!a->placement_count || a->placements == b->placements);
 }
 
 /* What an Itanium event asks of an event address register; 0 for other events. */
