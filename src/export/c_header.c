@@ -37,7 +37,7 @@ static void define_hex(struct exporter *x, unsigned event, const char *name, uin
                        const char *suffix)
 {
     define(x, event, name);
-    add_hex_after(&x->text, " ", value);
+    pfmx_add_hex_after(&x->text, " ", value);
     pfmx_text_add(&x->text, suffix);
 }
 
@@ -84,11 +84,11 @@ static void define_list(struct exporter *x, const char *name, const struct pfmx_
         pfmx_text_add(&x->text, reg->name);
         pfmx_text_add(&x->text, ", ");
         if (reg->number == PFMX_NONE)
-            add_hex_after(&x->text, "", reg->number);
+            pfmx_add_hex_after(&x->text, "", reg->number);
         else
             pfmx_text_decimal(&x->text, reg->number);
-        add_hex_after(&x->text, "u, ", reg->address);
-        add_hex_after(&x->text, "u, ", reg->value);
+        pfmx_add_hex_after(&x->text, "u, ", reg->address);
+        pfmx_add_hex_after(&x->text, "u, ", reg->value);
         pfmx_text_add(&x->text, "ull)");
     }
 }
@@ -126,7 +126,7 @@ enum pfmx_status pfmx_export_c(struct exporter *x)
     enum pfmx_status status;
 
     if (x->how->prefix && !pfmx_is_identifier(x->how->prefix))
-        return bad_setting(x, "the prefix must be a C identifier");
+        return pfmx_bad_setting(x, "the prefix must be a C identifier");
     if ((status = pfmx_check_guest_bits(x)))
         return status;
     /* With no include guard, a second header with this prefix is diagnosed and not skipped. */

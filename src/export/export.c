@@ -1,17 +1,43 @@
+/* pfmx_export, and what its formats share. */
 #include "export/export.h"
 
 #include "base/lookup.h"
-#include "base/event.h"
+#include "core/format.h"
+
+enum pfmx_status pfmx_inexpressible(const struct exporter *x, unsigned event, const char *why)
+{
+    const struct event *events[PFMX_MAX_EVENTS];
+    const struct source source = { x->target.pmu, x->target.options, .events = events };
+
+    for (size_t i = 0; i < x->count; i++)
+        events[i] = event_of(&x->events[i]);
+    return pfmx_refuse(&source, PFMX_E_UNSUPPORTED, event, why, x->error);
+}
+
+enum pfmx_status pfmx_bad_setting(const struct exporter *x, const char *why)
+{
+    const struct source none = { 0 };
+
+    return pfmx_refuse(&none, PFMX_E_ARGUMENT, NO_EVENT, why, x->error);
+}
+
+void pfmx_add_hex_after(struct text *text, const char *before, uint64_t value)
+{
+    pfmx_text_add(text, before);
+    pfmx_text_add(text, "0x");
+    pfmx_text_hex(text, value);
+}
 
 enum pfmx_status pfmx_check_guest_bits(struct exporter *x)
 {
     if (modifier_bits(x->target.pmu, MOD_GUEST))
         return PFMX_OK;
-    for (unsigned i = 0; i < x->config.event_count && !x->config.events[i].added; i++) {
-        const struct pfmx_event *event = &x->request.events[i];
+    for (unsigned i = 0; i < x->count; i++) {
+        const struct event *event = event_of(&x->events[i]);
 
         if (pfmx_modifier_value(event, MOD_GUEST) != pfmx_modifier_value(event, MOD_HOST))
-            return inexpressible(x, i, "no register here tells a guest from its host; use perf");
+            return pfmx_inexpressible(x, i,
+                                      "no register here tells a guest from its host; use perf");
     }
     return PFMX_OK;
 }
@@ -26,25 +52,18 @@ static void add_code_and_levels(struct text *text, const struct pfmx_perf *perf)
 
 void pfmx_export_event_name(struct exporter *x, unsigned event)
 {
-    struct text *text = &x->text;
-    size_t room = text->length < text->size ? text->size - text->length : 0;
-
-    if (x->config.events[event].added) {
-        add_code_and_levels(text, &x->config.events[event].perf);
-        return;
-    }
-    text->length += pfmx_event_format(x->target.pmu, &x->request.events[event], x->target.options,
-                                      room ? text->buffer + text->length : NULL, room);
+    if (x->config.events[event].added)
+        add_code_and_levels(&x->text, &x->config.events[event].perf);
+    else
+        pfmx_format_event(&x->text, x->target.pmu, event_of(&x->events[event]), x->target.options,
+                          true);
 }
 
-struct span pfmx_hybrid_name(const struct pfmx_pmu *pmu)
+const char *pfmx_hybrid_name(const struct pfmx_pmu *pmu)
 {
-    struct span name = word_at(pfmx_names + pmu->linux_names);
+    const char *folder = pfmx_names + pmu->folder;
 
-    /* Arm's folders have no one name: it depends on the firmware. */
-    if (pmu->family == FAMILY_ARM || pfmx_spells(name, "cpu"))
-        name.length = 0;
-    return name;
+    return *folder && !pfmx_spells(word_at(folder), pfmx_names + pmu->any_folder) ? folder : NULL;
 }
 
 bool pfmx_is_identifier(const char *text)
@@ -64,7 +83,7 @@ static enum pfmx_status write_format(struct exporter *x)
     case PFMX_FORMAT_C:
         return pfmx_export_c(x);
     }
-    return bad_setting(x, "there is no such format");
+    return pfmx_bad_setting(x, "there is no such format");
 }
 
 enum pfmx_status pfmx_export(const struct pfmx_pmu *pmu, const struct pfmx_event *events,
@@ -72,20 +91,20 @@ enum pfmx_status pfmx_export(const struct pfmx_pmu *pmu, const struct pfmx_event
                              const struct pfmx_export *how, char *buffer, size_t size,
                              size_t *length, struct pfmx_error *error)
 {
-    struct exporter x = { how, request_of_events(pmu, options, events), error,
-                          .text = { buffer, size, 0 } };
+    struct exporter x = { how, events, count, error, .text = { buffer, size, 0 } };
     enum pfmx_status status = pfmx_encode_events(pmu, events, count, options, &x.config, error);
 
     if (status)
         return status;
     if (!how || (!buffer && size))
-        return bad_setting(&x, pfmx_fault_message(FAULT_NULL_ARGUMENT));
+        return pfmx_bad_setting(&x, pfmx_fault_message(FAULT_NULL_ARGUMENT));
     pfmx_init_target(&x.target, pmu, options);
     if ((status = write_format(&x)))
         return status;
     if (length)
         *length = x.text.length;
     if (pfmx_text_finish(&x.text) >= size)
-        return pfmx_refuse(NULL, PFMX_E_LIMIT, NO_EVENT, "the text does not fit the buffer", error);
+        return pfmx_refuse(&(struct source){ 0 }, PFMX_E_LIMIT, NO_EVENT,
+                           "the text does not fit the buffer", error);
     return PFMX_OK;
 }

@@ -8,7 +8,8 @@
 
 struct exporter {
     const struct pfmx_export *how;
-    struct request request;
+    const struct pfmx_event *events; /* the caller's */
+    size_t count;
     struct pfmx_error *error;
     struct target target;
     struct pfmx_config config;
@@ -29,28 +30,19 @@ enum pfmx_status pfmx_check_guest_bits(struct exporter *x);
  */
 void pfmx_export_event_name(struct exporter *x, unsigned event);
 
-/* The name in Linux of a PMU that is one of several in its processor; empty for the others. */
-struct span pfmx_hybrid_name(const struct pfmx_pmu *pmu);
+/* The folder of a PMU that is one of several in its processor; NULL for the others. */
+const char *pfmx_hybrid_name(const struct pfmx_pmu *pmu);
 
 /* Whether the text is a C identifier. */
 bool pfmx_is_identifier(const char *text);
 
-/* The format cannot express one of the caller's events, or the set (NO_EVENT). */
-static inline enum pfmx_status inexpressible(struct exporter *x, unsigned event, const char *why)
-{
-    return pfmx_refuse(&x->request, PFMX_E_UNSUPPORTED, event, why, x->error);
-}
+/* Refuse one of the caller's events, or the set (NO_EVENT), as beyond the format. */
+enum pfmx_status pfmx_inexpressible(const struct exporter *x, unsigned event, const char *why);
 
-static inline enum pfmx_status bad_setting(struct exporter *x, const char *why)
-{
-    return pfmx_refuse(NULL, PFMX_E_ARGUMENT, NO_EVENT, why, x->error);
-}
+/* Refuse a member of `how`. */
+enum pfmx_status pfmx_bad_setting(const struct exporter *x, const char *why);
 
-static inline void add_hex_after(struct text *text, const char *before, uint64_t value)
-{
-    pfmx_text_add(text, before);
-    pfmx_text_add(text, "0x");
-    pfmx_text_hex(text, value);
-}
+/* Add `before`, then 0x and the value. */
+void pfmx_add_hex_after(struct text *text, const char *before, uint64_t value);
 
 #endif

@@ -1,35 +1,34 @@
 /* Event strings from which perf builds the same perf_event_attr. */
 #include "export/export.h"
 
-#include <string.h>
-
-#define DEFAULT_NAME "cpu"
+#include "core/resolve.h"
 
 static bool is_load_latency(const struct exporter *x, unsigned i)
 {
     const struct numbered_route *numbered =
         pfmx_find_numbered(x->target.pmu, x->config.events[i].perf.config);
 
-    return numbered && numbered->term == TERM_LDLAT;
+    return numbered && numbered->term == MOD_LATENCY;
 }
 
 static enum pfmx_status check(struct exporter *x)
 {
     if (x->how->linux_name && !pfmx_is_identifier(x->how->linux_name))
-        return bad_setting(x, "perf's name for a PMU has only letters, digits and underscores");
+        return pfmx_bad_setting(x,
+                                "perf's name for a PMU has only letters, digits and underscores");
     if (!x->target.pmu->config_bits)
-        return inexpressible(x, NO_EVENT, "perf has no raw codes for the events of this PMU");
+        return pfmx_inexpressible(x, NO_EVENT, "perf has no raw codes for the events of this PMU");
     if (x->target.options->use)
-        return inexpressible(x, NO_EVENT, "perf's event list cannot set up the LBR or IBS");
+        return pfmx_inexpressible(x, NO_EVENT, "perf's event list cannot set up the LBR or IBS");
     for (unsigned i = 0; i < x->config.event_count; i++) {
         const struct pfmx_perf *perf = &x->config.events[i].perf;
 
         if (!perf->valid)
-            return inexpressible(x, i, "perf has no raw code for an uncore or IBS event");
+            return pfmx_inexpressible(x, i, "perf has no raw code for an uncore or IBS event");
         if (perf->refusal)
-            return inexpressible(x, i, perf->refusal);
+            return pfmx_inexpressible(x, i, perf->refusal);
         if (is_load_latency(x, i) && !perf->precise_ip)
-            return inexpressible(x, i, "a load-latency event counts only with PEBS on");
+            return pfmx_inexpressible(x, i, "a load-latency event counts only with PEBS on");
     }
     return PFMX_OK;
 }
@@ -49,21 +48,21 @@ static void add_event(struct exporter *x, unsigned i)
 {
     const struct pfmx_encoding *encoding = &x->config.events[i];
     const struct pfmx_perf *perf = &encoding->perf;
-    const char *given = x->how->linux_name;
-    struct span name =
-        given ? (struct span){ given, strlen(given) } : pfmx_hybrid_name(x->target.pmu);
+    const struct pfmx_pmu *pmu = x->target.pmu;
+    const char *folder = x->how->linux_name ? x->how->linux_name : pfmx_hybrid_name(pmu);
     /* A typed 0 is a value, and an offcore event without one would not parse back. */
-    bool has_config1 = perf->config1 || (!encoding->added && x->request.events[i].config1_term);
+    bool has_config1 =
+        perf->config1 || (!encoding->added && event_of(&x->events[i])->given & EXTRA_MODIFIERS);
     struct text *text = &x->text;
 
-    if (!name.length && !has_config1) {
+    if (!folder && !has_config1) {
         pfmx_text_raw_code(text, perf->config);
         pfmx_text_add(text, ":");
     } else {
-        pfmx_text_bytes(text, name.start, name.length);
-        add_hex_after(text, name.length ? "/config=" : DEFAULT_NAME "/config=", perf->config);
+        pfmx_text_add(text, folder ? folder : pfmx_names + pmu->any_folder);
+        pfmx_add_hex_after(text, "/config=", perf->config);
         if (has_config1)
-            add_hex_after(text, ",config1=", perf->config1);
+            pfmx_add_hex_after(text, ",config1=", perf->config1);
         pfmx_text_add(text, "/");
     }
     add_letters(text, perf);

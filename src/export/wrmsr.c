@@ -11,26 +11,35 @@ enum purpose {
 
 #define NEEDS_DRIVER "PEBS, IBS and the LBR need a driver's set-up, which wrmsr cannot give"
 
+static bool has_only_msrs(const struct target *target)
+{
+    FOR_EACH_BIT(counter, target->present) {
+        if (pmd_row(target->pmu, counter)->space != PFMX_SPACE_MSR)
+            return false;
+    }
+    return true;
+}
+
 static enum pfmx_status check(struct exporter *x)
 {
     const struct target *target = &x->target;
     const struct pfmx_pmu *pmu = target->pmu;
 
-    if (pmu->family == FAMILY_ARM || pmu->family == FAMILY_ITANIUM)
-        return inexpressible(x, NO_EVENT,
-                             "this PMU is not programmed through MSRs; use the format c");
+    if (!has_only_msrs(target))
+        return pfmx_inexpressible(x, NO_EVENT,
+                                  "this PMU is not programmed through MSRs; use the format c");
     if (target->options->use)
-        return inexpressible(x, NO_EVENT, NEEDS_DRIVER);
+        return pfmx_inexpressible(x, NO_EVENT, NEEDS_DRIVER);
     for (unsigned i = 0; i < x->config.event_count; i++) {
         uint32_t counter = BIT(x->config.events[i].counter);
 
         if (x->config.events[i].perf.precise_ip || counter & pmu->others & ~pmu->uncore)
-            return inexpressible(x, i, NEEDS_DRIVER);
+            return pfmx_inexpressible(x, i, NEEDS_DRIVER);
     }
     if (target->present & ~target->usable && (pmu->enable_count || pmu->rules & RULE_SHARED_ENABLE))
-        return inexpressible(x, NO_EVENT,
-                             "wrmsr would stop the reserved or unavailable counters, "
-                             "which share an enable register with the others");
+        return pfmx_inexpressible(x, NO_EVENT,
+                                  "wrmsr would stop the reserved or unavailable counters, "
+                                  "which share an enable register with the others");
     return pfmx_check_guest_bits(x);
 }
 
@@ -57,7 +66,7 @@ static enum purpose purpose_of(const struct exporter *x, const struct pfmx_regis
 
 static bool needs_cpu_variable(const struct exporter *x)
 {
-    return !x->how->has_cpu && pfmx_hybrid_name(x->target.pmu).length;
+    return !x->how->has_cpu && pfmx_hybrid_name(x->target.pmu);
 }
 
 static void add_write(struct exporter *x, uint32_t address, uint64_t value, const char *name)
@@ -67,8 +76,8 @@ static void add_write(struct exporter *x, uint32_t address, uint64_t value, cons
         pfmx_text_add(&x->text, "\"$CPU\"");
     else
         pfmx_text_decimal(&x->text, x->how->has_cpu ? x->how->cpu : 0);
-    add_hex_after(&x->text, " ", address);
-    add_hex_after(&x->text, " ", value);
+    pfmx_add_hex_after(&x->text, " ", address);
+    pfmx_add_hex_after(&x->text, " ", value);
     pfmx_text_add(&x->text, "  # ");
     pfmx_text_add(&x->text, name);
     pfmx_text_add(&x->text, "\n");
@@ -110,10 +119,8 @@ static void clear_counters(struct exporter *x)
 /* On the other type of core the same values would count other events, so no CPU is assumed. */
 static void demand_cpu(struct exporter *x)
 {
-    struct span name = pfmx_hybrid_name(x->target.pmu);
-
     pfmx_text_add(&x->text, ": \"${CPU:?set CPU to one of /sys/bus/event_source/devices/");
-    pfmx_text_bytes(&x->text, name.start, name.length);
+    pfmx_text_add(&x->text, pfmx_hybrid_name(x->target.pmu));
     pfmx_text_add(&x->text, "/cpus}\"\n");
 }
 
@@ -151,7 +158,7 @@ enum pfmx_status pfmx_export_wrmsr(struct exporter *x)
     add_pmcs(x, SHARED_ENABLE, true);
     add_enables(x, true);
     for (unsigned i = 0; i < x->config.event_count; i++) {
-        add_hex_after(&x->text, "# rdmsr ", x->config.pmds[i].address);
+        pfmx_add_hex_after(&x->text, "# rdmsr ", x->config.pmds[i].address);
         pfmx_text_add(&x->text, " reads ");
         pfmx_export_event_name(x, i);
         pfmx_text_add(&x->text, "\n");

@@ -42,17 +42,33 @@ enum pfmx_status pfmx_pe_fail(struct pfmx_error *error, int cause, const char *f
     return PFMX_E_SYSTEM;
 }
 
+struct span pfmx_pe_event_span(const char *list, unsigned index)
+{
+    for (; index > 0; index--) {
+        list += pfmx_event_length(list);
+        list += *list == ',';
+    }
+    while (is_blank(*list))
+        list++;
+
+    struct span span = { list, pfmx_event_length(list) };
+
+    while (span.length > 0 && is_blank(span.start[span.length - 1]))
+        span.length--;
+    return span;
+}
+
 void pfmx_pe_blame(struct pfmx_error *error, const char *list, unsigned index)
 {
     if (!error)
         return;
 
     const struct pfmx_error plain = *error;
-    const struct request request = { .list = list };
+    const struct source source = { .text = list };
     struct text text = { error->message, sizeof error->message, 0 };
-    struct span span = pfmx_event_span(list, index);
+    struct span span = pfmx_pe_event_span(list, index);
 
-    pfmx_text_event(&text, &request, index, MAX_QUOTED);
+    pfmx_text_event(&text, &source, index, MAX_QUOTED);
     pfmx_text_add(&text, ": ");
     pfmx_text_add(&text, plain.message);
     pfmx_text_finish(&text);

@@ -2,6 +2,7 @@
 #ifndef PFMX_PERF_EVENT_EXPLAIN_H
 #define PFMX_PERF_EVENT_EXPLAIN_H
 
+#include "base/text.h"
 #include "os/perf_event/group.h"
 
 #define WATCHDOG_REMEDY "`sysctl kernel.nmi_watchdog=0` frees it"
@@ -12,6 +13,8 @@ pfmx_pe_refuse(struct pfmx_error *error, enum pfmx_status status, const char *fo
 /* Report PFMX_E_SYSTEM, and set errno to `cause`. */
 __attribute__((format(printf, 3, 4))) enum pfmx_status
 pfmx_pe_fail(struct pfmx_error *error, int cause, const char *format, ...);
+
+struct span pfmx_pe_event_span(const char *list, unsigned index);
 
 /* Lay a reported failure on event `index` of the list, whose text then leads the message. */
 void pfmx_pe_blame(struct pfmx_error *error, const char *list, unsigned index);

@@ -92,7 +92,7 @@ static enum pfmx_status resolve_member(struct group *group, const char *list, un
 {
     const struct pfmx_match *match = &group->source->match;
     const struct pfmx_options options = { .levels = levels, .target = match->target };
-    struct span span = pfmx_event_span(list, index);
+    struct span span = pfmx_pe_event_span(list, index);
     struct pfmx_encoding encoding;
     char text[PFMX_MAX_TEXT + 1];
 
@@ -156,7 +156,7 @@ static enum pfmx_status gather_members(const struct pfmx_perf_event_request *req
         /* A prefix keeps an event to one core type. */
         if (status == PFMX_E_PMU && (!is_last || placed & BIT(i)))
             continue;
-        if (!status && placed & BIT(i) && group->events[i].index == PFMX_BY_NUMBER) {
+        if (!status && placed & BIT(i) && pfmx_event_index(&group->events[i]) == PFMX_BY_NUMBER) {
             status = pfmx_pe_refuse(&own, PFMX_E_PMU,
                                     "a number means another event on each core type. Give the "
                                     "PMU as a prefix, or pin the thread to one core type");

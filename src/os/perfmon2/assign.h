@@ -9,7 +9,7 @@ struct assignment {
     struct pfmx_config config;
     int pmcs[PFMX_MAX_REGISTERS];
     int pmds[PFMX_MAX_REGISTERS];
-    int enables[2]; /* -1 where the kernel keeps the register to itself */
+    int enables[PFMX_MAX_GLOBALS]; /* -1 where the kernel keeps the register to itself */
 };
 
 struct encoding_job {
