@@ -154,7 +154,7 @@ static int create(const struct pfmx_perfmon2_request *request, enum pfmx_perfmon
     }
 }
 
-static int write_pmc(int fd, int number, uint64_t value, uint64_t flags,
+static int write_pmc(int fd, int number, uint64_t value, uint32_t flags,
                      struct pfmx_perfmon2_reason *reason)
 {
     pfarg_pmc_t pmc = { .reg_num = (uint16_t)number, .reg_flags = flags, .reg_value = value };

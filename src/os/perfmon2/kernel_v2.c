@@ -10,7 +10,7 @@ enum {
 
 struct context_v22 {
     uint8_t format[UUID_SIZE];
-    uint64_t flags;
+    uint32_t flags;
     int32_t fd;
     uint64_t buffer_size;
     uint64_t reserved[12];
@@ -24,7 +24,7 @@ union timeout {
 
 struct description_v22 {
     uint16_t id, next_id;
-    uint64_t flags;
+    uint32_t flags;
     union timeout timeout;
     uint64_t reserved[6];
 };
@@ -41,7 +41,7 @@ struct early_statistics {
 
 struct early_info {
     uint16_t id, next_id;
-    uint64_t flags;
+    uint32_t flags;
     uint64_t words[23]; /* the overflow vector, then struct early_statistics */
 };
 

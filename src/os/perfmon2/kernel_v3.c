@@ -25,7 +25,7 @@ static int call_on_fd(const struct request *request, unsigned offset, long a, lo
 
 static int create(struct kernel kernel, const struct creation *creation)
 {
-    uint64_t flags = creation->context.ctx_flags;
+    uint32_t flags = creation->context.ctx_flags;
 
     if (creation->format || creation->format_arg || creation->arg_size)
         flags |= PFM_FL_SMPL_FMT;
@@ -34,7 +34,7 @@ static int create(struct kernel kernel, const struct creation *creation)
                             (long)creation->format_arg, (long)creation->arg_size);
 }
 
-static int try_create(struct kernel kernel, uint64_t flags, pfarg_sinfo_t *info)
+static int try_create(struct kernel kernel, uint32_t flags, pfarg_sinfo_t *info)
 {
     int fd = pfmx_pm2_syscall(kernel, V3_CREATE, flags, (long)info, 0, 0, 0);
 

@@ -25,7 +25,7 @@ struct v20_monitor {
 };
 
 struct record {
-    uint64_t flags; /* PFM_FL_* */
+    uint32_t flags; /* PFM_FL_* */
     bool loaded;
     bool measures_loader;
     int target; /* of the load in force, or of one that has just failed; otherwise -1 */
