@@ -27,6 +27,7 @@ struct pfmx_decoded_register {
     struct pfmx_register given; /* without number and address unless the input is registers */
     uint64_t aside;             /* the bits that matching leaves aside */
     uint64_t unexplained;       /* the other set bits that no counter's first match sets */
+    uint32_t reserved_words[4];
 };
 
 struct pfmx_decoded_counter {
@@ -41,14 +42,16 @@ struct pfmx_decoded_counter {
     /* Names come first, then names with modifiers, then unions of masks. */
     struct pfmx_event matches[PFMX_MAX_SPELLINGS];
     struct pfmx_event raw; /* with has_raw: an exact match that is given by number */
+    uint32_t reserved_words[8];
 };
 
-/* About 60 kB. Array elements past their counts are unset. */
+/* About 150 kB. Array elements past their counts are unset. */
 struct pfmx_decoding {
     enum pfmx_input input;
     unsigned register_count, counter_count;
     struct pfmx_decoded_register registers[PFMX_MAX_DECODED];   /* in the order given */
     struct pfmx_decoded_counter counters[PFMX_MAX_DECODED / 2]; /* those in use */
+    uint32_t reserved_words[8];
 };
 
 /*
@@ -73,6 +76,7 @@ struct pfmx_field {
     const char *name;
     uint64_t bits;  /* its place in the register; they need not be adjacent */
     uint64_t value; /* those bits, packed */
+    uint32_t reserved_words[4];
 };
 
 /*

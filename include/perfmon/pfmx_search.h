@@ -20,6 +20,7 @@ struct pfmx_hit {
     const struct pfmx_pmu *pmu;
     uint16_t event, mask; /* as pfmx_entry_at takes them */
     int score;            /* higher is better; comparable within one search */
+    uint32_t reserved_words[4];
 };
 
 /*
@@ -35,6 +36,7 @@ enum pfmx_status pfmx_search(const struct pfmx_pmu *pmu, const char *words, stru
 struct pfmx_suggestion {
     char text[256];
     unsigned distance; /* from what was typed; roughly, in mistyped letters */
+    uint32_t reserved_words[3];
 };
 
 /*

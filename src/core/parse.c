@@ -266,8 +266,7 @@ static void unpack_flags(const struct pfmx_pmu *pmu, struct event *event, uint64
     }
 }
 
-/* People paste whole select values, whose levels hold unless the text names others. */
-RARE static void unpack_select(const struct pfmx_pmu *pmu, struct event *event)
+void pfmx_unpack_select(const struct pfmx_pmu *pmu, struct event *event)
 {
     event->config &= ~pmu->select_base;
     unpack_flags(pmu, event, LEVEL_MODIFIERS);
@@ -287,7 +286,7 @@ enum fault pfmx_parse_event(struct parser *parser)
             return fault;
     }
     if (parser->event->index == PFMX_BY_NUMBER && parser->pmu->rules & RULE_PASTED_SELECTS)
-        unpack_select(parser->pmu, parser->event);
+        pfmx_unpack_select(parser->pmu, parser->event);
     parser->blamed = (struct span){ NULL, 0 };
     return FAULT_NONE;
 }

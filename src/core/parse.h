@@ -46,6 +46,12 @@ RARE bool pfmx_read_c_number(struct span word, uint64_t *value);
 /* The one mask whose classic code this text spells, or NOT_FOUND. */
 RARE unsigned pfmx_mask_with_code(const struct pfmx_pmu *pmu, unsigned event, struct span number);
 
+/*
+ * People paste whole select values. Turn the levels in an event's config into modifiers, unless it
+ * names others. Only for a PMU with RULE_PASTED_SELECTS.
+ */
+RARE void pfmx_unpack_select(const struct pfmx_pmu *pmu, struct event *event);
+
 /* parse_settings.c */
 
 /* A decimal or 0x number. */

@@ -1,15 +1,40 @@
 /* Runs a proposed event through the encoder, and compares the outcome with the input. */
 #include "decode/decode.h"
 
-bool pfmx_shared_value(const struct subject *subject, const struct placement *route, uint64_t *value)
+#include "core/fit.h"
+#include "core/resolve.h"
+
+static const struct claim *find_claim(const struct placement *placement, bool exclusive)
+{
+    for (unsigned i = 0; placement && i < placement->claim_count; i++)
+        if (placement->claims[i].exclusive == exclusive)
+            return &placement->claims[i];
+    return NULL;
+}
+
+const struct claim *pfmx_shared_claim(const struct placement *placement)
+{
+    /* The claim of an event set is on another counter's select. */
+    return placement && (placement->selects || placement->needs) ? NULL
+                                                                 : find_claim(placement, false);
+}
+
+const struct claim *pfmx_exclusive_claim(const struct placement *placement)
+{
+    return find_claim(placement, true);
+}
+
+bool pfmx_shared_value(const struct subject *subject, const struct placement *placement,
+                       uint64_t *value)
 {
     const struct pfmx_decoding *out = subject->decoder->out;
+    const struct claim *shared = pfmx_shared_claim(placement);
 
-    if (!route || route->claim != CLAIM_SHARED)
+    if (!shared)
         return false;
 
     unsigned index =
-        out->input == PFMX_INPUT_PERF ? GIVEN_CONFIG1 : pfmx_find_given(out, route->pmc);
+        out->input == PFMX_INPUT_PERF ? GIVEN_CONFIG1 : pfmx_find_given(out, shared->pmc);
 
     if (index >= out->register_count)
         return false;
@@ -39,19 +64,20 @@ static void note_missing(struct coverage *coverage, const char *name, uint64_t v
 }
 
 static bool compare_perf(const struct subject *subject, const struct resolved *event,
-                         const struct placement *route, struct coverage *coverage)
+                         const struct placement *placement, struct coverage *coverage)
 {
     const struct pfmx_pmu *pmu = subject->decoder->pmu;
-    struct pfmx_perf perf;
+    struct pfmx_encoding encoding;
+    const struct pfmx_perf *perf = &encoding.perf;
 
-    encode_perf(pmu, event, &perf);
-    if (!perf.valid ||
-        !cover(subject, GIVEN_CONFIG, placed_select(perf.config, route), pmu->code_bits, coverage))
+    pfmx_emit_encoding(pmu, event, &encoding);
+    if (!perf->valid || !cover(subject, GIVEN_CONFIG, placed_select(perf->config, placement),
+                               pmu->code_bits, coverage))
         return false;
     if (subject->decoder->out->register_count > GIVEN_CONFIG1)
-        return cover(subject, GIVEN_CONFIG1, perf.config1, UINT64_MAX, coverage);
-    if (route && route->claim == CLAIM_SHARED)
-        note_missing(coverage, "config1", perf.config1);
+        return cover(subject, GIVEN_CONFIG1, perf->config1, UINT64_MAX, coverage);
+    if (pfmx_shared_claim(placement))
+        note_missing(coverage, "config1", perf->config1);
     return true;
 }
 
@@ -61,10 +87,10 @@ static bool compare_pmc(const struct subject *subject, const struct job *job,
     const struct pfmx_decoding *out = subject->decoder->out;
     const struct pfmx_pmu *pmu = job->target.pmu;
     const struct register_row *row = pmc_row(pmu, pmc->number);
-    const struct placement *route = placement_taken(job, 0);
-    bool claimed = route && route->pmc == pmc->number;
-    bool is_holder =
-        route && route->claim == CLAIM_EXCLUSIVE ? claimed : pmc->number == control_of(job, 0);
+    const struct placement *placement = placement_taken(job, 0);
+    const struct claim *shared = pfmx_shared_claim(placement);
+    const struct claim *exclusive = pfmx_exclusive_claim(placement);
+    bool is_holder = pmc->number == (exclusive ? exclusive->pmc : control_of(job, 0));
     bool controls = row->pmc.pmds & all_counters(pmu);
     unsigned index =
         out->input == PFMX_INPUT_SELECT && is_holder ? 0 : pfmx_find_given(out, pmc->number);
@@ -73,8 +99,8 @@ static bool compare_pmc(const struct subject *subject, const struct job *job,
         return false;
     if (index == NOT_GIVEN) {
         /* The upper half of a merge pair is known only where the lower one is. */
-        if (!controls || (route && route->blocks & row->pmc.pmds && pmu->merge_select &&
-                          subject->counter != PFMX_NONE))
+        if (!controls ||
+            (placement && placement->takes & row->pmc.pmds && subject->counter != PFMX_NONE))
             note_missing(coverage, pmc->name, pmc->value);
         return true;
     }
@@ -82,7 +108,7 @@ static bool compare_pmc(const struct subject *subject, const struct job *job,
     if (controls && pmc->number != control_of(job, 0) && !(pmc->value & ~pfmx_bits_aside(row)))
         return true;
     return cover(subject, index, pmc->value,
-                 claimed && route->claim == CLAIM_SHARED
+                 shared && shared->pmc == pmc->number
                      ? UINT64_MAX
                      : pfmx_field_bits(row, FIELD_CODE) | pfmx_field_bits(row, FIELD_ESCR_SELECT),
                  coverage);
@@ -97,13 +123,15 @@ static uint32_t subject_counters(const struct subject *subject)
                                          : (pmu->general_max | pmu->uncore) & ~pmu->unfiltered;
 }
 
-/* Resolving may drop some of an event's routes, or all. False if only others are left. */
-static bool find_choice(const struct resolved *event, const struct placement *wanted, unsigned *choice)
+/* Resolving may drop some of an event's placements, or all. False if only others are left. */
+static bool find_choice(const struct resolved *event, const struct placement *wanted,
+                        unsigned *choice)
 {
     for (*choice = 0; wanted && *choice < event->placement_count; ++*choice) {
-        const struct placement *route = &pfmx_placements[event->placements + *choice];
+        const struct placement *placement = &pfmx_placements[event->placements + *choice];
 
-        if (route->pmc == wanted->pmc && route->counters == wanted->counters)
+        if (placement->claims[0].pmc == wanted->claims[0].pmc &&
+            placement->counters == wanted->counters)
             return true;
     }
     return event->placement_count == 0;
@@ -120,8 +148,8 @@ static bool fits_without_companions(struct job *job)
     return true;
 }
 
-static bool compare_route(const struct subject *subject, const struct pfmx_event *event,
-                          const struct placement *wanted, struct coverage *coverage)
+static bool compare_placement(const struct subject *subject, const struct event *event,
+                              const struct placement *wanted, struct coverage *coverage)
 {
     const struct decoder *decoder = subject->decoder;
     struct pfmx_config config;
@@ -134,14 +162,14 @@ static bool compare_route(const struct subject *subject, const struct pfmx_event
     if (pfmx_resolve(&job.target, event, &job.events[0]) || !find_choice(resolved, wanted, &choice))
         return false;
 
-    const struct placement *route =
+    const struct placement *placement =
         resolved->placement_count ? &pfmx_placements[resolved->placements + choice] : NULL;
-    uint32_t counters =
-        resolved->counters & subject_counters(subject) & (route ? route->counters : UINT32_MAX);
+    uint32_t counters = resolved->counters & subject_counters(subject) &
+                        (placement ? placement->counters : UINT32_MAX);
 
     *coverage = (struct coverage){ .count = 0 };
     if (decoder->out->input == PFMX_INPUT_PERF)
-        return compare_perf(subject, resolved, route, coverage);
+        return compare_perf(subject, resolved, placement, coverage);
     if (!counters || !fits_without_companions(&job))
         return false;
     /* Beside other events it could have been given any of its placements. */
@@ -151,24 +179,28 @@ static bool compare_route(const struct subject *subject, const struct pfmx_event
     for (unsigned i = 0; i < config.pmc_count; i++)
         if (!compare_pmc(subject, &job, &config.pmcs[i], coverage))
             return false;
-    if (route && route->claim == CLAIM_NEEDS && subject->counter != PFMX_NONE &&
-        pfmx_find_given(decoder->out, route->pmc) == NOT_GIVEN)
-        note_missing(coverage, pfmx_names + pmc_row(decoder->pmu, route->pmc)->name, 0);
+    FOR_EACH_BIT(selector, placement && subject->counter != PFMX_NONE ? placement->needs : 0) {
+        unsigned pmc = pmd_row(decoder->pmu, selector)->pmd.control;
+
+        if (pfmx_find_given(decoder->out, pmc) == NOT_GIVEN)
+            note_missing(coverage, pfmx_names + pmc_row(decoder->pmu, pmc)->name, 0);
+    }
     return true;
 }
 
 /* An event may leave the value of its shared register open. */
-static bool give_shared_value(const struct resolved *base, uint64_t value, struct pfmx_event *event)
+static bool give_shared_value(const struct pfmx_pmu *pmu, const struct resolved *base,
+                              uint64_t value, struct event *event)
 {
+    enum modifier modifier = base->flags & IS_OPEN_LATENCY ? MOD_LATENCY : MOD_CONFIG1;
+    const struct setting_row *setting = setting_of(pmu, modifier);
+
     if (value && value == base->extra)
         return true;
-    if (base->flags & IS_OPEN_LATENCY) {
-        pfmx_give_modifier(event, MOD_LATENCY, (uint16_t)value);
-        return value > 0 && value <= pfmx_modifiers[MOD_LATENCY].max;
-    }
-    event->config1 = value;
-    event->config1_term = TERM_CONFIG1;
-    return base->extra == 0;
+    if (base->extra && !(base->flags & IS_OPEN_LATENCY))
+        return false;
+    pfmx_give_modifier(event, modifier, value);
+    return takes_modifier(pmu, modifier) && value >= setting->least && value <= setting->most;
 }
 
 /* The event as it is, and where PEBS_ENABLE is given also with PEBS on and with PEBS off. */
@@ -179,11 +211,10 @@ static unsigned count_variants(const struct decoder *decoder)
     return pmc != NO_PMC && pfmx_find_given(decoder->out, pmc) != NOT_GIVEN ? 3 : 1;
 }
 
-bool pfmx_check_match(const struct subject *subject, struct pfmx_event *event,
-                      struct coverage *coverage)
+bool pfmx_check_match(const struct subject *subject, struct event *event, struct coverage *coverage)
 {
     const struct pfmx_pmu *pmu = subject->decoder->pmu;
-    const struct pfmx_event proposed = *event;
+    const struct event proposed = *event;
     unsigned variants = count_variants(subject->decoder);
     struct resolved base;
     bool found = false;
@@ -192,17 +223,19 @@ bool pfmx_check_match(const struct subject *subject, struct pfmx_event *event,
                                        : pfmx_resolve_base(pmu, event, &base))
         return false;
     for (unsigned choice = 0; choice == 0 || choice < base.placement_count; choice++) {
-        const struct placement *route = base.placement_count ? &pfmx_placements[base.placements + choice] : NULL;
-        struct pfmx_event tried = proposed;
+        const struct placement *placement =
+            base.placement_count ? &pfmx_placements[base.placements + choice] : NULL;
+        struct event tried = proposed;
         struct coverage own;
         uint64_t value;
 
-        if (pfmx_shared_value(subject, route, &value) && !give_shared_value(&base, value, &tried))
+        if (pfmx_shared_value(subject, placement, &value) &&
+            !give_shared_value(pmu, &base, value, &tried))
             continue;
         for (unsigned variant = 0; variant < variants; variant++) {
             if (variant > 0)
                 pfmx_give_modifier(&tried, MOD_PRECISE, variant == 1);
-            if (compare_route(subject, &tried, route, &own) &&
+            if (compare_placement(subject, &tried, placement, &own) &&
                 (!found || own.bit_count > coverage->bit_count)) {
                 found = true;
                 *event = tried;

@@ -1,296 +1,285 @@
-/* Splits the input into counters, and adds up what their matches explain. */
+/* The entry points: they turn text, or a caller's PMCs, into named registers to decode. */
 #include "decode/decode.h"
-#include "core/parse.h"
+
+#include "core/fit.h"
 #include "core/report.h"
+#include "core/resolve.h"
 
-unsigned pfmx_find_given(const struct pfmx_decoding *decoding, unsigned pmc)
+#include <string.h>
+
+struct input {
+    enum pfmx_input kind;
+    unsigned count;
+    struct pfmx_register registers[PFMX_MAX_DECODED];
+};
+
+static struct pfmx_register unnumbered(const struct pfmx_pmu *pmu, const char *name, uint64_t value)
 {
-    for (unsigned i = 0; i < decoding->register_count; i++)
-        if (decoding->registers[i].given.number == pmc)
-            return i;
-    return NOT_GIVEN;
+    return (struct pfmx_register){ .value = value,
+                                   .name = name,
+                                   .number = PFMX_NONE,
+                                   .address = PFMX_NONE,
+                                   .unit = pmu,
+                                   .box = PFMX_EVERY_BOX };
 }
 
-/* NetBurst's ESCRs have an event code, but belong to no counter. */
-static bool is_free_holder(const struct register_row *row)
+static struct pfmx_register named_pmc(const struct target *target, unsigned pmc, uint64_t value)
 {
-    return row && !row->pmc.pmds && pfmx_field_bits(row, FIELD_CODE);
+    const struct register_row *row = pmc_row(target->pmu, pmc);
+    struct pfmx_register reg = unnumbered(target->pmu, pfmx_names + row->name, value);
+
+    reg.number = pmc;
+    reg.address = row->address[target->v6];
+    reg.space = row->space;
+    return reg;
 }
 
-static const struct register_row *control_row(const struct pfmx_pmu *pmu, unsigned counter)
+static void add_unnumbered(struct input *input, const struct pfmx_pmu *pmu, const char *name,
+                           uint64_t value)
 {
-    return pmc_row(pmu, pmd_row(pmu, counter)->pmd.control);
+    input->registers[input->count++] = unnumbered(pmu, name, value);
 }
 
-/* A fixed counter's part of its control register, where bit i of each field is the i-th one's. */
-static uint64_t fixed_slice(const struct pfmx_pmu *pmu, unsigned counter, uint64_t field)
+static bool read_number(struct span word, uint64_t *value)
 {
-    uint64_t bit = 0;
+    struct parser parser = { .cursor = word.start };
 
-    deposit(&bit, field, BIT64(counter - pmu->first_fixed));
-    return bit;
+    return pfmx_parse_number(&parser, value) == FAULT_NONE;
 }
 
-static bool shares_control(const struct pfmx_pmu *pmu, unsigned counter)
+/* Either set of addresses finds a register, and is then the one that is shown. */
+static bool find_register(const struct target *target, struct span key, struct pfmx_register *found)
 {
-    return counter != PFMX_NONE && BIT(counter) & pmu->fixed_max &&
-           !pfmx_field_bits(control_row(pmu, counter), FIELD_CODE);
-}
+    const struct pfmx_pmu *pmu = target->pmu;
+    uint64_t number = 0;
+    bool numeric = read_number(key, &number) && number < PFMX_NONE;
 
-/* What a control register says of one counter, in the layout of a general counter's select. */
-static uint64_t own_select(const struct pfmx_pmu *pmu, unsigned counter, uint64_t value)
-{
-    const struct register_row *row = control_row(pmu, counter);
-    uint64_t select = 0;
+    for (unsigned pmc = 0; pmc < pmu->pmc_count; pmc++) {
+        const struct register_row *row = pmc_row(pmu, pmc);
+        bool addressed = numeric && (number == row->address[0] || number == row->address[1]);
 
-    if (!shares_control(pmu, counter))
-        return value;
-    for (unsigned i = 0; i < row->field_count; i++) {
-        const struct field_row *field = &pfmx_fields[row->fields + i];
-
-        if (value & fixed_slice(pmu, counter, field->bits))
-            select |= pfmx_field_bits(control_row(pmu, lowest_bit(pmu->general)), field->id);
+        *found = named_pmc(target, pmc, 0);
+        if (addressed)
+            found->address = (uint32_t)number;
+        if (row->name && (addressed || pfmx_spells(key, found->name) ||
+                          (numeric && number == pmc && row->address[0] == PFMX_NONE)))
+            return true;
     }
-    return select;
-}
+    for (unsigned i = 0; i < pmu->enable_count; i++) {
+        const struct enable_row *row = &pfmx_enables[pmu->enables + i];
 
-static bool is_in_use(const struct decoder *decoder, unsigned counter, unsigned index)
-{
-    const struct pfmx_pmu *pmu = decoder->pmu;
-    const struct pfmx_decoded_register *control = &decoder->out->registers[index];
-    const struct register_row *row = pmc_row(pmu, control->given.number);
-    uint64_t select = own_select(pmu, counter, control->given.value);
-
-    if (BIT(counter) & pmu->fixed_max)
-        return select_levels(pmu, select);
-    if (!pfmx_field_bits(row, FIELD_CODE))
-        return select & (row->pmc.constant | ~control->aside);
-    return select_levels(pmu, select) || select & ~control->aside & ~pmu->select_base;
-}
-
-static struct ranking start_counter(struct pfmx_decoding *out, unsigned counter, unsigned source)
-{
-    struct pfmx_decoded_counter *result = &out->counters[out->counter_count++];
-
-    result->counter = counter;
-    result->source = source;
-    result->missing = NULL;
-    result->upper_half = result->exact = result->has_raw = false;
-    result->match_count = result->left_out = 0;
-    return (struct ranking){ .out = result };
-}
-
-static bool is_merge_select(const struct subject *subject)
-{
-    const struct decoder *decoder = subject->decoder;
-    uint64_t merge = decoder->pmu->merge_select;
-
-    return merge && decoder->out->input != PFMX_INPUT_PERF &&
-           !((subject->select ^ merge) & ~decoder->out->registers[subject->holder].aside);
-}
-
-/* The bits of a register that concern one counter. */
-static uint64_t owned_bits(const struct pfmx_pmu *pmu, unsigned counter, uint32_t pmc)
-{
-    uint64_t bits = 0;
-
-    if (counter == PFMX_NONE)
-        return UINT64_MAX;
-
-    const struct register_row *row = pmc_row(pmu, pmc);
-
-    if (pmc == pmu->role_pmc[ROLE_PEBS_ENABLE]) {
-        uint64_t upper = pfmx_field_bits(row, FIELD_FIXED_OR_LATENCY);
-
-        if (BIT(counter) & pmu->precise_fixed)
-            return fixed_slice(pmu, counter, upper);
-        if (pmu->rules & RULE_LATENCY_ENABLE_BIT)
-            deposit(&bits, upper, BIT(counter) & pmu->general_max);
-        return bits | (BIT(counter) & pmu->general_max);
+        *found = unnumbered(pmu, pfmx_names + row->name, 0);
+        found->address = row->address;
+        found->space = row->space;
+        if (numeric ? number == row->address : pfmx_spells(key, found->name))
+            return true;
     }
-    if (!shares_control(pmu, counter) || row != control_row(pmu, counter))
-        return UINT64_MAX;
-    for (unsigned i = 0; i < row->field_count; i++)
-        bits |= fixed_slice(pmu, counter, pfmx_fields[row->fields + i].bits);
-    return bits;
+    return false;
 }
 
-/* Whether a match sets all the given bits that concern its counter. */
-static bool is_exact(const struct subject *subject, const struct coverage *coverage)
+static struct span item_at(const char *text)
 {
-    const struct pfmx_pmu *pmu = subject->decoder->pmu;
-    const struct pfmx_decoding *out = subject->decoder->out;
+    size_t length = 0;
 
-    for (unsigned index = 0; index < out->register_count; index++) {
-        const struct pfmx_decoded_register *reg = &out->registers[index];
-        uint64_t rest = reg->given.value & ~reg->aside;
-        /* PEBS_ENABLE concerns an event that does not write it, too. */
-        bool concerned = reg->given.number == pmu->role_pmc[ROLE_PEBS_ENABLE];
-
-        for (unsigned i = 0; i < coverage->count; i++) {
-            concerned |= coverage->registers[i].index == index;
-            rest &=
-                coverage->registers[i].index == index ? ~coverage->registers[i].bits : UINT64_MAX;
-        }
-        if (concerned && rest & owned_bits(pmu, subject->counter, reg->given.number))
-            return false;
-    }
-    return true;
+    while (text[length] && text[length] != ',' && !is_blank(text[length]))
+        length++;
+    return (struct span){ text, length };
 }
 
-/* The bits of a select that no named event needs to vouch for: its levels and modifiers. */
-static uint64_t setting_bits(const struct pfmx_pmu *pmu, enum pfmx_input input)
+static enum fault parse_value(struct parser *parser, uint64_t *value)
 {
-    uint64_t bits = pmu->select_base;
+    struct span item = item_at(parser->cursor);
 
-    for (unsigned i = 0; i < MOD_COUNT; i++)
-        bits |= modifier_bits(pmu, i);
-    return input == PFMX_INPUT_PERF ? bits & pmu->config_bits : bits;
+    if (pfmx_parse_number(parser, value) || parser->cursor != end_of(item))
+        return blame(parser, item, FAULT_BAD_NUMBER);
+    return FAULT_NONE;
 }
 
-static void finish_counter(const struct subject *subject, struct ranking *ranking)
+static enum fault parse_pair(struct parser *parser, const struct target *target,
+                             struct input *input)
 {
-    const struct decoder *decoder = subject->decoder;
-    const struct pfmx_pmu *pmu = decoder->pmu;
-    struct pfmx_decoding *out = decoder->out;
-    struct pfmx_decoded_counter *result = ranking->out;
-    const struct coverage *best = &ranking->coverage;
-    uint64_t *unexplained = &out->registers[subject->holder].unexplained;
-    struct coverage raw;
+    struct span item = item_at(parser->cursor), key = word_at(parser->cursor);
+    struct pfmx_register reg;
 
-    result->upper_half = is_merge_select(subject);
-    if (result->upper_half) {
-        result->match_count = result->left_out = 0;
-        result->exact = true;
-        *unexplained = 0;
-        return;
-    }
-    result->has_raw = pfmx_match_raw(subject, &result->raw, &raw) && is_exact(subject, &raw);
-    result->exact = result->match_count > 0 && is_exact(subject, best);
-    result->missing = result->match_count == 0 && result->has_raw ? raw.missing : best->missing;
-    for (unsigned i = 0; i < best->count; i++)
-        out->registers[best->registers[i].index].unexplained &= ~best->registers[i].bits;
-    /* Of a code that no event has, point at the code, unless that would point at nothing. */
-    if (result->match_count == 0 && *unexplained & (pmu->code_bits | pmu->umask_bits) &&
-        pfmx_field_bits(pfmx_layout_of(pmu, out, subject->holder), FIELD_CODE))
-        *unexplained &= ~setting_bits(pmu, out->input);
+    parser->cursor = end_of(key);
+    skip_blanks(parser);
+    if (key.length == 0 || *parser->cursor != '=')
+        return blame(parser, item, FAULT_NOT_A_PAIR);
+    if (!find_register(target, key, &reg))
+        return blame(parser, key, FAULT_UNKNOWN_REGISTER);
+    parser->cursor++;
+    skip_blanks(parser);
+
+    enum fault fault = parse_value(parser, &reg.value);
+
+    if (fault)
+        return fault;
+    for (unsigned i = 0; i < input->count; i++)
+        if (input->registers[i].name == reg.name)
+            return input->registers[i].value == reg.value
+                       ? FAULT_NONE
+                       : blame(parser, key, FAULT_REGISTER_TWICE);
+    input->registers[input->count++] = reg;
+    return FAULT_NONE;
 }
 
-static void decode_holder(const struct decoder *decoder, unsigned counter, unsigned holder,
-                          uint64_t select)
+static enum fault parse_pairs(struct parser *parser, const struct target *target,
+                              struct input *input)
 {
-    const struct subject subject = { decoder, counter, holder, select };
-    struct ranking ranking = start_counter(decoder->out, counter, holder);
+    enum fault fault = FAULT_NONE;
 
-    pfmx_rank_matches(&subject, &ranking);
-    finish_counter(&subject, &ranking);
-}
-
-/* Whether no match has explained any bit of a register yet. */
-static bool is_untouched(const struct pfmx_decoded_register *reg)
-{
-    return reg->given.value && reg->unexplained == reg->given.value;
-}
-
-/*
- * A CCCR names its ESCR only through the wiring, so each given ESCR is tried. Those that serve no
- * counter yet go first, because the tables give some events of two ESCRs the same CCCR value.
- */
-static void decode_wired(const struct decoder *decoder, unsigned counter, unsigned control)
-{
-    struct pfmx_decoding *out = decoder->out;
-    struct ranking ranking = start_counter(out, counter, control);
-
-    for (unsigned pass = 0; pass < 2 && ranking.out->match_count == 0; pass++)
-        for (unsigned i = 0; i < out->register_count; i++)
-            if (is_free_holder(pfmx_layout_of(decoder->pmu, out, i)) &&
-                is_untouched(&out->registers[i]) == (pass == 0))
-                pfmx_rank_matches(
-                    &(struct subject){ decoder, counter, i, out->registers[i].given.value },
-                    &ranking);
-    finish_counter(&(struct subject){ decoder, counter, control, 0 }, &ranking);
-}
-
-static void decode_counters(const struct decoder *decoder)
-{
-    const struct pfmx_pmu *pmu = decoder->pmu;
-    struct pfmx_decoding *out = decoder->out;
-
-    FOR_EACH_BIT(counter, all_counters(pmu)) {
-        unsigned pmc = pmd_row(pmu, counter)->pmd.control, index = pfmx_find_given(out, pmc);
-
-        if (index == NOT_GIVEN || !is_in_use(decoder, counter, index))
-            continue;
-        if (pfmx_field_bits(pmc_row(pmu, pmc), FIELD_ESCR_SELECT))
-            decode_wired(decoder, counter, index);
+    input->kind = PFMX_INPUT_REGISTERS;
+    while (!fault && *parser->cursor) {
+        if (*parser->cursor == ',' || is_blank(*parser->cursor))
+            parser->cursor++;
         else
-            decode_holder(decoder, counter, index,
-                          own_select(pmu, counter, out->registers[index].given.value));
+            fault = parse_pair(parser, target, input);
     }
-    for (unsigned i = 0; i < out->register_count && out->counter_count < COUNT_OF(out->counters);
-         i++) {
-        const struct pfmx_decoded_register *reg = &out->registers[i];
-
-        if (is_untouched(reg) && is_free_holder(pfmx_layout_of(pmu, out, i)))
-            decode_holder(decoder, PFMX_NONE, i, reg->given.value);
-    }
+    return fault || input->count > 0 ? fault : FAULT_NO_VALUE;
 }
 
-static uint64_t aside_of(const struct decoder *decoder, unsigned index)
+static enum fault parse_select(struct parser *parser, struct input *input)
+{
+    const struct pfmx_pmu *pmu = parser->pmu;
+    uint64_t value;
+    enum fault fault = parse_value(parser, &value);
+
+    if (fault)
+        return fault;
+
+    bool is_config = value && !(value & ~pmu->config_bits) && !pfmx_levels_of_select(pmu, value);
+
+    input->kind = is_config ? PFMX_INPUT_PERF : PFMX_INPUT_SELECT;
+    add_unnumbered(input, pmu, is_config ? "config" : "select", value);
+    return FAULT_NONE;
+}
+
+/* Any event that perf takes, such as cpu/event=0x3c,cmask=1/u. */
+static enum fault parse_perf_event(struct parser *parser, struct decoder *decoder,
+                                   struct input *input)
+{
+    struct resolved resolved;
+    struct pfmx_encoding encoding;
+    enum fault fault = pfmx_parse_event(parser);
+
+    if (fault)
+        return fault;
+    if (*parser->cursor)
+        return blame(parser, item_at(parser->cursor + 1), FAULT_NOT_A_PAIR);
+    fault = pfmx_resolve(&decoder->target, parser->event, &resolved);
+    /* The code is complete by then, and the result will say that config1 is missing. */
+    if (fault && fault != FAULT_MISSING_VALUE)
+        return fault;
+    pfmx_emit_encoding(decoder->pmu, &resolved, &encoding);
+    if (!encoding.perf.valid)
+        return FAULT_NO_PERF_CODE;
+    input->kind = PFMX_INPUT_PERF;
+    add_unnumbered(input, decoder->pmu, "config", encoding.perf.config);
+    if (encoding.perf.config1 || parser->event->given & EXTRA_MODIFIERS)
+        add_unnumbered(input, decoder->pmu, "config1", encoding.perf.config1);
+    return FAULT_NONE;
+}
+
+/* The parser would refuse bits that the PMU lacks, and here they are to be shown. */
+static enum fault take_raw_code(struct decoder *decoder, uint64_t code, struct input *input)
 {
     const struct pfmx_pmu *pmu = decoder->pmu;
-    const struct register_row *row = pfmx_layout_of(pmu, decoder->out, index);
+    const struct event plain = { .index = PFMX_BY_NUMBER, .config = code & pmu->config_bits };
+    struct resolved resolved;
 
-    /* A global enable register, or config1. */
-    if (!row)
-        return decoder->out->input == PFMX_INPUT_REGISTERS ? UINT64_MAX : 0;
-    if (decoder->out->input != PFMX_INPUT_PERF)
-        return pfmx_bits_aside(row);
-
-    /* What the parser takes out of a pasted select is in `typed`, or else has no meaning. */
-    struct pfmx_event rest = { .config = UINT64_MAX };
-
-    pfmx_unpack_select(pmu, &rest);
-    return pfmx_bits_aside(row) | ~rest.config;
+    if (!pmu->config_bits)
+        return FAULT_NO_PERF_CODE;
+    decoder->typed.config = code;
+    if (pmu->rules & RULE_PASTED_SELECTS)
+        pfmx_unpack_select(pmu, &decoder->typed);
+    /* This turns a fixed counter's pseudo-code into its twin. */
+    if (!pfmx_resolve(&decoder->target, &plain, &resolved))
+        code = (code & ~pmu->config_bits) | (resolved.select & pmu->config_bits);
+    input->kind = PFMX_INPUT_PERF;
+    add_unnumbered(input, pmu, "config", code);
+    return FAULT_NONE;
 }
 
-void pfmx_run_decoder(struct decoder *decoder, enum pfmx_input input,
-                      const struct pfmx_register *registers, unsigned count)
+static bool has_digit(struct span word)
 {
-    struct pfmx_decoding *out = decoder->out;
-
-    out->input = input;
-    out->register_count = count;
-    out->counter_count = 0;
-    for (unsigned i = 0; i < count; i++) {
-        struct pfmx_decoded_register *reg = &out->registers[i];
-
-        reg->given = registers[i];
-        reg->aside = aside_of(decoder, i);
-        reg->unexplained = reg->given.value & ~reg->aside;
-    }
-    if (input == PFMX_INPUT_REGISTERS)
-        decode_counters(decoder);
-    else
-        decode_holder(decoder, PFMX_NONE, 0, registers[0].value);
+    for (size_t i = 0; i < word.length; i++)
+        if (word.start[i] >= '0' && word.start[i] <= '9')
+            return true;
+    return false;
 }
 
-enum fault pfmx_start_decoder(struct decoder *decoder, const struct pfmx_pmu *pmu,
-                              const struct pfmx_options *options, struct pfmx_decoding *out)
+static enum fault parse_input(struct parser *parser, struct decoder *decoder, struct input *input)
+{
+    skip_blanks(parser);
+
+    struct span item = item_at(parser->cursor), word = word_at(parser->cursor);
+    const char *rest = end_of(item);
+    uint64_t code;
+
+    while (is_blank(*rest))
+        rest++;
+
+    bool is_raw = *word.start == 'r' &&
+                  pfmx_read_digits((struct span){ word.start + 1, word.length - 1 }, 16, &code);
+
+    /* Only the parser knows whether letters alone are a code. */
+    if (is_raw && word.length == item.length && !*rest)
+        return has_digit(word) ? take_raw_code(decoder, code, input)
+                               : parse_perf_event(parser, decoder, input);
+    if (*end_of(word) == '/' || (is_raw && is_separator(*end_of(word))))
+        return parse_perf_event(parser, decoder, input);
+    if (item.length > 0 && !*rest && !memchr(item.start, '=', item.length))
+        return parse_select(parser, input);
+    return parse_pairs(parser, &decoder->target, input);
+}
+
+/* Check the options, and prepare to decode into `out`, which is not yet touched. */
+static enum fault start_decoder(struct decoder *decoder, const struct pfmx_pmu *pmu,
+                                const struct pfmx_options *options, struct pfmx_decoding *out)
 {
     if (!pmu || !out)
         return FAULT_NULL_ARGUMENT;
-    *decoder = (struct decoder){ .pmu = pmu, .out = out };
+    *decoder =
+        (struct decoder){ .pmu = pmu, .select_modifiers = pfmx_select_modifiers(pmu), .out = out };
     if (options) {
         decoder->options.levels = options->levels;
         decoder->options.target = options->target;
         decoder->options.target.unavailable[0] = decoder->options.target.unavailable[1] = 0;
+        memcpy(decoder->options.reserved_words, options->reserved_words,
+               sizeof options->reserved_words);
     }
 
     enum fault fault = pfmx_init_target(&decoder->target, pmu, &decoder->options);
 
     decoder->target.present = decoder->target.usable = all_counters(pmu);
     return fault;
+}
+
+/* These messages go on to say what the event could have had, so they need the event. */
+static bool concerns_event(enum fault fault)
+{
+    return fault == FAULT_MISSING_MASK || fault == FAULT_OUT_OF_RANGE || fault == FAULT_REFUSED;
+}
+
+enum pfmx_status pfmx_decode(const struct pfmx_pmu *pmu, const char *text,
+                             const struct pfmx_options *options, struct pfmx_decoding *decoding,
+                             struct pfmx_error *error)
+{
+    struct decoder decoder;
+    struct parser parser = { .pmu = pmu, .cursor = text, .event = &decoder.typed };
+    struct input input = { .count = 0 };
+    enum fault fault = text ? start_decoder(&decoder, pmu, options, decoding) : FAULT_NULL_ARGUMENT;
+
+    if (!fault)
+        fault = strlen(text) > PFMX_MAX_TEXT ? FAULT_TEXT_TOO_LONG
+                                             : parse_input(&parser, &decoder, &input);
+    if (fault) {
+        const struct source source = { .pmu = pmu, .options = options, .text = text };
+
+        return pfmx_report(&source, fault, concerns_event(fault) ? 0 : NO_EVENT, &parser, error);
+    }
+    pfmx_run_decoder(&decoder, input.kind, input.registers, input.count);
+    return PFMX_OK;
 }
 
 static enum fault name_registers(const struct target *target, const struct pfmx_register *pmcs,
@@ -307,11 +296,7 @@ static enum fault name_registers(const struct target *target, const struct pfmx_
             seen[pmc / 64] & BIT64(pmc % 64) || i == PFMX_MAX_DECODED)
             return FAULT_BAD_REGISTER;
         seen[pmc / 64] |= BIT64(pmc % 64);
-
-        const struct register_row *row = pmc_row(target->pmu, pmc);
-
-        named[i] = (struct pfmx_register){ pmcs[i].value, pfmx_names + row->name, pmc,
-                                           row->address[target->v6] };
+        named[i] = named_pmc(target, pmc, pmcs[i].value);
     }
     return FAULT_NONE;
 }
@@ -322,11 +307,11 @@ enum pfmx_status pfmx_decode_registers(const struct pfmx_pmu *pmu, const struct 
 {
     struct pfmx_register named[PFMX_MAX_DECODED];
     struct decoder decoder;
-    enum fault fault =
-        pmcs ? pfmx_start_decoder(&decoder, pmu, options, decoding) : FAULT_NULL_ARGUMENT;
+    enum fault fault = pmcs ? start_decoder(&decoder, pmu, options, decoding) : FAULT_NULL_ARGUMENT;
 
     if (fault || (fault = name_registers(&decoder.target, pmcs, count, named)))
-        return refuse(&(struct request){ .pmu = pmu, .options = options }, fault, NO_EVENT, error);
+        return pfmx_report(&(struct source){ .pmu = pmu, .options = options }, fault, NO_EVENT,
+                           NULL, error);
     pfmx_run_decoder(&decoder, PFMX_INPUT_REGISTERS, named, (unsigned)count);
     return PFMX_OK;
 }

@@ -1,6 +1,6 @@
 /*
- * Decoding guesses and checks. decode_match.c proposes events from the bits of a select, and
- * decode_check.c runs each through the encoder; the events that set most of the given bits, and no
+ * Decoding guesses and checks. match.c proposes events from the bits of a select, and
+ * check.c runs each through the encoder; the events that set most of the given bits, and no
  * others, are the matches. No rule of the hardware is therefore written a second time, backwards.
  */
 #ifndef PFMX_DECODE_DECODE_H
@@ -8,7 +8,7 @@
 
 #include <perfmon/pfmx_decode.h>
 
-#include "core/fit.h"
+#include "base/target.h"
 
 #define NOT_GIVEN 0xffu
 
@@ -21,9 +21,10 @@ enum {
 struct decoder {
     const struct pfmx_pmu *pmu;
     struct pfmx_options options;
-    struct target target; /* with every counter of the model */
+    struct target target;      /* with every counter of the model */
+    uint64_t select_modifiers; /* from pfmx_select_modifiers */
     struct pfmx_decoding *out;
-    struct pfmx_event typed; /* with PFMX_INPUT_PERF: the modifiers that config does not hold */
+    struct event typed; /* with PFMX_INPUT_PERF: the modifiers that config does not hold */
 };
 
 /* One counter's part of the input. */
@@ -53,54 +54,60 @@ struct ranking {
     uint32_t costs[PFMX_MAX_SPELLINGS];
 };
 
-/* Check the options, and prepare to decode into `out`, which is not yet touched. */
-enum fault pfmx_start_decoder(struct decoder *decoder, const struct pfmx_pmu *pmu,
-                              const struct pfmx_options *options, struct pfmx_decoding *out);
-
-/* Decode registers whose names, numbers and values are set. */
-void pfmx_run_decoder(struct decoder *decoder, enum pfmx_input input,
-                      const struct pfmx_register *registers, unsigned count);
-
-/* The row that has a given register's layout, or NULL. */
-const struct register_row *pfmx_layout_of(const struct pfmx_pmu *pmu,
-                                          const struct pfmx_decoding *decoding, unsigned index);
-
-uint64_t pfmx_bits_aside(const struct register_row *row);
-
-/* The index of a PMC among the given registers, or NOT_GIVEN. */
-unsigned pfmx_find_given(const struct pfmx_decoding *decoding, unsigned pmc);
-
-/* Add the named events that fit the subject to a ranking. */
-void pfmx_rank_matches(const struct subject *subject, struct ranking *ranking);
-
-/* The subject as an event given by number; false if there is none. */
-bool pfmx_match_raw(const struct subject *subject, struct pfmx_event *event,
-                    struct coverage *coverage);
-
-/* The value given for the shared register of a route, if it has one and that is given. */
-bool pfmx_shared_value(const struct subject *subject, const struct placement *route, uint64_t *value);
-
-/*
- * Whether the event sets only given bits. It gains what the select cannot tell: its value for a
- * shared register, and PEBS.
- */
-bool pfmx_check_match(const struct subject *subject, struct pfmx_event *event,
-                      struct coverage *coverage);
-
 static inline uint32_t all_counters(const struct pfmx_pmu *pmu)
 {
     return pmu->general_max | pmu->fixed_max | pmu->others;
 }
 
-/* The levels at which a select counts. */
-static inline unsigned select_levels(const struct pfmx_pmu *pmu, uint64_t select)
-{
-    unsigned levels = 0;
+/* layout.c */
 
-    FOR_EACH_BIT(level, pmu->levels) {
-        levels |= (select ^ pmu->select_base) & modifier_bits(pmu, level) ? BIT(level) : 0;
-    }
-    return levels;
-}
+/* The index of a PMC among the given registers, or NOT_GIVEN. */
+unsigned pfmx_find_given(const struct pfmx_decoding *decoding, unsigned pmc);
+
+/* The row that has a given register's layout, or NULL. */
+const struct register_row *pfmx_layout_of(const struct pfmx_pmu *pmu,
+                                          const struct pfmx_decoding *decoding, unsigned index);
+
+/* The bits of a register that say nothing of its event, such as the enable bit. */
+uint64_t pfmx_bits_aside(const struct register_row *row);
+
+/* The levels at which a select counts. */
+unsigned pfmx_levels_of_select(const struct pfmx_pmu *pmu, uint64_t select);
+
+/* The modifiers that are fields of the select, beside the event's code. Levels are among them. */
+uint64_t pfmx_select_modifiers(const struct pfmx_pmu *pmu);
+
+/* check.c */
+
+/* The claim of a placement, which may be NULL, on a register that holds a shared value; or NULL. */
+const struct claim *pfmx_shared_claim(const struct placement *placement);
+
+/* Likewise on a register that serves one event, and so holds its code, as an ESCR does. */
+const struct claim *pfmx_exclusive_claim(const struct placement *placement);
+
+/* The value given for the shared register of a placement, if it has one and that is given. */
+bool pfmx_shared_value(const struct subject *subject, const struct placement *placement,
+                       uint64_t *value);
+
+/*
+ * Whether the event sets only given bits. It gains what the select cannot tell: its value for a
+ * shared register, and PEBS.
+ */
+bool pfmx_check_match(const struct subject *subject, struct event *event,
+                      struct coverage *coverage);
+
+/* match.c */
+
+/* Add the named events that fit the subject to a ranking. */
+void pfmx_rank_matches(const struct subject *subject, struct ranking *ranking);
+
+/* The subject as an event given by number; false if there is none. */
+bool pfmx_match_raw(const struct subject *subject, struct event *event, struct coverage *coverage);
+
+/* counters.c */
+
+/* Decode registers whose names, numbers and values are set. */
+void pfmx_run_decoder(struct decoder *decoder, enum pfmx_input input,
+                      const struct pfmx_register *registers, unsigned count);
 
 #endif

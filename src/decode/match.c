@@ -1,6 +1,7 @@
 /* Proposes events for a select, and ranks those that pass the check. */
 #include "decode/decode.h"
-#include "base/table.h"
+
+#include "core/resolve.h"
 
 /* What makes one spelling of a value worse than another. Each outweighs all those below it. */
 enum {
@@ -11,6 +12,9 @@ enum {
     COST_DEPRECATED = 1 << 0
 };
 
+/* Of what was typed, a match finds config1 by itself, and a period is no part of a register. */
+#define NOT_CARRIED_OVER (EXTRA_MODIFIERS | BIT64(MOD_LATENCY) | BIT64(MOD_PERIOD))
+
 struct search {
     const struct subject *subject;
     const struct pfmx_pmu *pmu;
@@ -19,20 +23,20 @@ struct search {
 };
 
 struct match {
-    struct pfmx_event event;
+    struct event event;
     struct coverage coverage;
     bool found;
 };
 
 static uint32_t cost_of(const struct pfmx_pmu *pmu, const struct match *match)
 {
-    const struct pfmx_event *event = &match->event;
+    const struct event *event = &match->event;
     const struct mask_row *row =
         entry_row(pmu, event_row(pmu, event->index), event->mask_count ? event->masks[0] : BARE);
 
-    return (event->config1_term ? COST_CONFIG1 : 0) +
+    return (has_modifier(event, MOD_CONFIG1) ? COST_CONFIG1 : 0) +
            (event->mask_count > 1 ? event->mask_count * COST_MASK : 0) +
-           count_bits(event->given & ~LEVEL_MODIFIERS) * COST_MODIFIER +
+           count_bits(event->given & ~(LEVEL_MODIFIERS | EXTRA_MODIFIERS)) * COST_MODIFIER +
            (match->coverage.guesses ? COST_GUESS : 0) +
            (definition_of(row)->flags & IS_DEPRECATED ? COST_DEPRECATED : 0);
 }
@@ -70,7 +74,7 @@ static void rank(const struct search *search, const struct match *match)
         out->matches[place] = out->matches[place - 1];
         ranking->costs[place] = ranking->costs[place - 1];
     }
-    out->matches[place] = match->event;
+    pfmx_publish_event(&match->event, &out->matches[place]);
     ranking->costs[place] = cost;
     if (place == 0)
         ranking->coverage = match->coverage;
@@ -78,14 +82,14 @@ static void rank(const struct search *search, const struct match *match)
 
 /* Give an event the levels of the select, and the modifiers that are not its `presets`. */
 static void add_settings(const struct subject *subject, uint64_t flags, uint64_t presets,
-                         struct pfmx_event *event)
+                         struct event *event)
 {
     const struct decoder *decoder = subject->decoder;
     const struct pfmx_pmu *pmu = decoder->pmu;
     bool is_perf = decoder->out->input == PFMX_INPUT_PERF;
     uint64_t open = is_perf ? subject->select & pmu->config_bits : subject->select;
     unsigned levels = flags & IS_UNCORE ? PFMX_LEVEL_KERNEL | PFMX_LEVEL_USER
-                                        : select_levels(pmu, subject->select);
+                                        : pfmx_levels_of_select(pmu, subject->select);
 
     if (flags & IS_IBS)
         return;
@@ -93,16 +97,15 @@ static void add_settings(const struct subject *subject, uint64_t flags, uint64_t
         pfmx_give_modifier(event, level, 1);
     }
     /* With no level given the event would take the default one, which the check then refuses. */
-    FOR_EACH_BIT(id, pmu->modifiers & ~LEVEL_MODIFIERS) {
+    FOR_EACH_BIT(id, decoder->select_modifiers & ~LEVEL_MODIFIERS) {
         uint64_t field = modifier_bits(pmu, id);
 
-        if (open & field && !(presets & field) &&
-            (id != MOD_RESET_OCCUPANCY || flags & IS_UNCORE))
-            pfmx_give_modifier(event, id, (unsigned)extract(open, field));
+        if (open & field && !(presets & field) && (id != MOD_RESET_OCCUPANCY || flags & IS_UNCORE))
+            pfmx_give_modifier(event, id, extract(open, field));
     }
-    FOR_EACH_BIT(id, decoder->typed.given & ~BIT64(MOD_LATENCY)) {
+    FOR_EACH_BIT(id, decoder->typed.given & ~NOT_CARRIED_OVER) {
         if (!(modifier_bits(pmu, id) & pmu->config_bits))
-            pfmx_give_modifier(event, id, decoder->typed.values[id]);
+            pfmx_give_modifier(event, id, pfmx_modifier_value(&decoder->typed, id));
     }
 }
 
@@ -112,9 +115,9 @@ static uint64_t own_bits(const struct mask_row *row)
     return select_of(row) & ~(uint64_t)definition_of(row)->defaulted;
 }
 
-/* The route by which a row has the subject's code, as *route. False if it has another. */
+/* The placement by which a row has the subject's code, as *placement. False if it has another. */
 static bool has_code(const struct search *search, const struct mask_row *row,
-                     const struct placement **route)
+                     const struct placement **placement)
 {
     const struct definition *definition = definition_of(row);
     const struct pfmx_pmu *pmu = search->pmu;
@@ -122,7 +125,7 @@ static bool has_code(const struct search *search, const struct mask_row *row,
 
     uint32_t counter = subject->counter == PFMX_NONE ? 0 : BIT(subject->counter);
 
-    *route = NULL;
+    *placement = NULL;
     if (counter & pmu->unfiltered)
         return definition->counters & counter ||
                (select_of(row) & (pmu->code_bits | pmu->umask_bits)) ==
@@ -130,12 +133,13 @@ static bool has_code(const struct search *search, const struct mask_row *row,
     /* Only the encoder knows these events' codes. */
     if (definition->flags & (IS_IBS | IS_FIRMWARE | IS_FIXED_IF_PRESENT))
         return true;
-    for (unsigned r = 0; r == 0 || r < definition->placement_count; r++) {
-        *route = definition->placement_count ? &pfmx_placements[definition->placements + r] : NULL;
+    for (unsigned i = 0; i == 0 || i < definition->placement_count; i++) {
+        *placement =
+            definition->placement_count ? &pfmx_placements[definition->placements + i] : NULL;
 
-        uint64_t select = placed_select(own_bits(row), *route);
+        uint64_t select = placed_select(own_bits(row), *placement);
         /* An ESCR is only the low half of a select. */
-        uint64_t held = *route && (*route)->claim == CLAIM_EXCLUSIVE ? UINT32_MAX : UINT64_MAX;
+        uint64_t held = pfmx_exclusive_claim(*placement) ? UINT32_MAX : UINT64_MAX;
 
         if (!((select ^ subject->select) & pmu->code_bits) && !(select & held & ~subject->select))
             return true;
@@ -147,9 +151,9 @@ static void propose(const struct search *search, unsigned index, int mask, struc
 {
     const struct mask_row *row = entry_row(search->pmu, event_row(search->pmu, index), mask);
 
-    match->event = (struct pfmx_event){ .index = (uint16_t)index,
-                                        .mask_count = mask != BARE,
-                                        .masks = { mask == BARE ? 0 : (uint16_t)mask } };
+    match->event = (struct event){ .index = (uint16_t)index,
+                                   .mask_count = mask != BARE,
+                                   .masks = { mask == BARE ? 0 : (uint16_t)mask } };
     add_settings(search->subject, definition_of(row)->flags,
                  search->with_modifiers ? select_of(row) : UINT64_MAX, &match->event);
 }
@@ -182,7 +186,7 @@ struct pieces {
 };
 
 static void add_piece(const struct search *search, const struct mask_row *row,
-                      const struct placement *route, unsigned mask, struct pieces *pieces)
+                      const struct placement *placement, unsigned mask, struct pieces *pieces)
 {
     const struct definition *definition = definition_of(row);
     uint64_t extra = definition->extra;
@@ -190,10 +194,10 @@ static void add_piece(const struct search *search, const struct mask_row *row,
     uint64_t allowed = search->pmu->rules & RULE_VENDOR_MASKS ? 0 : UINT64_MAX;
 
     if (definition->flags & IS_PART)
-        pfmx_shared_value(search->subject, route, &allowed);
+        pfmx_shared_value(search->subject, placement, &allowed);
     else if (definition->flags & IS_REPLAY)
         allowed = given_metric(search);
-    else if (route && route->claim == CLAIM_SHARED && !(definition->flags & IS_OPEN_LATENCY))
+    else if (pfmx_shared_claim(placement) && !(definition->flags & IS_OPEN_LATENCY))
         allowed = 0;
     else
         extra = 0;
@@ -203,7 +207,7 @@ static void add_piece(const struct search *search, const struct mask_row *row,
 
 /* Add to a first mask, again and again, the one that brings most new bits and still combines. */
 static void grow_union(const struct search *search, const struct pieces *pieces, struct piece sum,
-                       struct pfmx_event *event)
+                       struct event *event)
 {
     while (event->mask_count < PFMX_MAX_MASKS) {
         const struct piece *best = NULL;
@@ -257,12 +261,12 @@ static void match_union(const struct search *search, unsigned index, const struc
 
 /* Most of a large table is offcore values, which this rules out without the encoder. */
 static bool has_other_value(const struct search *search, const struct definition *definition,
-                            const struct placement *route)
+                            const struct placement *placement)
 {
     uint64_t value;
 
     return definition->extra && !(definition->flags & IS_OPEN_LATENCY) &&
-           pfmx_shared_value(search->subject, route, &value) && value != definition->extra;
+           pfmx_shared_value(search->subject, placement, &value) && value != definition->extra;
 }
 
 static void match_event(const struct search *search, unsigned index)
@@ -277,18 +281,18 @@ static void match_event(const struct search *search, unsigned index)
     for (int mask = pfmx_first_entry(pmu, row); mask < row->mask_count; mask++) {
         const struct mask_row *own = entry_row(pmu, row, mask);
         const struct definition *definition = definition_of(own);
-        const struct placement *route;
+        const struct placement *placement;
 
-        if (definition->flags & (IS_HIDDEN | IS_UNSUPPORTED) || !has_code(search, own, &route))
+        if (definition->flags & (IS_HIDDEN | IS_UNSUPPORTED) || !has_code(search, own, &placement))
             continue;
         if (mask != BARE)
-            add_piece(search, own, route, (unsigned)mask, &pieces);
-        if (has_other_value(search, definition, route))
+            add_piece(search, own, placement, (unsigned)mask, &pieces);
+        if (has_other_value(search, definition, placement))
             continue;
         propose(search, index, mask, &match);
         if (pfmx_check_match(search->subject, &match.event, &match.coverage)) {
             rank(search, &match);
-            if (!match.event.config1_term && match.coverage.bit_count > single_bits)
+            if (!has_modifier(&match.event, MOD_CONFIG1) && match.coverage.bit_count > single_bits)
                 single_bits = match.coverage.bit_count;
         }
     }
@@ -309,16 +313,15 @@ void pfmx_rank_matches(const struct subject *subject, struct ranking *ranking)
         match_event(&search, index);
 }
 
-bool pfmx_match_raw(const struct subject *subject, struct pfmx_event *event,
-                    struct coverage *coverage)
+bool pfmx_match_raw(const struct subject *subject, struct event *event, struct coverage *coverage)
 {
     const struct pfmx_pmu *pmu = subject->decoder->pmu;
 
     if (!pmu->config_bits ||
         (subject->counter != PFMX_NONE && !(BIT(subject->counter) & pmu->general_max)))
         return false;
-    *event = (struct pfmx_event){ .index = PFMX_BY_NUMBER,
-                                  .config = subject->select & pmu->config_bits };
+    *event =
+        (struct event){ .index = PFMX_BY_NUMBER, .config = subject->select & pmu->config_bits };
     add_settings(subject, 0, pmu->config_bits, event);
     return pfmx_check_match(subject, event, coverage);
 }

@@ -1,8 +1,9 @@
 /* Finds entries by words, and ranks the general ones above the special. */
-#include "base/table.h"
+#include <perfmon/pfmx_search.h>
+
 #include "base/lookup.h"
 #include "core/report.h"
-#include "find/search_words.h"
+#include "find/words.h"
 
 #include <string.h>
 
@@ -115,13 +116,12 @@ static bool score_entry(const struct query *query, const struct pfmx_pmu *pmu,
 {
     const struct mask_row *own = entry_row(pmu, row, mask);
     const struct definition *definition = definition_of(own);
-    bool shares = definition->placement_count && pfmx_placements[definition->placements].claim == CLAIM_SHARED;
     const char *name;
 
     if (mask != BARE)
         add_text(query, name_of(own), IN_NAME, &tally);
     add_description(query, own, IN_DESCRIPTION, &tally);
-    tally.penalty += shares || definition->flags & IS_UNCORE ? PENALTY_SPECIAL : 0;
+    tally.penalty += definition->flags & (IS_WITH_EXTRA | IS_UNCORE) ? PENALTY_SPECIAL : 0;
     tally.penalty += definition->flags & IS_DEPRECATED ? PENALTY_DEPRECATED : 0;
 
     bool found = total(query, &tally, score);
@@ -218,8 +218,10 @@ static void search_pmu(const struct query *query, const struct pfmx_pmu *pmu,
             if (!(definition_of(entry_row(pmu, row, mask))->flags & (IS_HIDDEN | IS_UNSUPPORTED)) &&
                 score_entry(query, pmu, row, mask, portable, shared, &score))
                 add_hit(results,
-                        (struct pfmx_hit){ pmu, (uint16_t)event,
-                                           mask == BARE ? PFMX_NO_MASK : (uint16_t)mask, score });
+                        (struct pfmx_hit){ .pmu = pmu,
+                                           .event = (uint16_t)event,
+                                           .mask = mask == BARE ? PFMX_NO_MASK : (uint16_t)mask,
+                                           .score = score });
     }
 }
 

@@ -2,12 +2,11 @@
  * Repairs an event's text. Each repair replaces the part that the parser blames, and the parser
  * then judges the outcome, so a suggestion is always valid and a second mistake is repaired too.
  */
-#include "find/suggest.h"
-
-#include "base/table.h"
 #include "core/parse.h"
-#include "core/report.h"
-#include "find/search_words.h"
+#include "core/resolve.h"
+#include "find/distance.h"
+#include "find/shortlist.h"
+#include "find/words.h"
 
 #include <string.h>
 
@@ -45,7 +44,7 @@ static enum fault judge(const struct pfmx_pmu *pmu, struct parser *parser, const
     parser->pmu = pmu;
     parser->cursor = text;
 
-    enum fault fault = parse_event(parser);
+    enum fault fault = pfmx_parse_event(parser);
 
     pfmx_init_target(&target, pmu, NULL);
     return fault ? fault : pfmx_resolve(&target, parser->event, &resolved);
@@ -108,7 +107,7 @@ static struct span with_masks(const struct pfmx_pmu *pmu, struct span name)
 
     while (is_separator(*end_of(name))) {
         struct span word = pfmx_hyphenated_at(end_of(name) + 1);
-        struct pfmx_event unused = { .given = 0 };
+        struct event unused = { .given = 0 };
         struct parser letters = { .pmu = pmu, .cursor = word.start, .event = &unused };
         /* Masks such as ANY are spelt as modifiers are, but in capitals or after a dot. */
         bool is_modifier = *end_of(name) == ':' && *word.start >= 'a' &&
@@ -191,8 +190,6 @@ static void repair_modifier(const struct draft *draft, struct span typed, const 
 {
     size_t length = strlen(known);
 
-    if (length == 0)
-        return;
     if (length > 1)
         replace_word(draft, typed, known);
     if (typed.length <= length || !pfmx_spells((struct span){ typed.start, length }, known))
@@ -206,7 +203,7 @@ static void repair_modifier(const struct draft *draft, struct span typed, const 
 }
 
 /* Where the name of the parsed event stands; empty if a portable name or a number stood for it. */
-static struct span find_name(const struct draft *draft, const struct pfmx_event *event)
+static struct span find_name(const struct draft *draft, const struct event *event)
 {
     const char *cursor = draft->text;
 
@@ -220,14 +217,19 @@ static struct span find_name(const struct draft *draft, const struct pfmx_event 
     return (struct span){ cursor, 0 };
 }
 
+static bool is_term_only(const struct spelling_row *spelling)
+{
+    return pfmx_modifiers[spelling->modifier].traits & MODIFIER_TERM_ONLY;
+}
+
+/* The modifiers that both forms take. */
 static void repair_modifiers(const struct draft *draft, struct span typed)
 {
-    FOR_EACH_BIT(id, draft->pmu->modifiers) {
-        const struct modifier *modifier = &pfmx_modifiers[id];
-
-        repair_modifier(draft, typed, modifier->name, modifier->max == 1);
-        repair_modifier(draft, typed, modifier->other_name, modifier->max == 1);
-    }
+    for (const struct spelling_row *row = pfmx_spellings; row < pfmx_spellings + SPELLING_COUNT;
+         row++)
+        if (takes_modifier(draft->pmu, row->modifier) && !is_term_only(row))
+            repair_modifier(draft, typed, pfmx_names + row->name,
+                            setting_of(draft->pmu, row->modifier)->most == 1);
 }
 
 static void repair_mask(const struct draft *draft, const struct event_row *row, const char *start,
@@ -238,7 +240,7 @@ static void repair_mask(const struct draft *draft, const struct event_row *row, 
                      name_of(mask_row(draft->pmu, row, i)));
 }
 
-static void repair_attribute(const struct draft *draft, const struct pfmx_event *event,
+static void repair_attribute(const struct draft *draft, const struct event *event,
                              struct span typed)
 {
     const struct pfmx_pmu *pmu = draft->pmu;
@@ -269,15 +271,14 @@ static void repair_attribute(const struct draft *draft, const struct pfmx_event 
 /* A term of perf's slash form. */
 static void repair_term(const struct draft *draft, struct span typed)
 {
-    static const char terms[][12] = { "event",     "umask",    "config", "config1", "offcore_rsp",
-                                      "snoop_rsp", "frontend", "period", "name" };
-
-    for (size_t i = 0; i < COUNT_OF(terms); i++)
-        replace_word(draft, typed, terms[i]);
+    for (const struct spelling_row *row = pfmx_spellings; row < pfmx_spellings + SPELLING_COUNT;
+         row++)
+        if (takes_modifier(draft->pmu, row->modifier) && is_term_only(row))
+            replace_word(draft, typed, pfmx_names + row->name);
     repair_modifiers(draft, typed);
 }
 
-static void add_each_mask(const struct draft *draft, const struct pfmx_event *event)
+static void add_each_mask(const struct draft *draft, const struct event *event)
 {
     const struct event_row *row = event_row(draft->pmu, event->index);
     struct span name = find_name(draft, event);
@@ -285,12 +286,12 @@ static void add_each_mask(const struct draft *draft, const struct pfmx_event *ev
     /* A guessed mask adds to a guessed name's distance, so that a whole entry comes first. */
     for (unsigned i = 0; name.length > 0 && i < row->mask_count; i++)
         replace(draft, (struct span){ end_of(name), 0 },
-                pfmx_mask_separator(draft->pmu, event->index, i), name_of(mask_row(draft->pmu, row, i)),
-                "", draft->distance > 0);
+                pfmx_mask_separator(draft->pmu, event->index, i),
+                name_of(mask_row(draft->pmu, row, i)), "", draft->distance > 0);
 }
 
 /* One more part must do, or a request would be offered with every other request. */
-static void add_each_part(struct draft draft, const struct pfmx_event *event)
+static void add_each_part(struct draft draft, const struct event *event)
 {
     draft.repairs = MAX_REPAIRS - 1;
     add_each_mask(&draft, event);
@@ -326,7 +327,7 @@ static void repair_prefix(const struct draft *draft, struct span typed)
 
 static void review(const struct draft *draft)
 {
-    struct pfmx_event event;
+    struct event event;
     struct parser parser = { .event = &event };
     enum fault fault = judge(draft->pmu, &parser, draft->text);
 
@@ -350,7 +351,7 @@ static void review(const struct draft *draft)
         add_each_part(*draft, &event);
 }
 
-/* Copy out the event that the error points at. */
+/* Copy out the event that the error points at, which may be in a group. */
 static bool take_event(const char *list, const struct pfmx_error *error, char *text)
 {
     size_t offset = error ? error->offset : 0, length;
@@ -361,13 +362,15 @@ static bool take_event(const char *list, const struct pfmx_error *error, char *t
         list += length + 1;
         offset -= length + 1;
     }
-
-    struct span event = pfmx_event_span(list, 0);
-
-    if (event.length >= MAX_SUGGESTED)
+    while (is_blank(*list) || *list == '{')
+        list++;
+    length = pfmx_event_length(list);
+    while (length > 0 && is_blank(list[length - 1]))
+        length--;
+    if (length >= MAX_SUGGESTED)
         return false;
-    memcpy(text, event.start, event.length);
-    text[event.length] = '\0';
+    memcpy(text, list, length);
+    text[length] = '\0';
     return true;
 }
 
@@ -401,7 +404,7 @@ size_t pfmx_suggest_elsewhere(const struct pfmx_pmu *pmu, const char *events,
                               size_t capacity)
 {
     char text[MAX_SUGGESTED];
-    struct pfmx_event event;
+    struct event event;
     struct parser parser = { .event = &event };
     size_t count = 0;
 
@@ -421,4 +424,34 @@ size_t pfmx_suggest_elsewhere(const struct pfmx_pmu *pmu, const char *events,
             pmus[count++] = &pfmx_pmus[i];
     }
     return count;
+}
+
+size_t pfmx_suggest_pmu(const char *name, struct pfmx_suggestion *suggestions, size_t capacity)
+{
+    struct shortlist list = { suggestions, capacity, 0, TOO_FAR - 1 };
+
+    if (!name || !suggestions)
+        return 0;
+
+    struct span typed = { name, strlen(name) };
+
+    /* A PMU is offered once, by the nearest of its names. */
+    for (unsigned pmu = 0; pmu < PMU_COUNT; pmu++) {
+        const char *nearest = pfmx_names + pfmx_pmus[pmu].name;
+        unsigned least = pfmx_name_distance(typed, nearest, list.ceiling);
+
+        for (size_t i = 0; i < PMU_NAME_COUNT; i++) {
+            const char *known = pfmx_names + pfmx_pmu_names[i].name;
+            unsigned distance = pfmx_pmu_names[i].pmu == pmu
+                                    ? pfmx_name_distance(typed, known, list.ceiling)
+                                    : TOO_FAR;
+
+            if (distance < least) {
+                least = distance;
+                nearest = known;
+            }
+        }
+        pfmx_shortlist_add(&list, nearest, least);
+    }
+    return list.count;
 }

@@ -1,10 +1,8 @@
 /* How well a word of a search fits a word of a name or description. */
-#ifndef PFMX_FIND_SEARCH_WORDS_H
-#define PFMX_FIND_SEARCH_WORDS_H
+#ifndef PFMX_FIND_WORDS_H
+#define PFMX_FIND_WORDS_H
 
-#include <perfmon/pfmx_search.h>
-
-#include "base/fault.h"
+#include "base/text.h"
 
 #define MAX_SYNONYMS 8
 

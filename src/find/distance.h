@@ -1,14 +1,11 @@
-/* What the kinds of suggestion share: a measure of nearness, and a list of the nearest. */
-#ifndef PFMX_FIND_SUGGEST_H
-#define PFMX_FIND_SUGGEST_H
+/* How far a typed name is from a known one. */
+#ifndef PFMX_FIND_DISTANCE_H
+#define PFMX_FIND_DISTANCE_H
 
-#include <perfmon/pfmx_search.h>
+#include "base/text.h"
 
-#include "base/fault.h"
-
-#define MAX_SUGGESTED (sizeof((struct pfmx_suggestion *)0)->text)
-#define MAX_COMPARED  128
-#define TOO_FAR       0xffu
+#define MAX_COMPARED 128
+#define TOO_FAR      0xffu
 
 /*
  * The edit distance of a typed name from a known one that is fed in pieces. A copy goes on from
@@ -31,17 +28,5 @@ unsigned pfmx_speller_distance(const struct speller *speller);
 
 /* The same for a whole name. One that merely holds what was typed is near too, but less so. */
 unsigned pfmx_name_distance(struct span typed, const char *known, unsigned limit);
-
-struct shortlist {
-    struct pfmx_suggestion *items;
-    size_t capacity, count;
-    unsigned ceiling; /* on distances; below TOO_FAR */
-};
-
-/* The greatest distance that the list would still take: near ones crowd out the far. */
-unsigned pfmx_shortlist_limit(const struct shortlist *list);
-
-/* Of equal distances, the first one added comes first. A repeat keeps its lower distance. */
-void pfmx_shortlist_add(struct shortlist *list, const char *text, unsigned distance);
 
 #endif

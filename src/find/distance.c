@@ -1,6 +1,4 @@
-#include "find/suggest.h"
-
-#include "base/lookup.h"
+#include "find/distance.h"
 
 #include <string.h>
 
@@ -115,32 +113,4 @@ unsigned pfmx_name_distance(struct span typed, const char *known, unsigned limit
     if (distance > HELD && limit >= HELD && typed.length >= 2 && holds(known, typed))
         return least(distance, HELD + (unsigned)(length - typed.length) / BYTES_PER_EDIT);
     return distance;
-}
-
-unsigned pfmx_shortlist_limit(const struct shortlist *list)
-{
-    if (list->count == 0)
-        return list->ceiling;
-    /* One slip is so much likelier than two that nothing else is worth showing. */
-    return least(list->ceiling, list->items[0].distance + (list->items[0].distance > 1));
-}
-
-void pfmx_shortlist_add(struct shortlist *list, const char *text, unsigned distance)
-{
-    size_t size = strlen(text) + 1, place = 0;
-
-    if (distance > pfmx_shortlist_limit(list) || size > MAX_SUGGESTED || list->capacity == 0)
-        return;
-    while (place < list->count && memcmp(list->items[place].text, text, size) != 0)
-        place++;
-    if (place == list->count && list->count < list->capacity)
-        list->count++;
-    else if (distance >= list->items[place -= place == list->count].distance)
-        return;
-    for (; place > 0 && distance < list->items[place - 1].distance; place--)
-        list->items[place] = list->items[place - 1];
-    list->items[place] = (struct pfmx_suggestion){ .distance = distance };
-    memcpy(list->items[place].text, text, size);
-    while (list->items[list->count - 1].distance > pfmx_shortlist_limit(list))
-        list->count--;
 }

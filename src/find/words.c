@@ -1,4 +1,4 @@
-#include "find/search_words.h"
+#include "find/words.h"
 
 #include "base/bits.h"
 #include "base/lookup.h"

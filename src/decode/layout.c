@@ -1,6 +1,14 @@
 /* The layouts of the registers that are decoded. */
 #include "decode/decode.h"
 
+unsigned pfmx_find_given(const struct pfmx_decoding *decoding, unsigned pmc)
+{
+    for (unsigned i = 0; i < decoding->register_count; i++)
+        if (decoding->registers[i].given.number == pmc)
+            return i;
+    return NOT_GIVEN;
+}
+
 /* The first register with an event code: a general counter's select, or an ESCR. */
 static const struct register_row *any_select(const struct pfmx_pmu *pmu)
 {
@@ -32,6 +40,28 @@ uint64_t pfmx_bits_aside(const struct register_row *row)
     return bits;
 }
 
+unsigned pfmx_levels_of_select(const struct pfmx_pmu *pmu, uint64_t select)
+{
+    unsigned levels = 0;
+
+    FOR_EACH_BIT(level, pmu->levels) {
+        levels |= (select ^ pmu->select_base) & modifier_bits(pmu, level) ? BIT(level) : 0;
+    }
+    return levels;
+}
+
+uint64_t pfmx_select_modifiers(const struct pfmx_pmu *pmu)
+{
+    uint64_t modifiers = 0;
+
+    FOR_EACH_BIT(modifier, pmu->modifiers) {
+        if (modifier_bits(pmu, modifier) &&
+            !(pfmx_modifiers[modifier].traits & MODIFIER_PART_OF_CODE))
+            modifiers |= BIT64(modifier);
+    }
+    return modifiers;
+}
+
 static unsigned count_lower(const struct register_row *row, const struct field_row *field,
                             uint64_t shown)
 {
@@ -61,8 +91,10 @@ bool pfmx_decoded_field(const struct pfmx_pmu *pmu, const struct pfmx_decoding *
 
         if (own->bits & shown && count_lower(row, own, shown) == index) {
             /* "event" is what perf and the vendors call it. */
-            *field = (struct pfmx_field){ own->id == FIELD_CODE ? "event" : pfmx_names + own->name,
-                                          own->bits, extract(value, own->bits) };
+            *field = (struct pfmx_field){ .name = own->id == FIELD_CODE ? "event"
+                                                                        : pfmx_names + own->name,
+                                          .bits = own->bits,
+                                          .value = extract(value, own->bits) };
             return true;
         }
     }
