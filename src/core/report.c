@@ -6,9 +6,9 @@
 /* Where event `index` stands in the text, without its blanks. Its start is NULL if nowhere. */
 static struct span typed_event(const struct source *source, unsigned index)
 {
-    const char *list = source->text;
+    const char *list = index == NO_EVENT ? NULL : source->text;
 
-    if (index == NO_EVENT || !list)
+    if (!list)
         return (struct span){ NULL, 0 };
     if (source->typed)
         return source->typed[index];
