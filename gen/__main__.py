@@ -7,6 +7,7 @@ from pathlib import Path
 from gen.catalog import Catalog
 from gen.emit import Emitter
 from gen.pmu import Pmu
+from gen.search import SearchWords
 from gen.source import TableError
 
 
@@ -24,7 +25,8 @@ def chosen_pmus(pmus: list[Pmu], names: str) -> list[Pmu]:
 def generate(events: Path, names: str, with_descriptions: bool) -> dict[str, str]:
     catalog = Catalog(events)
     pmus = chosen_pmus(catalog.pmus, names)
-    emitter = Emitter(catalog.modifiers, with_descriptions)
+    search = SearchWords(catalog.file(events / "syntax" / "search.toml"))
+    emitter = Emitter(catalog.modifiers, search, with_descriptions)
     for pmu in pmus:
         emitter.add_pmu(pmu)
     used = sorted({pmu.glossary for pmu in pmus})

@@ -15,6 +15,7 @@ from gen.pmu import Pmu
 from gen.pools import Rows, Strings, Value, c_flags, c_struct, c_value
 from gen.registers import NONE, Register
 from gen.routes import Placement
+from gen.search import SearchWords
 from gen.source import members
 from gen.vocabulary import ENGINES, LIMITS, ROLES, c_enum, declarations
 
@@ -28,8 +29,11 @@ def space_of(address: int, space: str) -> str:
 
 
 class Emitter:
-    def __init__(self, modifiers: list[Modifier], with_descriptions: bool) -> None:
+    def __init__(
+        self, modifiers: list[Modifier], search: SearchWords, with_descriptions: bool
+    ) -> None:
         self.modifiers = modifiers
+        self.search = search
         self.with_descriptions = with_descriptions
         self.names = Strings("pfmx_names", 24)
         self.sentences = Strings("pfmx_sentences", 32)
@@ -292,6 +296,7 @@ class Emitter:
                 f"const bool pfmx_word_bytes[256] = {{{words}}};",
                 f"const uint16_t pfmx_data_sources[16] = {c_value(sources)};\n",
                 *pools,
+                self.search.c_source(),
             ]
         )
 
@@ -303,6 +308,7 @@ class Emitter:
             "CPU_ROW_COUNT": max(len(self.cpus.rows), 1),
             "SPELLING_COUNT": len(self.spellings.rows),
             "NUMBER_SLOTS": len(self.numbers),
+            **self.search.constants(),
             **{f"WITH_{engine.upper()}": int(engine in engines) for engine in ENGINES},
         }
         parts = [

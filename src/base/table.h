@@ -256,6 +256,19 @@ struct pmu_name_row {
     uint16_t pmu;
 };
 
+/* The search's vocabulary. A `word` is in pfmx_search_words. */
+struct synonym_row {
+    uint16_t word, group;
+    uint8_t length;
+    bool related; /* the others of its group find it, but it does not find them */
+};
+
+struct weighed_word_row {
+    uint16_t word;
+    uint8_t length;
+    bool niche; /* else it is a filler */
+};
+
 #pragma GCC visibility push(hidden)
 
 /* True for the bytes of a word: letters, digits and the underscore. */
@@ -282,6 +295,9 @@ extern const struct field_row pfmx_fields[];
 extern const struct enable_row pfmx_enables[];
 extern const uint16_t pfmx_slots[];
 extern const uint8_t pfmx_seeds[];
+extern const char pfmx_search_words[];
+extern const struct synonym_row pfmx_synonyms[SYNONYM_COUNT];
+extern const struct weighed_word_row pfmx_weighed_words[WEIGHED_WORD_COUNT];
 /* The descriptions of Nehalem's load-latency data sources. */
 extern const uint16_t pfmx_data_sources[16];
 

@@ -1,66 +1,11 @@
 #include "find/words.h"
 
-#include "base/bits.h"
 #include "base/lookup.h"
 
 #include <string.h>
 
 /* Shorter words are found only whole, or "st" would find "stall" and "inst". */
 #define MIN_PART 3
-
-/*
- * The vendors' words for one thing, a group to a line. Those after a > are only related: a word
- * before it finds them, but not the other way round. One with underscores is a run of words.
- */
-static const char vocabulary[] = "branch br brn\n"
-                                 "mispredict misprediction misp mispred missp mis_pred\n"
-                                 "predict prediction pred\n"
-                                 "miss refill lmiss > mis misp fill\n"
-                                 "instruction inst instr insn\n"
-                                 "load ld > read rd\n"
-                                 "store st > write wr rfo\n"
-                                 "read rd\n"
-                                 "write wr\n"
-                                 "writeback wb\n"
-                                 "cycle cyc clk clock\n"
-                                 "retire ret\n"
-                                 "reference ref access > request rqsts\n"
-                                 "request rqsts req\n"
-                                 "prefetch pf pref hwpf swpf prf\n"
-                                 "memory mem\n"
-                                 "llc l3 ll l3d last_level\n"
-                                 "dtlb d_tlb l1d_tlb l2d_tlb\n"
-                                 "itlb i_tlb l1i_tlb\n"
-                                 "l2 l2d\n"
-                                 "l1 l1d > l1i dc dcache\n"
-                                 "dcache l1d dc\n"
-                                 "icache l1i ic\n"
-                                 "cache > l1d l1i l2 l3 llc\n"
-                                 "flop fp_arith fp_ops fp_comp_ops fp_ret_sse_avx_ops > fp vfp\n"
-                                 "float fp fpu\n"
-                                 "vector simd vec > sse avx ase sve\n"
-                                 "divide division divider div\n"
-                                 "multiply mul\n"
-                                 "uop > op\n"
-                                 "interrupt irq\n"
-                                 "conditional cond\n"
-                                 "indirect ind\n"
-                                 "speculative spec\n"
-                                 "frontend fe\n"
-                                 "backend be\n";
-
-/* Words of names that narrow an event down less than most do, or more. */
-static const struct {
-    char word[10];
-    uint8_t narrowing;
-} weighed_words[] = {
-    { "all", FILLER },    { "any", FILLER },    { "total", FILLER },     { "retired", FILLER },
-    { "inst", FILLER },   { "p", FILLER },      { "in", FILLER },        { "cache", FILLER },
-    { "rqsts", FILLER },  { "req", FILLER },    { "stat", FILLER },      { "miss", FILLER },
-    { "misses", FILLER }, { "walk", FILLER },   { "completed", FILLER }, { "flush", NICHE },
-    { "assist", NICHE },  { "assists", NICHE }, { "pf", NICHE },         { "snoop", NICHE },
-    { "ear", NICHE },
-};
 
 static bool is_alphanumeric(char c)
 {
@@ -112,40 +57,33 @@ struct span pfmx_stem(struct span word)
     return word;
 }
 
-/* The synonyms of one line, if the term is among those before its >. */
-static void add_group(struct term *term, const char *line)
+static struct span stem_of_row(const struct synonym_row *row)
 {
-    unsigned count = term->synonym_count;
-    enum fit fit = FIT_SYNONYM;
-    bool is_member = false;
+    return pfmx_stem((struct span){ pfmx_search_words + row->word, row->length });
+}
 
-    while (*line != '\n') {
-        if (line[1] == '>')
-            fit = FIT_RELATED;
+/* The other words of a group, as the term's synonyms. */
+static void add_group(struct term *term, unsigned group)
+{
+    for (const struct synonym_row *row = pfmx_synonyms; row < pfmx_synonyms + SYNONYM_COUNT;
+         row++) {
+        struct span stem = stem_of_row(row);
 
-        struct span word = word_at(pfmx_next_word(&line).start), stem = pfmx_stem(word);
-
-        line = end_of(word);
-
-        if (same_word(stem, term->stem))
-            is_member |= fit == FIT_SYNONYM;
-        else if (count < MAX_SYNONYMS)
-            term->synonyms[count++] =
-                (struct synonym){ stem, fit, memchr(word.start, '_', word.length) };
+        if (row->group == group && !same_word(stem, term->stem) &&
+            term->synonym_count < MAX_SYNONYMS)
+            term->synonyms[term->synonym_count++] =
+                (struct synonym){ stem, row->related ? FIT_RELATED : FIT_SYNONYM,
+                                  memchr(stem.start, '_', stem.length) };
     }
-    if (is_member)
-        term->synonym_count = count;
 }
 
 void pfmx_make_term(struct span word, struct term *term)
 {
     term->stem = pfmx_stem(word);
     term->synonym_count = 0;
-    for (const char *line = vocabulary; *line; line++) {
-        add_group(term, line);
-        while (*line != '\n')
-            line++;
-    }
+    for (const struct synonym_row *row = pfmx_synonyms; row < pfmx_synonyms + SYNONYM_COUNT; row++)
+        if (!row->related && same_word(stem_of_row(row), term->stem))
+            add_group(term, row->group);
 }
 
 enum fit pfmx_fit_word(const struct term *term, struct span word, struct span stem,
@@ -173,10 +111,11 @@ enum fit pfmx_fit_word(const struct term *term, struct span word, struct span st
 
 enum narrowing pfmx_narrowing(struct span word)
 {
-    for (size_t i = 0; word.length < sizeof weighed_words[0].word && i < COUNT_OF(weighed_words);
-         i++)
-        if (!weighed_words[i].word[word.length] &&
-            same_letters(weighed_words[i].word, word.start, word.length))
-            return weighed_words[i].narrowing;
+    for (size_t i = 0; i < WEIGHED_WORD_COUNT; i++) {
+        const struct weighed_word_row *row = &pfmx_weighed_words[i];
+
+        if (same_word(word, (struct span){ pfmx_search_words + row->word, row->length }))
+            return row->niche ? NICHE : FILLER;
+    }
     return ORDINARY;
 }

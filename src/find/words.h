@@ -3,8 +3,7 @@
 #define PFMX_FIND_WORDS_H
 
 #include "base/text.h"
-
-#define MAX_SYNONYMS 8
+#include "generated.h"
 
 /* In percent. */
 enum fit {
