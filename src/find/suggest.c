@@ -362,7 +362,13 @@ static bool take_event(const char *list, const struct pfmx_error *error, char *t
         list += length + 1;
         offset -= length + 1;
     }
-    while (is_blank(*list) || *list == '{')
+
+    const char *brace = memchr(list, '{', offset);
+
+    /* Between perf's slashes a brace is part of a label. */
+    if (brace && !memchr(list, '/', (size_t)(brace - list)))
+        list = brace + 1;
+    while (is_blank(*list))
         list++;
     length = pfmx_event_length(list);
     while (length > 0 && is_blank(list[length - 1]))

@@ -19,9 +19,12 @@ static size_t search(const struct pfmx_pmu *pmu, const char *words, struct pfmx_
 
 static bool is_named(const struct pfmx_hit *hit, const char *want)
 {
-    struct pfmx_event event = { hit->event, hit->mask != PFMX_NO_MASK, .masks = { hit->mask } };
+    const unsigned mask = hit->mask;
+    struct pfmx_event event;
     char name[256];
 
+    assert_int_equal(pfmx_event_make(hit->pmu, hit->event, &mask, mask != PFMX_NO_MASK, &event),
+                     PFMX_OK);
     pfmx_event_name(hit->pmu, &event, name, sizeof name);
     return strcmp(name, want) == 0;
 }

@@ -61,6 +61,9 @@ static void the_first_suggestion_is_what_was_meant(void **state)
         { "arm_n1", "L1D_CACHE_MISS", "L1D_CACHE_REFILL" },
         { "srf", "cpu/event=0x27,umask=1,snop_rsp=1/", "cpu/event=0x27,umask=1,snoop_rsp=1/" },
         { "spr", "cpu/event=0x2a,umask=1,snop_rsp=1/", "" }, /* the term of another register */
+        { "skl", "cpu/event=0x3c,perod=1000/", "cpu/event=0x3c,period=1000/" },
+        { "skl", "cpu/event=0x3c,nme=ticks/", "cpu/event=0x3c,name=ticks/" },
+        { "skl", "cycles:perod=1000", "" }, /* a term, which only the slash form takes */
         { "arm_n1", "CHAINN", "CHAIN" },
         { "skl", "xyzzy", "" },
         { "skl", "cycles:c=999", "" },
@@ -73,6 +76,25 @@ static void the_first_suggestion_is_what_was_meant(void **state)
 
         if (strcmp(got, row->want) != 0)
             fail_msg("%s %s: got \"%s\", want \"%s\"", row->pmu, row->typed, got, row->want);
+    }
+}
+
+static void an_event_in_a_group_is_repaired(void **state)
+{
+    static const struct {
+        const char *list;
+        size_t offset;
+    } rows[] = { { "{cylces,branches}", 1 },
+                 { "branches, { cylces }:k", 12 },
+                 { "{branches}:u,cylces", 13 },
+                 { "named{cylces}", 6 } };
+
+    (void)state;
+    FOR_EACH_ROW(row, rows) {
+        const struct pfmx_error error = { .offset = row->offset };
+
+        if (!is_suggested(pfmx_suggest(expect_pmu("skl"), row->list, &error, found, 1), "cycles"))
+            fail_msg("%s: cycles is not suggested", row->list);
     }
 }
 
@@ -185,8 +207,11 @@ static bool has_event(const struct pfmx_pmu *pmu, size_t count, const struct pfm
 
         if (pfmx_event_parse(pmu, found[i].text, &event, NULL))
             fail_msg("the suggestion %s does not parse", found[i].text);
-        has |= event.index == meant->index &&
-               (!meant->mask_count || !event.mask_count || event.masks[0] == meant->masks[0]);
+
+        unsigned mask = pfmx_event_mask(&event, 0), meant_mask = pfmx_event_mask(meant, 0);
+
+        has |= pfmx_event_index(&event) == pfmx_event_index(meant) &&
+               (meant_mask == PFMX_NO_MASK || mask == PFMX_NO_MASK || mask == meant_mask);
     }
     return has;
 }
@@ -200,15 +225,18 @@ static void one_random_slip_is_repaired_on_every_pmu(void **state)
     (void)state;
     for (size_t index = 0; !pfmx_pmu_info(pmu = pfmx_pmu_at(index), NULL, &info); index++) {
         for (unsigned done = 0; done < 40;) {
-            struct pfmx_event event = { .index = (uint16_t)random_below(&seed, info.event_count) },
-                              unused;
+            unsigned chosen = random_below(&seed, info.event_count);
+            struct pfmx_event event, unused;
             struct pfmx_entry entry;
             struct pfmx_error error;
             char text[256];
 
-            pfmx_entry_at(pmu, NULL, event.index, PFMX_NO_MASK, &entry);
-            event.mask_count = entry.mask_count > 0;
-            event.masks[0] = (uint16_t)random_below(&seed, entry.mask_count);
+            pfmx_entry_at(pmu, NULL, chosen, PFMX_NO_MASK, &entry);
+
+            unsigned mask = random_below(&seed, entry.mask_count);
+
+            assert_int_equal(pfmx_event_make(pmu, chosen, &mask, entry.mask_count > 0, &event),
+                             PFMX_OK);
             if (pfmx_event_name(pmu, &event, text, sizeof text - 1) < 4 ||
                 pfmx_event_parse(pmu, text, &event, NULL))
                 continue;
@@ -252,6 +280,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_first_suggestion_is_what_was_meant),
+        cmocka_unit_test(an_event_in_a_group_is_repaired),
         cmocka_unit_test(a_missing_mask_gets_each_mask),
         cmocka_unit_test(nothing_refused_is_suggested),
         cmocka_unit_test(other_pmus_that_have_the_name_are_listed),

@@ -99,6 +99,7 @@ static void selects_and_codes_name_their_events(void **state)
         { "skl", "cpu/event=0xb7,umask=1,offcore_rsp=0/", "cpu/OFFCORE_RESPONSE,config1=0x0/" },
         { "skl", "cpu/event=0xc6,umask=1,frontend=0/", "none !1c6" },
         { "skl", "cpu/event=0x24,umask=0x3f,config1=0/", "L2_RQSTS.MISS" },
+        { "skl", "cpu/event=0x24,umask=0x3f,period=1000/", "L2_RQSTS.MISS" },
         { "skl", "0x593f24", "~L2_RQSTS.MISS:u !80000" },
         { "skl", "r8000000000003f24", "~L2_RQSTS.MISS !8000000000000000" },
         { "skl", "0x4381d1", "~MEM_LOAD_RETIRED.L1_HIT:u:k !8000" },
@@ -173,6 +174,20 @@ static void a_value_without_a_name_has_a_raw_spelling(void **state)
     assert_string_equal(name, "r20099ff:k");
     decode("skl", "0x4a99ff");
     assert_false(decoding.counters[0].has_raw);
+}
+
+static void reserved_words_come_back_zero(void **state)
+{
+    static const struct pfmx_decoding zero;
+
+    (void)state;
+    mark_untouched(&decoding, sizeof decoding);
+    decode("skl", "0x186=0x513f24");
+    assert_memory_equal(decoding.reserved_words, zero.reserved_words, sizeof zero.reserved_words);
+    assert_memory_equal(decoding.registers[0].reserved_words, zero.registers[0].reserved_words,
+                        sizeof zero.registers[0].reserved_words);
+    assert_memory_equal(decoding.counters[0].reserved_words, zero.counters[0].reserved_words,
+                        sizeof zero.counters[0].reserved_words);
 }
 
 static void matches_past_the_limit_are_counted(void **state)
@@ -261,6 +276,8 @@ static void bad_arguments_are_refused(void **state)
     assert_int_equal(pfmx_decode(skl, NULL, NULL, &decoding, NULL), PFMX_E_ARGUMENT);
     assert_int_equal(pfmx_decode(skl, "1", NULL, NULL, NULL), PFMX_E_ARGUMENT);
     assert_int_equal(pfmx_decode(skl, "1", TARGET(.counters = 30), &decoding, NULL), PFMX_E_OPTION);
+    assert_int_equal(pfmx_decode(skl, "1", OPTIONS(.reserved_words[7] = 1), &decoding, NULL),
+                     PFMX_E_ARGUMENT);
     assert_int_equal(pfmx_decode_registers(skl, NULL, 1, NULL, &decoding, NULL), PFMX_E_ARGUMENT);
     assert_int_equal(pfmx_decode_registers(skl, pmcs, 0, NULL, &decoding, NULL), PFMX_E_SYNTAX);
     assert_int_equal(pfmx_decode_registers(skl, pmcs, 2, NULL, &decoding, NULL), PFMX_E_ARGUMENT);
@@ -276,6 +293,7 @@ int main(void)
         cmocka_unit_test(selects_and_codes_name_their_events),
         cmocka_unit_test(pairs_name_the_event_of_each_counter),
         cmocka_unit_test(a_value_without_a_name_has_a_raw_spelling),
+        cmocka_unit_test(reserved_words_come_back_zero),
         cmocka_unit_test(matches_past_the_limit_are_counted),
         cmocka_unit_test(fields_come_from_the_lowest),
         cmocka_unit_test(bad_text_is_refused_and_marked),

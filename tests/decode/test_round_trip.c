@@ -2,7 +2,7 @@
 #include "support/expect.h"
 #include "support/seeded.h"
 
-#include "base/bits.h"
+#include "base/event.h"
 
 #include <perfmon/pfmx_decode.h>
 
@@ -132,10 +132,12 @@ static const struct pfmx_decoded_counter *exact_counter(const struct trip *trip,
     return &decoding.counters[0];
 }
 
-static bool is_among(const struct pfmx_decoded_counter *counter, const struct pfmx_event *event)
+static bool is_among(const struct pfmx_decoded_counter *counter, const struct pfmx_event *meant)
 {
+    const struct event *event = event_of(meant);
+
     for (unsigned i = 0; i < counter->match_count; i++) {
-        const struct pfmx_event *match = &counter->matches[i];
+        const struct event *match = event_of(&counter->matches[i]);
         /* An event without a mask may stand for one of its masks. */
         bool same_mask =
             !event->mask_count || (match->mask_count == 1 && match->masks[0] == event->masks[0]);
@@ -207,11 +209,13 @@ static void every_event_and_mask_round_trips(void **state)
     for (size_t pmu = 0; start_trip(&trip, pmu); pmu++) {
         size_t before = done;
 
-        for (uint16_t index = 0; !pfmx_entry_at(trip.pmu, NULL, index, PFMX_NO_MASK, &entry);
+        for (unsigned index = 0; !pfmx_entry_at(trip.pmu, NULL, index, PFMX_NO_MASK, &entry);
              index++) {
             for (unsigned n = 0; n <= entry.mask_count; n++) {
-                struct pfmx_event event = { index, n > 0, .masks = { (uint16_t)(n - 1) } };
+                const unsigned mask = n - 1;
+                struct pfmx_event event;
 
+                assert_int_equal(pfmx_event_make(trip.pmu, index, &mask, n > 0, &event), PFMX_OK);
                 if (!encode_one(&trip, &event))
                     continue;
                 if (!is_among(expect_round_trip(&trip), &event))
@@ -228,35 +232,43 @@ static void every_event_and_mask_round_trips(void **state)
 
 static struct pfmx_event random_entry(const struct trip *trip, uint64_t *seed, unsigned most_masks)
 {
-    struct pfmx_event event = { .index = (uint16_t)random_below(seed, trip->info.event_count) };
+    unsigned index = random_below(seed, trip->info.event_count), masks[PFMX_MAX_MASKS], count = 0;
+    struct pfmx_event event;
     struct pfmx_entry entry;
 
-    pfmx_entry_at(trip->pmu, NULL, event.index, PFMX_NO_MASK, &entry);
+    pfmx_entry_at(trip->pmu, NULL, index, PFMX_NO_MASK, &entry);
     for (unsigned n = entry.mask_count ? 1 + random_below(seed, most_masks) : 0; n > 0; n--) {
-        uint16_t mask = (uint16_t)random_below(seed, entry.mask_count);
+        unsigned mask = random_below(seed, entry.mask_count);
 
-        if (event.mask_count == 0 || mask > event.masks[event.mask_count - 1])
-            event.masks[event.mask_count++] = mask;
+        if (count == 0 || mask > masks[count - 1])
+            masks[count++] = mask;
     }
+    assert_int_equal(pfmx_event_make(trip->pmu, index, masks, count, &event), PFMX_OK);
     return event;
 }
 
-static void add_random_modifiers(const struct trip *trip, uint64_t *seed, uint32_t modifiers,
+/* perf's terms are left out. False if the PMU refuses a value. */
+static bool add_random_modifiers(const struct trip *trip, uint64_t *seed, uint64_t modifiers,
                                  struct pfmx_event *event)
 {
-    static const unsigned most[PFMX_MOD_COUNT] = { [PFMX_MOD_CMASK] = 255,
-                                                   [PFMX_MOD_THRESHOLD] = 7,
-                                                   [PFMX_MOD_ISM] = 3,
-                                                   [PFMX_MOD_LATENCY] = 500,
-                                                   [PFMX_MOD_PRECISE] = 3 };
+    static const unsigned most[MOD_COUNT] = { [MOD_CMASK] = 255,
+                                              [MOD_THRESHOLD] = 7,
+                                              [MOD_ISM] = 3,
+                                              [MOD_LATENCY] = 500,
+                                              [MOD_PRECISE] = 3 };
 
-    FOR_EACH_BIT(id, trip->info.modifiers & modifiers) {
-        if (one_in(seed, id <= PFMX_MOD_EDGE ? 3 : 8)) {
-            event->given |= BIT(id);
-            event->values[id] =
-                (uint16_t)(1 + random_below(seed, one_in(seed, 2) && most[id] ? most[id] : 1));
-        }
+    FOR_EACH_BIT(id, trip->pmu->modifiers & modifiers) {
+        const struct modifier_row *row = &pfmx_modifiers[id];
+
+        if (row->traits & MODIFIER_TERM_ONLY || !one_in(seed, id <= MOD_EDGE ? 3 : 8))
+            continue;
+
+        unsigned value = 1 + random_below(seed, one_in(seed, 2) && most[id] ? most[id] : 1);
+
+        if (pfmx_event_set(trip->pmu, event, pfmx_names + row->name, value, NULL))
+            return false;
     }
+    return true;
 }
 
 static void random_masks_modifiers_and_places_round_trip(void **state)
@@ -269,7 +281,8 @@ static void random_masks_modifiers_and_places_round_trip(void **state)
         for (unsigned done = 0; done < TRIALS;) {
             struct pfmx_event event = random_entry(&trip, &seed, 4);
 
-            add_random_modifiers(&trip, &seed, UINT32_MAX, &event);
+            if (!add_random_modifiers(&trip, &seed, UINT64_MAX, &event))
+                continue;
             trip.options.target.unavailable[0] = random_bits(&seed);
             trip.options.target.unavailable[0] &= random_bits(&seed);
             if (!encode_one(&trip, &event))
@@ -324,10 +337,10 @@ static unsigned random_set(struct trip *trip, uint64_t *seed, struct pfmx_event 
         size_t length = strlen(trip->text);
 
         events[count] = random_entry(trip, seed, 1);
-        add_random_modifiers(trip, seed,
-                             BIT(PFMX_MOD_USER) | BIT(PFMX_MOD_KERNEL) | BIT(PFMX_MOD_PRECISE),
-                             &events[count]);
-        if (pfmx_encode_events(trip->pmu, events, count + 1, NULL, &trip->config, NULL))
+        if (!add_random_modifiers(trip, seed,
+                                  BIT64(MOD_USER) | BIT64(MOD_KERNEL) | BIT64(MOD_PRECISE),
+                                  &events[count]) ||
+            pfmx_encode_events(trip->pmu, events, count + 1, NULL, &trip->config, NULL))
             continue;
         spell(trip, &events[count++], name);
         snprintf(trip->text + length, sizeof trip->text - length, " %.100s", name);
@@ -360,7 +373,8 @@ static void expect_member(const struct trip *trip, unsigned place, const struct 
     for (unsigned i = 0; strcmp(trip->info.family, "netburst") == 0 && i < decoding.counter_count;
          i++)
         found |= is_among(&decoding.counters[i], event) ||
-                 (counter->matches[0].mask_count > 1 && counter->matches[0].index == event->index);
+                 (event_of(&counter->matches[0])->mask_count > 1 &&
+                  pfmx_event_index(&counter->matches[0]) == pfmx_event_index(event));
     if (!found)
         fail_msg("%s %s: event %u is not among the matches", trip->info.name, trip->text, place);
 }
