@@ -41,7 +41,8 @@ char *choose_text(struct choices *from, const struct pfmx_pmu *pmu)
             choose_event(from, pmu, &text);
             pfmx_text_add(&text, byte >= 0xe0 && from->left ? "," : "");
         } else if (byte >= 0xb8) {
-            pfmx_text_add(&text, pfmx_modifier_name(choose_below(from, PFMX_MOD_COUNT)));
+            pfmx_text_add(&text,
+                          pfmx_names + pfmx_spellings[choose_below(from, SPELLING_COUNT)].name);
         } else if (byte >= 0xb0) {
             pfmx_text_add(&text, "0x");
             pfmx_text_hex(&text, choose_bits(from, 8 * (byte - 0xaf)));
@@ -67,8 +68,8 @@ bool is_chain(const struct pfmx_pmu *pmu, const struct pfmx_event *event)
     struct target target;
     struct resolved resolved;
 
-    return !init_target(&target, pmu, NULL) && !pfmx_resolve(&target, event, &resolved) &&
-           resolved.flags & IS_CHAIN;
+    return !pfmx_init_target(&target, pmu, NULL) &&
+           !pfmx_resolve(&target, event_of(event), &resolved) && resolved.flags & IS_CHAIN;
 }
 
 static void check_distinct(const struct pfmx_register *registers, unsigned count)

@@ -73,8 +73,7 @@ static bool has_markers(const struct job *job)
     for (size_t i = 0; i < job->request.count; i++) {
         struct resolved resolved;
 
-        if (job->events[i].index != PFMX_BY_NUMBER &&
-            !pfmx_combine_masks(job->pmu, &job->events[i], &resolved) && resolved.wants)
+        if (!pfmx_resolve_base(job->pmu, event_of(&job->events[i]), &resolved) && resolved.wants)
             return true;
     }
     return false;
