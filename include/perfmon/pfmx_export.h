@@ -29,6 +29,7 @@ struct pfmx_export {
     uint32_t cpu;
 
     const char *prefix; /* C: what the macros' names start with; by default as PFMX_SKL */
+    uint32_t reserved_words[8];
 };
 
 /*

@@ -27,6 +27,7 @@ struct pfmx_pal {
     unsigned counter_width;
     uint64_t pmcs, pmds;
     struct pfmx_firmware_event events[2]; /* cycles, then instructions */
+    uint32_t reserved_words[4];
 };
 
 /* What a processor says of itself. All that is not known is 0. */
@@ -43,6 +44,11 @@ struct pfmx_cpu {
     struct pfmx_pal pal;  /* IA-64's firmware */
     bool tsx_force_abort; /* Intel: the microcode may borrow a counter for transactions */
     bool svm, perfmon_v2; /* AMD: virtualisation; the global control register */
+    /* For POWER, IBM Z and RISC-V. No table is chosen by these yet. */
+    uint32_t pvr;          /* the processor version register */
+    uint32_t machine_type; /* such as 3931 */
+    uint64_t mvendorid, marchid, mimpid;
+    uint32_t reserved_words[16];
 };
 
 struct pfmx_match {
@@ -51,11 +57,13 @@ struct pfmx_match {
     struct pfmx_cpu cpu; /* what was matched; all 0 for a PMU that is chosen by name */
     bool fallback;       /* the model is unknown, so the PMU has only the common events */
     bool no_counters; /* the processor shows none, as in many virtual machines; it still encodes */
+    uint32_t reserved_words[8];
 };
 
 /*
  * List the PMUs of a processor and return how many there are: none for an unknown vendor, and
- * one for each core type of a hybrid. A pure function, like those of pfmx.h.
+ * one for each core type of a hybrid. None either if a reserved word of *cpu is not zero. A pure
+ * function, like those of pfmx.h.
  */
 size_t pfmx_detect(const struct pfmx_cpu *cpu, struct pfmx_match matches[PFMX_MAX_MATCHES]);
 

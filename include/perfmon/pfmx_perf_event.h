@@ -1,9 +1,9 @@
 /*
  * pfmx: counting through Linux's perf_event, from event names.
  *
- * Failures are reported as in pfmx.h. PFMX_E_SYSTEM also sets errno; the first sentence of its
- * message is the cause, and any others are the remedy. Every `error` may be NULL. The functions
- * keep no state of their own.
+ * Failures are reported as in pfmx.h. PFMX_E_SYSTEM also sets errno. Where there is advice, the
+ * message is the cause, ". " and the advice, which starts at `remedy`. Every `error` may be NULL.
+ * The functions keep no state of their own. As in pfmx.h, reserved words of input must be zero.
  */
 #ifndef PERFMON_PFMX_PERF_EVENT_H
 #define PERFMON_PFMX_PERF_EVENT_H
@@ -25,6 +25,7 @@ struct pfmx_perf_event_source {
     struct pfmx_match match; /* its `pmu` is NULL if no table is known to be right */
     /* General counters that ran at once in the probe; 0 unless the caller was on one of `cpus`. */
     unsigned free_counters;
+    uint32_t reserved_words[8];
 };
 
 struct pfmx_perf_event_info {
@@ -35,6 +36,7 @@ struct pfmx_perf_event_info {
     bool counts_user, counts_kernel, counts_system_wide;
     unsigned source_count;
     struct pfmx_perf_event_source sources[PFMX_MAX_MATCHES];
+    uint32_t reserved_words[16];
 };
 
 /* Find out, by trying, whether the calling thread can count. *info is filled in either way. */
@@ -51,11 +53,12 @@ enum pfmx_perf_event_flag {
 
 /* Zero is the default of every field but events. */
 struct pfmx_perf_event_request {
-    const char *events;         /* as for pfmx_encode */
+    const char *events;         /* as for pfmx_request_parse, but with no braces */
     const struct pfmx_pmu *pmu; /* NULL for every core type that the target may now run on */
     unsigned levels;            /* enum pfmx_level, for events that name none; 0 for user level */
     unsigned flags;             /* enum pfmx_perf_event_flag */
     int target;                 /* a thread, 0 being the caller; or, if system-wide, a CPU */
+    uint32_t reserved_words[16];
 };
 
 struct pfmx_perf_event_context {
@@ -64,8 +67,11 @@ struct pfmx_perf_event_context {
     /* One for each core type. Unless the events are multiplexed, the first descriptor leads. */
     struct pfmx_perf_event_group {
         const struct pfmx_pmu *pmu;
-        int fds[PFMX_MAX_EVENTS]; /* by event; -1 if its prefix names another core type */
+        int fds[PFMX_MAX_EVENTS]; /* by event; -1 if it does not count on this core type */
+        uint32_t reserved_words[4];
     } groups[PFMX_MAX_MATCHES];
+    uint32_t
+        reserved_words[32]; /* the library's own: leave them as pfmx_perf_event_open set them */
 };
 
 /*
@@ -90,6 +96,7 @@ struct pfmx_perf_event_count {
     uint64_t estimate; /* value * enabled / running */
     uint64_t enabled;  /* nanoseconds that the target ran while the event was started */
     uint64_t running;  /* those of them in which the event had a counter */
+    uint32_t reserved_words[8];
 };
 
 /*

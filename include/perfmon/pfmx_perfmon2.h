@@ -3,7 +3,7 @@
  * samples in one form for every kernel version, and failures put into words.
  *
  * Unless its comment says otherwise, a function returns 0, or -1 with errno and its outputs
- * unchanged.
+ * unchanged. As in pfmx.h, reserved words of input must be zero; otherwise errno is EINVAL.
  */
 #ifndef PERFMON_PFMX_PERFMON2_H
 #define PERFMON_PFMX_PERFMON2_H
@@ -23,6 +23,7 @@ extern "C" {
 /* A few sentences for the user. */
 struct pfmx_perfmon2_reason {
     char text[1536];
+    uint32_t reserved_words[4];
 };
 
 /* Finding the interface */
@@ -40,6 +41,7 @@ struct pfmx_perfmon2_info {
     unsigned version_minor;
     unsigned syscall_base;              /* 0 unless the transport is a system call */
     struct pfmx_perfmon2_reason reason; /* what was found, or why not and what to do */
+    uint32_t reserved_words[8];
 };
 
 /*
@@ -59,6 +61,7 @@ struct pfmx_perfmon2_message {
     unsigned set;
     uint64_t ip;
     uint64_t pmds[PFM_PMD_BV]; /* the counters that overflowed */
+    uint32_t reserved_words[4];
 };
 
 /* Take one message, waiting as read() does. Safe in a signal handler. Answer with pfm_restart(). */
@@ -86,6 +89,7 @@ struct pfmx_perfmon2_buffer {
         uint64_t end;
         bool full;
     } seen;
+    uint32_t reserved_words[8];
 };
 
 /* The pointers lead into the buffer, and hold until the restart. */
@@ -103,6 +107,7 @@ struct pfmx_perfmon2_sample {
     uint64_t time;          /* nanoseconds; cycles on v2.0 */
     const uint64_t *values; /* the recorded PMDs, lowest number first */
     size_t value_count;
+    uint32_t reserved_words[8];
 };
 
 typedef void pfmx_perfmon2_visitor(const struct pfmx_perfmon2_sample *sample, void *data);
@@ -138,6 +143,7 @@ struct pfmx_perfmon2_request {
      */
     enum pfmx_perfmon2_format format;
     size_t buf_size;
+    uint32_t reserved_words[8];
 };
 
 struct pfmx_perfmon2_context {
@@ -145,6 +151,7 @@ struct pfmx_perfmon2_context {
     size_t event_count; /* the request's; an event that pfmx adds is programmed, but not read */
     uint16_t pmds[PFMX_MAX_EVENTS]; /* each event's counter, by the kernel's number */
     struct pfmx_perfmon2_buffer buffer;
+    uint32_t reserved_words[8];
 };
 
 /*

@@ -42,6 +42,19 @@ static inline unsigned count_bits(uint64_t set)
     return count;
 }
 
+static inline bool any_word_set(const uint32_t *words, unsigned count)
+{
+    uint32_t all = 0;
+
+    while (count > 0)
+        all |= words[--count];
+    return all != 0;
+}
+
+/* Whether a public struct has a reserved word that is not zero. */
+#define USES_RESERVED(object)                                                                      \
+    any_word_set((object).reserved_words, COUNT_OF((object).reserved_words))
+
 static inline bool at_most_one_bit(uint64_t set)
 {
     return (set & (set - 1)) == 0;

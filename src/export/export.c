@@ -98,6 +98,8 @@ enum pfmx_status pfmx_export(const struct pfmx_pmu *pmu, const struct pfmx_event
         return status;
     if (!how || (!buffer && size))
         return pfmx_bad_setting(&x, pfmx_fault_message(FAULT_NULL_ARGUMENT));
+    if (USES_RESERVED(*how))
+        return pfmx_bad_setting(&x, pfmx_fault_message(FAULT_RESERVED_WORDS));
     pfmx_init_target(&x.target, pmu, options);
     if ((status = write_format(&x)))
         return status;

@@ -3,13 +3,13 @@
 
 #include "base/bits.h"
 #include "base/table.h"
+#include "host/file.h"
 #include "host/host.h"
 
 #include <limits.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #define UNLISTED SIZE_MAX
 
@@ -27,11 +27,10 @@ static bool is_allowed(const struct machine *machine, size_t cpu)
 /* How many of the thread's CPUs Linux lists for a PMU, or UNLISTED. */
 static size_t allowed_cpus_of(const struct machine *machine, const struct pfmx_pmu *pmu)
 {
-    const char *names = pfmx_names + pmu->linux_names;
     char path[512], list[4096];
 
-    snprintf(path, sizeof path, "%s/bus/event_source/devices/%.*s/cpus", machine->root,
-             (int)strcspn(names, " "), names);
+    snprintf(path, sizeof path, "%s/bus/event_source/devices/%s/cpus", machine->root,
+             pfmx_names + pmu->folder);
     if (!pfmx_read_text_file(path, list, sizeof list))
         return UNLISTED;
     return pfmx_count_listed(list, machine->allowed, machine->words);

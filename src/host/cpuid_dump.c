@@ -1,9 +1,8 @@
 /* The text that `cpuid -r` prints, as a source of leaves. Nothing here reads the machine. */
-#include "core/parse.h"
+#include "base/lookup.h"
 #include "host/host.h"
+#include "host/message.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
@@ -29,20 +28,20 @@ struct dump {
     struct pfmx_cpu first; /* if it has leaves */
 };
 
-__attribute__((format(printf, 4, 5))) static enum pfmx_status
-refuse(const struct dump *dump, enum pfmx_status status, struct span place, const char *format, ...)
+PRINTF_LIKE(4, 5)
+static enum pfmx_status refuse(const struct dump *dump, enum pfmx_status status, struct span place,
+                               const char *format, ...)
 {
     struct pfmx_error *error = dump->error;
     va_list arguments;
 
-    if (!error)
-        return status;
-    *error = (struct pfmx_error){ .status = status,
-                                  .offset = place.start ? (size_t)(place.start - dump->text) : 0,
-                                  .length = place.length };
     va_start(arguments, format);
-    vsnprintf(error->message, sizeof error->message, format, arguments);
+    pfmx_vset_error(error, status, format, arguments);
     va_end(arguments);
+    if (error && place.start) {
+        error->offset = (size_t)(place.start - dump->text);
+        error->length = place.length;
+    }
     return status;
 }
 

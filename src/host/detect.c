@@ -47,6 +47,21 @@ bool pfmx_is_own_core(const struct pfmx_cpu *cpu, const struct pfmx_pmu *pmu)
     return false;
 }
 
+static uint32_t vendors_of(const struct pfmx_pmu *pmu)
+{
+    uint32_t vendors = 0;
+
+    for (const struct cpu_row *row = pfmx_cpus; row < pfmx_cpus + CPU_ROW_COUNT; row++)
+        if (&pfmx_pmus[row->pmu] == pmu)
+            vendors |= BIT(row->vendor);
+    return vendors;
+}
+
+bool pfmx_share_a_vendor(const struct pfmx_pmu *a, const struct pfmx_pmu *b)
+{
+    return vendors_of(a) & vendors_of(b);
+}
+
 /* The fields of CPUID leaf 0xA. */
 struct leaf_a {
     unsigned version, general, width, event_count;
@@ -215,11 +230,17 @@ static size_t add_stepping(const struct pfmx_cpu *cpu, unsigned stepping,
     return count;
 }
 
+static bool uses_reserved_words(const struct pfmx_cpu *cpu)
+{
+    return USES_RESERVED(*cpu) || USES_RESERVED(cpu->pal) || USES_RESERVED(cpu->pal.events[0]) ||
+           USES_RESERVED(cpu->pal.events[1]);
+}
+
 size_t pfmx_detect(const struct pfmx_cpu *cpu, struct pfmx_match matches[PFMX_MAX_MATCHES])
 {
     size_t count = 0;
 
-    if (!cpu || !matches)
+    if (!cpu || !matches || uses_reserved_words(cpu))
         return 0;
     if (!cpu->any_stepping)
         return add_stepping(cpu, cpu->stepping, matches, 0);

@@ -12,6 +12,9 @@
 /* Whether the core that `cpu` was read on has this PMU, of those that its hybrid model has. */
 bool pfmx_is_own_core(const struct pfmx_cpu *cpu, const struct pfmx_pmu *pmu);
 
+/* Whether some vendor makes processors with both PMUs. */
+bool pfmx_share_a_vendor(const struct pfmx_pmu *a, const struct pfmx_pmu *b);
+
 /* Append a match unless its PMU is listed already or the list is full. Returns the new count. */
 size_t pfmx_add_match(struct pfmx_match *matches, size_t count, const struct pfmx_match *match);
 
@@ -23,10 +26,6 @@ void pfmx_add_ranges(const char *list, uint64_t *set, size_t words);
 
 /* How many of such a line's numbers are in the set. */
 size_t pfmx_count_listed(const char *list, const uint64_t *set, size_t words);
-
-/* Read a whole file as a string. False if it cannot be read or does not fit; only then does errno
- * change. */
-bool pfmx_read_text_file(const char *path, char *text, size_t size);
 
 #define EXTENDED_LEAVES 0x80000000u
 

@@ -1,5 +1,5 @@
 /* Identities from text and from register values. Nothing here reads the machine. */
-#include "core/parse.h"
+#include "base/lookup.h"
 #include "host/host.h"
 
 #include <string.h>
@@ -140,7 +140,7 @@ static bool labelled_set(const char *text, const char *label, uint64_t *set)
 
 enum pfmx_status pfmx_pal_parse(const char *text, struct pfmx_pal *pal)
 {
-    struct pfmx_pal parsed;
+    struct pfmx_pal parsed = { 0 };
     uint64_t cycles, retired;
     unsigned pairs;
 

@@ -1,25 +1,6 @@
 /* Asks the core that runs the caller what it is. */
+#include "host/file.h"
 #include "host/host.h"
-
-#include <errno.h>
-#include <stdio.h>
-
-bool pfmx_read_text_file(const char *path, char *text, size_t size)
-{
-    int before = errno;
-    FILE *file = fopen(path, "re");
-
-    if (!file)
-        return false;
-
-    size_t length = fread(text, 1, size, file);
-    int fault = ferror(file) ? errno : length == size ? EFBIG : 0;
-
-    fclose(file);
-    text[fault ? 0 : length] = '\0';
-    errno = fault ? fault : before;
-    return !fault;
-}
 
 #if defined(__x86_64__) || defined(__i386__)
 

@@ -2,6 +2,7 @@
 #define _XOPEN_SOURCE 700
 
 #include "host/detected.h"
+#include "host/file.h"
 #include "host/host.h"
 
 #include <ftw.h>
@@ -158,6 +159,7 @@ static void a_file_is_read_whole_or_not_at_all(void **state)
 
     (void)state;
     assert_false(pfmx_read_text_file("/dev/zero", text, sizeof text));
+    assert_true(pfmx_read_file_start("/dev/zero", text, sizeof text));
     assert_false(pfmx_read_text_file("/", text, sizeof text));
     assert_true(pfmx_read_text_file("/dev/null", text, sizeof text));
     assert_string_equal(text, "");

@@ -309,6 +309,18 @@ static void bad_pal_text_is_refused(void **state)
     assert_true(is_untouched(&pal, sizeof pal));
 }
 
+static void a_cpu_with_a_reserved_word_matches_nothing(void **state)
+{
+    struct pfmx_match matches[PFMX_MAX_MATCHES];
+    struct pfmx_cpu cpu;
+
+    (void)state;
+    assert_int_equal(pfmx_cpu_parse("GenuineIntel-6-8F", &cpu), PFMX_OK);
+    assert_int_equal(pfmx_detect(&cpu, matches), 1);
+    cpu.reserved_words[15] = 1;
+    assert_int_equal(pfmx_detect(&cpu, matches), 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -317,6 +329,7 @@ int main(void)
         cmocka_unit_test(this_machine_is_what_linux_says),
         cmocka_unit_test(a_cpu_id_lists_every_pmu_that_it_may_mean),
         cmocka_unit_test(a_bad_cpu_id_is_refused),
+        cmocka_unit_test(a_cpu_with_a_reserved_word_matches_nothing),
         cmocka_unit_test(pal_text_gives_the_architected_pmu),
         cmocka_unit_test(bad_pal_text_is_refused),
     };

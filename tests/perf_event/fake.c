@@ -295,23 +295,21 @@ static const char *contents_of(const char *path)
     return NULL;
 }
 
-WRAP(FILE *, fopen, const char *path, const char *mode)
+/* The library only reads, so no mode is passed on. */
+WRAP(int, open, const char *path, int flags, ...)
 {
     if (strncmp(path, "/sys/", 5) != 0 && strncmp(path, "/proc/", 6) != 0)
-        return __real_fopen(path, mode);
+        return __real_open(path, flags);
 
     const char *contents = contents_of(path);
+    int ends[2];
 
-    if (!contents) {
-        errno = ENOENT;
-        return NULL;
-    }
-
-    FILE *file = fmemopen(NULL, strlen(contents) + 2, "w+");
-
-    fprintf(file, "%s\n", contents);
-    rewind(file);
-    return file;
+    if (!contents)
+        return fail(ENOENT);
+    if (pipe(ends) || dprintf(ends[1], "%s\n", contents) < 0)
+        abort();
+    __real_close(ends[1]);
+    return ends[0];
 }
 
 /* The folders come in the machine's order, after one that every kernel has. */

@@ -7,7 +7,11 @@ static enum pfmx_status open_as(struct ask ask, struct pfmx_perf_event_context *
                                 struct pfmx_error *error)
 {
     const struct pfmx_perf_event_request request = {
-        ask.events, ask.pmu ? expect_pmu(ask.pmu) : NULL, ask.levels, ask.flags, ask.target,
+        .events = ask.events,
+        .pmu = ask.pmu ? expect_pmu(ask.pmu) : NULL,
+        .levels = ask.levels,
+        .flags = ask.flags,
+        .target = ask.target,
     };
 
     return pfmx_perf_event_open(&request, context, error);
@@ -21,6 +25,14 @@ struct pfmx_perf_event_context expect_open(struct ask ask)
     if (open_as(ask, &context, &error))
         fail_msg("%s %s: refused: %s", machine.name, ask.events, error.message);
     return context;
+}
+
+/* Every cause is one sentence. */
+static size_t start_of_advice(const char *message)
+{
+    const char *stop = strstr(message, ". ");
+
+    return stop ? (size_t)(stop + 2 - message) : 0;
 }
 
 struct pfmx_error expect_refused(struct ask ask, enum pfmx_status status, int cause,
@@ -40,6 +52,9 @@ struct pfmx_error expect_refused(struct ask ask, enum pfmx_status status, int ca
         fail_msg("%s %s:\n got %s, errno %d, %s\nwant %s, errno %d, %s", machine.name, ask.events,
                  pfmx_status_name(got), got_cause, error.message, pfmx_status_name(status), cause,
                  words);
+    if (got == PFMX_E_SYSTEM && error.remedy != start_of_advice(error.message))
+        fail_msg("%s %s: the remedy is at %u of: %s", machine.name, ask.events, error.remedy,
+                 error.message);
     machine.good_opens = good_opens;
     if (open_as(ask, &context, NULL) != status)
         fail_msg("%s %s: another status with no error to fill in", machine.name, ask.events);

@@ -10,9 +10,9 @@ FAKED_PFMX := $(BUILD)/tests/perf_event/pfmx
 
 FAKE_KERNEL := $(call objects,tests/perf_event/fake.c tests/perf_event/machines.c)
 # _FILE_OFFSET_BITS=64 and _FORTIFY_SOURCE give three of the calls other names.
-FAKE_LDFLAGS := $(foreach name,syscall ioctl read __read_chk close fopen fopen64 scandir scandir64 \
+FAKE_LDFLAGS := $(foreach name,syscall ioctl read __read_chk close open open64 scandir scandir64 \
 	sched_getcpu sched_getaffinity pfmx_cpu_read,-Wl,--wrap=$(name)) \
-	$(foreach name,fopen scandir,-Wl,--defsym=__wrap_$(name)64=__wrap_$(name)) \
+	$(foreach name,open scandir,-Wl,--defsym=__wrap_$(name)64=__wrap_$(name)) \
 	-Wl,--defsym=__wrap___read_chk=__wrap_read
 
 $(PERF_EVENT_TESTS): $(BUILD)/%: $(BUILD)/obj/%.o $(FAKE_KERNEL) $(BUILD)/libpfmx.a \

@@ -49,9 +49,11 @@ static void the_cause_is_named(void **state)
         { "future-hybrid", { "cycles", .pmu = "skl" }, PFMX_E_PMU, 0, "PMU skl" },
         { "skylake", { .events = "icl::cycles" }, PFMX_E_PMU, 0, "icl" },
         { "alder-lake", { .events = "cycles,skl::cycles" }, PFMX_E_PMU, 0, "skl" },
-        { "alder-lake", { .events = "r280" }, PFMX_E_PMU, 0, "another event on each core type" },
+        { "alder-lake", { .events = "r280" }, PFMX_E_PMU, 0, "different events on each core type" },
+        { "future-hybrid", { .events = "ix86arch::r280" }, PFMX_E_PMU, 0, "another event on each core type" },
         { "alder-lake", { .events = "cpu/event=0x80/" }, PFMX_E_PMU, 0, "each core type" },
-        { "alder-lake", { .events = "ICACHE.MISSES" }, PFMX_E_EVENT, 0, "\"ICACHE\"; a prefix" },
+        { "alder-lake", { .events = "adl_glc::ICACHE.MISSES" }, PFMX_E_EVENT, 0, "\"ICACHE\"" },
+        { "alder-lake", { .events = "cycles,NO_SUCH" }, PFMX_E_EVENT, 0, "\"NO_SUCH\"" },
         { "alder-lake-old-kernel", { .events = "cycles" }, PFMX_E_PMU, 0, "several core types" },
         { "alder-lake-old-kernel", { "cycles", .pmu = "adl_grt" }, PFMX_E_PMU, 0, "PMU adl_grt" },
         { "alder-lake-guest", { .events = "cycles" }, PFMX_E_PMU, 0, "name its PMU" },
@@ -60,6 +62,7 @@ static void the_cause_is_named(void **state)
 
         { "skylake", { .events = NULL }, PFMX_E_ARGUMENT, 0, "NULL" },
         { "skylake", { .events = "" }, PFMX_E_SYNTAX, 0, "name is missing" },
+        { "skylake", { .events = "{cycles,branches}" }, PFMX_E_SYNTAX, 0, "no braces" },
         { "skylake", { .events = "cycles," }, PFMX_E_SYNTAX, 0, "name is missing" },
         { "skylake", { .events = SIX "," SIX "," SIX "," SIX "," SIX ",r1,r2,r3" }, PFMX_E_LIMIT, 0, "32" },
         { "skylake", { "cycles", .target = -1 }, PFMX_E_OPTION, 0, "negative" },
@@ -122,6 +125,9 @@ static void the_fault_is_located_in_the_list(void **state)
         { "skylake", "cycles, L2_RQSTS:NONE:u", "NONE", PFMX_E_MASK, 0x2 },
         { "skylake", "cycles,branches, INST_RETIRED.PREC_DIST:p ", "INST_RETIRED.PREC_DIST:p",
           PFMX_E_UNSUPPORTED, 0x4 },
+        { "alder-lake", "cpu_core/event=0xc4,umask=0/, cycles,NO_SUCH", "NO_SUCH", PFMX_E_EVENT,
+          0x4 },
+        { "skylake", "cycles,branches,", "", PFMX_E_SYNTAX, 0x4 },
         /* This processor has no TSX, which its table does not know. */
         { "skylake", "cycles,branches:intx", "branches:intx", PFMX_E_UNSUPPORTED, 0x2 },
         { "skylake", "cycles," FOUR ",instructions,branches", "", PFMX_E_NO_ASSIGNMENT, 0x5e },
@@ -174,6 +180,18 @@ static void a_list_past_the_limit_is_refused(void **state)
     assert_int_equal(expect_open((struct ask){ .events = list }).event_count, 1);
 }
 
+static void reserved_words_must_be_zero(void **state)
+{
+    struct pfmx_perf_event_request request = { .events = "cycles" };
+    struct pfmx_perf_event_context context;
+
+    (void)state;
+    fake_boot("skylake");
+    request.reserved_words[ROW_COUNT(request.reserved_words) - 1] = 1;
+    assert_int_equal(pfmx_perf_event_open(&request, &context, NULL), PFMX_E_ARGUMENT);
+    assert_int_equal(fake_open_count(), 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -182,6 +200,7 @@ int main(void)
         cmocka_unit_test(a_missing_pmu_is_found_without_sysfs),
         cmocka_unit_test(the_fault_is_located_in_the_list),
         cmocka_unit_test(the_kernel_has_the_last_word_on_what_fits),
+        cmocka_unit_test(reserved_words_must_be_zero),
         cmocka_unit_test(a_list_past_the_limit_is_refused),
     };
 

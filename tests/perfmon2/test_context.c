@@ -236,6 +236,19 @@ static void open_contexts_outlive_a_lack_of_descriptors(void)
     pfmx_perfmon2_close(&context);
 }
 
+static void reserved_words_must_be_zero(void)
+{
+    struct pfmx_perfmon2_request request = { .events = "cycles", .reserved_words[7] = 1 };
+    uint64_t count;
+
+    assert_errno(open_events(request, &context, &reason), EINVAL);
+    assert_says(reason, "reserved words");
+    open_and_run((struct pfmx_perfmon2_request){ .events = "cycles" }, 1000);
+    context.reserved_words[7] = 1;
+    assert_errno(pfmx_perfmon2_read_counts(&context, &count, 1), EINVAL);
+    pfmx_perfmon2_close(&context);
+}
+
 int main(void)
 {
     static const struct scenario scenarios[] = {
@@ -248,6 +261,7 @@ int main(void)
         ON(FULL_KERNELS, samples_record_the_other_events),
         ON("2.82 suse 3.0", full_pebs_buffer_notifies_and_refills),
         ON("2.82", refusals_say_why_and_change_nothing),
+        ON("2.82", reserved_words_must_be_zero),
         ON("2.82", group_restriction_is_explained),
         ON("2.0 2.2 2.82 3.0", open_contexts_outlive_a_lack_of_descriptors),
         ON("2.2 2.82", descriptor_0_is_closed_only_if_it_is_a_context),

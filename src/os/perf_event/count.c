@@ -10,7 +10,7 @@ static enum pfmx_status check_open(const struct pfmx_perf_event_context *context
 {
     if (context && context->group_count)
         return PFMX_OK;
-    pfmx_pe_refuse(error, PFMX_E_ARGUMENT, "the context is not open");
+    pfmx_set_error(error, PFMX_E_ARGUMENT, "the context is not open");
     return PFMX_E_ARGUMENT;
 }
 
@@ -104,7 +104,7 @@ enum pfmx_status pfmx_perf_event_read(const struct pfmx_perf_event_context *cont
     if (check_open(context, error))
         return PFMX_E_ARGUMENT;
     if (!counts || capacity < context->event_count)
-        return pfmx_pe_refuse(error, PFMX_E_ARGUMENT, "there is no room for %u counts",
+        return pfmx_set_error(error, PFMX_E_ARGUMENT, "there is no room for %u counts",
                               context->event_count);
     for (unsigned group = 0; group < context->group_count; group++) {
         const int *fds = context->groups[group].fds;

@@ -2,33 +2,28 @@
 #ifndef PFMX_PERF_EVENT_EXPLAIN_H
 #define PFMX_PERF_EVENT_EXPLAIN_H
 
-#include "base/text.h"
+#include "host/message.h"
 #include "os/perf_event/group.h"
 
 #define WATCHDOG_REMEDY "`sysctl kernel.nmi_watchdog=0` frees it"
 
-__attribute__((format(printf, 3, 4))) enum pfmx_status
-pfmx_pe_refuse(struct pfmx_error *error, enum pfmx_status status, const char *format, ...);
-
 /* Report PFMX_E_SYSTEM, and set errno to `cause`. */
-__attribute__((format(printf, 3, 4))) enum pfmx_status
-pfmx_pe_fail(struct pfmx_error *error, int cause, const char *format, ...);
+PRINTF_LIKE(3, 4)
+enum pfmx_status pfmx_pe_fail(struct pfmx_error *error, int cause, const char *format, ...);
 
-struct span pfmx_pe_event_span(const char *list, unsigned index);
+/* Lay a reported failure on event `index` of the list. */
+void pfmx_pe_locate(struct pfmx_error *error, const struct group *group, unsigned index);
 
-/* Lay a reported failure on event `index` of the list, whose text then leads the message. */
-void pfmx_pe_blame(struct pfmx_error *error, const char *list, unsigned index);
-
-/* Append to the message of a reported failure, if there is room. */
-void pfmx_pe_add_hint(struct pfmx_error *error, const char *hint);
+/* The same, and lead the message with the event's text. */
+void pfmx_pe_blame(struct pfmx_error *error, const struct group *group, unsigned index);
 
 enum pfmx_status pfmx_pe_explain_no_pmu(struct pfmx_error *error);
 enum pfmx_status pfmx_pe_explain_no_table(const struct pfmx_perf_event_source *source,
                                           struct pfmx_error *error);
 
 /* The kernel refused event `index` of the list, for another reason than its company. */
-enum pfmx_status pfmx_pe_explain_open(const struct group *group, const char *list, unsigned index,
-                                      int cause, struct pfmx_error *error);
+enum pfmx_status pfmx_pe_explain_open(const struct group *group, unsigned index, int cause,
+                                      struct pfmx_error *error);
 
 /* The `culprits` never had a counter; `enabled` is whether any of them waited for one. */
 enum pfmx_status pfmx_pe_explain_not_counted(uint32_t culprits, bool enabled,

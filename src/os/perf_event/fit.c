@@ -31,15 +31,15 @@ static bool finds_conflict(const struct group *group, bool with_watchdog, struct
     return true;
 }
 
-enum pfmx_status pfmx_pe_explain_conflict(const struct group *group, const char *list,
-                                          unsigned refused, struct pfmx_error *error)
+enum pfmx_status pfmx_pe_explain_conflict(const struct group *group, unsigned refused,
+                                          struct pfmx_error *error)
 {
     if (finds_conflict(group, false, error))
         return PFMX_E_NO_ASSIGNMENT;
-    pfmx_pe_refuse(error, PFMX_E_NO_ASSIGNMENT,
-                   "the kernel has no counter for it beside the events before it. Count fewer "
-                   "events, or multiplex them");
-    pfmx_pe_blame(error, list, refused);
+    pfmx_set_error(error, PFMX_E_NO_ASSIGNMENT,
+                   "the kernel has no counter for it beside the events before it");
+    pfmx_add_remedy(error, "Count fewer events, or multiplex them");
+    pfmx_pe_blame(error, group, refused);
     return PFMX_E_NO_ASSIGNMENT;
 }
 
@@ -59,7 +59,7 @@ enum pfmx_status pfmx_pe_check_fit(const struct group *group, struct pfmx_error 
         return PFMX_OK;
     if (finds_conflict(group, false, error))
         return PFMX_E_NO_ASSIGNMENT;
-    return pfmx_pe_fail(error, EBUSY,
-                        "the events need a counter that the NMI watchdog holds; " WATCHDOG_REMEDY
-                        ". Or count fewer events, or multiplex them");
+    pfmx_pe_fail(error, EBUSY, "the events need a counter that the NMI watchdog holds");
+    pfmx_add_remedy(error, WATCHDOG_REMEDY ". Or count fewer events, or multiplex them");
+    return PFMX_E_SYSTEM;
 }

@@ -5,8 +5,8 @@
 #include "os/perf_event/group.h"
 
 /* The kernel takes event `refused` of the list alone, but not after those before it. */
-enum pfmx_status pfmx_pe_explain_conflict(const struct group *group, const char *list,
-                                          unsigned refused, struct pfmx_error *error);
+enum pfmx_status pfmx_pe_explain_conflict(const struct group *group, unsigned refused,
+                                          struct pfmx_error *error);
 
 /* Refuse a group that the kernel has opened but would never run. */
 enum pfmx_status pfmx_pe_check_fit(const struct group *group, struct pfmx_error *error);

@@ -3,6 +3,7 @@
 #include "os/perf_event/group.h"
 
 #include "base/bits.h"
+#include "host/file.h"
 #include "os/perf_event/machine.h"
 
 #include <errno.h>
@@ -58,13 +59,10 @@ bool pfmx_pe_open_group(const struct group *group, uint32_t chosen, int fds[PFMX
 
 void pfmx_pe_close_group(const int fds[PFMX_MAX_EVENTS])
 {
-    int cause = errno;
-
     /* Followers first: without their leader they would begin to count by themselves. */
     for (unsigned i = PFMX_MAX_EVENTS; i-- > 0;)
         if (fds[i] >= 0)
-            close(fds[i]);
-    errno = cause;
+            pfmx_close_quietly(fds[i]);
 }
 
 bool pfmx_pe_can_open(const struct group *group, uint32_t chosen)

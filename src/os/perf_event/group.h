@@ -3,12 +3,15 @@
 #define PFMX_PERF_EVENT_GROUP_H
 
 #include <perfmon/pfmx_perf_event.h>
+#include <perfmon/pfmx_request.h>
 
 struct group {
     const struct pfmx_perf_event_source *source;
     unsigned flags; /* these two as in the request */
     int target;
+    const char *list;
     uint32_t members; /* bit i for event i of the list; the arrays go by that index */
+    struct pfmx_span typed[PFMX_MAX_EVENTS];
     struct pfmx_event events[PFMX_MAX_EVENTS];
     struct pfmx_perf perfs[PFMX_MAX_EVENTS];
 };

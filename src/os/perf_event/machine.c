@@ -4,7 +4,8 @@
 #include "os/perf_event/machine.h"
 
 #include "base/bits.h"
-#include "core/parse.h"
+#include "base/lookup.h"
+#include "host/file.h"
 #include "host/host.h"
 #include "os/perf_event/explain.h"
 
@@ -33,7 +34,7 @@ static bool read_integer(const char *path, int *value)
 
     long long number = strtoll(text, &end, 10);
 
-    if (end == text || end[*end == '\n'] || number < INT_MIN || number > INT_MAX)
+    if (end == text || *end || number < INT_MIN || number > INT_MAX)
         return false;
     *value = (int)number;
     return true;
@@ -66,14 +67,6 @@ bool pfmx_pe_serves_caller(const struct pfmx_perf_event_source *source)
     return pfmx_pe_serves(source, own);
 }
 
-static bool read_cpus(const char *path, struct pfmx_perf_event_source *source)
-{
-    if (!pfmx_read_text_file(path, source->cpus, sizeof source->cpus))
-        return false;
-    source->cpus[strcspn(source->cpus, "\n")] = '\0';
-    return true;
-}
-
 /* Add the folder if it is a core PMU with a CPU online. Uncore PMUs have `cpumask`, not `cpus`. */
 static enum pfmx_status add_source(const char *folder, struct pfmx_perf_event_info *info,
                                    struct pfmx_error *error)
@@ -84,8 +77,8 @@ static enum pfmx_status add_source(const char *folder, struct pfmx_perf_event_in
 
     snprintf(path, sizeof path, DEVICES "/%s/cpus", folder);
     if (strcmp(folder, PLAIN_SOURCE) == 0)
-        read_cpus("/sys/devices/system/cpu/online", &source);
-    else if (!read_cpus(path, &source) && errno != ENOENT)
+        pfmx_read_text_file("/sys/devices/system/cpu/online", source.cpus, sizeof source.cpus);
+    else if (!pfmx_read_text_file(path, source.cpus, sizeof source.cpus) && errno != ENOENT)
         return pfmx_pe_fail(error, errno, "%s cannot be read: %s", path, strerror(errno));
     else if (!*source.cpus)
         return PFMX_OK;
@@ -93,7 +86,7 @@ static enum pfmx_status add_source(const char *folder, struct pfmx_perf_event_in
     if (!read_integer(path, &type) || type < 0)
         return pfmx_pe_fail(error, ENODEV, "%s does not give the PMU's type", path);
     if (info->source_count == PFMX_MAX_MATCHES || strlen(folder) >= sizeof source.name)
-        return pfmx_pe_refuse(error, PFMX_E_LIMIT,
+        return pfmx_set_error(error, PFMX_E_LIMIT,
                               "%s is one core PMU too many, or too long a name", folder);
     memcpy(source.name, folder, strlen(folder) + 1);
     source.type = (uint32_t)type;
@@ -109,14 +102,16 @@ static enum pfmx_status assume_plain_source(const struct pfmx_cpu *cpu,
     int paranoid;
 
     /* On a kernel with the perfmon2 patch, perf_event_open's number may be one of its calls. */
-    if (!pfmx_pe_read_paranoid(&paranoid))
-        return pfmx_pe_fail(error, ENOSYS,
-                            "neither sysfs nor procfs shows perf_event. Mount them, and use a "
-                            "kernel built with CONFIG_PERF_EVENTS");
-    if (!cpu->has_leaves || cpu->hybrid)
-        return pfmx_pe_fail(error, ENODEV,
-                            "the PMU's type is not known, as " DEVICES " cannot be read. Mount "
-                            "sysfs on /sys");
+    if (!pfmx_pe_read_paranoid(&paranoid)) {
+        pfmx_pe_fail(error, ENOSYS, "neither sysfs nor procfs shows perf_event");
+        pfmx_add_remedy(error, "Mount them, and use a kernel built with CONFIG_PERF_EVENTS");
+        return PFMX_E_SYSTEM;
+    }
+    if (!cpu->has_leaves || cpu->hybrid) {
+        pfmx_pe_fail(error, ENODEV, "the PMU's type is not known, as " DEVICES " cannot be read");
+        pfmx_add_remedy(error, "Mount sysfs on /sys");
+        return PFMX_E_SYSTEM;
+    }
     info->sources[info->source_count++] =
         (struct pfmx_perf_event_source){ .name = PLAIN_SOURCE, .type = PERF_TYPE_RAW };
     return PFMX_OK;
@@ -174,11 +169,10 @@ static bool may_hide_sibling(const struct pfmx_match *matches, size_t count,
                              const struct pfmx_pmu *pmu)
 {
     for (size_t i = 0; i < count; i++) {
-        const char *names = pfmx_names + matches[i].pmu->linux_names;
         char path[PATH_SIZE];
         int type;
 
-        snprintf(path, sizeof path, DEVICES "/%.*s/type", (int)strcspn(names, " "), names);
+        snprintf(path, sizeof path, DEVICES "/%s/type", pfmx_names + matches[i].pmu->folder);
         if (core_type_of(matches[i].pmu) == core_type_of(pmu) && !read_integer(path, &type))
             return true;
     }

@@ -1,9 +1,8 @@
 /* From event names to a context. */
 #define _GNU_SOURCE
 
-#include "os/perf_event/open.h"
-
-#include "core/report.h"
+#include "base/fault.h"
+#include "base/table.h"
 #include "host/host.h"
 #include "os/perf_event/explain.h"
 #include "os/perf_event/fit.h"
@@ -11,6 +10,7 @@
 
 #include <errno.h>
 #include <sched.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -21,18 +21,21 @@ enum {
 static enum pfmx_status check_request(const struct pfmx_perf_event_request *request,
                                       unsigned *event_count, struct pfmx_error *error)
 {
+    if (USES_RESERVED(*request))
+        return pfmx_set_error(error, PFMX_E_ARGUMENT, "%s",
+                              pfmx_fault_message(FAULT_RESERVED_WORDS));
     if (request->target < 0 || request->flags & ~ALL_FLAGS)
-        return pfmx_pe_refuse(error, PFMX_E_OPTION, "the target is negative, or a flag is unknown");
+        return pfmx_set_error(error, PFMX_E_OPTION, "the target is negative, or a flag is unknown");
     if (request->flags & PFMX_PERF_EVENT_SYSTEM_WIDE && request->flags & THREAD_FLAGS)
-        return pfmx_pe_refuse(error, PFMX_E_OPTION, "a CPU has no children and makes no exec");
+        return pfmx_set_error(error, PFMX_E_OPTION, "a CPU has no children and makes no exec");
     if (strlen(request->events) > PFMX_MAX_TEXT)
-        return pfmx_pe_refuse(error, PFMX_E_LIMIT, "the list of events is over %d bytes long",
+        return pfmx_set_error(error, PFMX_E_LIMIT, "the list of events is over %d bytes long",
                               PFMX_MAX_TEXT);
-    *event_count = 1;
-    for (const char *rest = request->events; *(rest += pfmx_event_length(rest)); rest++)
-        if (++*event_count > PFMX_MAX_EVENTS)
-            return pfmx_pe_refuse(error, PFMX_E_LIMIT, "the list has over %d events",
-                                  PFMX_MAX_EVENTS);
+    *event_count = (unsigned)pfmx_list_count(request->events);
+    if (*event_count == 0)
+        return pfmx_set_error(error, PFMX_E_SYNTAX, "%s", pfmx_fault_message(FAULT_NAME_EXPECTED));
+    if (*event_count > PFMX_MAX_EVENTS)
+        return pfmx_set_error(error, PFMX_E_LIMIT, "the list has over %d events", PFMX_MAX_EVENTS);
     return PFMX_OK;
 }
 
@@ -60,7 +63,7 @@ static enum pfmx_status choose_sources(const struct pfmx_perf_event_request *req
 
     /* On a model that no table lists, the caller may know which one is near enough. */
     if (named && named != first->pmu && info->source_count == 1 && first->fallback &&
-        named->family == first->pmu->family)
+        named->config_bits && pfmx_share_a_vendor(named, first->pmu))
         *first = (struct pfmx_match){ .pmu = named };
     find_target_cpus(request, cpus);
     for (unsigned i = 0; i < info->source_count; i++) {
@@ -80,35 +83,34 @@ static enum pfmx_status choose_sources(const struct pfmx_perf_event_request *req
                             request->flags & PFMX_PERF_EVENT_SYSTEM_WIDE ? "target CPU" : "thread",
                             request->target);
     if (!kept)
-        return pfmx_pe_refuse(error, PFMX_E_PMU,
+        return pfmx_set_error(error, PFMX_E_PMU,
                               "the target runs on no core that is known to have the PMU %s, and "
                               "another would count the wrong events",
                               pfmx_names + named->name);
     return PFMX_OK;
 }
 
-static enum pfmx_status resolve_member(struct group *group, const char *list, unsigned index,
-                                       unsigned levels, struct pfmx_error *error)
+/* Which event of the list, by position, starts at this offset. */
+static unsigned index_at(const char *list, size_t offset)
 {
-    const struct pfmx_match *match = &group->source->match;
-    const struct pfmx_options options = { .levels = levels, .target = match->target };
-    struct span span = pfmx_pe_event_span(list, index);
-    struct pfmx_encoding encoding;
-    char text[PFMX_MAX_TEXT + 1];
+    unsigned index = 0;
 
-    memcpy(text, span.start, span.length);
-    text[span.length] = '\0';
+    for (size_t end = pfmx_event_length(list); end < offset;
+         end += 1 + pfmx_event_length(list + end + 1))
+        index += list[end] == ',';
+    return index;
+}
 
-    enum pfmx_status status = pfmx_event_parse(match->pmu, text, &group->events[index], error);
+static enum pfmx_status parse_list(struct pfmx_request *routed, const char *list,
+                                   struct pfmx_error *error)
+{
+    struct pfmx_request_error refusal = { 0 };
+    enum pfmx_status status = pfmx_request_parse(routed, list, &refusal);
 
-    if (!status)
-        status = pfmx_event_resolve(match->pmu, &group->events[index], &options, &encoding, error);
-    if (!status) {
-        group->perfs[index] = encoding.perf;
-    } else if (error && error->culprits) {
-        error->culprits = BIT(index);
-        error->offset += (size_t)(span.start - list);
-        error->length = error->length ? error->length : span.length;
+    if (status && error) {
+        *error = refusal.error;
+        for (size_t i = 0; i < refusal.culprit_count; i++)
+            error->culprits |= BIT(index_at(list, refusal.culprits[i].offset));
     }
     return status;
 }
@@ -124,53 +126,59 @@ static const char *why_uncountable(const struct pfmx_perf *perf)
     return perf->refusal;
 }
 
-enum pfmx_status pfmx_pe_add_member(struct group *group, const char *list, unsigned index,
-                                    unsigned levels, struct pfmx_error *error)
+/* `placed` says that an earlier core type has the event too. */
+static enum pfmx_status check_member(const struct pfmx_member *member, const struct pfmx_perf *perf,
+                                     bool placed, struct pfmx_error *error)
 {
-    enum pfmx_status status = resolve_member(group, list, index, levels, error);
-
-    if (status)
-        return status;
-
-    const char *refusal = why_uncountable(&group->perfs[index]);
-
-    if (!refusal) {
-        group->members |= BIT(index);
-        return PFMX_OK;
-    }
-    pfmx_pe_refuse(error, PFMX_E_UNSUPPORTED, "%s", refusal);
-    pfmx_pe_blame(error, list, index);
-    return PFMX_E_UNSUPPORTED;
-}
-
-/* `placed` has the events that earlier core types took. */
-static enum pfmx_status gather_members(const struct pfmx_perf_event_request *request,
-                                       unsigned event_count, uint32_t placed, bool is_last,
-                                       struct group *group, struct pfmx_error *error)
-{
-    for (unsigned i = 0; i < event_count; i++) {
-        struct pfmx_error own;
-        enum pfmx_status status =
-            pfmx_pe_add_member(group, request->events, i, request->levels, &own);
-
-        /* A prefix keeps an event to one core type. */
-        if (status == PFMX_E_PMU && (!is_last || placed & BIT(i)))
-            continue;
-        if (!status && placed & BIT(i) && pfmx_event_index(&group->events[i]) == PFMX_BY_NUMBER) {
-            status = pfmx_pe_refuse(&own, PFMX_E_PMU,
-                                    "a number means another event on each core type. Give the "
-                                    "PMU as a prefix, or pin the thread to one core type");
-            pfmx_pe_blame(&own, request->events, i);
-        }
-        if (status && error)
-            *error = own;
-        if (status)
-            return status;
+    if (member->group)
+        return pfmx_set_error(error, PFMX_E_SYNTAX,
+                              "the backend takes no braces: all its events are one group");
+    if (why_uncountable(perf))
+        return pfmx_set_error(error, PFMX_E_UNSUPPORTED, "%s", why_uncountable(perf));
+    /* Unlike cores may share a table, or a name for their folders, and then a prefix fits both. */
+    if (placed && pfmx_event_index(&member->event) == PFMX_BY_NUMBER) {
+        pfmx_set_error(error, PFMX_E_PMU, "a number means another event on each core type");
+        pfmx_add_remedy(error, "Pin the thread to one core type");
+        return PFMX_E_PMU;
     }
     return PFMX_OK;
 }
 
-static enum pfmx_status add_group(const struct group *group, const char *list,
+/* Take the members of one part. `placed` has the events that earlier parts took. */
+static enum pfmx_status gather_members(const struct pfmx_request *routed, unsigned part,
+                                       uint32_t placed, struct group *group,
+                                       struct pfmx_error *error)
+{
+    const struct pfmx_part *own = &routed->parts[part];
+
+    for (size_t i = 0; i < routed->count; i++) {
+        const struct pfmx_member *member = &routed->members[i];
+        struct pfmx_encoding encoding;
+        enum pfmx_status status;
+
+        if (member->part != part)
+            continue;
+
+        unsigned index = index_at(routed->text, member->typed.offset);
+
+        group->typed[index] = member->typed;
+        if ((status =
+                 pfmx_event_resolve(own->pmu, &member->event, own->options, &encoding, error))) {
+            pfmx_pe_locate(error, group, index);
+            return status;
+        }
+        if ((status = check_member(member, &encoding.perf, placed & BIT(index), error))) {
+            pfmx_pe_blame(error, group, index);
+            return status;
+        }
+        group->events[index] = member->event;
+        group->perfs[index] = encoding.perf;
+        group->members |= BIT(index);
+    }
+    return PFMX_OK;
+}
+
+static enum pfmx_status add_group(const struct group *group,
                                   struct pfmx_perf_event_context *context, struct pfmx_error *error)
 {
     struct pfmx_perf_event_group *opened = &context->groups[context->group_count];
@@ -185,8 +193,51 @@ static enum pfmx_status add_group(const struct group *group, const char *list,
     int cause = errno;
 
     if ((cause == EINVAL || cause == ENOSPC) && pfmx_pe_can_open(group, BIT(refused)))
-        return pfmx_pe_explain_conflict(group, list, refused, error);
-    return pfmx_pe_explain_open(group, list, refused, cause, error);
+        return pfmx_pe_explain_conflict(group, refused, error);
+    return pfmx_pe_explain_open(group, refused, cause, error);
+}
+
+/* Route the list to the sources, and open a group on each that gets an event. */
+static enum pfmx_status add_groups(const struct pfmx_perf_event_request *request,
+                                   const struct pfmx_perf_event_info *info,
+                                   struct pfmx_perf_event_context *context,
+                                   struct pfmx_error *error)
+{
+    struct pfmx_options options[PFMX_MAX_MATCHES];
+    struct pfmx_part parts[PFMX_MAX_MATCHES];
+    struct pfmx_request routed;
+    size_t size = pfmx_request_workspace_size(info->source_count, context->event_count);
+    void *workspace = malloc(size);
+    uint32_t placed = 0;
+
+    for (unsigned i = 0; i < info->source_count; i++) {
+        const struct pfmx_match *match = &info->sources[i].match;
+
+        options[i] = (struct pfmx_options){ .levels = request->levels, .target = match->target };
+        parts[i] = (struct pfmx_part){ .pmu = match->pmu, .options = &options[i] };
+    }
+
+    enum pfmx_status status =
+        pfmx_request_init(&routed, parts, info->source_count, workspace, size)
+            ? pfmx_pe_fail(error, ENOMEM, "there is no memory to read the events")
+            : parse_list(&routed, request->events, error);
+
+    for (unsigned i = 0; i < info->source_count && !status; i++) {
+        struct group group = { .source = &info->sources[i],
+                               .flags = request->flags,
+                               .target = request->target,
+                               .list = request->events };
+
+        if (!(status = gather_members(&routed, i, placed, &group, error)) && group.members)
+            status = add_group(&group, context, error);
+        placed |= group.members;
+    }
+
+    int cause = errno;
+
+    free(workspace);
+    errno = cause;
+    return status;
 }
 
 enum pfmx_status pfmx_perf_event_open(const struct pfmx_perf_event_request *request,
@@ -194,32 +245,18 @@ enum pfmx_status pfmx_perf_event_open(const struct pfmx_perf_event_request *requ
                                       struct pfmx_error *error)
 {
     if (!request || !request->events || !context)
-        return pfmx_pe_refuse(error, PFMX_E_ARGUMENT,
+        return pfmx_set_error(error, PFMX_E_ARGUMENT,
                               "the request, its events or the context is NULL");
 
     struct pfmx_perf_event_context opened = { .flags = request->flags };
     struct pfmx_perf_event_info info;
     enum pfmx_status status;
-    uint32_t placed = 0;
 
     if ((status = check_request(request, &opened.event_count, error)) ||
         (status = pfmx_pe_find_sources(request->pmu, &info, error)) ||
         (status = choose_sources(request, &info, error)))
         return status;
-    for (unsigned i = 0; i < info.source_count && !status; i++) {
-        struct group group = { .source = &info.sources[i],
-                               .flags = request->flags,
-                               .target = request->target };
-
-        status = gather_members(request, opened.event_count, placed, i + 1 == info.source_count,
-                                &group, error);
-        if (info.source_count > 1 && (status == PFMX_E_EVENT || status == PFMX_E_MASK))
-            pfmx_pe_add_hint(error, "; a prefix, PMU::, keeps an event to one core type");
-        if (!status && group.members)
-            status = add_group(&group, request->events, &opened, error);
-        placed |= group.members;
-    }
-    if (status)
+    if ((status = add_groups(request, &info, &opened, error)))
         pfmx_perf_event_close(&opened);
     else
         *context = opened;

@@ -4,7 +4,6 @@
 #include "base/bits.h"
 #include "os/perf_event/explain.h"
 #include "os/perf_event/machine.h"
-#include "os/perf_event/open.h"
 
 #include <errno.h>
 #include <sched.h>
@@ -27,11 +26,16 @@ static bool can_open(struct pfmx_perf_event_request request)
 /* Grow a group until it no longer runs. */
 static unsigned count_free_counters(const struct pfmx_perf_event_source *source)
 {
-    struct group group = { .source = source };
+    const struct pfmx_pmu *pmu = source->match.pmu;
+    const struct pfmx_options options = { .target = source->match.target };
+    struct group group = { .source = source, .members = BIT(0) };
+    struct pfmx_encoding encoding;
     unsigned count = 0;
 
-    if (!source->match.pmu || pfmx_pe_add_member(&group, GENERAL_EVENT, 0, 0, NULL))
+    if (!pmu || pfmx_event_parse(pmu, GENERAL_EVENT, group.events, NULL) ||
+        pfmx_event_resolve(pmu, group.events, &options, &encoding, NULL) || !encoding.perf.valid)
         return 0;
+    group.perfs[0] = encoding.perf;
     while (pfmx_pe_try(&group) == TRIAL_RAN && ++count < PFMX_MAX_EVENTS) {
         group.perfs[count] = group.perfs[0];
         group.members |= BIT(count);
@@ -51,12 +55,13 @@ static enum pfmx_status count_own_code(struct pfmx_error *error)
     if (!(status = pfmx_perf_event_start(&context, error)))
         status = pfmx_perf_event_read(&context, &count, 1, error);
     pfmx_perf_event_close(&context);
-    if (!status && count.value == 0)
-        return pfmx_pe_fail(
-            error, ENODATA,
-            "the kernel runs the counters, but they count no instruction, as under "
-            "a hypervisor that only pretends to have a PMU. Have it pass the counters through");
-    return status;
+    if (status || count.value != 0)
+        return status;
+    pfmx_pe_fail(error, ENODATA,
+                 "the kernel runs the counters, but they count no instruction, as under a "
+                 "hypervisor that only pretends to have a PMU");
+    pfmx_add_remedy(error, "Have it pass the counters through");
+    return PFMX_E_SYSTEM;
 }
 
 enum pfmx_status pfmx_perf_event_probe(struct pfmx_perf_event_info *info, struct pfmx_error *error)
@@ -67,7 +72,7 @@ enum pfmx_status pfmx_perf_event_probe(struct pfmx_perf_event_info *info, struct
     enum pfmx_status status;
 
     if (!info)
-        return pfmx_pe_refuse(error, PFMX_E_ARGUMENT, "info is NULL");
+        return pfmx_set_error(error, PFMX_E_ARGUMENT, "info is NULL");
     *info = (struct pfmx_perf_event_info){ .watchdog = pfmx_pe_watchdog_is_on() };
     info->has_paranoid = pfmx_pe_read_paranoid(&info->paranoid);
     if ((status = pfmx_pe_find_sources(NULL, info, error)) || (status = count_own_code(error)))

@@ -1,5 +1,5 @@
 /* The v2 names. */
-#include "kernel.h"
+#include "os/perfmon2/kernel.h"
 
 static int call(enum call which, int fd, void *arg, int count)
 {

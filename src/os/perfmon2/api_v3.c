@@ -2,9 +2,9 @@
 #include <limits.h>
 #include <stdarg.h>
 
-#include "convert.h"
-#include "layouts_v3.h"
-#include "system.h"
+#include "os/perfmon2/convert.h"
+#include "os/perfmon2/layouts_v3.h"
+#include "os/perfmon2/system.h"
 
 static void attr_to_pmd(const void *item, void *wire)
 {
@@ -70,7 +70,7 @@ static int transfer(struct request *request, int type, size_t size)
     if (request->kernel.generation == V3)
         return pfmx_pm2_transfer_v3(request, type, size);
     if (request->call == CALL_READ_PMDS)
-        conversion.unpack = attributes ? results_to_attr : copy_register_value;
+        conversion.unpack = attributes ? results_to_attr : pfmx_pm2_copy_value;
     return pfmx_pm2_convert(request, &conversion, pfmx_pm2_dispatch);
 }
 
@@ -104,7 +104,7 @@ os_err_t pfm_create(int flags, pfarg_sinfo_t *info, ...)
     va_end(args);
     fd = pfm_create_context(&context, format, format_arg, arg_size);
     if (fd >= 0 && info && query_availability(fd, info)) {
-        pfmx_pm2_close(fd);
+        pfmx_close_quietly(fd);
         return -1;
     }
     return fd;

@@ -1,7 +1,7 @@
-#include "assign.h"
+#include "os/perfmon2/assign.h"
 
-#include "offer.h"
-#include "reason.h"
+#include "os/perfmon2/explain.h"
+#include "os/perfmon2/offer.h"
 
 /* Return the first register that is not on offer, or NULL. */
 static const struct pfmx_register *renumber(const struct bank *bank,

@@ -2,7 +2,7 @@
 #ifndef PFMX_PERFMON2_ASSIGN_H
 #define PFMX_PERFMON2_ASSIGN_H
 
-#include "kernel.h"
+#include "os/perfmon2/kernel.h"
 
 /* Entry i of each array is the kernel's number for entry i of the same array in config. */
 struct assignment {

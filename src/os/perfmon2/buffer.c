@@ -5,8 +5,9 @@
 #include <perfmon/perfmon_dfl_smpl.h>
 #include <perfmon/perfmon_pebs_smpl.h>
 
-#include "kernel.h"
-#include "record.h"
+#include "base/bits.h"
+#include "os/perfmon2/kernel.h"
+#include "os/perfmon2/record.h"
 
 enum {
     PEBS_ALIGNMENT = 256, /* pebs_core allocates this much more, to align its entries */
@@ -225,7 +226,7 @@ ssize_t pfmx_perfmon2_walk(struct pfmx_perfmon2_buffer *buffer, pfmx_perfmon2_vi
 
     if (!buffer || !visit)
         return fail(EFAULT);
-    if (!buffer->base || !holds_header(buffer->format, buffer->size))
+    if (USES_RESERVED(*buffer) || !buffer->base || !holds_header(buffer->format, buffer->size))
         return fail(EINVAL);
     if (!read_header(buffer, &contents) || contents.start % _Alignof(uint64_t) ||
         contents.start > contents.end || contents.end > buffer->size ||

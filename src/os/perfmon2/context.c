@@ -6,18 +6,18 @@
 #include <perfmon/perfmon_pebs_smpl.h>
 #include <perfmon/pfmx_host.h>
 
-#include "assign.h"
-#include "formats.h"
-#include "reason.h"
-#include "record.h"
-#include "system.h"
+#include "base/table.h"
+#include "os/perfmon2/assign.h"
+#include "os/perfmon2/explain.h"
+#include "os/perfmon2/formats.h"
+#include "os/perfmon2/record.h"
+#include "os/perfmon2/system.h"
 
 #define SKID_ADVICE                                                                                \
     "Sampled addresses come a few instructions late. For less skid use PEBS with an event that "   \
     "supports it, such as instructions retired; elapsed cycles does not."
 
 enum {
-    PEBS_ENABLE_MSR = 0x3f1,
     PEBS_CORE_OVERHEAD = 400,                   /* the header, and the alignment of the entries */
     PMDS_PER_PAGE = 4096 / sizeof(pfarg_pmd_t), /* the kernel's limit for one call */
 };
@@ -33,6 +33,8 @@ static int check_request(const struct pfmx_perfmon2_request *request,
     enum pfmx_perfmon2_format format = request->format;
     bool buffered = format != PFMX_PERFMON2_NO_BUFFER;
 
+    if (USES_RESERVED(*request))
+        return REFUSE(EINVAL, reason, "The request's reserved words are not zero.");
     if (request->target < 0 || request->flags & PFM_FL_SMPL_FMT)
         return REFUSE(EINVAL, reason, "The target is negative, or the flags have PFM_FL_SMPL_FMT.");
     if (buffered && format != PFMX_PERFMON2_DEFAULT && !is_pebs(format))
@@ -69,10 +71,10 @@ static int describe_job(const struct pfmx_perfmon2_request *request, struct enco
     return 0;
 }
 
-static bool only_first_is_precise(const struct pfmx_config *config)
+static bool only_first_is_precise(const struct pfmx_pmu *pmu, const struct pfmx_config *config)
 {
     for (unsigned i = 0; i < config->pmc_count; i++) {
-        if (config->pmcs[i].address == PEBS_ENABLE_MSR)
+        if (config->pmcs[i].number == pmu->role_pmc[ROLE_PEBS_ENABLE])
             return (uint32_t)config->pmcs[i].value == UINT32_C(1) << config->events[0].counter;
     }
     return false;
@@ -90,7 +92,7 @@ static int encode(const struct pfmx_perfmon2_request *request, const struct enco
                       pebs && error.status == PFMX_E_MODIFIER ? "\n" SKID_ADVICE : "");
     if (request->period && config->event_count == 0)
         return REFUSE(EINVAL, reason, "A period needs an event.");
-    if (pebs && !only_first_is_precise(config))
+    if (pebs && !only_first_is_precise(job->pmu, config))
         return REFUSE(EINVAL, reason,
                       "PEBS needs the modifier p on the first event and no other. %s", SKID_ADVICE);
     if (!pebs && config->needs_pebs_buffer)
@@ -297,6 +299,8 @@ int pfmx_perfmon2_read_counts(const struct pfmx_perfmon2_context *context, uint6
 
     if (!context || !counts)
         return fail(EFAULT);
+    if (USES_RESERVED(*context))
+        return fail(EINVAL);
     if (context->event_count > capacity || context->event_count > PFMX_MAX_EVENTS)
         return fail(ERANGE);
     for (size_t i = 0; i < context->event_count; i++)
@@ -323,7 +327,7 @@ void pfmx_perfmon2_close(struct pfmx_perfmon2_context *context)
         munmap(context->buffer.base, context->buffer.size);
     /* A zeroed context that was never opened must not cost the program its standard input. */
     if (context->fd > 0 || pfmx_pm2_record(context->fd))
-        pfmx_pm2_close(context->fd);
+        pfmx_close_quietly(context->fd);
     *context = (struct pfmx_perfmon2_context){ .fd = -1 };
     errno = error;
 }

@@ -1,10 +1,17 @@
-#include "convert.h"
+#include "os/perfmon2/convert.h"
 
 #include <string.h>
 
 static size_t smaller(size_t a, size_t b)
 {
     return a < b ? a : b;
+}
+
+void pfmx_pm2_copy_value(const void *from, void *to)
+{
+    size_t offset = offsetof(pfarg_pmr_t, reg_value);
+
+    memcpy((char *)to + offset, (const char *)from + offset, sizeof(uint64_t));
 }
 
 int pfmx_pm2_convert(const struct request *request, const struct conversion *conversion,

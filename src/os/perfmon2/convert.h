@@ -2,7 +2,7 @@
 #ifndef PFMX_PERFMON2_CONVERT_H
 #define PFMX_PERFMON2_CONVERT_H
 
-#include "kernel.h"
+#include "os/perfmon2/kernel.h"
 
 struct conversion {
     size_t item_size;
@@ -12,6 +12,9 @@ struct conversion {
     /* NULL if the call has no results. */
     void (*unpack)(const void *wire, void *item);
 };
+
+/* An `unpack` for any register type of v2.2 and later, since each starts as a pfarg_pmr_t does. */
+void pfmx_pm2_copy_value(const void *from, void *to);
 
 /*
  * Pass request's vector to send in converted pieces. A piece is at most a page, the kernel's

@@ -1,9 +1,9 @@
 /* The rules that hold on every kernel version, most of which keep callers away from its defects. */
 #include <string.h>
 
-#include "kernel.h"
-#include "record.h"
-#include "system.h"
+#include "os/perfmon2/kernel.h"
+#include "os/perfmon2/record.h"
+#include "os/perfmon2/system.h"
 
 static int call_kernel(const struct request *request)
 {
@@ -27,7 +27,7 @@ static int create(const struct request *request)
         return -1;
     record = pfmx_pm2_new_record(fd);
     if (!record) {
-        pfmx_pm2_close(fd);
+        pfmx_close_quietly(fd);
         return -1;
     }
     record->flags = creation->context.ctx_flags;
@@ -84,7 +84,7 @@ static int unload(const struct request *request)
     if (call_kernel(request))
         return -1;
     if (record)
-        note_unloaded(record);
+        pfmx_pm2_note_unloaded(record);
     return 0;
 }
 

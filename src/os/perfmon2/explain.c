@@ -1,13 +1,58 @@
 /* Turns an errno, which perfmon2 gives for many causes, into the cause. */
+#include "os/perfmon2/explain.h"
+
 #include <dirent.h>
 #include <inttypes.h>
 #include <poll.h>
 #include <string.h>
 
-#include "formats.h"
-#include "reason.h"
-#include "record.h"
-#include "system.h"
+#include "os/perfmon2/formats.h"
+#include "os/perfmon2/record.h"
+#include "os/perfmon2/system.h"
+
+void pfmx_pm2_say(struct pfmx_perfmon2_reason *reason, const char *format, ...)
+{
+    va_list args;
+
+    if (!reason)
+        return;
+    memset(reason->reserved_words, 0, sizeof reason->reserved_words);
+    va_start(args, format);
+    pfmx_text_vprintf(&(struct text){ reason->text, sizeof reason->text, 0 }, format, args);
+    va_end(args);
+}
+
+void pfmx_pm2_add(struct pfmx_perfmon2_reason *reason, const char *format, ...)
+{
+    va_list args;
+
+    if (!reason)
+        return;
+    va_start(args, format);
+    pfmx_text_vprintf(&(struct text){ reason->text, sizeof reason->text, strlen(reason->text) },
+                      format, args);
+    va_end(args);
+}
+
+void pfmx_pm2_add_pmcs(struct pfmx_perfmon2_reason *reason, const uint64_t *pmcs)
+{
+    const char *separator = "";
+
+    for (unsigned pmc = 0; pmc < PFM_MAX_PMCS; pmc++) {
+        unsigned first = pmc;
+
+        if (!has_bit(pmcs, pmc))
+            continue;
+        while (pmc + 1 < PFM_MAX_PMCS && has_bit(pmcs, pmc + 1))
+            pmc++;
+        pfmx_pm2_add(reason, "%sPMC%u", separator, first);
+        if (pmc > first)
+            pfmx_pm2_add(reason, "-%u", pmc);
+        separator = ", ";
+    }
+    if (!*separator)
+        pfmx_pm2_add(reason, "no PMC");
+}
 
 /* False, with the probe's reason, if perfmon2 is out of reach. Keeps errno. */
 static bool is_reachable(struct pfmx_perfmon2_reason *reason)

@@ -1,4 +1,4 @@
-#include "formats.h"
+#include "os/perfmon2/formats.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -6,7 +6,7 @@
 #include <perfmon/perfmon_dfl_smpl.h>
 #include <perfmon/perfmon_pebs_smpl.h>
 
-#include "system.h"
+#include "os/perfmon2/system.h"
 
 /* No UUID here has a zero byte, so a name can be compared with one as a string. */
 static const struct format formats[] = {

@@ -2,7 +2,7 @@
 #ifndef PFMX_PERFMON2_FORMATS_H
 #define PFMX_PERFMON2_FORMATS_H
 
-#include "kernel.h"
+#include "os/perfmon2/kernel.h"
 
 enum {
     UUID_SIZE = 16

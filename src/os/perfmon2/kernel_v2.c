@@ -1,8 +1,8 @@
 /* Kernels of v2.2 to v2.8x. */
 #include <string.h>
 
-#include "convert.h"
-#include "formats.h"
+#include "os/perfmon2/convert.h"
+#include "os/perfmon2/formats.h"
 
 enum {
     NS_PER_US = 1000

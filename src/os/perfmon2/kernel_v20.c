@@ -3,10 +3,10 @@
 
 #include <perfmon/perfmon_dfl_smpl.h>
 
-#include "convert.h"
-#include "formats.h"
-#include "record.h"
-#include "system.h"
+#include "os/perfmon2/convert.h"
+#include "os/perfmon2/formats.h"
+#include "os/perfmon2/record.h"
+#include "os/perfmon2/system.h"
 
 enum command {
     WRITE_PMCS = 1,

@@ -2,11 +2,11 @@
  * Kernels of v3. The minimal one has five calls, counts only, and refuses every flag; the full one
  * has all that v2 has, except deleting sets. Both call themselves 3.0.
  */
-#include "convert.h"
-#include "formats.h"
-#include "layouts_v3.h"
-#include "record.h"
-#include "system.h"
+#include "os/perfmon2/convert.h"
+#include "os/perfmon2/formats.h"
+#include "os/perfmon2/layouts_v3.h"
+#include "os/perfmon2/record.h"
+#include "os/perfmon2/system.h"
 
 enum {
     V3_CREATE,
@@ -40,7 +40,7 @@ static int try_create(struct kernel kernel, uint32_t flags, pfarg_sinfo_t *info)
 
     if (fd < 0)
         return -1;
-    pfmx_pm2_close(fd);
+    pfmx_close_quietly(fd);
     return 0;
 }
 
@@ -112,7 +112,7 @@ static int transfer(const struct request *request)
     bool reading = request->call == CALL_READ_PMDS;
     struct conversion values = { request->call == CALL_WRITE_PMCS ? sizeof(pfarg_pmc_t)
                                                                   : sizeof(pfarg_pmd_t),
-                                 sizeof(pfarg_pmr_t), NULL, reading ? copy_register_value : NULL };
+                                 sizeof(pfarg_pmr_t), NULL, reading ? pfmx_pm2_copy_value : NULL };
     struct conversion attributes = { sizeof(pfarg_pmd_t), sizeof(pfarg_pmd_attr_t), pmd_to_attr,
                                      reading ? results_to_pmd : NULL };
 

@@ -26,12 +26,4 @@
         (to)->set_timeout = (from)->set_timeout;                                                   \
     } while (0)
 
-/* Every register type of v2.2 and later starts as a pfarg_pmr_t does. */
-static inline void copy_register_value(const void *from, void *to)
-{
-    size_t offset = offsetof(pfarg_pmr_t, reg_value);
-
-    memcpy((char *)to + offset, (const char *)from + offset, sizeof(uint64_t));
-}
-
 #endif

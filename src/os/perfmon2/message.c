@@ -2,8 +2,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "kernel.h"
-#include "record.h"
+#include "os/perfmon2/kernel.h"
+#include "os/perfmon2/record.h"
 
 /* Up to v2.5. v2.0 has other things in place of all but the type and the PMDs. */
 struct early_message {
@@ -47,7 +47,7 @@ static void note_message(int fd, uint32_t type)
     struct record *record = pfmx_pm2_record(fd);
 
     if (record && type == PFM_MSG_END)
-        note_unloaded(record);
+        pfmx_pm2_note_unloaded(record);
     if (record && type == PFM_MSG_OVFL)
         atomic_store(&record->awaits_restart, true);
 }

@@ -1,10 +1,10 @@
-#include "offer.h"
+#include "os/perfmon2/offer.h"
 
 #include <stdio.h>
 #include <string.h>
 
-#include "reason.h"
-#include "system.h"
+#include "os/perfmon2/explain.h"
+#include "os/perfmon2/system.h"
 
 #define NO_ADDRESS UINT64_MAX
 
@@ -50,8 +50,8 @@ static bool is_early_core(const struct pfmx_perfmon2_info *info)
     char model[64];
 
     return info->version_major == 2 && info->version_minor >= 3 && info->version_minor <= 6 &&
-           (pfmx_pm2_read_text(SYSFS "pmu_desc/model", model, sizeof model) == 0 ||
-            pfmx_pm2_read_text(SYSFS "pmu_model", model, sizeof model) == 0) &&
+           (pfmx_read_file_start(SYSFS "pmu_desc/model", model, sizeof model) ||
+            pfmx_read_file_start(SYSFS "pmu_model", model, sizeof model)) &&
            strcmp(model, "Intel Core") == 0;
 }
 

@@ -2,7 +2,7 @@
 #ifndef PFMX_PERFMON2_OFFER_H
 #define PFMX_PERFMON2_OFFER_H
 
-#include "kernel.h"
+#include "os/perfmon2/kernel.h"
 
 /* Numbers from here on are debug registers and software counters, which have no MSR. */
 enum {

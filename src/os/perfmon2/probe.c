@@ -11,9 +11,9 @@
 #include <sys/auxv.h>
 #include <sys/utsname.h>
 
-#include "kernel.h"
-#include "reason.h"
-#include "system.h"
+#include "os/perfmon2/explain.h"
+#include "os/perfmon2/kernel.h"
+#include "os/perfmon2/system.h"
 
 #define BASE_VARIABLE "PFMX_PERFMON2_SYSCALL_BASE"
 
@@ -72,7 +72,7 @@ static bool has_perfmonctl(void)
     const char *rest = text + strlen(key);
 
     return sizeof(long) == 8 && runs_on("ia64") &&
-           pfmx_pm2_read_text("/proc/perfmon", text, sizeof text) == 0 &&
+           pfmx_read_file_start("/proc/perfmon", text, sizeof text) &&
            strncmp(text, key, strlen(key)) == 0 &&
            strncmp(rest + strspn(rest, " \t"), value, strlen(value)) == 0;
 }
@@ -82,7 +82,7 @@ static bool has_device(void)
     char devices[4096];
 
     return pfmx_pm2_exists(DEVICE_PATH) || pfmx_pm2_exists("/sys/class/perfmon/perfmonctl") ||
-           (pfmx_pm2_read_text("/proc/devices", devices, sizeof devices) == 0 &&
+           (pfmx_read_file_start("/proc/devices", devices, sizeof devices) &&
             strstr(devices, " perfmon\n"));
 }
 
@@ -101,7 +101,7 @@ static int use_device(struct pfmx_perfmon2_info *info)
             pfmx_pm2_add(&info->reason, " Give this user read access to it, or run as root.");
         return -1;
     }
-    pfmx_pm2_close(device);
+    pfmx_close_quietly(device);
     info->transport = PFMX_PERFMON2_IOCTL;
     pfmx_pm2_say(&info->reason,
                  "perfmon %u.%u, through %s. A program that gets ENOSYS or \"Bad address\" here is "
@@ -179,7 +179,7 @@ static int examine(struct pfmx_perfmon2_info *info)
     unsigned minor;
     char text[16];
 
-    if (pfmx_pm2_read_text(SYSFS "version", text, sizeof text))
+    if (!pfmx_read_file_start(SYSFS "version", text, sizeof text))
         return examine_without_version(info, errno);
     if (!parse_version(text, &major, &minor))
         return REFUSE(ENOSYS, &info->reason, "%sversion does not hold a version number.", SYSFS);

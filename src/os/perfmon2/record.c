@@ -2,7 +2,7 @@
  * The shim does not see close(), so a record lasts until its descriptor number names a new context.
  * The list only grows, which lets readers go without a lock.
  */
-#include "record.h"
+#include "os/perfmon2/record.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -40,6 +40,12 @@ static struct slot *add_slot(int fd)
     return slot;
 }
 
+void pfmx_pm2_note_unloaded(struct record *record)
+{
+    record->loaded = false;
+    record->target = -1;
+}
+
 struct record *pfmx_pm2_new_record(int fd)
 {
     struct slot *slot = find_slot(fd);
@@ -52,7 +58,7 @@ struct record *pfmx_pm2_new_record(int fd)
     slot->device = file.st_dev;
     slot->inode = file.st_ino;
     memset(&slot->record, 0, sizeof slot->record);
-    note_unloaded(&slot->record);
+    pfmx_pm2_note_unloaded(&slot->record);
     set_bit(slot->record.sets, 0);
     return &slot->record;
 }

@@ -4,7 +4,7 @@
 
 #include <stdatomic.h>
 
-#include "kernel.h"
+#include "os/perfmon2/kernel.h"
 
 enum {
     V20_MONITORS = 64
@@ -35,11 +35,7 @@ struct record {
     struct v20_monitor v20_monitors[V20_MONITORS];
 };
 
-static inline void note_unloaded(struct record *record)
-{
-    record->loaded = false;
-    record->target = -1;
-}
+void pfmx_pm2_note_unloaded(struct record *record);
 
 /* Start a blank record for a new context. NULL with errno on failure. */
 struct record *pfmx_pm2_new_record(int fd);

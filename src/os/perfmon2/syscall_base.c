@@ -3,7 +3,7 @@
 #include <string.h>
 #include <sys/utsname.h>
 
-#include "kernel.h"
+#include "os/perfmon2/kernel.h"
 
 struct patch {
     unsigned first_release, last_release; /* N of Linux 2.6.N */

@@ -6,8 +6,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "kernel.h"
-#include "system.h"
+#include "os/perfmon2/kernel.h"
+#include "os/perfmon2/system.h"
 
 /* The device's argument blocks. Pointers travel as 64-bit integers. */
 struct create_block {
@@ -49,7 +49,7 @@ static int send_block(enum call call, void *block, size_t size)
     if (device < 0)
         return -1;
     result = ioctl(device, _IOC(_IOC_WRITE, 0, call, size), block);
-    pfmx_pm2_close(device);
+    pfmx_close_quietly(device);
     return result;
 }
 

@@ -1,13 +1,12 @@
 /* Writing a struct pfmx_perfmon2_reason. Each function keeps errno and accepts a NULL reason. */
-#ifndef PFMX_PERFMON2_REASON_H
-#define PFMX_PERFMON2_REASON_H
+#ifndef PFMX_PERFMON2_EXPLAIN_H
+#define PFMX_PERFMON2_EXPLAIN_H
 
-#include <perfmon/pfmx_perfmon2.h>
+#include "host/message.h"
+#include "os/perfmon2/kernel.h"
 
-__attribute__((format(printf, 2, 3))) void pfmx_pm2_say(struct pfmx_perfmon2_reason *reason,
-                                                        const char *format, ...);
-__attribute__((format(printf, 2, 3))) void pfmx_pm2_add(struct pfmx_perfmon2_reason *reason,
-                                                        const char *format, ...);
+PRINTF_LIKE(2, 3) void pfmx_pm2_say(struct pfmx_perfmon2_reason *reason, const char *format, ...);
+PRINTF_LIKE(2, 3) void pfmx_pm2_add(struct pfmx_perfmon2_reason *reason, const char *format, ...);
 
 /* Add "PMC0-1, PMC16", or "no PMC". */
 void pfmx_pm2_add_pmcs(struct pfmx_perfmon2_reason *reason, const uint64_t *pmcs);

@@ -20,7 +20,8 @@ static enum pfmx_status export_one(const char *name, const char *text,
     const struct pfmx_pmu *pmu = expect_pmu(name);
     struct pfmx_event event;
 
-    assert_int_equal(pfmx_event_parse(pmu, text, &event, NULL), PFMX_OK);
+    if (pfmx_event_parse(pmu, text, &event, &error))
+        fail_msg("%s: %s", name, error.message);
     return pfmx_export(pmu, &event, 1, options, how, buffer, size, length, &error);
 }
 
@@ -74,6 +75,7 @@ static void what_a_format_cannot_express_is_refused(void **state)
         { "p6", "cycles", WRMSR, PFMX_E_UNSUPPORTED, "reserved", TARGET(.reserved = 1) },
         { "skl", "ref-cycles", PERF, PFMX_E_NO_ASSIGNMENT, "18", TARGET(.reserved = 1 << 18) },
         { "skl", "cycles", NULL, PFMX_E_ARGUMENT, "NULL", NULL },
+        { "skl", "cycles", HOW(.reserved_words[7] = 1), PFMX_E_ARGUMENT, "reserved words", NULL },
         { "skl", "cycles", HOW(.format = 3), PFMX_E_ARGUMENT, "format", NULL },
         { "skl", "cycles", HOW(.linux_name = "cpu/;ls"), PFMX_E_ARGUMENT, "letters", NULL },
         { "skl", "cycles", HOW(PFMX_FORMAT_C, .prefix = ""), PFMX_E_ARGUMENT, "identifier", NULL },
