@@ -70,7 +70,6 @@ static void what_a_format_cannot_express_is_refused(void **state)
         { "skl", "cycles:mg", HEADER, PFMX_E_UNSUPPORTED, "guest", NULL },
         { "arm_n1", "cycles:mh", HEADER, PFMX_E_UNSUPPORTED, "guest", NULL },
         { "zen3", "ls_alloc_mab_count", PERF, PFMX_E_UNSUPPORTED, "merge pair", NULL },
-        { "nhm", "r100b:precise=0", PERF, PFMX_E_UNSUPPORTED, "only with PEBS", NULL },
         { "skl", "cycles", WRMSR, PFMX_E_UNSUPPORTED, "reserved", TARGET(.reserved = 1 << 17) },
         { "p6", "cycles", WRMSR, PFMX_E_UNSUPPORTED, "reserved", TARGET(.reserved = 1) },
         { "skl", "ref-cycles", PERF, PFMX_E_NO_ASSIGNMENT, "18", TARGET(.reserved = 1 << 18) },
@@ -101,11 +100,26 @@ static void what_a_format_cannot_express_is_refused(void **state)
     assert_int_equal(export_one("skl", "cycles", NULL, PERF, NULL, 64, NULL), PFMX_E_ARGUMENT);
 }
 
+static void load_latency_without_pebs_is_never_exported(void **state)
+{
+    const struct pfmx_pmu *pmu = expect_pmu("nhm");
+    struct pfmx_event event;
+    char buffer[64];
+
+    (void)state;
+    assert_int_equal(pfmx_event_parse(pmu, "r100b", &event, NULL), PFMX_OK);
+    assert_int_equal(pfmx_event_set(pmu, &event, "precise", 0, NULL), PFMX_OK);
+    assert_int_equal(pfmx_export(pmu, &event, 1, NULL, PERF, buffer, sizeof buffer, NULL, &error),
+                     PFMX_E_MODIFIER);
+    assert_non_null(strstr(error.message, "only with PEBS"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_short_buffer_gets_nothing_but_the_length),
         cmocka_unit_test(what_a_format_cannot_express_is_refused),
+        cmocka_unit_test(load_latency_without_pebs_is_never_exported),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

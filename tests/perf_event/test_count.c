@@ -6,8 +6,11 @@
 
 #define NONE PFMX_NOT_COUNTED
 
-/* In the order of the struct: value, estimate, enabled, running. */
-#define COUNTS(...) ((const struct pfmx_perf_event_count[PFMX_MAX_EVENTS]){ __VA_ARGS__ })
+struct wanted {
+    uint64_t value, estimate, enabled, running;
+};
+
+#define COUNTS(...) ((const struct wanted[PFMX_MAX_EVENTS]){ __VA_ARGS__ })
 
 static struct pfmx_perf_event_context context;
 
@@ -18,7 +21,7 @@ static void boot_and_start(const char *name, struct ask ask)
     assert_int_equal(pfmx_perf_event_start(&context, NULL), PFMX_OK);
 }
 
-static struct pfmx_error stop_and_expect(const struct pfmx_perf_event_count *want)
+static struct pfmx_error stop_and_expect(const struct wanted *want)
 {
     struct pfmx_perf_event_count got[PFMX_MAX_EVENTS];
     struct pfmx_error error = { 0 };
@@ -29,7 +32,8 @@ static struct pfmx_error stop_and_expect(const struct pfmx_perf_event_count *wan
     enum pfmx_status status = pfmx_perf_event_read(&context, got, context.event_count, &error);
 
     for (unsigned i = 0; i < context.event_count; i++) {
-        if (memcmp(&got[i], &want[i], sizeof *got) != 0)
+        if (got[i].value != want[i].value || got[i].estimate != want[i].estimate ||
+            got[i].enabled != want[i].enabled || got[i].running != want[i].running)
             fail_msg("%s, event %u: %" PRIu64 ", estimate %" PRIu64 ", enabled %" PRIu64
                      ", running %" PRIu64,
                      machine.name, i, got[i].value, got[i].estimate, got[i].enabled,
