@@ -1,101 +1,7 @@
 /* Lower bounds on the number of runs. Each ignores some rules, so none exceeds the true minimum. */
-#include "plan/plan.h"
+#include "plan/needs.h"
 
 #include <string.h>
-
-static uint32_t larger(uint32_t a, uint32_t b)
-{
-    return a > b ? a : b;
-}
-
-/* What an event takes, whichever of its open placements it is given. */
-struct needs {
-    uint32_t counters;  /* one of these, unless 0 */
-    uint32_t partners;  /* and one of these, unless 0: its second counter */
-    uint32_t monopoly;  /* or all of these, unless 0 */
-    uint64_t registers; /* and one of these, unless 0 */
-    uint64_t compared;  /* the bits that it claims alike in each of those registers */
-    uint64_t value;     /* of those bits */
-    bool exclusive;
-};
-
-/* The lower or the upper counters of the pairs that are open to a chain. */
-static uint32_t pair_halves(const struct target *target, bool upper)
-{
-    uint32_t halves = 0;
-
-    for (unsigned i = 0; i < target->pmu->pair_count; i++) {
-        const struct placement *pair = &pfmx_placements[target->pmu->pairs + i];
-
-        if (!((pair->counters | pair->takes) & ~target->usable))
-            halves |= upper ? pair->takes : pair->counters;
-    }
-    return halves;
-}
-
-/* Only a placement's first claim counts, and only if the flow has a column for it. */
-static bool add_claim(struct needs *needs, const struct placement *placement, uint64_t own_value)
-{
-    if (!placement->claim_count || placement->claims[0].pmc >= MAX_COLUMNS)
-        return false;
-
-    struct claim claim = claim_of(placement, 0, own_value);
-
-    if (!needs->registers)
-        needs->value = claim.value;
-    needs->registers |= BIT64(claim.pmc);
-    needs->compared &= claim.mask & ~(claim.value ^ needs->value);
-    needs->exclusive &= claim.exclusive;
-    return true;
-}
-
-/*
- * Two events may block one idle counter, so blocking is no demand as such. But events that are
- * taken alone block nested sets, and one that sits within its own set excludes all the others.
- */
-static uint32_t monopoly_of(const struct pfmx_planner *p, const struct resolved *event,
-                            uint32_t counters, uint32_t blocked)
-{
-    if (!(event->flags & IS_TAKEN_ALONE))
-        return 0;
-    /* The helper takes the one counter that the placement spares. */
-    if (p->has_helped && event->flags & IS_LOAD_LATENCY)
-        blocked = p->job.target.usable & p->job.target.pmu->general_max;
-    return counters & ~blocked ? 0 : blocked;
-}
-
-static struct needs needs_of(const struct pfmx_planner *p, uint32_t number)
-{
-    const struct resolved *event = &p->events[number].resolved;
-    struct needs needs = { .counters = usable_counters(p, event), .compared = UINT64_MAX };
-    uint32_t reach = 0, always_blocked = p->job.target.usable;
-    bool all_take = true, all_claim = true;
-
-    if (p->events[number].chained || event->flags & IS_CHAIN)
-        needs.counters = pair_halves(&p->job.target, event->flags & IS_CHAIN);
-    /* It may take the counter that a latency event's monopoly already pays for. */
-    if (is_helper(p, event))
-        return (struct needs){ 0 };
-    if (!event->placement_count)
-        return needs;
-    needs.exclusive = true;
-    FOR_EACH_BIT(i, pfmx_open_placements(&p->job, event->placements, event->placement_count)) {
-        const struct placement *placement = &pfmx_placements[event->placements + i];
-
-        if (!(placement->counters & needs.counters))
-            continue;
-        reach |= placement->counters;
-        always_blocked &= placement->blocks;
-        needs.partners |= placement->takes;
-        all_take &= placement->takes != 0;
-        all_claim &= add_claim(&needs, placement, event->extra);
-    }
-    needs.counters &= reach;
-    needs.monopoly = monopoly_of(p, event, needs.counters, always_blocked);
-    needs.partners = all_take && !needs.monopoly ? needs.partners : 0;
-    needs.registers = all_claim ? needs.registers : 0;
-    return needs;
-}
 
 /* Counters */
 
@@ -158,9 +64,9 @@ static uint32_t bound_by_counters(struct pfmx_planner *p, bool *has_pairs)
 {
     struct memberships lists = list_memberships(p);
 
-    clear_flow(&p->flow);
+    pfmx_flow_clear(&p->flow);
     for (uint32_t i = 0; i < p->distinct_count; i++) {
-        struct needs needs = needs_of(p, i);
+        struct needs needs = pfmx_plan_needs(p, i);
 
         if (!needs.counters)
             continue;
@@ -190,7 +96,7 @@ static unsigned size_within(const struct pfmx_planner *p, uint32_t index, uint32
 
     for (uint32_t i = 0; i < item->size; i++) {
         uint32_t event = p->members[item->first + i];
-        struct needs needs = needs_of(p, event);
+        struct needs needs = pfmx_plan_needs(p, event);
 
         if (p->events[event].owner != index || !needs.counters)
             continue;
@@ -251,7 +157,7 @@ static void survey_banks(const struct pfmx_planner *p, struct banks *banks)
     memset(banks->compared, 0xff, sizeof banks->compared);
     for (uint32_t i = 0; i < p->distinct_count; i++) {
         const struct resolved *event = &p->events[i].resolved;
-        struct needs needs = needs_of(p, i);
+        struct needs needs = pfmx_plan_needs(p, i);
 
         if (needs.monopoly && i >= p->always_count) {
             banks->alone_count++;
@@ -260,9 +166,10 @@ static void survey_banks(const struct pfmx_planner *p, struct banks *banks)
         join_bank(banks, needs);
         for (unsigned n = 0; needs.registers && n < event->placement_count; n++) {
             const struct placement *placement = &pfmx_placements[event->placements + n];
+            const struct claim *claim = pfmx_plan_counted_claim(placement);
 
-            if (placement->claim_count && placement->claims[0].pmc < MAX_COLUMNS)
-                banks->counters[placement->claims[0].pmc] |= placement->counters & needs.counters;
+            if (claim)
+                banks->counters[claim->pmc] |= placement->counters & needs.counters;
         }
     }
 }
@@ -278,7 +185,7 @@ static void link_sharers(const struct pfmx_planner *p, const struct banks *banks
                          struct number_set set, uint32_t *next)
 {
     for (uint32_t i = p->distinct_count; i-- > 0;) {
-        struct needs needs = needs_of(p, i);
+        struct needs needs = pfmx_plan_needs(p, i);
 
         if (!is_counted(banks, needs))
             continue;
@@ -289,9 +196,10 @@ static void link_sharers(const struct pfmx_planner *p, const struct banks *banks
         /* Even exclusive claims can share a register, if they are on different bits. */
         bool exclusive = needs.exclusive && compared;
 
-        FOR_EACH_SLOT(slot, set, mix(mix(0, bank), exclusive ? i : needs.value & compared)) {
+        FOR_EACH_SLOT(slot, set,
+                      pfmx_mix(pfmx_mix(0, bank), exclusive ? i : needs.value & compared)) {
             if (*slot != NOTHING) {
-                struct needs other = needs_of(p, *slot);
+                struct needs other = pfmx_plan_needs(p, *slot);
 
                 if (exclusive || (needs.value ^ other.value) & compared ||
                     !(other.registers & bank))
@@ -323,7 +231,7 @@ static uint32_t most_served(const struct pfmx_planner *p, const struct banks *ba
 static void add_sharers(struct pfmx_planner *p, const struct banks *banks, uint32_t first,
                         const uint32_t *next)
 {
-    uint64_t any = 0, fewest = needs_of(p, first).registers;
+    uint64_t any = 0, fewest = pfmx_plan_needs(p, first).registers;
     uint32_t count = 0;
 
     if (first < p->always_count) {
@@ -331,7 +239,7 @@ static void add_sharers(struct pfmx_planner *p, const struct banks *banks, uint3
         return;
     }
     for (uint32_t i = first; i != NOTHING; i = next[i], count++) {
-        uint64_t registers = needs_of(p, i).registers;
+        uint64_t registers = pfmx_plan_needs(p, i).registers;
 
         any |= registers;
         fewest = count_bits(registers) < count_bits(fewest) ? registers : fewest;
@@ -346,12 +254,12 @@ static void add_sharers(struct pfmx_planner *p, const struct banks *banks, uint3
 
 static uint32_t bound_by_registers(struct pfmx_planner *p)
 {
-    struct number_set set = pfmx_plan_new_set(p);
+    struct number_set set = new_set(p);
     struct banks banks;
 
     survey_banks(p, &banks);
     link_sharers(p, &banks, set, p->heads);
-    clear_flow(&p->flow);
+    pfmx_flow_clear(&p->flow);
     for (uint32_t slot = 0; slot < set.size; slot++)
         if (set.slots[slot] != NOTHING)
             add_sharers(p, &banks, set.slots[slot], p->heads);

@@ -1,7 +1,14 @@
-/* A maximum flow from demands to columns, where each column serves one demand in each run. */
-#include "plan/plan.h"
+#include "plan/flow.h"
+
+#include "plan/numbers.h"
 
 #define NO_COLUMN 0xff
+
+void pfmx_flow_clear(struct flow *flow)
+{
+    flow->count = 0;
+    flow->incomplete = false;
+}
 
 unsigned pfmx_flow_add(struct flow *flow, uint64_t columns, bool per_run, uint32_t count)
 {
@@ -36,8 +43,8 @@ static uint32_t unserved(const struct network *net, unsigned index)
     return demand->count * (demand->per_run ? net->runs : 1) - net->served[index];
 }
 
-static unsigned reach(struct network *net, unsigned mover, unsigned origin, uint8_t *queue,
-                      unsigned length)
+static unsigned enqueue_columns(struct network *net, unsigned mover, unsigned origin,
+                                uint8_t *queue, unsigned length)
 {
     FOR_EACH_BIT(column, net->flow->demands[mover].columns & ~net->reached) {
         net->reached |= BIT64(column);
@@ -54,12 +61,13 @@ static unsigned find_room(struct network *net, unsigned index)
     uint8_t queue[MAX_COLUMNS];
 
     net->reached = 0;
-    for (unsigned i = 0, length = reach(net, index, NO_COLUMN, queue, 0); i < length; i++) {
+    for (unsigned i = 0, length = enqueue_columns(net, index, NO_COLUMN, queue, 0); i < length;
+         i++) {
         if (net->loads[queue[i]] < net->runs)
             return queue[i];
         for (unsigned mover = 0; mover < net->flow->count; mover++)
             if (net->flow->demands[mover].served[queue[i]])
-                length = reach(net, mover, queue[i], queue, length);
+                length = enqueue_columns(net, mover, queue[i], queue, length);
     }
     return NO_COLUMN;
 }

@@ -1,146 +1,15 @@
-/* From a request to items: repeats are merged, and each item must fit a run of its own. */
+/* From events and groups to items, each of which must fit a run of its own. */
 
 #include "core/report.h"
-#include "core/resolve.h"
 #include "plan/plan.h"
 
 #include <string.h>
-
-/* Flags that change what an event programs, beyond its select and its shared value. */
-#define ENCODED_FLAGS                                                                              \
-    (IS_UNCORE | IS_IBS | IS_PRECISE_STORE | IS_IEAR | IS_DEAR | IS_BRANCH_TRACE | IS_UNCHECKED)
-
-struct number_set pfmx_plan_new_set(const struct pfmx_planner *p)
-{
-    struct number_set set = { p->spare, 3 * (uint32_t)p->request.count };
-
-    memset(set.slots, 0xff, set.size * sizeof *set.slots);
-    return set;
-}
-
-static bool encode_alike(const struct resolved *a, const struct resolved *b)
-{
-    uint32_t common = a->counters & b->counters;
-
-    /* One code can mean different events on different counters, or behind different registers. */
-    return a->select == b->select && a->extra == b->extra && a->levels == b->levels &&
-           a->precise == b->precise && a->only == b->only &&
-           !((a->flags ^ b->flags) & ENCODED_FLAGS) && same_placements(a, b) &&
-           ear_setting(a) == ear_setting(b) && (common == a->counters || common == b->counters) &&
-           (common || a->counters == b->counters);
-}
-
-/* A chained event is the same as another only together with its CHAIN. */
-static bool is_repeat(const struct distinct *a, const struct distinct *b)
-{
-    return a->chained == b->chained && encode_alike(&a->resolved, &b->resolved) &&
-           (!a->chained || encode_alike(&a[1].resolved, &b[1].resolved));
-}
-
-/* Returns the number of the event, which is in the next free place, with its CHAIN behind it. */
-static uint32_t merge_event(struct pfmx_planner *p, struct number_set set)
-{
-    const struct distinct *event = &p->events[p->distinct_count];
-    const struct resolved *resolved = &event->resolved;
-    uint64_t hash = mix(mix(mix(0, resolved->select), resolved->extra), resolved->levels);
-
-    FOR_EACH_SLOT(slot, set, hash) {
-        if (*slot == NOTHING) {
-            *slot = p->distinct_count;
-            p->distinct_count += 1u + event->chained;
-            return *slot;
-        }
-
-        struct distinct *earlier = &p->events[*slot];
-
-        if (!is_repeat(earlier, event))
-            continue;
-        /* The hardware sees no names, so the spelling with more legal counters stands for both. */
-        if (resolved->counters & ~earlier->resolved.counters)
-            memcpy(earlier, event, (1u + event->chained) * sizeof *event);
-        return *slot;
-    }
-}
-
-static enum pfmx_status refuse_event(const struct pfmx_planner *p, uint32_t index, enum fault fault,
-                                     struct pfmx_plan_error *error)
-{
-    const struct target *target = &p->job.target;
-    const struct event *event = event_of(&p->request.events[index]);
-    const struct source source = { .pmu = target->pmu,
-                                   .options = target->options,
-                                   .events = &event };
-
-    if (!error)
-        return pfmx_fault_status(fault);
-    pfmx_report(&source, fault, 0, NULL, &error->error);
-    error->error.culprits = 0;
-    error->culprit_count = 1;
-    error->culprits[0] = index;
-    return error->error.status;
-}
-
-static enum fault resolve_event(const struct pfmx_planner *p, uint32_t index,
-                                struct distinct *event)
-{
-    const struct event *parsed = event_of(&p->request.events[index]);
-
-    event->source = index;
-    event->owner = NOTHING;
-    event->chained = false;
-    return pfmx_event_is_sound(p->job.target.pmu, parsed)
-               ? pfmx_resolve(&p->job.target, parsed, &event->resolved)
-               : FAULT_BAD_EVENT;
-}
-
-/* Resolves the CHAIN too. One that is not an always-event cannot follow one that is. */
-static bool is_chained(const struct pfmx_planner *p, uint32_t index, struct distinct *chain)
-{
-    return p->job.target.pmu->pair_count && index + 1 < p->request.count &&
-           index + 1 != p->request.always_count && !resolve_event(p, index + 1, chain) &&
-           chain->resolved.flags & IS_CHAIN;
-}
-
-static enum pfmx_status merge_events(struct pfmx_planner *p, struct pfmx_plan_error *error)
-{
-    struct number_set set = pfmx_plan_new_set(p);
-
-    p->distinct_count = p->always_count = 0;
-    for (uint32_t i = 0; i < p->request.count;) {
-        struct distinct *event = &p->events[p->distinct_count];
-        enum fault fault = resolve_event(p, i, event);
-
-        if (fault || event->resolved.flags & IS_CHAIN)
-            return refuse_event(p, i, fault ? fault : FAULT_LONE_CHAIN, error);
-        event->chained = is_chained(p, i, event + 1);
-        for (uint32_t number = merge_event(p, set), last = i + event->chained; i <= last; i++) {
-            p->event_of[i] = number++;
-            p->item_of[i] = NOTHING;
-        }
-        if (i <= p->request.always_count)
-            p->always_count = p->distinct_count;
-    }
-    return PFMX_OK;
-}
-
-static void survey_companions(struct pfmx_planner *p)
-{
-    p->giver_count = 0;
-    p->has_helped = p->chose_markers = false;
-    for (uint32_t i = 0; i < p->distinct_count; i++) {
-        const struct resolved *event = &p->events[i].resolved;
-
-        p->has_helped |= p->job.target.pmu->latency_helper && event->flags & IS_LOAD_LATENCY;
-        if (event->gives)
-            p->order[p->giver_count++] = i;
-    }
-}
 
 /* The message is that of one set, so it must say why the planner could not do as it advises. */
 static void add_cause(const struct pfmx_planner *p, enum fault fault, const char *bond,
                       struct pfmx_plan_error *error)
 {
-    bool always = error->culprit_count && p->event_of[error->culprits[0]] < p->always_count;
+    bool always = error->culprit_count && p->distinct_of[error->culprits[0]] < p->always_count;
     const char *cause = always ? " (an always-event is in every run)" : bond;
     char *message = error->error.message;
 
@@ -183,7 +52,7 @@ static enum pfmx_status check_range(struct pfmx_planner *p, uint32_t start, uint
 {
     bool grouped = p->request.groups && p->request.groups[start];
 
-    while (start < end && pfmx_plan_load_event(p, p->event_of[start]))
+    while (start < end && pfmx_plan_load_event(p, p->distinct_of[start]))
         start++;
     if (item && p->giver_count)
         pfmx_plan_tie_markers(p, item);
@@ -221,8 +90,8 @@ static uint32_t merge_item(struct pfmx_planner *p, struct number_set set, struct
     uint64_t hash = 0;
 
     for (unsigned i = p->always_count; i < p->job.count - item->tie_count; i++) {
-        size = insert_sorted(members, size, p->loaded[i]);
-        hash += mix(1, p->loaded[i]);
+        size = pfmx_insert_sorted(members, size, p->loaded[i]);
+        hash += pfmx_mix(1, p->loaded[i]);
     }
     item->first = p->member_count;
     item->size = size;
@@ -242,7 +111,7 @@ static bool is_attached(const struct pfmx_planner *p, uint32_t index)
 {
     const uint32_t *groups = p->request.groups;
 
-    return p->events[p->event_of[index - 1]].chained ||
+    return p->events[p->distinct_of[index - 1]].chained ||
            (groups && groups[index] && groups[index] == groups[index - 1]);
 }
 
@@ -258,7 +127,7 @@ static enum pass pass_of(const struct pfmx_planner *p, uint32_t start, uint32_t 
     uint32_t only = NOTHING;
 
     for (uint32_t i = start; i < end; i++) {
-        uint32_t event = p->event_of[i];
+        uint32_t event = p->distinct_of[i];
 
         if (event < p->always_count || p->events[event].resolved.flags & IS_CHAIN)
             continue;
@@ -269,8 +138,8 @@ static enum pass pass_of(const struct pfmx_planner *p, uint32_t start, uint32_t 
     return only != NOTHING && p->events[only].resolved.wants ? PASS_MARKED : PASS_REST;
 }
 
-static enum pfmx_status make_items(struct pfmx_planner *p, struct number_set set, enum pass pass,
-                                   struct pfmx_plan_error *error)
+static enum pfmx_status make_items_of_pass(struct pfmx_planner *p, struct number_set set,
+                                           enum pass pass, struct pfmx_plan_error *error)
 {
     for (uint32_t start = (uint32_t)p->request.always_count, end; start < p->request.count;
          start = end) {
@@ -281,7 +150,7 @@ static enum pfmx_status make_items(struct pfmx_planner *p, struct number_set set
             end++;
         if (pass_of(p, start, end) != pass)
             continue;
-        unload(p);
+        pfmx_plan_unload(p);
         if ((status = check_range(p, start, end, &item, error)))
             return status;
         if (p->job.count == p->always_count)
@@ -295,20 +164,17 @@ static enum pfmx_status make_items(struct pfmx_planner *p, struct number_set set
     return PFMX_OK;
 }
 
-enum pfmx_status pfmx_plan_gather(struct pfmx_planner *p, struct pfmx_plan_error *error)
+enum pfmx_status pfmx_plan_make_items(struct pfmx_planner *p, struct pfmx_plan_error *error)
 {
-    enum pfmx_status status = merge_events(p, error);
+    enum pfmx_status status = PFMX_OK;
 
-    if (status)
-        return status;
-    survey_companions(p);
     p->item_count = p->member_count = p->job.count = 0;
     if (p->always_count)
         status = check_range(p, 0, (uint32_t)p->request.always_count, NULL, error);
 
-    struct number_set set = pfmx_plan_new_set(p);
+    struct number_set set = new_set(p);
 
     for (enum pass pass = PASS_GROUPS; !status && pass <= PASS_REST; pass++)
-        status = make_items(p, set, pass, error);
+        status = make_items_of_pass(p, set, pass, error);
     return status;
 }

@@ -16,7 +16,7 @@ struct queues {
 
 static bool add_demands(struct pfmx_planner *p, struct queues *queues)
 {
-    clear_flow(&p->flow);
+    pfmx_flow_clear(&p->flow);
     memset(queues, 0xff, sizeof *queues);
     for (uint32_t i = 0; i < p->always_count; i++)
         pfmx_flow_add(&p->flow, usable_counters(p, &p->events[i].resolved), true, 1);
@@ -107,7 +107,7 @@ bool pfmx_plan_match(struct pfmx_planner *p)
     }
     if (p->flow.incomplete)
         return false;
-    pfmx_plan_keep(p);
+    pfmx_plan_keep_as_best(p);
     p->lower_bound = runs;
     return true;
 }

@@ -36,14 +36,14 @@ static uint64_t key_of(const struct pfmx_planner *p, const struct item *item)
 
     for (uint32_t i = 0; i < full_size(item); i++) {
         const struct resolved *event = &p->events[event_in(p, item, i)].resolved;
-        uint64_t needs = mix(usable_counters(p, event), event->flags & CLASHING_FLAGS);
+        uint64_t needs = pfmx_mix(usable_counters(p, event), event->flags & CLASHING_FLAGS);
 
-        needs += is_helper(p, event) + 2u * event->gives;
+        needs += pfmx_plan_is_helper(p, event) + 2u * event->gives;
         flags |= event->flags;
         counters |= usable_counters(p, event);
         has_placements |= event->placement_count;
-        shape += mix(needs, event->placement_count ? 1u + event->placements : 0);
-        value += mix(event->extra, ear_setting(event));
+        shape += pfmx_mix(needs, event->placement_count ? 1u + event->placements : 0);
+        value += pfmx_mix(event->extra, pfmx_plan_ear_setting(event));
     }
     return (uint64_t)rank_of(item, flags, has_placements) << RANK_SHIFT |
            (uint64_t)count_bits(counters) << COUNTERS_SHIFT |
@@ -81,9 +81,10 @@ static bool interchangeable(const struct pfmx_planner *p, const struct item *fir
     const struct resolved *a = member_of(p, first, 0), *b = member_of(p, second, 0);
 
     return full_size(first) == 1 && full_size(second) == 1 && a->gives == b->gives &&
-           a->wants == b->wants && is_helper(p, a) == is_helper(p, b) &&
+           a->wants == b->wants && pfmx_plan_is_helper(p, a) == pfmx_plan_is_helper(p, b) &&
            a->counters == b->counters && a->flags == b->flags && a->extra == b->extra &&
-           same_placements(a, b) && ear_setting(a) == ear_setting(b) &&
+           pfmx_plan_same_placements(a, b) &&
+           pfmx_plan_ear_setting(a) == pfmx_plan_ear_setting(b) &&
            (!p->job.target.options->use || a->definition == b->definition);
 }
 

@@ -18,7 +18,7 @@ static uint32_t find_room(struct pfmx_planner *p, uint32_t item, uint32_t run, u
     for (;; run++) {
         if (run != *loaded)
             pfmx_plan_load_run(p, *loaded = run);
-        if (pfmx_plan_try(p, item) || run == p->run_count)
+        if (pfmx_plan_load_if_fits(p, item) || run == p->run_count)
             return run;
     }
 }
@@ -43,7 +43,7 @@ void pfmx_plan_first_fit(struct pfmx_planner *p)
         run = find_room(p, item, run, &loaded);
         pfmx_plan_put(p, item, run);
     }
-    pfmx_plan_keep(p);
+    pfmx_plan_keep_as_best(p);
 }
 
 /* Marsaglia's xorshift, so that plans are the same on every host. */
@@ -65,7 +65,7 @@ static bool offer_around(struct pfmx_planner *p, uint32_t item)
     uint32_t start = random_below(p, p->run_count);
 
     for (uint32_t i = 0; i < p->run_count && i < RUNS_TO_OFFER; i++)
-        if (pfmx_plan_offer(p, item, (start + i) % p->run_count))
+        if (pfmx_plan_put_if_fits(p, item, (start + i) % p->run_count))
             return true;
     return false;
 }
@@ -103,11 +103,11 @@ static struct raid plan_raid(struct pfmx_planner *p, uint32_t item, uint32_t run
 {
     struct raid raid = { .run = run };
 
-    unload(p);
-    if (!pfmx_plan_try(p, item) || !list_items(p, &raid))
+    pfmx_plan_unload(p);
+    if (!pfmx_plan_load_if_fits(p, item) || !list_items(p, &raid))
         raid.cost = NOTHING;
     for (uint32_t i = 0; i < raid.count && raid.cost < limit; i++) {
-        if (!pfmx_plan_try(p, raid.items[i])) {
+        if (!pfmx_plan_load_if_fits(p, raid.items[i])) {
             raid.ousted |= BIT(i);
             raid.cost += *setbacks_of(p, raid.items[i]) + p->items[raid.items[i]].size;
         }
@@ -165,7 +165,7 @@ static uint32_t dissolve_run(struct pfmx_planner *p)
 
 void pfmx_plan_improve(struct pfmx_planner *p)
 {
-    pfmx_plan_restore(p);
+    pfmx_plan_restore_best(p);
     while (p->best > p->lower_bound) {
         p->work -= p->item_count / COPIES_PER_WORK;
         for (uint32_t homeless = dissolve_run(p); homeless > 0;) {
@@ -176,6 +176,6 @@ void pfmx_plan_improve(struct pfmx_planner *p)
             if (!offer_around(p, item))
                 homeless = force_in(p, item, homeless);
         }
-        pfmx_plan_keep(p);
+        pfmx_plan_keep_as_best(p);
     }
 }

@@ -35,7 +35,7 @@ static struct pfmx_planner *lay_out(struct carver *carver, size_t count)
         p->events = events;
         p->items = items;
         p->keys = keys;
-        p->event_of = numbers;
+        p->distinct_of = numbers;
         p->item_of = numbers + count;
         p->members = numbers + 2 * count;
         p->order = numbers + 3 * count;
@@ -55,8 +55,8 @@ size_t pfmx_plan_workspace_size(size_t count)
     return carver.used;
 }
 
-static void spend(struct pfmx_planner *p, void (*step)(struct pfmx_planner *), int64_t allowance,
-                  int64_t *budget)
+static void run_search(struct pfmx_planner *p, void (*step)(struct pfmx_planner *),
+                       int64_t allowance, int64_t *budget)
 {
     if (p->best == p->lower_bound || *budget <= 0)
         return;
@@ -75,13 +75,13 @@ static void close_gap(struct pfmx_planner *p)
     p->seed = 1;
     for (int64_t allowance = FIRST_ALLOWANCE; budget > 0 && p->best > p->lower_bound;
          allowance *= 2) {
-        spend(p, pfmx_plan_exhaust, allowance, &budget);
-        spend(p, pfmx_plan_improve, 4 * allowance, &budget);
+        run_search(p, pfmx_plan_exhaust, allowance, &budget);
+        run_search(p, pfmx_plan_improve, 4 * allowance, &budget);
     }
 }
 
 /* Number the runs as the request first mentions them. */
-static void renumber(struct pfmx_planner *p)
+static void renumber_runs(struct pfmx_planner *p)
 {
     uint32_t *numbers = p->spare, count = 0;
 
@@ -91,10 +91,10 @@ static void renumber(struct pfmx_planner *p)
             numbers[item->run] = count++;
         item->run = numbers[item->run];
     }
-    pfmx_plan_restore(p);
+    pfmx_plan_restore_best(p);
 }
 
-static void solve(struct pfmx_planner *p)
+static void find_plan(struct pfmx_planner *p)
 {
     p->best = p->lower_bound = 1;
     p->work = 0;
@@ -109,11 +109,11 @@ static void solve(struct pfmx_planner *p)
         if (p->chose_markers)
             p->lower_bound = bound;
     }
-    renumber(p);
+    renumber_runs(p);
 }
 
-static enum pfmx_status check_request(const struct pfmx_plan_request *request, size_t size,
-                                      struct pfmx_error *error)
+static enum pfmx_status check_sizes(const struct pfmx_plan_request *request, size_t size,
+                                    struct pfmx_error *error)
 {
     if (request->count > PFMX_MAX_PLAN_EVENTS)
         return pfmx_refuse(NULL, PFMX_E_LIMIT, NO_EVENT, "a plan takes at most 100000 events",
@@ -127,16 +127,20 @@ static enum pfmx_status check_request(const struct pfmx_plan_request *request, s
     return PFMX_OK;
 }
 
-static enum pfmx_status begin(const struct pfmx_pmu *pmu, const struct pfmx_plan_request *request,
-                              const struct pfmx_options *options, bool has_outputs, size_t size,
-                              struct target *target, struct pfmx_error *error)
+static enum pfmx_status check_arguments(const struct pfmx_pmu *pmu,
+                                        const struct pfmx_plan_request *request,
+                                        const struct pfmx_options *options, bool has_outputs,
+                                        size_t size, struct target *target,
+                                        struct pfmx_error *error)
 {
     enum fault fault = FAULT_NULL_ARGUMENT;
 
     if (pmu && request && (request->events || !request->count) && has_outputs)
         fault = request->count ? pfmx_init_target(target, pmu, options) : FAULT_NO_EVENTS;
+    if (!fault && !are_zero(request->reserved_words, COUNT_OF(request->reserved_words)))
+        fault = FAULT_RESERVED_WORDS;
     if (!fault)
-        return check_request(request, size, error);
+        return check_sizes(request, size, error);
 
     const struct source source = { .pmu = pmu, .options = options };
 
@@ -148,8 +152,8 @@ enum pfmx_status pfmx_plan(const struct pfmx_pmu *pmu, const struct pfmx_plan_re
                            struct pfmx_plan *plan, struct pfmx_plan_error *error)
 {
     struct target target;
-    enum pfmx_status status = begin(pmu, request, options, workspace && plan, size, &target,
-                                    error ? &error->error : NULL);
+    enum pfmx_status status = check_arguments(pmu, request, options, workspace && plan, size,
+                                              &target, error ? &error->error : NULL);
 
     if (status) {
         if (error)
@@ -162,9 +166,9 @@ enum pfmx_status pfmx_plan(const struct pfmx_pmu *pmu, const struct pfmx_plan_re
 
     p->request = *request;
     p->job.target = target;
-    if ((status = pfmx_plan_gather(p, error)))
+    if ((status = pfmx_plan_merge_events(p, error)) || (status = pfmx_plan_make_items(p, error)))
         return status;
-    solve(p);
+    find_plan(p);
     *plan = (struct pfmx_plan){ .run_count = p->best,
                                 .lower_bound = p->lower_bound,
                                 .minimal = p->best == p->lower_bound,
@@ -182,7 +186,7 @@ static unsigned list_events(const struct pfmx_planner *p, size_t run, uint32_t *
         events[count] = count;
     for (uint32_t i = p->heads[run]; i != NOTHING; i = p->items[i].next)
         for (uint32_t m = 0; m < full_size(&p->items[i]); m++)
-            count = insert_sorted(events, count, event_in(p, &p->items[i], m));
+            count = pfmx_insert_sorted(events, count, event_in(p, &p->items[i], m));
     return count;
 }
 
@@ -193,6 +197,7 @@ enum pfmx_status pfmx_plan_run(const struct pfmx_plan *plan, size_t number, stru
     if (!plan || !run || number >= plan->run_count)
         return PFMX_E_ARGUMENT;
     run->count = list_events(plan->planner, number, events);
+    memset(run->reserved_words, 0, sizeof run->reserved_words);
     for (size_t i = 0; i < run->count; i++) {
         run->indexes[i] = plan->planner->events[events[i]].source;
         run->events[i] = plan->planner->request.events[run->indexes[i]];
@@ -212,7 +217,7 @@ enum pfmx_status pfmx_plan_locate(const struct pfmx_plan *plan, size_t index, si
 
     unsigned count = list_events(p, *run, events);
 
-    for (*position = 0; *position < count && events[*position] != p->event_of[index];)
+    for (*position = 0; *position < count && events[*position] != p->distinct_of[index];)
         ++*position;
     return PFMX_OK;
 }

@@ -3,10 +3,10 @@
 #define PFMX_PLAN_PLAN_H
 
 #include "core/fit.h"
+#include "plan/flow.h"
+#include "plan/numbers.h"
 
 #include <perfmon/pfmx_plan.h>
-
-#define NOTHING UINT32_MAX
 
 /* Events with these flags can clash over more than counters and placements. */
 #define CLASHING_FLAGS (IS_REPLAY | IS_IEAR | IS_DEAR | IS_BRANCH_TRACE | IS_CANCEL)
@@ -35,22 +35,6 @@ struct item {
     uint16_t sealed;     /* markers that no further event of its run may give */
 };
 
-/* Demands for one of some columns, which are counters or registers. */
-#define MAX_DEMANDS 128
-#define MAX_COLUMNS 64
-struct demand {
-    uint64_t columns;
-    bool per_run; /* `count` applies to each run, not to the whole plan */
-    uint32_t count;
-    uint32_t served[MAX_COLUMNS];
-};
-
-struct flow {
-    unsigned count;
-    bool incomplete; /* demands past the limit were left out */
-    struct demand demands[MAX_DEMANDS];
-};
-
 struct pfmx_planner {
     struct pfmx_plan_request request;
     uint32_t distinct_count, always_count, item_count, member_count;
@@ -70,7 +54,7 @@ struct pfmx_planner {
 
     /* Each array has a place for every event of the request. */
     struct distinct *events;
-    uint32_t *event_of, *item_of; /* by the request's index */
+    uint32_t *distinct_of, *item_of; /* by the request's index */
     struct item *items;
     uint32_t *members;
     uint32_t *order; /* the items, those that are hardest to place first */
@@ -96,77 +80,34 @@ static inline uint32_t event_in(const struct pfmx_planner *p, const struct item 
     return i < item->size ? p->members[item->first + i] : item->ties[i - item->size];
 }
 
-/* Whether pfmx_fit would take the event for the one that it adds beside load latency. */
-static inline bool is_helper(const struct pfmx_planner *p, const struct resolved *event)
-{
-    const struct pfmx_pmu *pmu = p->job.target.pmu;
-
-    return p->has_helped && (event->select & pmu->config_bits) == pmu->latency_helper;
-}
-
 static inline uint32_t usable_counters(const struct pfmx_planner *p, const struct resolved *event)
 {
     return event->counters & p->job.target.usable;
 }
 
-static inline bool same_placements(const struct resolved *a, const struct resolved *b)
+/* An empty set with room for every event. It lives in `spare`. */
+static inline struct number_set new_set(const struct pfmx_planner *p)
 {
-    return a->placement_count == b->placement_count &&
-           (!a->placement_count || a->placements == b->placements);
+    return pfmx_empty_set(p->spare, 3 * (uint32_t)p->request.count);
 }
+
+/* events.c */
+
+/* Resolve the request's events, and merge those that encode alike. */
+enum pfmx_status pfmx_plan_merge_events(struct pfmx_planner *p, struct pfmx_plan_error *error);
+
+/* Whether pfmx_fit would take the event for the one that it adds beside load latency. */
+bool pfmx_plan_is_helper(const struct pfmx_planner *p, const struct resolved *event);
+
+bool pfmx_plan_same_placements(const struct resolved *a, const struct resolved *b);
 
 /* What an Itanium event asks of an event address register; 0 for other events. */
-static inline unsigned ear_setting(const struct resolved *event)
-{
-    return event->flags & (IS_IEAR | IS_DEAR)
-               ? event->definition->itanium.ear_mode << 8 | event->definition->itanium.umask
-               : 0;
-}
+unsigned pfmx_plan_ear_setting(const struct resolved *event);
 
-static inline uint32_t divide_up(uint32_t dividend, uint32_t divisor)
-{
-    return (dividend + divisor - 1) / divisor;
-}
+/* items.c: make the items, each of which must fit a run of its own. */
+enum pfmx_status pfmx_plan_make_items(struct pfmx_planner *p, struct pfmx_plan_error *error);
 
-/* Add a number to a rising list, unless it is there. Returns the new count. */
-static inline unsigned insert_sorted(uint32_t *list, unsigned count, uint32_t number)
-{
-    unsigned place = count;
-
-    while (place > 0 && list[place - 1] > number)
-        place--;
-    if (place > 0 && list[place - 1] == number)
-        return count;
-    for (unsigned i = count; i > place; i--)
-        list[i] = list[i - 1];
-    list[place] = number;
-    return count + 1;
-}
-
-/* plan_items.c */
-
-/* A hash set of numbers, in `spare`. */
-struct number_set {
-    uint32_t *slots, size;
-};
-
-struct number_set pfmx_plan_new_set(const struct pfmx_planner *p);
-
-static inline uint64_t mix(uint64_t hash, uint64_t value)
-{
-    hash = (hash ^ value) * UINT64_C(0x9e3779b97f4a7c15);
-    return hash ^ hash >> 32;
-}
-
-/* Runs the statement that follows at each slot that a hash may be in. The last one is NOTHING. */
-#define FOR_EACH_SLOT(slot, set, hash)                                                             \
-    for (uint32_t * (slot) = (set).slots + (((hash) >> 32) * (set).size >> 32);;                   \
-         (slot) = (slot) + 1 == (set).slots + (set).size ? (set).slots : (slot) + 1)
-
-/* Resolve and merge the request's events, and make the items. */
-enum pfmx_status pfmx_plan_gather(struct pfmx_planner *p, struct pfmx_plan_error *error);
-
-/* plan_markers.c */
+/* markers.c */
 
 /* How many of the loaded events give one of these markers. */
 unsigned pfmx_plan_count_givers(const struct pfmx_planner *p, unsigned markers);
@@ -177,69 +118,47 @@ unsigned pfmx_plan_count_givers(const struct pfmx_planner *p, unsigned markers);
  */
 void pfmx_plan_tie_markers(struct pfmx_planner *p, struct item *item);
 
-/* plan_order.c: set `order` and the kinds. */
+/* order.c: set `order` and the kinds. */
 void pfmx_plan_order(struct pfmx_planner *p);
 
 /* Items of one shape compete for the same counters and registers, if with different values. */
 bool pfmx_plan_same_shape(const struct pfmx_planner *p, uint32_t a, uint32_t b);
 
-/* plan_runs.c: the plan being tried, and the job that tests its runs. */
+/* runs.c: the plan being tried, and the job that tests its runs. */
 
-static inline void unload(struct pfmx_planner *p)
-{
-    p->job.count = p->always_count;
-    p->sealed = 0;
-}
+/* Leave only the always-events in the job. */
+void pfmx_plan_unload(struct pfmx_planner *p);
 
 /* Load an event, unless the job has it. False if the job is full. */
 bool pfmx_plan_load_event(struct pfmx_planner *p, uint32_t event);
 void pfmx_plan_load_run(struct pfmx_planner *p, uint32_t run);
 
 /* Load an item if it fits beside what is loaded. This is the only test, and it costs work. */
-bool pfmx_plan_try(struct pfmx_planner *p, uint32_t item);
+bool pfmx_plan_load_if_fits(struct pfmx_planner *p, uint32_t item);
 
 /* Put an item into a run that has room. Run number `run_count` is a new one. */
 void pfmx_plan_put(struct pfmx_planner *p, uint32_t item, uint32_t run);
 
 /* The same, if the run turns out to have room. */
-bool pfmx_plan_offer(struct pfmx_planner *p, uint32_t item, uint32_t run);
+bool pfmx_plan_put_if_fits(struct pfmx_planner *p, uint32_t item, uint32_t run);
 
 /* Make the plan being tried the best one, or the other way round. */
-void pfmx_plan_keep(struct pfmx_planner *p);
-void pfmx_plan_restore(struct pfmx_planner *p);
+void pfmx_plan_keep_as_best(struct pfmx_planner *p);
+void pfmx_plan_restore_best(struct pfmx_planner *p);
 
-/* plan_flow.c */
-
-static inline void clear_flow(struct flow *flow)
-{
-    flow->count = 0;
-    flow->incomplete = false;
-}
-
-/* Returns the index of the demand that it was added to, or MAX_DEMANDS. */
-unsigned pfmx_flow_add(struct flow *flow, uint64_t columns, bool per_run, uint32_t count);
-
-/* How many of these columns the demands of every run leave. */
-uint32_t pfmx_flow_room(const struct flow *flow, uint64_t columns);
-
-/* Serve all demands, each column once a run. Returns the fewest runs that takes. */
-uint32_t pfmx_flow_solve(struct flow *flow);
-
-/* plan_bound.c */
-
-/* What the counters, the shared registers and the sizes of the groups prove. */
+/* bound.c: the runs that the counters, the shared registers and the sizes of groups prove. */
 uint32_t pfmx_plan_bound(struct pfmx_planner *p);
 
 /* Each of these steps may lower `best` or raise `lower_bound`. */
 
-/* plan_match.c: a minimal plan where only counter lists constrain; elsewhere false. */
+/* match.c: a minimal plan where only counter lists constrain; elsewhere false. */
 bool pfmx_plan_match(struct pfmx_planner *p);
 
-/* plan_pack.c: a first plan, in linear time; and a local search, while `work` lasts. */
+/* pack.c: a first plan, in linear time; and a local search, while `work` lasts. */
 void pfmx_plan_first_fit(struct pfmx_planner *p);
 void pfmx_plan_improve(struct pfmx_planner *p);
 
-/* plan_proof.c: try every plan, while `work` lasts. */
+/* proof.c: try every plan, while `work` lasts. */
 void pfmx_plan_exhaust(struct pfmx_planner *p);
 
 #endif

@@ -8,7 +8,7 @@
 #define MOST_TO_EXHAUST 100
 
 /* Whether the items from `depth` on can join the plan without making it as long as the best. */
-static bool complete(struct pfmx_planner *p, uint32_t depth, uint32_t last_run)
+static bool complete_plan(struct pfmx_planner *p, uint32_t depth, uint32_t last_run)
 {
     if (depth == p->item_count)
         return true;
@@ -18,9 +18,9 @@ static bool complete(struct pfmx_planner *p, uint32_t depth, uint32_t last_run)
     /* Empty runs are all alike, and so are the items of a kind: one order of each is enough. */
     for (uint32_t run = p->items[item].kind == item ? 0 : last_run;
          run <= open && run + 1 < p->best && p->work > 0; run++) {
-        if (!pfmx_plan_offer(p, item, run))
+        if (!pfmx_plan_put_if_fits(p, item, run))
             continue;
-        if (complete(p, depth + 1, run))
+        if (complete_plan(p, depth + 1, run))
             return true;
         p->heads[run] = p->items[item].next;
         p->run_count = open;
@@ -32,8 +32,8 @@ void pfmx_plan_exhaust(struct pfmx_planner *p)
 {
     while (p->item_count <= MOST_TO_EXHAUST && p->lower_bound < p->best && p->work > 0) {
         p->run_count = 0;
-        if (complete(p, 0, 0))
-            pfmx_plan_keep(p);
+        if (complete_plan(p, 0, 0))
+            pfmx_plan_keep_as_best(p);
         else if (p->work > 0)
             p->lower_bound = p->best;
     }

@@ -3,6 +3,12 @@
 
 #include <string.h>
 
+void pfmx_plan_unload(struct pfmx_planner *p)
+{
+    p->job.count = p->always_count;
+    p->sealed = 0;
+}
+
 bool pfmx_plan_load_event(struct pfmx_planner *p, uint32_t event)
 {
     for (unsigned i = 0; i < p->job.count; i++)
@@ -31,7 +37,7 @@ static bool load_item(struct pfmx_planner *p, const struct item *item)
 
 void pfmx_plan_load_run(struct pfmx_planner *p, uint32_t run)
 {
-    unload(p);
+    pfmx_plan_unload(p);
     for (uint32_t i = run < p->run_count ? p->heads[run] : NOTHING; i != NOTHING;
          i = p->items[i].next) {
         load_item(p, &p->items[i]);
@@ -39,7 +45,7 @@ void pfmx_plan_load_run(struct pfmx_planner *p, uint32_t run)
     }
 }
 
-bool pfmx_plan_try(struct pfmx_planner *p, uint32_t item)
+bool pfmx_plan_load_if_fits(struct pfmx_planner *p, uint32_t item)
 {
     unsigned before = p->job.count;
     uint16_t sealed = p->sealed;
@@ -61,16 +67,16 @@ void pfmx_plan_put(struct pfmx_planner *p, uint32_t item, uint32_t run)
     p->heads[run] = item;
 }
 
-bool pfmx_plan_offer(struct pfmx_planner *p, uint32_t item, uint32_t run)
+bool pfmx_plan_put_if_fits(struct pfmx_planner *p, uint32_t item, uint32_t run)
 {
     pfmx_plan_load_run(p, run);
-    if (!pfmx_plan_try(p, item))
+    if (!pfmx_plan_load_if_fits(p, item))
         return false;
     pfmx_plan_put(p, item, run);
     return true;
 }
 
-void pfmx_plan_keep(struct pfmx_planner *p)
+void pfmx_plan_keep_as_best(struct pfmx_planner *p)
 {
     p->best = p->run_count;
     for (uint32_t run = 0; run < p->run_count; run++)
@@ -78,7 +84,7 @@ void pfmx_plan_keep(struct pfmx_planner *p)
             p->items[i].run = run;
 }
 
-void pfmx_plan_restore(struct pfmx_planner *p)
+void pfmx_plan_restore_best(struct pfmx_planner *p)
 {
     p->run_count = p->best;
     memset(p->heads, 0xff, p->run_count * sizeof *p->heads);
