@@ -7,7 +7,7 @@ CHECKS := check-c check-python
 
 # Each tests/DIR/test_NAME.c of these folders is a CMocka program, linked with the other C files
 # of its folder and of tests/support. It may include the library's private headers.
-C_TEST_FOLDERS := solver core decode find family export classic host
+C_TEST_FOLDERS := solver core plan decode find family export classic host
 C_TESTS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard $(C_TEST_FOLDERS:%=tests/%/test_*.c))))
 test_support = $(call objects,$(foreach file,$(wildcard $(1)*.c tests/support/*.c),\
 	$(if $(filter test_%,$(notdir $(file))),,$(file))))

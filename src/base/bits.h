@@ -3,6 +3,7 @@
 #define PFMX_BASE_BITS_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #define BIT(n)   (UINT32_C(1) << (n))
@@ -58,6 +59,13 @@ static inline bool any_word_set(const uint32_t *words, unsigned count)
 static inline bool at_most_one_bit(uint64_t set)
 {
     return (set & (set - 1)) == 0;
+}
+
+static inline bool are_zero(const uint32_t *words, size_t count)
+{
+    while (count > 0 && !words[count - 1])
+        count--;
+    return count == 0;
 }
 
 /* Spread a value over a field, whose bits need not be adjacent. False if it is too wide. */

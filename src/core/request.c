@@ -21,13 +21,6 @@ size_t pfmx_request_workspace_size(size_t part_count, size_t event_count)
                : 0;
 }
 
-static bool are_zero(const uint32_t *words, size_t count)
-{
-    while (count > 0 && !words[count - 1])
-        count--;
-    return count == 0;
-}
-
 enum pfmx_status pfmx_request_init(struct pfmx_request *request, const struct pfmx_part *parts,
                                    size_t part_count, void *workspace, size_t size)
 {

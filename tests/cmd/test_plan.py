@@ -1,4 +1,4 @@
-"""pfmx plan. tests/core/test_plan.c has the planner's properties."""
+"""pfmx plan. tests/plan/test_plan.c has the planner's properties."""
 
 import itertools
 

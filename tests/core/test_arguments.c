@@ -1,4 +1,5 @@
 /* The native API as a careless caller uses it. */
+#include "base/event.h"
 #include "support/expect.h"
 #include "support/seeded.h"
 
@@ -45,7 +46,6 @@ static void null_pointers_are_refused(void **state)
     assert_null(pfmx_pmu_find(NULL));
     assert_null(pfmx_pmu_at(SIZE_MAX));
     assert_null(pfmx_alias_at(NULL, 0, NULL));
-    assert_null(pfmx_modifier_name(PFMX_MOD_COUNT));
     assert_int_equal(pfmx_describe(NULL, 0, PFMX_NO_MASK, text, sizeof text), 0);
     assert_int_equal(pfmx_event_format(NULL, &event, NULL, text, sizeof text), 0);
     assert_int_equal(pfmx_event_format(pmu, NULL, NULL, text, sizeof text), 0);
@@ -58,7 +58,6 @@ static void names_are_stable(void **state)
     assert_string_equal(pfmx_version(), PFMX_VERSION);
     assert_string_equal(pfmx_status_name(PFMX_E_NO_ASSIGNMENT), "no_assignment");
     assert_string_equal(pfmx_status_name((enum pfmx_status)1000), "unknown");
-    assert_string_equal(pfmx_modifier_name(PFMX_MOD_LATENCY), "ldlat");
 }
 
 static void text_fits_whole_or_not_at_all(void **state)
@@ -77,7 +76,7 @@ static void text_fits_whole_or_not_at_all(void **state)
                      sizeof exact - 1);
     assert_string_equal(exact, "");
     exact[0] = 'x';
-    assert_true(pfmx_describe(pmu, event.index, PFMX_NO_MASK, exact, 4) >= 4);
+    assert_true(pfmx_describe(pmu, pfmx_event_index(&event), PFMX_NO_MASK, exact, 4) >= 4);
     assert_string_equal(exact, "");
 }
 
@@ -144,19 +143,53 @@ static void impossible_options_are_refused(void **state)
     EXPECT_REFUSALS(rows);
 }
 
+static void reserved_words_must_be_zero(void **state)
+{
+    const struct {
+        const char *pmu;
+        const struct pfmx_options *options;
+    } rows[] = {
+        { "skl", OPTIONS(.reserved_words[0] = 1) },
+        { "skl", OPTIONS(.reserved_words[7] = 1u << 31) },
+        { "skl", TARGET(.reserved_words[7] = 1) },
+        { "ia64", TARGET(.firmware_events[1].reserved_words[0] = 1) },
+        { "nhm", OPTIONS(.use = PFMX_USE_LBR, .lbr.reserved_words[1] = 1) },
+        { "fam10h", OPTIONS(.use = PFMX_USE_IBS_OP, .ibs.reserved_words[2] = 1) },
+        { "montecito", OPTIONS(.use = PFMX_USE_IEAR, .iear.reserved_words[1] = 1) },
+        { "montecito", OPTIONS(.use = PFMX_USE_DEAR, .dear.reserved_words[1] = 1) },
+        { "montecito", OPTIONS(.use = PFMX_USE_IPEAR, .ipear.reserved_words[1] = 1) },
+        { "montecito", OPTIONS(.use = PFMX_USE_BRANCH_TRACE, .branch_trace.reserved_words[1] = 1) },
+        { "montecito", OPTIONS(.use = PFMX_USE_MATCHER1, .matchers[0].reserved_words[1] = 1) },
+        { "montecito", OPTIONS(.use = PFMX_USE_MATCHER2, .matchers[1].reserved_words[1] = 1) },
+        { "montecito", OPTIONS(.use = PFMX_USE_CODE_RANGES, .code.reserved_words[1] = 1) },
+        { "montecito", OPTIONS(.use = PFMX_USE_DATA_RANGES,
+                               .data = { .count = 1, .ranges[0].reserved_words[0] = 1 }) },
+    };
+
+    (void)state;
+    FOR_EACH_ROW(row, rows) {
+        expect_refusal(&(struct refusal_row){ row->pmu, "instructions", PFMX_E_ARGUMENT,
+                                              "reserved words", row->options });
+    }
+    /* The settings of a unit that is not in use are not read. */
+    expect_config("nhm", "instructions", OPTIONS(.lbr.reserved_words[1] = 1));
+}
+
 static void events_that_no_parse_gives_are_refused(void **state)
 {
     static const struct {
         const char *pmu;
-        struct pfmx_event event;
+        struct event event;
     } rows[] = {
         { "skl", { .index = 0xfffe } },
         { "skl", { .mask_count = 1, .masks = { 0xfffe } } },
         { "skl", { .mask_count = PFMX_MAX_MASKS + 1 } },
         { "skl", { .config = 0x3c } },
-        { "skl", { .given = UINT32_C(1) << 31 } },
-        { "skl", { .given = 1 << PFMX_MOD_THRESHOLD } },
-        { "skl", { .given = 1 << PFMX_MOD_USER, .values[PFMX_MOD_USER] = 2 } },
+        { "skl", { .given = BIT64(63) } },
+        { "skl", { .given = BIT64(MOD_THRESHOLD) } },
+        { "skl", { .set = BIT64(MOD_USER) } },
+        { "skl", { .given = BIT64(MOD_UMASK) } },
+        { "skl", { .given = BIT64(MOD_LATENCY) } },
         { "skl", { .index = PFMX_BY_NUMBER, .mask_count = 1 } },
         { "p4", { .index = PFMX_BY_NUMBER } },
     };
@@ -164,17 +197,19 @@ static void events_that_no_parse_gives_are_refused(void **state)
     (void)state;
     FOR_EACH_ROW(row, rows) {
         const struct pfmx_pmu *pmu = expect_pmu(row->pmu);
+        struct pfmx_event event = { 0 };
         struct pfmx_encoding encoding;
         struct pfmx_config config;
         struct pfmx_error error;
         char text[64];
 
+        memcpy(&event, &row->event, sizeof row->event);
         mark_untouched(&config, sizeof config);
-        if (pfmx_encode_events(pmu, &row->event, 1, NULL, &config, &error) != PFMX_E_ARGUMENT ||
+        if (pfmx_encode_events(pmu, &event, 1, NULL, &config, &error) != PFMX_E_ARGUMENT ||
             !strstr(error.message, "event 0: not a parsed event") || error.culprits != 1 ||
             !is_untouched(&config, sizeof config) ||
-            pfmx_event_resolve(pmu, &row->event, NULL, &encoding, NULL) != PFMX_E_ARGUMENT ||
-            pfmx_event_format(pmu, &row->event, NULL, text, sizeof text) != 0)
+            pfmx_event_resolve(pmu, &event, NULL, &encoding, NULL) != PFMX_E_ARGUMENT ||
+            pfmx_event_format(pmu, &event, NULL, text, sizeof text) != 0)
             fail_msg("row %td is not refused", row - rows);
     }
 }
@@ -195,7 +230,7 @@ static void the_limits_hold_exactly(void **state)
 
     for (size_t i = 0; i < ROW_COUNT(events); i++) {
         memcpy(text + 4 * i, "r11,", 5);
-        events[i] = (struct pfmx_event){ .index = PFMX_BY_NUMBER, .config = 0x11 };
+        events[i] = expect_event(expect_pmu("arm_n1"), "r11");
     }
     text[4 * ROW_COUNT(events) - 1] = '\0';
     expect_refusal(&(struct refusal_row){ "arm_n1", text, PFMX_E_NO_ASSIGNMENT,
@@ -218,7 +253,7 @@ static void an_event_takes_48_masks_and_no_more(void **state)
     (void)state;
     assert_int_equal(pfmx_event_parse(pmu, "OCR:DEMAND_RFO.ANY_RESPONSE", &event, NULL), PFMX_OK);
     for (unsigned i = 0; i <= PFMX_MAX_MASKS; i++) {
-        assert_int_equal(pfmx_entry_at(pmu, NULL, event.index, i, &mask), PFMX_OK);
+        assert_int_equal(pfmx_entry_at(pmu, NULL, pfmx_event_index(&event), i, &mask), PFMX_OK);
         end += sprintf(end, ":%s", mask.name);
         assert_int_equal(pfmx_event_parse(pmu, text, &event, NULL) == PFMX_E_LIMIT,
                          i == PFMX_MAX_MASKS);
@@ -232,6 +267,30 @@ static void scramble(void *object, size_t size, uint64_t *seed)
 
     for (size_t i = 0; i < size; i++)
         bytes[i] = one_in(seed, 24) ? random_bits(seed) >> (56 + random_below(seed, 8)) : 0;
+}
+
+#define CLEAR_RESERVED(object) memset((object).reserved_words, 0, sizeof(object).reserved_words)
+
+static void clear_reserved_words(struct pfmx_options *options)
+{
+    CLEAR_RESERVED(*options);
+    CLEAR_RESERVED(options->target);
+    CLEAR_RESERVED(options->lbr);
+    CLEAR_RESERVED(options->ibs);
+    CLEAR_RESERVED(options->iear);
+    CLEAR_RESERVED(options->dear);
+    CLEAR_RESERVED(options->branch_trace);
+    CLEAR_RESERVED(options->ipear);
+    CLEAR_RESERVED(options->code);
+    CLEAR_RESERVED(options->data);
+    for (unsigned i = 0; i < 2; i++) {
+        CLEAR_RESERVED(options->target.firmware_events[i]);
+        CLEAR_RESERVED(options->matchers[i]);
+    }
+    for (unsigned i = 0; i < PFMX_MAX_RANGES; i++) {
+        CLEAR_RESERVED(options->code.ranges[i]);
+        CLEAR_RESERVED(options->data.ranges[i]);
+    }
 }
 
 static void garbage_options_give_an_error_or_registers_that_exist(void **state)
@@ -251,6 +310,7 @@ static void garbage_options_give_an_error_or_registers_that_exist(void **state)
 
         pfmx_pmu_info(pmu, NULL, &info);
         scramble(&options, sizeof options, &seed);
+        clear_reserved_words(&options);
         options.use = random_bits(&seed) & info.units;
         options.use &= random_bits(&seed);
         /* Any other byte in a bool is undefined. */
@@ -278,6 +338,7 @@ int main(void)
         cmocka_unit_test(a_failure_leaves_the_outputs_alone),
         cmocka_unit_test(resolving_ignores_who_holds_the_counters),
         cmocka_unit_test(impossible_options_are_refused),
+        cmocka_unit_test(reserved_words_must_be_zero),
         cmocka_unit_test(events_that_no_parse_gives_are_refused),
         cmocka_unit_test(the_limits_hold_exactly),
         cmocka_unit_test(an_event_takes_48_masks_and_no_more),

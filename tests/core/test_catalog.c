@@ -47,10 +47,14 @@ static bool same_program(const struct pfmx_config *a, const struct pfmx_config *
     return same;
 }
 
-static bool has_same_masks(const struct pfmx_event *a, const struct pfmx_event *b)
+static bool takes_setting(const struct pfmx_pmu *pmu, const char *name)
 {
-    return a->index == b->index && a->mask_count == b->mask_count &&
-           memcmp(a->masks, b->masks, a->mask_count * sizeof a->masks[0]) == 0;
+    struct pfmx_modifier modifier;
+
+    for (size_t i = 0; !pfmx_modifier_at(pmu, i, &modifier); i++)
+        if (strcmp(modifier.name, name) == 0)
+            return modifier.is_setting;
+    return false;
 }
 
 /* Returns how the event encodes. Its text must parse back to it, or be refused in the same way. */
@@ -66,7 +70,7 @@ static enum pfmx_status check_round_trip(const struct subject *s, const struct p
     if (pfmx_encode(s->pmu, text, options, &through_text, NULL) != status)
         fail_msg("%s %s: as text it is not %s", s->info.name, text, pfmx_status_name(status));
     if (status == PFMX_OK &&
-        (pfmx_event_parse(s->pmu, text, &parsed, NULL) || !has_same_masks(&parsed, event) ||
+        (pfmx_event_parse(s->pmu, text, &parsed, NULL) || !same_index_and_masks(&parsed, event) ||
          !same_program(&direct, &through_text)))
         fail_msg("%s %s parses to another event", s->info.name, text);
     return status;
@@ -75,9 +79,7 @@ static enum pfmx_status check_round_trip(const struct subject *s, const struct p
 static void check_entry(const struct subject *s, unsigned index, unsigned mask,
                         const struct pfmx_entry *entry)
 {
-    struct pfmx_event event = { .index = index,
-                                .mask_count = mask != PFMX_NO_MASK,
-                                .masks = { mask } };
+    struct pfmx_event event = expect_made(s->pmu, index, mask);
     char description[PFMX_MAX_DESCRIPTION];
     size_t length = pfmx_describe(s->pmu, index, mask, description, sizeof description);
 
@@ -99,9 +101,12 @@ static void check_entry(const struct subject *s, unsigned index, unsigned mask,
         fail_msg("%s %s: needs_mask is wrong", s->info.name, entry->name);
 
     /* These are also the names of some masks. */
-    event.given =
-        s->info.modifiers & (1 << PFMX_MOD_EDGE | 1 << PFMX_MOD_INVERT | 1 << PFMX_MOD_KERNEL);
-    event.values[PFMX_MOD_EDGE] = event.values[PFMX_MOD_INVERT] = event.values[PFMX_MOD_KERNEL] = 1;
+    static const char *const flags[] = { "e", "i", "k" };
+
+    FOR_EACH_ROW(flag, flags) {
+        assert_int_equal(pfmx_event_set(s->pmu, &event, *flag, 1, NULL),
+                         takes_setting(s->pmu, *flag) ? PFMX_OK : PFMX_E_MODIFIER);
+    }
     check_round_trip(s, &event);
 }
 
@@ -110,10 +115,14 @@ static void check_pairs(const struct subject *s, unsigned index, unsigned mask)
     struct pfmx_entry other;
 
     for (unsigned next = mask + 1;
-         next <= mask + NEIGHBOURS && !pfmx_entry_at(s->pmu, NULL, index, next, &other); next++)
+         next <= mask + NEIGHBOURS && !pfmx_entry_at(s->pmu, NULL, index, next, &other); next++) {
+        struct pfmx_event pair;
+
+        assert_int_equal(pfmx_event_make(s->pmu, index, (unsigned[]){ mask, next }, 2, &pair),
+                         PFMX_OK);
         if (!other.hidden)
-            check_round_trip(s, &(struct pfmx_event){
-                                    .index = index, .mask_count = 2, .masks = { mask, next } });
+            check_round_trip(s, &pair);
+    }
 }
 
 static void every_event_and_mask_is_described_and_survives_format_then_parse(void **state)
@@ -174,7 +183,7 @@ static void portable_names_mean_what_they_mean_in_linux(void **state)
 
     (void)state;
     for (size_t i = 0; subject_at(i, &s); i++) {
-        bool is_modern_intel = s.info.fixed && s.info.modifiers >> PFMX_MOD_PRECISE & 1;
+        bool is_modern_intel = s.info.fixed && takes_setting(s.pmu, "precise");
 
         expect_config(s.info.name, "cycles,instructions:k", NULL);
         FOR_EACH_ROW(row, portables) {

@@ -1,4 +1,4 @@
-/* What a refused set says. tests/core/test_solver.c checks that its conflicts are minimal. */
+/* What a refused set says. tests/solver/test_hardware.c checks that its conflicts are minimal. */
 #include "support/expect.h"
 
 #include <string.h>

@@ -10,7 +10,8 @@ from tests.cmd.commands import BUILD, ROOT
 FROM_THE_COMPILER = r"_GLOBAL_OFFSET_TABLE_|\.TOC\.|__stack_chk_\w+|__mem\w+_chk|bcmp"
 INSTRUMENTED = re.search("-fsanitize|--coverage|-flto", (BUILD / "settings").read_text())
 
-SOURCES = [*ROOT.glob("src/core/*.c"), *ROOT.glob("src/family/*.c")]
+FOLDERS = ["base", "solver", "family", "core", "plan", "decode", "find", "export"]
+SOURCES = [source for folder in FOLDERS for source in ROOT.glob(f"src/{folder}/*.c")]
 ENGINE = [BUILD / "obj/tables.o",
           *(BUILD / "obj" / source.relative_to(ROOT).with_suffix(".o") for source in SOURCES)]
 

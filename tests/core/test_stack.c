@@ -1,7 +1,7 @@
 /* Encoding in a signal handler, within the stack that pfmx.h promises. */
 #define _DEFAULT_SOURCE
-#include "core/oracle.h"
 #include "support/expect.h"
+#include "support/oracle.h"
 #include "support/seeded.h"
 
 #include <signal.h>

@@ -61,7 +61,7 @@ static struct pfmx_range draw_range(uint64_t *seed, uint64_t step)
 
     start = start / step * step;
     start -= start + length < start ? length + step : 0;
-    return (struct pfmx_range){ start, start + length, random_below(seed, 16) };
+    return (struct pfmx_range){ start, start + length, .levels = random_below(seed, 16) };
 }
 
 /* No block crosses a multiple of 2^56, so a range needs a pair for each such region it touches. */
@@ -161,7 +161,7 @@ static void small_covers_are_the_tightest_and_then_the_shortest(void **state)
 
             options.data.ranges[i] =
                 (struct pfmx_range){ start, start + 1 + random_below(&seed, SMALL_SPACE - start),
-                                     0 };
+                                     .levels = 0 };
         }
 
         struct pfmx_cover cover = expect_config("itanium2", "", &options).data;
@@ -187,8 +187,8 @@ static void fine_mode_rounds_its_limits_to_32_bytes(void **state)
             uint64_t base = random_bits(&seed) / page * page,
                      end = 1 + random_below(&seed, page / 16 - 1);
 
-            options.code.ranges[i] =
-                (struct pfmx_range){ base + 16 * random_below(&seed, end), base + 16 * end, 0 };
+            options.code.ranges[i] = (struct pfmx_range){ base + 16 * random_below(&seed, end),
+                                                          base + 16 * end, .levels = 0 };
         }
 
         struct pfmx_cover cover =

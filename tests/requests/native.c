@@ -17,6 +17,16 @@ struct pfmx_pmu_info info_of(const struct pfmx_pmu *pmu)
     return info;
 }
 
+static void choose_modifier(struct choices *from, const struct pfmx_pmu *pmu,
+                            struct pfmx_modifier *modifier)
+{
+    unsigned count = 1;
+
+    while (!pfmx_modifier_at(pmu, count, modifier))
+        count++;
+    pfmx_modifier_at(pmu, choose_below(from, count), modifier);
+}
+
 unsigned choose_levels(struct choices *from)
 {
     if (chance(from, 32))
@@ -161,12 +171,13 @@ void choose_event(struct choices *from, const struct pfmx_pmu *pmu, struct text 
         choose_name(from, pmu, text);
     }
     while (chance(from, 3)) {
-        unsigned modifier = choose_below(from, PFMX_MOD_COUNT);
+        struct pfmx_modifier modifier;
 
-        if (!(info_of(pmu).modifiers >> modifier & 1) && !chance(from, 32))
+        choose_modifier(from, chance(from, 32) ? choose_pmu(from) : pmu, &modifier);
+        if (modifier.term_only && !chance(from, 32))
             continue;
         pfmx_text_add(text, ":");
-        pfmx_text_add(text, pfmx_modifier_name(modifier));
+        pfmx_text_add(text, modifier.name);
         pfmx_text_add(text, "=");
         pfmx_text_decimal(text, chance(from, 8) ? choose_field(from, 3) : 1);
     }

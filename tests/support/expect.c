@@ -24,6 +24,32 @@ struct pfmx_config expect_config(const char *pmu, const char *events,
     return config;
 }
 
+struct pfmx_event expect_event(const struct pfmx_pmu *pmu, const char *text)
+{
+    struct pfmx_event event;
+    struct pfmx_error error;
+
+    if (pfmx_event_parse(pmu, text, &event, &error))
+        fail_msg("%s: refused: %s", text, error.message);
+    return event;
+}
+
+struct pfmx_event expect_made(const struct pfmx_pmu *pmu, unsigned index, unsigned mask)
+{
+    struct pfmx_event event;
+
+    assert_int_equal(pfmx_event_make(pmu, index, &mask, mask != PFMX_NO_MASK, &event), PFMX_OK);
+    return event;
+}
+
+bool same_index_and_masks(const struct pfmx_event *a, const struct pfmx_event *b)
+{
+    for (size_t i = 0; i < PFMX_MAX_MASKS; i++)
+        if (pfmx_event_mask(a, i) != pfmx_event_mask(b, i))
+            return false;
+    return pfmx_event_index(a) == pfmx_event_index(b);
+}
+
 void write_program(const struct pfmx_config *config, char text[PROGRAM_SIZE])
 {
     char *end = text;

@@ -33,6 +33,11 @@ struct pfmx_config expect_config(const char *pmu, const char *events,
                                  const struct pfmx_options *options);
 void expect_program(const struct program_row *row);
 
+struct pfmx_event expect_event(const struct pfmx_pmu *pmu, const char *text);
+/* `mask` may be PFMX_NO_MASK. */
+struct pfmx_event expect_made(const struct pfmx_pmu *pmu, unsigned index, unsigned mask);
+bool same_index_and_masks(const struct pfmx_event *a, const struct pfmx_event *b);
+
 /* Write a configuration in the form of a row's `want`. */
 #define PROGRAM_SIZE (PFMX_MAX_REGISTERS * 32)
 void write_program(const struct pfmx_config *config, char text[PROGRAM_SIZE]);

@@ -1,6 +1,6 @@
 /* The solver and its explanations against brute force, on seeded random requests. */
-#include "core/oracle.h"
 #include "support/expect.h"
+#include "support/oracle.h"
 #include "support/seeded.h"
 
 #include <stdio.h>

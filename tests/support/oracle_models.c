@@ -1,5 +1,5 @@
 /* The events that requests are drawn from. Most of them compete for something. */
-#include "core/oracle.h"
+#include "support/oracle.h"
 
 #define ON(n)            (UINT32_C(1) << (n))
 #define RUN(first, last) (2 * ON(last) - ON(first))

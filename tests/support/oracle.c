@@ -1,4 +1,4 @@
-#include "core/oracle.h"
+#include "support/oracle.h"
 
 #define INTEL_FIRST_FIXED 16
 #define PEBS_ENABLE       17

@@ -1,10 +1,11 @@
 /* The planner against brute force, and on lists whose minimum is known. */
-#include "core/oracle.h"
 #include "support/expect.h"
+#include "support/oracle.h"
 #include "support/seeded.h"
 
 #include <perfmon/pfmx_plan.h>
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -30,7 +31,7 @@ static void begin(const char *name)
     t.pmu = expect_pmu(name);
     t.name = name;
     t.options = (struct pfmx_options){ 0 };
-    t.request = (struct pfmx_plan_request){ t.events, 0, 0, t.groups, 0 };
+    t.request = (struct pfmx_plan_request){ .events = t.events, .groups = t.groups };
 }
 
 static void add(const struct pfmx_event *event, uint32_t group)
@@ -39,24 +40,26 @@ static void add(const struct pfmx_event *event, uint32_t group)
     t.groups[t.request.count++] = group;
 }
 
-static struct pfmx_event parsed(const char *text)
+static void add_code(unsigned code, uint32_t group)
 {
-    struct pfmx_event event;
-    struct pfmx_error error;
+    char text[16];
 
-    if (pfmx_event_parse(t.pmu, text, &event, &error))
-        fail_msg("%s: %s", t.name, error.message);
-    return event;
+    snprintf(text, sizeof text, "r0%x", code);
+
+    struct pfmx_event event = expect_event(t.pmu, text);
+
+    add(&event, group);
 }
 
 /* So many events, which differ in their counter masks alone. */
 static void add_variants(const char *text, unsigned count)
 {
-    struct pfmx_event event = parsed(text);
+    struct pfmx_event event = expect_event(t.pmu, text);
 
-    event.given |= UINT32_C(1) << PFMX_MOD_CMASK;
-    for (event.values[PFMX_MOD_CMASK] = 1; count-- > 0; event.values[PFMX_MOD_CMASK]++)
+    for (unsigned cmask = 1; cmask <= count; cmask++) {
+        assert_int_equal(pfmx_event_set(t.pmu, &event, "c", cmask, NULL), PFMX_OK);
         add(&event, 0);
+    }
 }
 
 /* The workspace is misaligned and no larger than promised, for the sanitizers to watch. */
@@ -105,8 +108,7 @@ static bool counts_alike(const struct pfmx_event *a, const struct pfmx_event *b)
 {
     uint64_t print = fingerprint(a);
 
-    return print == fingerprint(b) &&
-           (print || (a->index == b->index && !memcmp(a->masks, b->masks, sizeof a->masks)));
+    return print == fingerprint(b) && (print || same_index_and_masks(a, b));
 }
 
 static void check_event(size_t index)
@@ -174,7 +176,7 @@ static void read_table(void)
         for (unsigned mask = 0; mask <= entry.mask_count; mask++) {
             assert_true(table.count < MOST_IN_TABLE);
             table.of[table.count] =
-                (struct pfmx_event){ i, mask < entry.mask_count, .masks = { (uint16_t)mask } };
+                expect_made(t.pmu, i, mask < entry.mask_count ? mask : PFMX_NO_MASK);
             table.count += fits(&table.of[table.count], 1);
         }
     }
@@ -214,8 +216,9 @@ static struct pool draw_pool(uint64_t *seed, const struct model *model)
 
         anchor = one_in(seed, 4) ? random_below(seed, table.count) : (anchor + 1) % table.count;
         pool.of[pool.count] =
-            one_in(seed, 2) ? table.of[anchor]
-                            : parsed(model->samples[random_below(seed, model->sample_count)].text);
+            one_in(seed, 2)
+                ? table.of[anchor]
+                : expect_event(t.pmu, model->samples[random_below(seed, model->sample_count)].text);
         pool.prints[pool.count] = fingerprint(&pool.of[pool.count]);
         while (pool.prints[known] != pool.prints[pool.count])
             known++;
@@ -462,7 +465,7 @@ static size_t parse_list(const char *list, struct pfmx_event *events)
         char text[256] = "";
         size_t length = pfmx_event_length(list);
 
-        events[count++] = parsed(memcpy(text, list, length));
+        events[count++] = expect_event(t.pmu, memcpy(text, list, length));
         list += length + (list[length] == ',');
     }
     return count;
@@ -507,7 +510,7 @@ static void expect_chains_in_place(void)
 
         pfmx_plan_locate(&t.plan, i - 1, &runs[0], &positions[0]);
         pfmx_plan_locate(&t.plan, i, &runs[1], &positions[1]);
-        if (t.events[i].index == chain.index &&
+        if (pfmx_event_index(&t.events[i]) == pfmx_event_index(&chain) &&
             (runs[0] != runs[1] || positions[0] + 1 != positions[1]))
             fail_msg("CHAIN %zu is parted from its event", i);
     }
@@ -607,7 +610,7 @@ static void chains_are_bounded_by_the_free_pairs(void **state)
         t.options.target.reserved = reserved;
         t.request.effort = 1;
         for (uint64_t code = 0x100; code < 0x100 + 240; code++) {
-            add(&(struct pfmx_event){ .index = PFMX_BY_NUMBER, .config = 0x100 + code % 120 }, 0);
+            add_code(0x100 + code % 120, 0);
             add_list("CHAIN", 0);
         }
         expect_minimum(reserved ? 60 : 40);
@@ -663,7 +666,7 @@ static void bounds_know_the_hardware_rules(void **state)
     FOR_EACH_ROW(row, rows) {
         begin(row->pmu);
         if (row->always)
-            t.events[t.request.count++] = parsed(row->always);
+            t.events[t.request.count++] = expect_event(t.pmu, row->always);
         t.groups[0] = 0;
         t.request.always_count = t.request.count;
         t.request.effort = 1;
@@ -698,9 +701,9 @@ static void the_longest_list_is_planned(void **state)
 {
     (void)state;
     begin("spr");
-    for (struct pfmx_event event = parsed("cpu/event=0x2a,umask=1,offcore_rsp=1/");
+    for (struct pfmx_event event = expect_event(t.pmu, "cpu/event=0x2a,umask=1,offcore_rsp=1/");
          t.request.count < PFMX_MAX_PLAN_EVENTS; event.config1 += 4) {
-        struct pfmx_event named = parsed("OCR.DEMAND_DATA_RD.ANY_RESPONSE");
+        struct pfmx_event named = expect_event(t.pmu, "OCR.DEMAND_DATA_RD.ANY_RESPONSE");
 
         add(t.request.count < 5000 ? &event : &named, 0);
     }
@@ -733,8 +736,8 @@ static void repeats_merge_by_encoding(void **state)
     (void)state;
     FOR_EACH_ROW(row, rows) {
         begin(row->pmu);
-        t.events[0] = parsed(row->first);
-        t.events[1] = parsed(row->second);
+        t.events[0] = expect_event(t.pmu, row->first);
+        t.events[1] = expect_event(t.pmu, row->second);
         t.request.count = 2;
         t.request.groups = NULL;
         if (make_plan() || t.plan.distinct_count != row->distinct)
@@ -773,6 +776,8 @@ static void bad_requests_are_refused(void **state)
     assert_int_equal(pfmx_plan_workspace_size(PFMX_MAX_PLAN_EVENTS + 1), 0);
     expect_refused(&(struct pfmx_plan_request){ t.events, 1, .always_count = 2 }, size,
                    PFMX_E_ARGUMENT, "always_count");
+    expect_refused(&(struct pfmx_plan_request){ t.events, 1, .reserved_words[8] = 1 }, size,
+                   PFMX_E_ARGUMENT, "reserved words");
     expect_refused(&t.request, size - 1, PFMX_E_ARGUMENT, "workspace");
 
     t.groups[37] = t.groups[38] = 5;
@@ -782,7 +787,7 @@ static void bad_requests_are_refused(void **state)
     assert_int_equal(t.error.culprits[1], 38);
     t.request.always_count = 40;
     expect_refused(&t.request, size, PFMX_E_NO_ASSIGNMENT, "always-event");
-    t.events[39].index = 0xfff0;
+    memset(&t.events[39], 0xf0, sizeof *t.events);
     expect_refused(&t.request, size, PFMX_E_ARGUMENT, "not a parsed event");
     assert_int_equal(t.error.culprits[0], 39);
     t.options.target.counters = 31;
@@ -845,14 +850,14 @@ static void a_group_may_fill_the_largest_pmu(void **state)
     (void)state;
     begin("arm_pmuv3");
     t.options.target.counters = 31;
-    for (uint64_t code = 0x11; t.request.count < 32; code += 2)
-        add(&(struct pfmx_event){ .index = PFMX_BY_NUMBER, .config = code }, 1);
+    for (unsigned code = 0x11; t.request.count < 32; code += 2)
+        add_code(code, 1);
     expect_minimum(1);
     assert_int_equal(pfmx_plan_run(&t.plan, 1, &run), PFMX_E_ARGUMENT);
     assert_int_equal(pfmx_plan_run(NULL, 0, &run), PFMX_E_ARGUMENT);
     assert_int_equal(pfmx_plan_locate(&t.plan, 32, &number, &position), PFMX_E_ARGUMENT);
     assert_int_equal(pfmx_plan_locate(NULL, 0, &number, &position), PFMX_E_ARGUMENT);
-    add(&(struct pfmx_event){ .index = PFMX_BY_NUMBER, .config = 1 }, 1);
+    add_code(1, 1);
     expect_refused(&t.request, pfmx_plan_workspace_size(33), PFMX_E_NO_ASSIGNMENT, "more than 32");
     t.groups[32] = 0;
     expect_minimum(2);

@@ -2,8 +2,8 @@
  * Counter assignment by brute force. It states the hardware's rules and the events' facts anew,
  * from the vendors' data, and uses nothing of the library: not even its tables.
  */
-#ifndef TESTS_CORE_ORACLE_H
-#define TESTS_CORE_ORACLE_H
+#ifndef TESTS_SUPPORT_ORACLE_H
+#define TESTS_SUPPORT_ORACLE_H
 
 #include <perfmon/pfmx.h>
 
