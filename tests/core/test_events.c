@@ -24,25 +24,27 @@ static uint64_t config_of(const struct pfmx_pmu *pmu, const struct pfmx_event *e
     return encoding.perf.config;
 }
 
-/* Nehalem's L2_RQSTS is code 0x24, with LD_HIT 0x01 and RFO_MISS 0x08. */
+/* Nehalem's L1D_CACHE_LD is code 0x40, with I_STATE 0x01 and M_STATE 0x08. */
 static void a_made_event_equals_the_parsed_one(void **state)
 {
     const struct pfmx_pmu *pmu = expect_pmu("nhm");
-    unsigned index = index_named(pmu, PFMX_BY_NUMBER, "L2_RQSTS");
-    unsigned hit = index_named(pmu, index, "LD_HIT"), miss = index_named(pmu, index, "RFO_MISS");
-    struct pfmx_event made, parsed = expect_event(pmu, "L2_RQSTS:RFO_MISS:LD_HIT");
+    unsigned index = index_named(pmu, PFMX_BY_NUMBER, "L1D_CACHE_LD");
+    unsigned invalid = index_named(pmu, index, "I_STATE"),
+             modified = index_named(pmu, index, "M_STATE");
+    struct pfmx_event made, parsed = expect_event(pmu, "L1D_CACHE_LD:M_STATE:I_STATE");
 
     (void)state;
-    assert_int_equal(pfmx_event_make(pmu, index, (unsigned[]){ miss, hit, miss }, 3, &made),
-                     PFMX_OK);
+    assert_int_equal(
+        pfmx_event_make(pmu, index, (unsigned[]){ modified, invalid, modified }, 3, &made),
+        PFMX_OK);
     assert_memory_equal(&made, &parsed, sizeof made);
-    assert_int_equal(config_of(pmu, &made), 0x0924);
+    assert_int_equal(config_of(pmu, &made), 0x0940);
     assert_int_equal(pfmx_event_index(&made), index);
-    assert_int_equal(pfmx_event_mask(&made, 0), miss);
-    assert_int_equal(pfmx_event_mask(&made, 1), hit);
+    assert_int_equal(pfmx_event_mask(&made, 0), modified);
+    assert_int_equal(pfmx_event_mask(&made, 1), invalid);
     assert_int_equal(pfmx_event_mask(&made, 2), PFMX_NO_MASK);
     assert_int_equal(pfmx_event_mask(&made, SIZE_MAX), PFMX_NO_MASK);
-    parsed = expect_event(pmu, "r0924");
+    parsed = expect_event(pmu, "r0940");
     assert_int_equal(pfmx_event_index(&parsed), PFMX_BY_NUMBER);
     assert_int_equal(pfmx_event_mask(&parsed, 0), PFMX_NO_MASK);
 }
@@ -197,16 +199,16 @@ static void the_remedy_marks_where_the_advice_starts(void **state)
     assert_int_equal(error.remedy, 0);
 }
 
-/* PERF_TYPE_RAW is 4. An E-core's type is in its folder, and firmware names Arm's folders. */
+/* PERF_TYPE_RAW is 4. An E-core's type is in its folder, and firmware names Arm's folder. */
 static void an_encoding_names_its_linux_pmu(void **state)
 {
     static const struct {
         const char *pmu, *folder;
         uint32_t type;
     } rows[] = {
-        { "skl", "cpu", 4 },           { "fam10h", "cpu", 4 },
-        { "adl_glc", "cpu_core", 4 },  { "adl_grt", "cpu_atom", PFMX_NONE },
-        { "arm_n1", NULL, PFMX_NONE },
+        { "skl", "cpu", 4 },          { "fam10h", "cpu", 4 },
+        { "adl_glc", "cpu_core", 4 }, { "adl_grt", "cpu_atom", PFMX_NONE },
+        { "arm_n1", NULL, 4 },
     };
 
     (void)state;

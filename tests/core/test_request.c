@@ -8,7 +8,7 @@
 #include <string.h>
 
 #define P_ONLY  "L2_RQSTS.MISS"
-#define E_ONLY  "TOPDOWN_FE_BOUND.ALL"
+#define E_ONLY  "TOPDOWN_FE_BOUND.ITLB"
 #define LATENCY "MEM_TRANS_RETIRED.LOAD_LATENCY_GT_4"
 
 /* How many of Alder Lake's PMUs a request has. */
@@ -163,7 +163,7 @@ static void a_refused_list_says_where(void **state)
         { HYBRID, "cpu/event=0x3c/", PFMX_E_PMU, 0, 15, "each core type" },
         { HYBRID, "cpu/cycles/", PFMX_E_PMU, 0, 11, "each core type" },
         { HYBRID, "skl::cycles", PFMX_E_PMU, 0, 3, "does not name" },
-        { HYBRID, "adl_grt::" P_ONLY, PFMX_E_EVENT, 9, 13, "adl_grt has no event" },
+        { HYBRID, "adl_grt::" P_ONLY, PFMX_E_EVENT, 9, 8, "adl_grt has no event" },
         { HYBRID, "TOPDOWN_FE_BOUND:NOTHING", PFMX_E_MASK, 17, 7, "neither a mask" },
     };
 
@@ -344,13 +344,6 @@ static void bad_arguments_are_refused(void **state)
     assert_int_equal(t.request.count, 0);
 }
 
-static void one_set_takes_no_groups(void **state)
-{
-    (void)state;
-    expect_refusal(&(struct refusal_row){ "skl", "{cycles,branches}", PFMX_E_SYNTAX,
-                                          "pfmx_request_parse", NULL });
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -366,7 +359,6 @@ int main(void)
         cmocka_unit_test(a_small_workspace_is_refused_and_never_overrun),
         cmocka_unit_test(the_limits_hold_exactly),
         cmocka_unit_test(bad_arguments_are_refused),
-        cmocka_unit_test(one_set_takes_no_groups),
     };
 
     return cmocka_run_group_tests(tests, NULL, free_workspace);

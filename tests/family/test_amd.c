@@ -41,8 +41,8 @@ static void a_built_event_cannot_overflow_its_field(void **state)
     assert_int_equal(pfmx_event_parse(expect_pmu("k8"), "cycles:c=3", &event, NULL), PFMX_OK);
     assert_int_equal(pfmx_event_set(expect_pmu("k8"), &event, "c", 4, &error), PFMX_E_RANGE);
     assert_non_null(strstr(error.message, "give 0 to 3"));
-    /* Family 10h's field is wider, and a code means the same there. */
-    event = expect_event(expect_pmu("fam10h"), "r76:c=4");
+    /* Family 15h's field is wider, and a code means the same there. */
+    event = expect_event(expect_pmu("amd64_fam15h"), "r76:c=4");
     assert_int_equal(pfmx_encode_events(expect_pmu("k8"), &event, 1, NULL, &config, NULL),
                      PFMX_E_ARGUMENT);
 }

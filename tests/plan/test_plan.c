@@ -701,10 +701,12 @@ static void the_longest_list_is_planned(void **state)
 {
     (void)state;
     begin("spr");
-    for (struct pfmx_event event = expect_event(t.pmu, "cpu/event=0x2a,umask=1,offcore_rsp=1/");
-         t.request.count < PFMX_MAX_PLAN_EVENTS; event.config1 += 4) {
-        struct pfmx_event named = expect_event(t.pmu, "OCR.DEMAND_DATA_RD.ANY_RESPONSE");
 
+    struct pfmx_event event = expect_event(t.pmu, "cpu/event=0x2a,umask=1,offcore_rsp=1/");
+    struct pfmx_event named = expect_event(t.pmu, "OCR.DEMAND_DATA_RD.ANY_RESPONSE");
+
+    for (uint64_t value = 1; t.request.count < PFMX_MAX_PLAN_EVENTS; value += 4) {
+        assert_int_equal(pfmx_event_set(t.pmu, &event, "offcore_rsp", value, NULL), PFMX_OK);
         add(t.request.count < 5000 ? &event : &named, 0);
     }
     assert_int_equal(make_plan(), PFMX_OK);
