@@ -1,7 +1,14 @@
+#define _POSIX_C_SOURCE 200809L
+
 #include "choice.h"
 
-#include "cpuid_file.h"
+#include "input.h"
 #include "refusal.h"
+#include "text.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum {
     OPTION_PMU,
@@ -47,6 +54,61 @@ struct cli_group pmu_group(struct pmu_request *request)
     return (struct cli_group){ "Options", pmu_options, take_pmu, request };
 }
 
+static bool refuse_size(struct pfmx_error *error)
+{
+    return set_error(
+        error, PFMX_E_RANGE,
+        "a CPUID dump may have at most %u MiB; \"cpuid -r -1\" prints all that is needed",
+        PFMX_MAX_CPUID_DUMP >> 20);
+}
+
+static bool read_dump(const char *path, FILE *dump, struct pfmx_error *error)
+{
+    if (input_size(path) > PFMX_MAX_CPUID_DUMP)
+        return refuse_size(error);
+
+    FILE *file = input_open(path);
+    size_t size = 0;
+
+    /* The parser refuses a NUL, so the rest of a binary file can stay unread. */
+    for (int c = EOF;
+         file && c && (c = getc_unlocked(file)) != EOF && size++ < PFMX_MAX_CPUID_DUMP;)
+        putc_unlocked(c, dump);
+
+    bool read = (file && !ferror(file)) || set_error(error, PFMX_E_SYSTEM, "%s", strerror(errno));
+
+    if (file)
+        fclose(file);
+    return read && (size <= PFMX_MAX_CPUID_DUMP || refuse_size(error));
+}
+
+static uint64_t line_at(const char *text, size_t offset)
+{
+    uint64_t line = 1;
+
+    for (size_t i = 0; i < offset; i++)
+        line += text[i] == '\n';
+    return line;
+}
+
+static bool read_cpuid_file(const char *path, bool json, struct pfmx_cpu *cpu)
+{
+    struct origin origin = { input_name(path), 0 };
+    struct pfmx_error error;
+    struct text dump;
+    bool good = read_dump(path, text_open(&dump), &error);
+
+    text_close(&dump);
+    if (good && pfmx_cpuid_parse(dump.data, dump.length, cpu, &error)) {
+        origin.line = error.length ? line_at(dump.data, error.offset) : 0;
+        good = false;
+    }
+    if (!good)
+        print_refusal(&(struct refusal){ &error, json, .origin = origin });
+    free(dump.data);
+    return good;
+}
+
 static const char *processor_of(const struct pmu_request *request)
 {
     if (request->cpuid_file)
@@ -71,21 +133,21 @@ static size_t find_matches(const struct pmu_request *request, struct pfmx_match 
     return pfmx_cpu_parse(name, &cpu) ? 0 : pfmx_detect(&cpu, matches);
 }
 
-static void add_name(struct buffer *names, const char *name)
+static void add_name(FILE *names, const char *name)
 {
-    buffer_add(names, names->length ? ", " : "");
-    buffer_add(names, name);
+    fprintf(names, "%s%s", ftell(names) > 0 ? ", " : "", name);
 }
 
 static void list_all_pmus(void)
 {
-    struct buffer names = { 0 };
+    struct text text;
+    FILE *names = text_open(&text);
     struct pfmx_pmu_info info;
 
     for (size_t i = 0; !pfmx_pmu_info(pfmx_pmu_at(i), NULL, &info); i++)
-        add_name(&names, info.name);
-    cli_note("the choices are %s", buffer_text(&names));
-    buffer_free(&names);
+        add_name(names, info.name);
+    cli_note("the choices are %s", text_close(&text));
+    free(text.data);
 }
 
 static size_t refuse_unknown(const struct pmu_request *request, bool json)
@@ -110,9 +172,9 @@ static size_t refuse_unknown(const struct pmu_request *request, bool json)
 static size_t keep_named(const char *name, bool json, struct pfmx_match *matches, size_t count)
 {
     const struct pfmx_pmu *named = pfmx_pmu_find(name);
-    struct buffer names = { 0 };
     struct pfmx_pmu_info info;
     struct pfmx_error error;
+    struct text text;
 
     for (size_t i = 0; i < count; i++) {
         if (matches[i].pmu == named) {
@@ -120,13 +182,16 @@ static size_t keep_named(const char *name, bool json, struct pfmx_match *matches
             return 1;
         }
     }
+
+    FILE *names = text_open(&text);
+
     for (size_t i = 0; i < count && !pfmx_pmu_info(matches[i].pmu, NULL, &info); i++)
-        add_name(&names, info.name);
+        add_name(names, info.name);
     set_error(&error, PFMX_E_PMU,
               "the processor that --cpuid describes has no PMU \"%.80s\"; it has %s", name,
-              buffer_text(&names));
+              text_close(&text));
     print_refusal(&(struct refusal){ .error = &error, .json = json });
-    buffer_free(&names);
+    free(text.data);
     return 0;
 }
 
@@ -191,6 +256,15 @@ static struct pmu_choice apply_request(const struct pmu_request *request, struct
     return choice;
 }
 
+/* An id without its stepping may stand for several processors, of which each has fewer PMUs. */
+static bool coexist(const struct pmu_request *request, struct pfmx_cpu cpu, size_t count)
+{
+    struct pfmx_match matches[PFMX_MAX_MATCHES];
+
+    cpu.any_stepping = false;
+    return count == 1 || !request->name || pfmx_detect(&cpu, matches) == count;
+}
+
 bool find_candidates(const struct pmu_request *request, bool json, struct pmu_candidates *found)
 {
     struct pfmx_match matches[PFMX_MAX_MATCHES];
@@ -202,86 +276,38 @@ bool find_candidates(const struct pmu_request *request, bool json, struct pmu_ca
             cli_note("there is no table for %s; using %s, which has only the common events",
                      processor_of(request), found->choices[i].info.name);
     }
+    found->coexist = found->count > 0 && coexist(request, matches[0].cpu, found->count);
     return found->count > 0;
 }
 
-static bool has_foreign_prefix(const char *text, const struct pmu_choice *choice)
+bool refuse_several(const struct pmu_candidates *found, const struct event_list *events, bool json)
 {
-    struct pfmx_event event;
-
-    return pfmx_event_parse(choice->pmu, text, &event, NULL) == PFMX_E_PMU;
-}
-
-/* Whether the event's prefix, "pmu::" or "linux_name/", suits this PMU and rules out another. */
-static bool is_prefixed_for(const char *event, const struct pmu_choice *choice,
-                            const struct pmu_candidates *found)
-{
-    for (size_t i = 0; i < found->count; i++)
-        if (has_foreign_prefix(event, &found->choices[i]))
-            return !has_foreign_prefix(event, choice);
-    return false;
-}
-
-/* Every event must name the PMU: a bare name may be meant for all core types. */
-static bool is_picked(const struct pmu_choice *choice, const struct pmu_candidates *found,
-                      const struct event_list *events)
-{
-    for (size_t i = 0; i < events->count; i++)
-        if (!is_prefixed_for(event_text(events, i), choice, found))
-            return false;
-    return events->count > 0;
-}
-
-static void refuse_several(const struct pmu_candidates *found, const struct event_list *events,
-                           bool json)
-{
-    struct buffer names = { 0 };
+    struct text text;
+    FILE *names = text_open(&text);
     struct pfmx_error error;
 
     for (size_t i = 0; i < found->count; i++) {
-        add_name(&names, found->choices[i].info.name);
-        buffer_add(&names, " (");
-        buffer_add(&names, found->choices[i].info.title);
-        buffer_add(&names, ")");
+        add_name(names, found->choices[i].info.name);
+        fprintf(names, " (%s)", found->choices[i].info.title);
     }
     set_error(&error, PFMX_E_PMU, "several PMUs match the processor: %s; choose one with --pmu%s",
-              buffer_text(&names), events ? ", or put its name and \"::\" before every event" : "");
+              text_close(&text), events ? ", or put its name and \"::\" before every event" : "");
     print_refusal(&(struct refusal){ &error, json, .list = events });
-    buffer_free(&names);
+    free(text.data);
+    return false;
 }
 
-const struct pmu_choice *pick_candidate(const struct pmu_candidates *found,
-                                        const struct event_list *events, bool json)
-{
-    const struct pmu_choice *picked = NULL;
-    size_t count = 0;
-
-    if (found->count == 1)
-        return &found->choices[0];
-    for (size_t i = 0; events && i < found->count; i++) {
-        if (is_picked(&found->choices[i], found, events)) {
-            picked = &found->choices[i];
-            count++;
-        }
-    }
-    if (count == 1)
-        return picked;
-    refuse_several(found, events, json);
-    return NULL;
-}
-
-bool choose_pmu(const struct pmu_request *request, const struct event_list *events, bool json,
-                struct pmu_choice *choice)
+bool choose_pmu(const struct pmu_request *request, bool json, struct pmu_choice *choice)
 {
     struct pmu_candidates found;
-    const struct pmu_choice *picked =
-        find_candidates(request, json, &found) ? pick_candidate(&found, events, json) : NULL;
     struct pfmx_config config;
     struct pfmx_error error;
 
-    if (!picked)
+    if (!find_candidates(request, json, &found))
         return false;
-    *choice = *picked;
+    if (found.count > 1)
+        return refuse_several(&found, NULL, json);
+    *choice = found.choices[0];
     if (!pfmx_pmu_info(choice->pmu, &choice->options, &choice->info))
         return true;
     /* Encoding checks the options first, and says what is wrong with them. */

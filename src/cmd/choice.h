@@ -33,13 +33,11 @@ struct pmu_choice {
 };
 
 /*
- * Choose the PMU that --pmu names, or the host's, or that of --cpuid. Where there are several, as
- * on a hybrid, the prefixes of `events` may pick one; it may be NULL. A fallback gets a note on
- * standard error.
+ * Choose the PMU that --pmu names, or the host's, or that of --cpuid; several are refused.
+ * A fallback gets a note on standard error.
  * On failure this prints the refusal, as JSON if `json`, and returns false.
  */
-bool choose_pmu(const struct pmu_request *request, const struct event_list *events, bool json,
-                struct pmu_choice *choice);
+bool choose_pmu(const struct pmu_request *request, bool json, struct pmu_choice *choice);
 
 /* The same for the classic commands: LIBPFM_FORCE_PMU counts, and the classic API is set up. */
 bool choose_classic_pmu(const struct pmu_request *request, bool json, struct pmu_choice *choice);
@@ -47,15 +45,15 @@ bool choose_classic_pmu(const struct pmu_request *request, bool json, struct pmu
 /* The first line of both classic commands. */
 void print_classic_model(void);
 
-/* The two halves of choose_pmu, for a command that picks many times. */
+/* For a command that takes several PMUs. */
 struct pmu_candidates {
     struct pmu_choice choices[PFMX_MAX_MATCHES];
     size_t count;
+    bool coexist; /* one processor has them all, as its core types */
 };
 
 bool find_candidates(const struct pmu_request *request, bool json, struct pmu_candidates *found);
-/* NULL after a refusal. */
-const struct pmu_choice *pick_candidate(const struct pmu_candidates *found,
-                                        const struct event_list *events, bool json);
+/* Say that the user must choose. `events` may be NULL. Returns false. */
+bool refuse_several(const struct pmu_candidates *found, const struct event_list *events, bool json);
 
 #endif

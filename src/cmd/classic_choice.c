@@ -1,11 +1,15 @@
 /* The choice of PMU in showevtinfo and check_events. */
+#define _POSIX_C_SOURCE 200809L
+
 #include "choice.h"
 #include "refusal.h"
 
 #include <perfmon/pfmlib.h>
 
 #include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Only the classic API knows its type numbers. A name or a CPU id is what --pmu takes. */
 static bool find_type(const char *type, bool json, struct pfmx_match *match)
@@ -26,17 +30,20 @@ static bool find_type(const char *type, bool json, struct pfmx_match *match)
 /* As pfm_initialize reads it: without the blanks around it, such as a settings file's CR. */
 static const char *read_variable(void)
 {
-    static struct buffer trimmed;
+    static char *trimmed;
     const char *value = getenv("LIBPFM_FORCE_PMU");
 
     if (!value)
         return NULL;
     while (isspace((unsigned char)*value))
         value++;
-    buffer_add(&trimmed, value);
-    while (trimmed.length > 0 && isspace((unsigned char)trimmed.data[trimmed.length - 1]))
-        trimmed.length--;
-    return buffer_text(&trimmed);
+
+    size_t length = strlen(value);
+
+    while (length > 0 && isspace((unsigned char)value[length - 1]))
+        length--;
+    trimmed = strndup(value, length);
+    return trimmed ? trimmed : value;
 }
 
 bool choose_classic_pmu(const struct pmu_request *request, bool json, struct pmu_choice *choice)
@@ -50,8 +57,7 @@ bool choose_classic_pmu(const struct pmu_request *request, bool json, struct pmu
         if (!*variable || isdigit((unsigned char)*variable))
             full.forced = &match;
     }
-    if ((full.forced && !find_type(variable, json, &match)) ||
-        !choose_pmu(&full, NULL, json, choice))
+    if ((full.forced && !find_type(variable, json, &match)) || !choose_pmu(&full, json, choice))
         return false;
     /* Selecting it again would repeat the verbose lines. */
     if (full.forced && !full.has_target)

@@ -1,13 +1,12 @@
 #include "cli.h"
 
-#include "buffer.h"
-
-#include <perfmon/pfmx.h>
+#include "text.h"
 
 #include <errno.h>
 #include <getopt.h>
 #include <stdarg.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define MAX_OPTIONS 64
 #define FIRST_KEY   256 /* getopt_long returns this plus the option's place, for a long form */
@@ -72,55 +71,42 @@ static size_t place_of(const struct parser *parser, int key)
     return place;
 }
 
-static void add_option_help(struct buffer *help, const struct cli_option *row)
+static void print_option_help(const struct cli_option *row)
 {
-    size_t start = help->length;
+    size_t column = (size_t)printf(
+        "%s --%s%s%s", row->letter ? (char[]){ ' ', ' ', '-', row->letter, ',', 0 } : "     ",
+        row->name, row->value && !is_optional(row) ? " " : "", row->value ? row->value : "");
 
-    buffer_add(help, row->letter ? (char[]){ ' ', ' ', '-', row->letter, ',', 0 } : "     ");
-    buffer_add(help, " --");
-    buffer_add(help, row->name);
-    if (row->value) {
-        buffer_add(help, is_optional(row) ? "" : " ");
-        buffer_add(help, row->value);
+    if (column + 2 > HELP_COLUMN) {
+        putchar('\n');
+        column = 0;
     }
-    if (help->length - start + 2 > HELP_COLUMN) {
-        buffer_add_char(help, '\n');
-        start = help->length;
-    }
-    buffer_add_spaces(help, HELP_COLUMN - (help->length - start));
-    buffer_add_wrapped(help, row->help, HELP_COLUMN, HELP_COLUMN);
-    buffer_add_char(help, '\n');
+    put_spaces(stdout, HELP_COLUMN - column);
+    put_wrapped(stdout, row->help, HELP_COLUMN, HELP_COLUMN);
+    putchar('\n');
 }
 
-static void add_heading(struct buffer *help, const char *title)
+static void print_heading(const char *title)
 {
-    buffer_add_char(help, '\n');
-    buffer_add_style(help, STYLE_HEADING);
-    buffer_add(help, title);
-    buffer_add_char(help, ':');
-    buffer_add_style(help, STYLE_PLAIN);
-    buffer_add_char(help, '\n');
+    printf("\n%s%s:%s\n", colour(stdout, STYLE_HEADING), title, colour(stdout, STYLE_PLAIN));
 }
 
 static void print_help(const struct cli_usage *usage, const struct parser *parser)
 {
-    struct buffer help = { 0 };
-
     printf("Usage: %s [OPTION]...%s%s\n", usage->command, *usage->operands ? " " : "",
            usage->operands);
-    buffer_add_wrapped(&help, usage->purpose, 0, 0);
-    buffer_add_char(&help, '\n');
+    put_wrapped(stdout, usage->purpose, 0, 0);
+    fputc('\n', stdout);
     for (size_t i = 0; i < parser->count; i++) {
         if (i == 0 || strcmp(parser->groups[i]->title, parser->groups[i - 1]->title) != 0)
-            add_heading(&help, parser->groups[i]->title);
-        add_option_help(&help, parser->rows[i]);
+            print_heading(parser->groups[i]->title);
+        print_option_help(parser->rows[i]);
     }
     if (usage->examples) {
-        add_heading(&help, "Examples");
-        buffer_add(&help, usage->examples);
+        print_heading("Examples");
+        fputs(usage->examples, stdout);
     }
-    buffer_add(&help, "\nExit status: 0 on success, 1 for a refused request, 2 for wrong usage.\n");
-    buffer_flush(&help, stdout);
+    fputs("\nExit status: 0 on success, 1 for a refused request, 2 for wrong usage.\n", stdout);
 }
 
 static _Noreturn void reject_option(const struct parser *parser, int key, const char *typed)
@@ -139,6 +125,8 @@ int cli_parse(const struct cli_usage *usage, const struct cli_group *groups, siz
     struct parser parser = { .shorts = ":" };
     int key;
 
+    /* A line of a message is written in pieces, which other programs must not come between. */
+    setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
     current_command = usage->command;
     for (size_t i = 0; i < group_count; i++)
         add_group(&parser, &groups[i]);
@@ -187,20 +175,17 @@ struct cli_group cli_json_group(bool *json)
 
 static void print_note(const char *format, va_list arguments)
 {
-    struct buffer note = { 0 };
     char words[2048];
+    size_t column = strlen(cli_program) + strlen(": ");
 
     vsnprintf(words, sizeof words, format, arguments);
-    buffer_add(&note, cli_program);
-    buffer_add(&note, ": ");
+    fprintf(stderr, "%s: ", cli_program);
     if (current_option) {
-        buffer_add(&note, "--");
-        buffer_add(&note, current_option);
-        buffer_add(&note, ": ");
+        fprintf(stderr, "--%s: ", current_option);
+        column += strlen("--: ") + strlen(current_option);
     }
-    buffer_add_wrapped(&note, words, note.length, 2);
-    buffer_add_char(&note, '\n');
-    buffer_flush(&note, stderr);
+    put_wrapped(stderr, words, column, 2);
+    fputc('\n', stderr);
 }
 
 void cli_usage_error(const char *format, ...)
@@ -221,6 +206,17 @@ void cli_note(const char *format, ...)
     va_start(arguments, format);
     print_note(format, arguments);
     va_end(arguments);
+}
+
+bool set_error(struct pfmx_error *error, enum pfmx_status status, const char *format, ...)
+{
+    va_list arguments;
+
+    *error = (struct pfmx_error){ .status = status };
+    va_start(arguments, format);
+    vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+    return false;
 }
 
 void cli_print_version(void)

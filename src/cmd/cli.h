@@ -2,8 +2,7 @@
 #ifndef CMD_CLI_H
 #define CMD_CLI_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include <perfmon/pfmx.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof(array)[0])
 
@@ -60,6 +59,10 @@ _Noreturn void cli_usage_error(const char *format, ...) __attribute__((format(pr
 
 /* Print a message on standard error, after the program's name. */
 void cli_note(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Fill in an error that the command itself found. Returns false. */
+bool set_error(struct pfmx_error *error, enum pfmx_status status, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
 
 void cli_print_version(void);
 

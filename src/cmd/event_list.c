@@ -2,59 +2,109 @@
 
 #include "event_list.h"
 
-#include "reader.h"
-#include "refusal.h"
+#include "input.h"
+#include "text.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
-#include <unistd.h>
+#include <string.h>
 
-/* Splits text into events, a byte at a time. */
+#define WORD_BYTES "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-"
+
+/* Gathers the words between separators and braces, a byte at a time. */
 struct scanner {
     struct event_list *list;
     struct pfmx_error *error;
-    size_t start;  /* of the event being read, in list->texts */
-    bool in_terms; /* within perf's "/.../", where a comma is part of the event */
-    bool in_comment, in_group, after_group;
-    uint64_t group_line;
+    bool in_terms, quoted; /* within perf's "/.../", separators are part of the event */
+    bool in_comment;
+    bool after_brace; /* the word follows a "}" directly */
+    size_t length;
+    char word[PFMX_MAX_TEXT + 1];
 };
 
-static bool is_overfull(const struct event_list *list)
+bool refuse_nul(struct pfmx_error *error)
 {
-    return list->is_one_set && list->count > PFMX_MAX_EVENTS;
+    return set_error(error, PFMX_E_SYNTAX, "a NUL byte; save the text as UTF-8, not UTF-16");
 }
 
-static bool end_event(struct scanner *scanner)
+static void append(struct event_list *list, const char *bytes, size_t length)
+{
+    if (length >= list->capacity - list->length) {
+        list->capacity = 2 * list->capacity + length + 1;
+        list->text = resize_array(list->text, list->capacity, 1);
+    }
+    memcpy(list->text + list->length, bytes, length);
+    list->text[list->length += length] = '\0';
+}
+
+static bool ends_in(const struct event_list *list, char c)
+{
+    return list->length > 0 && list->text[list->length - 1] == c;
+}
+
+static void append_piece(struct event_list *list, const char *bytes, size_t length, bool is_apart)
+{
+    if (is_apart && list->length > 0 && !ends_in(list, '{'))
+        append(list, ",", 1);
+    if (list->mark_count == list->mark_capacity) {
+        list->mark_capacity = 2 * list->mark_capacity + PFMX_MAX_EVENTS;
+        list->marks = resize_array(list->marks, list->mark_capacity, sizeof *list->marks);
+    }
+    list->marks[list->mark_count++] = (struct list_mark){ list->length, list->origin };
+    append(list, bytes, length);
+}
+
+static bool end_word(struct scanner *scanner)
 {
     struct event_list *list = scanner->list;
+    size_t length = scanner->length;
+    bool is_event = !(scanner->after_brace && scanner->word[0] == ':');
 
-    if (list->texts.length == scanner->start)
+    scanner->length = 0;
+    scanner->after_brace = false;
+    if (length == 0)
         return true;
-    if (list->count == MAX_LISTED_EVENTS)
-        return set_error(scanner->error, PFMX_E_LIMIT, "more than %d events", MAX_LISTED_EVENTS);
-    if (list->count == list->capacity) {
-        list->capacity = 2 * list->capacity + PFMX_MAX_EVENTS;
-        list->events = resize_array(list->events, list->capacity, sizeof *list->events);
-    }
-    list->events[list->count++] =
-        (struct listed_event){ scanner->start, list->origin,
-                               scanner->in_group ? list->group_count : 0 };
-    buffer_add_char(&list->texts, '\0');
-    scanner->start = list->texts.length;
-    scanner->in_terms = false;
+    if (is_event && list->count++ == PFMX_MAX_REQUEST_EVENTS)
+        return set_error(scanner->error, PFMX_E_LIMIT, "more than %d events",
+                         PFMX_MAX_REQUEST_EVENTS);
+    append_piece(list, scanner->word, length, is_event);
+    /* Terms that lack their closing slash would swallow the next line. */
+    list->is_cut = scanner->in_terms || (list->most && list->count > list->most);
+    /* The end of its group is not read, and is not what the user should hear about. */
+    if (list->is_cut && !scanner->in_terms && list->brace_count % 2)
+        append(list, "}", 1);
     return true;
 }
 
-static bool take_brace(struct scanner *scanner, bool opens)
+/* Braces with nothing in them count for as little as two commas do. */
+static void drop_opening(struct event_list *list)
 {
-    if (opens == scanner->in_group)
-        return set_error(scanner->error, PFMX_E_SYNTAX,
-                         opens ? "a group cannot hold another \"{\"" : "\"}\" closes no group");
-    scanner->in_group = opens;
-    scanner->after_group = !opens;
-    scanner->list->group_count += opens;
-    scanner->group_line = scanner->list->origin.line;
+    list->length = list->marks[--list->mark_count].offset;
+    list->length -= ends_in(list, ',');
+    list->text[list->length] = '\0';
+    list->brace_count--;
+}
+
+static bool take_brace(struct scanner *scanner, char brace)
+{
+    struct event_list *list = scanner->list;
+
+    /* Only a plain word can be a group's name. Anything else is an event that lacks its comma. */
+    scanner->word[scanner->length] = '\0';
+    if ((brace == '}' || scanner->word[strspn(scanner->word, WORD_BYTES)]) && !end_word(scanner))
+        return false;
+    if (list->is_cut)
+        return true;
+    if (brace == '}' && ends_in(list, '{')) {
+        drop_opening(list);
+        return true;
+    }
+    scanner->word[scanner->length] = brace;
+    append_piece(list, scanner->word, scanner->length + 1, brace == '{');
+    scanner->length = 0;
+    scanner->after_brace = brace == '}';
+    /* No list has more, so there is no need to store endless ones. */
+    list->is_cut = ++list->brace_count > 2 * list->count + 1;
     return true;
 }
 
@@ -72,25 +122,23 @@ static size_t invisible_ending(const char *text, size_t length)
     return 0;
 }
 
-static bool extend_event(struct scanner *scanner, int c)
+static bool extend_word(struct scanner *scanner, int c)
 {
-    struct buffer *texts = &scanner->list->texts;
-    size_t length = texts->length - scanner->start;
-
-    if (length == MAX_EVENT_LENGTH)
+    if (scanner->length == PFMX_MAX_TEXT)
         return set_error(scanner->error, PFMX_E_LIMIT, "an event is longer than %d bytes",
-                         MAX_EVENT_LENGTH);
-    buffer_add_char(texts, (char)c);
-    scanner->in_terms ^= c == '/';
+                         PFMX_MAX_TEXT);
+    scanner->word[scanner->length++] = (char)c;
+    scanner->quoted ^= scanner->in_terms && c == '\'';
+    scanner->in_terms ^= !scanner->quoted && c == '/';
 
-    size_t blank = c > '~' ? invisible_ending(texts->data + scanner->start, length + 1) : 0;
+    size_t blank = c > '~' ? invisible_ending(scanner->word, scanner->length) : 0;
 
     if (blank == 0)
         return true;
-    texts->length -= blank;
+    scanner->length -= blank;
     if (!scanner->in_terms)
-        return end_event(scanner);
-    buffer_add_char(texts, ' ');
+        return end_word(scanner);
+    scanner->word[scanner->length++] = ' ';
     return true;
 }
 
@@ -102,67 +150,57 @@ static bool is_separator(int c)
 
 static bool scan(struct scanner *scanner, int c)
 {
-    bool after_group = scanner->after_group;
-
-    if (is_overfull(scanner->list))
+    if (scanner->list->is_cut)
         return true;
-    scanner->after_group = false;
     if (c == '\0')
         return refuse_nul(scanner->error);
     if (c == '\n' || c == '\r' || c == '#') {
         scanner->in_comment = c == '#';
-        return end_event(scanner);
+        return end_word(scanner);
     }
     if (scanner->in_comment)
         return true;
     if (is_separator(c) && !scanner->in_terms)
-        return end_event(scanner);
-    if (c == '{' || c == '}')
-        return end_event(scanner) && take_brace(scanner, c == '{');
-    if (c == ':' && after_group)
-        return set_error(scanner->error, PFMX_E_SYNTAX,
-                         "a group takes no modifiers; put them on each of its events");
-    return extend_event(scanner, c);
+        return end_word(scanner);
+    if ((c == '{' || c == '}') && !scanner->in_terms)
+        return take_brace(scanner, (char)c);
+    return extend_word(scanner, c);
 }
 
-static struct scanner start_scan(struct event_list *list, struct origin origin,
-                                 struct pfmx_error *error)
+/* The word is left unset: clearing it would slow --batch. */
+static void start_scan(struct scanner *scanner, struct event_list *list, struct origin origin,
+                       struct pfmx_error *error)
 {
+    memset(scanner, 0, offsetof(struct scanner, word) + 1);
+    scanner->list = list;
+    scanner->error = error;
     list->origin = origin;
-    return (struct scanner){ .list = list, .error = error, .start = list->texts.length };
-}
-
-static bool end_scan(struct scanner *scanner)
-{
-    if (!scanner->in_group || is_overfull(scanner->list))
-        return end_event(scanner);
-    scanner->list->origin.line = scanner->group_line;
-    return set_error(scanner->error, PFMX_E_SYNTAX, "\"{\" has no \"}\"");
+    append(list, "", 0);
 }
 
 bool event_list_add_text(struct event_list *list, const char *text, struct origin origin,
                          struct pfmx_error *error)
 {
-    struct scanner scanner = start_scan(list, origin, error);
+    struct scanner scanner;
 
+    start_scan(&scanner, list, origin, error);
     for (; *text; text++)
         if (!scan(&scanner, (unsigned char)*text))
             return false;
-    return end_scan(&scanner);
+    return end_word(&scanner);
 }
 
-static bool refuse_file(struct event_list *list, int failure, struct pfmx_error *error)
+static bool refuse_file(struct event_list *list, struct pfmx_error *error)
 {
     list->origin.line = 0;
-    return set_error(error, PFMX_E_SYSTEM, "%s", strerror(failure));
+    return set_error(error, PFMX_E_SYSTEM, "%s", strerror(errno));
 }
 
-static bool scan_file(struct scanner *scanner, int fd)
+static bool scan_file(struct scanner *scanner, FILE *file)
 {
-    struct reader reader = { .fd = fd };
     size_t size = 0;
 
-    for (int c; !is_overfull(scanner->list) && (c = reader_get(&reader)) != EOF;) {
+    for (int c; !scanner->list->is_cut && (c = getc_unlocked(file)) != EOF;) {
         if (++size > MAX_INPUT_BYTES)
             return set_error(scanner->error, PFMX_E_LIMIT, "the file is larger than %d MiB",
                              MAX_INPUT_MIB);
@@ -170,45 +208,35 @@ static bool scan_file(struct scanner *scanner, int fd)
             return false;
         scanner->list->origin.line += c == '\n';
     }
-    return reader.failure ? refuse_file(scanner->list, reader.failure, scanner->error)
-                          : end_scan(scanner);
+    return ferror(file) ? refuse_file(scanner->list, scanner->error) : end_word(scanner);
 }
 
-/* "-" is standard input. */
 static bool add_file(struct event_list *list, const char *path, struct pfmx_error *error)
 {
-    bool is_input = strcmp(path, "-") == 0;
-    struct scanner scanner =
-        start_scan(list, (struct origin){ is_input ? "<stdin>" : path, 1 }, error);
-    int fd = is_input ? STDIN_FILENO : open(path, O_RDONLY);
+    struct scanner scanner;
 
-    if (fd < 0)
-        return refuse_file(list, errno, error);
+    start_scan(&scanner, list, (struct origin){ input_name(path), 1 }, error);
 
-    bool read = scan_file(&scanner, fd);
+    FILE *file = input_open(path);
 
-    if (!is_input)
-        close(fd);
+    if (!file)
+        return refuse_file(list, error);
+
+    bool read = scan_file(&scanner, file);
+
+    fclose(file);
     return read;
 }
 
 bool event_list_read(struct event_list *list, const char *path, int argc, char **argv,
                      struct pfmx_error *error)
 {
-    if (path && !add_file(list, path, error))
-        return false;
+    bool read = !path || add_file(list, path, error);
 
-    struct scanner scanner = start_scan(list, (struct origin){ 0 }, error);
-
-    /* A group may span arguments, as "{a," "b}" does. */
-    for (int i = 0; i < argc; i++) {
-        for (const char *c = argv[i]; *c; c++)
-            if (!scan(&scanner, (unsigned char)*c))
-                return false;
-        if (!scan(&scanner, '\n'))
-            return false;
-    }
-    return end_scan(&scanner);
+    /* Even with no argument: a fault of the whole list is in no file. */
+    for (int i = 0; read && i <= argc; i++)
+        read = event_list_add_text(list, i < argc ? argv[i] : "", (struct origin){ 0 }, error);
+    return read;
 }
 
 static void take_path(void *state, size_t row, const char *value)
@@ -233,25 +261,30 @@ struct cli_group event_file_group(const char **path)
     return (struct cli_group){ "Options", options, take_path, path };
 }
 
-const char *event_list_join(const struct event_list *list, struct buffer *joined)
+const char *event_list_piece(const struct event_list *list, struct pfmx_span span)
 {
-    joined->length = 0;
-    for (size_t i = 0; i < list->count && i <= PFMX_MAX_EVENTS; i++) {
-        if (i > 0)
-            buffer_add_char(joined, ',');
-        buffer_add(joined, event_text(list, i));
-    }
-    return buffer_text(joined);
+    static char piece[PFMX_MAX_TEXT + 1];
+
+    snprintf(piece, sizeof piece, "%.*s", (int)span.length, list->text + span.offset);
+    return piece;
+}
+
+struct origin event_list_origin(const struct event_list *list, size_t offset)
+{
+    for (size_t i = list->mark_count; i-- > 0;)
+        if (list->marks[i].offset <= offset)
+            return list->marks[i].origin;
+    return list->origin;
 }
 
 void event_list_clear(struct event_list *list)
 {
-    list->count = list->texts.length = list->group_count = 0;
+    list->length = list->count = list->brace_count = list->mark_count = 0;
+    list->is_cut = false;
 }
 
 void event_list_free(struct event_list *list)
 {
-    free(list->events);
-    buffer_free(&list->texts);
-    *list = (struct event_list){ 0 };
+    free(list->text);
+    free(list->marks);
 }

@@ -1,15 +1,29 @@
+#define _POSIX_C_SOURCE 200809L
+
 #include "json.h"
 
 #include "printable.h"
+#include "text.h"
+
+#include <string.h>
+
+/* For pieces this short, it is faster than a call of fputs. */
+static void put(const char *text)
+{
+    FILE *out = stdout;
+
+    for (; *text; text++)
+        putc_unlocked(*text, out);
+}
 
 static void begin_value(struct json *json, const char *key)
 {
     if (json->follows_value)
-        buffer_add(&json->text, ", ");
+        put(", ");
     if (key) {
-        buffer_add_char(&json->text, '"');
-        buffer_add(&json->text, key);
-        buffer_add(&json->text, "\": ");
+        putchar_unlocked('"');
+        put(key);
+        put("\": ");
     }
     json->follows_value = true;
 }
@@ -17,21 +31,17 @@ static void begin_value(struct json *json, const char *key)
 static void open_bracket(struct json *json, const char *key, char bracket)
 {
     begin_value(json, key);
-    buffer_add_char(&json->text, bracket);
+    putchar_unlocked(bracket);
     json->depth++;
     json->follows_value = false;
 }
 
 static void close_bracket(struct json *json, char bracket)
 {
-    buffer_add_char(&json->text, bracket);
+    putchar_unlocked(bracket);
     json->follows_value = --json->depth > 0;
-    if (json->depth == 0) {
-        buffer_add_char(&json->text, '\n');
-        /* Its strings are escaped already, so --batch is spared a second pass. */
-        fwrite(json->text.data, 1, json->text.length, stdout);
-        buffer_free(&json->text);
-    }
+    if (json->depth == 0)
+        putchar_unlocked('\n');
 }
 
 void json_object(struct json *json, const char *key)
@@ -60,33 +70,30 @@ static bool is_plain(unsigned char c)
 }
 
 /* Returns how many bytes it took. */
-static size_t add_special(struct buffer *text, const char *bytes)
+static size_t add_special(const char *bytes)
 {
     struct character next = first_character(bytes);
 
     if (next.code == '"' || next.code == '\\')
-        buffer_add_char(text, '\\');
+        putchar_unlocked('\\');
     if (next.printable)
-        buffer_add_bytes(text, bytes, next.length);
+        fwrite(bytes, 1, next.length, stdout);
     else
-        buffer_printf(text, "\\u%04x", (unsigned)next.code);
+        printf("\\u%04x", (unsigned)next.code);
     return next.length;
 }
 
 static void add_string(struct json *json, const char *key, const char *text, const char *end)
 {
     begin_value(json, key);
-    buffer_add_char(&json->text, '"');
+    putchar_unlocked('"');
     while (text < end) {
-        const char *start = text;
-
-        while (text < end && is_plain((unsigned char)*text))
-            text++;
-        buffer_add_bytes(&json->text, start, (size_t)(text - start));
-        if (text < end)
-            text += add_special(&json->text, text);
+        if (is_plain((unsigned char)*text))
+            putchar_unlocked(*text++);
+        else
+            text += add_special(text);
     }
-    buffer_add_char(&json->text, '"');
+    putchar_unlocked('"');
 }
 
 void json_string(struct json *json, const char *key, const char *text)
@@ -100,37 +107,52 @@ void json_string(struct json *json, const char *key, const char *text)
 void json_number(struct json *json, const char *key, uint64_t value)
 {
     begin_value(json, key);
-    buffer_add_decimal(&json->text, value);
+    put_decimal(stdout, value);
 }
 
 void json_signed(struct json *json, const char *key, int value)
 {
     begin_value(json, key);
-    buffer_printf(&json->text, "%d", value);
+    printf("%d", value);
 }
 
 void json_hex(struct json *json, const char *key, uint64_t value)
 {
     begin_value(json, key);
-    buffer_add_char(&json->text, '"');
-    buffer_add_hex(&json->text, value);
-    buffer_add_char(&json->text, '"');
+    putchar_unlocked('"');
+    put_hex(stdout, value);
+    putchar_unlocked('"');
+}
+
+void json_number_or_null(struct json *json, const char *key, uint32_t value)
+{
+    if (value == PFMX_NONE)
+        json_null(json, key);
+    else
+        json_number(json, key, value);
+}
+
+void json_hex_or_null(struct json *json, const char *key, uint32_t value)
+{
+    if (value == PFMX_NONE)
+        json_null(json, key);
+    else
+        json_hex(json, key, value);
 }
 
 void json_bool(struct json *json, const char *key, bool value)
 {
     begin_value(json, key);
-    buffer_add(&json->text, value ? "true" : "false");
+    put(value ? "true" : "false");
 }
 
 void json_null(struct json *json, const char *key)
 {
     begin_value(json, key);
-    buffer_add(&json->text, "null");
+    put("null");
 }
 
-/* An array of the numbers of the set bits. */
-static void json_set(struct json *json, const char *key, uint32_t set)
+void json_set(struct json *json, const char *key, uint32_t set)
 {
     json_array(json, key);
     for (unsigned number = 0; set; set >>= 1, number++)

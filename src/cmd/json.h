@@ -1,17 +1,14 @@
 /*
- * A JSON writer. Start with a zeroed struct and json_object(&json, NULL). Ending that object
- * prints it on standard output as one line. `key` is NULL there and within an array; it is
+ * A JSON writer. Start with a zeroed struct and json_object(&json, NULL). It goes to
+ * standard output, as one line. `key` is NULL there and within an array; it is
  * written as it is, so it must not be a user's text.
  */
 #ifndef CMD_JSON_H
 #define CMD_JSON_H
 
-#include "buffer.h"
-
 #include <perfmon/pfmx.h>
 
 struct json {
-    struct buffer text;
     unsigned depth;
     bool follows_value;
 };
@@ -27,9 +24,14 @@ void json_number(struct json *json, const char *key, uint64_t value);
 void json_signed(struct json *json, const char *key, int value);
 /* A string such as "0x3f24": JSON's numbers do not hold 64 bits. */
 void json_hex(struct json *json, const char *key, uint64_t value);
+/* These two give null for PFMX_NONE. */
+void json_number_or_null(struct json *json, const char *key, uint32_t value);
+void json_hex_or_null(struct json *json, const char *key, uint32_t value);
 void json_bool(struct json *json, const char *key, bool value);
 void json_null(struct json *json, const char *key);
 
+/* An array of the numbers of the set bits. */
+void json_set(struct json *json, const char *key, uint32_t set);
 /* A set of PMDs as two keys: "counters" by PMD number, and "fixed" numbered from 0. */
 void json_counters(struct json *json, const struct pfmx_pmu_info *info, uint32_t set);
 /* An array of the words that spaces separate. */

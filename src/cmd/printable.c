@@ -1,5 +1,7 @@
 #include "printable.h"
 
+#include <string.h>
+
 /* The length of a UTF-8 character beyond ASCII; 0 for anything else (RFC 3629, section 4). */
 static size_t multibyte_length(const unsigned char *bytes)
 {
@@ -36,31 +38,22 @@ struct character first_character(const char *text)
     return (struct character){ code, length, !is_control(code) };
 }
 
-static size_t printable_length(const char *text)
+void write_printable(const char *text, size_t length, FILE *stream)
 {
-    for (size_t length = 0;;) {
-        while ((text[length] >= ' ' && text[length] <= '~') || text[length] == '\n' ||
-               text[length] == '\t')
-            length++;
+    for (const char *end = text + length; text < end;) {
+        struct character next = first_character(text);
 
-        struct character next = first_character(text + length);
-
-        if (!next.printable)
-            return length;
-        length += next.length;
+        if (next.printable || *text == '\n' || *text == '\t') {
+            fwrite(text, 1, next.length, stream);
+            text += next.length;
+        } else {
+            fputc('?', stream);
+            text++;
+        }
     }
 }
 
 void put_printable(const char *text, FILE *stream)
 {
-    while (*text) {
-        size_t length = printable_length(text);
-
-        fwrite(text, 1, length, stream);
-        text += length;
-        if (*text) {
-            fputc('?', stream);
-            text++;
-        }
-    }
+    write_printable(text, strlen(text), stream);
 }

@@ -17,5 +17,7 @@ struct character first_character(const char *text);
 
 /* As fputs, with "?" for each byte of what is neither printable, a tab nor a newline. */
 void put_printable(const char *text, FILE *stream);
+/* The same for the first whole characters of a terminated text. */
+void write_printable(const char *text, size_t length, FILE *stream);
 
 #endif

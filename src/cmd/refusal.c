@@ -1,63 +1,158 @@
 #include "refusal.h"
 
-#include "cli.h"
 #include "json.h"
-#include "suggestions.h"
+#include "printable.h"
+#include "text.h"
 
-#include <stdarg.h>
+#include <perfmon/pfmx_search.h>
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
 
 #define INDENT "  "
 /* Of a long event: the most bytes shown, and how many of them precede the fault. */
 #define MOST_SHOWN (LINE_WIDTH - (sizeof INDENT "......" - 1))
 #define LEAD_SHOWN 40
 
-/* The events that are to blame, as indexes of the list. */
+#define MOST_NEAR      5
+#define MOST_LISTED    12 /* PMUs, in text */
+#define MOST_SUGGESTED 64 /* masks; near names are far fewer */
+#define MOST_ELSEWHERE 256
+
+struct suggestions {
+    size_t count, elsewhere_count;
+    bool in_message; /* the message lists them already */
+    struct pfmx_suggestion near[MOST_SUGGESTED];
+    const struct pfmx_pmu *elsewhere[MOST_ELSEWHERE];
+};
+
 struct blame {
-    size_t events[PFMX_MAX_EVENTS], count;
-    struct origin origin; /* the first one's */
-    bool marked;          /* a part of the first one is at fault */
+    struct origin origin; /* the first culprit's */
+    bool marked;          /* a part of that event is at fault */
     size_t offset, length;
 };
 
-bool set_error(struct pfmx_error *error, enum pfmx_status status, const char *format, ...)
+/* `event` is the text at fault, or NULL. */
+static void find_suggestions(const struct refusal *refusal, const char *event,
+                             struct suggestions *found)
 {
-    va_list arguments;
+    enum pfmx_status status = refusal->error->status;
 
-    *error = (struct pfmx_error){ .status = status };
-    va_start(arguments, format);
-    vsnprintf(error->message, sizeof error->message, format, arguments);
-    va_end(arguments);
-    return false;
+    found->count = found->elsewhere_count = 0;
+    found->in_message = status == PFMX_E_MISSING_MASK;
+    if (refusal->pmu_name) {
+        found->count = pfmx_suggest_pmu(refusal->pmu_name, found->near, MOST_NEAR);
+    } else if (status >= PFMX_E_PMU && status <= PFMX_E_MODIFIER) {
+        found->count = pfmx_suggest(refusal->pmu, event, NULL, found->near,
+                                    found->in_message ? MOST_SUGGESTED : MOST_NEAR);
+        found->elsewhere_count =
+            pfmx_suggest_elsewhere(refusal->pmu, event, NULL, found->elsewhere, MOST_ELSEWHERE);
+    }
 }
 
-bool refuse_nul(struct pfmx_error *error)
+static const char *name_of_pmu(const struct pfmx_pmu *pmu)
 {
-    return set_error(error, PFMX_E_SYNTAX, "a NUL byte; save the text as UTF-8, not UTF-16");
+    struct pfmx_pmu_info info;
+
+    pfmx_pmu_info(pmu, NULL, &info);
+    return info.name;
+}
+
+static void print_line(struct text *line)
+{
+    fputs(INDENT, stderr);
+    put_wrapped(stderr, text_close(line), strlen(INDENT), 2 * strlen(INDENT));
+    fputc('\n', stderr);
+    free(line->data);
+}
+
+static void print_near(const struct suggestions *found)
+{
+    struct text text;
+    FILE *line = text_open(&text);
+
+    fputs("Did you mean ", line);
+    for (size_t i = 0; i < found->count; i++) {
+        fputs(i == 0 ? "" : i + 1 == found->count ? " or " : ", ", line);
+        fputs(found->near[i].text, line);
+    }
+    fputc('?', line);
+    print_line(&text);
+}
+
+static void print_elsewhere(const struct suggestions *found)
+{
+    size_t count = found->elsewhere_count;
+    struct text text;
+    FILE *line = text_open(&text);
+
+    fputs("As typed, it is an event of ", line);
+    for (size_t i = 0; i < count && i < MOST_LISTED; i++) {
+        fputs(i == 0 ? "" : i + 1 == count ? " and " : ", ", line);
+        fputs(name_of_pmu(found->elsewhere[i]), line);
+    }
+    if (count > MOST_LISTED) {
+        fputs(" and ", line);
+        put_decimal(line, count - MOST_LISTED);
+        fputs(" more", line);
+    }
+    fputc('.', line);
+    print_line(&text);
+}
+
+static void suggestions_text(const struct suggestions *found)
+{
+    if (found->count > 0 && !found->in_message)
+        print_near(found);
+    if (found->elsewhere_count > 0)
+        print_elsewhere(found);
+}
+
+static void suggestions_json(struct json *json, const struct suggestions *found)
+{
+    json_array(json, "suggestions");
+    for (size_t i = 0; i < found->count; i++)
+        json_string(json, NULL, found->near[i].text);
+    json_end_array(json);
+    if (found->elsewhere_count == 0)
+        return;
+    json_array(json, "other_pmus");
+    for (size_t i = 0; i < found->elsewhere_count; i++)
+        json_string(json, NULL, name_of_pmu(found->elsewhere[i]));
+    json_end_array(json);
+}
+
+static const char *culprit_text(const struct refusal *refusal, size_t index)
+{
+    return event_list_piece(refusal->list, refusal->culprits[index]);
+}
+
+static struct origin culprit_origin(const struct refusal *refusal, size_t index)
+{
+    return event_list_origin(refusal->list, refusal->culprits[index].offset);
 }
 
 static struct blame find_blame(const struct refusal *refusal)
 {
     const struct pfmx_error *error = refusal->error;
     const struct event_list *list = refusal->list;
-    struct blame blame = { 0 };
 
     if (!list)
-        return blame;
-    for (size_t i = 0; i < PFMX_MAX_EVENTS && refusal->first + i < list->count; i++)
-        if (error->culprits >> i & 1)
-            blame.events[blame.count++] = refusal->first + i;
-    blame.origin = blame.count ? list->events[blame.events[0]].origin : list->origin;
-    if (blame.count != 1 || error->status == PFMX_E_NO_ASSIGNMENT)
-        return blame;
+        return (struct blame){ .origin = refusal->origin };
+    if (refusal->culprit_count == 0)
+        return (struct blame){ .origin = error->length ? event_list_origin(list, error->offset)
+                                                       : list->origin };
 
-    size_t start = list->events[blame.events[0]].start - list->events[refusal->first].start;
-    size_t length = strlen(event_text(list, blame.events[0]));
+    struct blame blame = { .origin = culprit_origin(refusal, 0) };
+    size_t start = refusal->culprits[0].offset, end = start + refusal->culprits[0].length;
 
-    if (error->offset < start || error->offset > start + length || !(error->offset | error->length))
+    if (refusal->culprit_count > 1 || error->status == PFMX_E_NO_ASSIGNMENT ||
+        error->offset < start || error->offset > end || !(error->offset | error->length))
         return blame;
     blame.marked = true;
     blame.offset = error->offset - start;
-    blame.length = error->length < length - blame.offset ? error->length : length - blame.offset;
+    blame.length = error->length < end - error->offset ? error->length : end - error->offset;
     return blame;
 }
 
@@ -70,8 +165,8 @@ static void print_json(const struct refusal *refusal, const struct blame *blame,
     json_string(&json, "error", pfmx_status_name(refusal->error->status));
     json_string(&json, "message", refusal->error->message);
     json_array(&json, "events");
-    for (size_t i = 0; i < blame->count; i++)
-        json_string(&json, NULL, event_text(refusal->list, blame->events[i]));
+    for (size_t i = 0; i < refusal->culprit_count; i++)
+        json_string(&json, NULL, culprit_text(refusal, i));
     json_end_array(&json);
     suggestions_json(&json, suggestions);
     if (blame->marked) {
@@ -85,80 +180,68 @@ static void print_json(const struct refusal *refusal, const struct blame *blame,
     json_end_object(&json);
 }
 
-static void add_origin(struct buffer *out, struct origin origin)
+/* Returns the columns that it takes. */
+static size_t print_origin(struct origin origin)
 {
+    char line[32] = ": ";
+
     if (!origin.file)
-        return;
-    buffer_add(out, origin.file);
-    if (origin.line) {
-        buffer_add_char(out, ':');
-        buffer_add_decimal(out, origin.line);
-    }
-    buffer_add(out, ": ");
+        return 0;
+    if (origin.line)
+        snprintf(line, sizeof line, ":%" PRIu64 ": ", origin.line);
+    put_printable(origin.file, stderr);
+    fputs(line, stderr);
+    return strlen(origin.file) + strlen(line);
 }
 
 /* One column for each byte, so that the marks line up. */
-static void add_columns(struct buffer *out, const char *text, size_t from, size_t to)
+static void add_columns(FILE *out, const char *text, size_t from, size_t to)
 {
     for (size_t i = from; i < to; i++)
-        buffer_add_char(out, text[i] >= ' ' && text[i] <= '~' ? text[i] : '?');
+        fputc(text[i] >= ' ' && text[i] <= '~' ? text[i] : '?', out);
 }
 
-static void add_marked(struct buffer *out, const char *text, size_t offset, size_t length)
+static void add_marked(FILE *out, const char *text, size_t offset, size_t length)
 {
     size_t size = strlen(text);
     size_t from = size > MOST_SHOWN && offset > LEAD_SHOWN ? offset - LEAD_SHOWN : 0;
     size_t to = size - from > MOST_SHOWN ? from + MOST_SHOWN : size;
     const char *lead = from > 0 ? INDENT "..." : INDENT;
 
-    buffer_add(out, lead);
+    fputs(lead, out);
     add_columns(out, text, from, to);
-    buffer_add(out, to < size ? "...\n" : "\n");
-    buffer_add_spaces(out, strlen(lead) + offset - from);
-    buffer_add_style(out, STYLE_FAULT);
-    buffer_add_char(out, '^');
+    fputs(to < size ? "...\n" : "\n", out);
+    put_spaces(out, strlen(lead) + offset - from);
+    fputs(colour(out, STYLE_FAULT), out);
+    fputc('^', out);
     for (size_t i = offset + 1; i < offset + length && i < to; i++)
-        buffer_add_char(out, '~');
-    buffer_add_style(out, STYLE_PLAIN);
-    buffer_add_char(out, '\n');
-}
-
-/* A conflict in a file may be spread over many lines. */
-static void add_culprit_lines(struct buffer *out, const struct event_list *list,
-                              const struct blame *blame)
-{
-    for (size_t i = 0; i < blame->count; i++) {
-        struct origin origin = list->events[blame->events[i]].origin;
-        const char *text = event_text(list, blame->events[i]);
-
-        buffer_add(out, INDENT);
-        add_origin(out, origin);
-        buffer_add(out, text);
-        buffer_add_char(out, '\n');
-    }
+        fputc('~', out);
+    fputs(colour(out, STYLE_PLAIN), out);
+    fputc('\n', out);
 }
 
 static void print_text(const struct refusal *refusal, const struct blame *blame,
                        const struct suggestions *suggestions)
 {
-    const struct event_list *list = refusal->list;
-    struct buffer out = { 0 };
-    bool spread = blame->count > 1 &&
-                  list->events[blame->events[blame->count - 1]].origin.line != blame->origin.line;
+    size_t count = refusal->culprit_count, column = strlen(cli_program) + strlen(": ");
+    /* A conflict in a file may be spread over many lines. */
+    bool spread = count > 1 && culprit_origin(refusal, count - 1).line != blame->origin.line;
 
-    buffer_add(&out, cli_program);
-    buffer_add(&out, ": ");
-    if (!spread)
-        add_origin(&out, blame->origin);
-    buffer_add_wrapped(&out, refusal->error->message, out.length, strlen(INDENT));
-    buffer_add_char(&out, '\n');
-    if (blame->marked)
-        add_marked(&out, event_text(list, blame->events[0]), blame->offset, blame->length);
-    if (spread)
-        add_culprit_lines(&out, list, blame);
-    suggestions_text(&out, suggestions);
     fflush(stdout);
-    buffer_flush(&out, stderr);
+    fprintf(stderr, "%s: ", cli_program);
+    if (!spread)
+        column += print_origin(blame->origin);
+    put_wrapped(stderr, refusal->error->message, column, strlen(INDENT));
+    fputc('\n', stderr);
+    if (blame->marked)
+        add_marked(stderr, culprit_text(refusal, 0), blame->offset, blame->length);
+    for (size_t i = 0; spread && i < count; i++) {
+        fputs(INDENT, stderr);
+        print_origin(culprit_origin(refusal, i));
+        put_printable(culprit_text(refusal, i), stderr);
+        fputc('\n', stderr);
+    }
+    suggestions_text(suggestions);
 }
 
 int print_refusal(const struct refusal *refusal)
@@ -167,7 +250,7 @@ int print_refusal(const struct refusal *refusal)
     struct suggestions suggestions;
 
     find_suggestions(refusal,
-                     blame.count == 1 ? event_text(refusal->list, blame.events[0]) : refusal->name,
+                     refusal->culprit_count == 1 ? culprit_text(refusal, 0) : refusal->name,
                      &suggestions);
     if (refusal->json)
         print_json(refusal, &blame, &suggestions);

@@ -2,8 +2,8 @@
 
 #include "settings.h"
 
-#include "buffer.h"
 #include "cli.h"
+#include "text.h"
 
 #include <stdlib.h>
 
@@ -27,26 +27,24 @@ static void store(const struct setting *setting, const char *value, void *member
 
 static _Noreturn void reject_unknown(const char *typed, char *const *names)
 {
-    static struct buffer known;
+    static struct text text;
+    FILE *known = text_open(&text);
 
-    for (size_t i = 0; names[i]; i++) {
-        buffer_add(&known, i > 0 ? ", " : "");
-        buffer_add(&known, names[i]);
-    }
-    cli_usage_error("\"%s\" is not one of its settings: %s", typed, buffer_text(&known));
+    for (size_t i = 0; names[i]; i++)
+        fprintf(known, "%s%s", i > 0 ? ", " : "", names[i]);
+    cli_usage_error("\"%s\" is not one of its settings: %s", typed, text_close(&text));
 }
 
 void parse_settings(const char *text, const struct setting *settings, void *object)
 {
-    static struct buffer copy; /* getsubopt writes to its text */
+    static struct text copy; /* getsubopt writes to its text */
     char *names[MAX_SETTINGS + 1] = { NULL };
     bool given[MAX_SETTINGS] = { false };
 
     for (size_t i = 0; i < MAX_SETTINGS && settings[i].name; i++)
         names[i] = (char *)settings[i].name;
-    buffer_add(&copy, text ? text : "");
-    buffer_add_char(&copy, '\0');
-    for (char *rest = copy.data, *value; *rest;) {
+    fputs(text ? text : "", text_open(&copy));
+    for (char *rest = text_close(&copy), *value; *rest;) {
         const char *typed = rest;
         int found = getsubopt(&rest, names, &value);
 
@@ -57,7 +55,7 @@ void parse_settings(const char *text, const struct setting *settings, void *obje
         given[found] = true;
         store(&settings[found], value, (char *)object + settings[found].offset);
     }
-    buffer_free(&copy);
+    free(copy.data);
     for (size_t i = 0; names[i]; i++)
         if (settings[i].required && !given[i])
             cli_usage_error("%s= is missing", names[i]);

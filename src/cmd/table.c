@@ -1,30 +1,34 @@
 #include "table.h"
 
+#include "printable.h"
+
+#include <stdlib.h>
+#include <string.h>
+
 #define GAP               2
 #define LAST_COLUMN_LEAST 24
 
-struct table table_start(const char *headings)
+void table_start(struct table *table, const char *headings)
 {
-    struct table table = { 0 };
-
+    table->columns = 0;
+    text_open(&table->cells);
     do {
         size_t length = strcspn(headings, "|");
 
-        buffer_add_bytes(table_cell(&table, ""), headings, length);
-        table.columns++;
+        fwrite(headings, 1, length, table_cell(table, ""));
+        table->columns++;
         headings += length;
     } while (*headings++);
-    return table;
 }
 
-struct buffer *table_cell(struct table *table, const char *text)
+FILE *table_cell(struct table *table, const char *text)
 {
-    buffer_add_char(&table->cells, '\0');
-    buffer_add(&table->cells, text);
-    return &table->cells;
+    fputc('\0', table->cells.stream);
+    fputs(text, table->cells.stream);
+    return table->cells.stream;
 }
 
-struct buffer *table_fact(struct table *table, const char *label, const char *text)
+FILE *table_fact(struct table *table, const char *label, const char *text)
 {
     table_cell(table, label);
     return table_cell(table, text);
@@ -48,8 +52,7 @@ static void place_columns(const struct table *table, size_t widest, size_t *star
 }
 
 /* Returns the next row's first cell. */
-static const char *add_row(struct buffer *out, const char *cell, size_t columns,
-                           const size_t *starts)
+static const char *add_row(FILE *out, const char *cell, size_t columns, const size_t *starts)
 {
     size_t reached = 0;
 
@@ -57,36 +60,35 @@ static const char *add_row(struct buffer *out, const char *cell, size_t columns,
         if (!*cell)
             continue;
         if (reached > 0 && reached + GAP > starts[column]) {
-            buffer_add_char(out, '\n');
+            fputc('\n', out);
             reached = 0;
         }
-        buffer_add_spaces(out, starts[column] - reached);
+        put_spaces(out, starts[column] - reached);
         reached = starts[column] + strlen(cell);
         if (reached <= LINE_WIDTH)
-            buffer_add(out, cell);
+            put_printable(cell, out);
         else
-            buffer_add_wrapped(out, cell, starts[column], starts[column]);
+            put_wrapped(out, cell, starts[column], starts[column]);
     }
     return cell;
 }
 
 void table_print(struct table *table)
 {
-    struct buffer out = { 0 };
     size_t starts[TABLE_MAX_COLUMNS] = { 0 }, widest = LINE_WIDTH;
-    const char *cell = buffer_text(&table->cells) + 1, *end = cell + table->cells.length;
+    const char *cell = text_close(&table->cells) + 1;
+    const char *end = cell + table->cells.length;
 
     do
         place_columns(table, widest--, starts);
     while (starts[table->columns - 1] > LINE_WIDTH - LAST_COLUMN_LEAST);
-    buffer_add_style(&out, STYLE_HEADING);
-    cell = add_row(&out, cell, table->columns, starts);
-    buffer_add_style(&out, STYLE_PLAIN);
-    buffer_add_char(&out, '\n');
+    fputs(colour(stdout, STYLE_HEADING), stdout);
+    cell = add_row(stdout, cell, table->columns, starts);
+    fputs(colour(stdout, STYLE_PLAIN), stdout);
+    fputc('\n', stdout);
     while (cell < end) {
-        cell = add_row(&out, cell, table->columns, starts);
-        buffer_add_char(&out, '\n');
+        cell = add_row(stdout, cell, table->columns, starts);
+        fputc('\n', stdout);
     }
-    buffer_flush(&out, stdout);
-    buffer_free(&table->cells);
+    free(table->cells.data);
 }

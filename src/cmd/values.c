@@ -2,14 +2,13 @@
 
 #include "values.h"
 
-#include "buffer.h"
 #include "cli.h"
-
-#include <perfmon/pfmx.h>
+#include "text.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
+#include <string.h>
 #include <strings.h>
 
 const struct word level_words[] = {
@@ -75,16 +74,15 @@ void parse_set(const char *text, unsigned most, uint64_t *set)
 
 static unsigned find_word(const char *text, size_t length, const struct word *words)
 {
-    static struct buffer known;
+    static struct text known;
 
     for (const struct word *word = words; word->name; word++)
         if (strlen(word->name) == length && strncasecmp(word->name, text, length) == 0)
             return word->value;
-    for (const struct word *word = words; word->name; word++) {
-        buffer_add(&known, word == words ? "" : ", ");
-        buffer_add(&known, word->name);
-    }
-    cli_usage_error("\"%.*s\" is not one of: %s", (int)length, text, buffer_text(&known));
+    text_open(&known);
+    for (const struct word *word = words; word->name; word++)
+        fprintf(known.stream, "%s%s", word == words ? "" : ", ", word->name);
+    cli_usage_error("\"%.*s\" is not one of: %s", (int)length, text, text_close(&known));
 }
 
 unsigned parse_word(const char *text, const struct word *words)

@@ -1,10 +1,12 @@
 /* check_events: does a set fit? It goes through the classic API, and prints as libpfm 3.10 did. */
-#include "../choice.h"
 #include "../refusal.h"
+#include "../request.h"
 
 #include <perfmon/pfmlib.h>
 
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 const char cli_program[] = "check_events";
 
@@ -24,34 +26,60 @@ static pfmlib_input_param_t input;
 static pfmlib_output_param_t output;
 
 /* The classic API gives only a code. The native one says why, if it refuses the same. */
-static int refuse_event(const struct pmu_choice *choice, const struct event_list *list,
-                        size_t index, int status)
+static int refuse_event(struct request *request, struct pfmx_span typed, int status)
 {
-    const char *text = event_text(list, index);
+    struct pfmx_request_error error = { .pmu = request->pmus->choices[0].pmu,
+                                        .culprit_count = 1,
+                                        .culprits = { typed } };
+    const char *text = event_list_piece(request->list, typed);
     struct pfmx_event event;
-    struct pfmx_error error;
 
-    if (!pfmx_event_parse(choice->pmu, text, &event, &error)) {
-        set_error(&error, PFMX_E_SYNTAX,
+    if (!pfmx_event_parse(error.pmu, text, &event, &error.error))
+        set_error(&error.error, PFMX_E_SYNTAX,
                   "%.160s: %s; the classic API takes only EVENT[:MASK]..., so try \"pfmx encode\"",
                   text, pfm_strerror(status));
-        error.culprits = 1;
-    }
-    return print_refusal(
-        &(struct refusal){ &error, .pmu = choice->pmu, .list = list, .first = index });
+    else if (error.error.offset || error.error.length)
+        error.error.offset += typed.offset;
+    request_refuse(request, &error);
+    return EXIT_REFUSED;
 }
 
-static int refuse_set(const struct pmu_choice *choice, const struct event_list *list, int status)
+static int refuse_set(struct request *request, int status)
 {
-    struct buffer joined = { 0 };
-    struct pfmx_config config;
-    struct pfmx_error error;
+    struct pfmx_request_error error = { 0 };
 
-    if (!pfmx_encode(choice->pmu, event_list_join(list, &joined), &choice->options, &config,
-                     &error))
-        set_error(&error, PFMX_E_NO_ASSIGNMENT, "%s", pfm_strerror(status));
-    buffer_free(&joined);
-    return print_refusal(&(struct refusal){ &error, .pmu = choice->pmu, .list = list });
+    if (request_parse(request) && request_encode(request)) {
+        set_error(&error.error, PFMX_E_NO_ASSIGNMENT, "%s", pfm_strerror(status));
+        request_refuse(request, &error);
+    }
+    return EXIT_REFUSED;
+}
+
+/* The classic API knows no braces, so the native one finds the events between them. */
+static int find_events(struct request *request)
+{
+    const struct event_list *list = request->list;
+    bool has_groups = list->brace_count > 0;
+
+    if (has_groups && !request_parse(request))
+        return EXIT_REFUSED;
+    for (size_t i = 0, offset = 0; i < list->count; i++) {
+        struct pfmx_span typed =
+            has_groups ? request->parsed.members[i].typed
+                       : (struct pfmx_span){ offset, pfmx_event_length(list->text + offset) };
+
+        offset = typed.offset + typed.length + 1;
+        if (strncmp(list->text + offset - 1, "}:", 2) == 0) {
+            cli_note("the classic API takes no modifiers after a group, so try \"pfmx encode\"");
+            return EXIT_REFUSED;
+        }
+
+        int status = pfm_find_full_event(event_list_piece(list, typed), &input.pfp_events[i]);
+
+        if (status)
+            return refuse_event(request, typed, status);
+    }
+    return EXIT_SUCCESS;
 }
 
 static void apply_options(const struct pfmx_options *options)
@@ -65,8 +93,9 @@ static void apply_options(const struct pfmx_options *options)
             pfm_regmask_set(&input.pfp_unavail_pmcs, pmc);
 }
 
-static int check(const struct pmu_choice *choice, const struct event_list *list)
+static int check(struct request *request)
 {
+    const struct event_list *list = request->list;
     unsigned counters = 0;
     int status;
 
@@ -75,14 +104,13 @@ static int check(const struct pmu_choice *choice, const struct event_list *list)
     printf("%u counters available\n", counters);
     fflush(stdout);
     if (list->count > PFMX_MAX_EVENTS)
-        return refuse_set(choice, list, PFMLIB_ERR_TOOMANY);
-    for (size_t i = 0; i < list->count; i++)
-        if ((status = pfm_find_full_event(event_text(list, i), &input.pfp_events[i])))
-            return refuse_event(choice, list, i, status);
+        return refuse_set(request, PFMLIB_ERR_TOOMANY);
+    if (find_events(request))
+        return EXIT_REFUSED;
     input.pfp_event_count = (unsigned)list->count;
-    apply_options(&choice->options);
+    apply_options(&request->pmus->choices[0].options);
     if ((status = pfm_dispatch_events(&input, NULL, &output, NULL)))
-        return refuse_set(choice, list, status);
+        return refuse_set(request, status);
     for (unsigned i = 0; i < output.pfp_pmc_count; i++)
         printf("PMC%u=0x%llx\n", output.pfp_pmcs[i].reg_num, output.pfp_pmcs[i].reg_value);
     for (unsigned i = 0; i < output.pfp_pmd_count; i++)
@@ -92,15 +120,17 @@ static int check(const struct pmu_choice *choice, const struct event_list *list)
 
 static int run(const struct pmu_request *request, const char *file, int argc, char **argv)
 {
-    struct event_list list = { .is_one_set = true };
-    struct pmu_choice choice;
+    struct event_list list = { .most = PFMX_MAX_EVENTS };
+    struct pmu_candidates pmus = { .count = 1, .coexist = true };
+    struct request native = { &pmus, &list, .json = false };
     struct pfmx_error error;
     int status = EXIT_REFUSED;
 
     if (!event_list_read(&list, file, argc, argv, &error))
         print_refusal(&(struct refusal){ &error, .list = &list });
-    else if (choose_classic_pmu(request, false, &choice))
-        status = check(&choice, &list);
+    else if (choose_classic_pmu(request, false, &pmus.choices[0]))
+        status = check(&native);
+    request_free(&native);
     event_list_free(&list);
     return status;
 }

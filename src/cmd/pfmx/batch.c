@@ -2,12 +2,12 @@
 
 #include "batch.h"
 
-#include "../cli.h"
-#include "../reader.h"
+#include "../input.h"
 #include "../refusal.h"
 
+#include <errno.h>
 #include <stdlib.h>
-#include <unistd.h>
+#include <string.h>
 
 struct line {
     char text[PFMX_MAX_TEXT + 1]; /* up to the comment */
@@ -15,10 +15,10 @@ struct line {
 };
 
 /* A line that does not end is the end of the input. */
-static int skip_line(struct reader *reader, struct line *line)
+static int skip_line(FILE *input, struct line *line)
 {
     for (size_t skipped = 0; skipped < MAX_INPUT_BYTES; skipped++) {
-        int c = reader_get(reader);
+        int c = getc_unlocked(input);
 
         if (c == EOF || c == '\n')
             return c;
@@ -28,22 +28,22 @@ static int skip_line(struct reader *reader, struct line *line)
 }
 
 /* False at the end of the input. A faulty line is left at its fault, to be refused at once. */
-static bool read_line(struct reader *reader, struct line *line)
+static bool read_line(FILE *input, struct line *line)
 {
     size_t length = 0;
     int c;
 
-    if ((line->too_long || line->has_nul) && skip_line(reader, line) == EOF)
+    if ((line->too_long || line->has_nul) && skip_line(input, line) == EOF)
         return false;
-    while ((c = reader_get(reader)) != EOF && c != '\n' && c != '#' && c != '\0' &&
+    while ((c = getc_unlocked(input)) != EOF && c != '\n' && c != '#' && c != '\0' &&
            length < PFMX_MAX_TEXT)
         line->text[length++] = (char)c;
     if (c == '#')
-        c = skip_line(reader, line);
+        c = skip_line(input, line);
     line->text[length] = '\0';
     line->has_nul = c == '\0';
     line->too_long = c > 0 && c != '\n';
-    return c != EOF || (length > 0 && !reader->failure && !line->endless);
+    return c != EOF || (length > 0 && !ferror(input) && !line->endless);
 }
 
 static bool list_line(const struct line *line, struct event_list *events, struct pfmx_error *error)
@@ -58,29 +58,31 @@ static bool list_line(const struct line *line, struct event_list *events, struct
 int run_batch(int (*answer)(void *state, const struct event_list *events), void *state, bool json)
 {
     static char output[1 << 16];
-    struct reader reader = { .fd = STDIN_FILENO };
-    struct event_list events = { .origin = { "<stdin>", 1 } };
+    FILE *input = input_open("-");
+    struct event_list events = { .origin = { input_name("-"), 1 } };
     struct pfmx_error error;
     struct line line = { 0 };
     int status = EXIT_SUCCESS;
 
     setvbuf(stdout, output, _IOFBF, sizeof output);
-    for (; !ferror(stdout) && read_line(&reader, &line); events.origin.line++) {
+    for (; input && !ferror(stdout) && read_line(input, &line); events.origin.line++) {
         event_list_clear(&events);
         /* A line of mere punctuation gets an answer too, so that answers pair up with lines. */
         if (!list_line(&line, &events, &error))
             status = print_refusal(&(struct refusal){ &error, json, .list = &events });
-        else if ((events.count > 0 || strpbrk(line.text, ",;\"'{")) && answer(state, &events))
+        else if ((events.length > 0 || strpbrk(line.text, ",;\"'{")) && answer(state, &events))
             status = EXIT_REFUSED;
     }
     if (line.endless) {
         cli_note("<stdin>: a line is longer than %d MiB, so the rest is not read", MAX_INPUT_MIB);
         status = EXIT_REFUSED;
     }
-    if (reader.failure) {
-        cli_note("cannot read standard input: %s", strerror(reader.failure));
+    if (!input || ferror(input)) {
+        cli_note("cannot read standard input: %s", strerror(errno));
         status = EXIT_REFUSED;
     }
+    if (input)
+        fclose(input);
     event_list_free(&events);
     return status;
 }

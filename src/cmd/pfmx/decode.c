@@ -1,5 +1,6 @@
 /* pfmx decode: register values in, events out. */
 #include "../refusal.h"
+#include "../text.h"
 #include "commands.h"
 #include "decoded.h"
 
@@ -16,18 +17,6 @@ static const struct cli_usage usage = {
     "  pfmx decode --pmu skl 0x186=0x5101b7 0x1a6=0x10001 FIXED_CTRL=0xb0\n"
     "  pfmx decode --pmu arm_n1 PMEVTYPER0_EL0=0x80000003\n",
 };
-
-const char *spell_match(const struct decoded *decoded, const struct pfmx_event *event)
-{
-    static char name[PFMX_MAX_TEXT];
-    const struct pmu_choice *choice = decoded->choice;
-
-    if (decoded->decoding.input == PFMX_INPUT_PERF)
-        pfmx_event_name(choice->pmu, event, name, sizeof name);
-    else
-        pfmx_event_format(choice->pmu, event, &choice->options, name, sizeof name);
-    return name;
-}
 
 static int decode_text(const struct pmu_choice *choice, const char *text, bool json)
 {
@@ -48,19 +37,18 @@ int run_decode(int argc, char **argv)
                                         target_group(&request) };
     int first = cli_parse(&usage, groups, COUNT_OF(groups), argc, argv);
     struct pmu_choice choice;
-    struct buffer text = { 0 };
+    struct text text;
 
     if (first == argc)
         cli_usage_error("give a value to decode");
-    if (!choose_pmu(&request, NULL, json, &choice))
+    if (!choose_pmu(&request, json, &choice))
         return EXIT_REFUSED;
-    for (int i = first; i < argc; i++) {
-        buffer_add(&text, i > first ? " " : "");
-        buffer_add(&text, argv[i]);
-    }
+    text_open(&text);
+    for (int i = first; i < argc; i++)
+        fprintf(text.stream, "%s%s", i > first ? " " : "", argv[i]);
 
-    int status = decode_text(&choice, buffer_text(&text), json);
+    int status = decode_text(&choice, text_close(&text), json);
 
-    buffer_free(&text);
+    free(text.data);
     return status;
 }

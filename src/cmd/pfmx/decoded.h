@@ -11,10 +11,8 @@ struct decoded {
     struct pfmx_decoding decoding;
 };
 
-/* Valid until the next call. A perf code has no levels, so it gets the name as perf takes it. */
-const char *spell_match(const struct decoded *decoded, const struct pfmx_event *event);
-
 void decoded_json(const struct decoded *decoded);
+/* The events of each counter, then a diagram of each register with a line for each field. */
 void decoded_text(const struct decoded *decoded);
 
 #endif

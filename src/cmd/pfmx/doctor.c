@@ -39,11 +39,6 @@ static const char *table_name(const struct pfmx_perf_event_source *source)
     return source->match.pmu ? exposed_info(&source->match).name : NULL;
 }
 
-static const char *text_or_null(struct buffer *buffer)
-{
-    return buffer->length ? buffer_text(buffer) : NULL;
-}
-
 static void add_json_cpu(struct json *json, const struct pfmx_cpu *cpu)
 {
     json_object(json, "cpu");
@@ -116,8 +111,8 @@ static void print_json(struct diagnosis *diagnosis)
         json_object(&json, interface->name);
         json_bool(&json, "built", interface->built);
         json_bool(&json, "works", interface->works);
-        json_string(&json, "version", text_or_null(&interface->version));
-        json_string(&json, "reason", buffer_text(&interface->reason));
+        json_string(&json, "version", *interface->version ? interface->version : NULL);
+        json_string(&json, "reason", interface->reason);
         if (i == INTERFACE_PERF_EVENT && interface->built)
             add_json_perf_event(&json, &diagnosis->perf_event);
         json_end_object(&json);
@@ -125,64 +120,64 @@ static void print_json(struct diagnosis *diagnosis)
     json_end_object(&json);
     json_array(&json, "next");
     for (size_t i = 0; i < diagnosis->step_count; i++)
-        json_string(&json, NULL, buffer_text(&diagnosis->steps[i]));
+        json_string(&json, NULL, diagnosis->steps[i]);
     json_end_array(&json);
     json_end_object(&json);
 }
 
 static void add_cpu(struct table *table, const struct pfmx_cpu *cpu)
 {
-    struct buffer *cell = table_fact(table, "CPU", vendors[cpu->vendor]);
+    FILE *cell = table_fact(table, "CPU", vendors[cpu->vendor]);
 
     if (cpu->vendor == PFMX_VENDOR_ARM)
-        buffer_printf(cell, " implementer %#x, part %#x", cpu->family, cpu->model);
+        fprintf(cell, " implementer %#x, part %#x", cpu->family, cpu->model);
     else if (cpu->has_leaves)
-        buffer_printf(cell, " family %#x, model %#x, stepping %u", cpu->family, cpu->model,
-                      cpu->stepping);
+        fprintf(cell, " family %#x, model %#x, stepping %u", cpu->family, cpu->model,
+                cpu->stepping);
     else if (cpu->family)
-        buffer_printf(cell, " family %#x", cpu->family);
-    buffer_add(cell, cpu->in_virtual_machine ? ", in a virtual machine" : "");
+        fprintf(cell, " family %#x", cpu->family);
+    fputs(cpu->in_virtual_machine ? ", in a virtual machine" : "", cell);
 }
 
 static void add_pmu(struct table *table, const struct pfmx_match *match)
 {
     struct pfmx_pmu_info info = exposed_info(match);
 
-    buffer_printf(table_fact(table, "PMU", info.name), " (%s)%s", info.title,
-                  match->fallback ? "; the model is not known, so only the common events" : "");
+    fprintf(table_fact(table, "PMU", info.name), " (%s)%s", info.title,
+            match->fallback ? "; the model is not known, so only the common events" : "");
     if (match->no_counters)
         table_fact(table, "Counters", "the processor shows none");
     else
-        buffer_printf(table_fact(table, "Counters", ""), "%d general and %d fixed, of %u bits%s",
-                      __builtin_popcount(info.general), __builtin_popcount(info.fixed),
-                      info.counter_width, match->cpu.has_leaves ? "" : ", going by the model");
+        fprintf(table_fact(table, "Counters", ""), "%d general and %d fixed, of %u bits%s",
+                __builtin_popcount(info.general), __builtin_popcount(info.fixed),
+                info.counter_width, match->cpu.has_leaves ? "" : ", going by the model");
 }
 
 static void add_perf_event(struct table *table, const struct pfmx_perf_event_info *info)
 {
     if (info->has_paranoid)
-        buffer_printf(table_fact(table, "", ""),
-                      "perf_event_paranoid is %d; the NMI watchdog is %s", info->paranoid,
-                      info->watchdog ? "on" : "off");
+        fprintf(table_fact(table, "", ""), "perf_event_paranoid is %d; the NMI watchdog is %s",
+                info->paranoid, info->watchdog ? "on" : "off");
     for (unsigned i = 0; i < info->source_count; i++) {
         const struct pfmx_perf_event_source *source = &info->sources[i];
         const char *name = table_name(source);
-        struct buffer *cell = table_fact(table, "", source->name);
+        FILE *cell = table_fact(table, "", source->name);
 
-        buffer_printf(cell, ": type %u, %s", (unsigned)source->type, name ? name : "no table");
+        fprintf(cell, ": type %u, %s", (unsigned)source->type, name ? name : "no table");
         if (*source->cpus)
-            buffer_printf(cell, ", CPUs %s", source->cpus);
+            fprintf(cell, ", CPUs %s", source->cpus);
         if (source->free_counters)
-            buffer_printf(cell, "; free general counters: %u", source->free_counters);
+            fprintf(cell, "; free general counters: %u", source->free_counters);
     }
 }
 
 static void print_table(struct diagnosis *diagnosis)
 {
     bool looked = diagnosis->interfaces[INTERFACE_PERF_EVENT].built;
-    struct table table = table_start("Can count|");
+    struct table table;
 
-    buffer_add(&table.cells, diagnosis->can_count ? "yes" : looked ? "no" : "not with this build");
+    table_start(&table, "Can count|");
+    fputs(diagnosis->can_count ? "yes" : looked ? "no" : "not with this build", table.cells.stream);
     add_cpu(&table, &diagnosis->cpu);
     if (diagnosis->match_count == 0)
         table_fact(&table, "PMU", "this build has no table for the processor");
@@ -190,17 +185,17 @@ static void print_table(struct diagnosis *diagnosis)
         add_pmu(&table, &diagnosis->matches[i]);
     for (size_t i = 0; i < INTERFACE_COUNT; i++) {
         struct interface *interface = &diagnosis->interfaces[i];
-        struct buffer *cell = table_fact(&table, interface->name, "");
+        FILE *cell = table_fact(&table, interface->name, "");
 
         /* perfmon2's reason names its version itself. */
-        if (i == INTERFACE_PERF_EVENT && interface->version.length)
-            buffer_printf(cell, "Linux %s: ", buffer_text(&interface->version));
-        buffer_add(cell, buffer_text(&interface->reason));
+        if (i == INTERFACE_PERF_EVENT && *interface->version)
+            fprintf(cell, "Linux %s: ", interface->version);
+        fputs(interface->reason, cell);
         if (i == INTERFACE_PERF_EVENT)
             add_perf_event(&table, &diagnosis->perf_event);
     }
     for (size_t i = 0; i < diagnosis->step_count; i++)
-        table_fact(&table, i == 0 ? "Next" : "", buffer_text(&diagnosis->steps[i]));
+        table_fact(&table, i == 0 ? "Next" : "", diagnosis->steps[i]);
     table_print(&table);
 }
 
@@ -214,6 +209,5 @@ int run_doctor(int argc, char **argv)
         cli_usage_error("doctor takes no arguments");
     examine_machine(&diagnosis);
     (json ? print_json : print_table)(&diagnosis);
-    free_diagnosis(&diagnosis);
     return EXIT_SUCCESS;
 }

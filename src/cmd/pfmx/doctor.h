@@ -2,8 +2,6 @@
 #ifndef CMD_PFMX_DOCTOR_H
 #define CMD_PFMX_DOCTOR_H
 
-#include "../buffer.h"
-
 #include <perfmon/pfmx_perf_event.h>
 
 enum {
@@ -15,8 +13,8 @@ enum {
 struct interface {
     const char *name;
     bool built, works;
-    struct buffer version; /* empty if none was found */
-    struct buffer reason;  /* what it allows, or why it does not work */
+    char version[80];  /* empty if none was found */
+    char reason[2048]; /* what it allows, or why it does not work */
 };
 
 #define MAX_STEPS 6
@@ -27,13 +25,13 @@ struct diagnosis {
     size_t match_count;
     struct interface interfaces[INTERFACE_COUNT];
     struct pfmx_perf_event_info perf_event; /* all zero without that backend */
+    struct pfmx_error refusal;              /* why that backend does not work */
     bool can_count;
-    struct buffer steps[MAX_STEPS]; /* what to do next */
+    const char *steps[MAX_STEPS]; /* what to do next */
     size_t step_count;
 };
 
 /* *diagnosis must start out zeroed. */
 void examine_machine(struct diagnosis *diagnosis);
-void free_diagnosis(struct diagnosis *diagnosis);
 
 #endif

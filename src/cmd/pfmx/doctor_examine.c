@@ -1,6 +1,9 @@
 /* A backend that was left out is reported as that: the kernel may well have its interface. */
 #include "doctor.h"
 
+#include <stdio.h>
+#include <string.h>
+
 #if PFMX_WITH_PERF_EVENT
 #include <sys/utsname.h>
 #endif
@@ -10,30 +13,33 @@
 
 static void advise(struct diagnosis *diagnosis, const char *step)
 {
-    buffer_add(&diagnosis->steps[diagnosis->step_count++], step);
+    diagnosis->steps[diagnosis->step_count++] = step;
 }
 
 #if PFMX_WITH_PERF_EVENT
 
-/* The library's message is the cause, and then the remedy in sentences of its own. */
-static void take_refusal(struct diagnosis *diagnosis, const char *message)
+static void take_refusal(struct diagnosis *diagnosis)
 {
-    const char *remedy = strstr(message, ". ");
+    struct interface *interface = &diagnosis->interfaces[INTERFACE_PERF_EVENT];
+    const char *message = diagnosis->refusal.message;
+    size_t remedy = diagnosis->refusal.remedy, length = remedy ? remedy : strlen(message);
 
-    buffer_add_bytes(&diagnosis->interfaces[INTERFACE_PERF_EVENT].reason, message,
-                     remedy ? (size_t)(remedy - message) : strlen(message));
+    while (remedy && length > 0 && strchr(". ", message[length - 1]))
+        length--;
+    snprintf(interface->reason, sizeof interface->reason, "%.*s", (int)length, message);
     if (remedy && !diagnosis->can_count)
-        advise(diagnosis, remedy + 2);
+        advise(diagnosis, message + remedy);
 }
 
 static void take_rights(struct diagnosis *diagnosis)
 {
     const struct pfmx_perf_event_info *info = &diagnosis->perf_event;
-    struct buffer *reason = &diagnosis->interfaces[INTERFACE_PERF_EVENT].reason;
+    struct interface *interface = &diagnosis->interfaces[INTERFACE_PERF_EVENT];
 
     diagnosis->can_count = true;
-    buffer_add(reason, info->counts_kernel ? "counts user and kernel code" : "counts user code");
-    buffer_add(reason, info->counts_system_wide ? ", on a thread or a CPU" : ", on a thread");
+    snprintf(interface->reason, sizeof interface->reason, "counts %s code, on a thread%s",
+             info->counts_kernel ? "user and kernel" : "user",
+             info->counts_system_wide ? " or a CPU" : "");
     if (!info->counts_kernel && info->paranoid > 1)
         advise(diagnosis, "To count kernel code, run `sysctl kernel.perf_event_paranoid=1`");
     if (!info->counts_system_wide && info->paranoid > 0)
@@ -46,17 +52,17 @@ static void take_rights(struct diagnosis *diagnosis)
 static void examine_perf_event(struct diagnosis *diagnosis)
 {
     struct interface *interface = &diagnosis->interfaces[INTERFACE_PERF_EVENT];
-    struct pfmx_error error;
     struct utsname system;
 
-    interface->works = pfmx_perf_event_probe(&diagnosis->perf_event, &error) == PFMX_OK;
+    interface->works =
+        pfmx_perf_event_probe(&diagnosis->perf_event, &diagnosis->refusal) == PFMX_OK;
     /* The interface has no version but the kernel's, and that setting proves it is there. */
     if ((interface->works || diagnosis->perf_event.has_paranoid) && uname(&system) == 0)
-        buffer_add(&interface->version, system.release);
+        snprintf(interface->version, sizeof interface->version, "%s", system.release);
     if (interface->works)
         take_rights(diagnosis);
     else
-        take_refusal(diagnosis, error.message);
+        take_refusal(diagnosis);
 }
 
 #endif
@@ -69,12 +75,10 @@ static void examine_perfmon2(struct diagnosis *diagnosis)
     struct pfmx_perfmon2_info info;
 
     interface->works = pfmx_perfmon2_probe(&info) == 0;
-    buffer_add(&interface->reason, info.reason.text);
-    if (info.version_major) {
-        buffer_add_decimal(&interface->version, info.version_major);
-        buffer_add_char(&interface->version, '.');
-        buffer_add_decimal(&interface->version, info.version_minor);
-    }
+    snprintf(interface->reason, sizeof interface->reason, "%s", info.reason.text);
+    if (info.version_major)
+        snprintf(interface->version, sizeof interface->version, "%u.%u", info.version_major,
+                 info.version_minor);
     diagnosis->can_count =
         interface->works && diagnosis->match_count > 0 && !diagnosis->matches[0].no_counters;
 }
@@ -92,7 +96,8 @@ void examine_machine(struct diagnosis *diagnosis)
         (struct interface){ .name = "perfmon2", .built = PFMX_WITH_PERFMON2 };
     for (size_t i = 0; i < INTERFACE_COUNT; i++)
         if (!interfaces[i].built)
-            buffer_add(&interfaces[i].reason, "left out of this build, so not looked for");
+            snprintf(interfaces[i].reason, sizeof interfaces[i].reason, "%s",
+                     "left out of this build, so not looked for");
 #if PFMX_WITH_PERFMON2
     examine_perfmon2(diagnosis);
 #endif
@@ -106,14 +111,4 @@ void examine_machine(struct diagnosis *diagnosis)
     else
         advise(diagnosis, "Encoding needs no counters: try `pfmx pmus`, then "
                           "`pfmx encode --pmu PMU EVENT...`");
-}
-
-void free_diagnosis(struct diagnosis *diagnosis)
-{
-    for (size_t i = 0; i < INTERFACE_COUNT; i++) {
-        buffer_free(&diagnosis->interfaces[i].version);
-        buffer_free(&diagnosis->interfaces[i].reason);
-    }
-    for (size_t i = 0; i < diagnosis->step_count; i++)
-        buffer_free(&diagnosis->steps[i]);
 }

@@ -13,7 +13,7 @@ struct encoder {
     const char *file;
     bool json, batch;
     struct pmu_candidates candidates;
-    struct buffer joined;
+    struct request events;
     bool printed; /* a table, so the next one needs a blank line */
 };
 
@@ -22,7 +22,8 @@ static const struct cli_usage usage = {
     "EVENT...",
     "Give each event a counter, and print the register values that count them all at once. An "
     "event is NAME[.MASK][:MODIFIER]..., perf's cpu/event=0x24,umask=0x3f/ or r3f24, or a portable "
-    "name such as cycles. showevtinfo lists a PMU's events.",
+    "name such as cycles. {a,b}:k is a group. On a hybrid, a name counts on each core type that "
+    "has it. showevtinfo lists a PMU's events.",
     "  pfmx encode --pmu skl cycles instructions L2_RQSTS.MISS:u:k\n"
     "  pfmx encode --pmu core --unavail 16 --json INSTRUCTIONS_RETIRED\n"
     "  pfmx encode --pmu itanium2 --code-range start=0x4000,end=0x4400 IA64_INST_RETIRED\n",
@@ -34,63 +35,35 @@ static const struct cli_option batch_option[] = {
     { 0 },
 };
 
-static int print_result(struct encoder *encoder, const struct result *result)
+static bool print_result(struct encoder *encoder, const struct request *events)
 {
+    if (encoder->export.wanted)
+        return check_export_pmus(events) && put_export(stdout, &encoder->export, events);
     if (encoder->json) {
-        result_json(&(struct json){ 0 }, NULL, result);
-        return EXIT_SUCCESS;
+        result_json(&(struct json){ 0 }, events);
+        return true;
     }
     if (encoder->printed)
         putchar('\n');
     encoder->printed = true;
-    result_table(result);
-    return EXIT_SUCCESS;
-}
-
-static int print_export(const struct encoder *encoder, const struct result *result, size_t count,
-                        struct refusal refusal)
-{
-    struct buffer out = { 0 };
-    struct pfmx_error error;
-    bool done = add_export(&out, &encoder->export, result->choice, result->events, count, &error);
-
-    buffer_flush(&out, stdout);
-    refusal.error = &error;
-    return done ? EXIT_SUCCESS : print_refusal(&refusal);
+    result_table(events);
+    return true;
 }
 
 static int encode_list(void *state, const struct event_list *list)
 {
     struct encoder *encoder = state;
-    const struct pmu_choice *choice = pick_candidate(&encoder->candidates, list, encoder->json);
-    struct pfmx_event events[PFMX_MAX_EVENTS];
-    struct pfmx_config config;
-    struct pfmx_error error;
+    struct request *events = &encoder->events;
 
-    if (!choice)
-        return EXIT_REFUSED;
-
-    struct refusal refusal = { &error, encoder->json, choice->pmu, .list = list };
-
-    /* Each event is parsed for its canonical name. Encoding the text quotes culprits as typed. */
-    for (; refusal.first < list->count && refusal.first < PFMX_MAX_EVENTS; refusal.first++)
-        if (pfmx_event_parse(choice->pmu, event_text(list, refusal.first), &events[refusal.first],
-                             &error))
-            return print_refusal(&refusal);
-    refusal.first = 0;
-    if (pfmx_encode(choice->pmu, event_list_join(list, &encoder->joined), &choice->options, &config,
-                    &error))
-        return print_refusal(&refusal);
-
-    const struct result result = { choice, events, &config };
-
-    return encoder->export.wanted ? print_export(encoder, &result, list->count, refusal)
-                                  : print_result(encoder, &result);
+    events->list = list;
+    return request_parse(events) && request_encode(events) && print_result(encoder, events)
+               ? EXIT_SUCCESS
+               : EXIT_REFUSED;
 }
 
 static int encode_arguments(struct encoder *encoder, int argc, char **argv)
 {
-    struct event_list list = { .is_one_set = true };
+    struct event_list list = { .most = PFMX_MAX_EVENTS * encoder->candidates.count };
     struct pfmx_error error;
     int status = event_list_read(&list, encoder->file, argc, argv, &error)
                      ? encode_list(encoder, &list)
@@ -122,10 +95,11 @@ int run_encode(int argc, char **argv)
     check_export_usage(&encoder.export, encoder.json);
     if (!find_candidates(&encoder.request, encoder.json, &encoder.candidates))
         return EXIT_REFUSED;
+    encoder.events = (struct request){ &encoder.candidates, .json = encoder.json };
 
     int status = encoder.batch ? run_batch(encode_list, &encoder, encoder.json)
                                : encode_arguments(&encoder, argc - first, argv + first);
 
-    buffer_free(&encoder.joined);
+    request_free(&encoder.events);
     return status;
 }

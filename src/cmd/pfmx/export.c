@@ -1,6 +1,10 @@
 #include "export.h"
 
+#include "../printable.h"
+#include "../text.h"
 #include "../values.h"
+
+#include <stdlib.h>
 
 /* Most texts fit this at the first try. */
 #define USUAL_LENGTH 4096
@@ -87,23 +91,47 @@ void check_export_usage(const struct export_request *request, bool json)
         cli_usage_error("--prefix needs --format c");
 }
 
-bool add_export(struct buffer *out, const struct export_request *request,
-                const struct pmu_choice *choice, const struct pfmx_event *events, size_t count,
-                struct pfmx_error *error)
+bool check_export_pmus(const struct request *request)
 {
-    size_t length = USUAL_LENGTH;
-    enum pfmx_status status;
+    uint32_t parts = request_parts(request), others = parts & (parts - 1);
+    const struct pmu_choice *choices = request->pmus->choices;
+    struct pfmx_request_error error = { 0 };
 
+    if (!others)
+        return true;
+    set_error(&error.error, PFMX_E_PMU,
+              "--format takes the events of one core type, and these count on %s and %s; choose "
+              "one with --pmu, or put its name and \"::\" before every event",
+              choices[__builtin_ctz(parts)].info.name, choices[__builtin_ctz(others)].info.name);
+    return request_refuse(request, &error);
+}
+
+bool put_export(FILE *out, const struct export_request *export, const struct request *request)
+{
+    const struct pfmx_member *members = request->parsed.members;
+    const struct pfmx_part *part = &request->parts[__builtin_ctz(request_parts(request))];
+    struct pfmx_request_error error = { .pmu = part->pmu };
+    struct pfmx_event events[PFMX_MAX_EVENTS];
+    size_t count = 0, size, length = USUAL_LENGTH;
+    enum pfmx_status status;
+    char *text = NULL;
+
+    /* The export adds the others again. */
+    for (; count < request->parsed.count && !members[count].encoding.added; count++)
+        events[count] = members[count].event;
     do {
-        if (length >= out->capacity - out->length)
-            buffer_grow(out, length);
-        status = pfmx_export(choice->pmu, events, count, &choice->options, &request->how,
-                             out->data + out->length, out->capacity - out->length, &length, error);
-    } while (length >= out->capacity - out->length);
-    if (status)
-        return false;
-    out->length += length;
-    if (request->how.format == PFMX_FORMAT_PERF)
-        buffer_add_char(out, '\n');
-    return true;
+        size = length + 1;
+        text = resize_array(text, size, 1);
+        status = pfmx_export(part->pmu, events, count, part->options, &export->how, text, size,
+                             &length, &error.error);
+    } while (length >= size);
+    if (!status)
+        put_printable(text, out);
+    if (!status && export->how.format == PFMX_FORMAT_PERF)
+        fputc('\n', out);
+    free(text);
+    for (size_t i = 0; status && i < count; i++)
+        if (error.error.culprits >> i & 1)
+            error.culprits[error.culprit_count++] = members[i].typed;
+    return !status || request_refuse(request, &error);
 }

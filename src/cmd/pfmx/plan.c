@@ -1,10 +1,11 @@
 /* pfmx plan: any number of events in, the fewest runs out. */
-#include "plan.h"
-
 #include "../refusal.h"
+#include "../text.h"
 #include "../values.h"
 #include "commands.h"
 #include "export.h"
+#include "plan_grid.h"
+#include "result.h"
 
 #include <stdlib.h>
 
@@ -14,7 +15,7 @@ struct planner {
     const char *file;
     bool json;
     uint32_t effort;
-    struct buffer always; /* the values of --always, a line each */
+    struct text always; /* the values of --always, a line each */
 };
 
 static const struct cli_usage usage = {
@@ -46,8 +47,7 @@ static void take_option(void *state, size_t row, const char *value)
 
     switch (row) {
     case ALWAYS:
-        buffer_add(&planner->always, value);
-        buffer_add_char(&planner->always, '\n');
+        fprintf(planner->always.stream, "%s\n", value);
         break;
     case EFFORT:
         planner->effort = (uint32_t)parse_number(value, 1, UINT32_MAX);
@@ -55,127 +55,85 @@ static void take_option(void *state, size_t row, const char *value)
     }
 }
 
-void encode_run(const struct planned *planned, size_t number, struct encoded_run *encoded)
+/* `starts` has, for each run, the position of each PMU's first event. */
+static void add_requested(struct json *json, const struct runs *runs,
+                          size_t (*starts)[PFMX_MAX_MATCHES])
 {
-    const struct pmu_choice *choice = planned->choice;
+    const struct request *request = runs->request;
+    size_t seen[PFMX_MAX_MATCHES] = { 0 };
 
-    if (pfmx_plan_run(&planned->plan, number, &encoded->run) ||
-        pfmx_encode_events(choice->pmu, encoded->run.events, encoded->run.count, &choice->options,
-                           &encoded->config, NULL)) {
-        cli_note("internal error: run %zu of the plan does not fit", number + 1);
-        abort();
+    json_array(json, "requested");
+    for (size_t i = 0; i < request->parsed.count; i++) {
+        size_t part = request->parsed.members[i].part, run, position;
+
+        if (pfmx_plan_locate(&runs->parts[part].plan, seen[part]++, &run, &position))
+            continue;
+        json_object(json, NULL);
+        json_string(json, "event", request_typed(request, i));
+        result_json_unit(json, request, part);
+        json_number(json, "run", run);
+        json_number(json, "position", starts[run][part] + position);
+        json_end_object(json);
     }
+    json_end_array(json);
 }
 
-static void print_json(const struct planned *planned)
+static void print_json(struct runs *runs)
 {
-    const struct pfmx_plan *plan = &planned->plan;
-    struct encoded_run encoded;
+    size_t(*starts)[PFMX_MAX_MATCHES] = resize_array(NULL, runs->count + 1, sizeof *starts);
     struct json json = { 0 };
 
     json_object(&json, NULL);
     json_array(&json, "runs");
-    for (size_t i = 0; i < plan->run_count; i++) {
-        encode_run(planned, i, &encoded);
-        result_json(&json, NULL,
-                    &(struct result){ planned->choice, encoded.run.events, &encoded.config });
+    for (size_t i = 0; i < runs->count; i++) {
+        const struct request *run = encode_run(runs, i);
+
+        result_json(&json, run);
+        for (size_t n = run->parsed.count; n-- > 0;)
+            starts[i][run->parsed.members[n].part] = n;
     }
     json_end_array(&json);
-    json_number(&json, "lower_bound", plan->lower_bound);
-    json_bool(&json, "minimal", plan->minimal);
-    json_number(&json, "distinct", plan->distinct_count);
-    json_array(&json, "requested");
-    for (size_t i = 0, run, position; !pfmx_plan_locate(plan, i, &run, &position); i++) {
-        json_object(&json, NULL);
-        json_string(&json, "event", event_text(planned->list, i));
-        json_number(&json, "run", run);
-        json_number(&json, "position", position);
-        json_end_object(&json);
-    }
-    json_end_array(&json);
+    json_number(&json, "lower_bound", runs->lower_bound);
+    json_bool(&json, "minimal", runs->count == runs->lower_bound);
+    json_number(&json, "distinct", runs->distinct_count);
+    add_requested(&json, runs, starts);
     json_end_object(&json);
-}
-
-/* The error's culprits count within `indexes`, which may lie anywhere in the list. */
-static int refuse_among(const struct planner *planner, const struct planned *planned,
-                        const struct pfmx_error *error, const size_t *indexes, size_t count)
-{
-    struct listed_event events[PFMX_MAX_EVENTS];
-    struct event_list part = { events, count, .texts = planned->list->texts };
-
-    for (size_t i = 0; i < count; i++)
-        events[i] = planned->list->events[indexes[i]];
-    return print_refusal(
-        &(struct refusal){ error, planner->json, planned->choice->pmu, .list = &part });
+    free(starts);
 }
 
 /* Nothing is printed unless every run can be. */
-static int print_groups(const struct planner *planner, const struct planned *planned)
+static bool print_groups(const struct export_request *export, struct runs *runs)
 {
-    struct buffer out = { 0 };
-    struct pfmx_error error;
-    struct pfmx_run run;
+    bool done = check_export_pmus(runs->request);
+    struct text text;
+    FILE *out = text_open(&text);
 
-    for (size_t i = 0; !pfmx_plan_run(&planned->plan, i, &run); i++) {
-        if (!add_export(&out, &planner->export, planned->choice, run.events, run.count, &error)) {
-            buffer_free(&out);
-            return refuse_among(planner, planned, &error, run.indexes, run.count);
-        }
-    }
-    buffer_flush(&out, stdout);
-    return EXIT_SUCCESS;
-}
-
-static int plan_request(const struct planner *planner, struct planned *planned,
-                        const struct pfmx_plan_request *request)
-{
-    const struct pmu_choice *choice = planned->choice;
-    size_t size = pfmx_plan_workspace_size(request->count);
-    void *workspace = resize_array(NULL, size, 1);
-    struct pfmx_plan_error error;
-    int status = EXIT_SUCCESS;
-
-    if (pfmx_plan(choice->pmu, request, &choice->options, workspace, size, &planned->plan,
-                  &error)) {
-        error.error.culprits = (uint32_t)((UINT64_C(1) << error.culprit_count) - 1);
-        status = refuse_among(planner, planned, &error.error, error.culprits, error.culprit_count);
-    } else if (planner->export.wanted) {
-        status = print_groups(planner, planned);
-    } else {
-        (planner->json ? print_json : print_plan_grid)(planned);
-    }
-    free(workspace);
-    return status;
+    for (size_t i = 0; done && i < runs->count; i++)
+        done = put_export(out, export, encode_run(runs, i));
+    text_close(&text);
+    if (done)
+        fputs(text.data, stdout);
+    free(text.data);
+    return done;
 }
 
 static int plan_list(const struct planner *planner, const struct event_list *list,
-                     size_t always_count)
+                     size_t always_length)
 {
-    struct pmu_choice choice;
+    struct pmu_candidates pmus;
+    struct request request = { &pmus, list, .json = planner->json };
+    struct runs runs = { 0 };
+    bool done = find_candidates(&planner->request, planner->json, &pmus) &&
+                request_parse(&request) &&
+                plan_runs(&runs, &request, always_length, planner->effort);
 
-    if (!choose_pmu(&planner->request, list, planner->json, &choice))
-        return EXIT_REFUSED;
-
-    struct pfmx_event *events = resize_array(NULL, list->count + 1, sizeof *events);
-    uint32_t *groups = resize_array(NULL, list->count + 1, sizeof *groups);
-    struct pfmx_plan_request request = { events, list->count, always_count, groups,
-                                         planner->effort };
-    struct pfmx_error error;
-    size_t i = 0;
-
-    for (;
-         i < list->count && !pfmx_event_parse(choice.pmu, event_text(list, i), &events[i], &error);
-         i++)
-        groups[i] = list->events[i].group;
-
-    int status = i < list->count
-                     ? print_refusal(&(struct refusal){ &error, planner->json, choice.pmu,
-                                                        .list = list, .first = i })
-                     : plan_request(planner, &(struct planned){ &choice, list, { 0 } }, &request);
-
-    free(events);
-    free(groups);
-    return status;
+    if (done && planner->export.wanted)
+        done = print_groups(&planner->export, &runs);
+    else if (done)
+        (planner->json ? print_json : print_plan_grid)(&runs);
+    free_runs(&runs);
+    request_free(&request);
+    return done ? EXIT_SUCCESS : EXIT_REFUSED;
 }
 
 int run_plan(int argc, char **argv)
@@ -187,7 +145,11 @@ int run_plan(int argc, char **argv)
         export_group(&planner.export, true), target_group(&planner.request),
         unit_group(&planner.request),
     };
+
+    text_open(&planner.always);
+
     int first = cli_parse(&usage, groups, COUNT_OF(groups), argc, argv);
+    const char *always = text_close(&planner.always);
 
     if (first == argc && !planner.file && !planner.always.length)
         cli_usage_error("name at least one event");
@@ -195,14 +157,13 @@ int run_plan(int argc, char **argv)
 
     struct event_list list = { 0 };
     struct pfmx_error error;
-    bool read =
-        event_list_add_text(&list, buffer_text(&planner.always), (struct origin){ 0 }, &error);
-    size_t always_count = list.count;
+    bool read = event_list_add_text(&list, always, (struct origin){ 0 }, &error);
+    size_t always_length = list.length;
     int status = read && event_list_read(&list, planner.file, argc - first, argv + first, &error)
-                     ? plan_list(&planner, &list, always_count)
+                     ? plan_list(&planner, &list, always_length)
                      : print_refusal(&(struct refusal){ &error, planner.json, .list = &list });
 
     event_list_free(&list);
-    buffer_free(&planner.always);
+    free(planner.always.data);
     return status;
 }

@@ -1,11 +1,13 @@
 /* A plan as a grid of runs by counters. Where names would not fit, numbers and a key stand in. */
-#include "../colour.h"
+#include "plan_grid.h"
+
 #include "../printable.h"
 #include "../table.h"
-#include "plan.h"
+#include "result.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define COUNTERS    32
 #define GAP         2
@@ -14,27 +16,28 @@
 #define RUN_HEADING "Run"
 
 struct grid {
-    const struct planned *planned;
-    size_t (*cells)[COUNTERS]; /* by run and counter: an index of the list, EMPTY or ADDED */
+    struct runs *runs;
+    size_t (*cells)[COUNTERS]; /* by run and counter: a member of the request, EMPTY or ADDED */
     uint32_t used;
     bool numbered;
     uint64_t added; /* the code of the event that pfmx adds to some runs, or 0 */
     size_t run_width, widths[COUNTERS];
-    struct buffer scratch;
+    char scratch[24];
 };
 
-static void fill(struct grid *grid)
+static void fill(struct grid *grid, size_t part)
 {
-    struct encoded_run encoded;
+    for (size_t run = 0; run < grid->runs->count; run++) {
+        const struct pfmx_request *encoded = &encode_run(grid->runs, run)->parsed;
 
-    for (size_t run = 0; run < grid->planned->plan.run_count; run++) {
-        encode_run(grid->planned, run, &encoded);
         for (unsigned counter = 0; counter < COUNTERS; counter++)
             grid->cells[run][counter] = EMPTY;
-        for (size_t i = 0; i < encoded.config.event_count; i++) {
-            const struct pfmx_encoding *event = &encoded.config.events[i];
+        for (size_t i = 0; i < encoded->count; i++) {
+            const struct pfmx_encoding *event = &encoded->members[i].encoding;
 
-            grid->cells[run][event->counter] = event->added ? ADDED : encoded.run.indexes[i];
+            if (encoded->members[i].part != part || event->counter >= COUNTERS)
+                continue;
+            grid->cells[run][event->counter] = event->added ? ADDED : grid->runs->members[i];
             grid->used |= UINT32_C(1) << event->counter;
             if (event->added)
                 grid->added = event->perf.config;
@@ -44,9 +47,8 @@ static void fill(struct grid *grid)
 
 static const char *decimal(struct grid *grid, size_t number)
 {
-    grid->scratch.length = 0;
-    buffer_add_decimal(&grid->scratch, number);
-    return buffer_text(&grid->scratch);
+    snprintf(grid->scratch, sizeof grid->scratch, "%zu", number);
+    return grid->scratch;
 }
 
 /* Row 0 holds the headings, and row n run n. The text is valid until the next call. */
@@ -61,7 +63,7 @@ static const char *cell_text(struct grid *grid, size_t row, unsigned counter)
         return "-";
     if (index == ADDED)
         return "added";
-    return grid->numbered ? decimal(grid, index + 1) : event_text(grid->planned->list, index);
+    return grid->numbered ? decimal(grid, index + 1) : request_typed(grid->runs->request, index);
 }
 
 /* Set the widths. Returns the counters, of those given, that fit the first line. */
@@ -74,7 +76,7 @@ static uint32_t measure(struct grid *grid, uint32_t counters)
         if (!(counters >> counter & 1))
             continue;
         grid->widths[counter] = 0;
-        for (size_t row = 0; row <= grid->planned->plan.run_count; row++) {
+        for (size_t row = 0; row <= grid->runs->count; row++) {
             size_t width = strlen(cell_text(grid, row, counter));
 
             if (width > grid->widths[counter])
@@ -105,23 +107,24 @@ static void print_row(struct grid *grid, size_t row, uint32_t counters)
     printf("%s\n", row ? "" : colour(stdout, STYLE_PLAIN));
 }
 
-/* An event's number is its place in the list. */
+/* An event's number is its place in the request. */
 static void print_key(const struct grid *grid)
 {
-    const struct planned *planned = grid->planned;
-    bool *listed = memset(resize_array(NULL, planned->list->count, sizeof *listed), 0,
-                          planned->list->count * sizeof *listed);
-    struct table table = table_start("Number|Event");
+    const struct request *request = grid->runs->request;
+    bool *listed = memset(resize_array(NULL, request->parsed.count, sizeof *listed), 0,
+                          request->parsed.count * sizeof *listed);
+    struct table table;
 
-    for (size_t run = 0; run < planned->plan.run_count; run++)
+    table_start(&table, "Number|Event");
+    for (size_t run = 0; run < grid->runs->count; run++)
         for (unsigned counter = 0; counter < COUNTERS; counter++)
             if (grid->cells[run][counter] < ADDED)
                 listed[grid->cells[run][counter]] = true;
-    for (size_t i = 0; i < planned->list->count; i++) {
+    for (size_t i = 0; i < request->parsed.count; i++) {
         if (!listed[i])
             continue;
-        buffer_add_decimal(table_cell(&table, ""), i + 1);
-        table_cell(&table, event_text(planned->list, i));
+        put_decimal(table_cell(&table, ""), i + 1);
+        table_cell(&table, request_typed(request, i));
     }
     putchar('\n');
     table_print(&table);
@@ -133,17 +136,15 @@ static const char *plural(size_t count)
     return count == 1 ? "" : "s";
 }
 
-static void print_summary(const struct planned *planned)
+static void print_summary(const struct runs *plan)
 {
-    const struct pfmx_plan *plan = &planned->plan;
-    size_t repeats = planned->list->count - plan->distinct_count;
+    size_t repeats = plan->request->parsed.count - plan->distinct_count;
 
-    printf("PMU: %s (%s)\n", planned->choice->info.name, planned->choice->info.title);
     printf("%zu event%s", plan->distinct_count, plural(plan->distinct_count));
     if (repeats)
         printf(" (%zu repeat%s merged)", repeats, plural(repeats));
-    printf(" in %zu run%s: ", plan->run_count, plural(plan->run_count));
-    if (plan->minimal)
+    printf(" in %zu run%s: ", plan->count, plural(plan->count));
+    if (plan->count == plan->lower_bound)
         printf("%sminimal%s (lower bound %zu).\n", colour(stdout, STYLE_GOOD),
                colour(stdout, STYLE_PLAIN), plan->lower_bound);
     else
@@ -152,16 +153,15 @@ static void print_summary(const struct planned *planned)
                colour(stdout, STYLE_WARNING), colour(stdout, STYLE_PLAIN), plan->lower_bound);
 }
 
-void print_plan_grid(const struct planned *planned)
+static void print_grid(struct runs *plan, size_t pmu)
 {
-    size_t runs = planned->plan.run_count;
-    struct grid grid = { planned, resize_array(NULL, runs, sizeof *grid.cells), .used = 0 };
+    size_t runs = plan->count;
+    struct grid grid = { plan, resize_array(NULL, runs, sizeof *grid.cells), .used = 0 };
     size_t digits = strlen(decimal(&grid, runs));
 
     grid.run_width = digits > strlen(RUN_HEADING) ? digits : strlen(RUN_HEADING);
-    fill(&grid);
+    fill(&grid, pmu);
     grid.numbered = measure(&grid, grid.used) != grid.used;
-    print_summary(planned);
     /* Even numbers can be too wide for very many counters, which then go on in a second grid. */
     for (uint32_t rest = grid.used, part; rest; rest &= ~part) {
         part = measure(&grid, rest);
@@ -176,5 +176,22 @@ void print_plan_grid(const struct planned *planned)
         printf("\nThe added event is r%" PRIx64 ": load latency works only while it counts.\n",
                grid.added);
     free(grid.cells);
-    buffer_free(&grid.scratch);
+}
+
+void print_plan_grid(struct runs *runs)
+{
+    const struct pmu_choice *choices = runs->request->pmus->choices;
+    uint32_t parts = request_parts(runs->request);
+    bool is_hybrid = parts & (parts - 1);
+
+    if (!is_hybrid)
+        result_heading(&choices[__builtin_ctz(parts)]);
+    print_summary(runs);
+    for (; parts; parts &= parts - 1) {
+        if (is_hybrid) {
+            putchar('\n');
+            result_heading(&choices[__builtin_ctz(parts)]);
+        }
+        print_grid(runs, (size_t)__builtin_ctz(parts));
+    }
 }

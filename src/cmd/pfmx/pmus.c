@@ -5,6 +5,7 @@
 #include "commands.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static const struct cli_usage usage = {
     "pfmx pmus",
@@ -30,27 +31,29 @@ static bool is_on_host(const struct pfmx_pmu *pmu)
     return false;
 }
 
-static const char *modifier_name(unsigned bit)
+static void put_modifiers(FILE *out, const struct pmu_choice *choice)
 {
-    return pfmx_modifier_name((enum pfmx_modifier)__builtin_ctz(bit));
+    struct pfmx_modifier modifier;
+
+    for (size_t i = 0, count = 0; !pfmx_modifier_at(choice->pmu, i, &modifier); i++)
+        if (modifier.is_setting && !modifier.term_only)
+            fprintf(out, "%s%s", count++ ? " " : "", modifier.name);
 }
 
-static struct buffer *add_names(struct buffer *names, uint32_t set, const char *(*name)(unsigned))
+static void put_units(FILE *out, const struct pmu_choice *choice)
 {
-    for (uint32_t rest = set; rest; rest &= rest - 1) {
-        buffer_add(names, rest == set ? "" : " ");
-        buffer_add(names, name(rest & -rest));
-    }
-    return names;
+    for (uint32_t rest = choice->info.units; rest; rest &= rest - 1)
+        fprintf(out, "%s%s", rest == choice->info.units ? "" : " ", unit_name(rest & -rest));
 }
 
-static void add_json_names(struct json *json, const char *key, uint32_t set,
-                           const char *(*name)(unsigned))
+static void add_json_names(struct json *json, const char *key, const struct pmu_choice *choice,
+                           void (*put)(FILE *out, const struct pmu_choice *choice))
 {
-    struct buffer names = { 0 };
+    struct text names;
 
-    json_words(json, key, buffer_text(add_names(&names, set, name)));
-    buffer_free(&names);
+    put(text_open(&names), choice);
+    json_words(json, key, text_close(&names));
+    free(names.data);
 }
 
 static void add_json(struct json *json, const struct pmu_choice *choice)
@@ -74,8 +77,8 @@ static void add_json(struct json *json, const struct pmu_choice *choice)
     json_counters(json, info, choice->match.target.reserved);
     json_end_object(json);
     json_number(json, "counter_width", info->counter_width);
-    add_json_names(json, "modifiers", info->modifiers, modifier_name);
-    add_json_names(json, "units", info->units, unit_name);
+    add_json_names(json, "modifiers", choice, put_modifiers);
+    add_json_names(json, "units", choice, put_units);
     json_object(json, "portable_names");
     for (size_t i = 0; (name = pfmx_alias_at(choice->pmu, i, &meaning)); i++)
         json_string(json, name, meaning);
@@ -97,15 +100,16 @@ static void print_json(const struct pmu_choice *choices, size_t count)
 
 static void print_list(const struct pmu_choice *choices, size_t count)
 {
-    struct table table = table_start("Name|Events|General|Fixed|Processors");
+    struct table table;
 
+    table_start(&table, "Name|Events|General|Fixed|Processors");
     for (size_t i = 0; i < count; i++) {
         const struct pfmx_pmu_info *info = &choices[i].info;
 
-        buffer_add(table_cell(&table, info->name), is_on_host(choices[i].pmu) ? " *" : "");
-        buffer_add_decimal(table_cell(&table, ""), info->event_count);
-        buffer_add_decimal(table_cell(&table, ""), (unsigned)__builtin_popcount(info->general));
-        buffer_add_decimal(table_cell(&table, ""), (unsigned)__builtin_popcount(info->fixed));
+        fputs(is_on_host(choices[i].pmu) ? " *" : "", table_cell(&table, info->name));
+        put_decimal(table_cell(&table, ""), info->event_count);
+        put_decimal(table_cell(&table, ""), (unsigned)__builtin_popcount(info->general));
+        put_decimal(table_cell(&table, ""), (unsigned)__builtin_popcount(info->fixed));
         table_cell(&table, info->title);
     }
     table_print(&table);
@@ -114,27 +118,28 @@ static void print_list(const struct pmu_choice *choices, size_t count)
 static void print_details(const struct pmu_choice *choice)
 {
     const struct pfmx_pmu_info *info = &choice->info;
-    struct table table = table_start("PMU|");
+    struct table table;
     const char *name, *meaning;
 
-    buffer_add(&table.cells, info->name);
+    table_start(&table, "PMU|");
+    fputs(info->name, table.cells.stream);
     table_fact(&table, "Processors", info->title);
     table_fact(&table, "Aliases", *info->aliases ? info->aliases : "none");
     table_fact(&table, "Linux names", *info->linux_names ? info->linux_names : "none");
-    buffer_add_decimal(table_fact(&table, "Events", ""), info->event_count);
-    buffer_add_set(table_fact(&table, "General counters", ""), info->general);
-    buffer_add_set(table_fact(&table, "Fixed counters", ""), info->fixed);
+    put_decimal(table_fact(&table, "Events", ""), info->event_count);
+    put_set(table_fact(&table, "General counters", ""), info->general);
+    put_set(table_fact(&table, "Fixed counters", ""), info->fixed);
     if (choice->match.target.reserved)
-        buffer_add_set(table_fact(&table, "Reserved counters", ""), choice->match.target.reserved);
+        put_set(table_fact(&table, "Reserved counters", ""), choice->match.target.reserved);
     if (choice->match.no_counters)
         table_fact(&table, "Exposed counters", "none; those above are the model's");
-    buffer_add_decimal(table_fact(&table, "Counter width", ""), info->counter_width);
-    add_names(table_fact(&table, "Modifiers", ""), info->modifiers, modifier_name);
-    add_names(table_fact(&table, "Units", info->units ? "" : "none"), info->units, unit_name);
+    put_decimal(table_fact(&table, "Counter width", ""), info->counter_width);
+    put_modifiers(table_fact(&table, "Modifiers", ""), choice);
+    put_units(table_fact(&table, "Units", info->units ? "" : "none"), choice);
     table_fact(&table, "Source", info->source);
     table_print(&table);
     putchar('\n');
-    table = table_start("Portable name|Event");
+    table_start(&table, "Portable name|Event");
     for (size_t i = 0; (name = pfmx_alias_at(choice->pmu, i, &meaning)); i++)
         table_fact(&table, name, meaning);
     table_print(&table);

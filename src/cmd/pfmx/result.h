@@ -1,23 +1,20 @@
-/* Printing one encoded set. */
+/* Printing an encoded request. */
 #ifndef CMD_PFMX_RESULT_H
 #define CMD_PFMX_RESULT_H
 
-#include "../choice.h"
 #include "../json.h"
+#include "../request.h"
 
-struct result {
-    const struct pmu_choice *choice;
-    const struct pfmx_event *events; /* the caller's: none for those that pfmx added */
-    const struct pfmx_config *config;
-};
+/* Write the object of "pfmx encode --json": alone, or as an element of an array. */
+void result_json(struct json *json, const struct request *request);
 
-/* The canonical spelling of an event of the configuration. One that pfmx added goes by its code. */
-void result_event_name(const struct result *result, unsigned index, char name[PFMX_MAX_TEXT + 1]);
+/* The key "unit", for what is not of the answer's own PMU. */
+void result_json_unit(struct json *json, const struct request *request, size_t part);
 
-/* Write the object of "pfmx encode --json": alone, as an element of an array, or under `key`. */
-void result_json(struct json *json, const char *key, const struct result *result);
+/* Print the tables of events and registers, for each PMU that has any. */
+void result_table(const struct request *request);
 
-/* Print the tables of events and registers. */
-void result_table(const struct result *result);
+/* The line that starts those of one PMU. */
+void result_heading(const struct pmu_choice *choice);
 
 #endif

@@ -2,6 +2,7 @@
 #define _POSIX_C_SOURCE 200809L
 
 #include "../refusal.h"
+#include "../text.h"
 #include "../values.h"
 #include "listing.h"
 #include "pattern.h"
@@ -103,7 +104,7 @@ static bool add_matches(struct listing *listing, const char *pattern)
     }
     regfree(&regex);
     if (found || pfmx_event_parse(listing->choice->pmu, pattern, &parsed, NULL) ||
-        !find_event(listing->choice, parsed.index, &event))
+        !find_event(listing->choice, pfmx_event_index(&parsed), &event))
         return found;
     add_event(listing, event);
     return true;

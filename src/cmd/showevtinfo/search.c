@@ -56,13 +56,13 @@ struct cli_group search_group(struct search_request *search)
 
 static void describe_hit(const struct pfmx_hit *hit, struct shown_hit *shown)
 {
-    struct pfmx_event event = { .index = hit->event,
-                                .mask_count = hit->mask != PFMX_NO_MASK,
-                                .masks = { hit->mask } };
+    const unsigned mask = hit->mask;
+    struct pfmx_event event;
     struct pfmx_pmu_info info;
 
     pfmx_pmu_info(hit->pmu, NULL, &info);
     shown->pmu = info.name;
+    pfmx_event_make(hit->pmu, hit->event, &mask, mask != PFMX_NO_MASK, &event);
     pfmx_event_name(hit->pmu, &event, shown->name, sizeof shown->name);
     pfmx_describe(hit->pmu, hit->event, hit->mask, shown->description, sizeof shown->description);
 }
@@ -88,7 +88,7 @@ static void for_each_pmu(const struct results *results, void *state,
 static void add_pmu_row(void *table, const struct shown_hit *best, size_t count)
 {
     table_cell(table, best->pmu);
-    buffer_add_decimal(table_cell(table, ""), count);
+    put_decimal(table_cell(table, ""), count);
     table_cell(table, best->name);
 }
 
@@ -139,10 +139,10 @@ static void print_hit_names(const struct results *results, size_t limit)
 
 static void print_hit_table(const struct results *results, size_t limit)
 {
-    struct table table =
-        table_start(results->choice ? "Event|Description" : "PMU|Event|Description");
+    struct table table;
     struct shown_hit shown;
 
+    table_start(&table, results->choice ? "Event|Description" : "PMU|Event|Description");
     for (size_t i = 0; i < limit; i++) {
         describe_hit(&results->hits[i], &shown);
         if (!results->choice)
@@ -157,8 +157,9 @@ static void print_hit_table(const struct results *results, size_t limit)
 
 static void print_pmu_table(const struct results *results)
 {
-    struct table table = table_start("PMU|Matches|Best match");
+    struct table table;
 
+    table_start(&table, "PMU|Matches|Best match");
     for_each_pmu(results, &table, add_pmu_row);
     table_print(&table);
 }

@@ -1,0 +1,248 @@
+#include "decoded.h"
+
+#include "../json.h"
+#include "../text.h"
+
+#define INDENT "  "
+
+/* Valid until the next call. A perf code has no levels, so it gets the name as perf takes it. */
+static const char *spell_match(const struct decoded *decoded, const struct pfmx_event *event)
+{
+    static char name[PFMX_MAX_TEXT];
+    const struct pmu_choice *choice = decoded->choice;
+
+    if (decoded->decoding.input == PFMX_INPUT_PERF)
+        pfmx_event_name(choice->pmu, event, name, sizeof name);
+    else
+        pfmx_event_format(choice->pmu, event, &choice->options, name, sizeof name);
+    return name;
+}
+
+/* "matches" holds exact ones only. With `wanted` false the array is there, but empty. */
+static void add_matches(struct json *json, const char *key, const struct decoded *decoded,
+                        const struct pfmx_decoded_counter *counter, bool wanted)
+{
+    json_array(json, key);
+    for (unsigned i = 0; wanted && i < counter->match_count; i++)
+        json_string(json, NULL, spell_match(decoded, &counter->matches[i]));
+    json_end_array(json);
+}
+
+static void add_fields(struct json *json, const struct decoded *decoded, unsigned reg)
+{
+    struct pfmx_field field;
+
+    json_object(json, "fields");
+    for (unsigned i = 0;
+         pfmx_decoded_field(decoded->choice->pmu, &decoded->decoding, reg, i, &field); i++)
+        json_hex(json, field.name, field.value);
+    json_end_object(json);
+}
+
+static void add_counter(struct json *json, const struct decoded *decoded,
+                        const struct pfmx_decoded_counter *counter)
+{
+    json_object(json, NULL);
+    json_number_or_null(json, "counter", counter->counter);
+    json_string(json, "register", decoded->decoding.registers[counter->source].given.name);
+    add_matches(json, "matches", decoded, counter, counter->exact);
+    add_matches(json, "nearest", decoded, counter, !counter->exact);
+    json_number(json, "left_out", counter->left_out);
+    json_string(json, "raw", counter->has_raw ? spell_match(decoded, &counter->raw) : NULL);
+    json_string(json, "missing", counter->missing);
+    json_bool(json, "upper_half", counter->upper_half);
+    json_end_object(json);
+}
+
+static void add_register(struct json *json, const struct decoded *decoded, unsigned index)
+{
+    const struct pfmx_decoded_register *reg = &decoded->decoding.registers[index];
+
+    json_object(json, NULL);
+    json_number_or_null(json, "num", reg->given.number);
+    json_string(json, "name", reg->given.name);
+    json_hex_or_null(json, "addr", reg->given.address);
+    json_hex(json, "value", reg->given.value);
+    add_fields(json, decoded, index);
+    json_hex(json, "unexplained", reg->unexplained);
+    json_end_object(json);
+}
+
+/* One counter's matches, or else the best of each counter; none unless every bit is explained. */
+static void add_summary(struct json *json, const struct decoded *decoded)
+{
+    const struct pfmx_decoding *decoding = &decoded->decoding;
+    const struct pfmx_decoded_counter *first = NULL;
+    unsigned counting = 0;
+    uint64_t unexplained = 0;
+
+    for (unsigned i = 0; i < decoding->register_count; i++)
+        unexplained |= decoding->registers[i].unexplained;
+    for (unsigned i = 0; i < decoding->counter_count; i++)
+        if (!decoding->counters[i].upper_half && counting++ == 0)
+            first = &decoding->counters[i];
+    json_array(json, "matches");
+    for (unsigned i = 0; !unexplained && i < decoding->counter_count; i++) {
+        const struct pfmx_decoded_counter *counter = &decoding->counters[i];
+
+        for (unsigned n = 0; n < counter->match_count && (n == 0 || counting == 1); n++)
+            json_string(json, NULL, spell_match(decoded, &counter->matches[n]));
+    }
+    json_end_array(json);
+    add_fields(json, decoded, first ? first->source : 0);
+    json_hex(json, "unexplained", unexplained);
+}
+
+void decoded_json(const struct decoded *decoded)
+{
+    struct json json = { 0 };
+
+    json_object(&json, NULL);
+    json_string(&json, "pmu", decoded->choice->info.name);
+    add_summary(&json, decoded);
+    json_array(&json, "counters");
+    for (unsigned i = 0; i < decoded->decoding.counter_count; i++)
+        add_counter(&json, decoded, &decoded->decoding.counters[i]);
+    json_end_array(&json);
+    json_array(&json, "registers");
+    for (unsigned i = 0; i < decoded->decoding.register_count; i++)
+        add_register(&json, decoded, i);
+    json_end_array(&json);
+    json_end_object(&json);
+}
+
+static void add_event(FILE *out, const struct decoded *decoded, const struct pfmx_event *event)
+{
+    fputs(INDENT, out);
+    fputs(spell_match(decoded, event), out);
+    fputc('\n', out);
+}
+
+static const char *verdict_of(const struct pfmx_decoded_counter *counter)
+{
+    if (counter->upper_half)
+        return "The upper half of a merge pair; the counter below it has the event.";
+    if (counter->exact)
+        return "Events:";
+    if (counter->match_count > 0)
+        return "No exact match. These events set all but the unexplained bits:";
+    return "No named event matches.";
+}
+
+static void put_counter(FILE *out, const struct decoded *decoded,
+                        const struct pfmx_decoded_counter *counter)
+{
+    if (counter->counter != PFMX_NONE) {
+        fputs("Counter ", out);
+        put_decimal(out, counter->counter);
+        fputs(". ", out);
+    } else if (decoded->decoding.input == PFMX_INPUT_REGISTERS) {
+        fputs(decoded->decoding.registers[counter->source].given.name, out);
+        fputs(". ", out);
+    }
+    put_styled(out, counter->exact ? STYLE_HEADING : STYLE_WARNING, verdict_of(counter));
+    fputc('\n', out);
+    for (unsigned i = 0; i < counter->match_count; i++)
+        add_event(out, decoded, &counter->matches[i]);
+    if (counter->left_out) {
+        fputs(INDENT "and ", out);
+        put_decimal(out, counter->left_out);
+        fputs(" more\n", out);
+    }
+    if (counter->has_raw && !counter->exact) {
+        fputs("By number it is:\n", out);
+        add_event(out, decoded, &counter->raw);
+    }
+    if (counter->missing) {
+        fputs("What it counts also depends on ", out);
+        fputs(counter->missing, out);
+        fputs(", which was not given.\n", out);
+    }
+}
+
+/* The value's bits within `bits`, and dots for the others. */
+static void add_bits(FILE *out, unsigned width, uint64_t value, uint64_t bits)
+{
+    fputc(' ', out);
+    for (unsigned bit = width; bit-- > 0;) {
+        fputs(bit % 8 == 7 ? " " : "", out);
+        fputs(!(bits >> bit & 1) ? "." : value >> bit & 1 ? "1" : "0", out);
+    }
+    fputs(INDENT, out);
+}
+
+static void add_ruler(FILE *out, unsigned width)
+{
+    char label[16];
+
+    fputs(INDENT, out);
+    for (; width > 8; width -= 8) {
+        snprintf(label, sizeof label, "%-9u", width - 1);
+        fputs(label, out);
+    }
+    fputs("7      0\n", out);
+}
+
+static void add_diagram(FILE *out, const struct decoded *decoded, unsigned index)
+{
+    const struct pfmx_decoded_register *reg = &decoded->decoding.registers[index];
+    uint64_t value = reg->given.value;
+    unsigned width = 32;
+    struct pfmx_field field;
+
+    while (width < 64 && value >> width)
+        width += 8;
+    add_ruler(out, width);
+    for (unsigned i = 0;
+         pfmx_decoded_field(decoded->choice->pmu, &decoded->decoding, index, i, &field); i++) {
+        if (!(field.bits << (64 - width)))
+            continue;
+        add_bits(out, width, value, field.bits);
+        fputs(field.name, out);
+        fputs(" = ", out);
+        (field.value > 9 ? put_hex : put_decimal)(out, field.value);
+        fputc('\n', out);
+    }
+    if (reg->unexplained) {
+        add_bits(out, width, value, reg->unexplained);
+        put_styled(out, STYLE_FAULT, "unexplained");
+        fputc('\n', out);
+    }
+}
+
+static void put_register(FILE *out, const struct decoded *decoded, unsigned index)
+{
+    const struct pfmx_decoded_register *reg = &decoded->decoding.registers[index];
+    struct pfmx_field field;
+
+    fputc('\n', out);
+    put_styled(out, STYLE_HEADING, reg->given.name);
+    if (reg->given.address != PFMX_NONE) {
+        fputs(" (", out);
+        put_hex(out, reg->given.address);
+        fputc(')', out);
+    }
+    fputs(" = ", out);
+    put_hex(out, reg->given.value);
+    if (reg->unexplained) {
+        fputs(", of which ", out);
+        put_hex(out, reg->unexplained);
+        fputs(" is unexplained", out);
+    }
+    fputc('\n', out);
+    /* A dump has many registers that are clear. */
+    if (reg->given.value &&
+        (reg->unexplained ||
+         pfmx_decoded_field(decoded->choice->pmu, &decoded->decoding, index, 0, &field)))
+        add_diagram(out, decoded, index);
+}
+
+void decoded_text(const struct decoded *decoded)
+{
+    if (decoded->decoding.counter_count == 0)
+        fputs("These registers turn no counter on.\n", stdout);
+    for (unsigned i = 0; i < decoded->decoding.counter_count; i++)
+        put_counter(stdout, decoded, &decoded->decoding.counters[i]);
+    for (unsigned i = 0; i < decoded->decoding.register_count; i++)
+        put_register(stdout, decoded, i);
+}

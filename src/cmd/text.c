@@ -1,0 +1,134 @@
+#define _POSIX_C_SOURCE 200809L
+
+#include "text.h"
+
+#include "printable.h"
+
+#include <err.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static void check_memory(bool enough)
+{
+    if (!enough)
+        errx(EXIT_FAILURE, "out of memory");
+}
+
+void *resize_array(void *array, size_t count, size_t size)
+{
+    void *resized = count <= SIZE_MAX / size ? realloc(array, count * size) : NULL;
+
+    check_memory(resized);
+    return resized;
+}
+
+FILE *text_open(struct text *text)
+{
+    text->stream = open_memstream(&text->data, &text->length);
+    check_memory(text->stream);
+    return text->stream;
+}
+
+char *text_close(struct text *text)
+{
+    check_memory(!ferror(text->stream) && fclose(text->stream) == 0 && text->data);
+    return text->data;
+}
+
+void put_spaces(FILE *out, size_t count)
+{
+    fprintf(out, "%*s", (int)count, "");
+}
+
+static inline void put_digits(FILE *out, uint64_t value, unsigned base)
+{
+    char digits[20], *end = digits + sizeof digits, *first = end;
+
+    do
+        *--first = "0123456789abcdef"[value % base];
+    while (value /= base);
+    while (first < end)
+        putc_unlocked(*first++, out);
+}
+
+void put_decimal(FILE *out, uint64_t value)
+{
+    put_digits(out, value, 10);
+}
+
+void put_hex(FILE *out, uint64_t value)
+{
+    putc_unlocked('0', out);
+    putc_unlocked('x', out);
+    put_digits(out, value, 16);
+}
+
+void put_set(FILE *out, uint32_t set)
+{
+    if (!set)
+        fputs("none", out);
+    for (uint64_t rest = set, number = 0; rest;) {
+        for (; !(rest & 1); rest >>= 1)
+            number++;
+
+        uint64_t first = number;
+
+        for (; rest & 1; rest >>= 1)
+            number++;
+        put_decimal(out, first);
+        if (number - 1 > first) {
+            fputc('-', out);
+            put_decimal(out, number - 1);
+        }
+        if (rest)
+            fputc(',', out);
+    }
+}
+
+void put_wrapped(FILE *out, const char *words, size_t column, size_t indent)
+{
+    for (const char *next = words; *next;) {
+        size_t gap = strspn(next, " "), length = gap + strcspn(next + gap, " ");
+
+        if (next != words && column + length > LINE_WIDTH) {
+            fputc('\n', out);
+            put_spaces(out, indent);
+            column = indent;
+            next += gap;
+            length -= gap;
+        }
+        write_printable(next, length, out);
+        column += length;
+        next += length;
+    }
+}
+
+static bool shows_colour(FILE *stream)
+{
+    const char *refused = getenv("NO_COLOR"), *terminal = getenv("TERM");
+
+    return !(refused && *refused) && !(terminal && strcmp(terminal, "dumb") == 0) &&
+           isatty(fileno(stream));
+}
+
+const char *colour(FILE *stream, enum style style)
+{
+    static const char *const sequences[] = {
+        [STYLE_PLAIN] = "\033[0m",    [STYLE_HEADING] = "\033[1m",  [STYLE_GOOD] = "\033[32m",
+        [STYLE_WARNING] = "\033[33m", [STYLE_FAULT] = "\033[1;31m",
+    };
+    static bool known[2], shown[2];
+    size_t which = stream == stderr;
+
+    if (!known[which]) {
+        shown[which] = shows_colour(stream);
+        known[which] = true;
+    }
+    return shown[which] ? sequences[style] : "";
+}
+
+void put_styled(FILE *stream, enum style style, const char *text)
+{
+    fprintf(stream, "%s%s%s", colour(stream, style), text, colour(stream, STYLE_PLAIN));
+}
