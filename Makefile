@@ -12,7 +12,7 @@ config.mk:
 	./configure
 
 VERSION := $(shell sed -n 's/^.define PFMX_VERSION "\(.*\)"/\1/p' include/perfmon/pfmx.h)
-SONAME := libpfmx.so.0
+SONAME := libpfmx.so.1
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 PUBLIC_CPPFLAGS := -Iinclude -DPFMX_WITH_PERFMON2=$(if $(filter yes,$(PERFMON2)),1,0) \
@@ -29,14 +29,17 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 ENGINE := base solver family core plan decode find export
 ENGINE_OBJECTS := $(call objects,$(sort $(wildcard $(ENGINE:%=src/%/*.c)))) \
 	$(BUILD)/obj/tables.o
-LIB_OBJECTS := $(ENGINE_OBJECTS) $(call objects,$(sort $(wildcard src/host/*.c src/classic/*.c \
-	$(if $(filter yes,$(PERFMON2)),src/os/perfmon2/*.c) \
+SHARED_NAMES := $(call objects,src/classic/shared_names.c)
+LIBPFM_OBJECTS := $(ENGINE_OBJECTS) $(call objects,$(sort $(wildcard src/*.c src/host/*.c \
+	src/classic/*.c $(if $(filter yes,$(PERFMON2)),src/os/perfmon2/*.c) \
 	$(if $(filter yes,$(PERF_EVENT)),src/os/perf_event/*.c))))
+LIB_OBJECTS := $(filter-out $(SHARED_NAMES),$(LIBPFM_OBJECTS))
 
 # Each folder of src/cmd is a command; the files beside the folders serve them all.
 COMMANDS := $(patsubst src/cmd/%/,$(BUILD)/%,$(wildcard src/cmd/*/))
 
-all: $(BUILD)/libpfmx.a $(if $(filter no,$(ELF)),,$(BUILD)/libpfmx.so $(COMMANDS))
+all: $(BUILD)/libpfmx.a $(BUILD)/libpfm.a \
+	$(if $(filter no,$(ELF)),,$(BUILD)/libpfmx.so $(BUILD)/libpfm.so.3 $(COMMANDS))
 
 # This file changes only when a setting does, and then everything is rebuilt.
 SETTINGS := $(BUILD)/settings
@@ -60,8 +63,8 @@ $(GENERATED) &: $(TABLE_INPUTS) $(wildcard events/*/) $(SETTINGS)
 	then cp $(addprefix $(READY_TABLES)/,$(notdir $(GENERATED))) $(BUILD)/gen; \
 	else $(PYTHON) -B -m gen events $(BUILD)/gen $(GEN_OPTIONS); fi
 
-$(LIB_OBJECTS): private OWN_FLAGS = $(PRIVATE_CPPFLAGS) $(LIB_CFLAGS)
-$(LIB_OBJECTS): | $(GENERATED)
+$(LIBPFM_OBJECTS): private OWN_FLAGS = $(PRIVATE_CPPFLAGS) $(LIB_CFLAGS)
+$(LIBPFM_OBJECTS): | $(GENERATED)
 
 $(BUILD)/obj/%.o: %.c $(SETTINGS)
 	@mkdir -p $(@D)
@@ -72,21 +75,20 @@ $(BUILD)/obj/tables.o: $(BUILD)/gen/tables.c
 	$(COMPILE) -c $< -o $@
 
 # Old makefiles unpack the archive among their own objects, so each member gets a unique name.
-member = $(BUILD)/members/pfmx_$(subst /,_,$(patsubst src/%,%,$(1:$(BUILD)/obj/%=%)))
+MEMBERS = $(BUILD)/members/$(@F)
+member = $(MEMBERS)/pfmx_$(subst /,_,$(patsubst src/%,%,$(1:$(BUILD)/obj/%=%)))
 $(BUILD)/libpfmx.a: $(LIB_OBJECTS)
-	@rm -rf $@ $(BUILD)/members && mkdir $(BUILD)/members \
+$(BUILD)/libpfm.a: $(LIBPFM_OBJECTS)
+$(BUILD)/libpfmx.a $(BUILD)/libpfm.a:
+	@rm -rf $@ $(MEMBERS) && mkdir -p $(MEMBERS) \
 		$(foreach object,$^,&& cp $(object) $(call member,$(object)))
 	$(AR) qcs $@ $(foreach object,$^,$(call member,$(object)))
 
-LINK_SHARED = $(LINK) -shared -Wl,-soname,$(@F) -Wl,--version-script=src/libpfmx.map \
-	-Wl,-Bsymbolic-functions -o $@ $(filter %.o,$^)
-
-# Link-time optimisation would lose this file's symbol versions.
-BESIDE_LIBPFM4 := $(call objects,src/beside_libpfm4.c)
-$(BESIDE_LIBPFM4): private override CFLAGS += -fPIC -fno-lto
-
-$(BUILD)/$(SONAME): $(LIB_OBJECTS) $(BESIDE_LIBPFM4) src/libpfmx.map
-	$(LINK_SHARED) -ldl
+$(BUILD)/$(SONAME): $(LIB_OBJECTS) src/libpfmx.map
+$(BUILD)/libpfm.so.3: $(LIBPFM_OBJECTS) src/libpfm3.map
+$(BUILD)/$(SONAME) $(BUILD)/libpfm.so.3:
+	$(LINK) -shared -Wl,-soname,$(@F) -Wl,--version-script=$(filter %.map,$^) \
+		-Wl,-Bsymbolic-functions -Wl,--gc-sections -o $@ $(filter %.o,$^)
 
 $(BUILD)/libpfmx.so: $(BUILD)/$(SONAME)
 	ln -sf $(SONAME) $@

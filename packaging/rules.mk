@@ -1,18 +1,5 @@
 # Installation, the release tarball and the Debian package.
 
-ifeq ($(LIBPFM_NAMES),yes)
-all: $(BUILD)/libpfm.so.3 $(BUILD)/libpfm.so $(BUILD)/libpfm.a
-endif
-
-# A library of its own, since ldconfig passes over a link whose target has another soname.
-$(BUILD)/libpfm.so.3: $(LIB_OBJECTS) src/libpfmx.map
-	$(LINK_SHARED)
-
-$(BUILD)/libpfm.so: $(BUILD)/libpfm.so.3
-$(BUILD)/libpfm.a: $(BUILD)/libpfmx.a
-$(BUILD)/libpfm.so $(BUILD)/libpfm.a:
-	ln -sf $(<F) $@
-
 environment = $(foreach name,$(1),$(name)=$(call quote,$($(name))))
 FILES_ENVIRONMENT = $(call environment,BUILD VERSION SONAME COMMANDS)
 INSTALL_FILES = $(FILES_ENVIRONMENT) \

@@ -12,6 +12,12 @@ extern "C" {
 #pragma GCC visibility push(default)
 #endif
 
+/* libpfm4 has other functions of these names. With names of their own, ours can live beside them. */
+#define pfm_initialize  pfm3_initialize
+#define pfm_get_version pfm3_get_version
+#define pfm_strerror    pfm3_strerror
+#define pfm_find_event  pfm3_find_event
+
 #define PFMLIB_VERSION        (3 << 16 | 10)
 #define PFMLIB_MAJ_VERSION(v) ((v) >> 16)
 #define PFMLIB_MIN_VERSION(v) (0xffff & (v))

@@ -57,6 +57,7 @@ void bench_classic(void);
 void bench_startup(const char *build);
 void bench_plan(void);
 void bench_worst(void);
+void bench_requests(void);
 void bench_tools(void);
 void bench_commands(const char *build);
 

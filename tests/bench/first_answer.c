@@ -21,7 +21,7 @@ static int ask_native(void *library)
 
 static int initialise(void *library)
 {
-    return ((int (*)(void))dlsym(library, "pfm_initialize"))();
+    return ((int (*)(void))dlsym(library, "pfm3_initialize"))();
 }
 
 static int ask_peer(void *library)

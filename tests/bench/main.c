@@ -13,7 +13,7 @@ static bool is_chosen(int argc, char **argv, const char *part)
 int main(int argc, char **argv)
 {
     if (argc < 2)
-        fail("usage", "bench BUILD [native|classic|startup|plan|worst|tools|commands]...");
+        fail("usage", "bench BUILD [native|classic|startup|plan|worst|requests|tools|commands]...");
     if (is_chosen(argc, argv, "native"))
         bench_native();
     if (is_chosen(argc, argv, "classic"))
@@ -24,6 +24,8 @@ int main(int argc, char **argv)
         bench_plan();
     if (is_chosen(argc, argv, "worst"))
         bench_worst();
+    if (is_chosen(argc, argv, "requests"))
+        bench_requests();
     if (is_chosen(argc, argv, "tools"))
         bench_tools();
     if (is_chosen(argc, argv, "commands"))

@@ -1,4 +1,4 @@
-# make bench [PARTS='native classic startup plan worst tools commands'].
+# make bench [PARTS='native classic startup plan worst requests tools commands'].
 # It calls the shared library, as users do.
 
 BENCH := $(BUILD)/tests/bench

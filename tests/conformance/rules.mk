@@ -7,7 +7,7 @@ check-conformance: $(CONFORMANCE_CHECKS)
 $(CONFORMANCE_CHECKS): all
 
 conformance-classic:
-	$(CONFORMANCE)/check_classic.py $(BUILD)/libpfmx.so
+	$(CONFORMANCE)/check_classic.py $(BUILD)/libpfm.so.3
 
 conformance-modern:
 	@rm -rf $(BUILD)/modern-cases

@@ -10,10 +10,13 @@ from tests.cmd.commands import BUILD, ROOT
 FROM_THE_COMPILER = r"_GLOBAL_OFFSET_TABLE_|\.TOC\.|__stack_chk_\w+|__mem\w+_chk|bcmp"
 INSTRUMENTED = re.search("-fsanitize|--coverage|-flto", (BUILD / "settings").read_text())
 
-FOLDERS = ["base", "solver", "family", "core", "plan", "decode", "find", "export"]
+FOLDERS = re.search(r"^ENGINE := (.*)", (ROOT / "Makefile").read_text(), re.M)[1].split()
 SOURCES = [source for folder in FOLDERS for source in ROOT.glob(f"src/{folder}/*.c")]
 ENGINE = [BUILD / "obj/tables.o",
           *(BUILD / "obj" / source.relative_to(ROOT).with_suffix(".o") for source in SOURCES)]
+
+SHARED_NAMES = {"pfm_initialize", "pfm_get_version", "pfm_strerror", "pfm_find_event"}
+OWN_SPELLINGS = {name.replace("pfm_", "pfm3_") for name in SHARED_NAMES}
 
 
 def output_of(*command):
@@ -47,10 +50,26 @@ class Objects(unittest.TestCase):
                 self.assertEqual([name for name, size, flags in sections if "W" in flags
                                   and int(size, 16) and not name.startswith(".data.rel.ro")], [])
 
-    def test_the_library_exports_just_its_public_functions_and_versions_them(self):
-        exported = symbols("--dynamic", "--defined-only", BUILD / "libpfmx.so")
+    def exports(self, library, version):
+        exported = symbols("--dynamic", "--defined-only", BUILD / library)
         exported = {name for name in exported if not name.startswith("PFMX_")}
         names = {name.partition("@")[0] for name in exported}
-        self.assertEqual([name for name in names if f"{name}@@PFMX_0" not in exported], [])
-        self.assertEqual(names - functions_of(*ROOT.glob("include/perfmon/*.h")), set())
-        self.assertEqual(functions_of(ROOT / "include/perfmon/pfmx.h") - names, set())
+        self.assertEqual(exported, {f"{name}@@{version}" for name in names})
+        return names
+
+    def test_libpfmx_exports_just_its_public_functions_and_versions_them(self):
+        names = self.exports("libpfmx.so", "PFMX_1")
+        public = functions_of(*ROOT.glob("include/perfmon/*.h")) - SHARED_NAMES
+        self.assertEqual(names - public, OWN_SPELLINGS)
+        self.assertEqual(functions_of(*(ROOT / "include/perfmon" / header for header in
+                                        ("pfmx.h", "pfmx_request.h"))) - names, set())
+
+    def test_libpfm_exports_the_classic_api_under_both_spellings(self):
+        classic = {name for name in self.exports("libpfmx.so", "PFMX_1")
+                   if not name.startswith("pfmx_")}
+        self.assertEqual(self.exports("libpfm.so.3", "PFMX_0"), classic | SHARED_NAMES)
+
+    def test_of_the_archives_only_libpfm_has_the_shared_names(self):
+        both = SHARED_NAMES | OWN_SPELLINGS
+        self.assertEqual(symbols(BUILD / "libpfmx.a") & both, OWN_SPELLINGS)
+        self.assertEqual(symbols("--defined-only", BUILD / "libpfm.a") & both, both)

@@ -97,7 +97,7 @@ static void write_event(const struct pfmx_pmu *pmu, const char *name)
     } else {
         pfmx_event_format(pmu, &event, NULL, text, sizeof text);
         put_word(text);
-        if (pfmx_describe(pmu, event.index, PFMX_NO_MASK, text, sizeof text))
+        if (pfmx_describe(pmu, pfmx_event_index(&event), PFMX_NO_MASK, text, sizeof text))
             put_word(text);
     }
     end_line();

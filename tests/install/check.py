@@ -4,7 +4,6 @@ import os
 import shlex
 import shutil
 import subprocess
-import sys
 import tempfile
 import unittest
 from pathlib import Path
@@ -87,7 +86,7 @@ class Installed:
                 run(compiler, "-Wall", "-Wextra", "-Werror", *headers, "-x", language,
                     HERE / "client.c", *self.flags(), "-o", self.folder / "client")
                 self.assertEqual(self.output_of("client"), CLIENT_OUTPUT)
-                self.assertIn("[libpfmx.so.0]", run("readelf", "-d", self.folder / "client"))
+                self.assertIn("[libpfmx.so.1]", run("readelf", "-d", self.folder / "client"))
 
     def test_clients_build_through_cmake(self):
         run("cmake", "-S", HERE, "-B", self.folder, f"-DCMAKE_PREFIX_PATH={self.prefix}")
@@ -133,10 +132,13 @@ class Tarball(Installed, InScratchFolder):
         make = "make", "build/gen/tables.c"
         self.assertIn("false -B -m gen", attempt(*make, "PMUS=skl", cwd=source).stdout)
         self.assertNotEqual(attempt(*make, "PMUS=skl", cwd=source).returncode, 0)
-        run(*make, cwd=source)
-        with next(source.glob("events/intel/*.toml")).open("a") as table:
-            table.write("# A distribution's patch.\n")
-        self.assertNotEqual(attempt(*make, cwd=source).returncode, 0)
+        for table in next(source.glob("events/intel/*.toml")), *source.glob("events/syntax/*"):
+            with self.subTest(table=table.name):
+                run(*make, cwd=source)
+                original = table.read_text()
+                table.write_text(original + "# A distribution's patch.\n")
+                self.assertNotEqual(attempt(*make, cwd=source).returncode, 0)
+                table.write_text(original)
 
     def test_uninstall_undoes_a_staged_install(self):
         stage = self.folder / "it's \"staged\""
@@ -149,33 +151,18 @@ class Tarball(Installed, InScratchFolder):
         run("make", "uninstall", f"DESTDIR={stage}", cwd=self.source)
         self.assertEqual(files_in(staged), {"lib/libother.so"})
         self.assertFalse((staged / "include/pfmx").exists())
+        self.assertFalse((staged / "lib/pfmx").exists())
 
-    def test_a_process_may_hold_clients_of_pfmx_and_of_libpfm4(self):
-        self.compile("libthree.so", "-shared", "-fPIC", HERE / "pfm3_client.c", *self.flags())
-        self.compile("libfour.so", "-shared", "-fPIC", HERE / "pfm4_client.c", "-l:libpfm.so.4")
-        self.compile_caller("alone", ["pfm4_client"], "-lfour")
-        pfm4_output = self.output_of("alone")
-        self.assertRegex(pfm4_output, "^4 1 ")
+    def test_nothing_hides_the_systems_libpfm(self):
+        self.assertEqual([name for name in files_in(self.prefix) if "libpfm." in name],
+                         ["lib/pfmx/libpfm.so.3"])
+        self.assertEqual([path.name for path in self.prefix.glob("include/*")], ["pfmx"])
 
-        for name, arguments in [
-            ("libraries", ["-lthree", "-lfour"]),
-            ("program", [HERE / "pfm3_client.c", "-lfour", *self.flags()]),
-        ]:
-            with self.subTest(pfmx_client_in=name):
-                self.compile_caller(name, ["pfm3_client", "pfm4_client"] * 2, *arguments)
-                self.assertEqual(self.output_of(name), (PFM3_OUTPUT + pfm4_output) * 2)
-
-    def test_a_process_may_open_both_libraries(self):
-        script = f"""from ctypes import *
-ours, theirs = CDLL("{self.libdir}/libpfmx.so", RTLD_GLOBAL), CDLL("libpfm.so.4")
-version = c_uint()
-print(ours.pfm_get_version(byref(version)), version.value >> 16, theirs.pfm_get_version() >> 16)"""
-        self.assertEqual(run(sys.executable, "-c", script), "0 3 4\n")
-
-    def test_the_native_api_works_where_libpfm4_comes_first(self):
-        self.compile("client", HERE / "client.c", "-Wl,--no-as-needed", "-l:libpfm.so.4",
-                     *self.flags())
-        self.assertEqual(self.output_of("client"), CLIENT_OUTPUT)
+    def test_a_program_may_use_pfmx_and_libpfm4(self):
+        """tests/abi has every order of linking and loading."""
+        self.compile_caller("both", ["pfm3_client", "pfm4_client"], HERE / "pfm3_client.c",
+                            HERE / "pfm4_client.c", *self.flags(), "-lpfm")
+        self.assertRegex(self.output_of("both"), f"^{PFM3_OUTPUT}4 1 ")
 
 
 class Package(Installed, InScratchFolder):
@@ -230,22 +217,6 @@ class CloneWithLibpfmNames(Installed, InScratchFolder):
         self.assertEqual(members, sorted(run("ar", "t", self.libdir / "libpfm.a").split()))
         self.compile_old_program(*members)
         self.assertEqual(self.output_of("old"), PFM3_OUTPUT)
-
-    def test_a_binary_linked_to_an_unversioned_libpfm_runs(self):
-        names = "initialize", "get_version", "find_event", "dispatch_events", "strerror"
-        (self.folder / "original").mkdir()
-        (self.folder / "original.c").write_text(
-            "".join(f"int pfm_{name}(void) {{ return -1; }}\n" for name in names)
-        )
-        self.compile("original/libpfm.so.3", "-shared", "-Wl,-soname,libpfm.so.3", "original.c")
-        self.compile_old_program("original/libpfm.so.3")
-        self.assertNotIn("PFMX", run("readelf", "--version-info", self.folder / "old"))
-        # Even libpfm4 in the process must not draw its calls away.
-        self.assertEqual(self.output_of("old", LD_PRELOAD="libpfm.so.3 libpfm.so.4"), PFM3_OUTPUT)
-        self.assertEqual(self.output_of("old"), PFM3_OUTPUT)
-        self.assertEqual(run(self.folder / "old", LD_LIBRARY_PATH=self.folder / "original",
-                             LD_PRELOAD=self.libdir / "libpfmx.so", LIBPFM_FORCE_PMU="core"),
-                         PFM3_OUTPUT)
 
     def test_uninstall_removes_the_libpfm_names(self):
         run("make", "install", f"DESTDIR={self.folder}", cwd=self.source)
