@@ -26,7 +26,7 @@ static int initialise(void *library)
 
 static int ask_peer(void *library)
 {
-    return initialise(library) ||
+    return ((int (*)(void))dlsym(library, "pfm_initialize"))() ||
            call_peer((peer_encoder *)dlsym(library, "pfm_get_os_event_encoding"), EVENT);
 }
 

@@ -1,0 +1,94 @@
+/* Requests: from a list's text to its members, and from those to registers. */
+#include "bench.h"
+
+#include <perfmon/pfmx_request.h>
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define ROUNDS 9
+
+struct job {
+    struct pfmx_request *request;
+    const char *list;
+    size_t repeats;
+    enum pfmx_status encoded; /* what encoding must return */
+};
+
+static size_t parse(const void *input)
+{
+    const struct job *job = input;
+
+    for (size_t i = 0; i < job->repeats; i++)
+        if (pfmx_request_parse(job->request, job->list, NULL))
+            fail("requests", "cannot parse a list");
+    return job->repeats;
+}
+
+static size_t encode(const void *input)
+{
+    const struct job *job = input;
+
+    for (size_t i = 0; i < job->repeats; i++)
+        if (pfmx_request_encode(job->request, NULL) != job->encoded)
+            fail("requests", "encoding gave another status");
+    return job->repeats;
+}
+
+/* A list too long for a set is one to plan; encoding it times the refusal. */
+static void bench_request(const char *title, const struct pfmx_part *parts, size_t part_count,
+                          const char *list)
+{
+    size_t count = pfmx_list_count(list), size = pfmx_request_workspace_size(part_count, count);
+    bool fits = count <= PFMX_MAX_EVENTS;
+    void *workspace = malloc(size);
+    struct pfmx_request request;
+    struct job job = { &request, list, fits ? 1000 : 1, fits ? PFMX_OK : PFMX_E_LIMIT };
+    struct work works[] = { { .run = parse, .input = &job }, { .run = encode, .input = &job } };
+
+    if (pfmx_request_init(&request, parts, part_count, workspace, size))
+        fail("requests", "no workspace");
+    measure(works, COUNT_OF(works), ROUNDS);
+    printf("%-16s %8zu %8zu %10.2f %10.2f%s\n", title, count, request.count,
+           works[0].nanoseconds / 1e3, works[1].nanoseconds / 1e3, fits ? "" : " (refused)");
+    free(workspace);
+}
+
+/* The longest list that there may be, of one PMU's names in no order. */
+static char *longest_list(const char *pmu)
+{
+    struct texts names = all_names(pmu), texts = shuffled(&names, PFMX_MAX_REQUEST_EVENTS);
+    size_t size = 0, length = 0;
+
+    for (size_t i = 0; i < PFMX_MAX_REQUEST_EVENTS; i++)
+        size += strlen(texts.of[i]) + 1;
+
+    char *list = malloc(size);
+
+    if (!list)
+        fail("requests", "out of memory");
+    for (size_t i = 0; i < PFMX_MAX_REQUEST_EVENTS; i++)
+        length += (size_t)snprintf(list + length, size - length, "%s%s", i ? "," : "", texts.of[i]);
+    free_texts(&texts);
+    free_texts(&names);
+    return list;
+}
+
+void bench_requests(void)
+{
+    static const char short_list[] = "{cycles,instructions}:k,branches,LONGEST_LAT_CACHE.MISS";
+    const struct pfmx_part parts[] = { { .pmu = need_pmu("adl_glc") },
+                                       { .pmu = need_pmu("adl_grt") } };
+    char *long_list = longest_list("adl_glc");
+
+    printf("\n%-16s %8s %8s %10s %10s\n", "requests", "events", "members", "parse, us",
+           "encode, us");
+    for (size_t count = 1; count <= COUNT_OF(parts); count++) {
+        const char *title = count == 1 ? "adl_glc" : "adl_glc, adl_grt";
+
+        bench_request(title, parts, count, short_list);
+        bench_request(title, parts, count, long_list);
+    }
+    free(long_list);
+}
