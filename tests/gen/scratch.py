@@ -20,14 +20,15 @@ def run_main(main, *arguments):
 
 
 class ScratchTest(unittest.TestCase):
-    """`events` starts with the real families, and no model."""
+    """`events` starts with the real families and modifiers, and no model."""
 
     maxDiff = None
 
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
         self.events = self.folder / "events"
-        shutil.copytree(ROOT / "events/families", self.events / "families")
+        for name in "families", "syntax":
+            shutil.copytree(ROOT / "events" / name, self.events / name)
 
     def write(self, name, text):
         path = self.folder / name

@@ -12,7 +12,7 @@ from tests.cmd.commands import ROOT
 from tests.gen.scratch import ScratchTest, run_main
 
 MODEL, DERIVED = "events/toys/toy.toml", "events/toys/tot.toml"
-GLOSSARY = "events/glossary/toys.toml"
+GLOSSARY, MODIFIERS = "events/glossary/toys.toml", "events/syntax/modifiers.toml"
 
 HEADER = """\
 family = "intel_core"
@@ -88,7 +88,7 @@ FAULTS = [
     (MODEL, "[portable]", "value_masks.STORES = []\n[portable]", "value_masks.STORES: unknown key"),
     (MODEL, 'cycles = "TICKS"', 'cycles = "LOADS:ALL"', "portable.cycles: there is no event"),
     (MODEL, "pmc = 17", "pmc = 18", "route.side.via[0].pmc: there is no PMC 18"),
-    (MODEL, "[{ pmc = 17 }]", "[]", "route.side.via: takes 1 to 4 routes"),
+    (MODEL, "[{ pmc = 17 }]", "[]", "route.side.via: takes 1 to 16 placements"),
     (MODEL, "code = 0x3c", "code = 0x13c", "event.TICKS.code: 0x13c does not fit 8 bits"),
     (MODEL, "code = 0x3c", "code = -1", "event.TICKS.code: -0x1 does not fit"),
     (MODEL, "code = 0x3c", "code = true", "event.TICKS.code: must be of type int"),
@@ -129,7 +129,35 @@ FAULTS = [
         ('pdist_counters = "5"', "pdist_counters: there is no 5"),
         ('fixed_smt_off = "19"', "fixed_smt_off: there is no 19"),
         ('family_rules = ["none"]', "family_rules: 'none' is not one of"),
+        ('space = "pci"', "space: 'pci' is not one of"),
+        ('output_order = "2-1"', "output_order: not a set"),
+        ("modifier_least.z = 1", "modifier_least.z: unknown key"),
+        ('modifier_fields.z = "usr"', "modifier_fields.z: unknown key"),
+        ('modifier_fields.u = "user"', "modifier_fields.u: 'user' is not one of"),
     ]),
+    *((MODEL, "[{ pmc = 17 }]", f"[{placements}]", f"route.side{expected}")
+      for placements, expected in [
+        ("{ pmc = 17 }," * 17, ".via: takes 1 to 16 placements"),
+        ('{ pmc = 17, counters = "0", takes = "0" }', ".via[0].takes: must be one counter"),
+        ('{ pmc = 17, counters = "0", takes = "1-2" }', ".via[0].takes: must be one counter"),
+        ('{ pmc = 17, takes = "1" }', ".via[0].takes: must be one counter"),
+        ('{ pmc = 17, claim = "needs" }', ": nothing selects in PMC 17"),
+        ('{ pmc = 17, claim = "selects", counters = "0-1" }', ": PMC 17 must select on its own"),
+        ('{ pmc = 17, claim = "selects", counters = "0" },'
+         '{ pmc = 17, claim = "selects", counters = "1" }', ": PMC 17 must select on its own"),
+        ('{ pmc = 16, claim = "selects", counters = "0" },'
+         '{ pmc = 17, claim = "selects", counters = "0" }', ": PMC 17 must select on its own"),
+    ]),
+    *((MODIFIERS, 'names = ["occ"]', keys, f"modifier.reset_occupancy.{expected}")
+      for keys, expected in [
+        ("", "names: missing"),
+        ('names = ["occ"], bits = 1', "bits: unknown key"),
+        ('names = ["occ"], letter = "oc"', "letter: 'oc' does not match"),
+        ('names = ["occ"], implied = "often"', "implied: 'often' is not one of"),
+        ('names = ["occ"], width = 65', "most: 0x1ffffffffffffffff does not fit 64 bits"),
+    ]),
+    (MODIFIERS, "[modifier]", "[modifier]" + "".join(f'\nm{n}.names = ["m{n}"]' for n in range(64)),
+     "modifier: takes at most 64 rows"),
     (DERIVED, 'base = "toy"', 'base = "top"', "base: 'top' is not one of"),
     (DERIVED, 'base = "toy"', 'base = "tot"', "base: a base cannot have a base"),
     (DERIVED, '"LOADS.MISS"', '"LOADS.ALL"', "without: there is no LOADS.ALL"),
@@ -172,6 +200,11 @@ class Generator(ScratchTest):
                 path = self.write(name, original.replace(old, new))
                 self.assertIn(f"{path}: {expected}", self.refusal())
             self.write(name, original)
+
+    def test_a_family_must_name_its_address_space(self):
+        family = self.events / "families/intel.toml"
+        family.write_text(family.read_text().replace('space = "msr"', ""))
+        self.assertIn("space: missing", self.refusal())
 
     def test_a_mask_without_a_description_is_a_fault(self):
         self.write(GLOSSARY, FILES[GLOSSARY].replace('mask.MISS = "Reads that miss."', ""))
@@ -328,7 +361,35 @@ class Keys(ScratchTest):
         mask = {"A": "taken_alone = true, load_latency = true"}
         for header, blocked in ("", [0x3]), ("latency_helper = 0x8203", [0x2, 0x1]):
             with self.subTest(header):
-                self.assertEqual([r.blocks for r in self.load(mask, header)["A"].routes], blocked)
+                self.assertEqual([r.blocks for r in self.load(mask, header)["A"].placements],
+                                 blocked)
+
+    def test_a_placement_may_take_a_second_counter(self):
+        masks = self.load({"A": 'route = "pair"'},
+                          'route.pair.via = [{ counters = "0", takes = "1" }]')
+        self.assertEqual([(p.counters, p.takes, p.blocks) for p in masks["A"].placements],
+                         [(0x1, 0x2, 0)])
+
+    def test_a_placement_needs_the_counter_that_selects(self):
+        self.load({"A": ""}, """route.set.via = [{ pmc = 17, claim = "selects", counters = "1" },
+                                                 { pmc = 17, claim = "needs", counters = "0" }]""")
+        self.assertEqual([p.needs for p in self.pmu.hardware.routes["set"].placements], [0, 0x2])
+
+    def test_a_route_brings_its_term_and_config1(self):
+        terms = {"config1", "frontend", "offcore_rsp"}
+        self.load({"A": ""})
+        self.assertEqual(terms & set(self.pmu.hardware.settings), set())
+        self.load({"A": ""},
+                  'route.side = { claim = "shared", term = "frontend", via = [{ pmc = 17 }] }')
+        self.assertEqual(terms & set(self.pmu.hardware.settings), {"config1", "frontend"})
+
+    def test_a_new_modifier_is_a_row_and_takes_the_range_of_its_field(self):
+        rows = (self.folder / MODIFIERS).read_text()
+        self.write(MODIFIERS, rows + 'depth = { names = ["depth"], width = 16 }\n')
+        self.write(MODEL, HEADER.replace('"k"]', '"k", "depth"]') + 'title = "Toy"\n'
+                   'modifier_fields.depth = "cmask"\nmodifier_least.depth = 2\nevent.E.code = 1\n')
+        depth = Catalog(self.events).load_model("toy")[0].hardware.settings["depth"]
+        self.assertEqual((depth.bits, depth.least, depth.most), (0xFF << 24, 2, 255))
 
     def test_pdist_counters_narrow_precise_level_3(self):
         masks = self.load({"A": "pebs = true"}, 'pebs_counters = "0-1"\npdist_counters = "0"')

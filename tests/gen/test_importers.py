@@ -127,7 +127,8 @@ class ImporterTest(ScratchTest):
         entries = {event.name: event for event in pmu.events}
         entries |= {f"{e.name}.{mask.name}": mask for e in pmu.events for mask in e.masks}
         return pmu, {
-            name: (d.select, d.extra, d.counters, [r.pmc for r in d.routes if r.claim == "shared"])
+            name: (d.select, d.extra, d.counters,
+                   [p.pmc for p in d.placements if p.claim == "shared"])
             for name, d in ((name, entry.definition) for name, entry in entries.items())
         }
 
