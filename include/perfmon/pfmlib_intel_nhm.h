@@ -106,6 +106,9 @@ typedef struct {
 int pfm_nhm_is_pebs(pfmlib_event_t *event);
 int pfm_nhm_is_uncore(pfmlib_event_t *event);
 
+/* libpfm4's archive uses this name inside. */
+#define pfm_nhm_data_src_desc pfm3_nhm_data_src_desc
+
 /* Describe the data source (0 to 15) of a load latency sample. The caller frees *text. */
 int pfm_nhm_data_src_desc(unsigned int source, char **text);
 

@@ -213,3 +213,10 @@ int pfm_nhm_data_src_desc(unsigned int value, char **text)
         return PFMLIB_ERR_INVAL;
     return pfmx_classic_description(pfmx_data_sources[value], text);
 }
+
+/* Its own name serves old binaries. It is weak, to give way to the one in libpfm4's archive. */
+#ifdef __ELF__
+#undef pfm_nhm_data_src_desc
+__typeof__(pfm3_nhm_data_src_desc) pfm_nhm_data_src_desc
+    __attribute__((weak, alias("pfm3_nhm_data_src_desc"), visibility("default")));
+#endif

@@ -75,11 +75,12 @@ class BesideLibpfm4(Scratch):
     def test_libpfm4_answers_when_it_is_alone(self):
         self.assertRegex(self.pfm4_output, "^4 1 ")
 
-    def test_the_libraries_have_no_name_in_common(self):
+    def test_the_libraries_have_no_strong_name_in_common(self):
         archive = output_of("cc", "-print-file-name=libpfm.a").strip()
         theirs = symbols("--extern-only", "--defined-only", archive)
-        self.assertEqual(theirs & symbols("--extern-only", BUILD / "libpfmx.a"), set())
-        self.assertEqual(theirs & symbols("--extern-only", BUILD / "libpfm.a"), SHARED_NAMES)
+        strong = "--extern-only", "--no-weak"
+        self.assertEqual(theirs & symbols(*strong, BUILD / "libpfmx.a"), set())
+        self.assertEqual(theirs & symbols(*strong, BUILD / "libpfm.a"), SHARED_NAMES)
 
     def test_a_program_links_both(self):
         for pair in product(["-lpfmx", "-l:libpfmx.a"], ["-lpfm", "-l:libpfm.a"]):
