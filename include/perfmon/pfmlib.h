@@ -12,7 +12,7 @@ extern "C" {
 #pragma GCC visibility push(default)
 #endif
 
-/* libpfm4 has other functions of these names. With names of their own, ours can live beside them. */
+/* libpfm4 has other functions of these names. Renamed, ours can live beside them. */
 #define pfm_initialize  pfm3_initialize
 #define pfm_get_version pfm3_get_version
 #define pfm_strerror    pfm3_strerror

@@ -1,4 +1,4 @@
-"""One process with clients of pfmx and of the system's libpfm4, linked and loaded in every order."""
+"""One process with clients of pfmx and of Debian's libpfm4, linked and loaded in every order."""
 
 import os
 import subprocess
@@ -75,12 +75,15 @@ class BesideLibpfm4(Scratch):
     def test_libpfm4_answers_when_it_is_alone(self):
         self.assertRegex(self.pfm4_output, "^4 1 ")
 
-    def test_the_libraries_have_no_strong_name_in_common(self):
-        archive = output_of("cc", "-print-file-name=libpfm.a").strip()
-        theirs = symbols("--extern-only", "--defined-only", archive)
-        strong = "--extern-only", "--no-weak"
-        self.assertEqual(theirs & symbols(*strong, BUILD / "libpfmx.a"), set())
-        self.assertEqual(theirs & symbols(*strong, BUILD / "libpfm.a"), SHARED_NAMES)
+    def test_the_archives_have_only_a_weak_name_in_common(self):
+        def names(archive):
+            return symbols("--extern-only", "--defined-only", archive)
+
+        theirs = names(output_of("cc", "-print-file-name=libpfm.a").strip())
+        weak = "pfm_nhm_data_src_desc"
+        self.assertIn(f" W {weak}\n", output_of("nm", BUILD / "libpfmx.a"))
+        self.assertEqual(theirs & names(BUILD / "libpfmx.a") - {weak}, set())
+        self.assertEqual(theirs & names(BUILD / "libpfm.a") - {weak}, SHARED_NAMES)
 
     def test_a_program_links_both(self):
         for pair in product(["-lpfmx", "-l:libpfmx.a"], ["-lpfm", "-l:libpfm.a"]):

@@ -313,11 +313,12 @@ class Keys(ScratchTest):
         masks = self.load({"A": "umask = 1", "B": "umask = 2", "AB": "umask = 3",
                            "ODD": "umask = 5", "NONE": "umask = 0", "ANY": "umask = 8",
                            "SLOW": "umask = 3, cmask = 1"})
-        self.assertEqual([name for name in masks if "flag" in masks[name].traits], ["A", "B", "AB"])
+        self.assertEqual([name for name in masks if "union_of_flags" in masks[name].flags],
+                         ["A", "B", "AB"])
 
     def test_alone_and_choice_mark_their_masks(self):
         masks = self.load({"A": "alone = true", "B": 'choice = "side"'})
-        self.assertEqual([("alone" in d.traits, d.choice) for d in masks.values()],
+        self.assertEqual([("alone" in d.flags, d.choice) for d in masks.values()],
                          [(True, ""), (False, "side")])
 
     def test_a_gap_is_filled_only_where_the_mask_leaves_it_open(self):

@@ -156,7 +156,7 @@ class Intel(ImporterTest):
 
     def test_rows_keep_the_vendors_values(self):
         self.assert_has(self.imported()[1], {
-            "INST_RETIRED.ANY": (0xC0, 0, 0xFF, []),
+            "INST_RETIRED.ANY": (0xC0, 0, 1 << 16 | 0xFF, []),
             "CPU_CLK_UNHALTED.REF_TSC": (0x300, 0, 1 << 18, []),
             "LOADS.HIT": (0x1D1, 0, 0xFF, []),
             "LOADS.STALLS": (0xA8002D1, 0, 0x4, []),
@@ -166,7 +166,7 @@ class Intel(ImporterTest):
             "OFFCORE_RESPONSE.READ.SLOW": (0x1BB, 0x20001, 0xF, [31]),
             "OFFCORE_RESPONSE.request=READ": (0x1B7, 0x1, 0xF, [19, 31]),
             "OFFCORE_RESPONSE.response=FAR": (0x1B7, 0x40000, 0xF, [19]),
-            "UNHALTED_CORE_CYCLES": (0x3C, 0, 0xFF, []),
+            "UNHALTED_CORE_CYCLES": (0x3C, 0, 1 << 17 | 0xFF, []),
         })
 
     def test_a_second_run_changes_nothing(self):
