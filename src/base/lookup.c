@@ -39,14 +39,14 @@ static inline uint64_t load_text(const char *text, const char *last)
 }
 
 /*
- * The top bit of each byte that ends a name: DEL, and all below '@' but the digits. The other
- * bytes that no name has need no test here, since comparing the name rejects them.
+ * The top bit of each byte that ends a name: '{' to DEL, and all below '@' but the digits. The
+ * other bytes that no name has need no test here, since comparing the name rejects them.
  */
 static inline uint64_t ending_bytes(uint64_t bytes)
 {
     uint64_t no_digit = (bytes ^ EACH_BYTE('0')) + EACH_BYTE(0x80 - 10);
 
-    return ((no_digit & ~(bytes << 1)) | (bytes + EACH_BYTE(1))) & EACH_BYTE(0x80);
+    return ((no_digit & ~(bytes << 1)) | (bytes + EACH_BYTE(0x80 - '{'))) & EACH_BYTE(0x80);
 }
 
 /* A word that may be a name, read once for its length, its hash and the comparison. */
