@@ -24,27 +24,25 @@ static uint64_t config_of(const struct pfmx_pmu *pmu, const struct pfmx_event *e
     return encoding.perf.config;
 }
 
-/* Nehalem's L1D_CACHE_LD is code 0x40, with I_STATE 0x01 and M_STATE 0x08. */
+/* Nehalem's RESOURCE_STALLS is code 0xa2, with LOAD 0x02 and STORE 0x08. */
 static void a_made_event_equals_the_parsed_one(void **state)
 {
     const struct pfmx_pmu *pmu = expect_pmu("nhm");
-    unsigned index = index_named(pmu, PFMX_BY_NUMBER, "L1D_CACHE_LD");
-    unsigned invalid = index_named(pmu, index, "I_STATE"),
-             modified = index_named(pmu, index, "M_STATE");
-    struct pfmx_event made, parsed = expect_event(pmu, "L1D_CACHE_LD:M_STATE:I_STATE");
+    unsigned index = index_named(pmu, PFMX_BY_NUMBER, "RESOURCE_STALLS");
+    unsigned load = index_named(pmu, index, "LOAD"), store = index_named(pmu, index, "STORE");
+    struct pfmx_event made, parsed = expect_event(pmu, "RESOURCE_STALLS:STORE:LOAD");
 
     (void)state;
-    assert_int_equal(
-        pfmx_event_make(pmu, index, (unsigned[]){ modified, invalid, modified }, 3, &made),
-        PFMX_OK);
+    assert_int_equal(pfmx_event_make(pmu, index, (unsigned[]){ store, load, store }, 3, &made),
+                     PFMX_OK);
     assert_memory_equal(&made, &parsed, sizeof made);
-    assert_int_equal(config_of(pmu, &made), 0x0940);
+    assert_int_equal(config_of(pmu, &made), 0x0aa2);
     assert_int_equal(pfmx_event_index(&made), index);
-    assert_int_equal(pfmx_event_mask(&made, 0), modified);
-    assert_int_equal(pfmx_event_mask(&made, 1), invalid);
+    assert_int_equal(pfmx_event_mask(&made, 0), store);
+    assert_int_equal(pfmx_event_mask(&made, 1), load);
     assert_int_equal(pfmx_event_mask(&made, 2), PFMX_NO_MASK);
     assert_int_equal(pfmx_event_mask(&made, SIZE_MAX), PFMX_NO_MASK);
-    parsed = expect_event(pmu, "r0940");
+    parsed = expect_event(pmu, "r0aa2");
     assert_int_equal(pfmx_event_index(&parsed), PFMX_BY_NUMBER);
     assert_int_equal(pfmx_event_mask(&parsed, 0), PFMX_NO_MASK);
 }

@@ -96,6 +96,7 @@ static void events_go_to_their_groups_and_core_types(void **state)
         { P_CORE, "{cycles,branches}:k,r3c,{rc0}", "P1 cycles|P1 branches|P0 r3c|P2 rc0|" },
         { P_CORE, "label{ cycles , branches } , r3c", "P1 cycles|P1 branches|P0 r3c|" },
         { P_CORE, "{cpu/event=0x3c,umask=0/,rc0}", "P1 cpu/event=0x3c,umask=0/|P1 rc0|" },
+        { P_CORE, "{UNHALTED_CORE_CYCLES}", "P1 UNHALTED_CORE_CYCLES|" },
         { HYBRID, "cycles,branches", "P0 cycles|E0 cycles|P0 branches|E0 branches|" },
         { HYBRID, E_ONLY "," P_ONLY, "E0 " E_ONLY "|P0 " P_ONLY "|" },
         { HYBRID, "cpu_atom/cycles/,cpu_core/event=0x3c/",

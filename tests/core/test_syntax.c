@@ -227,7 +227,7 @@ static const struct misspelling {
     { "skl", "cpu/event=1,[event]=2/", PFMX_E_MODIFIER, "contradicts an earlier value" },
     { "skl", "cpu/L2_RQSTS.MISS,[umask]=1/", PFMX_E_MODIFIER, "contradicts" },
     { "skl", "cpu/cycles,[branches]/", PFMX_E_MODIFIER, "contradicts" },
-    { "skl", "cpu/r1b7,config1=1,[offcore_rsp]=2/", PFMX_E_MODIFIER, "contradicts" },
+    { "skl", "[cpu/r1b7,config1=1,offcore_rsp=2/]", PFMX_E_MODIFIER, "different values" },
     { "skl", "[CYCLE_ACTIVITY.STALLS_MEM_ANY:c=1]", PFMX_E_MODIFIER, "the event itself sets" },
     { "skl", "[CPU_CLK_UNHALTED.THREAD_ANY:t=0]", PFMX_E_MODIFIER, "the event itself sets" },
     { "skl", "[MEM_TRANS_RETIRED.LOAD_LATENCY_GT_8:ldlat=4]", PFMX_E_MODIFIER,
