@@ -29,6 +29,12 @@ OTHER_KEYS: dict[str, list[str]] = {
 }
 COMMON_KEYS = """counters route via classic_code fills alone choice gives wants refused
     linux_refused errata""".split()
+# An entry with no other flags and no modifier is resolved by its row alone.
+PASSIVE_FLAGS = set(
+    """deprecated in_set wants_pebs taken_alone filter_opcode filter_code_range filter_data_range
+    branch_trace cancel retired tagged prefetch fetch_or_prefetch needs_channel_1_idle iear dear
+    leaky alone wanting with_extra""".split()
+)
 EAR_MODES = ("cache", "tlb", "alat")
 THREAD_TYPES = ("active", "floating", "causal", "self_floating")
 FIRMWARE_EVENTS = ("cycles", "instructions")
@@ -190,7 +196,11 @@ class Definer:
             "wanting": self.markers(keys, "wants") != 0,
             "with_extra": any(placement.claim == "shared" for placement in placements),
         }
-        flags |= {name for name, holds in derived.items() if holds}
+        flags |= {name for name, holds in derived.items() if holds} | marks
+        if derived["with_extra"] and not extra and not flags & {"load_latency", "part"}:
+            flags.add("valueless")
+        if not flags <= PASSIVE_FLAGS:
+            flags.add("ruled")
         if "twins_by_encoding" in hardware.rules:
             counters |= hardware.twin_counters(select | defaulted)
         linux_refusal = "".join(rule.linux_refusal for rule in rules)
@@ -206,7 +216,7 @@ class Definer:
             errata=keys.text("errata", default=""),
             extra=extra,
             counters=counters,
-            flags=frozenset(flags | marks),
+            flags=frozenset(flags),
             code=code,
             placements=placements,
             cpuid_mask=1 << keys.number("cpuid_bit", 3) if "cpuid_bit" in keys else 0,

@@ -18,7 +18,7 @@ MASK_NAME = rf"{WORD}|{FIRST_WORD}([.=]{WORD}){{1,{LIMITS['MAX_MASK_WORDS'] - 1}
 MAX_NAME = 255
 SELECTION_KEYS = {"name", "only", "counts_on"}
 # They say how a mask is named or joined, and nothing of where it counts.
-NAMING_FLAGS = {"deprecated", "part", "union_of_flags"}
+NAMING_FLAGS = {"deprecated", "part", "union_of_flags", "ruled"}
 EVENT_KEYS = {"exclusive_masks", "bare"}
 
 

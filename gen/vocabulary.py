@@ -55,8 +55,11 @@ FLAGS = {
     "near_another": "modifiers can turn it into a listed event with other limits",
     "wanting": "it counts only what another event marks",
     "with_extra": "it needs a value in a register that it may share",
+    "valueless": "that value must come from the user",
+    "ruled": "resolving it takes more than reading its row",
     "sampled": "of a resolved event: PEBS is on",
     "unchecked": "of a resolved event: Itanium's filters may ignore it",
+    "confined": "of a resolved event: it counts only in the host, or only in guests",
     "vouched": "of a resolved event: the vendor lists its very config",
 }
 

@@ -43,36 +43,26 @@ const struct claim *pfmx_role_claim(const struct job *job, enum role role)
     return pfmx_ledger_find(&job->ledger, job->target.pmu->role_pmc[role]);
 }
 
-static void describe(const struct job *job, const struct register_row *row, unsigned number,
-                     uint64_t value, struct pfmx_register *restrict out)
-{
-    *out = (struct pfmx_register){ .value = value,
-                                   .name = pfmx_names + row->name,
-                                   .number = number,
-                                   .address = row->address[job->target.v6],
-                                   .unit = job->target.pmu,
-                                   .box = PFMX_EVERY_BOX,
-                                   .space = row->space };
-}
-
-void pfmx_output_pmc(const struct job *job, unsigned number, uint64_t value,
-                     struct pfmx_config *config)
-{
-    describe(job, pmc_row(job->target.pmu, number), number, value,
-             &config->pmcs[config->pmc_count++]);
-}
-
-void pfmx_output_pmd(const struct job *job, unsigned number, struct pfmx_config *config)
-{
-    describe(job, pmd_row(job->target.pmu, number), number, 0, &config->pmds[config->pmd_count++]);
-}
-
-void pfmx_output_selects(const struct job *job, uint32_t counters, struct pfmx_config *config)
+void pfmx_output_selects(const struct job *restrict job, uint32_t counters,
+                         struct pfmx_config *restrict config)
 {
     for (unsigned i = 0; i < job->total; i++)
         if (counters & BIT(job->solution.counters[i]))
-            pfmx_output_pmc(job, control_of(job, i),
-                            placed_select(job->events[i].select, placement_taken(job, i)), config);
+            output_pmc(job, control_of(job, i), job->events[i].select, config);
+}
+
+/* The claimed PMCs, modulo 64. */
+static uint64_t claimed_pmcs(const struct job *job)
+{
+    uint64_t pmcs = 0;
+
+    for (unsigned i = 0; i < job->ledger.count; i++)
+        pmcs |= BIT64(job->ledger.claims[i].pmc % 64);
+    FOR_EACH_BIT(event, job->placed) {
+        for (unsigned i = 0; i < placement_taken(job, event)->claim_count; i++)
+            pmcs |= BIT64(placement_taken(job, event)->claims[i].pmc % 64);
+    }
+    return pmcs;
 }
 
 /* False if nothing claims the register. */
@@ -108,11 +98,12 @@ void pfmx_output_claims(const struct job *job, struct pfmx_config *config)
 {
     const struct pfmx_pmu *pmu = job->target.pmu;
     const uint8_t *order = pmu->claimed_pmcs;
+    uint64_t claimed = claimed_pmcs(job);
 
     for (unsigned i = 0; i < pmu->claimed_pmc_count; i++) {
         uint64_t value;
 
-        if (!sum_claims(job, order[i], &value))
+        if (!(claimed & BIT64(order[i] % 64)) || !sum_claims(job, order[i], &value))
             continue;
 
         bool bare = is_bare(job, order[i]);
@@ -121,9 +112,10 @@ void pfmx_output_claims(const struct job *job, struct pfmx_config *config)
         if (bare ? memchr(order + i + 1, order[i], pmu->claimed_pmc_count - i - 1)
                  : memchr(order, order[i], i))
             continue;
-        pfmx_output_pmc(job, order[i], value, config);
+        output_pmc(job, order[i], value, config);
         FOR_EACH_BIT(pmd, bare ? 0 : pmc_row(pmu, order[i])->pmc.pmds) {
-            pfmx_output_pmd(job, pmd, config);
+            describe_register(&job->target, pmd_row(pmu, pmd), pmd, 0,
+                              &config->pmds[config->pmd_count++]);
         }
     }
 }

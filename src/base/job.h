@@ -16,17 +16,17 @@ enum {
 struct resolved {
     uint64_t select;                     /* the control register, were it on a general counter */
     uint64_t extra;                      /* the value of its placements' claims */
-    uint64_t flags;                      /* IS_ */
-    const struct definition *definition; /* of the event or its first mask */
-    uint32_t counters;                   /* the legal ones, free or not */
-    uint32_t hidden_counters;            /* legal too, on a target that had them */
-    uint32_t precise_counters, distributed_counters;
-    uint16_t placements; /* first of pfmx_placements */
-    uint8_t placement_count;
-    uint8_t levels, precise, only;
+    uint64_t flags;  /* IS_ */
     uint16_t gives, wants;  /* markers */
     uint16_t linux_refusal; /* in pfmx_notes */
     uint16_t refusal;       /* likewise, after FAULT_REFUSED */
+    const struct definition *definition; /* of the event or its first mask */
+    uint32_t precise_counters, distributed_counters;
+    uint32_t counters;        /* the legal ones, free or not */
+    uint32_t hidden_counters; /* legal too, on a target that had them */
+    uint16_t placements;      /* first of pfmx_placements */
+    uint8_t placement_count;
+    uint8_t levels, precise, only;
 };
 
 struct job {
@@ -79,10 +79,29 @@ enum fault pfmx_claim_role(struct job *job, enum role role, uint64_t value);
 /* The claim on that register, or NULL. */
 const struct claim *pfmx_role_claim(const struct job *job, enum role role);
 
-/* Append a register to the output. */
-void pfmx_output_pmc(const struct job *job, unsigned number, uint64_t value,
-                     struct pfmx_config *config);
-void pfmx_output_pmd(const struct job *job, unsigned number, struct pfmx_config *config);
+static inline void describe_register(const struct target *target, const struct register_row *row,
+                                     unsigned number, uint64_t value,
+                                     struct pfmx_register *restrict out)
+{
+    /* With a compound literal, GCC would zero a whole array first, by a slow string instruction. */
+    out->value = value;
+    out->name = pfmx_names + row->name;
+    out->number = number;
+    out->address = row->address[target->v6];
+    out->unit = target->pmu;
+    out->box = PFMX_EVERY_BOX;
+    out->space = row->space;
+    out->clears = false;
+    out->reserved_words[0] = out->reserved_words[1] = out->reserved_words[2] = 0;
+}
+
+/* Append a PMC to the output. */
+static inline void output_pmc(const struct job *job, unsigned number, uint64_t value,
+                              struct pfmx_config *config)
+{
+    describe_register(&job->target, pmc_row(job->target.pmu, number), number, value,
+                      &config->pmcs[config->pmc_count++]);
+}
 
 /* Append the select register of each event that is on one of these counters, in event order. */
 void pfmx_output_selects(const struct job *job, uint32_t counters, struct pfmx_config *config);

@@ -17,7 +17,7 @@ static inline uint64_t load64(const char *text)
     return bytes;
 }
 
-static NEVER_INLINE uint64_t load_bytewise(const char *text)
+static inline uint64_t load_bytewise(const char *text)
 {
     uint64_t bytes = 0;
 

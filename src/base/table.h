@@ -18,16 +18,16 @@ struct definition {
     uint64_t select_high;
     uint64_t extra; /* its value for a shared register */
     uint64_t flags; /* IS_ */
+    uint16_t gives, wants;           /* markers: bit n stands for the PMU's nth */
+    uint16_t linux_refusal, refusal; /* in pfmx_notes, as is `errata` */
     uint32_t counters;
-    uint32_t defaulted; /* bits of the select that only fill a field that no mask has set */
-    uint32_t closed;    /* the fields with such a default that it sets itself */
-    uint16_t code_high;
     uint16_t placements;     /* first of pfmx_placements */
     uint8_t placement_count; /* 0 if a counter is all that it needs */
     uint8_t cpuid_mask;      /* the bit of CPUID.0xA:EBX that denies it */
-    uint8_t choice;          /* unless 0, masks with the same one join only if they are equal */
-    uint16_t gives, wants;   /* markers: bit n stands for the PMU's nth */
-    uint16_t refusal, linux_refusal, errata; /* in pfmx_notes */
+    uint32_t defaulted;      /* bits of the select that only fill a field that no mask has set */
+    uint32_t closed;         /* the fields with such a default that it sets itself */
+    uint16_t code_high, errata;
+    uint8_t choice; /* unless 0, masks with the same one join only if they are equal */
     union {
         struct {
             uint32_t precise;     /* counters that can sample it */

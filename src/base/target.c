@@ -123,6 +123,7 @@ static NEVER_INLINE enum fault apply_options(struct target *target)
     }
     if (options->target.addresses != PFMX_ADDRESSES_DEFAULT && choose_addresses(target))
         return FAULT_BAD_TARGET;
+    target->lacks_something = options->target.lacks | options->target.absent_events;
     return count_counters(target);
 }
 
@@ -137,6 +138,6 @@ enum fault pfmx_init_target(struct target *target, const struct pfmx_pmu *pmu,
     target->levels = PFMX_LEVEL_USER;
     target->select = pmu->user_select;
     target->v6 = pmu->v6_by_default;
-    target->classic = false;
+    target->classic = target->lacks_something = false;
     return options ? apply_options(target) : FAULT_NONE;
 }

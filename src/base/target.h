@@ -12,6 +12,7 @@ struct target {
     uint32_t usable;  /* those neither reserved nor unavailable */
     uint8_t levels;   /* of an event that names none */
     bool v6;          /* the index into a register's addresses */
+    bool lacks_something; /* that its model has: a feature, or an architectural event */
     bool classic;     /* for the libpfm 3.10 API, which allows more in places */
 };
 

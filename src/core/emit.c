@@ -3,30 +3,44 @@
 
 #include "family/family.h"
 
-void pfmx_emit_encoding(const struct pfmx_pmu *pmu, const struct resolved *event,
-                        struct pfmx_encoding *restrict encoding)
+#include <string.h>
+
+/* In pieces, since compilers zero a struct this large with a slow string instruction. */
+static ALWAYS_INLINE void emit_encoding(const struct pfmx_pmu *pmu, const struct resolved *event,
+                                        struct pfmx_encoding *restrict encoding)
 {
-    /* Copied, since compilers zero so many bytes with a slow string instruction. */
-    static const struct pfmx_encoding blank = { .counter = PFMX_NONE };
     struct pfmx_perf *perf = &encoding->perf;
 
-    *encoding = blank;
     encoding->counters = event->counters;
+    encoding->counter = PFMX_NONE;
+    encoding->added = false;
+    memset(encoding->reserved_words, 0, sizeof encoding->reserved_words);
+    memset(perf, 0, sizeof *perf / 2);
+    memset((char *)perf + sizeof *perf / 2, 0, sizeof *perf - sizeof *perf / 2);
     if (!pmu->config_bits || event->flags & (IS_UNCORE | IS_IBS))
         return;
     perf->config = event->select & pmu->config_bits;
     perf->config1 = event->extra;
     perf->scale = 1;
     perf->folder = pmu->folder ? pfmx_names + pmu->folder : NULL;
-    perf->refusal = event->linux_refusal ? pfmx_notes + event->linux_refusal : NULL;
+    if (event->linux_refusal)
+        perf->refusal = pfmx_notes + event->linux_refusal;
     perf->type = pmu->perf_type;
     perf->valid = true;
     perf->exclude_user = !(event->levels & PFMX_LEVEL_USER);
     perf->exclude_kernel = !(event->levels & PFMX_LEVEL_KERNEL);
     perf->exclude_hv = !(event->levels & PFMX_LEVEL_HYPERVISOR);
-    perf->exclude_host = event->only == ONLY_GUEST;
-    perf->exclude_guest = event->only == ONLY_HOST;
+    if (event->only) {
+        perf->exclude_host = event->only == ONLY_GUEST;
+        perf->exclude_guest = event->only == ONLY_HOST;
+    }
     perf->precise_ip = event->precise;
+}
+
+void pfmx_emit_encoding(const struct pfmx_pmu *pmu, const struct resolved *event,
+                        struct pfmx_encoding *encoding)
+{
+    emit_encoding(pmu, event, encoding);
 }
 
 static void emit_enables(const struct job *job, uint32_t used, struct pfmx_config *restrict config)
@@ -66,47 +80,57 @@ static void emit_cover(const struct pfmx_cover *cover, struct pfmx_cover *out)
         out->register_count = 0;
 }
 
-/* Returns the events' counters. */
-static uint32_t emit_registers(struct job *job, struct pfmx_config *config)
+/* What holds for a set only if some event has a flag that says so. */
+static NEVER_INLINE void emit_ties(const struct job *job, struct pfmx_config *config)
 {
+    for (unsigned i = 0; i < job->total; i++) {
+        const struct resolved *event = &job->events[i];
+
+        if (event->flags & IS_CHAIN)
+            config->events[i - 1].counters &= event->counters >> 1;
+        if (event->flags & IS_LEAKY && !job->target.options->target.smt_off)
+            config->sibling_idle |= BIT(job->solution.counters[i]);
+        config->needs_svm |= (event->select & job->target.pmu->svm_bits) != 0;
+    }
+}
+
+static ALWAYS_INLINE void emit(struct job *restrict job, bool whole, struct pfmx_config *restrict config)
+{
+    const struct pfmx_pmu *pmu = job->target.pmu;
     uint32_t used = 0;
 
-    config->event_count = job->total;
-    config->pmc_count = config->pmd_count = 0;
+    config->event_count = config->pmd_count = job->total;
+    config->pmc_count = 0;
     for (unsigned i = 0; i < job->total; i++) {
-        pfmx_output_pmd(job, job->solution.counters[i], config);
-        used |= BIT(job->solution.counters[i]);
+        unsigned counter = job->solution.counters[i];
+
+        describe_register(&job->target, pmd_row(pmu, counter), counter, 0, &config->pmds[i]);
+        used |= BIT(counter);
+        if (whole) {
+            emit_encoding(pmu, &job->events[i], &config->events[i]);
+            config->events[i].counter = counter;
+            config->events[i].added = i >= job->count;
+        }
+    }
+    if (whole) {
+        config->needs_pebs_buffer = job->flags & IS_SAMPLED;
+        config->needs_svm = false;
+        config->sibling_idle = 0;
+        if (job->flags & (IS_CHAIN | IS_LEAKY | IS_CONFINED))
+            emit_ties(job, config);
+        emit_enables(job, used, config);
     }
     emit_cover(&job->code, &config->code);
     emit_cover(&job->data, &config->data);
-    pfmx_families[job->target.pmu->family].emit(job, used, config);
-    return used;
+    pfmx_families[pmu->family].emit(job, used, config);
 }
 
 void pfmx_emit_registers(struct job *job, struct pfmx_config *config)
 {
-    emit_registers(job, config);
+    emit(job, false, config);
 }
 
-void pfmx_emit(struct job *restrict job, struct pfmx_config *restrict config)
+void pfmx_emit(struct job *job, struct pfmx_config *config)
 {
-    const struct pfmx_pmu *pmu = job->target.pmu;
-    uint64_t selects = 0;
-    uint32_t leaking = 0;
-
-    for (unsigned i = 0; i < job->total; i++) {
-        const struct resolved *event = &job->events[i];
-
-        pfmx_emit_encoding(pmu, event, &config->events[i]);
-        config->events[i].counter = job->solution.counters[i];
-        config->events[i].added = i >= job->count;
-        if (event->flags & IS_CHAIN)
-            config->events[i - 1].counters &= event->counters >> 1;
-        selects |= event->select;
-        leaking |= event->flags & IS_LEAKY ? BIT(job->solution.counters[i]) : 0;
-    }
-    config->needs_pebs_buffer = job->flags & IS_SAMPLED;
-    config->needs_svm = selects & pmu->svm_bits;
-    config->sibling_idle = job->target.options->target.smt_off ? 0 : leaking;
-    emit_enables(job, emit_registers(job, config), config);
+    emit(job, true, config);
 }

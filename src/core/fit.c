@@ -114,35 +114,44 @@ static void survey_events(struct job *job, struct problem *restrict problem)
     job->code.register_count = job->data.register_count = 0;
 }
 
-enum fault pfmx_fit(struct job *job)
+/* Add what the events need beyond a counter each, and solve that. */
+static NEVER_INLINE enum fault fit_with_rules(struct job *job, struct problem *problem)
 {
-    const struct pfmx_pmu *pmu = job->target.pmu;
-    struct problem problem;
     enum fault fault;
 
-    survey_events(job, &problem);
-    problem.events = (uint32_t)(BIT64(job->total) - 1);
-    problem.placed = 0;
-    problem.first = pmu->first_fixed;
-    problem.ledger = &job->ledger;
-    if (job->flags & IS_WANTING && (fault = check_markers(job, problem.counters)))
+    if (job->flags & IS_WANTING && (fault = check_markers(job, problem->counters)))
         return fault;
     if (job->flags & PREPARED_FLAGS || job->target.options->use) {
-        if ((fault = pfmx_families[pmu->family].prepare(job)))
+        if ((fault = pfmx_families[job->target.pmu->family].prepare(job)))
             return fault;
         for (unsigned i = 0; i < job->total; i++)
-            problem.counters[i] &= job->usable;
+            problem->counters[i] &= job->usable;
     }
+    problem->placed = 0;
+    problem->ledger = &job->ledger;
     FOR_EACH_BIT(i, job->placed) {
-        give_placements(job, i, job->events[i].placements, job->events[i].placement_count,
-                        &problem);
+        give_placements(job, i, job->events[i].placements, job->events[i].placement_count, problem);
     }
-    if (job->flags & IS_CHAIN && (fault = pair_chains(job, &problem)))
+    if (job->flags & IS_CHAIN && (fault = pair_chains(job, problem)))
         return fault;
-    if (!pfmx_assign(&problem, &job->solution))
+    if (!pfmx_assign(problem, &job->solution))
         return FAULT_NO_PLACEMENT;
-    FOR_EACH_BIT(chain, (BIT64(job->total) - 1) & ~problem.events) {
+    FOR_EACH_BIT(chain, (BIT64(job->total) - 1) & ~problem->events) {
         job->solution.counters[chain] = job->solution.counters[chain - 1] + 1;
     }
     return FAULT_NONE;
+}
+
+enum fault pfmx_fit(struct job *job)
+{
+    struct problem problem;
+
+    survey_events(job, &problem);
+    problem.events = (uint32_t)(BIT64(job->total) - 1);
+    problem.first = job->target.pmu->first_fixed;
+    if ((job->flags & (PREPARED_FLAGS | IS_WANTING | IS_CHAIN)) | job->placed | job->target.options->use)
+        return fit_with_rules(job, &problem);
+    return pfmx_match_counters(problem.counters, problem.events, problem.first, job->solution.counters)
+               ? FAULT_NONE
+               : FAULT_NO_PLACEMENT;
 }

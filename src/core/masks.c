@@ -138,7 +138,6 @@ enum fault pfmx_join_masks(const struct pfmx_pmu *pmu, const struct event *event
         closed |= mask->closed;
     }
     out->select |= defaulted & ~closed;
-    if (pmu->rules & RULE_TWINS_BY_ENCODING)
-        out->counters |= pfmx_twin_counters(pmu, out->select);
+    out->flags |= IS_RULED;
     return FAULT_NONE;
 }

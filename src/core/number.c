@@ -219,6 +219,7 @@ static void resolve_general(const struct pfmx_pmu *pmu, uint64_t config, struct 
         out->placement_count = numbered->placement_count;
         out->flags |= numbered->term != MOD_COUNT ? IS_WITH_EXTRA : 0;
         out->flags |= numbered->term == MOD_LATENCY ? IS_LOAD_LATENCY | IS_OPEN_LATENCY : 0;
+        out->flags |= numbered->term != MOD_COUNT && numbered->term != MOD_LATENCY ? IS_VALUELESS : 0;
         out->flags |= pfmx_placements[out->placements].blocks ? IS_TAKEN_ALONE : 0;
     } else if (out->flags & IS_TAKEN_ALONE && !(out->definition->flags & IS_WITH_EXTRA)) {
         out->placements = out->definition->placements;
@@ -232,7 +233,7 @@ enum fault pfmx_resolve_number(const struct pfmx_pmu *pmu, uint64_t config, stru
 {
     static const struct definition unknown;
 
-    *out = (struct resolved){ .definition = &unknown };
+    *out = (struct resolved){ .definition = &unknown, .flags = IS_RULED };
     if (config & ~pmu->config_bits)
         return FAULT_UNKNOWN_BITS;
     if (!resolve_pseudo(pmu, &config, out))

@@ -122,7 +122,7 @@ RARE static enum fault parse_numeric_mask(struct parser *parser)
 
 /* Names and attributes */
 
-enum fault pfmx_parse_attributes(struct parser *parser)
+static ALWAYS_INLINE enum fault parse_attributes(struct parser *parser)
 {
     struct event *event = parser->event;
     unsigned named = event->index; /* its masks beat modifiers even after a numeric mask */
@@ -148,6 +148,11 @@ enum fault pfmx_parse_attributes(struct parser *parser)
         }
     }
     return FAULT_NONE;
+}
+
+enum fault pfmx_parse_attributes(struct parser *parser)
+{
+    return parse_attributes(parser);
 }
 
 /* Letters alone are more likely a mistyped name, unless the vendor lists that code. */
@@ -208,13 +213,13 @@ static bool ends_event(char c)
     return c == '\0' || c == ',' || c == '}';
 }
 
-static enum fault parse_unprefixed(struct parser *parser)
+static ALWAYS_INLINE enum fault parse_unprefixed(struct parser *parser)
 {
     clear_event(parser->event);
 
     enum fault fault = pfmx_parse_name(parser);
 
-    return fault ? fault : pfmx_parse_attributes(parser);
+    return fault ? fault : parse_attributes(parser);
 }
 
 /* Read the event at `text` again, now with its blanks and its prefix, "pmu::" or "folder/". */
@@ -244,7 +249,9 @@ RARE static enum fault parse_prefixed(struct parser *parser, const char *text)
         if (parser->names_pmu && pfmx_find_pmu(prefix) != pmu)
             return blame(parser, prefix, FAULT_OTHER_PMU);
         parser->cursor = parser->names_pmu ? after + 2 : prefix.start;
-        fault = parse_unprefixed(parser);
+        clear_event(parser->event);
+        if (!(fault = pfmx_parse_name(parser)))
+            fault = pfmx_parse_attributes(parser);
     }
     if (fault)
         return fault;

@@ -2,11 +2,6 @@
 
 #include "family/family.h"
 
-/* Definitions with these flags need their family's attention even without a modifier. */
-#define REFINED_FLAGS                                                                              \
-    (IS_PART | IS_UNCORE | IS_LOAD_LATENCY | IS_SPAN_LIMITED | IS_FIRMWARE | IS_IBS | IS_REPLAY |  \
-     IS_PRECISE_STORE | IS_FIXED_IF_PRESENT)
-
 static ALWAYS_INLINE enum fault resolve_base(const struct pfmx_pmu *pmu, const struct event *event,
                                              struct resolved *restrict out)
 {
@@ -111,13 +106,15 @@ RARE static enum fault apply_extra(const struct pfmx_pmu *pmu, const struct even
     return FAULT_NONE;
 }
 
-static NEVER_INLINE enum fault apply_modifiers(const struct pfmx_pmu *pmu,
+static enum fault apply_modifiers(const struct pfmx_pmu *pmu,
                                                const struct event *event, struct resolved *out)
 {
     enum fault fault = apply_fields(pmu, event, out);
 
     out->only = (event->set & BIT64(MOD_GUEST) ? ONLY_GUEST : 0) |
                 (event->set & BIT64(MOD_HOST) ? ONLY_HOST : 0);
+    if (out->only)
+        out->flags |= IS_CONFINED;
     if (event->set & BIT64(MOD_NO_QUALCHECK))
         out->flags |= IS_UNCHECKED;
     return !fault && event->given & EXTRA_MODIFIERS ? apply_extra(pmu, event, out) : fault;
@@ -135,43 +132,49 @@ uint32_t pfmx_twin_counters(const struct pfmx_pmu *pmu, uint64_t select)
     return twins;
 }
 
-enum fault pfmx_resolve(const struct target *target, const struct event *event,
-                        struct resolved *restrict out)
+/* All that can refuse an event or change it, beyond its own row of the table. */
+static NEVER_INLINE enum fault apply_rules(const struct target *target, const struct event *event,
+                                           struct resolved *out)
 {
     const struct pfmx_pmu *pmu = target->pmu;
-    const struct pfmx_target *processor = &target->options->target;
-    bool by_number = event->index == PFMX_BY_NUMBER, modified = event->given & ~LEVEL_MODIFIERS;
-    enum fault fault = resolve_base(pmu, event, out);
+    const struct family_ops *family = &pfmx_families[pmu->family];
+    enum fault fault;
 
-    if (fault)
-        return fault;
     if (out->flags & (IS_HIDDEN | IS_UNSUPPORTED) ||
-        out->definition->cpuid_mask & processor->absent_events)
+        out->definition->cpuid_mask & target->options->target.absent_events)
         return out->refusal ? FAULT_REFUSED : FAULT_UNSUPPORTED;
     out->levels = (uint8_t)pfmx_event_levels(target, event, out->flags);
     if (!(out->levels & pmu->levels))
         return FAULT_NO_LEVEL;
-    if (modified && (fault = apply_modifiers(pmu, event, out)))
+    if (event->given & ~LEVEL_MODIFIERS && (fault = apply_modifiers(pmu, event, out)))
         return fault;
-    if ((out->flags & (IS_WITH_EXTRA | IS_LOAD_LATENCY | IS_PART)) == IS_WITH_EXTRA &&
-        !out->extra && !(event->given & EXTRA_MODIFIERS))
+    if (out->flags & IS_VALUELESS && !(event->given & EXTRA_MODIFIERS))
         return FAULT_MISSING_VALUE;
     /* The tables give a listed event its twin counters, but not what modifiers make of it. */
-    if (by_number || (modified && pmu->rules & RULE_TWINS_BY_ENCODING))
+    if (event->index == PFMX_BY_NUMBER || pmu->rules & RULE_TWINS_BY_ENCODING)
         out->counters |= pfmx_twin_counters(pmu, out->select);
-    if ((modified || by_number || out->flags & REFINED_FLAGS || processor->lacks) &&
-        pfmx_families[pmu->family].refine &&
-        (fault = pfmx_families[pmu->family].refine(target, event, out)))
+    if (family->refine && (fault = family->refine(target, event, out)))
         return fault;
-    if (!out->counters)
-        return FAULT_NO_COUNTER;
+    /* The uncore has no levels, and IBS a register of another layout. */
+    if (!(out->flags & IS_IBS))
+        out->select |= pfmx_select_of_levels(target, out->flags & IS_UNCORE ? 0 : out->levels);
+    return out->counters ? FAULT_NONE : FAULT_NO_COUNTER;
+}
+
+enum fault pfmx_resolve(const struct target *target, const struct event *event,
+                        struct resolved *restrict out)
+{
+    enum fault fault = resolve_base(target->pmu, event, out);
+
+    if (fault)
+        return fault;
+    if (event->given | (out->flags & IS_RULED) | target->lacks_something) {
+        fault = apply_rules(target, event, out);
+    } else {
+        out->levels = target->levels;
+        out->select |= target->select;
+    }
     out->hidden_counters = out->counters & ~target->present;
     out->counters &= target->present;
-    /* The uncore has no levels, and IBS a register of another layout. */
-    if (out->flags & (IS_UNCORE | IS_IBS))
-        out->select |= out->flags & IS_UNCORE ? pmu->select_base : 0;
-    else
-        out->select |= out->levels == target->levels ? target->select
-                                                     : pfmx_select_of_levels(target, out->levels);
-    return FAULT_NONE;
+    return fault;
 }

@@ -60,14 +60,14 @@ enum fault pfmx_amd_prepare(struct job *job)
     return claim_ibs(job, ROLE_IBS_OP, ibs->op_period, FIELD_COUNT_UOPS, ibs->count_uops);
 }
 
-void pfmx_amd_emit(struct job *job, uint32_t used, struct pfmx_config *config)
+void pfmx_amd_emit(struct job *restrict job, uint32_t used, struct pfmx_config *restrict config)
 {
     const struct pfmx_pmu *pmu = job->target.pmu;
 
     /* The upper half of a merge pair must be set up before the lower one starts. */
     FOR_EACH_BIT(event, job->placed) {
         FOR_EACH_BIT(upper, placement_taken(job, event)->takes) {
-            pfmx_output_pmc(job, pmd_row(pmu, upper)->pmd.control, pmu->merge_select, config);
+            output_pmc(job, pmd_row(pmu, upper)->pmd.control, pmu->merge_select, config);
         }
     }
     pfmx_output_selects(job, used, config);

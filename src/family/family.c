@@ -20,7 +20,7 @@ const struct family_ops pfmx_families[FAMILY_COUNT] = {
 };
 
 /* The cycle counter's register has the levels but no event. */
-void pfmx_arm_emit(struct job *job, uint32_t used, struct pfmx_config *config)
+void pfmx_arm_emit(struct job *restrict job, uint32_t used, struct pfmx_config *restrict config)
 {
     const struct pfmx_pmu *pmu = job->target.pmu;
 
@@ -28,7 +28,7 @@ void pfmx_arm_emit(struct job *job, uint32_t used, struct pfmx_config *config)
     for (unsigned i = 0; i < job->total; i++) {
         uint64_t unused = BIT(job->solution.counters[i]) & pmu->fixed_max ? pmu->code_bits : 0;
 
-        pfmx_output_pmc(job, control_of(job, i), job->events[i].select & ~unused, config);
+        output_pmc(job, control_of(job, i), job->events[i].select & ~unused, config);
     }
 }
 

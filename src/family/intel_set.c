@@ -67,7 +67,7 @@ static bool interrupts(const struct job *job, unsigned event)
 }
 
 /* Each fixed counter has bits of its own in the one register. */
-static void output_fixed_control(const struct job *job, struct pfmx_config *config)
+static NEVER_INLINE void output_fixed_control(const struct job *job, struct pfmx_config *config)
 {
     const struct pfmx_pmu *pmu = job->target.pmu;
     uint64_t value = 0;
@@ -84,28 +84,31 @@ static void output_fixed_control(const struct job *job, struct pfmx_config *conf
                  << counter->pmd.any_bit;
         value |= (uint64_t)interrupts(job, i) << counter->pmd.interrupt_bit;
     }
-    pfmx_output_pmc(job, pmd_row(pmu, pmu->first_fixed)->pmd.control, value, config);
+    output_pmc(job, pmd_row(pmu, pmu->first_fixed)->pmd.control, value, config);
 }
 
-static void output_core_selects(const struct job *job, struct pfmx_config *config)
+/* Adapt the core's selects, which start at `select`, to their placements, to PEBS and to P6. */
+static void adjust_selects(const struct job *job, struct pfmx_register *select)
 {
     const struct pfmx_pmu *pmu = job->target.pmu;
-    bool shares_enable = pmu->rules & RULE_SHARED_ENABLE;
 
     for (unsigned i = 0; i < job->total; i++) {
-        uint64_t select = placed_select(job->events[i].select, placement_taken(job, i));
-
+        if (!(pmu->general_max & BIT(job->solution.counters[i])))
+            continue;
+        select->value = placed_select(select->value, placement_taken(job, i));
         if (!interrupts(job, i))
-            select &= ~pmu->interrupt_bit;
-        if (shares_enable && job->solution.counters[i] != 0)
-            select &= ~pmu->enable_bit;
-        if (BIT(job->solution.counters[i]) & pmu->general_max)
-            pfmx_output_pmc(job, control_of(job, i), select, config);
+            select->value &= ~pmu->interrupt_bit;
+        if (pmu->rules & RULE_SHARED_ENABLE && select->number != 0)
+            select->value &= ~pmu->enable_bit;
+        select++;
     }
-    /* On P6 the enable bit of PMC 0 starts both counters. If another owns that PMC, it owns the
-     * bit. */
-    if (shares_enable && job->total == 1 && job->solution.counters[0] != 0 && job->usable & BIT(0))
-        pfmx_output_pmc(job, 0, pmu->enable_bit, config);
+}
+
+/* On P6 the enable bit of PMC 0 starts both counters. If another owns that PMC, it owns the bit. */
+static void output_shared_enable(const struct job *job, struct pfmx_config *config)
+{
+    if (job->total == 1 && job->solution.counters[0] != 0 && job->usable & BIT(0))
+        output_pmc(job, 0, job->target.pmu->enable_bit, config);
 }
 
 static void output_uncore(const struct job *job, uint32_t used, struct pfmx_config *config)
@@ -115,22 +118,35 @@ static void output_uncore(const struct job *job, uint32_t used, struct pfmx_conf
     FOR_EACH_BIT(counter, used & pmu->uncore & pmu->unfiltered) {
         unsigned pmc = pmd_row(pmu, counter)->pmd.control;
 
-        pfmx_output_pmc(job, pmc, pmc_row(pmu, pmc)->pmc.constant, config);
+        output_pmc(job, pmc, pmc_row(pmu, pmc)->pmc.constant, config);
     }
     pfmx_output_selects(job, pmu->uncore & ~pmu->unfiltered, config);
 }
 
-void pfmx_intel_emit(struct job *job, uint32_t used, struct pfmx_config *config)
+/* All that a set of plain core events does without. */
+static NEVER_INLINE void output_rest(struct job *job, uint32_t used, struct pfmx_config *config)
 {
     const struct pfmx_pmu *pmu = job->target.pmu;
 
-    if (used & pmu->fixed_max)
-        output_fixed_control(job, config);
-    output_core_selects(job, config);
+    adjust_selects(job, &config->pmcs[(used & pmu->fixed_max) != 0]);
+    if (pmu->rules & RULE_SHARED_ENABLE)
+        output_shared_enable(job, config);
     if (used & pmu->uncore)
         output_uncore(job, used, config);
     if (enables_pebs(job))
         claim_pebs_bits(job);
     if (job->ledger.count || job->placed)
         pfmx_output_claims(job, config);
+}
+
+void pfmx_intel_emit(struct job *restrict job, uint32_t used, struct pfmx_config *restrict config)
+{
+    const struct pfmx_pmu *pmu = job->target.pmu;
+
+    if (used & pmu->fixed_max)
+        output_fixed_control(job, config);
+    pfmx_output_selects(job, pmu->general_max, config);
+    if ((used & pmu->uncore) | job->ledger.count | job->placed | (job->flags & IS_SAMPLED) |
+        (pmu->rules & RULE_SHARED_ENABLE))
+        output_rest(job, used, config);
 }

@@ -46,7 +46,8 @@ enum fault pfmx_netburst_prepare(struct job *job)
     return FAULT_NONE;
 }
 
-void pfmx_netburst_emit(struct job *job, uint32_t used, struct pfmx_config *config)
+void pfmx_netburst_emit(struct job *restrict job, uint32_t used,
+                        struct pfmx_config *restrict config)
 {
     bool replay_written = false;
 
@@ -58,8 +59,7 @@ void pfmx_netburst_emit(struct job *job, uint32_t used, struct pfmx_config *conf
             pfmx_output_claims(job, config);
             replay_written = true;
         }
-        pfmx_output_pmc(job, placement_taken(job, i)->claims[0].pmc, (uint32_t)event->select,
-                        config);
-        pfmx_output_pmc(job, control_of(job, i), event->select >> 32, config);
+        output_pmc(job, placement_taken(job, i)->claims[0].pmc, (uint32_t)event->select, config);
+        output_pmc(job, control_of(job, i), event->select >> 32, config);
     }
 }

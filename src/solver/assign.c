@@ -97,8 +97,9 @@ static bool agrees_with_earlier(const struct problem *p, const struct holdings *
  * Give an event its best counter of `open`, on a placement that shares a register rather than
  * takes another. `others` are the counters that other events use or must use.
  */
-static bool place(const struct problem *p, const struct state *state, unsigned event, uint32_t open,
-                  uint32_t others, struct holdings *held, struct solution *s)
+static ALWAYS_INLINE bool place(const struct problem *p, const struct state *state, unsigned event,
+                                uint32_t open, uint32_t others, struct holdings *held,
+                                struct solution *s)
 {
     unsigned best_rank = 32, best_shares = 0, rivals = 0;
 
@@ -141,7 +142,8 @@ static bool place(const struct problem *p, const struct state *state, unsigned e
  * assignment comes earlier; else the event at which that failed or fell into doubt.
  */
 static unsigned first_fit(const struct problem *p, uint32_t events, const struct state *state,
-                          const uint32_t *domains, struct holdings *held, struct solution *s)
+                          const uint32_t *domains, struct holdings *restrict held,
+                          struct solution *restrict s)
 {
     uint32_t forced = 0, seated = 0; /* counters that are some event's only one; that hold one */
 
@@ -214,8 +216,11 @@ static uint32_t kept_by(const struct problem *p, const struct state *state, unsi
     return kept;
 }
 
-/* Set the counters that each event can still reach, and close the steps that lead nowhere. */
-static void narrow(const struct problem *p, uint32_t events, struct state *state, uint32_t *domains)
+/*
+ * Set the counters that each event can still reach, and close the steps that lead nowhere. False
+ * if an event is left with none.
+ */
+static bool narrow(const struct problem *p, uint32_t events, struct state *state, uint32_t *domains)
 {
     for (bool again = true; again;) {
         uint32_t kept = 0, kept_twice = 0;
@@ -227,7 +232,7 @@ static void narrow(const struct problem *p, uint32_t events, struct state *state
             kept |= domains[event];
         }
         FOR_EACH_BIT(event, events) {
-            uint32_t own_kept = domains[event];
+            uint32_t own_kept = domains[event], before = state->choices.of[event];
             uint32_t open = p->counters[event] & ~(kept_twice | (kept & ~own_kept));
 
             domains[event] = p->placed & BIT(event) ? 0 : open & ~state->selectors;
@@ -241,10 +246,11 @@ static void narrow(const struct problem *p, uint32_t events, struct state *state
                     close_step(&state->choices, step);
             }
             if (!domains[event])
-                return;
-            again |= kept_by(p, state, event) != own_kept;
+                return false;
+            again |= state->choices.of[event] != before && kept_by(p, state, event) != own_kept;
         }
     }
+    return true;
 }
 
 /* The search */
@@ -282,8 +288,6 @@ static bool match(struct search *search, const struct state *state)
     unsigned count = 0;
 
     FOR_EACH_BIT(event, search->events) {
-        if (!search->domains[event])
-            return false;
         all |= domains[count++] = search->domains[event];
     }
     FOR_EACH_BIT(event, search->events & p->placed) {
@@ -421,8 +425,8 @@ static void decide(const struct search *search, struct state *state, struct bran
 static void explore(struct search *search, struct state *state)
 {
     for (;;) {
-        narrow(search->problem, search->events, state, search->domains);
-        if (!match(search, state) || (search->found && !trial_comes_first(search)))
+        if (!narrow(search->problem, search->events, state, search->domains) ||
+            !match(search, state) || (search->found && !trial_comes_first(search)))
             return;
 
         struct branch branch = place_trial(search, state);
@@ -483,8 +487,8 @@ static uint32_t first_component(const struct problem *p, uint32_t events)
 }
 
 /* Events that have nothing in common are solved apart, lest their branches multiply. */
-static bool search_components(const struct problem *p, struct state *state,
-                              struct solution *solution)
+static NEVER_INLINE bool search_components(const struct problem *p, struct state *state,
+                                           struct solution *solution)
 {
     struct search search = { .problem = p };
 
@@ -502,14 +506,10 @@ static bool search_components(const struct problem *p, struct state *state,
     return true;
 }
 
-bool pfmx_assign(const struct problem *p, struct solution *solution)
+static NEVER_INLINE bool assign_placements(const struct problem *p, struct solution *solution)
 {
-    if (!p->placed)
-        return pfmx_match_counters(p->counters, p->events, p->first, solution->counters);
-
     struct state state = { p->choices, 0 };
     uint32_t narrowed[PFMX_MAX_EVENTS];
-    const uint32_t *domains = p->counters;
     struct holdings held;
 
     FOR_EACH_STEP(step, p->ledger->count ? p->placed : 0, p->choices)
@@ -517,17 +517,20 @@ bool pfmx_assign(const struct problem *p, struct solution *solution)
         if (!pfmx_ledger_admits(p->ledger, placement_of(p, step), p->values[step.event]))
             close_step(&state.choices, step);
     }
-    if (first_fit(p, p->events, &state, domains, &held, solution) == ALL_PLACED)
+    if (first_fit(p, p->events, &state, p->counters, &held, solution) == ALL_PLACED)
         return true;
     /* An event that is alone in its set must sit on the selector, which first fit has to know. */
     if (held.needed) {
-        narrow(p, p->events, &state, narrowed);
-        FOR_EACH_BIT(event, p->events) {
-            if (!narrowed[event])
-                return false;
-        }
+        if (!narrow(p, p->events, &state, narrowed))
+            return false;
         if (first_fit(p, p->events, &state, narrowed, &held, solution) == ALL_PLACED)
             return true;
     }
     return search_components(p, &state, solution);
+}
+
+bool pfmx_assign(const struct problem *p, struct solution *solution)
+{
+    return p->placed ? assign_placements(p, solution)
+                     : pfmx_match_counters(p->counters, p->events, p->first, solution->counters);
 }
