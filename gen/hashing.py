@@ -1,14 +1,15 @@
-"""A perfect hash index of names. src/core/lookup.h computes the same hash."""
+"""A perfect hash index of names. src/base/lookup.c computes the same hash."""
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from functools import lru_cache
 
 MASK = (1 << 64) - 1
 CASE_BITS = 0x2020202020202020
 MULTIPLIER = 0x9E3779B97F4A7C15
 EMPTY = 0xFFFF
-SEEDS = 256
+SALTS = 256
 
 
 def index_key(name: str) -> bytes:
@@ -17,9 +18,9 @@ def index_key(name: str) -> bytes:
 
 
 @lru_cache(maxsize=None)
-def hash_name(name: str) -> int:
+def hash_name(name: str, salt: int) -> int:
     text = index_key(name)
-    value = 0
+    value = salt
     # The last word is a partial one, or empty.
     for start in range(0, len(text) + 1, 8):
         word = int.from_bytes(text[start : start + 8], "little") | CASE_BITS
@@ -27,36 +28,39 @@ def hash_name(name: str) -> int:
     return value
 
 
-def hash_row(name: str, owner: int) -> int:
-    """`owner` is 0 for an event, and 1 + its event's index for a mask."""
-    return hash_name(name) ^ owner << 32
+@dataclass
+class Index:
+    """A hash's top bits pick a seed. Its middle bits, XORed with that, pick the slot."""
+
+    salt: int
+    seed_shift: int
+    seeds: list[int]
+    slots: list[int]
 
 
-def try_index(rows: dict[int, int], size: int) -> tuple[list[int], list[int]] | None:
-    seeds = [0] * (len(rows) // 2 + 1)
-    buckets: list[list[int]] = [[] for _ in seeds]
-    for value in rows:
-        buckets[(value >> 32) * len(seeds) >> 32].append(value)
-    slots = [EMPTY] * size
+def try_index(rows: dict[tuple[str, int], int], salt: int) -> Index | None:
+    # Powers of two spare each look-up two multiplications, which it would have to wait for.
+    size = 1 << (len(rows) * 17 // 16).bit_length()
+    seed_bits = max(len(rows) // 3, 1).bit_length()
+    index = Index(salt, 64 - seed_bits, [0] * (1 << seed_bits), [EMPTY] * size)
+    buckets: list[dict[int, int]] = [{} for _ in index.seeds]
+    for (name, owner), row in rows.items():
+        value = hash_name(name, salt) ^ owner * MULTIPLIER & MASK
+        if buckets[value >> index.seed_shift].setdefault(value >> 32 & size - 1, row) != row:
+            return None
     # The fullest buckets choose first, while most slots are free.
-    for bucket in sorted(range(len(buckets)), key=lambda index: -len(buckets[index])):
-        values = buckets[bucket]
-        for seed in range(SEEDS):
-            spreads = ((value >> 8 ^ seed) * MULTIPLIER & MASK for value in values)
-            places = [(spread >> 32) * size >> 32 for spread in spreads]
-            if len(set(places)) == len(places) and all(slots[place] == EMPTY for place in places):
+    for number, bucket in sorted(enumerate(buckets), key=lambda pair: -len(pair[1])):
+        for seed in range(size):
+            if all(index.slots[place ^ seed] == EMPTY for place in bucket):
                 break
         else:
             return None
-        seeds[bucket] = seed
-        for value, place in zip(values, places):
-            slots[place] = rows[value]
-    return seeds, slots
-
-
-def build_index(rows: dict[int, int]) -> tuple[list[int], list[int]]:
-    """Return the seeds and slots that lead from each hash to its row."""
-    size = len(rows) * 9 // 8 + 1
-    while (index := try_index(rows, size)) is None:
-        size += size // 16 + 1
+        index.seeds[number] = seed
+        for place, row in bucket.items():
+            index.slots[place ^ seed] = row
     return index
+
+
+def build_index(rows: dict[tuple[str, int], int]) -> Index | None:
+    """Rows go by name and owner: 0 for an event, and 1 + its event's index for a mask."""
+    return next(filter(None, (try_index(rows, salt) for salt in range(SALTS))), None)

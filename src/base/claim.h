@@ -24,8 +24,9 @@ struct placement {
     uint32_t needs;    /* each of these counters must hold an event whose placement `selects` */
     bool selects;
     uint8_t claim_count;
-    uint16_t code;  /* unless 0, replaces the select's event code and unit mask */
-    uint64_t valid; /* the bits that its register takes; others can fault */
+    uint16_t code;    /* unless 0, replaces the select's event code and unit mask */
+    uint64_t claimed; /* the PMCs of its claims, modulo 64, as a set */
+    uint64_t valid;   /* the bits that its register takes; others can fault */
     struct claim claims[MAX_PLACEMENT_CLAIMS];
 };
 

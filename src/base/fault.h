@@ -53,8 +53,7 @@
     X(MISSING_MASK, MISSING_MASK, "the event needs a mask") \
     X(MISSING_PART, MISSING_MASK, "an offcore event needs both a request and a response") \
     X(MISSING_VALUE, MISSING_MASK, \
-      "the event counts nothing without a value in its extra MSR; name a mask, or give the " \
-      "term offcore_rsp, frontend or snoop_rsp") \
+      "the event counts nothing without a value in its extra MSR; name a mask, or give config1") \
     X(MISSING_METRIC, MISSING_MASK, "the event counts nothing without a replay metric as a mask") \
     X(SPLIT_RESPONSE, MASK_COMBINATION, \
       "on # local memory is split between LOCAL_DRAM and REMOTE_CACHE_FWD; name both or neither") \

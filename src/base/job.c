@@ -43,14 +43,6 @@ const struct claim *pfmx_role_claim(const struct job *job, enum role role)
     return pfmx_ledger_find(&job->ledger, job->target.pmu->role_pmc[role]);
 }
 
-void pfmx_output_selects(const struct job *restrict job, uint32_t counters,
-                         struct pfmx_config *restrict config)
-{
-    for (unsigned i = 0; i < job->total; i++)
-        if (counters & BIT(job->solution.counters[i]))
-            output_pmc(job, control_of(job, i), job->events[i].select, config);
-}
-
 /* The claimed PMCs, modulo 64. */
 static uint64_t claimed_pmcs(const struct job *job)
 {
@@ -59,8 +51,7 @@ static uint64_t claimed_pmcs(const struct job *job)
     for (unsigned i = 0; i < job->ledger.count; i++)
         pmcs |= BIT64(job->ledger.claims[i].pmc % 64);
     FOR_EACH_BIT(event, job->placed) {
-        for (unsigned i = 0; i < placement_taken(job, event)->claim_count; i++)
-            pmcs |= BIT64(placement_taken(job, event)->claims[i].pmc % 64);
+        pmcs |= placement_taken(job, event)->claimed;
     }
     return pmcs;
 }

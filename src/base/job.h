@@ -16,10 +16,10 @@ enum {
 struct resolved {
     uint64_t select;                     /* the control register, were it on a general counter */
     uint64_t extra;                      /* the value of its placements' claims */
-    uint64_t flags;  /* IS_ */
-    uint16_t gives, wants;  /* markers */
-    uint16_t linux_refusal; /* in pfmx_notes */
-    uint16_t refusal;       /* likewise, after FAULT_REFUSED */
+    uint64_t flags;                      /* IS_ */
+    uint16_t gives, wants;               /* markers */
+    uint16_t linux_refusal;              /* in pfmx_notes */
+    uint16_t refusal;                    /* likewise, after FAULT_REFUSED */
     const struct definition *definition; /* of the event or its first mask */
     uint32_t precise_counters, distributed_counters;
     uint32_t counters;        /* the legal ones, free or not */
@@ -104,7 +104,13 @@ static inline void output_pmc(const struct job *job, unsigned number, uint64_t v
 }
 
 /* Append the select register of each event that is on one of these counters, in event order. */
-void pfmx_output_selects(const struct job *job, uint32_t counters, struct pfmx_config *config);
+static inline void output_selects(const struct job *job, uint32_t counters,
+                                  struct pfmx_config *config)
+{
+    for (unsigned i = 0; i < job->total; i++)
+        if (counters & BIT(job->solution.counters[i]))
+            output_pmc(job, control_of(job, i), job->events[i].select, config);
+}
 
 /* Append each claimed register, as the OR of its claims, with its PMDs, in the table's order. */
 void pfmx_output_claims(const struct job *job, struct pfmx_config *config);

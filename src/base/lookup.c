@@ -61,10 +61,11 @@ static inline uint64_t hash_step(uint64_t hash, uint64_t bytes)
     return ((hash << 23 | hash >> 41) ^ (bytes | CASE_BITS)) * HASH_MULTIPLIER;
 }
 
-static ALWAYS_INLINE struct key key_at(const char *text, const char *last)
+static ALWAYS_INLINE struct key key_at(const struct pfmx_pmu *pmu, const char *text,
+                                       const char *last)
 {
     const char *next = text;
-    uint64_t hash = 0, bytes, endings;
+    uint64_t hash = pmu->salt, bytes, endings;
 
     for (; !(endings = ending_bytes(bytes = load_text(next, last))); next += 8)
         hash = hash_step(hash, bytes);
@@ -80,12 +81,11 @@ static ALWAYS_INLINE struct key key_at(const char *text, const char *last)
 /* The only row that can have this hash. `owner` is 0 for an event, 1 + its event for a mask. */
 static inline unsigned hashed_row(const struct pfmx_pmu *pmu, unsigned owner, uint64_t hash)
 {
-    hash ^= (uint64_t)owner << 32;
+    hash ^= owner * HASH_MULTIPLIER;
 
-    uint64_t seed = pfmx_seeds[pmu->seeds + ((hash >> 32) * pmu->seed_count >> 32)];
-    uint64_t spread = (hash >> 8 ^ seed) * HASH_MULTIPLIER;
+    const uint16_t *seeds = &pfmx_seeds[pmu->seeds], *slots = &pfmx_slots[pmu->slots];
 
-    return pfmx_slots[pmu->slots + ((spread >> 32) * pmu->slot_count >> 32)];
+    return slots[(hash >> 32 & pmu->slot_mask) ^ seeds[hash >> pmu->seed_shift]];
 }
 
 /* Clearing the case bit makes no byte of a key equal to one of a name but a letter's other case. */
@@ -115,7 +115,7 @@ static inline unsigned hashed_mask(const struct pfmx_pmu *pmu, unsigned event, u
 
 unsigned pfmx_match_event(const struct pfmx_pmu *pmu, const char **cursor, const char *last)
 {
-    struct key key = key_at(*cursor, last);
+    struct key key = key_at(pmu, *cursor, last);
     unsigned event = hashed_row(pmu, 0, key.hash);
 
     /* After a hyphen the word goes on, as a portable name or a PMU's. */
@@ -126,9 +126,10 @@ unsigned pfmx_match_event(const struct pfmx_pmu *pmu, const char **cursor, const
     return event;
 }
 
-static NEVER_INLINE struct key read_key(const char *text, const char *last)
+static NEVER_INLINE struct key read_key(const struct pfmx_pmu *pmu, const char *text,
+                                        const char *last)
 {
-    return key_at(text, last);
+    return key_at(pmu, text, last);
 }
 
 /* A dot in a mask's name may be typed as a colon or an underscore. */
@@ -158,13 +159,13 @@ static unsigned match_longest(const struct pfmx_pmu *pmu, unsigned event, const 
                               const char *last)
 {
     const char *text = *cursor;
-    struct key first = read_key(text, last);
+    struct key first = read_key(pmu, text, last);
     size_t ends[MAX_MASK_WORDS] = { first.text.length }, words = 1;
     char joined[UINT8_MAX + 1];
 
     for (size_t end = ends[0]; words < MAX_MASK_WORDS && end >= MIN_FIRST_WORD &&
                                (is_separator(text[end]) || text[end] == '=');) {
-        end += 1 + read_key(text + end + 1, last).text.length;
+        end += 1 + read_key(pmu, text + end + 1, last).text.length;
         if (end >= sizeof joined)
             break;
         ends[words++] = end;
@@ -179,7 +180,7 @@ static unsigned match_longest(const struct pfmx_pmu *pmu, unsigned event, const 
 
         if (words > 0) {
             joined[typed.length] = '\0';
-            hash = read_key(joined, last_eight(joined, typed.length)).hash;
+            hash = read_key(pmu, joined, last_eight(joined, typed.length)).hash;
         }
 
         unsigned mask = hashed_mask(pmu, event, hash);
@@ -270,7 +271,7 @@ unsigned pfmx_match_mask(const struct pfmx_pmu *pmu, unsigned event, const char 
     if (row->traits & ROW_DOTTED)
         return match_dotted_mask(pmu, event, cursor, last, first);
 
-    struct key key = key_at(*cursor, last);
+    struct key key = key_at(pmu, *cursor, last);
     unsigned mask = hashed_mask(pmu, event, key.hash);
 
     if (mask == NOT_FOUND || !has_name(mask_row(pmu, row, mask), &key) || *end_of(key.text) == '=')

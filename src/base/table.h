@@ -16,8 +16,8 @@
  */
 struct definition {
     uint64_t select_high;
-    uint64_t extra; /* its value for a shared register */
-    uint64_t flags; /* IS_ */
+    uint64_t extra;                  /* its value for a shared register */
+    uint64_t flags;                  /* IS_ */
     uint16_t gives, wants;           /* markers: bit n stands for the PMU's nth */
     uint16_t linux_refusal, refusal; /* in pfmx_notes, as is `errata` */
     uint32_t counters;
@@ -188,9 +188,10 @@ struct pfmx_pmu {
     uint64_t modifiers;   /* bit n for modifier n */
 
     /* The hash index of event and mask names. */
-    uint32_t slots, slot_count; /* in pfmx_slots */
-    uint32_t seeds, seed_count; /* in pfmx_seeds */
-    uint32_t events, masks;     /* first of pfmx_event_rows and pfmx_mask_rows */
+    uint32_t slots, seeds; /* first of pfmx_slots and pfmx_seeds */
+    uint16_t slot_mask;
+    uint8_t seed_shift, salt;
+    uint32_t events, masks; /* first of pfmx_event_rows and pfmx_mask_rows */
     uint16_t event_count;
     uint16_t pmcs, pmds; /* first of pfmx_registers, which they index by number */
     uint16_t settings;   /* first of pfmx_settings, which enum modifier indexes */
@@ -294,7 +295,7 @@ extern const struct register_row pfmx_registers[];
 extern const struct field_row pfmx_fields[];
 extern const struct enable_row pfmx_enables[];
 extern const uint16_t pfmx_slots[];
-extern const uint8_t pfmx_seeds[];
+extern const uint16_t pfmx_seeds[];
 extern const char pfmx_search_words[];
 extern const struct synonym_row pfmx_synonyms[SYNONYM_COUNT];
 extern const struct weighed_word_row pfmx_weighed_words[WEIGHED_WORD_COUNT];

@@ -94,7 +94,8 @@ static NEVER_INLINE void emit_ties(const struct job *job, struct pfmx_config *co
     }
 }
 
-static ALWAYS_INLINE void emit(struct job *restrict job, bool whole, struct pfmx_config *restrict config)
+static ALWAYS_INLINE void emit(struct job *restrict job, bool whole,
+                               struct pfmx_config *restrict config)
 {
     const struct pfmx_pmu *pmu = job->target.pmu;
     uint32_t used = 0;

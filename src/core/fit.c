@@ -8,17 +8,20 @@
 /* Events with these flags, and any unit, bring their family's rules on the whole set. */
 #define PREPARED_FLAGS (IS_SAMPLED | IS_REPLAY | IS_IN_SET | IS_IEAR | IS_DEAR | IS_BRANCH_TRACE)
 
-/* Load latency on Golden Cove works only while another event counts. */
+/* Load latency on Golden Cove works only while another event counts, at the same levels. */
 RARE static void add_latency_helper(struct job *job)
 {
     const struct pfmx_pmu *pmu = job->target.pmu;
     const struct resolved *latency = NULL;
 
-    for (unsigned i = 0; i < job->count; i++) {
-        if ((job->events[i].select & pmu->config_bits) == pmu->latency_helper)
+    for (unsigned i = 0; i < job->count && !latency; i++)
+        latency = job->events[i].flags & IS_LOAD_LATENCY ? &job->events[i] : NULL;
+    for (unsigned i = 0; i < job->count && latency; i++) {
+        const struct resolved *other = &job->events[i];
+
+        if ((other->select & pmu->config_bits) == pmu->latency_helper &&
+            !(latency->levels & ~other->levels & pmu->levels))
             return;
-        if (job->events[i].flags & IS_LOAD_LATENCY && !latency)
-            latency = &job->events[i];
     }
     /* A set with no room for it cannot fit in any case. */
     if (!latency || job->count == PFMX_MAX_EVENTS)
@@ -149,9 +152,11 @@ enum fault pfmx_fit(struct job *job)
     survey_events(job, &problem);
     problem.events = (uint32_t)(BIT64(job->total) - 1);
     problem.first = job->target.pmu->first_fixed;
-    if ((job->flags & (PREPARED_FLAGS | IS_WANTING | IS_CHAIN)) | job->placed | job->target.options->use)
+    if ((job->flags & (PREPARED_FLAGS | IS_WANTING | IS_CHAIN)) | job->placed |
+        job->target.options->use)
         return fit_with_rules(job, &problem);
-    return pfmx_match_counters(problem.counters, problem.events, problem.first, job->solution.counters)
+    return pfmx_match_counters(problem.counters, problem.events, problem.first,
+                               job->solution.counters)
                ? FAULT_NONE
                : FAULT_NO_PLACEMENT;
 }

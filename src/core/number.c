@@ -123,6 +123,20 @@ static uint64_t listed_code(uint64_t config, const struct numbered_route *number
     return placed_select(config, first);
 }
 
+void pfmx_number_offcore_event(const struct pfmx_pmu *pmu, struct event *event)
+{
+    if (event->index == PFMX_BY_NUMBER || !(event_row(pmu, event->index)->traits & ROW_NEEDS_MASK))
+        return;
+
+    uint64_t select = select_of(mask_row(pmu, event_row(pmu, event->index), 0));
+    const struct numbered_route *numbered = pfmx_find_numbered(pmu, select);
+
+    if (numbered && numbered->term == MOD_OFFCORE_RSP) {
+        event->index = PFMX_BY_NUMBER;
+        event->config = listed_code(select, numbered);
+    }
+}
+
 static uint32_t reach_of(const struct numbered_route *numbered)
 {
     uint32_t reach = numbered ? 0 : UINT32_MAX;
@@ -219,7 +233,8 @@ static void resolve_general(const struct pfmx_pmu *pmu, uint64_t config, struct 
         out->placement_count = numbered->placement_count;
         out->flags |= numbered->term != MOD_COUNT ? IS_WITH_EXTRA : 0;
         out->flags |= numbered->term == MOD_LATENCY ? IS_LOAD_LATENCY | IS_OPEN_LATENCY : 0;
-        out->flags |= numbered->term != MOD_COUNT && numbered->term != MOD_LATENCY ? IS_VALUELESS : 0;
+        out->flags |=
+            numbered->term != MOD_COUNT && numbered->term != MOD_LATENCY ? IS_VALUELESS : 0;
         out->flags |= pfmx_placements[out->placements].blocks ? IS_TAKEN_ALONE : 0;
     } else if (out->flags & IS_TAKEN_ALONE && !(out->definition->flags & IS_WITH_EXTRA)) {
         out->placements = out->definition->placements;

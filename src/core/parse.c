@@ -292,6 +292,8 @@ enum fault pfmx_parse_event(struct parser *parser)
         if (fault)
             return fault;
     }
+    if (parser->event->given & EXTRA_MODIFIERS && !parser->event->mask_count)
+        pfmx_number_offcore_event(parser->pmu, parser->event);
     if (parser->event->index == PFMX_BY_NUMBER && parser->pmu->rules & RULE_PASTED_SELECTS)
         pfmx_unpack_select(parser->pmu, parser->event);
     parser->blamed = (struct span){ NULL, 0 };

@@ -106,8 +106,8 @@ RARE static enum fault apply_extra(const struct pfmx_pmu *pmu, const struct even
     return FAULT_NONE;
 }
 
-static enum fault apply_modifiers(const struct pfmx_pmu *pmu,
-                                               const struct event *event, struct resolved *out)
+static enum fault apply_modifiers(const struct pfmx_pmu *pmu, const struct event *event,
+                                  struct resolved *out)
 {
     enum fault fault = apply_fields(pmu, event, out);
 

@@ -39,6 +39,9 @@ RARE void pfmx_inherit_counters(const struct pfmx_pmu *pmu, bool by_number, stru
 /* Whether the vendor lists an event with just this config, with a name or without. */
 RARE bool pfmx_is_listed(const struct pfmx_pmu *pmu, uint64_t config);
 
+/* An offcore event needs no mask if its value is typed: it is then given by its code. */
+RARE void pfmx_number_offcore_event(const struct pfmx_pmu *pmu, struct event *event);
+
 /* The row of a code that has a register of its own beside the select, or NULL. */
 RARE const struct numbered_route *pfmx_find_numbered(const struct pfmx_pmu *pmu, uint64_t config);
 

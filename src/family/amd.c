@@ -70,7 +70,7 @@ void pfmx_amd_emit(struct job *restrict job, uint32_t used, struct pfmx_config *
             output_pmc(job, pmd_row(pmu, upper)->pmd.control, pmu->merge_select, config);
         }
     }
-    pfmx_output_selects(job, used, config);
+    output_selects(job, used, config);
     if (job->ledger.count)
         pfmx_output_claims(job, config);
 }

@@ -120,7 +120,7 @@ static void output_uncore(const struct job *job, uint32_t used, struct pfmx_conf
 
         output_pmc(job, pmc, pmc_row(pmu, pmc)->pmc.constant, config);
     }
-    pfmx_output_selects(job, pmu->uncore & ~pmu->unfiltered, config);
+    output_selects(job, pmu->uncore & ~pmu->unfiltered, config);
 }
 
 /* All that a set of plain core events does without. */
@@ -145,7 +145,7 @@ void pfmx_intel_emit(struct job *restrict job, uint32_t used, struct pfmx_config
 
     if (used & pmu->fixed_max)
         output_fixed_control(job, config);
-    pfmx_output_selects(job, pmu->general_max, config);
+    output_selects(job, pmu->general_max, config);
     if ((used & pmu->uncore) | job->ledger.count | job->placed | (job->flags & IS_SAMPLED) |
         (pmu->rules & RULE_SHARED_ENABLE))
         output_rest(job, used, config);

@@ -69,15 +69,6 @@ struct holdings {
     bool had_choice;  /* some event could have had the same counter on another placement */
 };
 
-static uint64_t claimed_by(const struct placement *placement)
-{
-    uint64_t pmcs = 0;
-
-    for (unsigned i = 0; i < placement->claim_count; i++)
-        pmcs |= BIT64(placement->claims[i].pmc % 64);
-    return pmcs;
-}
-
 static uint32_t reach_of(const struct placement *placement, uint32_t selectors)
 {
     return placement->counters & (placement->selects ? UINT32_MAX : ~selectors);
@@ -87,7 +78,10 @@ static bool agrees_with_earlier(const struct problem *p, const struct holdings *
                                 const struct solution *s, struct step step)
 {
     FOR_EACH_BIT(other, held->placed) {
-        if (!steps_agree(p, step, (struct step){ other, s->placements[other] }))
+        struct step earlier = { other, s->placements[other] };
+
+        if (placement_of(p, earlier)->claimed & placement_of(p, step)->claimed &&
+            !steps_agree(p, step, earlier))
             return false;
     }
     return true;
@@ -105,12 +99,16 @@ static ALWAYS_INLINE bool place(const struct problem *p, const struct state *sta
 
     FOR_EACH_BIT(index, state->choices.of[event]) {
         const struct placement *placement = &p->placements[event][index];
-        unsigned rank = first_rank(reach_of(placement, state->selectors) & open, p->first);
-        unsigned shares = (held->claimed & claimed_by(placement)) != 0;
+        uint32_t reach = reach_of(placement, state->selectors) & open;
+        unsigned rank = first_rank(reach, p->first);
 
-        if (rank > best_rank || rank == 32 || (placement->blocks | placement->takes) & others ||
-            placement->takes & held->blocked ||
-            (shares && !agrees_with_earlier(p, held, s, (struct step){ event, index })))
+        if (!reach || rank > best_rank || (placement->blocks | placement->takes) & others ||
+            placement->takes & held->blocked)
+            continue;
+
+        unsigned shares = (held->claimed & placement->claimed) != 0;
+
+        if (shares && !agrees_with_earlier(p, held, s, (struct step){ event, index }))
             continue;
         rivals = rank == best_rank;
         if (rank < best_rank || shares > best_shares) {
@@ -130,7 +128,7 @@ static ALWAYS_INLINE bool place(const struct problem *p, const struct state *sta
     held->blocked |= chosen->blocks;
     held->selected |= (uint32_t)chosen->selects << s->counters[event];
     held->needed |= chosen->needs;
-    held->claimed |= claimed_by(chosen);
+    held->claimed |= chosen->claimed;
     held->had_choice |= rivals;
     return true;
 }
@@ -460,7 +458,7 @@ static struct footprint footprint_of(const struct problem *p, unsigned event)
         const struct placement *placement = placement_of(p, step);
 
         footprint.counters |= placement->blocks | placement->takes | placement->needs;
-        footprint.pmcs |= claimed_by(placement);
+        footprint.pmcs |= placement->claimed;
     }
     return footprint;
 }

@@ -53,8 +53,8 @@ static void improve(struct matching *m, unsigned event, unsigned first, uint32_t
 }
 
 /* Go on from the first event that has no free counter. The events before it are `seated`. */
-static NEVER_INLINE bool rearrange(const uint32_t *domains, uint32_t events, uint32_t seated, unsigned first,
-                      uint8_t *counters)
+static NEVER_INLINE bool rearrange(const uint32_t *domains, uint32_t events, uint32_t seated,
+                                   unsigned first, uint8_t *counters)
 {
     struct matching m = { .domains = domains, .counters = counters };
     uint32_t settled = 0;

@@ -36,8 +36,10 @@ static struct placement make_placement(uint64_t *seed, unsigned width, unsigned 
     struct placement made = { .counters = one_in(seed, 3) ? all : random_below(seed, all + 1) };
 
     made.claim_count = kinds & 1 ? (uint8_t)random_below(seed, MAX_PLACEMENT_CLAIMS + 1) : 0;
-    for (unsigned i = 0; i < made.claim_count; i++)
+    for (unsigned i = 0; i < made.claim_count; i++) {
         made.claims[i] = make_claim(seed, pmcs[(pmc + i) % 3]);
+        made.claimed |= BIT64(made.claims[i].pmc % 64);
+    }
     if (kinds & 2 && one_in(seed, 4))
         made.blocks = random_below(seed, all + 1) & random_below(seed, all + 1);
     if (kinds & 4 && one_in(seed, 2))
