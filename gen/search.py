@@ -61,4 +61,4 @@ class SearchWords:
         }
 
     def c_source(self) -> str:
-        return "\n".join(pool.c_source() for pool in (self.words, self.synonyms, self.weighed))
+        return "\n".join([self.words.c_source(), self.synonyms.c_source(), self.weighed.c_source()])
