@@ -27,8 +27,7 @@ static uint64_t fixed_slice(const struct pfmx_pmu *pmu, unsigned counter, uint64
 
 static bool shares_control(const struct pfmx_pmu *pmu, unsigned counter)
 {
-    return counter != PFMX_NONE && BIT(counter) & pmu->fixed_max &&
-           !pfmx_field_bits(control_row(pmu, counter), FIELD_CODE);
+    return BIT(counter) & pmu->fixed_max && !pfmx_field_bits(control_row(pmu, counter), FIELD_CODE);
 }
 
 /* What a control register says of one counter, in the layout of a general counter's select. */

@@ -1,237 +1,9 @@
-/* The entry points: they turn text, or a caller's PMCs, into named registers to decode. */
+/* The entry points: they check their arguments, and hand named registers to the decoder. */
 #include "decode/decode.h"
 
-#include "core/fit.h"
 #include "core/report.h"
-#include "core/resolve.h"
 
 #include <string.h>
-
-struct input {
-    enum pfmx_input kind;
-    unsigned count;
-    struct pfmx_register registers[PFMX_MAX_DECODED];
-};
-
-static struct pfmx_register unnumbered(const struct pfmx_pmu *pmu, const char *name, uint64_t value)
-{
-    return (struct pfmx_register){ .value = value,
-                                   .name = name,
-                                   .number = PFMX_NONE,
-                                   .address = PFMX_NONE,
-                                   .unit = pmu,
-                                   .box = PFMX_EVERY_BOX };
-}
-
-static struct pfmx_register named_pmc(const struct target *target, unsigned pmc, uint64_t value)
-{
-    const struct register_row *row = pmc_row(target->pmu, pmc);
-    struct pfmx_register reg = unnumbered(target->pmu, pfmx_names + row->name, value);
-
-    reg.number = pmc;
-    reg.address = row->address[target->v6];
-    reg.space = row->space;
-    return reg;
-}
-
-static void add_unnumbered(struct input *input, const struct pfmx_pmu *pmu, const char *name,
-                           uint64_t value)
-{
-    input->registers[input->count++] = unnumbered(pmu, name, value);
-}
-
-static bool read_number(struct span word, uint64_t *value)
-{
-    struct parser parser = { .cursor = word.start };
-
-    return pfmx_parse_number(&parser, value) == FAULT_NONE;
-}
-
-/* Either set of addresses finds a register, and is then the one that is shown. */
-static bool find_register(const struct target *target, struct span key, struct pfmx_register *found)
-{
-    const struct pfmx_pmu *pmu = target->pmu;
-    uint64_t number = 0;
-    bool numeric = read_number(key, &number) && number < PFMX_NONE;
-
-    for (unsigned pmc = 0; pmc < pmu->pmc_count; pmc++) {
-        const struct register_row *row = pmc_row(pmu, pmc);
-        bool addressed = numeric && (number == row->address[0] || number == row->address[1]);
-
-        *found = named_pmc(target, pmc, 0);
-        if (addressed)
-            found->address = (uint32_t)number;
-        if (row->name && (addressed || pfmx_spells(key, found->name) ||
-                          (numeric && number == pmc && row->address[0] == PFMX_NONE)))
-            return true;
-    }
-    for (unsigned i = 0; i < pmu->enable_count; i++) {
-        const struct enable_row *row = &pfmx_enables[pmu->enables + i];
-
-        *found = unnumbered(pmu, pfmx_names + row->name, 0);
-        found->address = row->address;
-        found->space = row->space;
-        if (numeric ? number == row->address : pfmx_spells(key, found->name))
-            return true;
-    }
-    return false;
-}
-
-static struct span item_at(const char *text)
-{
-    size_t length = 0;
-
-    while (text[length] && text[length] != ',' && !is_blank(text[length]))
-        length++;
-    return (struct span){ text, length };
-}
-
-static enum fault parse_value(struct parser *parser, uint64_t *value)
-{
-    struct span item = item_at(parser->cursor);
-
-    if (pfmx_parse_number(parser, value) || parser->cursor != end_of(item))
-        return blame(parser, item, FAULT_BAD_NUMBER);
-    return FAULT_NONE;
-}
-
-static enum fault parse_pair(struct parser *parser, const struct target *target,
-                             struct input *input)
-{
-    struct span item = item_at(parser->cursor), key = word_at(parser->cursor);
-    struct pfmx_register reg;
-
-    parser->cursor = end_of(key);
-    skip_blanks(parser);
-    if (key.length == 0 || *parser->cursor != '=')
-        return blame(parser, item, FAULT_NOT_A_PAIR);
-    if (!find_register(target, key, &reg))
-        return blame(parser, key, FAULT_UNKNOWN_REGISTER);
-    parser->cursor++;
-    skip_blanks(parser);
-
-    enum fault fault = parse_value(parser, &reg.value);
-
-    if (fault)
-        return fault;
-    for (unsigned i = 0; i < input->count; i++)
-        if (input->registers[i].name == reg.name)
-            return input->registers[i].value == reg.value
-                       ? FAULT_NONE
-                       : blame(parser, key, FAULT_REGISTER_TWICE);
-    input->registers[input->count++] = reg;
-    return FAULT_NONE;
-}
-
-static enum fault parse_pairs(struct parser *parser, const struct target *target,
-                              struct input *input)
-{
-    enum fault fault = FAULT_NONE;
-
-    input->kind = PFMX_INPUT_REGISTERS;
-    while (!fault && *parser->cursor) {
-        if (*parser->cursor == ',' || is_blank(*parser->cursor))
-            parser->cursor++;
-        else
-            fault = parse_pair(parser, target, input);
-    }
-    return fault || input->count > 0 ? fault : FAULT_NO_VALUE;
-}
-
-static enum fault parse_select(struct parser *parser, struct input *input)
-{
-    const struct pfmx_pmu *pmu = parser->pmu;
-    uint64_t value;
-    enum fault fault = parse_value(parser, &value);
-
-    if (fault)
-        return fault;
-
-    bool is_config = value && !(value & ~pmu->config_bits) && !pfmx_levels_of_select(pmu, value);
-
-    input->kind = is_config ? PFMX_INPUT_PERF : PFMX_INPUT_SELECT;
-    add_unnumbered(input, pmu, is_config ? "config" : "select", value);
-    return FAULT_NONE;
-}
-
-/* Any event that perf takes, such as cpu/event=0x3c,cmask=1/u. */
-static enum fault parse_perf_event(struct parser *parser, struct decoder *decoder,
-                                   struct input *input)
-{
-    struct resolved resolved;
-    struct pfmx_encoding encoding;
-    enum fault fault = pfmx_parse_event(parser);
-
-    if (fault)
-        return fault;
-    if (*parser->cursor)
-        return blame(parser, item_at(parser->cursor + 1), FAULT_NOT_A_PAIR);
-    fault = pfmx_resolve(&decoder->target, parser->event, &resolved);
-    /* The code is complete by then, and the result will say that config1 is missing. */
-    if (fault && fault != FAULT_MISSING_VALUE)
-        return fault;
-    pfmx_emit_encoding(decoder->pmu, &resolved, &encoding);
-    if (!encoding.perf.valid)
-        return FAULT_NO_PERF_CODE;
-    input->kind = PFMX_INPUT_PERF;
-    add_unnumbered(input, decoder->pmu, "config", encoding.perf.config);
-    if (encoding.perf.config1 || parser->event->given & EXTRA_MODIFIERS)
-        add_unnumbered(input, decoder->pmu, "config1", encoding.perf.config1);
-    return FAULT_NONE;
-}
-
-/* The parser would refuse bits that the PMU lacks, and here they are to be shown. */
-static enum fault take_raw_code(struct decoder *decoder, uint64_t code, struct input *input)
-{
-    const struct pfmx_pmu *pmu = decoder->pmu;
-    const struct event plain = { .index = PFMX_BY_NUMBER, .config = code & pmu->config_bits };
-    struct resolved resolved;
-
-    if (!pmu->config_bits)
-        return FAULT_NO_PERF_CODE;
-    decoder->typed.config = code;
-    if (pmu->rules & RULE_PASTED_SELECTS)
-        pfmx_unpack_select(pmu, &decoder->typed);
-    /* This turns a fixed counter's pseudo-code into its twin. */
-    if (!pfmx_resolve(&decoder->target, &plain, &resolved))
-        code = (code & ~pmu->config_bits) | (resolved.select & pmu->config_bits);
-    input->kind = PFMX_INPUT_PERF;
-    add_unnumbered(input, pmu, "config", code);
-    return FAULT_NONE;
-}
-
-static bool has_digit(struct span word)
-{
-    for (size_t i = 0; i < word.length; i++)
-        if (word.start[i] >= '0' && word.start[i] <= '9')
-            return true;
-    return false;
-}
-
-static enum fault parse_input(struct parser *parser, struct decoder *decoder, struct input *input)
-{
-    skip_blanks(parser);
-
-    struct span item = item_at(parser->cursor), word = word_at(parser->cursor);
-    const char *rest = end_of(item);
-    uint64_t code;
-
-    while (is_blank(*rest))
-        rest++;
-
-    bool is_raw = *word.start == 'r' &&
-                  pfmx_read_digits((struct span){ word.start + 1, word.length - 1 }, 16, &code);
-
-    /* Only the parser knows whether letters alone are a code. */
-    if (is_raw && word.length == item.length && !*rest)
-        return has_digit(word) ? take_raw_code(decoder, code, input)
-                               : parse_perf_event(parser, decoder, input);
-    if (*end_of(word) == '/' || (is_raw && is_separator(*end_of(word))))
-        return parse_perf_event(parser, decoder, input);
-    if (item.length > 0 && !*rest && !memchr(item.start, '=', item.length))
-        return parse_select(parser, input);
-    return parse_pairs(parser, &decoder->target, input);
-}
 
 /* Check the options, and prepare to decode into `out`, which is not yet touched. */
 static enum fault start_decoder(struct decoder *decoder, const struct pfmx_pmu *pmu,
@@ -249,10 +21,14 @@ static enum fault start_decoder(struct decoder *decoder, const struct pfmx_pmu *
                sizeof options->reserved_words);
     }
 
-    enum fault fault = pfmx_init_target(&decoder->target, pmu, &decoder->options);
+    struct target target;
+    enum fault fault = pfmx_init_target(&target, pmu, &decoder->options);
 
-    decoder->target.present = decoder->target.usable = all_counters(pmu);
-    return fault;
+    if (fault)
+        return fault;
+    target.present = target.usable = all_counters(pmu);
+    decoder->target = target;
+    return FAULT_NONE;
 }
 
 /* These messages go on to say what the event could have had, so they need the event. */
@@ -272,7 +48,7 @@ enum pfmx_status pfmx_decode(const struct pfmx_pmu *pmu, const char *text,
 
     if (!fault)
         fault = strlen(text) > PFMX_MAX_TEXT ? FAULT_TEXT_TOO_LONG
-                                             : parse_input(&parser, &decoder, &input);
+                                             : pfmx_read_input(&parser, &decoder, &input);
     if (fault) {
         const struct source source = { .pmu = pmu, .options = options, .text = text };
 
@@ -296,7 +72,7 @@ static enum fault name_registers(const struct target *target, const struct pfmx_
             seen[pmc / 64] & BIT64(pmc % 64) || i == PFMX_MAX_DECODED)
             return FAULT_BAD_REGISTER;
         seen[pmc / 64] |= BIT64(pmc % 64);
-        named[i] = named_pmc(target, pmc, pmcs[i].value);
+        named[i] = pfmx_named_pmc(target, pmc, pmcs[i].value);
     }
     return FAULT_NONE;
 }

@@ -9,6 +9,7 @@
 #include <perfmon/pfmx_decode.h>
 
 #include "base/target.h"
+#include "core/parse.h"
 
 #define NOT_GIVEN 0xffu
 
@@ -25,6 +26,12 @@ struct decoder {
     uint64_t select_modifiers; /* from pfmx_select_modifiers */
     struct pfmx_decoding *out;
     struct event typed; /* with PFMX_INPUT_PERF: the modifiers that config does not hold */
+};
+
+struct input {
+    enum pfmx_input kind;
+    unsigned count;
+    struct pfmx_register registers[PFMX_MAX_DECODED];
 };
 
 /* One counter's part of the input. */
@@ -58,6 +65,13 @@ static inline uint32_t all_counters(const struct pfmx_pmu *pmu)
 {
     return pmu->general_max | pmu->fixed_max | pmu->others;
 }
+
+/* input.c */
+
+/* Read all the text at the parser's cursor. The parser's event must be the decoder's `typed`. */
+enum fault pfmx_read_input(struct parser *parser, struct decoder *decoder, struct input *input);
+
+struct pfmx_register pfmx_named_pmc(const struct target *target, unsigned pmc, uint64_t value);
 
 /* layout.c */
 
