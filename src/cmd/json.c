@@ -1,29 +1,54 @@
-#define _POSIX_C_SOURCE 200809L
-
 #include "json.h"
 
 #include "printable.h"
-#include "text.h"
 
 #include <string.h>
 
-/* For pieces this short, it is faster than a call of fputs. */
-static void put(const char *text)
+static void flush(struct json *json)
 {
-    FILE *out = stdout;
+    fwrite(json->pending, 1, json->length, stdout);
+    json->length = 0;
+}
 
-    for (; *text; text++)
-        putc_unlocked(*text, out);
+static inline void put_bytes(struct json *json, const char *bytes, size_t length)
+{
+    if (length > sizeof json->pending - json->length) {
+        flush(json);
+        fwrite(bytes, 1, length, stdout);
+        return;
+    }
+    memcpy(json->pending + json->length, bytes, length);
+    json->length += length;
+}
+
+static inline void put(struct json *json, const char *text)
+{
+    put_bytes(json, text, strlen(text));
+}
+
+static inline void put_char(struct json *json, char c)
+{
+    put_bytes(json, &c, 1);
+}
+
+static inline void put_digits(struct json *json, uint64_t value, unsigned base)
+{
+    char digits[20], *end = digits + sizeof digits, *first = end;
+
+    do
+        *--first = "0123456789abcdef"[value % base];
+    while (value /= base);
+    put_bytes(json, first, (size_t)(end - first));
 }
 
 static void begin_value(struct json *json, const char *key)
 {
     if (json->follows_value)
-        put(", ");
+        put(json, ", ");
     if (key) {
-        putchar_unlocked('"');
-        put(key);
-        put("\": ");
+        put_char(json, '"');
+        put(json, key);
+        put(json, "\": ");
     }
     json->follows_value = true;
 }
@@ -31,17 +56,19 @@ static void begin_value(struct json *json, const char *key)
 static void open_bracket(struct json *json, const char *key, char bracket)
 {
     begin_value(json, key);
-    putchar_unlocked(bracket);
+    put_char(json, bracket);
     json->depth++;
     json->follows_value = false;
 }
 
 static void close_bracket(struct json *json, char bracket)
 {
-    putchar_unlocked(bracket);
+    put_char(json, bracket);
     json->follows_value = --json->depth > 0;
-    if (json->depth == 0)
-        putchar_unlocked('\n');
+    if (json->depth == 0) {
+        put_char(json, '\n');
+        flush(json);
+    }
 }
 
 void json_object(struct json *json, const char *key)
@@ -70,30 +97,34 @@ static bool is_plain(unsigned char c)
 }
 
 /* Returns how many bytes it took. */
-static size_t add_special(const char *bytes)
+static size_t add_special(struct json *json, const char *bytes)
 {
     struct character next = first_character(bytes);
+    char escape[16];
 
     if (next.code == '"' || next.code == '\\')
-        putchar_unlocked('\\');
+        put_char(json, '\\');
     if (next.printable)
-        fwrite(bytes, 1, next.length, stdout);
+        put_bytes(json, bytes, next.length);
     else
-        printf("\\u%04x", (unsigned)next.code);
+        put_bytes(json, escape, (size_t)sprintf(escape, "\\u%04x", (unsigned)next.code));
     return next.length;
 }
 
 static void add_string(struct json *json, const char *key, const char *text, const char *end)
 {
     begin_value(json, key);
-    putchar_unlocked('"');
+    put_char(json, '"');
     while (text < end) {
-        if (is_plain((unsigned char)*text))
-            putchar_unlocked(*text++);
-        else
-            text += add_special(text);
+        const char *start = text;
+
+        while (text < end && is_plain((unsigned char)*text))
+            text++;
+        put_bytes(json, start, (size_t)(text - start));
+        if (text < end)
+            text += add_special(json, text);
     }
-    putchar_unlocked('"');
+    put_char(json, '"');
 }
 
 void json_string(struct json *json, const char *key, const char *text)
@@ -107,21 +138,22 @@ void json_string(struct json *json, const char *key, const char *text)
 void json_number(struct json *json, const char *key, uint64_t value)
 {
     begin_value(json, key);
-    put_decimal(stdout, value);
+    put_digits(json, value, 10);
 }
 
 void json_signed(struct json *json, const char *key, int value)
 {
     begin_value(json, key);
-    printf("%d", value);
+    put(json, value < 0 ? "-" : "");
+    put_digits(json, value < 0 ? -(uint64_t)value : (uint64_t)value, 10);
 }
 
 void json_hex(struct json *json, const char *key, uint64_t value)
 {
     begin_value(json, key);
-    putchar_unlocked('"');
-    put_hex(stdout, value);
-    putchar_unlocked('"');
+    put(json, "\"0x");
+    put_digits(json, value, 16);
+    put_char(json, '"');
 }
 
 void json_number_or_null(struct json *json, const char *key, uint32_t value)
@@ -143,13 +175,13 @@ void json_hex_or_null(struct json *json, const char *key, uint32_t value)
 void json_bool(struct json *json, const char *key, bool value)
 {
     begin_value(json, key);
-    put(value ? "true" : "false");
+    put(json, value ? "true" : "false");
 }
 
 void json_null(struct json *json, const char *key)
 {
     begin_value(json, key);
-    put("null");
+    put(json, "null");
 }
 
 void json_set(struct json *json, const char *key, uint32_t set)

@@ -11,6 +11,9 @@
 struct json {
     unsigned depth;
     bool follows_value;
+    /* Most pieces are a few bytes, and a call of stdio for each would slow --batch by half. */
+    size_t length;
+    char pending[1024];
 };
 
 void json_object(struct json *json, const char *key);

@@ -5,6 +5,7 @@
 #include "printable.h"
 
 #include <err.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -41,27 +42,14 @@ void put_spaces(FILE *out, size_t count)
     fprintf(out, "%*s", (int)count, "");
 }
 
-static inline void put_digits(FILE *out, uint64_t value, unsigned base)
-{
-    char digits[20], *end = digits + sizeof digits, *first = end;
-
-    do
-        *--first = "0123456789abcdef"[value % base];
-    while (value /= base);
-    while (first < end)
-        putc_unlocked(*first++, out);
-}
-
 void put_decimal(FILE *out, uint64_t value)
 {
-    put_digits(out, value, 10);
+    fprintf(out, "%" PRIu64, value);
 }
 
 void put_hex(FILE *out, uint64_t value)
 {
-    putc_unlocked('0', out);
-    putc_unlocked('x', out);
-    put_digits(out, value, 16);
+    fprintf(out, "0x%" PRIx64, value);
 }
 
 void put_set(FILE *out, uint32_t set)

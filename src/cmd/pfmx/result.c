@@ -26,7 +26,8 @@ static bool is_own(const struct request *request, size_t part)
     return part == 0 || !request->pmus->coexist;
 }
 
-/* The canonical spelling, valid until the next call. It names any PMU but the answer's own. */
+/* The canonical spelling, valid until the next call. On a hybrid it names its core type,
+ * without which it would parse back as other events, or not at all. */
 static const char *name_of(const struct request *request, const struct pfmx_member *member)
 {
     static char plain[NAME_SIZE], prefixed[2 * NAME_SIZE];
@@ -34,7 +35,7 @@ static const char *name_of(const struct request *request, const struct pfmx_memb
     const char *folder = member->encoding.perf.folder;
 
     pfmx_event_format(choice->pmu, &member->event, &choice->options, plain, sizeof plain);
-    if (is_own(request, member->part))
+    if (request->pmus->count == 1 || !request->pmus->coexist)
         return plain;
 
     const char *terms = strchr(plain, '/');
