@@ -62,8 +62,8 @@ struct pfmx_match {
 
 /*
  * List the PMUs of a processor and return how many there are: none for an unknown vendor, and
- * one for each core type of a hybrid. None either if a reserved word of *cpu is not zero. A pure
- * function, like those of pfmx.h.
+ * one for each core type of a hybrid, P-cores first. None either if a reserved word of *cpu is not
+ * zero. A pure function, like those of pfmx.h.
  */
 size_t pfmx_detect(const struct pfmx_cpu *cpu, struct pfmx_match matches[PFMX_MAX_MATCHES]);
 

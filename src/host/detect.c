@@ -207,21 +207,36 @@ size_t pfmx_add_match(struct pfmx_match *matches, size_t count, const struct pfm
     return count;
 }
 
+/* P-cores come first. Of two kinds of E-core, the low-power one is the older model. */
+static unsigned precedence_of(const struct cpu_row *row)
+{
+    return (unsigned)row->core_type << 8 | row->native_model;
+}
+
 static size_t add_stepping(const struct pfmx_cpu *cpu, unsigned stepping,
                            struct pfmx_match *matches, size_t count)
 {
-    const struct cpu_row *end = pfmx_cpus + CPU_ROW_COUNT;
+    const struct cpu_row *end = pfmx_cpus + CPU_ROW_COUNT, *rows[PFMX_MAX_MATCHES];
     struct pfmx_cpu exact = *cpu;
+    size_t found = 0;
     unsigned best_rank = UINT8_MAX;
 
     exact.stepping = stepping;
     for (const struct cpu_row *row = pfmx_cpus; row < end; row++)
         if (row->rank < best_rank && row_matches(row, &exact))
             best_rank = row->rank;
-    for (const struct cpu_row *row = pfmx_cpus; row < end; row++) {
+    for (const struct cpu_row *row = pfmx_cpus; row < end && found < COUNT_OF(rows); row++) {
         if (row->rank != best_rank || !row_matches(row, &exact) || is_absent_type(row, &exact))
             continue;
 
+        size_t place = found++;
+
+        for (; place > 0 && precedence_of(rows[place - 1]) < precedence_of(row); place--)
+            rows[place] = rows[place - 1];
+        rows[place] = row;
+    }
+    for (size_t i = 0; i < found; i++) {
+        const struct cpu_row *row = rows[i];
         struct pfmx_match match = { &pfmx_pmus[row->pmu], .cpu = *cpu, .fallback = row->fallback };
 
         if (fit(&match, row))
