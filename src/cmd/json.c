@@ -10,15 +10,23 @@ static void flush(struct json *json)
     json->length = 0;
 }
 
+/* Where so many bytes may go; never more than `pending` holds. */
+static inline char *take_room(struct json *json, size_t length)
+{
+    if (length > sizeof json->pending - json->length)
+        flush(json);
+    json->length += length;
+    return json->pending + json->length - length;
+}
+
 static inline void put_bytes(struct json *json, const char *bytes, size_t length)
 {
-    if (length > sizeof json->pending - json->length) {
+    if (length <= sizeof json->pending) {
+        memcpy(take_room(json, length), bytes, length);
+    } else {
         flush(json);
         fwrite(bytes, 1, length, stdout);
-        return;
     }
-    memcpy(json->pending + json->length, bytes, length);
-    json->length += length;
 }
 
 static inline void put(struct json *json, const char *text)
@@ -33,15 +41,15 @@ static inline void put_char(struct json *json, char c)
 
 static inline void put_digits(struct json *json, uint64_t value, unsigned base)
 {
-    char digits[20], *end = digits + sizeof digits, *first = end;
+    size_t count = 1;
 
-    do
-        *--first = "0123456789abcdef"[value % base];
-    while (value /= base);
-    put_bytes(json, first, (size_t)(end - first));
+    for (uint64_t rest = value; rest >= base; rest /= base)
+        count++;
+    for (char *digits = take_room(json, count); count > 0; value /= base)
+        digits[--count] = "0123456789abcdef"[value % base];
 }
 
-static void begin_value(struct json *json, const char *key)
+static inline void begin_value(struct json *json, const char *key)
 {
     if (json->follows_value)
         put(json, ", ");
@@ -175,7 +183,10 @@ void json_hex_or_null(struct json *json, const char *key, uint32_t value)
 void json_bool(struct json *json, const char *key, bool value)
 {
     begin_value(json, key);
-    put(json, value ? "true" : "false");
+    if (value)
+        put(json, "true");
+    else
+        put(json, "false");
 }
 
 void json_null(struct json *json, const char *key)

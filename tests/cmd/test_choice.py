@@ -46,29 +46,25 @@ class Choice(CommandTest):
                 self.assertEqual(run(command, host=SKYLAKE).stderr, "")
 
     def test_a_hybrid_lists_its_core_types(self):
-        for command in EVERY_COMMAND[:3]:
+        for command in EVERY_COMMAND[1:3]:
             with self.subTest(command=command):
                 done = self.assert_fails(command, REFUSED, "--pmu", host=ALDER_LAKE)
                 self.assertRegex(done.stderr, "(?s)adl_glc.*adl_grt")
 
-    def test_only_prefixes_on_every_event_pick_a_core_type(self):
+    def test_only_prefixes_on_every_event_stand_in_for_a_stepping(self):
         rows = [
-            ("adl_grt::cycles", "adl_grt"),
-            ("cpu_atom/event=0x3c/", "adl_grt"),
-            ("cpu_core/event=0x3c/,ADL_GLC::branches", "adl_glc"),
+            ("clx::cycles", "clx"),
+            ("skx::r3c,SKX::branches", "skx"),
             ("cycles", None),
-            ("cycles:u", None),
-            ("TOPDOWN.SLOTS", None),
             ("cpu/event=0x3c/", None),
-            ("cpu/event=0x3c/,adl_grt::cycles", None),
-            ("adl_glc::cycles,branches", None),
-            ("adl_glc::cycles,adl_grt::cycles", None),
+            ("skx::cycles,branches", None),
+            ("skx::cycles,clx::cycles", None),
             ("skl::cycles", None),
             ("x" * 100 + "::cycles", None),
             (",", None),
         ]
         text = "".join(events + "\n" for events, _ in rows).encode()
-        answers = run(ENCODE + "--batch", text, host=ALDER_LAKE).stdout.splitlines()
+        answers = run(ENCODE + "--batch --pmu GenuineIntel-6-55", text).stdout.splitlines()
         self.assertEqual([json.loads(answer).get("pmu") for answer in answers],
                          [pmu for _, pmu in rows])
 

@@ -133,9 +133,14 @@ class Commands(CommandTest):
 
     def test_a_name_or_a_prefix_picks_a_core_type(self):
         hybrid = dump(P_CORE, E_CORE)
-        for words in "--pmu adl_grt cycles", "adl_grt::cycles":
-            self.assertEqual(self.answer(ENCODE + words, stdin=hybrid)["pmu"], "adl_grt")
-        self.assert_fails("pfmx encode --cpuid - cycles", REFUSED, "several PMUs", stdin=hybrid)
+        rows = [("--pmu adl_grt cycles", "adl_grt", [None]),
+                ("adl_grt::cycles", "adl_glc", ["adl_grt"]),
+                ("cycles", "adl_glc", [None, "adl_grt"])]
+        for words, pmu, units in rows:
+            with self.subTest(words=words):
+                answer = self.answer(ENCODE + words, stdin=hybrid)
+                self.assertEqual(answer["pmu"], pmu)
+                self.assertEqual([event.get("unit") for event in answer["events"]], units)
         self.assert_fails("pfmx pmus --cpuid - skl", REFUSED, "it has adl_glc, adl_grt",
                           stdin=hybrid)
 

@@ -16,7 +16,8 @@ LATENCY = "MEM_TRANS_RETIRED.LOAD_LATENCY_GT_32"
 class Json(CommandTest):
     def test_a_general_counter(self):
         perf = {"config": "0x3f24", "config1": "0x0", "exclude_user": False, "exclude_kernel": True,
-                "exclude_hv": True, "exclude_host": False, "exclude_guest": False, "precise_ip": 0}
+                "exclude_hv": True, "exclude_host": False, "exclude_guest": False, "precise_ip": 0,
+                "pmu": "cpu", "type": 4}
         self.assertEqual(self.answer(ENCODE + "skl l2_rqsts.miss"), {
             "pmu": "skl",
             "events": [{"name": "L2_RQSTS:MISS:u", "counter": 0, "counters": [0, 1, 2, 3],

@@ -27,6 +27,8 @@ class Files(CommandTest):
             b"cycles\rbranches # b\r" + terms,
             b"# a, b {\n\n  CYCLES ,, # c\n\nbranches,\n" + terms + b"#",
             b"{cycles,\n branches}, {" + terms + b"}",
+            b"{,cycles,},{}{branches}" + terms,
+            b"cycles:u{branches}:u\nname{" + terms + b"}",
             b"cycles\xc2\xa0branches cpu/event=0x24, \xc2\xa0umask=0x3f/",
             b"\"cycles\";'branches';\"" + terms + b'"',
             b"cycles" + b" " * 200_000 + b"branches #" + b"x" * 200_000 + b"\n" + terms,
@@ -43,6 +45,16 @@ class Files(CommandTest):
             answer = self.answer(f"{ENCODE} '{{branches,' -f {path} 'r3f24}} r1, r2'")
         self.assertEqual(configs(answer), ["0x3c", "0xc4", "0x3f24", "0x1", "0x2"])
 
+    def test_groups_are_numbered_and_their_letters_join_each_members(self):
+        events = self.answer(ENCODE + "'{r1:u r2}:k' r3 'word{r4}'")["events"]
+        self.assertEqual([(event["name"], event.get("group")) for event in events],
+                         [("r1:u:k", 0), ("r2:k", 0), ("r3:u", None), ("r4:u", 1)])
+
+    def test_check_events_takes_braces_but_no_letters(self):
+        check = "check_events --pmu core "
+        self.assertEqual(self.output(check + "'{MUL cycles}'"), self.output(check + "MUL cycles"))
+        self.assert_fails(check + "'{MUL cycles}:k'", REFUSED, "no modifiers after a group")
+
     def test_errors_give_the_line(self):
         rows = [
             (b"cycles\r\n\r\n# c\r\nzzz\r\nbranches", "unknown_event", 4, "zzz"),
@@ -50,7 +62,8 @@ class Files(CommandTest):
             (b"cycles\n{branches\n\n", "syntax", 2, '"{" has no "}"'),
             (b"cycles\n\n}", "syntax", 3, "closes no group"),
             (b"{cycles\n{", "syntax", 2, "cannot hold another"),
-            (b"{cycles,branches}:k", "syntax", 1, "takes no modifiers"),
+            (b"{cycles,\nbranches}:z", "syntax", 1, "only perf's letters"),
+            (b"cycles\ncpu/event=0x24\numask=0x3f/", "syntax", 2, "closing /"),
             ("cycles\n".encode("utf-16"), "syntax", 1, "UTF-16"),
             (b"cycles\n" + b"x" * 4097, "limit", 2, "longer than 4096 bytes"),
         ]
@@ -95,6 +108,7 @@ class EndlessInput(CommandTest):
             (encode + "-f -", b"", b"x", "longer than 4096 bytes", 1),
             (encode + "-f -", b"", b"\n", "larger than 16 MiB", 17),
             (encode + "-f -", b"cycles #", b"x", "larger than 16 MiB", 17),
+            (plan, b"", b"{", "cannot hold another", 1),
             (plan, b"", b"r1\n", "<stdin>:100001: more than 100000 events", 1),
             (plan, b"", b"x" * 4000 + b"\n", "larger than 16 MiB", 17),
             (encode + "--batch", b"", b"x", "longer than 16 MiB", 17),

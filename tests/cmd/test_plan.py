@@ -143,6 +143,7 @@ class Refusals(CommandTest):
             (f"{many} NO_SUCH", "unknown_event", ["NO_SUCH"]),
             ("--lacks tsx cycles branches:intx", "unsupported", ["branches:intx"]),
             ("--always {cycles branches", "syntax", []),
+            ("--always {cycles branches}", "syntax", []),
             ("-f /dev/null", "syntax", []),
         ]
         for request, error, events in rows:

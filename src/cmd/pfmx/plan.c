@@ -159,6 +159,10 @@ int run_plan(int argc, char **argv)
     struct pfmx_error error;
     bool read = event_list_add_text(&list, always, (struct origin){ 0 }, &error);
     size_t always_length = list.length;
+
+    /* A group that --always leaves open must not take in the other events. */
+    list.is_cut |= list.brace_count % 2;
+
     int status = read && event_list_read(&list, planner.file, argc - first, argv + first, &error)
                      ? plan_list(&planner, &list, always_length)
                      : print_refusal(&(struct refusal){ &error, planner.json, .list = &list });
