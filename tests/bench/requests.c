@@ -44,7 +44,7 @@ static void bench_request(const char *title, const struct pfmx_part *parts, size
     bool fits = count <= PFMX_MAX_EVENTS;
     void *workspace = malloc(size);
     struct pfmx_request request;
-    struct job job = { &request, list, fits ? 1000 : 1, fits ? PFMX_OK : PFMX_E_LIMIT };
+    struct job job = { &request, list, fits ? 1000 : 1, fits ? PFMX_OK : PFMX_E_NO_ASSIGNMENT };
     struct work works[] = { { .run = parse, .input = &job }, { .run = encode, .input = &job } };
 
     if (pfmx_request_init(&request, parts, part_count, workspace, size))
