@@ -5,4 +5,8 @@ PACKAGES += clang libpfm4-dev
 check-abi: all
 	BUILD=$(abspath $(BUILD)) $(PYTHON) -B -m unittest discover -s tests/abi -t .
 
-.PHONY: check-abi
+# Records the public structs as they are now, in layout.txt and src/abi.c. It builds nothing.
+renew-abi:
+	$(PYTHON) -B tests/abi/layout.py
+
+.PHONY: check-abi renew-abi
