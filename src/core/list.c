@@ -82,9 +82,9 @@ static enum pfmx_status read_item(const struct reader *reader, const char *text,
         if (opening && opening_of_group(next))
             return refuse_list(reader, FAULT_NESTED_GROUP,
                                (struct span){ opening_of_group(next) - 1, 1 });
-        if (pfmx_event_length(next) > PFMX_MAX_TEXT)
-            return refuse_list(reader, FAULT_EVENT_TOO_LONG, event_at(next));
         item->end = next + pfmx_event_length(next);
+        if (item->end - next > PFMX_MAX_TEXT)
+            return refuse_list(reader, FAULT_EVENT_TOO_LONG, event_at(next));
     } while (opening && (next = next_event(next)));
     if (!opening)
         return *item->end == '}'
@@ -241,7 +241,8 @@ static enum pfmx_status read_list(struct reader *reader, const char *list)
     enum pfmx_status status = PFMX_OK;
     struct item item = { .end = list };
 
-    if (pfmx_list_count(list) > PFMX_MAX_REQUEST_EVENTS)
+    /* Only a long list is worth counting. */
+    if (strlen(list) >= PFMX_MAX_REQUEST_EVENTS && pfmx_list_count(list) > PFMX_MAX_REQUEST_EVENTS)
         return refuse_list(reader, FAULT_TOO_MANY_LISTED, (struct span){ NULL, 0 });
     for (bool more = *after_blanks(list); more && !status; more = *item.end++ == ',') {
         if ((status = read_item(reader, item.end, &item)))

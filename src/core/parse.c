@@ -305,6 +305,9 @@ size_t pfmx_event_length(const char *list)
     bool in_terms = false, quoted = false;
     size_t length = 0;
 
+    /* Most events are one name, which needs none of the tests below. */
+    while (list && (pfmx_word_bytes[(unsigned char)list[length]] || list[length] == '.'))
+        length++;
     for (; list && list[length] && (in_terms || !ends_event(list[length])); length++) {
         quoted ^= in_terms && list[length] == '\'';
         in_terms ^= !quoted && list[length] == '/';
