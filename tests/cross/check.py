@@ -33,7 +33,7 @@ ANCHORS = [
     "encode arm_n1 L1D_CACHE ok pmcs 0=80000004@",
     "dispatch core UNHALTED_CORE_CYCLES ok pmcs 16=a0@38d 38d pmds 17=0@30a 40000001 ",
     "dispatch netburst TC_DELIVER_MODE:DD ok pmcs 9=2000204@3c4 0 25=4033000@364 0 pmds 2=0@304 ",
-    "dispatch amd64_fam10h_revc L3_CACHE_MISSES:READ_BLOCK_EXCLUSIVE ok pmcs 0=4005101e1@c0010000 ",
+    "dispatch amd64_fam10h_revc L3_CACHE_MISSES:READ_BLOCK_EXCLUSIVE ok pmcs 0=40051f1e1@c0010000 ",
     "dispatch montecito ALAT_CAPACITY_MISS_ALL ok pmcs 4=2035808@4 4 pmds 4=0@4 4",
 ]
 

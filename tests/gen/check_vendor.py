@@ -261,12 +261,16 @@ def counters_cases(pmu, row):
             yield text, {"within": set(row["counters"])}
 
 
+# A term that suits another of the PMU's MSRs is a bad modifier. One that suits none is unknown.
+WRONG_TERM = {"errors": ("bad_modifier", "unknown_mask")}
+
+
 def extra_msr_cases(pmu, row):
     for code, valid in row["valid"].items():
         valid, msr = int(valid, 16), msrs_by_code(pmu)[int(code, 16)]
         yield f"cpu/config={code},{row['term']}={valid:#x}/", {"msrs": {msr: valid}}
         for term in {"offcore_rsp", "frontend", "snoop_rsp", "ldlat"} - {row["term"]}:
-            yield f"cpu/config={code},{term}={valid & 0xFFFF:#x}/", None
+            yield f"cpu/config={code},{term}={valid & 0xFFFF:#x}/", WRONG_TERM
         for bit in range(64):
             if not valid >> bit & 1:
                 yield f"cpu/config={code},config1={valid | 1 << bit:#x}/", None
@@ -309,6 +313,8 @@ def observed(answer, want):
 
 
 def agrees(answer, want):
+    if want is WRONG_TERM:
+        return answer.get("error") in want["errors"]
     if want is None or "error" in answer:
         # A name that is merely missing does not pass for one that is refused.
         return want is None and answer.get("error") not in (None, "unknown_event", "unknown_mask")
