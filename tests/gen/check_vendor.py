@@ -262,7 +262,8 @@ def counters_cases(pmu, row):
 
 
 # A term that suits another of the PMU's MSRs is a bad modifier. One that suits none is unknown.
-WRONG_TERM = {"errors": ("bad_modifier", "unknown_mask")}
+# With ldlat, the event also lacks its own value.
+WRONG_TERM = {"errors": ("bad_modifier", "unknown_mask", "missing_mask")}
 
 
 def extra_msr_cases(pmu, row):
