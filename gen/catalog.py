@@ -11,8 +11,9 @@ from gen.listing import Listed, list_events
 from gen.modifiers import Modifier, load_modifiers
 from gen.pmu import PMU_NAME, Pmu
 from gen.source import Section, TableError, table_files
+from gen.supplement import supplement
 
-NOT_MODELS = ("families", "glossary", "corrections", "syntax")
+NOT_MODELS = ("families", "glossary", "corrections", "supplements", "syntax")
 
 
 class Catalog:
@@ -27,6 +28,7 @@ class Catalog:
                 raise TableError(f"{path}: duplicate name {path.stem}")
         if not self.paths:
             raise TableError(f"{folder}: there is no table of a model in its subfolders")
+        self.supplements = {p.stem: p for p in sorted(table_files(folder, "supplements/*.toml"))}
         self.files: dict[Path, Section] = {}
         self.glossaries: dict[str, Glossary] = {}
 
@@ -70,7 +72,24 @@ class Catalog:
                 event.masks = {name: event.masks[name] for name in order}
         return events
 
+    def supplement_base(self, file: Section) -> dict[str, Listed]:
+        if "base" not in file:
+            return {}
+        base = self.file(self.supplements[file.choice("base", self.supplements)])
+        if "base" in base:
+            raise file.fault("base", "a base cannot have a base of its own")
+        return list_events(base, base.table("masks"), {})
+
     def load_model(self, model: str) -> list[Pmu]:
+        pmus = self.load_without_supplements(model)
+        for pmu in pmus:
+            if pmu.name in self.supplements:
+                file = self.file(self.supplements[pmu.name])
+                listing = list_events(file, file.table("masks"), self.supplement_base(file))
+                supplement(pmu, file, dict(sorted(listing.items())))
+        return pmus
+
+    def load_without_supplements(self, model: str) -> list[Pmu]:
         file = self.file(self.paths[model])
         section, listing = self.with_family(file), self.listing(file)
         variants = [section.under(variant) for variant in file.rows("variant")]
@@ -85,7 +104,7 @@ class Catalog:
         """Give a PMU's events their descriptions. Returns the names that have none."""
         glossary = self.glossary(pmu.glossary)
         missing = []
-        for event in pmu.events:
+        for event in [*pmu.events, *pmu.kept_events]:
             entries: list[Entry] = [event, *event.masks]
             for entry in entries:
                 mask = None if entry is event else entry.name
@@ -111,6 +130,8 @@ class Catalog:
                     "glossary",
                     f"no description, of at most {MAX_LENGTH} characters, for {' '.join(missing)}",
                 )
+        for name in sorted(self.supplements.keys() - {pmu.name for pmu in pmus}):
+            raise TableError(f"{self.supplements[name]}: there is no PMU {name}")
         for glossary in self.glossaries.values():
             glossary.check_all_used()
         return pmus

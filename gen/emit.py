@@ -7,7 +7,7 @@ from dataclasses import asdict
 
 from gen.code_rules import CodeRule
 from gen.definition import Definition
-from gen.events import Entry
+from gen.events import Entry, Event
 from gen.hardware import Enable, Hardware, Marker
 from gen.hashing import build_index
 from gen.modifiers import Modifier, Setting
@@ -41,6 +41,7 @@ class Emitter:
         self.templates = Strings("pfmx_templates", 16)
         self.notes = Strings("pfmx_notes", 16)
         self.pmus = Rows("struct pfmx_pmu", "pfmx_pmus", 16)
+        self.kept_tables = Rows("struct pfmx_pmu", "pfmx_kept_tables", 8)
         self.pmu_names = Rows("struct pmu_name_row", "pfmx_pmu_names", 16)
         self.cpus = Rows("struct cpu_row", "pfmx_cpus", 16)
         self.events = Rows("struct event_row", "pfmx_event_rows", 32)
@@ -130,11 +131,11 @@ class Emitter:
         low = [definition.select & LOW_BITS, definition.code & LOW_BITS]
         return c_value([self.names.add(entry.name), len(entry.name), *indexes, *low])
 
-    def event_members(self, pmu: Pmu) -> dict[str, Value]:
+    def event_members(self, pmu: Pmu, listed: list[Event]) -> dict[str, Value]:
         events: list[str] = []
         masks: list[str] = []
         hashed: dict[tuple[str, int], int] = {}
-        for index, event in enumerate(pmu.events):
+        for index, event in enumerate(listed):
             row: dict[str, Value] = {
                 "own": self.entry(event),
                 "first_mask": len(masks),
@@ -147,7 +148,7 @@ class Emitter:
                 hashed[event.name, 0] = index
             for mask in event.masks:
                 if not mask.hidden:
-                    hashed[mask.name, index + 1] = len(pmu.events) + len(masks)
+                    hashed[mask.name, index + 1] = len(listed) + len(masks)
                 masks.append(self.entry(mask))
         names = build_index(hashed) if len(events) + len(masks) < MAX_ROWS else None
         if not names:
@@ -255,7 +256,7 @@ class Emitter:
             for n in pmu.numbered
         ]
         row: dict[str, Value] = {
-            **self.event_members(pmu),
+            **self.event_members(pmu, pmu.events),
             **self.hardware_members(pmu.hardware),
             "aliases": self.aliases.add(*aliases),
             "alias_count": len(aliases),
@@ -277,6 +278,9 @@ class Emitter:
             "classic.known": pmu.classic.known,
             "classic.default_of_type": pmu.classic.default,
         }
+        if pmu.kept_events:
+            kept = c_struct(row | self.event_members(pmu, pmu.kept_events))
+            row["kept"] = 1 + self.kept_tables.add(kept)
         index = self.pmus.add(c_struct(row))
         for name in [pmu.name, *pmu.aliases]:
             self.pmu_names.add(c_value([add(name), len(name), index]))

@@ -77,6 +77,7 @@ class Pmu:
         )
         definer = Definer(self.hardware, self.classic.packed_codes)
         self.events = load_events(listing, section, definer, variant)
+        self.kept_events: list[Event] = []  # with a supplement: the events without it
         self.portable = self.load_portable()
         self.numbered = [row for r in self.hardware.routes.values() for row in self.number(r)]
 

@@ -52,6 +52,7 @@ FLAGS = {
     "leaky": "its counts reach the other SMT thread's counter",
     "union_of_flags": "an OR with other such masks keeps its bits apart",
     "alone": "it joins no other mask",
+    "supplied": "a mask whose value comes from the vendor's supplement to a hand-kept table",
     "near_another": "modifiers can turn it into a listed event with other limits",
     "wanting": "it counts only what another event marks",
     "with_extra": "it needs a value in a register that it may share",

@@ -8,7 +8,8 @@ from gen.catalog import Catalog
 from gen.hardware import Hardware
 from gen.importers import amd, arm, intel, intel_old, writer
 from gen.importers.corrections import correct
-from gen.source import Section, TableError
+from gen.importers.rows import Keys
+from gen.source import Section, TableError, format_set, members
 
 READERS = {"intel": intel.read, "intel-old": intel_old.read, "amd": amd.read, "arm": arm.read}
 MARKER = "# Below this line, python3 -m gen.importers writes everything.\n"
@@ -50,6 +51,52 @@ def import_tables(catalog: Catalog, vendor: str, root: Path, wanted: list[str]) 
     return texts
 
 
+def import_supplements(catalog: Catalog, root: Path, models: list[str]) -> dict[Path, str]:
+    """The new text of the supplements to these models' PMUs."""
+    pmus = [pmu for model in models for pmu in catalog.load_without_supplements(model)]
+    headers = {
+        pmu: Section.parse(header_of(path), path)
+        for pmu in pmus
+        if (path := catalog.supplements.get(pmu.name))
+    }
+    texts = {}
+    for pmu in sorted(headers, key=lambda pmu: "base" in headers[pmu]):
+        header, path = headers[pmu], catalog.supplements[pmu.name]
+        try:
+            imported = intel_old.read_supplement(root, header.table("import"), pmu)
+        except (AttributeError, KeyError, TypeError, ValueError) as error:
+            raise TableError(f"{root}: not Intel's data for {pmu.name}: {error!r}") from None
+        defaults: Keys = {"counters": format_set(members(pmu.hardware.general_max))}
+        base = catalog.supplement_base(header)
+        body = writer.write(imported, defaults, base, pmu.hardware.request_bits)
+        texts[path] = f"{header_of(path)}{MARKER}\n{body}"
+        catalog.files[path] = Section.parse(texts[path], path)
+    return texts
+
+
+def supplemented_models(catalog: Catalog) -> list[str]:
+    """Those of which some variant has a supplement."""
+    models = []
+    for model, path in catalog.paths.items():
+        header = Section.parse(header_of(path), path)
+        names = {row.text("name", default=model) for row in header.rows("variant") or [header]}
+        if names & catalog.supplements.keys():
+            models.append(model)
+    return models
+
+
+def import_all(
+    catalog: Catalog, vendor: str, root: Path, wanted: list[str]
+) -> tuple[list[str], dict[Path, str]]:
+    """The models that the vendor's files bear on, and the new text of each file."""
+    kept = supplemented_models(catalog) if vendor == "intel-old" else []
+    kept = [model for model in kept if model in wanted or not wanted]
+    others = [model for model in wanted if model not in kept]
+    tables = import_tables(catalog, vendor, root, others) if others or not wanted else {}
+    texts = {catalog.paths[model]: text for model, text in tables.items()}
+    return [*tables, *kept], texts | import_supplements(catalog, root, kept)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python3 -m gen.importers", description=__doc__)
     parser.add_argument("vendor", choices=READERS)
@@ -59,17 +106,17 @@ def main() -> int:
     arguments = parser.parse_args()
     try:
         catalog = Catalog(arguments.events)
-        texts = import_tables(catalog, arguments.vendor, arguments.root, arguments.models)
+        models, texts = import_all(catalog, arguments.vendor, arguments.root, arguments.models)
         # Loading checks every table before any is written.
-        pmus = [pmu for model in texts for pmu in catalog.load_model(model)]
+        pmus = [pmu for model in models for pmu in catalog.load_model(model)]
         missing = sorted({(pmu.glossary, name) for pmu in pmus for name in catalog.describe(pmu)})
     except TableError as error:
         print(error, file=sys.stderr)
         return 1
-    for model, text in texts.items():
-        if catalog.paths[model].read_text(encoding="utf-8-sig") != text:
-            catalog.paths[model].write_text(text, encoding="utf-8")
-            print(f"updated {catalog.paths[model]}")
+    for path, text in texts.items():
+        if path.read_text(encoding="utf-8-sig") != text:
+            path.write_text(text, encoding="utf-8")
+            print(f"updated {path}")
     for glossary, name in missing:
         print(f"needs a description in the glossary {glossary}: {name}")
     return 0

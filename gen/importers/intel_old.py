@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from gen.definition import Definer
 from gen.hardware import Hardware
 from gen.importers.intel import Entry, Reader, add_architectural, add_open_latency, read_files
 from gen.importers.rows import Imported, Keys, number, numbers
-from gen.source import Section, members
+from gen.pmu import Pmu
+from gen.source import Section, format_set, members, parse_set
+from gen.supplement import find_mask
 
 FIXED = "Fixed counter "
 OPEN_LATENCY = "LATENCY_ABOVE_THRESHOLD"
@@ -37,6 +40,9 @@ class OldReader(Reader):
 
     def convert(self, entry: Entry) -> Keys:
         keys = super().convert(self.modernized(entry))
+        if entry["Counter"].startswith(FIXED) and "twins_by_encoding" not in self.hardware.rules:
+            fixed = self.hardware.twin_counters(int(keys["umask"]) << 8 | int(keys["code"]))
+            keys["counters"] = format_set(members(parse_set(str(keys["counters"])) | fixed))
         if keys.get("load_latency") and not keys["extra"]:
             keys["refused"] = "a latency threshold cannot be 0"
         return keys
@@ -47,4 +53,30 @@ def read(root: Path, model: Section, hardware: Hardware) -> Imported:
     imported = read_files(root, settings, OldReader(hardware, "PEBS"))
     add_open_latency(imported, OPEN_LATENCY, like=f"{OPEN_LATENCY}_4")
     add_architectural(imported, settings, hardware)
+    return imported
+
+
+def is_kept(pmu: Pmu, name: str, mask: str, keys: Keys) -> bool:
+    """Whether the hand-kept table has this very name, with this value."""
+    event = pmu.find(name)
+    kept = find_mask(event, mask) if event and mask else event
+    if not kept or kept.name != (mask or name):
+        return False
+    own = Section([({k: v for k, v in keys.items() if v is not False}, f"{name}.{mask}: ")])
+    listed = Definer(pmu.hardware, False).define(own, None, set())
+    return kept.definition.select == listed.select
+
+
+def read_supplement(root: Path, settings: Section, pmu: Pmu) -> Imported:
+    """The rows that a hand-kept table lacks, or has with another spelling or value."""
+    settings.allow(["source", "files", "skip"])
+    listed = read_files(root, settings, OldReader(pmu.hardware, "PEBS"))
+    for skipped in settings.list_of("skip", str):
+        name, _, mask = skipped.partition(".")
+        if not listed.events.get(name, {}).pop(mask, None):
+            raise settings.fault("skip", f"there is no {skipped}")
+    imported = Imported(version=listed.version)
+    for name, masks in listed.events.items():
+        if rows := {m: keys for m, keys in masks.items() if not is_kept(pmu, name, m, keys)}:
+            imported.events[name] = rows
     return imported

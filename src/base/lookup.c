@@ -253,9 +253,33 @@ RARE static unsigned match_named_pair(const struct pfmx_pmu *pmu, unsigned event
     return mask;
 }
 
+/*
+ * A supplement's SELF.MESI is also the kept masks SELF and MESI. They stay several masks where
+ * another one comes before or after them, or a colon parts them.
+ */
+RARE static unsigned match_supplemented(const struct pfmx_pmu *pmu, unsigned event,
+                                        const char **cursor, const char *last, bool first)
+{
+    const struct pfmx_pmu *kept = kept_table_of(pmu, event);
+    const char *whole = *cursor, *parts = *cursor;
+    bool several = !first;
+
+    match_longest(pmu, event, &whole, last);
+    for (const char *next = parts; match_longest(kept, event, &next, last) != NOT_FOUND; next++) {
+        parts = next;
+        if (!is_separator(*next))
+            break;
+        several |= *next == ':' && next < whole;
+    }
+    return match_longest(parts + several > whole ? kept : pmu, event, cursor, last);
+}
+
 static NEVER_INLINE unsigned match_dotted_mask(const struct pfmx_pmu *pmu, unsigned event,
                                                const char **cursor, const char *last, bool first)
 {
+    if (pmu->kept)
+        return match_supplemented(pmu, event, cursor, last, first);
+
     unsigned mask = first && lower_case(**cursor) == 'r' && lower_case((*cursor)[1]) == 'e'
                         ? match_named_pair(pmu, event, cursor)
                         : NOT_FOUND;

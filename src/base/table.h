@@ -249,6 +249,7 @@ struct pfmx_pmu {
     uint8_t claimed_pmc_count;
     uint8_t counter_width;
     bool v6_by_default;
+    uint8_t kept; /* unless 0, 1 + its place in pfmx_kept_tables */
 };
 
 struct pmu_name_row {
@@ -277,6 +278,7 @@ extern const bool pfmx_word_bytes[256];
 /* Offset 0 of each pool is "", and eight bytes can be read from any offset. */
 extern const char pfmx_names[], pfmx_sentences[], pfmx_templates[], pfmx_notes[];
 extern const struct pfmx_pmu pfmx_pmus[PMU_COUNT];
+extern const struct pfmx_pmu pfmx_kept_tables[];
 extern const struct pmu_name_row pfmx_pmu_names[PMU_NAME_COUNT];
 extern const struct cpu_row pfmx_cpus[CPU_ROW_COUNT];
 extern const struct event_row pfmx_event_rows[];
@@ -303,6 +305,21 @@ extern const struct weighed_word_row pfmx_weighed_words[WEIGHED_WORD_COUNT];
 extern const uint16_t pfmx_data_sources[16];
 
 #pragma GCC visibility pop
+
+/*
+ * The PMU without the vendor's supplement, if it has one: what the classic API shows, and what
+ * several masks together mean. Its events and masks have the same indexes in the PMU itself.
+ */
+static inline const struct pfmx_pmu *kept_table(const struct pfmx_pmu *pmu)
+{
+    return pmu->kept ? &pfmx_kept_tables[pmu->kept - 1] : pmu;
+}
+
+/* The same, unless only the supplement has the event. */
+static inline const struct pfmx_pmu *kept_table_of(const struct pfmx_pmu *pmu, unsigned event)
+{
+    return event < kept_table(pmu)->event_count ? kept_table(pmu) : pmu;
+}
 
 static inline const struct event_row *event_row(const struct pfmx_pmu *pmu, unsigned event)
 {

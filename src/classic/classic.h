@@ -22,8 +22,9 @@
  * current one is safe from a pfm_force_pmu in another thread.
  */
 struct selection {
-    const struct pfmx_pmu *pmu;
-    uint32_t counters; /* the PMDs that count */
+    const struct pfmx_pmu *pmu;    /* the kept table, which no caller may get hold of */
+    const struct pfmx_pmu *native; /* the same PMU as the native API knows it */
+    uint32_t counters;             /* the PMDs that count */
     unsigned counter_count, event_count;
     uint32_t vanished; /* the rows that this processor lacks; descriptors skip them */
     struct pfmx_options options;

@@ -158,6 +158,7 @@ static bool summarise_classic(int type, enum classic_params params, const pfmlib
     const struct pfmx_pmu *pmu = active ? selection->pmu : pfmx_classic_pmu(type);
     struct event event;
 
+    pmu = pmu ? kept_table(pmu) : NULL;
     if (!pmu || !classic || classic->event >= pmu->event_count ||
         classic->num_masks > PFMLIB_MAX_MASKS_PER_EVENT)
         return false;

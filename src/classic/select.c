@@ -49,11 +49,12 @@ pfm_err_t pfm_set_options(pfmlib_options_t *options)
 
 static bool fill_selection(struct selection *selection, const struct pfmx_match *match)
 {
-    const struct pfmx_pmu *pmu = match->pmu;
+    const struct pfmx_pmu *pmu = kept_table(match->pmu);
     struct target target;
 
     memset(selection, 0, sizeof *selection);
     selection->pmu = pmu;
+    selection->native = match->pmu;
     selection->options.target = match->target;
     selection->cpu = match->cpu;
     if (pfmx_init_target(&target, pmu, &selection->options))
@@ -115,7 +116,7 @@ int pfmx_classic_selected(struct pfmx_match *match)
 
     if (!selection || !match)
         return selection ? PFMLIB_ERR_INVAL : PFMLIB_ERR_NOINIT;
-    *match = (struct pfmx_match){ .pmu = selection->pmu,
+    *match = (struct pfmx_match){ .pmu = selection->native,
                                   .target = selection->options.target,
                                   .cpu = selection->cpu };
     return PFMLIB_SUCCESS;

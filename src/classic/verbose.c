@@ -155,7 +155,7 @@ void pfmx_classic_log_dispatch(FILE *log, const struct dispatch *dispatch, const
 static struct pfmx_cpu shown_cpu(const struct selection *selection)
 {
     for (size_t i = 0; !selection->cpu.vendor && i < CPU_ROW_COUNT; i++)
-        if (&pfmx_pmus[pfmx_cpus[i].pmu] == selection->pmu)
+        if (&pfmx_pmus[pfmx_cpus[i].pmu] == selection->native)
             return (struct pfmx_cpu){ .family = pfmx_cpus[i].family[0],
                                       .model = pfmx_cpus[i].model[0],
                                       .stepping = pfmx_cpus[i].stepping[0] };

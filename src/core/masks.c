@@ -112,9 +112,30 @@ static bool add_flag(const struct pfmx_pmu *pmu, struct resolved *out, const str
     return !mask->placement_count || mask->placements == out->placements;
 }
 
+/* Masks join with their kept values, so start over from those. A mask with none joins no other. */
+RARE static const struct pfmx_pmu *start_from_kept(const struct pfmx_pmu *pmu,
+                                                   const struct event *event, struct resolved *out)
+{
+    const struct pfmx_pmu *kept = kept_table_of(pmu, event->index);
+
+    for (unsigned i = 0; i < event->mask_count; i++)
+        if (event->masks[i] >= event_row(kept, event->index)->mask_count)
+            return pmu;
+    out->select = select_of(chosen_mask(kept, event, 0));
+    out->definition = definition_of(chosen_mask(kept, event, 0));
+    out->flags = out->definition->flags;
+    out->counters = out->definition->counters;
+    out->precise_counters = out->definition->intel.precise;
+    out->distributed_counters = out->definition->intel.distributed;
+    return kept;
+}
+
 enum fault pfmx_join_masks(const struct pfmx_pmu *pmu, const struct event *event,
                            struct resolved *out)
 {
+    if (pmu->kept)
+        pmu = start_from_kept(pmu, event, out);
+
     uint64_t defaulted = out->definition->defaulted, closed = out->definition->closed;
 
     if (!masks_join(pmu, event))

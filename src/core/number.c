@@ -153,7 +153,10 @@ static struct likeness take_counters(const struct pfmx_pmu *pmu, uint64_t config
     const struct numbered_route *numbered = pfmx_find_numbered(pmu, config);
     struct likeness alike[DEGREES], taken = { .counters = UINT32_MAX };
 
-    find_likenesses(pmu, listed_code(config, numbered), alike);
+    /* A supplement has a say only on the codes that it lists and the kept table does not. */
+    find_likenesses(kept_table(pmu), listed_code(config, numbered), alike);
+    if (pmu->kept && !alike[SAME_UMASK].first && pfmx_is_listed(pmu, config & UINT16_MAX))
+        find_likenesses(pmu, listed_code(config, numbered), alike);
 
     unsigned degree = closest_degree(pmu, alike);
 

@@ -14,7 +14,7 @@ static uint64_t usable_code(const struct pfmx_pmu *pmu, const struct event_row *
 {
     const struct mask_row *own = mask_row(pmu, row, mask);
 
-    if (definition_of(own)->flags & IS_HIDDEN)
+    if (definition_of(own)->flags & (IS_HIDDEN | IS_SUPPLIED))
         return NO_CODE;
     if (pmu->rules & RULE_VENDOR_MASKS &&
         (definition_of(own)->extra ||
@@ -101,9 +101,10 @@ RARE static enum fault parse_numeric_mask(struct parser *parser)
         bool stands_alone = event->mask_count == 0 && row->traits & ROW_ONE_CODE;
         struct resolved joined;
 
-        fault = add_masks_by_code(pmu, event, value);
-        /* A number forces its value, even if the masks that make it up would not join. */
-        if (!fault && stands_alone && pfmx_resolve_base(pmu, event, &joined))
+        fault = add_masks_by_code(kept_table_of(pmu, event->index), event, value);
+        /* A number forces its value, even if its masks would not join, or its mask has another. */
+        if (!fault && stands_alone &&
+            (pfmx_resolve_base(pmu, event, &joined) || joined.flags & IS_SUPPLIED))
             event->mask_count = 0;
         else if (fault != FAULT_UNKNOWN_MASK)
             return blame(parser, word, fault);

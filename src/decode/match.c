@@ -205,6 +205,22 @@ static void add_piece(const struct search *search, const struct mask_row *row,
         pieces->of[pieces->count++] = (struct piece){ own_bits(row), extra, (uint16_t)mask };
 }
 
+/* In a union, a mask to which a supplement gives another value has its kept one. */
+static void add_kept_piece(const struct search *search, unsigned index, unsigned mask,
+                           struct pieces *pieces)
+{
+    const struct pfmx_pmu *kept = kept_table(search->pmu);
+    const struct placement *placement;
+
+    if (index >= kept->event_count || mask >= event_row(kept, index)->mask_count)
+        return;
+
+    const struct mask_row *row = mask_row(kept, event_row(kept, index), mask);
+
+    if (has_code(search, row, &placement))
+        add_piece(search, row, placement, mask, pieces);
+}
+
 /* Add to a first mask, again and again, the one that brings most new bits and still combines. */
 static void grow_union(const struct search *search, const struct pieces *pieces, struct piece sum,
                        struct event *event)
@@ -283,9 +299,11 @@ static void match_event(const struct search *search, unsigned index)
         const struct definition *definition = definition_of(own);
         const struct placement *placement;
 
+        if (definition->flags & IS_SUPPLIED)
+            add_kept_piece(search, index, (unsigned)mask, &pieces);
         if (definition->flags & (IS_HIDDEN | IS_UNSUPPORTED) || !has_code(search, own, &placement))
             continue;
-        if (mask != BARE)
+        if (mask != BARE && !(definition->flags & IS_SUPPLIED))
             add_piece(search, own, placement, (unsigned)mask, &pieces);
         if (has_other_value(search, definition, placement))
             continue;

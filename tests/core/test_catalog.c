@@ -67,6 +67,11 @@ static enum pfmx_status check_round_trip(const struct subject *s, const struct p
     enum pfmx_status status = pfmx_encode_events(s->pmu, event, 1, options, &direct, NULL);
 
     assert_in_range(pfmx_event_format(s->pmu, event, NULL, text, sizeof text), 1, sizeof text - 1);
+    /* Intel's SELF.MESI joins no other mask, but beside one that text is libpfm 3.10's two masks.
+     */
+    if (status == PFMX_E_MASK_COMBINATION && s->info.classic && strchr(text, '.') &&
+        !pfmx_event_parse(s->pmu, text, &parsed, NULL) && !same_index_and_masks(&parsed, event))
+        return status;
     if (pfmx_encode(s->pmu, text, options, &through_text, NULL) != status)
         fail_msg("%s %s: as text it is not %s", s->info.name, text, pfmx_status_name(status));
     if (status == PFMX_OK &&

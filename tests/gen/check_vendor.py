@@ -179,22 +179,39 @@ def vendor_cases(pmu, smt):
     return {"intel": intel_cases, "amd": amd_cases, "arm": arm_cases}[pmu["arch"]](pmu, smt)
 
 
-def westmere_ex_cases():
+OLD_LISTS = {"atom": "bonnell", "nhm": "NehalemEP", "nhm_ex": "NehalemEX", "wsm": "WestmereEP-SP",
+             "wsm_dp": "WestmereEP-DP", "wsm_ex": "WestmereEX"}
+# Bonnell's rows that repeat another event's value, with the configs that libpfm 3.10's facts give.
+DOUBTFUL = {"PAGE_WALKS.WALKS": 0x4030C, "UOPS_RETIRED.STALLED_CYCLES": 0x18010C2,
+            "UOPS_RETIRED.STALLS": 0x18410C2}
+# Where the two lists agree on a value and not on PEBS, libpfm 3.10's holds.
+OTHER_PEBS = {"ITLB.MISSES", "MEM_LOAD_RETIRED.L2_HIT", "MEM_LOAD_RETIRED.L2_MISS",
+              "SIMD_UOPS_EXEC.AR", "X87_COMP_OPS_EXE.ANY.AR"}
+
+
+def old_cases(pmu):
     """The old conventions: fixed counters from 1, offcore on any counter, and no threshold of 0."""
-    fixed = {"Fixed counter 1": (0xC0, [0, 1, 2, 3], [0]), "Fixed counter 3": (0x300, [], [2]),
-             "Fixed counter 2": (0x3C, [0, 1, 2, 3], [1])}
-    for entry in old_entries("WestmereEX"):
-        name, msr, value = entry["EventName"], *numbers(f"{entry['MSRIndex']},{entry['MSRValue']}")
+    general, sampling = ([0, 1], [0]) if pmu == "atom" else ([0, 1, 2, 3], [0, 1, 2, 3])
+    fixed = {"Fixed counter 1": (0xC0, general, [0]), "Fixed counter 3": (0x300, [], [2]),
+             "Fixed counter 2": (0x3C, general, [1])}
+    for entry in old_entries(OLD_LISTS[pmu]):
+        name = entry["EventName"]
+        msr, value = numbers(entry["MSRIndex"])[0], numbers(entry["MSRValue"])[0]
+        if pmu == "atom" and name in DOUBTFUL:
+            yield name, {"config": DOUBTFUL[name]}
+            continue
         if entry["Counter"] in fixed:
             yield name, dict(zip(["config", "counters", "fixed"], fixed[entry["Counter"]]))
             continue
         config = numbers(entry["UMask"])[0] << 8 | numbers(entry["EventCode"])[0]
-        counters = [0, 1, 2, 3] if entry["Offcore"] == "1" else numbers(entry["Counter"])
+        counters = general if entry["Offcore"] != "0" else numbers(entry["Counter"])
         want = {"config": config | presets_of(entry), "config1": value, "counters": counters,
                 "msrs": {msr: value} if msr else {}}
         want = None if msr and not value else want
         yield name, want
-        yield f"{name}:precise=1", None if entry["PEBS"] == "0" else want
+        precise = (entry["PEBS"] != "0") != (pmu == "atom" and name in OTHER_PEBS)
+        sampled = want and want | {"counters": [n for n in counters if n in sampling]}
+        yield f"{name}:precise=1", sampled if precise else None
 
 
 def old_entries(stem):
@@ -341,8 +358,10 @@ class Encodings(unittest.TestCase):
                 with self.subTest(pmu=pmu["name"], smt=smt):
                     self.check(pmu["name"], vendor_cases(pmu, smt), smt)
 
-    def test_westmere_ex_has_intels_old_list(self):
-        self.check("wsm_ex", westmere_ex_cases())
+    def test_every_row_of_the_old_lists_encodes_to_intels_values(self):
+        for pmu in OLD_LISTS:
+            with self.subTest(pmu):
+                self.check(pmu, old_cases(pmu))
 
     def test_every_correction_holds(self):
         pmus = {pmu["name"]: pmu for pmu in ROWS}

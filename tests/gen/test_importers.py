@@ -292,8 +292,8 @@ class OldIntel(ImporterTest):
 
     def test_rows_are_read_by_the_old_conventions(self):
         self.assert_has(self.imported()[1], {
-            "INST_RETIRED.ANY": (0xC0, 0, 0xF, []),
-            "CLOCK.THREAD": (0x3C, 0, 0xF, []),
+            "INST_RETIRED.ANY": (0xC0, 0, 1 << 16 | 0xF, []),
+            "CLOCK.THREAD": (0x3C, 0, 1 << 17 | 0xF, []),
             "CLOCK.REF": (0x300, 0, 1 << 18, []),
             "LOADS.HIT": (0x151, 0, 0x3, []),
             "SLOW.LATENCY_ABOVE_THRESHOLD_4": (0x100B, 4, 0x8, [18]),
@@ -310,6 +310,34 @@ class OldIntel(ImporterTest):
                               "{ pmc = 19, code = 0x1b7 }, { pmc = 31, code = 0x1bb }] }\n")
         self.assert_has(self.imported()[1], {"FAR.READ.ONE": (0x1B7, 0x101, 0xF, [19]),
                                              "FAR.READ.BOTH": (0x1B7, 0x201, 0xF, [19, 31])})
+
+    def supplement(self, events, settings=""):
+        """Make the table a hand-kept one with these events, and give it a supplement."""
+        header = "".join(line for line in OLD_HEADER.splitlines(True) if "import" not in line)
+        self.table.write_text(header + events)
+        return self.write(f"events/supplements/{self.table.name}",
+                          f'[import]\nsource = "Intel"\nfiles = ["toy.json.gz"]\n{settings}')
+
+    def test_a_supplement_holds_only_what_the_table_lacks_or_has_otherwise(self):
+        self.publish_events([old_event(f"LOADS.{name}", "0x51", umask) for name, umask in
+                             [("A", "0x1"), ("B", "0x82"), ("C", "0x4"), ("ODD", "0x1")]])
+        path = self.supplement("[event.LOADS]\ncode = 0x51\nmask.B.umask = 2\nmask.A.umask = 1\n",
+                               'skip = ["LOADS.ODD"]\n')
+        self.run_import()
+        self.assertEqual([line for line in path.read_text().splitlines() if "mask." in line],
+                         ["mask.B = { umask = 0x82 }", "mask.C = { umask = 0x04 }"])
+        self.assertNotIn("updated", self.run_import())
+        [pmu] = Catalog(self.events).load_model(self.table.stem)
+        self.assertEqual([[(mask.name, mask.definition.select) for mask in event.masks]
+                          for event in pmu.events + pmu.kept_events],
+                         [[("B", 0x8251), ("A", 0x151), ("C", 0x451)],
+                          [("B", 0x251), ("A", 0x151)]])
+
+    def test_a_supplement_that_does_not_fit_is_named(self):
+        self.supplement("[event.LOADS]\ncode = 0x51\n")
+        self.assertIn("LOADS: only masks can be added", self.run_import(status=1))
+        self.supplement("", 'skip = ["LOADS.GONE"]\n')
+        self.assertIn("import.skip: there is no LOADS.GONE", self.run_import(status=1))
 
     def test_a_fixed_counter_0_is_a_fault(self):
         self.publish_events([old_event("ODD", "0", "0", Counter="Fixed counter 0")])
