@@ -111,6 +111,7 @@ class FakeMachines(unittest.TestCase):
         for machine, pmus, words in [
             ("skylake", [("skl", 4, 3)], "Intel family 0x6, model 0x5e, stepping 0 PMU skl"),
             ("zen4-guest", [("amd64_fam19h_zen4", 0, 0)], "in a virtual machine"),
+            ("hygon", [("amd64_fam17h_zen1", 6, 0)], "CPU Hygon family 0x18"),
             ("alder-lake", [("adl_glc", 8, 4), ("adl_grt", 6, 3)], "8 general and 4 fixed, of 48"),
             ("acpi", [("arm_ac55", 6, 1), ("arm_ac76", 6, 1)], "implementer 0x41, part 0xd05"),
             ("future-intel", [("ix86arch", 4, 3)], "only the common events"),

@@ -54,6 +54,8 @@ static const struct machine machines[] = {
       { { "cpu", "4", NULL, 6, { 0 } } }, .paranoid = "0", .watchdog = "1" },
     { "zen4-guest", AMD(.family = 0x19, .model = 0x11, .in_virtual_machine = true),
       .paranoid = "2" },
+    { "hygon", { PFMX_VENDOR_HYGON, .family = 0x18, .has_leaves = true, .amd_counters = 6 },
+      { { "cpu", "4", NULL, 6, { 0 } } }, .paranoid = "0" },
     { "unknown-vendor", { 0 }, PLAIN, .paranoid = "0" },
     { "device-tree", ARM(0xd05),
       { { "armv8_cortex_a55", "8", "0-3", 6, { 0x11 } },

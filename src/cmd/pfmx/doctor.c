@@ -19,7 +19,7 @@ static const struct cli_usage usage = {
 
 static const char *const vendors[] = {
     [PFMX_VENDOR_UNKNOWN] = "unknown", [PFMX_VENDOR_INTEL] = "Intel", [PFMX_VENDOR_AMD] = "AMD",
-    [PFMX_VENDOR_ARM] = "Arm",         [PFMX_VENDOR_IA64] = "IA-64",
+    [PFMX_VENDOR_ARM] = "Arm",         [PFMX_VENDOR_IA64] = "IA-64",  [PFMX_VENDOR_HYGON] = "Hygon",
 };
 
 /* With the counters that the processor exposes, not those of its model. */
