@@ -3,6 +3,8 @@
 #include "cpuid_file.h"
 #include "refusal.h"
 
+#include <string.h>
+
 enum {
     OPTION_PMU,
     OPTION_CPUID
@@ -45,6 +47,17 @@ struct cli_group cpuid_group(struct pmu_request *request)
 struct cli_group pmu_group(struct pmu_request *request)
 {
     return (struct cli_group){ "Options", pmu_options, take_pmu, request };
+}
+
+static bool is_standard_input(const char *path)
+{
+    return path && strcmp(path, "-") == 0;
+}
+
+void check_input_usage(const struct pmu_request *request, const char *event_file)
+{
+    if (is_standard_input(request->cpuid_file) && is_standard_input(event_file))
+        cli_usage_error("the events come from standard input, so --cpuid needs a file");
 }
 
 static const char *processor_of(const struct pmu_request *request)

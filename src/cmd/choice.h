@@ -22,6 +22,9 @@ struct cli_group pmu_group(struct pmu_request *request);    /* --pmu, --cpuid */
 struct cli_group target_group(struct pmu_request *request); /* --smt, --reserve, --levels, ... */
 struct cli_group unit_group(struct pmu_request *request);   /* --lbr, --code-range, ... */
 
+/* A usage error if --cpuid and the file of events, which may be NULL, are both standard input. */
+void check_input_usage(const struct pmu_request *request, const char *event_file);
+
 /* The option that turns on one enum pfmx_unit; NULL if there is no such unit. */
 const char *unit_name(unsigned bit);
 

@@ -148,6 +148,17 @@ class Commands(CommandTest):
         self.assert_fails("pfmx pmus --cpuid a --cpuid b", WRONG_USAGE, "given twice")
         self.assert_fails("pfmx pmus --cpuid a --names", WRONG_USAGE, "stands alone")
 
+    def test_standard_input_holds_the_dump_or_the_events(self):
+        for command in ("pfmx encode --batch", "pfmx encode -f -", "pfmx plan -f -",
+                        "check_events -f -"):
+            with self.subTest(command), tempfile.NamedTemporaryFile() as file:
+                self.assert_fails(f"{command} --cpuid -", WRONG_USAGE, "--cpuid needs a file",
+                                  stdin=dump(SKYLAKE))
+                file.write(dump(SKYLAKE))
+                file.flush()
+                self.assertIn("Skylake", self.output(f"{command} --cpuid {file.name}",
+                                                     stdin=b"cycles\n"))
+
 
 class Files(CommandTest):
     def test_as_users_save_them(self):

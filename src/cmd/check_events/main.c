@@ -113,6 +113,7 @@ int main(int argc, char **argv)
                                         target_group(&request) };
     int first = cli_parse(&usage, groups, COUNT_OF(groups), argc, argv);
 
+    check_input_usage(&request, file);
     if (request.options.levels & PFMX_LEVEL_HYPERVISOR)
         cli_usage_error("--levels: the classic API has no hypervisor level");
     if (first == argc && !file)

@@ -119,6 +119,7 @@ int run_encode(int argc, char **argv)
         cli_usage_error("--batch reads standard input, so it takes no events and no --file");
     if (!encoder.batch && !has_events && !encoder.request.options.use)
         cli_usage_error("name at least one event");
+    check_input_usage(&encoder.request, encoder.batch ? "-" : encoder.file);
     check_export_usage(&encoder.export, encoder.json);
     if (!find_candidates(&encoder.request, encoder.json, &encoder.candidates))
         return EXIT_REFUSED;

@@ -191,6 +191,7 @@ int run_plan(int argc, char **argv)
 
     if (first == argc && !planner.file && !planner.always.length)
         cli_usage_error("name at least one event");
+    check_input_usage(&planner.request, planner.file);
     check_export_usage(&planner.export, planner.json);
 
     struct event_list list = { 0 };
