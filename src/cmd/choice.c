@@ -109,6 +109,17 @@ static bool read_cpuid_file(const char *path, bool json, struct pfmx_cpu *cpu)
     return good;
 }
 
+static bool is_standard_input(const char *path)
+{
+    return path && strcmp(path, "-") == 0;
+}
+
+void check_input_usage(const struct pmu_request *request, const char *event_file)
+{
+    if (is_standard_input(request->cpuid_file) && is_standard_input(event_file))
+        cli_usage_error("the events come from standard input, so --cpuid needs a file");
+}
+
 static const char *processor_of(const struct pmu_request *request)
 {
     if (request->cpuid_file)
