@@ -26,7 +26,7 @@ def generate(events: Path, names: str, with_descriptions: bool) -> dict[str, str
     catalog = Catalog(events)
     pmus = chosen_pmus(catalog.pmus, names)
     search = SearchWords(catalog.file(events / "syntax" / "search.toml"))
-    emitter = Emitter(catalog.modifiers, search, with_descriptions)
+    emitter = Emitter(catalog.shared, search, with_descriptions)
     for pmu in pmus:
         emitter.add_pmu(pmu)
     used = sorted({pmu.glossary for pmu in pmus})

@@ -5,15 +5,16 @@ from __future__ import annotations
 from functools import cached_property
 from pathlib import Path
 
+from gen.aliases import PerfNames
 from gen.events import Entry
 from gen.glossary import MAX_LENGTH, Glossary
 from gen.listing import Listed, list_events
 from gen.modifiers import Modifier, load_modifiers
-from gen.pmu import PMU_NAME, Pmu
+from gen.pmu import PMU_NAME, Pmu, Shared
 from gen.source import Section, TableError, table_files
 from gen.supplement import supplement
 
-NOT_MODELS = ("families", "glossary", "corrections", "supplements", "syntax")
+NOT_MODELS = ("families", "glossary", "corrections", "supplements", "syntax", "linux")
 
 
 class Catalog:
@@ -40,6 +41,16 @@ class Catalog:
     @cached_property
     def modifiers(self) -> list[Modifier]:
         return load_modifiers(self.file(self.folder / "syntax" / "modifiers.toml"))
+
+    @cached_property
+    def shared(self) -> Shared:
+        files = [self.file(path) for path in sorted(table_files(self.folder, "linux/*.toml"))]
+        for file in files:
+            file.allow(["model"])
+        rows = [row for file in files for row in file.rows("model")]
+        linux = {name: row for row in rows for name in row.list_of("pmus", str)}
+        perf = PerfNames(self.file(self.folder / "syntax" / "perf.toml"))
+        return Shared(self.modifiers, perf, linux)
 
     def with_family(self, file: Section, above: tuple[Path, ...] = ()) -> Section:
         """A file, laid over the family that it names and over that one's own."""
@@ -93,7 +104,7 @@ class Catalog:
         file = self.file(self.paths[model])
         section, listing = self.with_family(file), self.listing(file)
         variants = [section.under(variant) for variant in file.rows("variant")]
-        return [Pmu(model, variant, listing, self.modifiers) for variant in variants or [section]]
+        return [Pmu(model, variant, listing, self.shared) for variant in variants or [section]]
 
     def glossary(self, name: str) -> Glossary:
         if name not in self.glossaries:

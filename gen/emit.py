@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import string
 from dataclasses import asdict
+from typing import Callable
 
 from gen.code_rules import CodeRule
 from gen.definition import Definition
+from gen.emit_linux import LinuxEmitter
 from gen.events import Entry, Event
 from gen.hardware import Enable, Hardware, Marker
 from gen.hashing import build_index
 from gen.modifiers import Modifier, Setting
-from gen.pmu import Pmu
+from gen.pmu import Pmu, Shared
 from gen.pools import Rows, Strings, Value, c_flags, c_struct, c_value
 from gen.registers import NONE, Register
 from gen.routes import Placement
@@ -31,9 +33,9 @@ def space_of(address: int, space: str) -> str:
 
 class Emitter:
     def __init__(
-        self, modifiers: list[Modifier], search: SearchWords, with_descriptions: bool
+        self, shared: Shared, search: SearchWords, with_descriptions: bool
     ) -> None:
-        self.modifiers = modifiers
+        self.modifiers = shared.modifiers
         self.search = search
         self.with_descriptions = with_descriptions
         self.names = Strings("pfmx_names", 24)
@@ -55,7 +57,6 @@ class Emitter:
         self.numbered = Rows("struct numbered_route", "pfmx_numbered_routes", 16)
         self.code_rules = Rows("struct code_rule", "pfmx_code_rules", 16)
         self.markers = Rows("struct marker_row", "pfmx_markers", 16)
-        self.aliases = Rows("struct alias_row", "pfmx_aliases", 16)
         self.registers = Rows("struct register_row", "pfmx_registers", 16)
         self.fields = Rows("struct field_row", "pfmx_fields", 16)
         self.enables = Rows("struct enable_row", "pfmx_enables", 16)
@@ -63,8 +64,9 @@ class Emitter:
         self.seeds = Rows("uint16_t", "pfmx_seeds", 32)
         self.choices = [""]
         self.definition_indexes: dict[Definition, int] = {}
-        self.numbers = [modifier for modifier in modifiers if modifier.has_number]
+        self.numbers = [modifier for modifier in self.modifiers if modifier.has_number]
         self.add_modifiers()
+        self.linux = LinuxEmitter(shared.perf, self.names, self.numbered_row, self.numbered)
 
     def add_modifiers(self) -> None:
         rows = []
@@ -77,9 +79,10 @@ class Emitter:
                 "slot": self.numbers.index(modifier) if modifier.has_number else len(self.numbers),
             }
             rows.append(c_struct(row))
-            for name in modifier.names:
-                key = c_flags("MOD_", [modifier.key])
-                self.spellings.add(f"{{{self.names.add(name)},{len(name)},{key}}}")
+            key = c_flags("MOD_", [modifier.key])
+            spellings = [(name, 0) for name in modifier.names] + [(modifier.glued, 1)]
+            for name, glued in (spelling for spelling in spellings if spelling[0]):
+                self.spellings.add(f"{{{self.names.add(name)},{len(name)},{key},{glued}}}")
         self.modifier_rows.add(*rows)
 
     def description(self, texts: tuple[str, str]) -> int:
@@ -203,9 +206,12 @@ class Emitter:
     def marker(self, marker: Marker) -> str:
         return c_struct(asdict(marker) | {"given_by": self.notes.add(marker.given_by)})
 
+    def modifier_set(self, holds: Callable[[Modifier], bool]) -> str:
+        return f"UINT64_C({sum(1 << n for n, m in enumerate(self.modifiers) if holds(m)):#x})"
+
     def setting_members(self, hardware: Hardware) -> dict[str, Value]:
         own = [hardware.settings.get(modifier.names[0]) for modifier in self.modifiers]
-        rows = [c_struct(asdict(setting or Setting(0, 0, 0))) for setting in own]
+        rows = [c_struct(asdict(setting or Setting(0, 0, 0, 0))) for setting in own]
         taken = sum(1 << number for number, setting in enumerate(own) if setting)
         return {"settings": self.settings.add(*rows), "modifiers": taken}
 
@@ -246,20 +252,17 @@ class Emitter:
         keys = [modifier.key for modifier in self.modifiers if modifier.term == name]
         return c_flags("MOD_", keys or ["count"])
 
+    def numbered_row(self, code: int, term: str, placements: tuple[Placement, ...]) -> str:
+        members = self.placement_members(placements)
+        return c_struct({"code": code, "term": self.term(term), **members})
+
     def add_pmu(self, pmu: Pmu) -> None:
         add = self.names.add
-        aliases = [c_struct({"name": add(n), "meaning": add(m)}) for n, m in pmu.portable.items()]
-        numbered = [
-            c_struct(
-                {"code": n.code, "term": self.term(n.term), **self.placement_members(n.placements)}
-            )
-            for n in pmu.numbered
-        ]
+        numbered = [self.numbered_row(n.code, n.term, n.placements) for n in pmu.numbered]
         row: dict[str, Value] = {
             **self.event_members(pmu, pmu.events),
             **self.hardware_members(pmu.hardware),
-            "aliases": self.aliases.add(*aliases),
-            "alias_count": len(aliases),
+            **self.linux.members(pmu),
             "numbered": self.numbered.add(*numbered),
             "numbered_count": len(numbered),
             "name": add(pmu.name),
@@ -290,14 +293,19 @@ class Emitter:
 
     def tables(self, data_sources: list[str]) -> str:
         sources = [self.description((text, "")) for text in data_sources] or [0]
+        numbers = {modifier.letter: number for number, modifier in enumerate(self.modifiers)}
+        letters = [numbers.get(chr(byte), len(self.modifiers)) for byte in range(128)]
         words = ",".join(f"[{ord(byte)}]=1" for byte in WORD_BYTES)
         pools = [
-            pool.c_source() for pool in vars(self).values() if isinstance(pool, (Rows, Strings))
+            pool.c_source()
+            for pool in [*vars(self).values(), *self.linux.pools()]
+            if isinstance(pool, (Rows, Strings))
         ]
         return "\n".join(
             [
                 NOTICE + '#include "base/table.h"\n',
                 f"const bool pfmx_word_bytes[256] = {{{words}}};",
+                f"const uint8_t pfmx_letter_modifiers[128] = {c_value(letters)};",
                 f"const uint16_t pfmx_data_sources[16] = {c_value(sources)};\n",
                 *pools,
                 self.search.c_source(),
@@ -310,6 +318,8 @@ class Emitter:
             "PMU_COUNT": len(self.pmus.rows),
             "PMU_NAME_COUNT": len(self.pmu_names.rows),
             "CPU_ROW_COUNT": max(len(self.cpus.rows), 1),
+            **self.linux.constants(),
+            "FOR_LINUX_MODIFIERS": self.modifier_set(lambda m: "for_linux" in m.traits),
             "SPELLING_COUNT": len(self.spellings.rows),
             "NUMBER_SLOTS": len(self.numbers),
             **self.search.constants(),

@@ -21,7 +21,7 @@ KEYS = """engine general general_smt_off general_max fixed fixed_max first_fixed
     perf modifiers modifier_fields rules units roles route enable pebs_counters has_pdist
     request_bits merge_select any_thread_codes fine_page gap fixed_smt_off pdist_counters
     paired_bits latency_helper by_code marker family_rules modifier_least space
-    output_order""".split()
+    output_order topdown""".split()
 
 
 @dataclass(frozen=True)
@@ -68,6 +68,8 @@ class Hardware:
         implemented = sum(1 << number for number in self.pmcs)
         self.routes = load_routes(pmu.table("route"), implemented, self.extra)
         self.claimed_pmcs = self.load_output_order(pmu)
+        self.topdown = pmu.table("topdown")
+        self.topdown.allow("fields name pmd address rdpmc enable_bit slots first_code".split())
         self.space = pmu.choice("space", SPACES)
         self.load_modifiers(pmu, modifiers)
         # In the order of writing, so a family's come first. A later row replaces one of its name.
@@ -110,7 +112,7 @@ class Hardware:
 
     def load_modifiers(self, pmu: Section, modifiers: list[Modifier]) -> None:
         terms = {route.term for route in self.routes.values()} - {"none"}
-        self.settings = load_settings(pmu, modifiers, self.select, terms)
+        self.settings = load_settings(pmu, modifiers, self.layouts, terms)
         keys = {modifier.names[0]: modifier.key for modifier in modifiers}
         bits = {keys[name]: setting.bits for name, setting in self.settings.items()}
         self.levels = sum(1 << n for n, m in enumerate(modifiers[:LEVEL_COUNT]) if bits.get(m.key))
@@ -178,8 +180,10 @@ class Hardware:
         return tuple(alone)
 
     def pairs(self) -> tuple[Placement, ...]:
-        """Those of an event that a CHAIN follows."""
-        return pairs(self.general_max) if any("chain" in r.flags for r in self.code_rules) else ()
+        """Those of an event that needs 64 bits. The last is the cycle counter, which has them."""
+        if not any("chain" in rule.flags for rule in self.code_rules):
+            return ()
+        return (*pairs(self.general_max), Placement(counters=self.fixed_max))
 
     def load_roles(self, roles: Section) -> dict[str, int]:
         roles.allow(ROLES)

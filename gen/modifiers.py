@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from gen.layout import ALL_BITS, Layout
 from gen.source import Section
 
-TRAITS = ("term_only", "part_of_code", "takes_text")
-IMPLIED = ("never", "perf", "field", "routes", "route")
+TRAITS = ("term_only", "part_of_code", "takes_text", "for_linux")
+IMPLIED = ("never", "perf", "field", "route")
 LEVEL_COUNT = 5
 
 
@@ -18,6 +18,7 @@ class Modifier:
     names: tuple[str, ...]
     term: str
     letter: str
+    glued: str
     least: int
     most: int
     traits: frozenset[str]
@@ -35,12 +36,13 @@ class Setting:
     """A modifier on one PMU."""
 
     bits: int
+    config1_bits: int
     least: int
     most: int
 
 
 def load_modifier(key: str, row: Section) -> Modifier:
-    row.allow([*TRAITS, *"names term letter least most width in_config implied".split()])
+    row.allow([*TRAITS, *"names term letter glued least most width in_config implied".split()])
     names = tuple(row.list_of("names", str))
     if not names:
         raise row.fault("names", "missing")
@@ -49,6 +51,7 @@ def load_modifier(key: str, row: Section) -> Modifier:
         names=names,
         term=row.text("term", default=names[0] if row.flag("term_only") else ""),
         letter=row.text("letter", "[A-Za-z]?", ""),
+        glued=row.text("glued", "[a-z]*", ""),
         least=row.number("least", 64, 0),
         most=row.number("most", 64, (1 << row.number("width", 7, 1)) - 1),
         traits=frozenset(trait for trait in TRAITS if row.flag(trait)),
@@ -62,15 +65,16 @@ def load_modifiers(file: Section) -> list[Modifier]:
     file.allow(["modifier"])
     table = file.table("modifier")
     modifiers = [load_modifier(key, table.table(key)) for key in table.keys()]
-    if len(modifiers) > 64:
-        raise file.fault("modifier", "takes at most 64 rows")
+    if len(modifiers) > 63:
+        raise file.fault("modifier", "takes at most 63 rows")
     return modifiers
 
 
 def load_settings(
-    pmu: Section, modifiers: list[Modifier], select: Layout, route_terms: set[str]
+    pmu: Section, modifiers: list[Modifier], layouts: dict[str, Layout], route_terms: set[str]
 ) -> dict[str, Setting]:
     """Those that a PMU takes, by their first names."""
+    select, config1 = layouts["select"], layouts.get("config1", Layout(Section([])))
     names = [modifier.names[0] for modifier in modifiers]
     fields, least = pmu.table("modifier_fields"), pmu.table("modifier_least")
     fields.allow(names)
@@ -86,10 +90,10 @@ def load_settings(
             "never": False,
             "perf": True,
             "field": bits != 0,
-            "routes": bool(route_terms),
             "route": name in route_terms,
         }
         if name in listed or (pmu.flag("perf") and implied[modifier.implied]):
             most = (1 << bits.bit_count()) - 1 if bits else modifier.most
-            settings[name] = Setting(bits, least.number(name, 64, modifier.least), most)
+            smallest = least.number(name, 64, modifier.least)
+            settings[name] = Setting(bits, config1.bits(name), smallest, most)
     return settings

@@ -6,9 +6,11 @@ import re
 from dataclasses import dataclass
 
 from gen import hardware
+from gen.aliases import PerfNames, load_aliases
 from gen.cpus import load_cpus
 from gen.definition import Definer
 from gen.events import Event, Variant, load_events
+from gen.linux import Linux
 from gen.listing import Listed
 from gen.modifiers import Modifier
 from gen.registers import NONE
@@ -21,7 +23,7 @@ RAW_FOLDERS = ("cpu", "cpu_core")
 PMU_NAME = r"[a-z0-9_-]+"
 KEYS = """family extends title aliases linux_names source import imported glossary base without
     vendor cpus classic variant name tag keeps_indexes defaults masks event value_masks portable
-    also qualifiers any_folder folder""".split()
+    also qualifiers any_folder folder more_folders""".split()
 
 
 @dataclass(frozen=True)
@@ -48,9 +50,18 @@ class Classic:
         self.packed_codes = section.flag("packed_codes")
 
 
+@dataclass
+class Shared:
+    """What all PMUs draw on."""
+
+    modifiers: list[Modifier]
+    perf: PerfNames
+    linux: dict[str, Section]  # by PMU
+
+
 class Pmu:
     def __init__(
-        self, model: str, section: Section, listing: dict[str, Listed], modifiers: list[Modifier]
+        self, model: str, section: Section, listing: dict[str, Listed], shared: Shared
     ) -> None:
         section.allow([*KEYS, *hardware.KEYS])
         self.model = model
@@ -64,10 +75,11 @@ class Pmu:
         self.linux_names = section.list_of("linux_names", str)
         self.any_folder = section.text("any_folder", default="")
         self.folder = section.text("folder", default="".join(self.linux_names[:1]))
+        self.folders = self.linux_names + section.list_of("more_folders", str)
         version = section.table("imported").text("version", default="")
         self.source = ", ".join(filter(None, [section.text("source"), version]))
         self.glossary = section.text("glossary", PMU_NAME)
-        self.hardware = hardware.Hardware(section, modifiers)
+        self.hardware = hardware.Hardware(section, shared.modifiers)
         self.classic = Classic(section.table("classic"), self.title, self.hardware.counter_width)
         self.cpus = load_cpus(section)
         variant = Variant(
@@ -80,6 +92,10 @@ class Pmu:
         self.kept_events: list[Event] = []  # with a supplement: the events without it
         self.portable = self.load_portable()
         self.numbered = [row for r in self.hardware.routes.values() for row in self.number(r)]
+        row = shared.linux.get(self.name)
+        self.linux = Linux(row, self.hardware) if row else None
+        names = self.linux.names if self.linux else Section([])
+        self.names = load_aliases(self.portable, names, shared.perf, self.events, self.hardware)
 
     def find(self, name: str) -> Event | None:
         return next((e for e in self.events if e.name == name and not e.hidden), None)

@@ -11,6 +11,7 @@ from gen.source import Section, members
 from gen.vocabulary import LIMITS
 
 ALL_COUNTERS = 0xFFFFFFFF
+CACHE_GROUPS = LIMITS["CACHE_GROUPS"]
 CLAIMS = ("none", "exclusive", "shared", "selects", "needs")
 TERMS = ("none", "offcore_rsp", "frontend", "snoop_rsp", "ldlat")
 
@@ -94,6 +95,8 @@ def load_routes(section: Section, pmcs: int, extra: Layout | None) -> dict[str, 
         placements = tuple(load_placement(via, claim, pmcs, extra) for via in table.rows("via"))
         if not 1 <= len(placements) <= LIMITS["MAX_PLACEMENTS"]:
             raise table.fault("via", f"takes 1 to {LIMITS['MAX_PLACEMENTS']} placements")
+        if table.number("group", 2, 0) >= CACHE_GROUPS:
+            raise table.fault("group", f"must be below {CACHE_GROUPS}")
         routes[name] = Route(
             placements=placements,
             codes=tuple(table.numbers("codes", 16, 16)),

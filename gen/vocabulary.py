@@ -61,6 +61,13 @@ FLAGS = {
     "sampled": "of a resolved event: PEBS is on",
     "unchecked": "of a resolved event: Itanium's filters may ignore it",
     "confined": "of a resolved event: it counts only in the host, or only in guests",
+    "software": "of a resolved event: the kernel counts it",
+    "tool": "of a resolved event: perf measures it itself",
+    "field": "of a resolved event: a top-down field",
+    "forwarded": "of a resolved event: Linux hands it to IBS",
+    "substituted": "of a resolved event: another code counts the cycles, so that PEBS can",
+    "long": "of a resolved event: it takes two of Arm's 32-bit counters, or the cycle counter",
+    "decorated": "of a resolved event: its `attr` is set",
     "vouched": "of a resolved event: the vendor lists its very config",
 }
 
@@ -78,11 +85,30 @@ MODIFIER_TRAITS = {
     "term_only": "only perf's slash form takes it",
     "part_of_code": "it spells bits of a code, and is not kept apart from them",
     "takes_text": "its value is no number",
+    "for_linux": "it says how Linux is to open the event, and so suits any event",
+}
+
+# Of a name beside the events'.
+ALIAS_TRAITS = {
+    "perf": "it is perf's, so a lone `e` or `I` after it could be perf's letter",
+    "software": "",
+    "tool": "perf measures it itself",
+    "in_kernel": "",
+    "needs_tsx": "",
+}
+
+# Of a row of Linux's constraints.
+MARKS = {
+    "halves": "with SMT on, its group gets only half of the general counters",
+    "pair": "it takes the next counter too",
+    "retry": "Linux moves it to another counter if that lets the group fit",
 }
 
 # The limits on a mask's name of several words. So a short modifier needs no search for a mask.
 LIMITS = {"MAX_MASK_WORDS": 3, "MIN_FIRST_WORD": 3}
 LIMITS |= {"MAX_PLACEMENTS": 16, "MAX_LEDGER_CLAIMS": 12, "NO_PMC": 0xFF}
+# Itanium's groups of event sets: none, L1 and L2.
+LIMITS |= {"CACHE_GROUPS": 3}
 
 
 def c_enum(name: str, prefix: str, members: Iterable[str]) -> str:
@@ -111,4 +137,6 @@ def declarations() -> list[str]:
         c_bits("IS", FLAGS),
         c_bits("ROW", TRAITS),
         c_bits("MODIFIER", MODIFIER_TRAITS),
+        c_bits("ALIAS", ALIAS_TRAITS),
+        c_bits("MARK", MARKS),
     ]

@@ -41,7 +41,7 @@ SIZE(pfmx_ipear, 16, 16);
 SIZE(pfmx_lbr, 16, 16);
 SIZE(pfmx_match, 392, 364);
 SIZE(pfmx_matcher, 40, 36);
-SIZE(pfmx_member, 600, 584);
+SIZE(pfmx_member, 616, 592);
 SIZE(pfmx_modifier, 64, 56);
 SIZE(pfmx_options, 632, 604);
 SIZE(pfmx_pal, 64, 60);

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from gen.catalog import Catalog
 from gen.hardware import Hardware
-from gen.importers import amd, arm, intel, intel_old, writer
+from gen.importers import amd, arm, intel, intel_old, linux, writer
 from gen.importers.corrections import correct
 from gen.importers.rows import Keys
 from gen.source import Section, TableError, format_set, members
@@ -49,6 +49,19 @@ def import_tables(catalog: Catalog, vendor: str, root: Path, wanted: list[str]) 
         texts[model] = f"{header_of(path)}{MARKER}\n{body}"
         catalog.files[path] = Section.parse(texts[model], path)
     return texts
+
+
+def import_linux(source: Path, events: Path) -> int:
+    try:
+        texts = {events / "linux" / name: text for name, text in linux.read(source).items()}
+    except (AttributeError, KeyError, TypeError, ValueError) as error:
+        raise TableError(f"{source}: not the list of Linux's drivers: {error!r}") from None
+    for path, text in texts.items():
+        if not path.exists() or path.read_text(encoding="utf-8-sig") != text:
+            path.parent.mkdir(exist_ok=True)
+            path.write_text(text, encoding="utf-8")
+            print(f"updated {path}")
+    return 0
 
 
 def import_supplements(catalog: Catalog, root: Path, models: list[str]) -> dict[Path, str]:
@@ -99,12 +112,14 @@ def import_all(
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python3 -m gen.importers", description=__doc__)
-    parser.add_argument("vendor", choices=READERS)
-    parser.add_argument("root", type=Path, help="the folder that the tables' import.files are in")
+    parser.add_argument("vendor", choices=[*READERS, "linux"])
+    parser.add_argument("root", type=Path, help="the folder of import.files; for linux, its JSON")
     parser.add_argument("models", nargs="*", help="default: all of the vendor's")
     parser.add_argument("--events", type=Path, default=Path("events"), help="default: events")
     arguments = parser.parse_args()
     try:
+        if arguments.vendor == "linux":
+            return import_linux(arguments.root, arguments.events)
         catalog = Catalog(arguments.events)
         models, texts = import_all(catalog, arguments.vendor, arguments.root, arguments.models)
         # Loading checks every table before any is written.

@@ -122,7 +122,9 @@ struct pfmx_target {
     struct pfmx_firmware_event firmware_events[2];
     unsigned counter_width; /* in bits; 0 for the model's own */
     unsigned kernel_el;     /* Arm: 2 if the kernel runs at EL2 (VHE); else 0 or 1 */
-    uint32_t reserved_words[8];
+    bool watchdog_off;      /* under Linux's rules: the NMI watchdog takes no counter */
+    bool sole_core_type;    /* a hybrid's core type with no other beside it: Linux calls it "cpu" */
+    uint32_t reserved_words[7];
 };
 
 /* Hardware beside the counters. Asking for a unit that the PMU lacks is an error. */
@@ -242,6 +244,15 @@ struct pfmx_ranges {
     uint32_t reserved_words[2];
 };
 
+enum pfmx_rules {
+    PFMX_RULES_HARDWARE, /* the vendor's, for a caller that writes the registers */
+    /*
+     * What the kernel opens and schedules. A set is then one group, and has no registers, since the
+     * kernel writes those. A PMU that Linux has no raw codes for keeps its hardware's rules.
+     */
+    PFMX_RULES_LINUX
+};
+
 struct pfmx_options {
     unsigned levels; /* enum pfmx_level, for events that name none; 0 for user level */
     unsigned use;    /* enum pfmx_unit; the settings of other units are not read */
@@ -253,7 +264,8 @@ struct pfmx_options {
     struct pfmx_ipear ipear;
     struct pfmx_matcher matchers[2];
     struct pfmx_ranges code, data;
-    uint32_t reserved_words[8];
+    enum pfmx_rules rules;
+    uint32_t reserved_words[7];
 };
 
 /* PMUs */
@@ -323,6 +335,10 @@ size_t pfmx_describe(const struct pfmx_pmu *pmu, unsigned event, unsigned mask, 
 /* The portable names, such as "cycles", in turn; NULL after the last. *meaning is event text. */
 const char *pfmx_alias_at(const struct pfmx_pmu *pmu, size_t index, const char **meaning);
 
+/* The further names that perf has for this PMU's events, such as "LLC-loads"; NULL after the last.
+ */
+const char *pfmx_perf_name_at(const struct pfmx_pmu *pmu, size_t index);
+
 /* Modifiers, and perf's terms */
 
 struct pfmx_modifier {
@@ -390,15 +406,18 @@ size_t pfmx_event_length(const char *list);
 /* The fields of Linux's perf_event_attr. All are 0 unless `valid`. */
 struct pfmx_perf {
     uint64_t config, config1, config2, config3;
-    uint64_t sample_period; /* 0 to count */
+    uint64_t sample_period; /* 0 to count; with `freq`, samples a second */
     double scale;           /* what to multiply a count by */
     const char *folder;     /* under /sys/bus/event_source/devices; NULL if firmware names it */
     const char *refusal;    /* unless NULL, why Linux would not count the event rightly */
     uint32_t type;          /* PFMX_NONE if it must be read from the folder */
-    bool valid;             /* false for uncore, IBS, NetBurst and Itanium events */
+    bool valid;             /* false for uncore, IBS, NetBurst, Itanium and tool events */
     bool exclude_user, exclude_kernel, exclude_hv, exclude_host, exclude_guest;
     uint8_t precise_ip;
-    uint32_t reserved_words[7];
+    bool freq, exclude_idle, pinned, exclusive;
+    bool sample_read;                   /* a sample also reads the group */
+    bool weak, percore, retire_latency; /* for perf itself: its W, percore and R */
+    uint32_t reserved_words[5];
 };
 
 struct pfmx_encoding {
@@ -406,7 +425,9 @@ struct pfmx_encoding {
     uint32_t counters; /* where the event may count on this target, were all counters free */
     /* Where it was put, or PFMX_NONE. pfmx_event_resolve gives its first choice. */
     unsigned counter;
-    bool added; /* pfmx supplied the event, because one of the others needs it */
+    bool added;        /* pfmx supplied the event, because one of the others needs it */
+    uint8_t needed_by; /* if so, that one's index */
+    uint8_t place;     /* under Linux's rules: when to open it, the group's leader being 0 */
     uint32_t reserved_words[3];
 };
 
@@ -435,7 +456,8 @@ struct pfmx_register {
     uint16_t box;                /* which of that PMU's instances, or PFMX_EVERY_BOX */
     uint8_t space;               /* enum pfmx_space */
     bool clears;                 /* of an enable register: clear these bits, rather than set them */
-    uint32_t reserved_words[3];
+    uint8_t shift;               /* of a top-down field's PMD: the lowest of its eight bits */
+    uint32_t reserved_words[2];
 };
 
 /* The debug registers that restrict counting to some ranges. */
@@ -457,7 +479,8 @@ struct pfmx_config {
     uint32_t sibling_idle; /* counters that the other SMT thread must leave off */
     struct pfmx_encoding events[PFMX_MAX_EVENTS];
     struct pfmx_register pmcs[PFMX_MAX_REGISTERS];
-    struct pfmx_register pmds[PFMX_MAX_REGISTERS]; /* the events' counters come first, in order */
+    /* Entry i is where to read event i. Its number is PFMX_NONE if no register counts that. */
+    struct pfmx_register pmds[PFMX_MAX_REGISTERS];
     /* Bits that whoever owns the PMU must also set. A kernel does that itself. */
     struct pfmx_register enables[PFMX_MAX_GLOBALS];
     struct pfmx_register overflows[PFMX_MAX_GLOBALS]; /* no PMU reports any yet */

@@ -13,7 +13,8 @@ extern "C" {
 #pragma GCC visibility push(default)
 
 #define PFMX_MAX_REQUEST_PMUS   32
-#define PFMX_MAX_REQUEST_EVENTS 100000 /* as typed; each has at most PFMX_MAX_TEXT bytes */
+#define PFMX_MAX_REQUEST_EVENTS 100000      /* as typed; each has at most PFMX_MAX_TEXT bytes */
+#define PFMX_MAX_GROUP          0x3fffffffu /* a group's number */
 
 /* A PMU that a request may use. */
 struct pfmx_part {
@@ -31,8 +32,9 @@ struct pfmx_span {
 struct pfmx_member {
     struct pfmx_event event;
     struct pfmx_span typed; /* its length is 0 for an event that is not from the text */
+    struct pfmx_span label; /* the value of its name= term, without quotes; or empty */
     uint32_t part;
-    uint32_t group; /* 0 for a lone event. Groups count from 1, and their members are adjacent */
+    uint32_t group; /* 0 for a lone event. Groups count from 1 */
 
     /* Set by pfmx_request_encode. */
     struct pfmx_encoding encoding;
@@ -48,7 +50,8 @@ struct pfmx_request {
     size_t count, capacity;
     /* Set by pfmx_request_encode: one for each part, whose events are that part's members. */
     struct pfmx_config *configs;
-    uint32_t reserved_words[16];
+    bool multiplexed; /* under Linux's rules: the groups do not all run at once */
+    uint32_t reserved_words[15];
 };
 
 struct pfmx_request_error {
@@ -81,8 +84,14 @@ enum pfmx_status pfmx_request_parse(struct pfmx_request *request, const char *li
 enum pfmx_status pfmx_request_add(struct pfmx_request *request, const struct pfmx_member *member);
 
 /*
- * Encode each part's members as one set, as pfmx_encode_events does. The events that this adds
- * become members. After a failure the members stay, but their encodings and `configs` are unset.
+ * Encode the members. Under the hardware's rules each part's members are one set, as for
+ * pfmx_encode_events, and the events that this adds become the last members.
+ *
+ * Under Linux's rules each group must run by itself, and `configs` are empty. The members are put
+ * in the order in which to open them: a group's are adjacent, with its leader first and with the
+ * events that it needs. A weak group that cannot run is split.
+ *
+ * Lone top-down fields become one group. After a failure the encodings and `configs` are unset.
  */
 enum pfmx_status pfmx_request_encode(struct pfmx_request *request,
                                      struct pfmx_request_error *error);

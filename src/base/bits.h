@@ -61,13 +61,6 @@ static inline bool at_most_one_bit(uint64_t set)
     return (set & (set - 1)) == 0;
 }
 
-static inline bool are_zero(const uint32_t *words, size_t count)
-{
-    while (count > 0 && !words[count - 1])
-        count--;
-    return count == 0;
-}
-
 /* Spread a value over a field, whose bits need not be adjacent. False if it is too wide. */
 static inline bool deposit(uint64_t *reg, uint64_t field, uint64_t value)
 {

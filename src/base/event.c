@@ -36,8 +36,13 @@ enum fault pfmx_add_mask(struct event *event, unsigned mask)
 
 bool pfmx_event_is_sound(const struct pfmx_pmu *pmu, const struct event *event)
 {
-    if (event->index == PFMX_BY_NUMBER ? !pmu->config_bits || event->mask_count
-                                       : event->index >= pmu->event_count || event->config)
+    if (event->index == PFMX_BY_NUMBER
+            ? !pmu->config_bits || event->mask_count
+            : event->index >= pmu->event_count || event->config || event->alias)
+        return false;
+    if (event->folder > pmu->folder_count ||
+        (event->alias >= COMMON_ALIASES &&
+         (unsigned)(event->alias - pmu->aliases) >= pmu->name_count))
         return false;
     if (event->mask_count > PFMX_MAX_MASKS || event->given & ~pmu->modifiers ||
         event->set & ~event->given)
@@ -62,6 +67,8 @@ void pfmx_publish_event(const struct event *event, struct pfmx_event *out)
     memset(&clean, 0, sizeof clean);
     clean.config = event->config;
     clean.index = event->index;
+    clean.alias = event->alias;
+    clean.folder = event->folder;
     clean.mask_count = event->mask_count;
     memcpy(clean.masks, event->masks, event->mask_count * sizeof *event->masks);
     FOR_EACH_BIT(modifier, event->given) {

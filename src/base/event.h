@@ -13,6 +13,8 @@ struct __attribute__((may_alias)) event {
     uint64_t config; /* as in perf_event_attr; 0 unless it is given by number */
     uint16_t index;  /* or PFMX_BY_NUMBER */
     uint16_t mask_count;
+    uint16_t alias;  /* unless 0, the row of pfmx_aliases that stands for its `config` */
+    uint16_t folder; /* unless 0, 1 + the one of its PMU's folders that it names */
     uint16_t masks[PFMX_MAX_MASKS];
     uint64_t numbers[NUMBER_SLOTS]; /* of the given modifiers that are no flags */
 };
@@ -26,7 +28,7 @@ static inline void clear_event(struct event *event)
 {
     event->given = event->set = event->config = 0;
     event->index = PFMX_BY_NUMBER;
-    event->mask_count = 0;
+    event->mask_count = event->alias = event->folder = 0;
 }
 
 static inline bool has_modifier(const struct event *event, enum modifier modifier)

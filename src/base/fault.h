@@ -46,7 +46,7 @@
     X(BAD_REGISTER, ARGUMENT, "a register is not a PMC of #, or is given twice") \
     X(REGISTER_TWICE, SYNTAX, "the register @ is given two values") \
     X(NO_PERF_CODE, UNSUPPORTED, "perf has no code for this on #; give register=value pairs") \
-    X(OTHER_PMU, PMU, "@ does not name the PMU #") \
+    X(OTHER_PMU, PMU, "@ does not name the PMU #, or an event of it") \
     X(UNKNOWN_EVENT, EVENT, "# has no event @") \
     X(UNKNOWN_MASK, MASK, "@ is neither a mask of this event nor a modifier") \
     X(UNKNOWN_TERM, MASK, "@ is neither an event of # nor a term that it takes") \
@@ -89,6 +89,26 @@
     X(UNKNOWN_BITS, RANGE, "the code sets bits that # does not have") \
     X(UNSUPPORTED, UNSUPPORTED, "this processor cannot count the event") \
     X(LACKING, UNSUPPORTED, "this processor lacks any-thread or TSX counting, which it needs") \
+    X(AMBIGUOUS_LETTER, MODIFIER, \
+      "here @ could be perf's letter or the hardware's bit; write e=1 or i for the bit, and ue or " \
+      "uI for the letter") \
+    X(PERIOD_AND_FREQ, MODIFIER, "give a period or a frequency, but not both") \
+    X(NOT_LEADER, MODIFIER, "only a group's first event can be pinned or exclusive") \
+    X(LINUX_PRECISE, MODIFIER, "Linux cannot sample this event at this precise level") \
+    X(NO_IDLE_FILTER, MODIFIER, "the driver of # refuses I") \
+    X(IBS_LEVELS, MODIFIER, "Linux samples it by IBS, which counts at every level; name none") \
+    X(IBS_PERIOD, RANGE, "Linux samples it by IBS, whose period is a multiple of 16") \
+    X(SHORT_PERIOD, RANGE, "Linux refuses so short a period for this event") \
+    X(LINUX_BITS, RANGE, "Linux refuses a bit of the value for this event's MSR") \
+    X(FIELD_SAMPLED, MODIFIER, \
+      "top-down fields, and the slots that lead them, take no period and cannot be precise") \
+    X(FIELD_LEVELS, MODIFIER, "a top-down field counts at the levels of its slots, and no others") \
+    X(FIELD_TWICE, MODIFIER, "a top-down field can be in a group only once") \
+    X(NOT_FOR_LINUX, UNSUPPORTED, "perf has no raw code for an uncore or IBS event") \
+    X(LINUX_REFUSED, UNSUPPORTED, "") \
+    X(NO_TSX, UNSUPPORTED, "this processor lacks TSX") \
+    X(BAD_RULES, OPTION, "the options name no known rules") \
+    X(UNIT_IN_LINUX, OPTION, "an event list for Linux cannot set up the LBR or IBS") \
     X(BAD_LEVELS, OPTION, "# cannot count at the privilege levels of the options") \
     X(BAD_TARGET, OPTION, "# does not have the target's counters, addresses or kernel level") \
     X(NO_UNIT, OPTION, "# lacks a unit that the options use") \
@@ -118,6 +138,9 @@
     X(TOO_MANY_EVENTS, NO_ASSIGNMENT, \
       "no PMU counts more than 32 events at once; measure them in several runs") \
     X(NO_PLACEMENT, NO_ASSIGNMENT, "") \
+    X(UNSCHEDULED, NO_ASSIGNMENT, "do not run as one group, the way Linux places events") \
+    X(IBS_NOT_ALONE, NO_ASSIGNMENT, "Linux samples it by IBS, so no other event can share its group") \
+    X(IBS_IN_GROUP, NO_ASSIGNMENT, "cannot share a group, since Linux samples one of them by IBS") \
     X(UNAVAILABLE, NO_ASSIGNMENT, "") \
     X(UNIT_CONFLICT, NO_ASSIGNMENT, "") \
     X(EVENT_SETS, NO_ASSIGNMENT, \

@@ -12,6 +12,15 @@ enum {
     ONLY_HOST = 2
 };
 
+/* Events with these flags take no counter. */
+#define COUNTERLESS_FLAGS (IS_SOFTWARE | IS_TOOL | IS_FIELD | IS_FORWARDED)
+
+/* What else an event's perf_event_attr holds. */
+struct attr {
+    uint64_t config2, config3, period;
+    uint64_t flags; /* the modifiers for Linux that are not 0 */
+};
+
 /* What an event needs of the hardware. */
 struct resolved {
     uint64_t select;                     /* the control register, were it on a general counter */
@@ -27,6 +36,11 @@ struct resolved {
     uint16_t placements;      /* first of pfmx_placements */
     uint8_t placement_count;
     uint8_t levels, precise, only;
+    uint8_t marks; /* under Linux's rules: MARK_ */
+    /* These are set only with IS_DECORATED. */
+    uint8_t scale;
+    uint16_t folder; /* as in struct event */
+    struct attr attr;
 };
 
 struct job {
@@ -37,11 +51,14 @@ struct job {
     /* The rest is set by pfmx_fit. */
     unsigned total;                   /* `count`, and the events that it adds after those */
     uint64_t flags;                   /* of all the events */
+    uint32_t counted;                 /* the events that have counters */
     uint32_t placed;                  /* the events that have placements */
     uint32_t usable;                  /* the counters that the units leave */
     uint8_t blamed_event, blamed_pmc; /* after a fault; NO_EVENT and NO_PMC if unknown */
     struct solution solution;
-    uint32_t bare_roles; /* bit n: the PMDs of role n are not output */
+    uint8_t needed_by[PFMX_MAX_EVENTS]; /* of the events that it adds */
+    uint8_t order[PFMX_MAX_EVENTS];     /* under Linux's rules: the events, leader first */
+    uint32_t bare_roles;                /* bit n: the PMDs of role n are not output */
     struct ledger ledger;
     struct pfmx_cover code, data;
 };
@@ -92,7 +109,8 @@ static inline void describe_register(const struct target *target, const struct r
     out->box = PFMX_EVERY_BOX;
     out->space = row->space;
     out->clears = false;
-    out->reserved_words[0] = out->reserved_words[1] = out->reserved_words[2] = 0;
+    out->shift = 0;
+    out->reserved_words[0] = out->reserved_words[1] = 0;
 }
 
 /* Append a PMC to the output. */
@@ -107,9 +125,10 @@ static inline void output_pmc(const struct job *job, unsigned number, uint64_t v
 static inline void output_selects(const struct job *job, uint32_t counters,
                                   struct pfmx_config *config)
 {
-    for (unsigned i = 0; i < job->total; i++)
+    FOR_EACH_BIT(i, job->counted) {
         if (counters & BIT(job->solution.counters[i]))
             output_pmc(job, control_of(job, i), job->events[i].select, config);
+    }
 }
 
 /* Append each claimed register, as the OR of its claims, with its PMDs, in the table's order. */

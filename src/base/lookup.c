@@ -320,36 +320,21 @@ const struct pfmx_pmu *pfmx_pmu_find(const char *name)
     return name ? pfmx_find_pmu((struct span){ name, strlen(name) }) : NULL;
 }
 
-const char *pfmx_find_alias(const struct pfmx_pmu *pmu, struct span name)
+unsigned pfmx_find_folder(const struct pfmx_pmu *pmu, struct span name)
 {
-    for (unsigned i = 0; i < pmu->alias_count; i++) {
-        const struct alias_row *alias = &pfmx_aliases[pmu->aliases + i];
-
-        if (pfmx_spells(name, pfmx_names + alias->name))
-            return pfmx_names + alias->meaning;
-    }
-    return NULL;
+    for (unsigned i = 0; i < pmu->folder_count; i++)
+        if (pfmx_spells(name, pfmx_names + pfmx_folders[pmu->folders + i]))
+            return i;
+    return NOT_FOUND;
 }
 
-bool pfmx_has_linux_name(const struct pfmx_pmu *pmu, struct span name)
-{
-    for (const char *next = pfmx_names + pmu->linux_names; *next;) {
-        struct span known = word_at(next);
-
-        if (known.length == name.length && memcmp(known.start, name.start, name.length) == 0)
-            return true;
-        next = end_of(known) + (*end_of(known) == ' ');
-    }
-    return false;
-}
-
-enum modifier pfmx_find_modifier(struct span name)
+enum modifier pfmx_find_spelling(struct span name, bool glued)
 {
     for (size_t i = 0; i < SPELLING_COUNT; i++) {
         const struct spelling_row *row = &pfmx_spellings[i];
 
         if (row->length == name.length && pfmx_names[row->name] == lower_case(*name.start) &&
-            pfmx_spells(name, pfmx_names + row->name))
+            row->glued == glued && pfmx_spells(name, pfmx_names + row->name))
             return row->modifier;
     }
     return MOD_COUNT;

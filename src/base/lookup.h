@@ -53,13 +53,15 @@ unsigned pfmx_match_mask(const struct pfmx_pmu *pmu, unsigned event, const char 
 
 const struct pfmx_pmu *pfmx_find_pmu(struct span name);
 
-/* The event text that a portable name stands for, or NULL. */
-const char *pfmx_find_alias(const struct pfmx_pmu *pmu, struct span name);
+/* Which of the PMU's folders in Linux this is, or NOT_FOUND. */
+unsigned pfmx_find_folder(const struct pfmx_pmu *pmu, struct span name);
 
-/* Whether Linux gives the PMU a folder of that name. */
-bool pfmx_has_linux_name(const struct pfmx_pmu *pmu, struct span name);
+/* MOD_COUNT if no PMU has such a modifier. `glued` asks for a spelling that a number follows. */
+enum modifier pfmx_find_spelling(struct span name, bool glued);
 
-/* By any of its spellings; MOD_COUNT if no PMU has such a modifier. */
-enum modifier pfmx_find_modifier(struct span name);
+static inline enum modifier pfmx_find_modifier(struct span name)
+{
+    return pfmx_find_spelling(name, false);
+}
 
 #endif

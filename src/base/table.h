@@ -94,8 +94,39 @@ struct description {
     uint32_t head, tail;
 };
 
+/* A name beside the events'. It stands for the event text `meaning`, or else for a code. */
 struct alias_row {
+    uint64_t config[2], config1; /* the first with SMT on, the second with it off */
     uint32_t name, meaning;
+    uint32_t number; /* perf's type in the top byte, above its config; all ones if it has none */
+    uint8_t scale[2];
+    uint8_t length;
+    uint8_t traits; /* ALIAS_ */
+};
+
+/* A cache (0), an operation (1) or a result (2), whose `value` is that byte of the number. */
+struct cache_word_row {
+    uint32_t name;
+    uint8_t length, place, value;
+};
+
+/* Where Linux puts each config whose `bits` lie between `first` and `last`. */
+struct constraint_row {
+    uint64_t bits, first, last;
+    uint32_t counters;
+    uint8_t marks; /* MARK_ */
+};
+
+/* What Linux's driver does for a model. events/README.md explains the members. */
+struct linux_row {
+    uint32_t level3_instructions, level3_others;
+    uint32_t cycles_become[3];
+    uint16_t counting, counting_count, precise, precise_count; /* in pfmx_constraints */
+    uint16_t msrs, msr_count;                                  /* in pfmx_numbered_routes */
+    uint16_t cycles, ibs_codes[2];
+    uint16_t min_period, min_period_distributed, min_period_level3;
+    uint8_t precise_max;
+    bool has_constraints, others_as_counting, long_takes_pair, in_group_order;
 };
 
 /* A modifier, or one of perf's terms, as every PMU spells it. */
@@ -110,11 +141,13 @@ struct spelling_row {
     unsigned name : 24;
     unsigned length : 8;
     uint8_t modifier;
+    bool glued; /* its number follows with no =, as in Intel's "c1" */
 };
 
 /* A modifier on one PMU. */
 struct setting_row {
-    uint64_t bits; /* of the select; a level's bit is flipped when it counts */
+    uint64_t bits;         /* of the select; a level's bit is flipped when it counts */
+    uint64_t config1_bits; /* on Arm */
     uint64_t least, most;
 };
 
@@ -227,11 +260,21 @@ struct pfmx_pmu {
 
     uint16_t numbered, numbered_count;    /* in pfmx_numbered_routes */
     uint16_t code_rules, code_rule_count; /* in pfmx_code_rules */
-    uint16_t aliases, alias_count;        /* in pfmx_aliases */
+    uint16_t aliases, name_count;         /* in pfmx_aliases */
+    uint16_t alias_count;                 /* the first of those, which have a `meaning` */
+    uint16_t folders, folder_count;       /* in pfmx_folders: those that an event's text may name */
+    uint16_t linux_row;                   /* in pfmx_linux_rows; 0 if it has none */
     uint16_t markers;                     /* first of pfmx_markers */
     uint16_t pairs, pair_count;           /* the placements of an event that a CHAIN follows */
     uint16_t latency_helper;      /* unless 0, the code that must count beside load latency */
     uint16_t any_thread_codes[4]; /* unless all 0, the only events that take `t` */
+
+    /* The register that holds a byte for each top-down field. */
+    struct {
+        uint32_t name, address, rdpmc;
+        uint16_t slots, first_code; /* of the fields' leader, and of field 0 */
+        uint8_t fields, pmd, enable_bit;
+    } topdown;
 
     struct {
         uint32_t name;         /* in pfmx_names */
@@ -287,12 +330,19 @@ extern const struct definition pfmx_definitions[];
 extern const struct description pfmx_descriptions[];
 extern const struct placement pfmx_placements[];
 extern const struct modifier_row pfmx_modifiers[MOD_COUNT];
+extern const uint8_t
+    pfmx_letter_modifiers[128]; /* MOD_COUNT for a byte that is no letter of perf's */
 extern const struct spelling_row pfmx_spellings[SPELLING_COUNT];
 extern const struct setting_row pfmx_settings[];
 extern const struct numbered_route pfmx_numbered_routes[];
 extern const struct code_rule pfmx_code_rules[];
 extern const struct marker_row pfmx_markers[];
+/* Every PMU of perf's takes those from 1 up to COMMON_ALIASES. */
 extern const struct alias_row pfmx_aliases[];
+extern const struct cache_word_row pfmx_cache_words[CACHE_WORDS];
+extern const uint32_t pfmx_folders[];
+extern const struct constraint_row pfmx_constraints[];
+extern const struct linux_row pfmx_linux_rows[];
 extern const struct register_row pfmx_registers[];
 extern const struct field_row pfmx_fields[];
 extern const struct enable_row pfmx_enables[];

@@ -19,37 +19,26 @@ bool pfmx_are_countable(const struct pfmx_pmu *pmu, unsigned levels)
     return !(levels & ~(pmu->modifiers & LEVEL_MODIFIERS)) && levels & pmu->levels;
 }
 
-static uint32_t any_of(const uint32_t *words, size_t count)
-{
-    uint32_t bits = 0;
-
-    for (size_t i = 0; i < count; i++)
-        bits |= words[i];
-    return bits;
-}
-
-#define RESERVED_IN(object) any_of((object).reserved_words, COUNT_OF((object).reserved_words))
-
 static uint32_t reserved_in_ranges(const struct pfmx_ranges *ranges)
 {
-    uint32_t bits = RESERVED_IN(*ranges);
+    uint32_t bits = USES_RESERVED(*ranges);
 
     for (unsigned i = 0; i < ranges->count && i < PFMX_MAX_RANGES; i++)
-        bits |= RESERVED_IN(ranges->ranges[i]);
+        bits |= USES_RESERVED(ranges->ranges[i]);
     return bits;
 }
 
 /* The settings of a unit that is not in use are not read. */
 RARE static uint32_t reserved_in_units(const struct pfmx_options *o)
 {
-    return (o->use & PFMX_USE_LBR ? RESERVED_IN(o->lbr) : 0) |
-           (o->use & (PFMX_USE_IBS_FETCH | PFMX_USE_IBS_OP) ? RESERVED_IN(o->ibs) : 0) |
-           (o->use & PFMX_USE_IEAR ? RESERVED_IN(o->iear) : 0) |
-           (o->use & PFMX_USE_DEAR ? RESERVED_IN(o->dear) : 0) |
-           (o->use & PFMX_USE_BRANCH_TRACE ? RESERVED_IN(o->branch_trace) : 0) |
-           (o->use & PFMX_USE_IPEAR ? RESERVED_IN(o->ipear) : 0) |
-           (o->use & PFMX_USE_MATCHER1 ? RESERVED_IN(o->matchers[0]) : 0) |
-           (o->use & PFMX_USE_MATCHER2 ? RESERVED_IN(o->matchers[1]) : 0) |
+    return (o->use & PFMX_USE_LBR ? USES_RESERVED(o->lbr) : 0) |
+           (o->use & (PFMX_USE_IBS_FETCH | PFMX_USE_IBS_OP) ? USES_RESERVED(o->ibs) : 0) |
+           (o->use & PFMX_USE_IEAR ? USES_RESERVED(o->iear) : 0) |
+           (o->use & PFMX_USE_DEAR ? USES_RESERVED(o->dear) : 0) |
+           (o->use & PFMX_USE_BRANCH_TRACE ? USES_RESERVED(o->branch_trace) : 0) |
+           (o->use & PFMX_USE_IPEAR ? USES_RESERVED(o->ipear) : 0) |
+           (o->use & PFMX_USE_MATCHER1 ? USES_RESERVED(o->matchers[0]) : 0) |
+           (o->use & PFMX_USE_MATCHER2 ? USES_RESERVED(o->matchers[1]) : 0) |
            (o->use & PFMX_USE_CODE_RANGES ? reserved_in_ranges(&o->code) : 0) |
            (o->use & PFMX_USE_DATA_RANGES ? reserved_in_ranges(&o->data) : 0);
 }
@@ -58,8 +47,8 @@ static bool uses_reserved_words(const struct pfmx_options *options)
 {
     const struct pfmx_target *target = &options->target;
 
-    return RESERVED_IN(*options) | RESERVED_IN(*target) | RESERVED_IN(target->firmware_events[0]) |
-           RESERVED_IN(target->firmware_events[1]) |
+    return USES_RESERVED(*options) | USES_RESERVED(*target) |
+           USES_RESERVED(target->firmware_events[0]) | USES_RESERVED(target->firmware_events[1]) |
            (options->use ? reserved_in_units(options) : 0);
 }
 
@@ -68,9 +57,10 @@ static enum fault count_counters(struct target *target)
     const struct pfmx_pmu *pmu = target->pmu;
     const struct pfmx_target *wanted = &target->options->target;
     uint32_t general = wanted->smt_off ? pmu->general_smt_off : pmu->general;
-    uint32_t fixed = wanted->has_fixed_counters ? wanted->fixed_counters
-                     : wanted->smt_off          ? pmu->fixed_smt_off
-                                                : pmu->fixed;
+    /* Linux uses Arm's cycle counter whether or not SMT is on. */
+    uint32_t fixed = wanted->has_fixed_counters               ? wanted->fixed_counters
+                     : wanted->smt_off || target->linux_rules ? pmu->fixed_smt_off
+                                                              : pmu->fixed;
 
     if (wanted->counters) {
         if (wanted->counters > count_bits(pmu->general_max))
@@ -123,7 +113,14 @@ static NEVER_INLINE enum fault apply_options(struct target *target)
     }
     if (options->target.addresses != PFMX_ADDRESSES_DEFAULT && choose_addresses(target))
         return FAULT_BAD_TARGET;
-    target->lacks_something = options->target.lacks | options->target.absent_events;
+    if ((unsigned)options->rules > PFMX_RULES_LINUX)
+        return FAULT_BAD_RULES;
+    if (options->rules == PFMX_RULES_LINUX && target->pmu->linux_row) {
+        target->linux_rules = &pfmx_linux_rows[target->pmu->linux_row];
+        if (options->use)
+            return FAULT_UNIT_IN_LINUX;
+    }
+    target->ruled = options->target.lacks || options->target.absent_events || target->linux_rules;
     return count_counters(target);
 }
 
@@ -138,6 +135,7 @@ enum fault pfmx_init_target(struct target *target, const struct pfmx_pmu *pmu,
     target->levels = PFMX_LEVEL_USER;
     target->select = pmu->user_select;
     target->v6 = pmu->v6_by_default;
-    target->classic = target->lacks_something = false;
+    target->classic = target->ruled = false;
+    target->linux_rules = NULL;
     return options ? apply_options(target) : FAULT_NONE;
 }

@@ -232,6 +232,8 @@ static struct pfmx_target merge_targets(const struct pmu_request *request,
 
     if (request->has_smt)
         target.smt_off = asked->smt_off;
+    if (request->has_watchdog)
+        target.watchdog_off = asked->watchdog_off;
     if (asked->counters)
         target.counters = asked->counters;
     if (asked->has_fixed_counters) {

@@ -6,6 +6,8 @@
 #define LAST_PMC     127
 
 enum {
+    RULES,
+    WATCHDOG,
     LEVELS,
     SMT,
     RESERVE,
@@ -21,6 +23,10 @@ enum {
 };
 
 static const struct cli_option options[] = {
+    [RULES] = { "rules", 0, "hardware|linux",
+                "the vendor's (the default), or what the kernel opens and schedules" },
+    [WATCHDOG] = { "watchdog", 0, "on|off",
+                   "under Linux's rules, whether the NMI watchdog counts; on for a named PMU" },
     [LEVELS] = { "levels", 0, "LEVEL,...",
                  "for events that name none: u (user, the default), k (kernel), h (hypervisor), "
                  "plm1, plm2" },
@@ -45,7 +51,13 @@ static const struct cli_option options[] = {
     { 0 },
 };
 
-static const struct word smt_off_words[] = { { "on", false }, { "off", true }, { 0 } };
+static const struct word off_words[] = { { "on", false }, { "off", true }, { 0 } };
+
+static const struct word rule_words[] = {
+    { "hardware", PFMX_RULES_HARDWARE },
+    { "linux", PFMX_RULES_LINUX },
+    { 0 },
+};
 
 static const struct word address_words[] = {
     { "classic", PFMX_ADDRESSES_CLASSIC },
@@ -82,12 +94,19 @@ static void take_option(void *state, size_t row, const char *value)
 
     request->has_target = true;
     switch (row) {
+    case RULES:
+        request->options.rules = parse_word(value, rule_words);
+        break;
+    case WATCHDOG:
+        request->has_watchdog = true;
+        target->watchdog_off = parse_word(value, off_words);
+        break;
     case LEVELS:
         request->options.levels |= parse_words(value, level_words);
         break;
     case SMT:
         request->has_smt = true;
-        target->smt_off = parse_word(value, smt_off_words);
+        target->smt_off = parse_word(value, off_words);
         break;
     case RESERVE:
         target->reserved |= parse_counters(value);

@@ -5,42 +5,92 @@
 
 #include <string.h>
 
-/* In pieces, since compilers zero a struct this large with a slow string instruction. */
-static ALWAYS_INLINE void emit_encoding(const struct pfmx_pmu *pmu, const struct resolved *event,
+#define TYPE_SOFTWARE 1
+#define TYPE_RAW      4
+
+/* Events with these flags have more in their perf_event_attr than a code and levels, or less. */
+#define UNUSUAL_FLAGS (IS_CONFINED | IS_DECORATED | IS_SUBSTITUTED | IS_SOFTWARE)
+
+static void emit_attr(const struct pfmx_pmu *pmu, const struct resolved *event,
+                      struct pfmx_perf *perf)
+{
+    uint64_t flags = event->attr.flags;
+
+    perf->config2 = event->attr.config2;
+    perf->config3 = event->attr.config3;
+    perf->sample_period = event->attr.period;
+    perf->scale = event->scale;
+    perf->freq = flags & BIT64(MOD_FREQ);
+    perf->exclude_idle = flags & BIT64(MOD_EXCLUDE_IDLE);
+    perf->pinned = flags & BIT64(MOD_PINNED);
+    perf->exclusive = flags & BIT64(MOD_EXCLUSIVE);
+    perf->sample_read = flags & BIT64(MOD_SAMPLE_READ);
+    perf->weak = flags & BIT64(MOD_WEAK);
+    perf->percore = flags & BIT64(MOD_PERCORE);
+    perf->retire_latency = flags & BIT64(MOD_RETIRE_LATENCY);
+    if (event->folder && !pmu->folder) {
+        perf->folder = pfmx_names + pfmx_folders[pmu->folders + event->folder - 1];
+        perf->type = PFMX_NONE;
+    }
+}
+
+static NEVER_INLINE void emit_unusual(const struct target *target, const struct resolved *event,
+                                      struct pfmx_perf *perf)
+{
+    const struct pfmx_pmu *pmu = target->pmu;
+
+    perf->exclude_host = event->only == ONLY_GUEST;
+    perf->exclude_guest = event->only == ONLY_HOST;
+    if (event->linux_refusal)
+        perf->refusal = pfmx_notes + event->linux_refusal;
+    /* Linux makes the same substitution. */
+    if (event->flags & IS_SUBSTITUTED)
+        perf->config = (perf->config & modifier_bits(pmu, MOD_ANY_THREAD)) |
+                       pfmx_linux_rows[pmu->linux_row].cycles;
+    if (target->options->target.sole_core_type && pmu->any_folder) {
+        perf->folder = pfmx_names + pmu->any_folder;
+        perf->type = TYPE_RAW;
+    }
+    if (event->flags & IS_DECORATED)
+        emit_attr(pmu, event, perf);
+    if (event->flags & IS_SOFTWARE) {
+        perf->folder = "software";
+        perf->type = TYPE_SOFTWARE;
+    }
+}
+
+static ALWAYS_INLINE void emit_encoding(const struct target *target, const struct resolved *event,
                                         struct pfmx_encoding *restrict encoding)
 {
+    const struct pfmx_pmu *pmu = target->pmu;
     struct pfmx_perf *perf = &encoding->perf;
 
+    /* In halves, since compilers zero so many bytes with a slow string instruction. */
+    memset(encoding, 0, sizeof *encoding / 2);
+    memset((char *)encoding + sizeof *encoding / 2, 0, sizeof *encoding - sizeof *encoding / 2);
     encoding->counters = event->counters;
     encoding->counter = PFMX_NONE;
-    encoding->added = false;
-    memset(encoding->reserved_words, 0, sizeof encoding->reserved_words);
-    memset(perf, 0, sizeof *perf / 2);
-    memset((char *)perf + sizeof *perf / 2, 0, sizeof *perf - sizeof *perf / 2);
-    if (!pmu->config_bits || event->flags & (IS_UNCORE | IS_IBS))
+    if (!pmu->config_bits || event->flags & (IS_UNCORE | IS_IBS | IS_TOOL))
         return;
     perf->config = event->select & pmu->config_bits;
     perf->config1 = event->extra;
     perf->scale = 1;
     perf->folder = pmu->folder ? pfmx_names + pmu->folder : NULL;
-    if (event->linux_refusal)
-        perf->refusal = pfmx_notes + event->linux_refusal;
     perf->type = pmu->perf_type;
     perf->valid = true;
     perf->exclude_user = !(event->levels & PFMX_LEVEL_USER);
     perf->exclude_kernel = !(event->levels & PFMX_LEVEL_KERNEL);
     perf->exclude_hv = !(event->levels & PFMX_LEVEL_HYPERVISOR);
-    if (event->only) {
-        perf->exclude_host = event->only == ONLY_GUEST;
-        perf->exclude_guest = event->only == ONLY_HOST;
-    }
     perf->precise_ip = event->precise;
+    if ((event->flags & UNUSUAL_FLAGS) | event->linux_refusal |
+        target->options->target.sole_core_type)
+        emit_unusual(target, event, perf);
 }
 
-void pfmx_emit_encoding(const struct pfmx_pmu *pmu, const struct resolved *event,
+void pfmx_emit_encoding(const struct target *target, const struct resolved *event,
                         struct pfmx_encoding *encoding)
 {
-    emit_encoding(pmu, event, encoding);
+    emit_encoding(target, event, encoding);
 }
 
 static void emit_enables(const struct job *job, uint32_t used, struct pfmx_config *restrict config)
@@ -80,18 +130,64 @@ static void emit_cover(const struct pfmx_cover *cover, struct pfmx_cover *out)
         out->register_count = 0;
 }
 
-/* What holds for a set only if some event has a flag that says so. */
+/* Where to read an event that has no counter: a top-down field's byte, or nowhere. */
+RARE static void emit_counterless(const struct job *job, unsigned event, struct pfmx_register *pmd)
+{
+    const struct pfmx_pmu *pmu = job->target.pmu;
+
+    *pmd = (struct pfmx_register){
+        .name = "", .number = PFMX_NONE, .address = PFMX_NONE, .unit = pmu, .box = PFMX_EVERY_BOX
+    };
+    if (!(job->events[event].flags & IS_FIELD))
+        return;
+    pmd->name = pfmx_names + pmu->topdown.name;
+    pmd->number = pmu->topdown.pmd;
+    pmd->address = pmu->topdown.address;
+    pmd->space = PFMX_SPACE_MSR;
+    pmd->shift = (uint8_t)((job->events[event].select - pmu->topdown.first_code) / 0x100 * 8);
+}
+
+/* What holds for a set only if some event has a flag that says so, or was added. */
 static NEVER_INLINE void emit_ties(const struct job *job, struct pfmx_config *config)
 {
     for (unsigned i = 0; i < job->total; i++) {
         const struct resolved *event = &job->events[i];
 
+        config->events[i].added = i >= job->count;
+        config->events[i].needed_by = i >= job->count ? job->needed_by[i] : 0;
         if (event->flags & IS_CHAIN)
             config->events[i - 1].counters &= event->counters >> 1;
+        if (job->target.linux_rules)
+            continue;
         if (event->flags & IS_LEAKY && !job->target.options->target.smt_off)
             config->sibling_idle |= BIT(job->solution.counters[i]);
         config->needs_svm |= (event->select & job->target.pmu->svm_bits) != 0;
     }
+    if (job->flags & IS_FIELD && config->enable_count)
+        config->enables[0].value |= BIT64(job->target.pmu->topdown.enable_bit);
+}
+
+/* The kernel writes the registers. Only the group's leader can be pinned or exclusive. */
+static NEVER_INLINE void emit_group(const struct job *job, struct pfmx_config *config)
+{
+    struct pfmx_perf *leader = NULL;
+
+    for (unsigned place = 0; place < job->total; place++) {
+        struct pfmx_encoding *encoding = &config->events[job->order[place]];
+        struct pfmx_perf *perf = &encoding->perf;
+
+        encoding->place = (uint8_t)place;
+        if (leader) {
+            leader->pinned |= perf->pinned;
+            leader->exclusive |= perf->exclusive;
+            perf->pinned = perf->exclusive = false;
+        } else if (perf->valid) {
+            leader = perf;
+        }
+    }
+    config->pmd_count = config->enable_count = config->overflow_count = 0;
+    config->needs_pebs_buffer = false;
+    emit_ties(job, config);
 }
 
 static ALWAYS_INLINE void emit(struct job *restrict job, bool whole,
@@ -103,26 +199,34 @@ static ALWAYS_INLINE void emit(struct job *restrict job, bool whole,
     config->event_count = config->pmd_count = job->total;
     config->pmc_count = 0;
     for (unsigned i = 0; i < job->total; i++) {
+        if (whole)
+            emit_encoding(&job->target, &job->events[i], &config->events[i]);
+        if (!(job->counted & BIT(i))) {
+            emit_counterless(job, i, &config->pmds[i]);
+            continue;
+        }
+
         unsigned counter = job->solution.counters[i];
 
         describe_register(&job->target, pmd_row(pmu, counter), counter, 0, &config->pmds[i]);
         used |= BIT(counter);
-        if (whole) {
-            emit_encoding(pmu, &job->events[i], &config->events[i]);
+        if (whole)
             config->events[i].counter = counter;
-            config->events[i].added = i >= job->count;
-        }
     }
+    emit_cover(&job->code, &config->code);
+    emit_cover(&job->data, &config->data);
     if (whole) {
         config->needs_pebs_buffer = job->flags & IS_SAMPLED;
         config->needs_svm = false;
         config->sibling_idle = 0;
-        if (job->flags & (IS_CHAIN | IS_LEAKY | IS_CONFINED))
-            emit_ties(job, config);
+        if (job->target.linux_rules) {
+            emit_group(job, config);
+            return;
+        }
         emit_enables(job, used, config);
+        if (job->flags & (IS_CHAIN | IS_LEAKY | IS_CONFINED | IS_FIELD | IS_LOAD_LATENCY))
+            emit_ties(job, config);
     }
-    emit_cover(&job->code, &config->code);
-    emit_cover(&job->data, &config->data);
     pfmx_families[pmu->family].emit(job, used, config);
 }
 

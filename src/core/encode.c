@@ -47,6 +47,7 @@ static ALWAYS_INLINE enum fault start_parsing(const struct source *source, const
     parser->cursor = source->text;
     parser->last = last_eight(source->text, length);
     parser->classic = false;
+    parser->texts = NULL;
     return pfmx_init_target(target, source->pmu, source->options);
 }
 
@@ -163,9 +164,10 @@ enum pfmx_status pfmx_event_resolve(const struct pfmx_pmu *pmu, const struct pfm
     if ((fault = resolve_given(&job.target, parsed, &job.events[0])))
         return pfmx_report(&source, fault, 0, NULL, error);
     job.count = 1;
-    if (!job.events[0].counters)
+    if (!job.events[0].counters && !(job.events[0].flags & COUNTERLESS_FLAGS))
         return pfmx_report_fit(&source, &job, pfmx_fit(&job), error);
-    pfmx_emit_encoding(pmu, &job.events[0], encoding);
-    encoding->counter = first_counter(encoding->counters, pmu->first_fixed);
+    pfmx_emit_encoding(&job.target, &job.events[0], encoding);
+    if (encoding->counters)
+        encoding->counter = first_counter(encoding->counters, pmu->first_fixed);
     return PFMX_OK;
 }

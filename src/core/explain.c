@@ -51,7 +51,8 @@ static uint32_t shrink(struct job *job)
     unsigned count = job->count, too_many = count_bits(job->target.usable) + 1;
     /* A dropped event may have selected a set, wanted a marker, or hidden a conflict behind a
      * unit's fault. */
-    bool repeat = job->flags & (IS_IN_SET | IS_WANTING) || job->target.options->use;
+    bool repeat = job->flags & (IS_IN_SET | IS_WANTING | IS_FIELD) || job->target.linux_rules ||
+                  job->target.options->use;
 
     /* So many cannot fit, but a fault of another kind may be the first that they show. */
     if (count > too_many) {
@@ -120,15 +121,14 @@ static struct stakes survey(const struct job *job)
             }
         }
     }
-    stakes.counters_suffice =
-        pfmx_match_counters(domains, (uint32_t)(BIT64(job->total) - 1), 0, unused);
+    stakes.counters_suffice = pfmx_match_counters(domains, job->counted, 0, unused);
     return stakes;
 }
 
 static void explain_alone(struct text *text, const struct job *job, struct stakes stakes)
 {
     if (job->total > job->count) {
-        pfmx_text_add(text, "needs a free general counter, and another for its helper event");
+        pfmx_text_add(text, "needs a free counter for the event that must count beside it");
     } else if (!stakes.counters) {
         pfmx_text_add(text, "needs a counter that this target does not have");
     } else if (!stakes.counters_suffice) {
@@ -173,7 +173,9 @@ static void add_reason(struct text *text, const struct job *job, enum fault faul
 {
     const struct pfmx_pmu *pmu = job->target.pmu;
 
-    if (fault == FAULT_NO_PLACEMENT) {
+    if (fault == FAULT_UNSCHEDULED && job->count == 1) {
+        pfmx_text_add(text, "finds no free counter, the way Linux places events");
+    } else if (fault == FAULT_NO_PLACEMENT) {
         (job->count == 1 ? explain_alone : explain_rivals)(text, job, survey(job));
     } else if (fault == FAULT_UNAVAILABLE) {
         pfmx_text_add(text, job->count == 1 ? "needs " : "need ");
@@ -207,7 +209,12 @@ static void add_advice(struct text *text, struct job *job)
                              (pmu->fixed_smt_off & ~pmu->fixed)) &
                             ~job->target.present;
 
-    pfmx_text_add(text, "measure them in two runs");
+    pfmx_text_add(text,
+                  job->target.linux_rules ? "put them in two groups" : "measure them in two runs");
+    freed.target.watchdog_off = true;
+    if (job->target.linux_rules && fits_on(job, 0, &freed))
+        pfmx_text_add(text, ", or turn the NMI watchdog off");
+    freed.target.watchdog_off = options->target.watchdog_off;
     freed.target.unavailable[0] = freed.target.unavailable[1] = 0;
     if (fits_on(job, job->target.present, &freed))
         pfmx_text_add(text, ", or free the reserved or unavailable registers");

@@ -8,32 +8,94 @@
 /* Events with these flags, and any unit, bring their family's rules on the whole set. */
 #define PREPARED_FLAGS (IS_SAMPLED | IS_REPLAY | IS_IN_SET | IS_IEAR | IS_DEAR | IS_BRANCH_TRACE)
 
-/* Load latency on Golden Cove works only while another event counts, at the same levels. */
-RARE static void add_latency_helper(struct job *job)
+/* The first event that is just this code, at no fewer than these levels; NO_EVENT if none is. */
+static unsigned find_code(const struct job *job, uint64_t config, unsigned levels)
 {
-    const struct pfmx_pmu *pmu = job->target.pmu;
-    const struct resolved *latency = NULL;
+    for (unsigned i = 0; i < job->total; i++) {
+        const struct resolved *event = &job->events[i];
 
-    for (unsigned i = 0; i < job->count && !latency; i++)
-        latency = job->events[i].flags & IS_LOAD_LATENCY ? &job->events[i] : NULL;
-    for (unsigned i = 0; i < job->count && latency; i++) {
-        const struct resolved *other = &job->events[i];
-
-        if ((other->select & pmu->config_bits) == pmu->latency_helper &&
-            !(latency->levels & ~other->levels & pmu->levels))
-            return;
+        if ((event->select & job->target.pmu->config_bits) == config &&
+            !(event->flags & COUNTERLESS_FLAGS) &&
+            !(levels & ~event->levels & job->target.pmu->levels))
+            return i;
     }
+    return NO_EVENT;
+}
+
+/*
+ * The event that those with a flag need beside them, which is added if the set lacks it. NO_EVENT
+ * if none has that flag. With `same_levels`, one that counts at fewer levels is of no use.
+ */
+static unsigned provide(struct job *job, uint64_t flag, uint64_t config, bool same_levels)
+{
+    unsigned needing = 0, found;
+
+    while (needing < job->count && !(job->events[needing].flags & flag))
+        needing++;
+    if (needing == job->count || !config)
+        return NO_EVENT;
+    found = find_code(job, config, same_levels ? job->events[needing].levels : 0);
     /* A set with no room for it cannot fit in any case. */
-    if (!latency || job->count == PFMX_MAX_EVENTS)
-        return;
+    if (found != NO_EVENT || job->total == PFMX_MAX_EVENTS)
+        return found;
 
-    struct event helper = { .index = PFMX_BY_NUMBER, .config = pmu->latency_helper };
+    struct event helper = { .index = PFMX_BY_NUMBER, .config = config };
 
-    FOR_EACH_BIT(level, latency->levels) {
+    FOR_EACH_BIT(level, job->events[needing].levels) {
         pfmx_give_modifier(&helper, level, 1);
     }
+    pfmx_give_modifier(&helper, MOD_GUEST, job->events[needing].only & ONLY_GUEST);
+    pfmx_give_modifier(&helper, MOD_HOST, job->events[needing].only & ONLY_HOST);
     pfmx_resolve(&job->target, &helper, &job->events[job->total]);
-    job->events[job->total++].only = latency->only;
+    job->needed_by[job->total] = (uint8_t)needing;
+    return job->total++;
+}
+
+/* Both guest and host is the same as neither. */
+static bool is_confined_apart(const struct resolved *a, const struct resolved *b)
+{
+    return a->only != b->only && (at_most_one_bit(a->only | b->only) || (a->only && b->only));
+}
+
+/* Top-down fields are shares of what their slots counted, and are read with those. */
+static enum fault check_fields(struct job *job, unsigned leader)
+{
+    const struct resolved *slots = &job->events[leader];
+
+    if (slots->precise || (slots->flags & IS_DECORATED && slots->attr.period))
+        return blame_event(job, leader, FAULT_FIELD_SAMPLED);
+    for (unsigned i = 0; i < job->count; i++) {
+        const struct resolved *field = &job->events[i];
+
+        if (!(field->flags & IS_FIELD))
+            continue;
+        if (field->levels != slots->levels || is_confined_apart(field, slots))
+            return blame_event(job, i, FAULT_FIELD_LEVELS);
+        for (unsigned j = 0; j < i; j++)
+            if (job->events[j].flags & IS_FIELD && job->events[j].select == field->select)
+                return blame_event(job, i, FAULT_FIELD_TWICE);
+    }
+    return FAULT_NONE;
+}
+
+/* Add the slots that top-down fields need, and the event without which load latency stays 0. */
+static enum fault provide_companions(struct job *job)
+{
+    const struct pfmx_pmu *pmu = job->target.pmu;
+    unsigned slots = provide(job, IS_FIELD, pmu->topdown.slots, false);
+    unsigned helper = provide(job, IS_LOAD_LATENCY, pmu->latency_helper, true), place = 0;
+
+    /* Linux wants both at the group's front. */
+    if (slots != NO_EVENT)
+        job->order[place++] = (uint8_t)slots;
+    if (helper != NO_EVENT)
+        job->order[place++] = (uint8_t)helper;
+    for (unsigned i = 0; i < job->total; i++)
+        if (i != slots && i != helper)
+            job->order[place++] = (uint8_t)i;
+    if (slots == NO_EVENT && job->flags & IS_FIELD)
+        return FAULT_TOO_MANY_EVENTS;
+    return slots == NO_EVENT ? FAULT_NONE : check_fields(job, slots);
 }
 
 unsigned pfmx_missing_markers(const struct job *job, unsigned event)
@@ -86,23 +148,21 @@ RARE static enum fault pair_chains(struct job *job, struct problem *problem)
     for (unsigned i = 0; i < job->count; i++) {
         if (!(job->events[i].flags & IS_CHAIN))
             continue;
-        if (i == 0 || job->events[i - 1].flags & IS_CHAIN)
+        if (i == 0 || job->events[i - 1].flags & (IS_CHAIN | IS_LONG | COUNTERLESS_FLAGS))
             return blame_event(job, i, FAULT_LONE_CHAIN);
         problem->events &= ~BIT(i);
-        give_placements(job, i - 1, job->target.pmu->pairs, job->target.pmu->pair_count, problem);
+        give_placements(job, i - 1, job->target.pmu->pairs, job->target.pmu->pair_count - 1u,
+                        problem);
     }
     return FAULT_NONE;
 }
 
-/* Set what the job knows of all its events, and forget an earlier fit. */
-static void survey_events(struct job *job, struct problem *restrict problem)
+/* Set what the job knows of all its events. */
+static ALWAYS_INLINE void survey_events(struct job *job, struct problem *restrict problem)
 {
     uint64_t flags = 0;
     uint32_t placed = 0;
 
-    job->total = job->count;
-    if (job->target.pmu->latency_helper)
-        add_latency_helper(job);
     for (unsigned i = 0; i < job->total; i++) {
         flags |= job->events[i].flags;
         placed |= (uint32_t)(job->events[i].placement_count != 0) << i;
@@ -110,11 +170,7 @@ static void survey_events(struct job *job, struct problem *restrict problem)
     }
     job->flags = flags;
     job->placed = placed;
-    job->usable = job->target.usable;
-    job->ledger.count = job->bare_roles = 0;
-    job->blamed_event = NO_EVENT;
-    job->blamed_pmc = NO_PMC;
-    job->code.register_count = job->data.register_count = 0;
+    job->counted = problem->events = (uint32_t)(BIT64(job->total) - 1);
 }
 
 /* Add what the events need beyond a counter each, and solve that. */
@@ -122,6 +178,16 @@ static NEVER_INLINE enum fault fit_with_rules(struct job *job, struct problem *p
 {
     enum fault fault;
 
+    if (job->flags & (IS_FIELD | IS_LOAD_LATENCY) || job->target.linux_rules) {
+        if ((fault = provide_companions(job)))
+            return fault;
+        survey_events(job, problem);
+    }
+    for (unsigned i = 0; job->flags & COUNTERLESS_FLAGS && i < job->total; i++)
+        job->counted = problem->events &=
+            job->events[i].flags & COUNTERLESS_FLAGS ? ~BIT(i) : UINT32_MAX;
+    if (job->target.linux_rules)
+        return pfmx_schedule_group(job);
     if (job->flags & IS_WANTING && (fault = check_markers(job, problem->counters)))
         return fault;
     if (job->flags & PREPARED_FLAGS || job->target.options->use) {
@@ -139,7 +205,7 @@ static NEVER_INLINE enum fault fit_with_rules(struct job *job, struct problem *p
         return fault;
     if (!pfmx_assign(problem, &job->solution))
         return FAULT_NO_PLACEMENT;
-    FOR_EACH_BIT(chain, (BIT64(job->total) - 1) & ~problem->events) {
+    FOR_EACH_BIT(chain, job->counted & ~problem->events) {
         job->solution.counters[chain] = job->solution.counters[chain - 1] + 1;
     }
     return FAULT_NONE;
@@ -149,11 +215,16 @@ enum fault pfmx_fit(struct job *job)
 {
     struct problem problem;
 
+    job->total = job->count;
+    job->usable = job->target.usable;
+    job->ledger.count = job->bare_roles = 0;
+    job->blamed_event = NO_EVENT;
+    job->blamed_pmc = NO_PMC;
+    job->code.register_count = job->data.register_count = 0;
     survey_events(job, &problem);
-    problem.events = (uint32_t)(BIT64(job->total) - 1);
     problem.first = job->target.pmu->first_fixed;
-    if ((job->flags & (PREPARED_FLAGS | IS_WANTING | IS_CHAIN)) | job->placed |
-        job->target.options->use)
+    if ((job->flags & (PREPARED_FLAGS | IS_WANTING | IS_CHAIN | COUNTERLESS_FLAGS)) | job->placed |
+        job->target.options->use | job->target.ruled)
         return fit_with_rules(job, &problem);
     return pfmx_match_counters(problem.counters, problem.events, problem.first,
                                job->solution.counters)

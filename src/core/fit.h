@@ -10,6 +10,14 @@ enum fault pfmx_fit(struct job *job);
 /* The markers that an event wants, and that no event of the job gives. */
 RARE unsigned pfmx_missing_markers(const struct job *job, unsigned event);
 
+/* linux_group.c */
+
+/* Place a job's events as Linux places one group, in their `order`. */
+enum fault pfmx_schedule_group(struct job *job);
+
+/* Whether Linux runs a job's events at once, in their own order, whichever groups they are in. */
+bool pfmx_run_together(struct job *job);
+
 /* emit.c */
 
 /* Write out a job that fits. */
@@ -19,7 +27,7 @@ void pfmx_emit(struct job *job, struct pfmx_config *config);
 void pfmx_emit_registers(struct job *job, struct pfmx_config *config);
 
 /* What an event is to Linux, and where it may count. Its `counter` is left PFMX_NONE. */
-void pfmx_emit_encoding(const struct pfmx_pmu *pmu, const struct resolved *event,
+void pfmx_emit_encoding(const struct target *target, const struct resolved *event,
                         struct pfmx_encoding *encoding);
 
 #endif

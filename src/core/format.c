@@ -3,6 +3,8 @@
 #include "base/lookup.h"
 #include "core/resolve.h"
 
+#define PRECISE_MODIFIERS (BIT64(MOD_PRECISE) | BIT64(MOD_MOST_PRECISE) | BIT64(MOD_RETIRE_LATENCY))
+
 /* The levels come first, in the order that people write them. */
 static const uint8_t level_order[] = { MOD_USER, MOD_KERNEL, MOD_HYPERVISOR, MOD_RING1, MOD_RING2 };
 
@@ -28,9 +30,12 @@ static void add_name(struct text *text, const struct pfmx_pmu *pmu, const struct
     }
 }
 
-/* A mask of the same name would win over a bare flag, but never over NAME=1. */
+/* A mask of the same name would win over a bare flag, as might perf's `e`, but never over NAME=1.
+ */
 static bool is_shadowed(const struct pfmx_pmu *pmu, const struct event *event, const char *name)
 {
+    if (event->alias)
+        return name == pfmx_names + pfmx_modifiers[MOD_EDGE].name;
     return event->index != PFMX_BY_NUMBER &&
            pfmx_match_mask(pmu, event->index, &name, NULL, true) != NOT_FOUND;
 }
@@ -51,19 +56,25 @@ static uint64_t telling_modifiers(const struct event *event, const struct resolv
 {
     uint64_t defaults = base->flags & (IS_LOAD_LATENCY | IS_PRECISE_STORE) ? BIT64(MOD_PRECISE) : 0;
 
-    /* A period belongs to a measurement, and not to the event. */
-    return (event->set | (event->given & defaults)) &
-           ~(LEVEL_MODIFIERS | EXTRA_MODIFIERS | BIT64(MOD_PERIOD));
+    return (event->set | (event->given & defaults)) & ~(LEVEL_MODIFIERS | EXTRA_MODIFIERS);
+}
+
+/* Its name or, if it has none, its raw code. */
+static void add_identity(struct text *text, const struct pfmx_pmu *pmu, const struct event *event,
+                         const struct resolved *base, const char *separator)
+{
+    if (event->alias)
+        pfmx_text_add(text, pfmx_names + pfmx_aliases[event->alias].name);
+    else if (event->index == PFMX_BY_NUMBER)
+        pfmx_text_raw_code(text, base->select);
+    else
+        add_name(text, pmu, event, separator);
 }
 
 static void add_colon_form(struct text *text, const struct pfmx_pmu *pmu, const struct event *event,
                            const struct resolved *base, const char *separator)
 {
-    if (event->index == PFMX_BY_NUMBER) {
-        pfmx_text_raw_code(text, base->select);
-    } else {
-        add_name(text, pmu, event, separator);
-    }
+    add_identity(text, pmu, event, base, separator);
     for (size_t i = 0; i < COUNT_OF(level_order); i++) {
         const char *name = pfmx_names + pfmx_modifiers[level_order[i]].name;
 
@@ -78,32 +89,56 @@ static void add_colon_form(struct text *text, const struct pfmx_pmu *pmu, const 
     }
 }
 
-/* Only this form can give config1. */
+/* Only perf's slash form can give its terms, or a folder where the PMU has no one of its own. */
+static bool needs_slashes(const struct pfmx_pmu *pmu, const struct event *event)
+{
+    FOR_EACH_BIT(id, event->set) {
+        if (pfmx_modifiers[id].traits & MODIFIER_TERM_ONLY)
+            return true;
+    }
+    return event->given & EXTRA_MODIFIERS || (event->folder && !pmu->folder);
+}
+
 static void add_slash_form(struct text *text, const struct pfmx_pmu *pmu, const struct event *event,
                            const struct resolved *base, const char *separator)
 {
-    uint64_t lettered = 0;
+    uint64_t lettered = 0, extras = event->given & EXTRA_MODIFIERS;
+    uint32_t folder = event->folder && !pmu->folder ? pfmx_folders[pmu->folders + event->folder - 1]
+                                                    : pmu->folder;
+    const char *before = ",";
 
-    pfmx_text_add(text, pfmx_names + pmu->any_folder);
-    pfmx_text_add(text, "/");
-    if (event->index == PFMX_BY_NUMBER) {
-        pfmx_text_add(text, "config=0x");
-        pfmx_text_hex(text, base->select);
+    /* Without a folder, the terms follow the name. */
+    if (!folder || base->flags & (IS_SOFTWARE | IS_TOOL)) {
+        add_identity(text, pmu, event, base, separator);
+        before = "/";
     } else {
-        add_name(text, pmu, event, separator);
+        pfmx_text_add(text, pfmx_names + folder);
+        pfmx_text_add(text, event->index == PFMX_BY_NUMBER && !event->alias ? "/config=0x" : "/");
+        if (event->index == PFMX_BY_NUMBER && !event->alias)
+            pfmx_text_hex(text, base->select);
+        else
+            add_identity(text, pmu, event, base, separator);
     }
-    pfmx_text_add(text, ",config1=0x");
-    pfmx_text_hex(text, pfmx_modifier_value(event, lowest_bit(event->given & EXTRA_MODIFIERS)));
+    if (extras) {
+        /* Only the offcore term replaces a name's own value. */
+        pfmx_text_add(text, before);
+        pfmx_text_add(text, base->extra && extras & BIT64(MOD_OFFCORE_RSP) ? "offcore_rsp=0x"
+                                                                           : "config1=0x");
+        pfmx_text_hex(text, pfmx_modifier_value(event, lowest_bit(extras)));
+        before = ",";
+    }
     FOR_EACH_BIT(id, telling_modifiers(event, base)) {
         const struct modifier_row *modifier = &pfmx_modifiers[id];
 
-        if (modifier->letter && event->set & BIT64(id))
+        if (modifier->letter && event->set & BIT64(id)) {
             lettered |= BIT64(id);
-        else
-            add_modifier(text, ",", pfmx_names + (modifier->term ? modifier->term : modifier->name),
-                         pfmx_modifier_value(event, id), false);
+            continue;
+        }
+        add_modifier(text, before, pfmx_names + (modifier->term ? modifier->term : modifier->name),
+                     pfmx_modifier_value(event, id), false);
+        before = ",";
     }
-    pfmx_text_add(text, "/");
+    pfmx_text_add(text, *before == '/' ? "//" : "/");
     for (size_t i = 0; i < COUNT_OF(level_order); i++)
         if (base->levels & BIT(level_order[i]))
             pfmx_text_bytes(text, &pfmx_modifiers[level_order[i]].letter, 1);
@@ -118,16 +153,20 @@ void pfmx_format_event(struct text *text, const struct pfmx_pmu *pmu, const stru
 {
     struct target target;
     struct resolved base;
+    bool canonical_levels;
 
     /* Masks that clash still have a spelling. */
     if (!pmu || !event || !pfmx_event_is_sound(pmu, event) ||
         pfmx_init_target(&target, pmu, options) ||
         pfmx_resolve_base(pmu, event, &base) == FAULT_UNKNOWN_BITS)
         return;
-    base.levels = canonical || event->given & LEVEL_MODIFIERS
+    /* Where a precise event goes to IBS, naming its default levels would change them. */
+    canonical_levels = canonical && !(pfmx_linux_rows[pmu->linux_row].ibs_codes[0] &&
+                                      event->set & PRECISE_MODIFIERS);
+    base.levels = canonical_levels || event->given & LEVEL_MODIFIERS
                       ? (uint8_t)pfmx_event_levels(&target, event, base.flags)
                       : 0;
-    (event->given & EXTRA_MODIFIERS ? add_slash_form : add_colon_form)(
+    (needs_slashes(pmu, event) ? add_slash_form : add_colon_form)(
         text, pmu, event, &base,
         canonical || event->mask_count != 1
             ? ":"

@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+#define LEADER_MODIFIERS (BIT64(MOD_PINNED) | BIT64(MOD_EXCLUSIVE))
+
 /* A lone event, or a group. */
 struct item {
     const char *first; /* its first event */
@@ -102,7 +104,7 @@ static enum pfmx_status read_item(const struct reader *reader, const char *text,
 }
 
 /* A group's letters join each member's own, and its `p`s add to theirs. */
-static enum fault apply_letters(struct parser *parser, struct span letters)
+static enum fault apply_letters(struct parser *parser, struct span letters, bool leads)
 {
     struct event *member = parser->event, group;
     struct parser of_group = { .pmu = parser->pmu, .cursor = letters.start, .event = &group };
@@ -115,7 +117,7 @@ static enum fault apply_letters(struct parser *parser, struct span letters)
     parser->most = of_group.most;
     if (fault)
         return blame(parser, letters, fault == FAULT_UNKNOWN_MASK ? FAULT_GROUP_LETTERS : fault);
-    FOR_EACH_BIT(modifier, group.given) {
+    FOR_EACH_BIT(modifier, group.given & (leads ? UINT64_MAX : ~LEADER_MODIFIERS)) {
         uint64_t value = pfmx_modifier_value(&group, modifier) +
                          (modifier == MOD_PRECISE ? pfmx_modifier_value(member, modifier) : 0);
 
@@ -130,24 +132,42 @@ static enum fault apply_letters(struct parser *parser, struct span letters)
 struct reading {
     struct event event;
     struct parser parser;
+    struct texts texts;
     enum fault fault;
+    bool needs_pmu; /* it is no software or tool event */
 };
 
-static void read_on(const struct reader *reader, size_t part, const char *text,
-                    const struct item *item, struct reading *reading)
+/* `leads` says that it would be the first of its group on that PMU. */
+static enum fault read_event(const struct reader *reader, size_t part, const struct item *item,
+                             bool leads, struct reading *reading)
 {
     const struct pfmx_part *own = &reader->request->parts[part];
     struct parser *parser = &reading->parser;
     struct target target;
     struct resolved resolved;
+    enum fault fault;
 
-    *parser = (struct parser){ own->pmu, text, reader->last, &reading->event, .classic = false };
-    if (!(reading->fault = pfmx_init_target(&target, own->pmu, own->options)) &&
-        !(reading->fault = pfmx_parse_event(parser)) &&
-        !(item->letters.length && (reading->fault = apply_letters(parser, item->letters))))
-        reading->fault = reader->request->part_count > 1 && !parser->has_name && !parser->names_pmu
-                             ? FAULT_WHICH_PMU
-                             : pfmx_resolve(&target, &reading->event, &resolved);
+    if ((fault = pfmx_init_target(&target, own->pmu, own->options)) ||
+        (fault = pfmx_parse_event(parser)))
+        return fault;
+    reading->needs_pmu =
+        !(pfmx_aliases[reading->event.alias].traits & (ALIAS_SOFTWARE | ALIAS_TOOL));
+    if (!leads && reading->event.set & LEADER_MODIFIERS)
+        return FAULT_NOT_LEADER;
+    if (item->letters.length && (fault = apply_letters(parser, item->letters, leads)))
+        return fault;
+    if (reader->request->part_count > 1 && !parser->has_name && !parser->names_pmu)
+        return FAULT_WHICH_PMU;
+    return pfmx_resolve(&target, &reading->event, &resolved);
+}
+
+static void read_on(const struct reader *reader, size_t part, const char *text,
+                    const struct item *item, bool leads, struct reading *reading)
+{
+    reading->texts.label = (struct span){ NULL, 0 };
+    reading->parser = (struct parser){ reader->request->parts[part].pmu, text, reader->last,
+                                       &reading->event, .texts = &reading->texts };
+    reading->fault = read_event(reader, part, item, leads, reading);
 }
 
 RARE static enum pfmx_status refuse_reading(const struct reader *reader, size_t part,
@@ -193,7 +213,7 @@ static enum pfmx_status check_some_pmu_has(const struct reader *reader, const ch
     unsigned deepest = 0;
 
     for (size_t part = 0; part < reader->request->part_count; part++) {
-        read_on(reader, part, text, item, &reading);
+        read_on(reader, part, text, item, true, &reading);
         if (!depth_of_lack(reading.fault))
             return reading.fault ? refuse_reading(reader, part, text, &reading) : PFMX_OK;
         if (depth_of_lack(reading.fault) > deepest) {
@@ -201,23 +221,51 @@ static enum pfmx_status check_some_pmu_has(const struct reader *reader, const ch
             closest = part;
         }
     }
-    read_on(reader, closest, text, item, &reading);
+    read_on(reader, closest, text, item, true, &reading);
     return refuse_reading(reader, closest, text, &reading);
 }
 
+static const char *next_of_item(const struct item *item, const char *text)
+{
+    return item->is_group ? next_event(text) : NULL;
+}
+
+/* An item's software events count once: with the first PMU that has any of its other events. */
+static size_t part_of_software(const struct reader *reader, const struct item *item)
+{
+    struct reading reading;
+
+    for (size_t part = 0;
+         item->is_group && reader->request->part_count > 1 && part < reader->request->part_count;
+         part++) {
+        for (const char *text = item->first; text; text = next_event(text)) {
+            read_on(reader, part, text, item, true, &reading);
+            if (!reading.fault && reading.needs_pmu)
+                return part;
+        }
+    }
+    return 0;
+}
+
+static struct pfmx_span place_in_text(const struct reader *reader, struct span span)
+{
+    return (struct pfmx_span){ span.start ? (size_t)(span.start - reader->request->text) : 0,
+                               span.length };
+}
+
 /* Add the members that an item has on one PMU. */
-static enum pfmx_status add_members(struct reader *reader, const struct item *item, size_t part)
+static enum pfmx_status add_members(struct reader *reader, const struct item *item, size_t part,
+                                    bool with_software)
 {
     struct pfmx_request *request = reader->request;
     size_t before = request->count;
 
-    for (const char *text = item->first; text; text = item->is_group ? next_event(text) : NULL) {
-        struct span typed = event_at(text);
+    for (const char *text = item->first; text; text = next_of_item(item, text)) {
         struct reading reading;
         struct pfmx_member *member;
         enum pfmx_status status;
 
-        read_on(reader, part, text, item, &reading);
+        read_on(reader, part, text, item, request->count == before, &reading);
         if (depth_of_lack(reading.fault)) {
             if (part == 0 && (status = check_some_pmu_has(reader, text, item)))
                 return status;
@@ -225,10 +273,13 @@ static enum pfmx_status add_members(struct reader *reader, const struct item *it
         }
         if (reading.fault)
             return refuse_reading(reader, part, text, &reading);
+        if (!reading.needs_pmu && !with_software)
+            continue;
         if (!(member = pfmx_new_member(request)))
-            return refuse_list(reader, FAULT_TOO_MANY_LISTED, typed);
+            return refuse_list(reader, FAULT_TOO_MANY_LISTED, event_at(text));
         pfmx_publish_event(&reading.event, &member->event);
-        member->typed = (struct pfmx_span){ (size_t)(typed.start - request->text), typed.length };
+        member->typed = place_in_text(reader, event_at(text));
+        member->label = place_in_text(reader, reading.texts.label);
         member->part = (uint32_t)part;
         member->group = item->is_group ? reader->group_count + 1 : 0;
     }
@@ -247,8 +298,9 @@ static enum pfmx_status read_list(struct reader *reader, const char *list)
     for (bool more = *after_blanks(list); more && !status; more = *item.end++ == ',') {
         if ((status = read_item(reader, item.end, &item)))
             return status;
-        for (size_t part = 0; part < reader->request->part_count && !status; part++)
-            status = add_members(reader, &item, part);
+        for (size_t part = 0, software = part_of_software(reader, &item);
+             part < reader->request->part_count && !status; part++)
+            status = add_members(reader, &item, part, part == software);
     }
     return status;
 }

@@ -3,6 +3,9 @@
 
 #define INHERITED_FLAGS (IS_SPAN_LIMITED | IS_TAKEN_ALONE | IS_PRECISE_STORE)
 
+/* That of a code which is like no listed event. */
+static const struct definition unknown;
+
 /* How a listed event resembles a config. */
 enum {
     SAME_CONFIG,
@@ -247,15 +250,43 @@ static void resolve_general(const struct pfmx_pmu *pmu, uint64_t config, struct 
     }
 }
 
+static bool is_topdown_field(const struct pfmx_pmu *pmu, uint64_t config)
+{
+    uint64_t place = config - pmu->topdown.first_code;
+
+    return place % 0x100 == 0 && place / 0x100 < pmu->topdown.fields;
+}
+
 enum fault pfmx_resolve_number(const struct pfmx_pmu *pmu, uint64_t config, struct resolved *out)
 {
-    static const struct definition unknown;
-
     *out = (struct resolved){ .definition = &unknown, .flags = IS_RULED };
     if (config & ~pmu->config_bits)
         return FAULT_UNKNOWN_BITS;
-    if (!resolve_pseudo(pmu, &config, out))
+    if (is_topdown_field(pmu, config))
+        out->flags |= IS_FIELD;
+    else if (!resolve_pseudo(pmu, &config, out))
         resolve_general(pmu, config, out);
     out->select = config;
     return FAULT_NONE;
+}
+
+enum fault pfmx_resolve_alias(const struct pfmx_pmu *pmu, const struct alias_row *alias,
+                              bool smt_off, struct resolved *out)
+{
+    if (alias->traits & (ALIAS_SOFTWARE | ALIAS_TOOL)) {
+        *out = (struct resolved){ .select = alias->config[0],
+                                  .definition = &unknown,
+                                  .flags = IS_RULED |
+                                           (alias->traits & ALIAS_TOOL ? IS_TOOL : IS_SOFTWARE) };
+        return FAULT_NONE;
+    }
+
+    enum fault fault = pfmx_resolve_number(pmu, alias->config[smt_off], out);
+
+    out->extra = alias->config1;
+    out->flags &= alias->config1 ? ~IS_VALUELESS : UINT64_MAX;
+    for (unsigned i = 1; i < out->placement_count; i++)
+        if (out->extra & ~pfmx_placements[out->placements + i].valid)
+            out->placement_count = 1;
+    return fault;
 }

@@ -156,54 +156,15 @@ enum fault pfmx_parse_attributes(struct parser *parser)
     return parse_attributes(parser);
 }
 
-/* Letters alone are more likely a mistyped name, unless the vendor lists that code. */
-static bool read_raw_code(const struct pfmx_pmu *pmu, struct span name, uint64_t *config)
-{
-    struct span digits = { name.start + 1, name.length - 1 };
-
-    if (!pmu->config_bits || *name.start != 'r' || digits.length > 16 ||
-        !pfmx_read_digits(digits, 16, config))
-        return false;
-    for (size_t i = 0; i < digits.length; i++)
-        if (digits.start[i] <= '9')
-            return true;
-    return pfmx_is_listed(pmu, *config);
-}
-
-/* A portable name or a raw code, where the PMU has no event of that name. */
-static NEVER_INLINE enum fault parse_other_name(struct parser *parser)
-{
-    struct span name = pfmx_hyphenated_at(parser->cursor);
-    const char *meaning = pfmx_find_alias(parser->pmu, name);
-
-    if (name.length == 0) {
-        bool stray = pfmx_event_length(name.start) > 0 && !is_separator(*name.start);
-
-        name.length = stray;
-        return blame(parser, name, stray ? FAULT_UNEXPECTED : FAULT_NAME_EXPECTED);
-    }
-    if (meaning) {
-        struct parser inner = { parser->pmu, meaning, last_eight(meaning, strlen(meaning)),
-                                parser->event, .classic = parser->classic };
-
-        if (pfmx_parse_name(&inner) || pfmx_parse_attributes(&inner))
-            return blame(parser, name, FAULT_UNKNOWN_EVENT);
-    } else if (parser->classic || !read_raw_code(parser->pmu, name, &parser->event->config)) {
-        return blame(parser, name, FAULT_UNKNOWN_EVENT);
-    }
-    parser->has_name = meaning;
-    parser->cursor = end_of(name);
-    return FAULT_NONE;
-}
-
 enum fault pfmx_parse_name(struct parser *parser)
 {
     unsigned index = pfmx_match_event(parser->pmu, &parser->cursor, parser->last);
 
     if (index == NOT_FOUND)
-        return parse_other_name(parser);
+        return pfmx_parse_other_name(parser);
     parser->event->index = (uint16_t)index;
     parser->has_name = true;
+    parser->has_perf_name = false;
     return FAULT_NONE;
 }
 
@@ -223,38 +184,70 @@ static ALWAYS_INLINE enum fault parse_unprefixed(struct parser *parser)
     return fault ? fault : parse_attributes(parser);
 }
 
-/* Read the event at `text` again, now with its blanks and its prefix, "pmu::" or "folder/". */
-RARE static enum fault parse_prefixed(struct parser *parser, const char *text)
+/* perf's software/config=N/ is a software event. */
+static enum fault parse_software(struct parser *parser, struct span folder)
+{
+    enum fault fault = pfmx_parse_terms(parser, false);
+
+    if (!fault && !parser->has_name) {
+        parser->event->alias = (uint16_t)pfmx_find_software(parser->event->config);
+        parser->event->config = 0;
+    }
+    parser->has_name = true;
+    return fault || pfmx_aliases[parser->event->alias].traits & ALIAS_SOFTWARE
+               ? fault
+               : blame(parser,
+                       (struct span){ folder.start, (size_t)(parser->cursor - folder.start) },
+                       FAULT_UNKNOWN_EVENT);
+}
+
+/* An event that may start with a folder, and may have terms between slashes. */
+static enum fault parse_with_terms(struct parser *parser)
 {
     const struct pfmx_pmu *pmu = parser->pmu;
+    struct span prefix = pfmx_hyphenated_at(parser->cursor);
+    bool has_slash = *end_of(prefix) == '/' && pmu->config_bits;
+    bool is_any = has_slash && pmu->any_folder && pfmx_spells(prefix, pfmx_names + pmu->any_folder);
+    unsigned folder = has_slash && !is_any ? pfmx_find_folder(pmu, prefix) : NOT_FOUND;
+    enum fault fault;
+
+    clear_event(parser->event);
+    parser->has_name = parser->has_perf_name = false;
+    if (is_any || folder != NOT_FOUND || (has_slash && pfmx_spells(prefix, "software"))) {
+        parser->cursor = end_of(prefix) + 1;
+        if (!is_any && folder == NOT_FOUND)
+            return parse_software(parser, prefix);
+        fault = pfmx_parse_terms(parser, false);
+        parser->event->folder = is_any ? 0 : (uint16_t)(folder + 1);
+        /* No hybrid processor has the folder that serves any PMU. */
+        parser->has_name &= !is_any;
+        parser->names_pmu |= !is_any;
+        return fault;
+    }
+    if ((fault = pfmx_parse_name(parser)))
+        return *end_of(prefix) == '/' ? blame(parser, prefix, FAULT_OTHER_PMU) : fault;
+    if ((fault = pfmx_parse_attributes(parser)) || *parser->cursor != '/' || !pmu->config_bits)
+        return fault;
+    parser->cursor++;
+    return pfmx_parse_terms(parser, true);
+}
+
+/* Read the event at `text` again, now with its blanks, its "pmu::" and its slashes. */
+RARE static enum fault parse_in_full(struct parser *parser, const char *text)
+{
     enum fault fault;
 
     parser->cursor = text;
     skip_blanks(parser);
 
     struct span prefix = pfmx_hyphenated_at(parser->cursor);
-    const char *after = end_of(prefix);
 
-    if (after[0] == '/') {
-        bool is_any = pmu->any_folder && pfmx_spells(prefix, pfmx_names + pmu->any_folder);
-
-        if (!is_any && !pfmx_has_linux_name(pmu, prefix))
-            return blame(parser, prefix, FAULT_OTHER_PMU);
-        clear_event(parser->event);
-        parser->cursor = after + 1;
-        fault = pfmx_parse_terms(parser);
-        parser->names_pmu = !is_any;
-        parser->has_name &= !is_any; /* no hybrid processor has that folder */
-    } else {
-        parser->names_pmu = after[0] == ':' && after[1] == ':';
-        if (parser->names_pmu && pfmx_find_pmu(prefix) != pmu)
-            return blame(parser, prefix, FAULT_OTHER_PMU);
-        parser->cursor = parser->names_pmu ? after + 2 : prefix.start;
-        clear_event(parser->event);
-        if (!(fault = pfmx_parse_name(parser)))
-            fault = pfmx_parse_attributes(parser);
-    }
-    if (fault)
+    parser->doubtful.start = NULL;
+    parser->names_pmu = end_of(prefix)[0] == ':' && end_of(prefix)[1] == ':';
+    if (parser->names_pmu && pfmx_find_pmu(prefix) != parser->pmu)
+        return blame(parser, prefix, FAULT_OTHER_PMU);
+    parser->cursor = parser->names_pmu ? end_of(prefix) + 2 : prefix.start;
+    if ((fault = parse_with_terms(parser)))
         return fault;
     skip_blanks(parser);
     if (!ends_event(*parser->cursor))
@@ -281,24 +274,60 @@ void pfmx_unpack_select(const struct pfmx_pmu *pmu, struct event *event)
     unpack_flags(pmu, event, BIT64(MOD_GUEST) | BIT64(MOD_HOST));
 }
 
+/* With another unit mask, a named event is the code that results, with the rest of its settings. */
+static enum fault replace_umask(struct parser *parser)
+{
+    const struct pfmx_pmu *pmu = parser->pmu;
+    struct event *event = parser->event;
+    struct resolved named;
+    enum fault fault = pfmx_resolve_base(pmu, event, &named);
+
+    if (fault == FAULT_MISSING_MASK && event_row(pmu, event->index)->traits & ROW_ONE_CODE)
+        fault = FAULT_NONE;
+    if (fault || named.flags & (IS_UNCORE | IS_IBS | COUNTERLESS_FLAGS))
+        return fault ? fault : FAULT_INAPPLICABLE;
+    event->given &= ~BIT64(MOD_UMASK);
+    event->index = PFMX_BY_NUMBER;
+    event->mask_count = event->alias = 0;
+    event->config = named.select & ~pmu->umask_bits;
+    deposit(&event->config, pmu->umask_bits, parser->umask);
+    if (named.extra && !(event->given & (EXTRA_MODIFIERS | BIT64(MOD_LATENCY))))
+        pfmx_give_modifier(event, MOD_CONFIG1, named.extra);
+    return FAULT_NONE;
+}
+
+/* What can be settled only once all of an event's text is read. */
+static NEVER_INLINE enum fault complete_event(struct parser *parser)
+{
+    struct event *event = parser->event;
+
+    /* Beside a threshold, `e` can only be the edge. */
+    if (parser->doubtful.start &&
+        !(*parser->doubtful.start == 'e' && has_modifier(event, MOD_CMASK)))
+        return blame(parser, parser->doubtful, FAULT_AMBIGUOUS_LETTER);
+    if (event->given & EXTRA_MODIFIERS && !event->mask_count)
+        pfmx_number_offcore_event(parser->pmu, event);
+    if (event->index == PFMX_BY_NUMBER && parser->pmu->rules & RULE_PASTED_SELECTS)
+        pfmx_unpack_select(parser->pmu, event);
+    return has_modifier(event, MOD_UMASK) ? replace_umask(parser) : FAULT_NONE;
+}
+
 enum fault pfmx_parse_event(struct parser *parser)
 {
     const char *text = parser->cursor;
 
     /* Prefixes and blanks are rare, and either stops the plain reading, so that is tried first. */
     parser->names_pmu = false;
+    parser->doubtful.start = NULL;
     if (parse_unprefixed(parser) || !ends_event(*parser->cursor)) {
-        enum fault fault = parse_prefixed(parser, text);
+        enum fault fault = parse_in_full(parser, text);
 
         if (fault)
             return fault;
     }
-    if (parser->event->given & EXTRA_MODIFIERS && !parser->event->mask_count)
-        pfmx_number_offcore_event(parser->pmu, parser->event);
-    if (parser->event->index == PFMX_BY_NUMBER && parser->pmu->rules & RULE_PASTED_SELECTS)
-        pfmx_unpack_select(parser->pmu, parser->event);
     parser->blamed = (struct span){ NULL, 0 };
-    return FAULT_NONE;
+    return parser->event->given || parser->event->index == PFMX_BY_NUMBER ? complete_event(parser)
+                                                                          : FAULT_NONE;
 }
 
 size_t pfmx_event_length(const char *list)

@@ -5,6 +5,14 @@
 #include "base/event.h"
 #include "base/lookup.h"
 
+#define MAX_RECORD_SETTINGS 16
+
+struct texts {
+    struct span label;
+    unsigned count;
+    struct span settings[MAX_RECORD_SETTINGS]; /* perf record's, as typed */
+};
+
 struct parser {
     const struct pfmx_pmu *pmu;
     const char *cursor;
@@ -14,6 +22,11 @@ struct parser {
 
     bool names_pmu; /* the event has a prefix that only this PMU takes */
     bool has_name;  /* it has a name, and not only a code */
+
+    bool has_perf_name;   /* it is named or numbered as only perf does */
+    struct span doubtful; /* a lone `e` or `I` after such a name, unless its start is NULL */
+    uint64_t umask;       /* with MOD_UMASK among `given`: what replaces the name's unit mask */
+    struct texts *texts;  /* unless NULL, gets the terms whose values are text */
 
     struct span blamed;   /* after a fault; its start is NULL if the whole event is at fault */
     uint64_t least, most; /* after FAULT_OUT_OF_RANGE */
@@ -52,6 +65,12 @@ RARE unsigned pfmx_mask_with_code(const struct pfmx_pmu *pmu, unsigned event, st
  */
 RARE void pfmx_unpack_select(const struct pfmx_pmu *pmu, struct event *event);
 
+/* parse_names.c: any name but an event's own, or a raw code. */
+enum fault pfmx_parse_other_name(struct parser *parser);
+
+/* The software event with this config, as its row of pfmx_aliases; 0 if there is none. */
+RARE unsigned pfmx_find_software(uint64_t config);
+
 /* parse_settings.c */
 
 /* A decimal or 0x number. */
@@ -67,7 +86,7 @@ enum fault pfmx_parse_modifier(struct parser *parser);
 /* A word of perf's letters alone. FAULT_UNKNOWN_MASK if it is none. */
 enum fault pfmx_parse_letters(struct parser *parser);
 
-/* What follows the prefix of perf's pmu/term,term/letters. */
-RARE enum fault pfmx_parse_terms(struct parser *parser);
+/* What follows the first slash of perf's term,term/letters. `has_event` if a name led it. */
+RARE enum fault pfmx_parse_terms(struct parser *parser, bool has_event);
 
 #endif

@@ -35,10 +35,23 @@ static enum fault set_modifier(struct parser *parser, enum modifier modifier, ui
 
     if (fault)
         return fault;
+    /* An event has no room for it, since parsing ends by making it part of the code. */
+    if (modifier == MOD_UMASK) {
+        if (has_modifier(event, modifier) && parser->umask != value)
+            return blame(parser, name, FAULT_TWO_VALUES);
+        event->given |= BIT64(modifier);
+        parser->umask = value;
+        return FAULT_NONE;
+    }
     if (has_modifier(event, modifier) && pfmx_modifier_value(event, modifier) != value)
         return blame(parser, name, FAULT_TWO_VALUES);
     pfmx_give_modifier(event, modifier, value);
     return FAULT_NONE;
+}
+
+static enum modifier modifier_of_letter(char letter)
+{
+    return (enum modifier)pfmx_letter_modifiers[letter & 0x7f];
 }
 
 enum fault pfmx_parse_letters(struct parser *parser)
@@ -48,10 +61,8 @@ enum fault pfmx_parse_letters(struct parser *parser)
     size_t precise = 0;
 
     for (size_t i = 0; i < word.length; i++) {
-        enum modifier modifier = 0;
+        enum modifier modifier = modifier_of_letter(word.start[i]);
 
-        while (modifier < MOD_COUNT && pfmx_modifiers[modifier].letter != word.start[i])
-            modifier++;
         if (modifier == MOD_COUNT)
             return blame(parser, word, FAULT_UNKNOWN_MASK);
         named |= BIT64(modifier);
@@ -94,6 +105,45 @@ static enum fault parse_value(struct parser *parser, enum modifier modifier, str
     return FAULT_NONE;
 }
 
+/* Intel's suffixes, such as c1 and u0x80, have their number glued to a short name. */
+static enum fault parse_glued(struct parser *parser, struct span word)
+{
+    struct span name = { word.start, 0 };
+    uint64_t value;
+
+    while (name.length < word.length && word.start[name.length] > '9')
+        name.length++;
+
+    enum modifier modifier = pfmx_find_spelling(name, true);
+
+    parser->cursor = end_of(name);
+    if (modifier == MOD_COUNT || pfmx_parse_number(parser, &value) ||
+        (modifier == MOD_UMASK && lower_case(end_of(name)[1]) != 'x'))
+        return blame(parser, word, FAULT_UNKNOWN_MASK);
+    return set_modifier(parser, modifier, value, word);
+}
+
+/*
+ * Whether a word may be perf's letters. Alone, `e` and `I` are the edge and the inversion. After a
+ * dot only the levels and their like are letters, so that a wrong mask such as ".RD" is none.
+ */
+static bool may_be_letters(struct parser *parser, struct span word)
+{
+    if (word.length == 1 && (*word.start == 'e' || *word.start == 'I')) {
+        /* The canonical spelling of a raw code has its levels before the edge. */
+        bool canonical =
+            *word.start == 'e' && !parser->has_name && parser->event->given & LEVEL_MODIFIERS;
+
+        if (parser->has_perf_name && !canonical && (!parser->doubtful.start || *word.start == 'I'))
+            parser->doubtful = word;
+        return false;
+    }
+    for (size_t i = 0; i < word.length && word.start[-1] == '.'; i++)
+        if (BIT64(modifier_of_letter(word.start[i])) & FOR_LINUX_MODIFIERS)
+            return false;
+    return true;
+}
+
 enum fault pfmx_parse_modifier(struct parser *parser)
 {
     struct span name = word_at(parser->cursor);
@@ -103,11 +153,16 @@ enum fault pfmx_parse_modifier(struct parser *parser)
 
     if (name.length == 0)
         return blame(parser, name, FAULT_NAME_EXPECTED);
-    if (is_bare && (fault = pfmx_parse_letters(parser)) != FAULT_UNKNOWN_MASK)
+    if (is_bare && may_be_letters(parser, name) &&
+        (fault = pfmx_parse_letters(parser)) != FAULT_UNKNOWN_MASK)
         return fault;
+    if (parser->doubtful.start == name.start && !takes_modifier(parser->pmu, MOD_EDGE))
+        return blame(parser, name, FAULT_AMBIGUOUS_LETTER);
 
     enum modifier modifier = pfmx_find_modifier(name);
 
+    if (modifier == MOD_COUNT && is_bare)
+        return parse_glued(parser, name);
     if (modifier == MOD_COUNT || pfmx_modifiers[modifier].traits & MODIFIER_TERM_ONLY)
         return blame(parser, name, FAULT_UNKNOWN_MASK);
     /* Only perf's terms take a bare key for 1. */
@@ -123,6 +178,7 @@ enum fault pfmx_parse_modifier(struct parser *parser)
 struct terms {
     uint64_t config_set; /* the bits of the event's config that they spell */
     bool has_event;      /* a name or a raw code */
+    struct texts texts;
 };
 
 static enum fault set_code_field(struct parser *parser, struct terms *terms, enum modifier modifier,
@@ -142,10 +198,10 @@ static enum fault set_code_field(struct parser *parser, struct terms *terms, enu
 }
 
 /* A value such as a label. A blank in it is a missing comma, unless it is in single quotes. */
-static enum fault skip_text(struct parser *parser, const char *label)
+static enum fault read_text(struct parser *parser, const char *start, struct span *text)
 {
-    bool quoted = *label == '\'';
-    const char *end = label + quoted;
+    bool quoted = *start == '\'';
+    const char *end = start + quoted;
 
     while ((unsigned char)*end >= ' ' && *end != '\x7f' && *end != '\'' &&
            (quoted || (*end != ',' && *end != '/' && *end != ' ' && *end != '=')))
@@ -153,9 +209,31 @@ static enum fault skip_text(struct parser *parser, const char *label)
     if (quoted && *end != '\'')
         return blame(parser, (struct span){ end, *end != '\0' },
                      *end ? FAULT_UNEXPECTED : FAULT_UNCLOSED_QUOTE);
-    if (end == label + quoted)
-        return blame(parser, (struct span){ end, 0 }, FAULT_NAME_EXPECTED);
+    *text = (struct span){ start + quoted, (size_t)(end - start) - quoted };
     parser->cursor = end + quoted;
+    return text->length ? FAULT_NONE : blame(parser, *text, FAULT_NAME_EXPECTED);
+}
+
+/* The label, or a setting of perf record, which may go without a value. */
+static enum fault parse_text_term(struct parser *parser, struct terms *terms,
+                                  enum modifier modifier, struct span key)
+{
+    struct span text = { NULL, 0 };
+    enum fault fault;
+
+    parser->cursor = end_of(key);
+    if (*parser->cursor == '=' && (fault = read_text(parser, parser->cursor + 1, &text)))
+        return fault;
+    if (modifier == MOD_LABEL) {
+        if (!text.start || terms->texts.label.start)
+            return blame(parser, key, text.start ? FAULT_TWO_VALUES : FAULT_VALUE_EXPECTED);
+        terms->texts.label = text;
+    } else if (terms->texts.count < MAX_RECORD_SETTINGS) {
+        terms->texts.settings[terms->texts.count++] =
+            (struct span){ key.start, (size_t)(parser->cursor - key.start) };
+    } else {
+        return blame(parser, key, FAULT_TWO_VALUES);
+    }
     return FAULT_NONE;
 }
 
@@ -168,6 +246,11 @@ static enum fault parse_event_term(struct parser *parser, struct terms *terms)
         return blame(parser, name, FAULT_UNKNOWN_TERM);
     if (!terms->has_event && !terms->config_set) {
         terms->has_event = true;
+        if (name.length > 3 && name.start[0] == 'r' && name.start[1] == '0' &&
+            lower_case(name.start[2]) == 'x') {
+            parser->cursor++;
+            return pfmx_parse_number(parser, &parser->event->config);
+        }
         return (fault = pfmx_parse_name(parser)) ? fault : pfmx_parse_attributes(parser);
     }
 
@@ -185,7 +268,7 @@ static enum fault parse_event_term(struct parser *parser, struct terms *terms)
 
 static enum fault parse_term(struct parser *parser, struct terms *terms)
 {
-    struct span key = word_at(parser->cursor);
+    struct span key = pfmx_hyphenated_at(parser->cursor);
     enum modifier modifier = pfmx_find_modifier(key);
     enum fault fault;
     uint64_t value;
@@ -198,23 +281,25 @@ static enum fault parse_term(struct parser *parser, struct terms *terms)
     if (traits & MODIFIER_TERM_ONLY && !takes_modifier(parser->pmu, modifier))
         return blame(parser, key, FAULT_UNKNOWN_TERM);
     if (traits & MODIFIER_TAKES_TEXT)
-        return *end_of(key) == '=' ? skip_text(parser, end_of(key) + 1)
-                                   : blame(parser, key, FAULT_VALUE_EXPECTED);
+        return parse_text_term(parser, terms, modifier, key);
     if ((fault = parse_value(parser, modifier, key, &value)))
         return fault;
-    return traits & MODIFIER_PART_OF_CODE ? set_code_field(parser, terms, modifier, value, key)
-                                          : set_modifier(parser, modifier, value, key);
+    /* After a name, a unit mask replaces the name's own. */
+    return traits & MODIFIER_PART_OF_CODE && !(modifier == MOD_UMASK && terms->has_event)
+               ? set_code_field(parser, terms, modifier, value, key)
+               : set_modifier(parser, modifier, value, key);
 }
 
-enum fault pfmx_parse_terms(struct parser *parser)
+enum fault pfmx_parse_terms(struct parser *parser, bool has_event)
 {
-    struct terms terms = { 0 };
+    struct terms terms = { .has_event = has_event };
 
-    parser->has_name = false;
     for (char next = ','; next == ','; parser->cursor++) {
         skip_blanks(parser);
 
-        enum fault fault = parse_term(parser, &terms);
+        enum fault fault = has_event && *parser->cursor == '/' && parser->cursor[-1] == '/'
+                               ? FAULT_NONE
+                               : parse_term(parser, &terms);
 
         if (fault)
             return fault;
@@ -226,6 +311,8 @@ enum fault pfmx_parse_terms(struct parser *parser)
     }
     if (!terms.has_event && !(terms.config_set & parser->pmu->code_bits))
         return blame(parser, (struct span){ parser->cursor - 1, 0 }, FAULT_NO_EVENTS);
+    if (parser->texts)
+        *parser->texts = terms.texts;
 
     enum fault fault = pfmx_parse_letters(parser);
 

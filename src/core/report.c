@@ -78,9 +78,10 @@ static void add_details(struct text *text, const struct pfmx_pmu *pmu, enum faul
 
     if (fault == FAULT_MISSING_MASK && event) {
         add_masks(text, pmu, event);
-    } else if (fault == FAULT_REFUSED && event) {
+    } else if ((fault == FAULT_REFUSED || fault == FAULT_LINUX_REFUSED) && event) {
         pfmx_resolve_base(pmu, event, &resolved);
-        pfmx_text_add(text, pfmx_notes + resolved.refusal);
+        pfmx_text_add(text, pfmx_notes + (fault == FAULT_REFUSED ? resolved.refusal
+                                                                 : resolved.linux_refusal));
     } else if (fault == FAULT_OUT_OF_RANGE && parser) {
         pfmx_text_add(text, "; give ");
         pfmx_text_decimal(text, parser->least);

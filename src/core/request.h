@@ -1,4 +1,4 @@
-/* What the two halves of a request share: list.c reads it, and request.c encodes it. */
+/* What the steps of a request share: list.c reads it, and request_encode.c encodes it. */
 #ifndef PFMX_CORE_REQUEST_H
 #define PFMX_CORE_REQUEST_H
 

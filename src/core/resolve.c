@@ -3,31 +3,32 @@
 #include "family/family.h"
 
 static ALWAYS_INLINE enum fault resolve_base(const struct pfmx_pmu *pmu, const struct event *event,
-                                             struct resolved *restrict out)
+                                             bool smt_off, struct resolved *restrict out)
 {
     if (event->index == PFMX_BY_NUMBER)
-        return pfmx_resolve_number(pmu, event->config, out);
+        return event->alias ? pfmx_resolve_alias(pmu, &pfmx_aliases[event->alias], smt_off, out)
+                            : pfmx_resolve_number(pmu, event->config, out);
 
     const struct event_row *row = event_row(pmu, event->index);
     const struct mask_row *entry =
         event->mask_count ? mask_row(pmu, row, event->masks[0]) : &row->own;
     const struct definition *definition = definition_of(entry);
 
-    *out = (struct resolved){
-        .select = select_of(entry),
-        .extra = definition->extra,
-        .flags = definition->flags,
-        .definition = definition,
-        .counters = definition->counters,
-        .precise_counters = definition->intel.precise,
-        .distributed_counters = definition->intel.distributed,
-        .placements = definition->placements,
-        .placement_count = definition->placement_count,
-        .gives = definition->gives,
-        .wants = definition->wants,
-        .linux_refusal = definition->linux_refusal,
-        .refusal = definition->refusal,
-    };
+    /* Member by member, since the last ones are rarely of use. */
+    out->select = select_of(entry);
+    out->extra = definition->extra;
+    out->flags = definition->flags;
+    out->gives = definition->gives;
+    out->wants = definition->wants;
+    out->linux_refusal = definition->linux_refusal;
+    out->refusal = definition->refusal;
+    out->definition = definition;
+    out->precise_counters = definition->intel.precise;
+    out->distributed_counters = definition->intel.distributed;
+    out->counters = definition->counters;
+    out->placements = definition->placements;
+    out->placement_count = definition->placement_count;
+    out->precise = out->only = out->marks = 0;
     if (event->mask_count > 1)
         return pfmx_join_masks(pmu, event, out);
     return (row->traits & ROW_NEEDS_MASK) > event->mask_count ? FAULT_MISSING_MASK : FAULT_NONE;
@@ -36,7 +37,7 @@ static ALWAYS_INLINE enum fault resolve_base(const struct pfmx_pmu *pmu, const s
 enum fault pfmx_resolve_base(const struct pfmx_pmu *pmu, const struct event *event,
                              struct resolved *out)
 {
-    return resolve_base(pmu, event, out);
+    return resolve_base(pmu, event, false, out);
 }
 
 unsigned pfmx_event_levels(const struct target *target, const struct event *event, uint64_t flags)
@@ -46,6 +47,8 @@ unsigned pfmx_event_levels(const struct target *target, const struct event *even
         return target->pmu->levels;
     if (event->given & LEVEL_MODIFIERS)
         return event->set & LEVEL_MODIFIERS;
+    if (pfmx_aliases[event->alias].traits & ALIAS_IN_KERNEL)
+        return target->levels | PFMX_LEVEL_KERNEL;
     return flags & IS_UNCORE && !target->options->levels ? PFMX_LEVEL_KERNEL | PFMX_LEVEL_USER
                                                          : target->levels;
 }
@@ -74,10 +77,10 @@ static enum fault apply_fields(const struct pfmx_pmu *pmu, const struct event *e
 }
 
 /* perf's config1 gives the value of an extra register, where the event leaves it open. */
-RARE static enum fault apply_extra(const struct pfmx_pmu *pmu, const struct event *event,
+RARE static enum fault apply_extra(const struct target *target, const struct event *event,
                                    struct resolved *out)
 {
-    const struct numbered_route *numbered = pfmx_find_numbered(pmu, out->select);
+    const struct numbered_route *numbered = pfmx_find_numbered(target->pmu, out->select);
     uint64_t terms = event->given & EXTRA_MODIFIERS, kinds = terms & ~BIT64(MOD_CONFIG1);
     uint64_t value = pfmx_modifier_value(event, lowest_bit(terms));
 
@@ -85,10 +88,21 @@ RARE static enum fault apply_extra(const struct pfmx_pmu *pmu, const struct even
         if (pfmx_modifier_value(event, term) != value)
             return FAULT_TWO_EXTRAS;
     }
-    if (!(out->flags & IS_WITH_EXTRA) || !numbered)
-        return value || kinds ? FAULT_INAPPLICABLE : FAULT_NONE;
+    /* Linux passes config1 on even if the event ignores it. Where it has fields, a hook reads them.
+     */
+    if (!(out->flags & IS_WITH_EXTRA) || !numbered) {
+        out->extra = value;
+        return kinds || (value && !target->linux_rules && !takes_modifier(target->pmu, MOD_LONG))
+                   ? FAULT_INAPPLICABLE
+                   : FAULT_NONE;
+    }
     if (kinds & ~BIT64(numbered->term))
         return FAULT_OTHER_TERM;
+    /* Intel's metric files replace a name's offcore value. */
+    if (kinds == BIT64(MOD_OFFCORE_RSP) && out->extra != value) {
+        out->extra = 0;
+        out->flags &= ~IS_PART;
+    }
     if (out->extra && out->extra != value && !(out->flags & IS_OPEN_LATENCY))
         return FAULT_PRESET;
     if (!out->extra) {
@@ -106,10 +120,10 @@ RARE static enum fault apply_extra(const struct pfmx_pmu *pmu, const struct even
     return FAULT_NONE;
 }
 
-static enum fault apply_modifiers(const struct pfmx_pmu *pmu, const struct event *event,
+static enum fault apply_modifiers(const struct target *target, const struct event *event,
                                   struct resolved *out)
 {
-    enum fault fault = apply_fields(pmu, event, out);
+    enum fault fault = apply_fields(target->pmu, event, out);
 
     out->only = (event->set & BIT64(MOD_GUEST) ? ONLY_GUEST : 0) |
                 (event->set & BIT64(MOD_HOST) ? ONLY_HOST : 0);
@@ -117,7 +131,7 @@ static enum fault apply_modifiers(const struct pfmx_pmu *pmu, const struct event
         out->flags |= IS_CONFINED;
     if (event->set & BIT64(MOD_NO_QUALCHECK))
         out->flags |= IS_UNCHECKED;
-    return !fault && event->given & EXTRA_MODIFIERS ? apply_extra(pmu, event, out) : fault;
+    return !fault && event->given & EXTRA_MODIFIERS ? apply_extra(target, event, out) : fault;
 }
 
 uint32_t pfmx_twin_counters(const struct pfmx_pmu *pmu, uint64_t select)
@@ -132,22 +146,53 @@ uint32_t pfmx_twin_counters(const struct pfmx_pmu *pmu, uint64_t select)
     return twins;
 }
 
-/* All that can refuse an event or change it, beyond its own row of the table. */
-static NEVER_INLINE enum fault apply_rules(const struct target *target, const struct event *event,
-                                           struct resolved *out)
+/* What an event's perf_event_attr holds that no register does. */
+static enum fault decorate(const struct target *target, const struct event *event,
+                           struct resolved *out)
+{
+    const struct alias_row *alias = &pfmx_aliases[event->alias];
+    uint64_t period = pfmx_modifier_value(event, MOD_PERIOD),
+             freq = pfmx_modifier_value(event, MOD_FREQ);
+
+    out->flags |= IS_DECORATED;
+    out->scale = event->alias ? alias->scale[target->options->target.smt_off] : 1;
+    out->folder = event->folder;
+    out->attr = (struct attr){ pfmx_modifier_value(event, MOD_CONFIG2),
+                               pfmx_modifier_value(event, MOD_CONFIG3), period | freq,
+                               event->set & FOR_LINUX_MODIFIERS };
+    if (alias->traits & ALIAS_NEEDS_TSX && target->options->target.lacks & PFMX_LACKS_TSX)
+        return FAULT_NO_TSX;
+    if ((out->attr.config2 || out->attr.config3) && !target->linux_rules)
+        return FAULT_INAPPLICABLE;
+    return period && freq ? FAULT_PERIOD_AND_FREQ : FAULT_NONE;
+}
+
+/* An event with no counter takes only what says where and how Linux is to count it. */
+static enum fault check_counterless(const struct target *target, const struct event *event,
+                                    const struct resolved *out)
+{
+    const uint64_t allowed = LEVEL_MODIFIERS | BIT64(MOD_GUEST) | BIT64(MOD_HOST) |
+                             BIT64(MOD_PRECISE) | FOR_LINUX_MODIFIERS;
+
+    if (event->set & ~allowed)
+        return FAULT_INAPPLICABLE;
+    if (out->flags & IS_FIELD && (out->precise || (out->flags & IS_DECORATED && out->attr.period)))
+        return FAULT_FIELD_SAMPLED;
+    return out->precise && !target->linux_rules ? FAULT_NOT_PRECISE : FAULT_NONE;
+}
+
+/* The rules on an event that has its levels and its precise level. */
+static enum fault apply_pmu_rules(const struct target *target, const struct event *event,
+                                  struct resolved *out)
 {
     const struct pfmx_pmu *pmu = target->pmu;
     const struct family_ops *family = &pfmx_families[pmu->family];
     enum fault fault;
 
-    if (out->flags & (IS_HIDDEN | IS_UNSUPPORTED) ||
-        out->definition->cpuid_mask & target->options->target.absent_events)
-        return out->refusal ? FAULT_REFUSED : FAULT_UNSUPPORTED;
-    out->levels = (uint8_t)pfmx_event_levels(target, event, out->flags);
-    if (!(out->levels & pmu->levels))
-        return FAULT_NO_LEVEL;
-    if (event->given & ~LEVEL_MODIFIERS && (fault = apply_modifiers(pmu, event, out)))
+    if (event->given & ~LEVEL_MODIFIERS && (fault = apply_modifiers(target, event, out)))
         return fault;
+    if (out->flags & COUNTERLESS_FLAGS)
+        return check_counterless(target, event, out);
     if (out->flags & IS_VALUELESS && !(event->given & EXTRA_MODIFIERS))
         return FAULT_MISSING_VALUE;
     /* The tables give a listed event its twin counters, but not what modifiers make of it. */
@@ -155,20 +200,69 @@ static NEVER_INLINE enum fault apply_rules(const struct target *target, const st
         out->counters |= pfmx_twin_counters(pmu, out->select);
     if (family->refine && (fault = family->refine(target, event, out)))
         return fault;
+    if (out->flags & IS_FORWARDED)
+        return FAULT_NONE;
+    if ((target->linux_rules || out->flags & IS_SUBSTITUTED) &&
+        (fault = pfmx_apply_linux_rules(target, out)))
+        return fault;
     /* The uncore has no levels, and IBS a register of another layout. */
     if (!(out->flags & IS_IBS))
         out->select |= pfmx_select_of_levels(target, out->flags & IS_UNCORE ? 0 : out->levels);
     return out->counters ? FAULT_NONE : FAULT_NO_COUNTER;
 }
 
+/* perf's P: the highest level that the event is accepted with, where the PMU has any. */
+RARE static bool apply_most_precise(const struct target *target, const struct event *event,
+                                    struct resolved *out)
+{
+    bool has_levels = pfmx_linux_rows[target->pmu->linux_row].precise_max || target->pmu->precise;
+
+    for (uint8_t level = has_levels && !(out->flags & COUNTERLESS_FLAGS) ? 3 : 0; level > 0;
+         level--) {
+        struct resolved trial = *out;
+
+        trial.precise = level;
+        if (!apply_pmu_rules(target, event, &trial) &&
+            (trial.counters & target->present || trial.flags & IS_FORWARDED)) {
+            *out = trial;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* All that can refuse an event or change it, beyond its own row of the table. */
+static NEVER_INLINE enum fault apply_rules(const struct target *target, const struct event *event,
+                                           struct resolved *out)
+{
+    enum fault fault;
+
+    if (out->flags & (IS_HIDDEN | IS_UNSUPPORTED) ||
+        out->definition->cpuid_mask & target->options->target.absent_events)
+        return out->refusal ? FAULT_REFUSED : FAULT_UNSUPPORTED;
+    out->levels = (uint8_t)pfmx_event_levels(target, event, out->flags);
+    if (!(out->levels & target->pmu->levels))
+        return FAULT_NO_LEVEL;
+    if ((event->set & FOR_LINUX_MODIFIERS || event->alias || event->folder) &&
+        (fault = decorate(target, event, out)))
+        return fault;
+    if (event->set & BIT64(MOD_MOST_PRECISE) && apply_most_precise(target, event, out))
+        return FAULT_NONE;
+    /* A retire latency comes with a precise sample. */
+    out->precise = event->set & BIT64(MOD_PRECISE)
+                       ? (uint8_t)pfmx_modifier_value(event, MOD_PRECISE)
+                       : (event->set & BIT64(MOD_RETIRE_LATENCY)) != 0;
+    return apply_pmu_rules(target, event, out);
+}
+
 enum fault pfmx_resolve(const struct target *target, const struct event *event,
                         struct resolved *restrict out)
 {
-    enum fault fault = resolve_base(target->pmu, event, out);
+    enum fault fault = resolve_base(target->pmu, event, target->options->target.smt_off, out);
 
     if (fault)
         return fault;
-    if (event->given | (out->flags & IS_RULED) | target->lacks_something) {
+    if (event->given | event->folder | (out->flags & IS_RULED) | target->ruled) {
         fault = apply_rules(target, event, out);
     } else {
         out->levels = target->levels;

@@ -25,7 +25,13 @@ uint32_t pfmx_twin_counters(const struct pfmx_pmu *pmu, uint64_t select);
 RARE enum fault pfmx_join_masks(const struct pfmx_pmu *pmu, const struct event *event,
                                 struct resolved *out);
 
+/* linux_event.c: give an event the counters and registers that Linux would, or refuse it. */
+enum fault pfmx_apply_linux_rules(const struct target *target, struct resolved *out);
+
 /* number.c */
+
+RARE enum fault pfmx_resolve_alias(const struct pfmx_pmu *pmu, const struct alias_row *alias,
+                                   bool smt_off, struct resolved *out);
 
 RARE enum fault pfmx_resolve_number(const struct pfmx_pmu *pmu, uint64_t config,
                                     struct resolved *out);

@@ -70,7 +70,7 @@ static bool compare_perf(const struct subject *subject, const struct resolved *e
     struct pfmx_encoding encoding;
     const struct pfmx_perf *perf = &encoding.perf;
 
-    pfmx_emit_encoding(pmu, event, &encoding);
+    pfmx_emit_encoding(&subject->decoder->target, event, &encoding);
     if (!perf->valid || !cover(subject, GIVEN_CONFIG, placed_select(perf->config, placement),
                                pmu->code_bits, coverage))
         return false;

@@ -163,7 +163,7 @@ static enum fault parse_perf_event(struct parser *parser, struct decoder *decode
     /* The code is complete by then, and the result will say that config1 is missing. */
     if (fault && fault != FAULT_MISSING_VALUE)
         return fault;
-    pfmx_emit_encoding(decoder->pmu, &resolved, &encoding);
+    pfmx_emit_encoding(&decoder->target, &resolved, &encoding);
     if (!encoding.perf.valid)
         return FAULT_NO_PERF_CODE;
     input->kind = PFMX_INPUT_PERF;

@@ -13,6 +13,27 @@ static enum fault confine_to_guest_or_host(const struct target *target, struct r
     return !has_svm && out->only == ONLY_GUEST ? FAULT_NO_GUEST : FAULT_NONE;
 }
 
+/* Linux samples two codes precisely, by IBS, which has no counter and no filter. */
+static enum fault forward_to_ibs(const struct target *target, const struct event *event,
+                                 struct resolved *out)
+{
+    const struct linux_row *driver = &pfmx_linux_rows[target->pmu->linux_row];
+    const unsigned every_level = PFMX_LEVEL_USER | PFMX_LEVEL_KERNEL | PFMX_LEVEL_HYPERVISOR;
+    uint64_t config = out->select & target->pmu->config_bits;
+
+    if (out->precise > driver->precise_max ||
+        (config != driver->ibs_codes[0] && config != driver->ibs_codes[1]))
+        return FAULT_LINUX_PRECISE;
+    if (!(event->given & LEVEL_MODIFIERS) && !target->options->levels)
+        out->levels = every_level;
+    if (out->levels != every_level || out->only == ONLY_GUEST || out->only == ONLY_HOST ||
+        event->set & BIT64(MOD_EXCLUDE_IDLE))
+        return FAULT_IBS_LEVELS;
+    out->flags |= IS_FORWARDED;
+    out->counters = 0;
+    return pfmx_modifier_value(event, MOD_PERIOD) % IBS_PERIOD_UNIT ? FAULT_IBS_PERIOD : FAULT_NONE;
+}
+
 enum fault pfmx_amd_refine(const struct target *target, const struct event *event,
                            struct resolved *out)
 {
@@ -27,7 +48,10 @@ enum fault pfmx_amd_refine(const struct target *target, const struct event *even
         if (spanned > 1)
             out->counters &= out->definition->amd.span_counters;
     }
-    return confine_to_guest_or_host(target, out);
+
+    enum fault fault = confine_to_guest_or_host(target, out);
+
+    return !fault && out->precise ? forward_to_ibs(target, event, out) : fault;
 }
 
 /* A unit that the options ask for is no longer free for a pseudo-event. */

@@ -3,7 +3,7 @@
 /* A family with no PMU in this build is left out, so that a static link drops its code. */
 const struct family_ops pfmx_families[FAMILY_COUNT] = {
 #if WITH_ARM
-    [FAMILY_ARM] = { NULL, NULL, pfmx_arm_emit },
+    [FAMILY_ARM] = { pfmx_arm_refine, NULL, pfmx_arm_emit },
 #endif
 #if WITH_INTEL
     [FAMILY_INTEL] = { pfmx_intel_refine, pfmx_intel_prepare, pfmx_intel_emit },
@@ -18,19 +18,6 @@ const struct family_ops pfmx_families[FAMILY_COUNT] = {
     [FAMILY_ITANIUM] = { pfmx_itanium_refine, pfmx_itanium_prepare, pfmx_itanium_emit },
 #endif
 };
-
-/* The cycle counter's register has the levels but no event. */
-void pfmx_arm_emit(struct job *restrict job, uint32_t used, struct pfmx_config *restrict config)
-{
-    const struct pfmx_pmu *pmu = job->target.pmu;
-
-    (void)used;
-    for (unsigned i = 0; i < job->total; i++) {
-        uint64_t unused = BIT(job->solution.counters[i]) & pmu->fixed_max ? pmu->code_bits : 0;
-
-        output_pmc(job, control_of(job, i), job->events[i].select & ~unused, config);
-    }
-}
 
 struct packer pfmx_start_packing(const struct job *job, enum role role)
 {

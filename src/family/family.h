@@ -19,6 +19,8 @@ struct family_ops {
 extern const struct family_ops pfmx_families[FAMILY_COUNT];
 #pragma GCC visibility pop
 
+enum fault pfmx_arm_refine(const struct target *target, const struct event *event,
+                           struct resolved *out);
 void pfmx_arm_emit(struct job *job, uint32_t used, struct pfmx_config *config);
 
 enum fault pfmx_intel_refine(const struct target *target, const struct event *event,

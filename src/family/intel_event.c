@@ -55,7 +55,7 @@ static enum fault apply_latency(const struct target *target, const struct event 
         out->extra = threshold;
     else if (!out->extra && out->flags & IS_OPEN_LATENCY)
         out->extra = DEFAULT_LATENCY;
-    if (!has_modifier(event, MOD_PRECISE))
+    if (!out->precise && !has_modifier(event, MOD_PRECISE))
         out->precise = 1;
     /* The classic API lets Nehalem's event go without PEBS, or with a threshold of 0 for none. */
     if (target->classic && target->pmu->rules & RULE_OPTIONAL_LATENCY &&
@@ -86,8 +86,20 @@ static enum fault apply_precise(const struct pfmx_pmu *pmu, const struct event *
     if (pmu->rules & RULE_PEBS_UNFILTERED && (out->select ^ vouched) & filters)
         return FAULT_FILTERED_PEBS;
     out->counters &= samplers;
-    out->flags |= IS_SAMPLED;
     return FAULT_NONE;
+}
+
+/* Before Ice Lake PEBS cannot sample cycles, but it can an event whose threshold is never reached.
+ */
+static void substitute_cycles(const struct pfmx_pmu *pmu, struct resolved *out)
+{
+    const struct linux_row *driver = &pfmx_linux_rows[pmu->linux_row];
+    uint64_t substitute = driver->cycles_become[out->precise - 1];
+
+    if (substitute && (out->select & ~modifier_bits(pmu, MOD_ANY_THREAD)) == driver->cycles) {
+        out->select ^= driver->cycles ^ substitute;
+        out->flags |= IS_SUBSTITUTED;
+    }
 }
 
 /* Where the fixed counter exists, perf must get that counter's own code. */
@@ -116,7 +128,6 @@ enum fault pfmx_intel_refine(const struct target *target, const struct event *ev
     if (out->flags & IS_UNCORE && out->levels != (PFMX_LEVEL_KERNEL | PFMX_LEVEL_USER))
         return FAULT_UNCORE_LEVEL;
 
-    out->precise = (uint8_t)pfmx_modifier_value(event, MOD_PRECISE);
     if (out->flags & IS_PRECISE_STORE && !out->precise) {
         if (has_modifier(event, MOD_PRECISE))
             return FAULT_NEEDS_PEBS;
@@ -126,5 +137,13 @@ enum fault pfmx_intel_refine(const struct target *target, const struct event *ev
         prefer_fixed(target, out);
     if ((fault = apply_latency(target, event, out)) || (fault = check_filters(target, event, out)))
         return fault;
-    return out->precise ? apply_precise(pmu, event, out) : FAULT_NONE;
+    if (!out->precise)
+        return FAULT_NONE;
+    out->flags |= IS_SAMPLED;
+    substitute_cycles(pmu, out);
+    /* Linux's table then gives the counters. */
+    if (out->flags & IS_SUBSTITUTED ||
+        (target->linux_rules && target->linux_rules->has_constraints))
+        return FAULT_NONE;
+    return apply_precise(pmu, event, out);
 }

@@ -45,7 +45,7 @@ static void claim_pebs_bits(struct job *job)
 {
     const struct pfmx_pmu *pmu = job->target.pmu;
 
-    for (unsigned i = 0; i < job->total; i++) {
+    FOR_EACH_BIT(i, job->counted) {
         const struct resolved *event = &job->events[i];
         const struct register_row *counter = pmd_row(pmu, job->solution.counters[i]);
         uint64_t bits = BIT64(counter->pmd.pebs_bit);
@@ -72,7 +72,7 @@ static NEVER_INLINE void output_fixed_control(const struct job *job, struct pfmx
     const struct pfmx_pmu *pmu = job->target.pmu;
     uint64_t value = 0;
 
-    for (unsigned i = 0; i < job->total; i++) {
+    FOR_EACH_BIT(i, job->counted) {
         const struct resolved *event = &job->events[i];
         const struct register_row *counter = pmd_row(pmu, job->solution.counters[i]);
 
@@ -92,7 +92,7 @@ static void adjust_selects(const struct job *job, struct pfmx_register *select)
 {
     const struct pfmx_pmu *pmu = job->target.pmu;
 
-    for (unsigned i = 0; i < job->total; i++) {
+    FOR_EACH_BIT(i, job->counted) {
         if (!(pmu->general_max & BIT(job->solution.counters[i])))
             continue;
         select->value = placed_select(select->value, placement_taken(job, i));
@@ -105,9 +105,9 @@ static void adjust_selects(const struct job *job, struct pfmx_register *select)
 }
 
 /* On P6 the enable bit of PMC 0 starts both counters. If another owns that PMC, it owns the bit. */
-static void output_shared_enable(const struct job *job, struct pfmx_config *config)
+static void output_shared_enable(const struct job *job, uint32_t used, struct pfmx_config *config)
 {
-    if (job->total == 1 && job->solution.counters[0] != 0 && job->usable & BIT(0))
+    if (used && !(used & BIT(0)) && job->usable & BIT(0))
         output_pmc(job, 0, job->target.pmu->enable_bit, config);
 }
 
@@ -130,7 +130,7 @@ static NEVER_INLINE void output_rest(struct job *job, uint32_t used, struct pfmx
 
     adjust_selects(job, &config->pmcs[(used & pmu->fixed_max) != 0]);
     if (pmu->rules & RULE_SHARED_ENABLE)
-        output_shared_enable(job, config);
+        output_shared_enable(job, used, config);
     if (used & pmu->uncore)
         output_uncore(job, used, config);
     if (enables_pebs(job))

@@ -2,7 +2,6 @@
 #include "family/itanium.h"
 
 #define SELECT_PRIVILEGED BIT64(6)
-#define CACHE_GROUPS      3 /* none, L1 and L2 */
 
 /* The architected PMU leaves it to the firmware how its two events are counted. */
 static enum fault follow_firmware(const struct target *target, struct resolved *out)

@@ -6,6 +6,10 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#ifdef _WIN32
+#define O_CLOEXEC O_NOINHERIT
+#endif
+
 void pfmx_close_quietly(int fd)
 {
     int cause = errno;

@@ -137,7 +137,7 @@ static enum pfmx_status check_arguments(const struct pfmx_pmu *pmu,
 
     if (pmu && request && (request->events || !request->count) && has_outputs)
         fault = request->count ? pfmx_init_target(target, pmu, options) : FAULT_NO_EVENTS;
-    if (!fault && !are_zero(request->reserved_words, COUNT_OF(request->reserved_words)))
+    if (!fault && !!USES_RESERVED(*request))
         fault = FAULT_RESERVED_WORDS;
     if (!fault)
         return check_sizes(request, size, error);

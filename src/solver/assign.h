@@ -29,6 +29,20 @@ bool pfmx_assign(const struct problem *problem, struct solution *solution);
 bool pfmx_match_counters(const uint32_t *domains, uint32_t events, unsigned first,
                          uint8_t *counters);
 
+/* An event in the queue of a scheduler that places one after another. */
+struct turn {
+    uint32_t counters;
+    bool takes_next; /* on a general counter, it takes the one above too */
+    bool may_move;   /* if a later event finds no counter, this one tries its next */
+};
+
+/*
+ * Give each event in turn its best free counter, as Linux does, though another assignment may
+ * exist when that fails. At most `quota` events may sit on the `general` counters.
+ */
+bool pfmx_assign_in_turn(const struct turn *queue, unsigned count, unsigned first, uint32_t free,
+                         uint32_t general, unsigned quota, uint8_t *counters);
+
 /* How far down the order of preference the best of some counters is; 32 if there is none. */
 static inline unsigned first_rank(uint32_t counters, unsigned first)
 {

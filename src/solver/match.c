@@ -1,4 +1,4 @@
-/* Bipartite matching of events to counters, on bit sets. */
+/* Events to counters, where nothing else is at stake: by bipartite matching, or one at a time. */
 #include "solver/assign.h"
 
 struct matching {
@@ -91,4 +91,23 @@ bool pfmx_match_counters(const uint32_t *domains, uint32_t events, unsigned firs
         used |= BIT(counter);
     }
     return true;
+}
+
+bool pfmx_assign_in_turn(const struct turn *queue, unsigned count, unsigned first, uint32_t free,
+                         uint32_t general, unsigned quota, uint8_t *counters)
+{
+    for (uint32_t open = count ? queue->counters & free : 0; open; open &= ~BIT(*counters)) {
+        uint32_t seat = BIT(*counters = (uint8_t)first_counter(open, first));
+        uint32_t next = queue->takes_next && seat & general ? seat << 1 : 0;
+        unsigned cost = (seat & general) != 0;
+
+        if (next & ~(free & general))
+            continue;
+        if (cost <= quota && pfmx_assign_in_turn(queue + 1, count - 1, first, free & ~(seat | next),
+                                                 general, quota - cost, counters + 1))
+            return true;
+        if (!queue->may_move)
+            break;
+    }
+    return count == 0;
 }

@@ -38,12 +38,9 @@ static const char *name_of(const struct request *request, const struct pfmx_memb
     if (request->pmus->count == 1 || !request->pmus->coexist)
         return plain;
 
-    const char *terms = strchr(plain, '/');
-
-    if (terms && folder)
-        snprintf(prefixed, sizeof prefixed, "%s%s", folder, terms);
-    else
-        snprintf(prefixed, sizeof prefixed, "%s::%s", choice->info.name, plain);
+    if (folder && strncmp(plain, folder, strlen(folder)) == 0 && plain[strlen(folder)] == '/')
+        return plain;
+    snprintf(prefixed, sizeof prefixed, "%s::%s", choice->info.name, plain);
     return prefixed;
 }
 
@@ -51,6 +48,13 @@ void result_json_unit(struct json *json, const struct request *request, size_t p
 {
     if (!is_own(request, part))
         json_string(json, "unit", request->pmus->choices[part].info.name);
+}
+
+/* Left out where it is false. */
+static void add_flag(struct json *json, const char *key, bool value)
+{
+    if (value)
+        json_bool(json, key, true);
 }
 
 static void add_perf(struct json *json, const struct pfmx_perf *perf)
@@ -70,6 +74,18 @@ static void add_perf(struct json *json, const struct pfmx_perf *perf)
     json_bool(json, "exclude_host", perf->exclude_host);
     json_bool(json, "exclude_guest", perf->exclude_guest);
     json_number(json, "precise_ip", perf->precise_ip);
+    if (perf->config2)
+        json_hex(json, "config2", perf->config2);
+    if (perf->config3)
+        json_hex(json, "config3", perf->config3);
+    if (perf->sample_period)
+        json_hex(json, perf->freq ? "sample_freq" : "sample_period", perf->sample_period);
+    add_flag(json, "exclude_idle", perf->exclude_idle);
+    add_flag(json, "pinned", perf->pinned);
+    add_flag(json, "exclusive", perf->exclusive);
+    add_flag(json, "sample_read", perf->sample_read);
+    if (perf->scale != 1)
+        json_number(json, "scale", (uint64_t)perf->scale);
     if (perf->refusal)
         json_string(json, "refusal", perf->refusal);
     json_end_object(json);
@@ -85,8 +101,17 @@ static void add_event(struct json *json, const struct request *request,
     result_json_unit(json, request, member->part);
     if (member->group)
         json_number(json, "group", member->group - 1);
-    if (encoding->added)
-        json_bool(json, "added", true);
+    add_flag(json, "added", encoding->added);
+    if (member->label.length) {
+        char label[NAME_SIZE];
+
+        snprintf(label, sizeof label, "%.*s", (int)member->label.length,
+                 request->parsed.text + member->label.offset);
+        json_string(json, "label", label);
+    }
+    add_flag(json, "weak", encoding->perf.weak);
+    add_flag(json, "percore", encoding->perf.percore);
+    add_flag(json, "retire_latency", encoding->perf.retire_latency);
     json_number_or_null(json, "counter", encoding->counter);
     json_counters(json, &request->pmus->choices[member->part].info, encoding->counters);
     add_perf(json, &encoding->perf);
@@ -136,7 +161,11 @@ static void add_pmds(struct json *json, const struct result *result)
     for (unsigned i = 0; i < result->config->pmd_count; i++) {
         const struct pfmx_register *pmd = &result->config->pmds[i];
 
+        if (pmd->number == PFMX_NONE)
+            continue;
         begin_register(json, result, pmd);
+        if (i < result->config->event_count && result->config->events[i].counter == PFMX_NONE)
+            json_number(json, "shift", pmd->shift);
         json_hex_or_null(json, "rdpmc", pfmx_rdpmc_index(result->choice->pmu, pmd->number));
         json_end_object(json);
     }
@@ -193,6 +222,7 @@ static void add_cautions(struct json *json, const struct pfmx_request *parsed)
         needs_svm |= parsed->configs[part].needs_svm;
         sibling_idle |= parsed->configs[part].sibling_idle;
     }
+    add_flag(json, "multiplexed", parsed->multiplexed);
     json_bool(json, "needs_pebs_buffer", needs_pebs_buffer);
     json_bool(json, "needs_svm", needs_svm);
     json_set(json, "sibling_idle", sibling_idle);

@@ -192,7 +192,8 @@ static struct pfmx_match match_by_name(const struct pfmx_perf_event_source *sour
     for (size_t i = 0; i < count; i++) {
         const struct pfmx_pmu *pmu = matches[i].pmu;
 
-        if (!plain && pfmx_has_linux_name(pmu, folder) && !may_hide_sibling(matches, count, pmu))
+        if (!plain && pfmx_find_folder(pmu, folder) != NOT_FOUND &&
+            !may_hide_sibling(matches, count, pmu))
             return matches[i];
     }
     /* The folder may stand for several core types. The caller's word counts only for its own. */

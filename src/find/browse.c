@@ -85,7 +85,7 @@ enum pfmx_status pfmx_entry_at(const struct pfmx_pmu *pmu, const struct pfmx_opt
         .counters = legal_counters(&target, event, mask),
         .mask_count = row->mask_count,
         .needs_mask = row->traits & ROW_NEEDS_MASK,
-        .precise = takes_modifier(pmu, MOD_PRECISE) && definition->intel.precise,
+        .precise = pmu->precise && definition->intel.precise,
         .wants_pebs = definition->flags & IS_WANTS_PEBS,
         .deprecated = definition->flags & IS_DEPRECATED,
         .hidden =
@@ -131,7 +131,20 @@ const char *pfmx_alias_at(const struct pfmx_pmu *pmu, size_t index, const char *
     return pfmx_names + pfmx_aliases[pmu->aliases + index].name;
 }
 
+const char *pfmx_perf_name_at(const struct pfmx_pmu *pmu, size_t index)
+{
+    size_t own = pmu ? (size_t)pmu->name_count - pmu->alias_count : 0;
+
+    if (index < own)
+        return pfmx_names + pfmx_aliases[pmu->aliases + pmu->alias_count + index].name;
+    return pmu && pmu->config_bits && index - own < COMMON_ALIASES - 1
+               ? pfmx_names + pfmx_aliases[index - own + 1].name
+               : NULL;
+}
+
 uint32_t pfmx_rdpmc_index(const struct pfmx_pmu *pmu, unsigned counter)
 {
+    if (pmu && pmu->topdown.fields && counter == pmu->topdown.pmd)
+        return pmu->topdown.rdpmc;
     return pmu && counter < pmu->pmd_count ? pmd_row(pmu, counter)->pmd.rdpmc : PFMX_NONE;
 }

@@ -1,0 +1,96 @@
+/* Linux's rules on one event: the counters and the MSR that its driver gives it, and its period. */
+#include "core/resolve.h"
+
+#define INSTRUCTIONS             0x00c0
+#define DISTRIBUTED_INSTRUCTIONS 0x01c0
+#define MIN_CHECKPOINTED_PERIOD  0x7fffffff
+#define CHECKPOINTED_COUNTER     2
+
+/* The first of these rows that covers a config, or NULL. */
+static const struct constraint_row *find_constraint(unsigned first, unsigned count, uint64_t config)
+{
+    for (const struct constraint_row *row = &pfmx_constraints[first]; count-- > 0; row++)
+        if ((config & row->bits) >= row->first && (config & row->bits) <= row->last)
+            return row;
+    return NULL;
+}
+
+static void take_counters(const struct pfmx_pmu *pmu, const struct linux_row *driver,
+                          struct resolved *out)
+{
+    uint64_t config = out->select & pmu->config_bits;
+    const struct constraint_row anywhere = { .counters = pmu->general_max }, nowhere = { 0 };
+    const struct constraint_row *counting =
+        find_constraint(driver->counting, driver->counting_count, config);
+    const struct constraint_row *row = counting = counting ? counting : &anywhere;
+
+    if (out->precise && !(row = find_constraint(driver->precise, driver->precise_count, config)))
+        row = driver->others_as_counting ? counting : &nowhere;
+    out->counters = row->counters;
+    out->marks = row->marks;
+    /* Linux would move a code that only a fixed counter knows, and count nothing. */
+    if (!(counting->counters & pmu->general_max))
+        out->counters &= counting->counters;
+    if (out->precise == 3 && driver->level3_instructions &&
+        (config & ~modifier_bits(pmu, MOD_ANY_THREAD)) == INSTRUCTIONS)
+        out->counters = driver->level3_instructions;
+    else if (out->precise == 3)
+        out->counters &= driver->level3_others;
+    if (config & modifier_bits(pmu, MOD_IN_TX_CP))
+        out->counters &= BIT(CHECKPOINTED_COUNTER);
+}
+
+/* Linux goes by the code alone, and knows nothing of events that are taken alone. */
+static enum fault take_msr(const struct linux_row *driver, struct resolved *out)
+{
+    out->placement_count = 0;
+    out->flags &= ~IS_TAKEN_ALONE;
+    for (unsigned i = 0; i < driver->msr_count; i++) {
+        const struct numbered_route *row = &pfmx_numbered_routes[driver->msrs + i];
+
+        if (row->code != (uint16_t)out->select)
+            continue;
+        out->placements = row->placements;
+        out->placement_count = row->placement_count;
+        return out->extra & ~pfmx_placements[row->placements].valid ? FAULT_LINUX_BITS : FAULT_NONE;
+    }
+    return FAULT_NONE;
+}
+
+static uint64_t least_period(const struct pfmx_pmu *pmu, const struct linux_row *driver,
+                             const struct resolved *event)
+{
+    uint64_t least = driver->min_period;
+
+    if (event->select & modifier_bits(pmu, MOD_IN_TX_CP))
+        return MIN_CHECKPOINTED_PERIOD;
+    if ((uint16_t)event->select == DISTRIBUTED_INSTRUCTIONS && !(event->flags & IS_SUBSTITUTED) &&
+        driver->min_period_distributed > least)
+        least = driver->min_period_distributed;
+    return event->precise == 3 && driver->min_period_level3 > least ? driver->min_period_level3
+                                                                    : least;
+}
+
+enum fault pfmx_apply_linux_rules(const struct target *target, struct resolved *out)
+{
+    const struct pfmx_pmu *pmu = target->pmu;
+    const struct linux_row *driver = &pfmx_linux_rows[pmu->linux_row];
+    bool has_period = out->flags & IS_DECORATED && out->attr.flags & BIT64(MOD_PERIOD);
+
+    if (out->flags & (IS_UNCORE | IS_IBS))
+        return FAULT_NOT_FOR_LINUX;
+    if (out->linux_refusal)
+        return FAULT_LINUX_REFUSED;
+    /* An event that no counter can count rightly stays refused. */
+    if (driver->has_constraints && out->counters) {
+        take_counters(pmu, driver, out);
+        if (out->precise &&
+            (out->precise > driver->precise_max || !(out->counters & target->present)))
+            return FAULT_LINUX_PRECISE;
+    }
+    if (!target->linux_rules)
+        return FAULT_NONE;
+    if (has_period && out->attr.period < least_period(pmu, driver, out))
+        return FAULT_SHORT_PERIOD;
+    return take_msr(driver, out);
+}

@@ -1,0 +1,118 @@
+/* Linux's rules on a group: it places events greedily, so a group may fail that could fit. */
+#include "core/fit.h"
+
+#include "core/resolve.h"
+#include "solver/assign.h"
+
+#define WATCHDOG PFMX_MAX_EVENTS /* in place of an event's index */
+
+/* In group order, each event takes the first of its MSRs that is free or holds the same value. */
+static enum fault claim_msrs(struct job *job)
+{
+    for (unsigned place = 0; place < job->total; place++) {
+        const struct resolved *event = &job->events[job->order[place]];
+        bool claimed = event->placement_count == 0;
+
+        for (unsigned i = 0; i < event->placement_count && !claimed; i++) {
+            const struct placement *msr = &pfmx_placements[event->placements + i];
+
+            job->blamed_pmc = msr->claims[0].pmc;
+            claimed = !(event->extra & ~msr->valid) &&
+                      pfmx_ledger_add(&job->ledger, claim_of(msr, 0, event->extra));
+        }
+        if (!claimed)
+            return FAULT_UNIT_CONFLICT;
+    }
+    return FAULT_NONE;
+}
+
+struct queue {
+    unsigned count;
+    struct turn turns[PFMX_MAX_EVENTS + 1];
+    uint8_t events[PFMX_MAX_EVENTS + 1];
+};
+
+/* On x86 the events with the fewest counters go first, and equals keep their order. */
+static void enqueue(const struct job *job, struct queue *queue, unsigned event, uint32_t counters,
+                    unsigned marks)
+{
+    unsigned place = queue->count++;
+
+    for (; place > 0 && !job->target.linux_rules->in_group_order &&
+           count_bits(queue->turns[place - 1].counters) > count_bits(counters);
+         place--) {
+        queue->turns[place] = queue->turns[place - 1];
+        queue->events[place] = queue->events[place - 1];
+    }
+    queue->turns[place] = (struct turn){ counters, marks & MARK_PAIR, marks & MARK_RETRY };
+    queue->events[place] = (uint8_t)event;
+}
+
+/* The NMI watchdog is one more event that counts cycles, ahead of every group. */
+static void enqueue_watchdog(const struct job *job, struct queue *queue)
+{
+    const struct event cycles = { .index = PFMX_BY_NUMBER,
+                                  .config = job->target.linux_rules->cycles };
+    struct resolved watchdog;
+
+    if (!job->target.options->target.watchdog_off &&
+        !pfmx_resolve(&job->target, &cycles, &watchdog))
+        enqueue(job, queue, WATCHDOG, watchdog.counters, 0);
+}
+
+static enum fault place_events(struct job *job)
+{
+    const struct pfmx_pmu *pmu = job->target.pmu;
+    uint32_t general = job->target.present & pmu->general_max;
+    unsigned quota = count_bits(general);
+    struct queue queue = { .count = 0 };
+    uint8_t counters[COUNT_OF(queue.events)];
+
+    if (job->counted)
+        enqueue_watchdog(job, &queue);
+    for (unsigned place = 0; place < job->total; place++) {
+        const struct resolved *event = &job->events[job->order[place]];
+
+        if (event->flags & COUNTERLESS_FLAGS)
+            continue;
+        enqueue(job, &queue, job->order[place], event->counters, event->marks);
+        if (event->marks & MARK_HALVES && !job->target.options->target.smt_off)
+            quota = count_bits(general) / 2;
+    }
+    if (!pfmx_assign_in_turn(queue.turns, queue.count, pmu->first_fixed, job->target.usable,
+                             general, quota, counters))
+        return FAULT_UNSCHEDULED;
+    for (unsigned i = 0; i < queue.count; i++)
+        if (queue.events[i] != WATCHDOG)
+            job->solution.counters[queue.events[i]] = counters[i];
+    return FAULT_NONE;
+}
+
+static unsigned count_with(const struct job *job, uint64_t flags)
+{
+    unsigned count = 0;
+
+    for (unsigned i = 0; i < job->total; i++)
+        count += (job->events[i].flags & flags) != 0;
+    return count;
+}
+
+enum fault pfmx_schedule_group(struct job *job)
+{
+    if (job->flags & IS_FORWARDED && (job->counted || count_with(job, IS_FORWARDED) > 1))
+        return FAULT_IBS_IN_GROUP;
+
+    enum fault fault = claim_msrs(job);
+
+    return fault ? fault : place_events(job);
+}
+
+bool pfmx_run_together(struct job *job)
+{
+    job->total = job->count;
+    job->ledger.count = 0;
+    job->counted = count_with(job, COUNTERLESS_FLAGS) < job->total;
+    for (unsigned i = 0; i < job->total; i++)
+        job->order[i] = (uint8_t)i;
+    return count_with(job, IS_FORWARDED) <= 1 && !claim_msrs(job) && !place_events(job);
+}

@@ -1,0 +1,338 @@
+/* Encodes a request: a set for each PMU or, under Linux's rules, for each group. */
+#include "core/request.h"
+
+#include "core/encode.h"
+#include "core/fit.h"
+#include "core/resolve.h"
+
+#include <string.h>
+
+struct encoder {
+    struct pfmx_request *request;
+    struct pfmx_request_error *error;
+    uint32_t last_group, last_typed_group; /* the highest numbers in use, and that were at first */
+    uint32_t linux_parts;
+
+    /* The set in hand: the first of its members, and how many it has. */
+    size_t count;
+    struct pfmx_member *members[PFMX_MAX_EVENTS];
+    const struct event *events[PFMX_MAX_EVENTS];
+    struct span typed[PFMX_MAX_EVENTS];
+};
+
+static enum fault resolve_member(const struct pfmx_request *request,
+                                 const struct pfmx_member *member, struct target *target,
+                                 struct resolved *out)
+{
+    const struct pfmx_part *part = &request->parts[member->part];
+    enum fault fault = pfmx_init_target(target, part->pmu, part->options);
+
+    if (fault || !pfmx_event_is_sound(part->pmu, event_of(&member->event)))
+        return fault ? fault : FAULT_BAD_EVENT;
+    return pfmx_resolve(target, event_of(&member->event), out);
+}
+
+/* Move a member to an earlier place. */
+static void move_back(struct pfmx_member *from, struct pfmx_member *to)
+{
+    struct pfmx_member moved = *from;
+
+    memmove(to + 1, to, (size_t)(from - to) * sizeof moved);
+    *to = moved;
+}
+
+/* The lone top-down fields of one PMU, from `first` up to `end`, form a group with a lone slots. */
+static void group_lone_fields(struct encoder *x, size_t part, struct pfmx_member *first,
+                              const struct pfmx_member *end)
+{
+    const struct pfmx_pmu *pmu = x->request->parts[part].pmu;
+    struct pfmx_member *chosen[PFMX_MAX_EVENTS];
+    size_t count = 0, fields = 0;
+
+    for (struct pfmx_member *member = first;
+         pmu->topdown.fields && member < end && count < COUNT_OF(chosen); member++) {
+        struct target target;
+        struct resolved event;
+
+        if (member->part != part || member->group ||
+            resolve_member(x->request, member, &target, &event))
+            continue;
+        if (event.flags & IS_FIELD || (count == fields && !(event.flags & COUNTERLESS_FLAGS) &&
+                                       (event.select & pmu->config_bits) == pmu->topdown.slots))
+            chosen[count++] = member;
+        fields += (event.flags & IS_FIELD) != 0;
+    }
+    x->last_group += fields > 0;
+    for (size_t i = 0; fields > 0 && i < count; i++) {
+        chosen[i]->group = x->last_group;
+        if (x->linux_parts & BIT(part))
+            move_back(chosen[i], chosen[0] + i);
+    }
+}
+
+static void load(struct encoder *x, struct pfmx_member *member)
+{
+    if (x->count++ >= PFMX_MAX_EVENTS)
+        return;
+    x->members[x->count - 1] = member;
+    x->events[x->count - 1] = event_of(&member->event);
+    x->typed[x->count - 1] =
+        x->request->text && member->typed.length
+            ? (struct span){ x->request->text + member->typed.offset, member->typed.length }
+            : (struct span){ NULL, 0 };
+}
+
+static struct source source_of(const struct encoder *x, size_t part)
+{
+    return (struct source){ x->request->parts[part].pmu, x->request->parts[part].options,
+                            x->request->text, x->events, x->typed };
+}
+
+static enum pfmx_status refuse_set(const struct encoder *x, size_t part, enum fault fault,
+                                   unsigned culprit)
+{
+    const struct source source = source_of(x, part);
+
+    return pfmx_finish_request_error(
+        &source, pfmx_report(&source, fault, culprit, NULL, inner_error(x->error)), x->error);
+}
+
+/* An added event is known by its code, and joins the group of the one that needs it. */
+static void describe_added(struct encoder *x, const struct pfmx_encoding *encoding,
+                           struct pfmx_member *member)
+{
+    const struct pfmx_perf *perf = &encoding->perf;
+    struct pfmx_member *needing = x->members[encoding->needed_by];
+    struct event added = { .index = PFMX_BY_NUMBER, .config = perf->config };
+
+    pfmx_give_modifier(&added, MOD_USER, !perf->exclude_user);
+    pfmx_give_modifier(&added, MOD_KERNEL, !perf->exclude_kernel);
+    pfmx_give_modifier(&added, MOD_HYPERVISOR, !perf->exclude_hv);
+    pfmx_give_modifier(&added, MOD_GUEST, perf->exclude_host);
+    pfmx_give_modifier(&added, MOD_HOST, perf->exclude_guest);
+    pfmx_publish_event(&added, &member->event);
+    needing->group = needing->group ? needing->group : ++x->last_group;
+    member->part = needing->part;
+    member->group = needing->group;
+    member->encoding = *encoding;
+}
+
+/* Encode the set in hand. The events that this adds are appended, with at most `room` members. */
+static enum pfmx_status encode_set(struct encoder *x, size_t part, size_t room)
+{
+    const struct source source = source_of(x, part);
+    struct pfmx_config *config = &x->request->configs[part];
+    enum pfmx_status status = pfmx_encode_source(&source, x->count, config, inner_error(x->error));
+
+    if (status)
+        return pfmx_finish_request_error(&source, status, x->error);
+    if (x->request->count + (config->event_count - x->count) > room)
+        return refuse_set(x, part, FAULT_TOO_MANY_LISTED, NO_EVENT);
+    for (size_t i = 0; i < x->count; i++) {
+        config->events[i].added = x->members[i]->encoding.added;
+        x->members[i]->encoding = config->events[i];
+    }
+    for (size_t i = x->count; i < config->event_count; i++)
+        describe_added(x, &config->events[i], pfmx_new_member(x->request));
+    return PFMX_OK;
+}
+
+/* The hardware has no groups, but Linux's rule on IBS holds for those that are typed. */
+static enum pfmx_status check_ibs_groups(const struct encoder *x, size_t part)
+{
+    for (unsigned i = 0; i < x->count; i++) {
+        const struct pfmx_member *ibs = x->members[i];
+
+        for (unsigned j = 0;
+             ibs->encoding.perf.precise_ip && !ibs->encoding.counters && j < x->count; j++)
+            if (j != i && ibs->group && x->members[j]->group == ibs->group &&
+                (x->members[j]->encoding.counters || x->members[j]->encoding.perf.precise_ip))
+                return refuse_set(x, part, FAULT_IBS_NOT_ALONE, i);
+    }
+    return PFMX_OK;
+}
+
+static enum pfmx_status encode_part(struct encoder *x, size_t part)
+{
+    struct pfmx_request *request = x->request;
+    enum pfmx_status status;
+
+    x->count = 0;
+    for (size_t i = 0; i < request->count; i++)
+        if (request->members[i].part == part)
+            load(x, &request->members[i]);
+    /* A request with no events at all may be for a unit, which the first PMU then has. */
+    if (x->count == 0 && (request->count > 0 || part > 0))
+        return PFMX_OK;
+    return (status = encode_set(x, part, request->capacity)) ? status : check_ibs_groups(x, part);
+}
+
+/* Under Linux's rules */
+
+static size_t group_size(const struct pfmx_member *first, const struct pfmx_member *end)
+{
+    const struct pfmx_member *next = first + 1;
+
+    while (next < end && first->group && next->group == first->group && next->part == first->part)
+        next++;
+    return (size_t)(next - first);
+}
+
+/* Encode the members from `first` to the request's end, and put them in the order of opening. */
+static enum pfmx_status encode_last_group(struct encoder *x, struct pfmx_member *first, size_t room)
+{
+    struct pfmx_request *request = x->request;
+
+    x->count = 0;
+    for (struct pfmx_member *member = first; member < request->members + request->count; member++)
+        load(x, member);
+
+    enum pfmx_status status = encode_set(x, first->part, room);
+
+    for (struct pfmx_member *member = first; !status && member < request->members + request->count;
+         member++) {
+        struct pfmx_member *place = first;
+
+        while (place->encoding.place < member->encoding.place)
+            place++;
+        if (place < member)
+            move_back(member, place);
+    }
+    return status;
+}
+
+/* The members of a weak group that cannot run become lone events. */
+static bool dissolve_if_weak(struct encoder *x, struct pfmx_member *first, size_t size)
+{
+    bool weak = false;
+
+    for (size_t i = 0; i < size; i++)
+        weak |= (event_of(&first[i].event)->set & BIT64(MOD_WEAK)) != 0;
+    if (!weak || size == 1 || first->group > x->last_typed_group)
+        return false;
+    for (size_t i = 0; i < size; i++)
+        first[i].group = 0;
+    group_lone_fields(x, first->part, first, first + size);
+    return true;
+}
+
+/* The members wait at the workspace's end, and come forward group by group, with what is added. */
+static enum pfmx_status encode_groups(struct encoder *x)
+{
+    struct pfmx_request *request = x->request;
+    struct pfmx_member *end = request->members + request->capacity;
+    struct pfmx_member *waiting =
+        memmove(end - request->count, request->members, request->count * sizeof *end);
+    enum pfmx_status status = PFMX_OK;
+
+    for (request->count = 0; waiting < end;) {
+        size_t size = status ? (size_t)(end - waiting) : group_size(waiting, end),
+               before = request->count;
+        struct pfmx_member *first = memmove(request->members + before, waiting, size * sizeof *end);
+
+        request->count += size;
+        waiting += size;
+        if (status || !(x->linux_parts & BIT(first->part)))
+            continue;
+        status = encode_last_group(x, first, (size_t)(waiting - request->members));
+        if (status == PFMX_E_NO_ASSIGNMENT && dissolve_if_weak(x, first, size)) {
+            waiting = memmove(waiting - size, first, size * sizeof *end);
+            request->count = before;
+            status = PFMX_OK;
+        }
+    }
+    return status;
+}
+
+static bool groups_run_together(const struct pfmx_request *request, size_t part)
+{
+    struct job job;
+    struct resolved event;
+
+    job.count = 0;
+    for (size_t i = 0; i < request->count; i++) {
+        if (request->members[i].part != part ||
+            resolve_member(request, &request->members[i], &job.target, &event) ||
+            event.flags & (IS_SOFTWARE | IS_TOOL | IS_FIELD))
+            continue;
+        if (job.count == PFMX_MAX_EVENTS)
+            return false;
+        job.events[job.count++] = event;
+    }
+    return job.count == 0 || pfmx_run_together(&job);
+}
+
+/* From 1, in the order of their first members. Only in a set of the hardware's can those be apart.
+ */
+static void renumber_groups(const struct encoder *x)
+{
+    const uint32_t done = BIT(31);
+    struct pfmx_member *members = x->request->members, *end = members + x->request->count;
+    uint32_t count = 0;
+
+    for (struct pfmx_member *first = members; first < end; first++) {
+        uint32_t group = first->group;
+        const struct pfmx_member *last = x->linux_parts & BIT(first->part) && !(group & done)
+                                             ? first + group_size(first, end)
+                                             : end;
+
+        count += group && !(group & done);
+        for (struct pfmx_member *member = first; group && !(group & done) && member < last;
+             member++)
+            if (member->group == group && member->part == first->part)
+                member->group = count | done;
+        first->group &= ~done;
+    }
+}
+
+static void clear_config(struct pfmx_config *config)
+{
+    memset(config, 0, offsetof(struct pfmx_config, events));
+    config->code.register_count = config->data.register_count = 0;
+}
+
+static enum pfmx_status encode_request(struct encoder *x)
+{
+    struct pfmx_request *request = x->request;
+    enum pfmx_status status = PFMX_OK;
+
+    for (size_t i = 0; i < request->count; i++)
+        x->last_group =
+            request->members[i].group > x->last_group ? request->members[i].group : x->last_group;
+    x->last_typed_group = x->last_group;
+    for (size_t part = 0; part < request->part_count; part++)
+        group_lone_fields(x, part, request->members, request->members + request->count);
+    if (x->linux_parts && request->count > 0)
+        status = encode_groups(x);
+    request->multiplexed = false;
+    for (size_t part = 0; part < request->part_count && !status; part++) {
+        clear_config(&request->configs[part]);
+        if (x->linux_parts & BIT(part) && request->count > 0)
+            request->multiplexed |= !groups_run_together(request, part);
+        else
+            status = encode_part(x, part);
+    }
+    renumber_groups(x);
+    return status;
+}
+
+enum pfmx_status pfmx_request_encode(struct pfmx_request *request, struct pfmx_request_error *error)
+{
+    const struct source none = { 0 };
+    struct encoder x;
+
+    if (!request)
+        return pfmx_finish_request_error(
+            &none, pfmx_report(&none, FAULT_NULL_ARGUMENT, NO_EVENT, NULL, inner_error(error)),
+            error);
+    x.request = request;
+    x.error = error;
+    x.last_group = x.linux_parts = 0;
+    for (size_t part = 0; part < request->part_count; part++) {
+        struct target target;
+
+        pfmx_init_target(&target, request->parts[part].pmu, request->parts[part].options);
+        x.linux_parts |= (uint32_t)(target.linux_rules != NULL) << part;
+    }
+    return encode_request(&x);
+}
