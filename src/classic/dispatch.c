@@ -217,7 +217,9 @@ pfm_err_t pfm_dispatch_events(pfmlib_input_param_t *input, void *model_input,
     dispatch.model_in = model_input;
     dispatch.model_out = model_output;
     dispatch.count = dispatch.options.levels = dispatch.options.use = 0;
-    memset(dispatch.options.reserved_words, 0, sizeof dispatch.options.reserved_words);
+    /* A unit's settings are set where it is asked for; all that follows them is 0. */
+    memset(&dispatch.options.rules, 0,
+           sizeof dispatch.options - offsetof(struct pfmx_options, rules));
     dispatch.options.target = selection->options.target;
     if ((input && (status = read_input(&dispatch, input))) ||
         (status = read_model_input(&dispatch)) || (status = run_job(&dispatch, &job)))

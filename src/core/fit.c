@@ -28,24 +28,29 @@ static unsigned find_code(const struct job *job, uint64_t config, unsigned level
  */
 static unsigned provide(struct job *job, uint64_t flag, uint64_t config, bool same_levels)
 {
-    unsigned needing = 0, found;
+    unsigned needing = NO_EVENT, levels = 0, only = ONLY_GUEST | ONLY_HOST;
 
-    while (needing < job->count && !(job->events[needing].flags & flag))
-        needing++;
-    if (needing == job->count || !config)
+    for (unsigned i = job->count; config && i-- > 0;) {
+        if (!(job->events[i].flags & flag))
+            continue;
+        needing = i;
+        levels |= job->events[i].levels;
+        only &= job->events[i].only;
+    }
+    if (needing == NO_EVENT)
         return NO_EVENT;
-    found = find_code(job, config, same_levels ? job->events[needing].levels : 0);
+
+    unsigned found = find_code(job, config, same_levels ? levels : 0);
+    struct event helper = { .index = PFMX_BY_NUMBER, .config = config };
+
     /* A set with no room for it cannot fit in any case. */
     if (found != NO_EVENT || job->total == PFMX_MAX_EVENTS)
         return found;
-
-    struct event helper = { .index = PFMX_BY_NUMBER, .config = config };
-
-    FOR_EACH_BIT(level, job->events[needing].levels) {
+    FOR_EACH_BIT(level, levels) {
         pfmx_give_modifier(&helper, level, 1);
     }
-    pfmx_give_modifier(&helper, MOD_GUEST, job->events[needing].only & ONLY_GUEST);
-    pfmx_give_modifier(&helper, MOD_HOST, job->events[needing].only & ONLY_HOST);
+    pfmx_give_modifier(&helper, MOD_GUEST, only & ONLY_GUEST);
+    pfmx_give_modifier(&helper, MOD_HOST, only & ONLY_HOST);
     pfmx_resolve(&job->target, &helper, &job->events[job->total]);
     job->needed_by[job->total] = (uint8_t)needing;
     return job->total++;

@@ -77,7 +77,7 @@ static void impossible_numbers_are_refused(void **state)
         { "arm_n1", "r10011", PFMX_E_RANGE, "does not have", NULL },
         { "netburst", "r13", PFMX_E_EVENT, "no event", NULL },
         { "itanium2", "r12", PFMX_E_EVENT, "no event", NULL },
-        { "zen5", "cpu/event=3,config1=1/", PFMX_E_MASK, "\"config1\"", NULL },
+        { "zen5", "cpu/event=3,config1=1/", PFMX_E_MODIFIER, "does not apply", NULL },
         { "hsw", "L2_LINES_IN:0x1:E", PFMX_E_MASK_COMBINATION, "the only mask", NULL },
         { "hsw", "L2_LINES_IN:E:0x1", PFMX_E_MASK_COMBINATION, "the only mask", NULL },
         { "hsw", "L2_LINES_IN:0x1:0x2", PFMX_E_MASK_COMBINATION, "the only mask", NULL },

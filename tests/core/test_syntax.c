@@ -220,7 +220,7 @@ static const struct misspelling {
 
     { "icl", "cycles:[t]", PFMX_E_MODIFIER, "icl has no modifier \"t\"" },
     { "zen4", "cycles:[ldlat]=3", PFMX_E_MODIFIER, "no modifier \"ldlat\"" },
-    { "zen4", "cycles:[up]", PFMX_E_MODIFIER, "no modifier \"up\"" },
+    { "k8", "cycles:[up]", PFMX_E_MODIFIER, "no modifier \"up\"" },
     { "arm_n1", "cycles:[c]=1", PFMX_E_MODIFIER, "no modifier \"c\"" },
     { "skl", "cycles:c=1:[c]=2", PFMX_E_MODIFIER, "\"c\" contradicts an earlier value" },
     { "skl", "cycles:u=0:[uk]", PFMX_E_MODIFIER, "contradicts an earlier value" },

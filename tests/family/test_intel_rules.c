@@ -243,8 +243,8 @@ static void a_pseudo_code_never_reaches_a_select(void **state)
         { "skl", "r400", NO_SUCH_FIXED },
         { "spr", "r500", NO_SUCH_FIXED },
         { "lnl_skt", "r400", NO_SUCH_FIXED },
-        { "spr", "r8000", PFMX_E_UNSUPPORTED, "top-down field", NULL },
-        { "spr", "r8700", PFMX_E_UNSUPPORTED, "top-down field", NULL },
+        { "icl", "r8400", PFMX_E_UNSUPPORTED, "top-down field", NULL },
+        { "tmt", "r8000", PFMX_E_UNSUPPORTED, "top-down field", NULL },
     };
 
     (void)state;

@@ -84,7 +84,7 @@ static void add_helper(struct trial *trial)
     for (unsigned i = 0; i < trial->count; i++)
         traits |= trial->events[i]->traits;
     trial->total = trial->count;
-    if (traits & NEEDS_HELPER && !(traits & HELPER))
+    if (traits & NEEDS_HELPER && (!(traits & HELPER) || traits & IN_KERNEL))
         trial->events[trial->total++] = &helper;
 }
 

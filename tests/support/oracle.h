@@ -24,7 +24,8 @@ enum sample_trait {
     HELPER = 1 << 11,       /* it is that 0x8203 */
     REFERENCE = 1 << 12,    /* architectural reference cycles: on counter 18, if there is one */
     EARLY_SIDE_0 = 1 << 13, /* NetBurst: early parts count it only on side 0 */
-    CHAIN = 1 << 14         /* Arm: it counts the overflows of the event before it */
+    CHAIN = 1 << 14,        /* Arm: it counts the overflows of the event before it */
+    IN_KERNEL = 1 << 15     /* it counts there, where a helper at user level is of no use */
 };
 
 /* What NetBurst's events mark micro-ops with. */

@@ -101,7 +101,8 @@ static const struct sample spr[] = {
     EVENT("cpu/event=0x2b,umask=1,offcore_rsp=0x10004/", RUN(0, 3), OFFCORE(0x10004)),
     EVENT("MEM_TRANS_RETIRED.LOAD_LATENCY_GT_4", RUN(1, 7), LATENCY(4) | NEEDS_HELPER),
     EVENT("LD_BLOCKS.STORE_FORWARD", RUN(0, 3), .traits = HELPER),
-    EVENT("MEM_TRANS_RETIRED.LOAD_LATENCY_GT_8:k", RUN(1, 7), LATENCY(8) | NEEDS_HELPER),
+    EVENT("MEM_TRANS_RETIRED.LOAD_LATENCY_GT_8:k", RUN(1, 7),
+          LATENCY(8) | NEEDS_HELPER | IN_KERNEL),
 };
 
 static const struct sample glm[] = {
