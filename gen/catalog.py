@@ -17,6 +17,18 @@ from gen.supplement import supplement
 NOT_MODELS = ("families", "glossary", "corrections", "supplements", "syntax", "linux")
 
 
+def check_processors(pmus: list[Pmu]) -> None:
+    """A name has one meaning, so a PMU shares its own only with a processor that has no other."""
+    owners = {name: pmu for pmu in pmus for name in [pmu.name, *pmu.aliases]}
+    seen: set[str] = set()
+    for pmu in pmus:
+        for name, cpu_id in pmu.processors.items():
+            is_sole = any(cpu.sole_core_type and cpu.has_id(cpu_id) for cpu in pmu.cpus)
+            if name in seen or (name in owners and not (owners[name] is pmu and is_sole)):
+                raise pmu.section.fault("processors", f"duplicate name {name}")
+            seen.add(name)
+
+
 class Catalog:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -141,6 +153,7 @@ class Catalog:
                     "glossary",
                     f"no description, of at most {MAX_LENGTH} characters, for {' '.join(missing)}",
                 )
+        check_processors(pmus)
         for name in sorted(self.supplements.keys() - {pmu.name for pmu in pmus}):
             raise TableError(f"{self.supplements[name]}: there is no PMU {name}")
         for glossary in self.glossaries.values():

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 
 from gen.source import Section
 from gen.vocabulary import VENDORS
 
 KEYS = """vendor family models steppings rank core_type native_model fallback sole_counters
-    force_abort_counters lacks_second_ioq""".split()
+    sole_core_type force_abort_counters lacks_second_ioq""".split()
+ID_VENDORS = {"GenuineIntel": "intel", "AuthenticAMD": "amd", "HygonGenuine": "hygon"}
 
 
 @dataclass(frozen=True)
@@ -22,8 +24,18 @@ class Cpu:
     native_model: int
     fallback: bool
     sole_counters: int
+    sole_core_type: bool
     force_abort_counters: int
     lacks_second_ioq: bool
+
+    def has_id(self, cpu_id: str) -> bool:
+        parts = re.fullmatch(r"(\w+)-([0-9]+)-([0-9A-F]+)", cpu_id)
+        return bool(
+            parts
+            and ID_VENDORS.get(parts[1]) == self.vendor
+            and self.family[0] <= int(parts[2]) <= self.family[1]
+            and self.model[0] <= int(parts[3], 16) <= self.model[1]
+        )
 
 
 def checked_ranges(row: Section, key: str, bits: int) -> list[tuple[int, int]]:
@@ -48,6 +60,7 @@ def load_cpus(pmu: Section) -> list[Cpu]:
                 native_model=row.number("native_model", 8, 0),
                 fallback=row.flag("fallback"),
                 sole_counters=row.number("sole_counters", 8, 0),
+                sole_core_type=row.flag("sole_core_type"),
                 force_abort_counters=row.bit_set("force_abort_counters", 0xFF),
                 lacks_second_ioq=row.flag("lacks_second_ioq"),
             )
@@ -56,3 +69,13 @@ def load_cpus(pmu: Section) -> list[Cpu]:
             for stepping in checked_ranges(row, "steppings", 8)
         ]
     return cpus
+
+
+def load_processors(table: Section, cpus: list[Cpu]) -> dict[str, str]:
+    """Names for whole processors, each with the CPU id that it stands for."""
+    for name in table.keys():
+        if not re.fullmatch(r"[a-z][a-z0-9_-]*", name):
+            raise table.fault(name, "a name has a letter, then letters, digits, _ and -")
+        if not any(cpu.has_id(table.text(name)) for cpu in cpus):
+            raise table.fault(name, "is not the id, without a stepping, of a processor in cpus")
+    return {name: table.text(name) for name in table.keys()}

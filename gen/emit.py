@@ -45,6 +45,7 @@ class Emitter:
         self.pmus = Rows("struct pfmx_pmu", "pfmx_pmus", 16)
         self.kept_tables = Rows("struct pfmx_pmu", "pfmx_kept_tables", 8)
         self.pmu_names = Rows("struct pmu_name_row", "pfmx_pmu_names", 16)
+        self.processors = Rows("struct processor_row", "pfmx_processors", 16)
         self.cpus = Rows("struct cpu_row", "pfmx_cpus", 16)
         self.events = Rows("struct event_row", "pfmx_event_rows", 32)
         self.masks = Rows("struct mask_row", "pfmx_mask_rows", 32)
@@ -287,6 +288,8 @@ class Emitter:
         index = self.pmus.add(c_struct(row))
         for name in [pmu.name, *pmu.aliases]:
             self.pmu_names.add(c_value([add(name), len(name), index]))
+        for name, cpu_id in pmu.processors.items():
+            self.processors.add(c_value([add(name), add(cpu_id)]))
         for cpu in pmu.cpus:
             vendor = c_flags("VENDOR_", [cpu.vendor])
             self.cpus.add(c_struct(asdict(cpu) | {"pmu": index, "vendor": vendor}))
@@ -317,6 +320,7 @@ class Emitter:
         constants = {
             "PMU_COUNT": len(self.pmus.rows),
             "PMU_NAME_COUNT": len(self.pmu_names.rows),
+            "PROCESSOR_ROW_COUNT": len(self.processors.rows) + 1,
             "CPU_ROW_COUNT": max(len(self.cpus.rows), 1),
             **self.linux.constants(),
             "FOR_LINUX_MODIFIERS": self.modifier_set(lambda m: "for_linux" in m.traits),

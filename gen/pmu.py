@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from gen import hardware
 from gen.aliases import PerfNames, load_aliases
-from gen.cpus import load_cpus
+from gen.cpus import load_cpus, load_processors
 from gen.definition import Definer
 from gen.events import Event, Variant, load_events
 from gen.linux import Linux
@@ -23,7 +23,7 @@ RAW_FOLDERS = ("cpu", "cpu_core")
 PMU_NAME = r"[a-z0-9_-]+"
 KEYS = """family extends title aliases linux_names source import imported glossary base without
     vendor cpus classic variant name tag keeps_indexes defaults masks event value_masks portable
-    also qualifiers any_folder folder more_folders""".split()
+    also qualifiers any_folder folder more_folders processors""".split()
 
 
 @dataclass(frozen=True)
@@ -82,6 +82,7 @@ class Pmu:
         self.hardware = hardware.Hardware(section, shared.modifiers)
         self.classic = Classic(section.table("classic"), self.title, self.hardware.counter_width)
         self.cpus = load_cpus(section)
+        self.processors = load_processors(section.table("processors"), self.cpus)
         variant = Variant(
             tag=section.text("tag", default=""),
             tags=[row.text("tag") for row in section.rows("variant")],

@@ -67,8 +67,20 @@ struct pfmx_match {
  */
 size_t pfmx_detect(const struct pfmx_cpu *cpu, struct pfmx_match matches[PFMX_MAX_MATCHES]);
 
-/* Read an id such as "GenuineIntel-6-8F" or "GenuineIntel-6-55-7". Pure as well. */
+/*
+ * Read an id as perf writes it: "GenuineIntel-6-8F", "GenuineIntel-6-55-7", or Arm's MIDR as "0x"
+ * and 8 or 16 hex digits. A processor's name stands for its id. Pure as well.
+ */
 enum pfmx_status pfmx_cpu_parse(const char *id, struct pfmx_cpu *cpu);
+
+/* A processor's name, such as "alderlake", and unless `id` is NULL its id; NULL past the last. */
+const char *pfmx_processor_at(size_t index, const char **id);
+
+/*
+ * List the PMUs that a user's word stands for, as --pmu does, and return how many there are: the
+ * one of that name or alias, or all those of a processor that pfmx_cpu_parse takes. Pure as well.
+ */
+size_t pfmx_detect_named(const char *name, struct pfmx_match matches[PFMX_MAX_MATCHES]);
 
 /*
  * Read the `length` bytes that `cpuid -r` or `cpuid -r -1` printed. *cpu gets what pfmx_cpu_read
@@ -86,8 +98,8 @@ void pfmx_cpu_read(struct pfmx_cpu *cpu);
 
 /*
  * List the PMUs that the calling thread may run on, and return how many there are. On a hybrid
- * that is one only if the thread is confined to one core type. *cpu, unless NULL, gets the
- * result of pfmx_cpu_read.
+ * that is one only if the thread is confined to one core type. Each target says whether the NMI
+ * watchdog is off. *cpu, unless NULL, gets the result of pfmx_cpu_read.
  */
 size_t pfmx_host_detect(struct pfmx_cpu *cpu, struct pfmx_match matches[PFMX_MAX_MATCHES]);
 

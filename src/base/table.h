@@ -210,6 +210,7 @@ struct cpu_row {
     bool fallback;                   /* the PMU has only the architecture's common events */
     /* A hybrid model sold with this core type alone shows this many general counters; or 0. */
     uint8_t sole_counters;
+    bool sole_core_type;          /* the model never has another */
     uint8_t force_abort_counters; /* those that a transaction corrupts under TSX force abort */
     bool lacks_second_ioq;
 };
@@ -301,6 +302,10 @@ struct pmu_name_row {
     uint16_t pmu;
 };
 
+struct processor_row {
+    uint32_t name, id; /* such as "alderlake", and the CPU id that it stands for */
+};
+
 /* The search's vocabulary. A `word` is in pfmx_search_words. */
 struct synonym_row {
     uint16_t word, group;
@@ -323,6 +328,7 @@ extern const char pfmx_names[], pfmx_sentences[], pfmx_templates[], pfmx_notes[]
 extern const struct pfmx_pmu pfmx_pmus[PMU_COUNT];
 extern const struct pfmx_pmu pfmx_kept_tables[];
 extern const struct pmu_name_row pfmx_pmu_names[PMU_NAME_COUNT];
+extern const struct processor_row pfmx_processors[PROCESSOR_ROW_COUNT];
 extern const struct cpu_row pfmx_cpus[CPU_ROW_COUNT];
 extern const struct event_row pfmx_event_rows[];
 extern const struct mask_row pfmx_mask_rows[];

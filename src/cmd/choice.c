@@ -129,19 +129,12 @@ static const char *processor_of(const struct pmu_request *request)
 
 static size_t find_matches(const struct pmu_request *request, struct pfmx_match *matches)
 {
-    const char *name = request->name;
-    struct pfmx_cpu cpu;
-
     if (request->forced) {
         matches[0] = *request->forced;
         return 1;
     }
-    if (!name)
-        return pfmx_host_detect(NULL, matches);
-    matches[0] = (struct pfmx_match){ .pmu = pfmx_pmu_find(name) };
-    if (matches[0].pmu)
-        return 1;
-    return pfmx_cpu_parse(name, &cpu) ? 0 : pfmx_detect(&cpu, matches);
+    return request->name ? pfmx_detect_named(request->name, matches)
+                         : pfmx_host_detect(NULL, matches);
 }
 
 static void add_name(FILE *names, const char *name)

@@ -6,6 +6,7 @@
 #include "host/file.h"
 #include "host/host.h"
 
+#include <errno.h>
 #include <limits.h>
 #include <sched.h>
 #include <stdio.h>
@@ -99,7 +100,20 @@ size_t pfmx_detect_confined(const struct pfmx_cpu *cpu, const char *root, const 
 
     if (count == 0)
         count = pfmx_detect(cpu, matches);
+    /* A kernel that takes the model for a hybrid keeps the core type's own folder. */
+    if (count == 1 && matches[0].target.sole_core_type)
+        matches[0].target.sole_core_type = allowed_cpus_of(&machine, matches[0].pmu) == UNLISTED;
     return count > 1 && cpu->hybrid ? confine_hybrid(&machine, cpu, matches, count) : count;
+}
+
+bool pfmx_watchdog_is_on(const char *path)
+{
+    char setting[32];
+
+    /* A kernel without the file has no watchdog. One that hides the file may have. */
+    if (!pfmx_read_text_file(path, setting, sizeof setting))
+        return errno != ENOENT;
+    return strtol(setting, NULL, 10) != 0;
 }
 
 size_t pfmx_host_detect(struct pfmx_cpu *cpu, struct pfmx_match matches[PFMX_MAX_MATCHES])
@@ -117,5 +131,11 @@ size_t pfmx_host_detect(struct pfmx_cpu *cpu, struct pfmx_match matches[PFMX_MAX
     if (own.hybrid || own.vendor == PFMX_VENDOR_ARM)
         sched_getaffinity(0, sizeof allowed, (cpu_set_t *)allowed);
 #endif
-    return pfmx_detect_confined(&own, "/sys", allowed, COUNT_OF(allowed), matches);
+
+    size_t count = pfmx_detect_confined(&own, "/sys", allowed, COUNT_OF(allowed), matches);
+    bool watchdog_off = !pfmx_watchdog_is_on(WATCHDOG_FILE);
+
+    for (size_t i = 0; i < count; i++)
+        matches[i].target.watchdog_off = watchdog_off;
+    return count;
 }

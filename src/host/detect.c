@@ -239,6 +239,8 @@ static size_t add_stepping(const struct pfmx_cpu *cpu, unsigned stepping,
         const struct cpu_row *row = rows[i];
         struct pfmx_match match = { &pfmx_pmus[row->pmu], .cpu = *cpu, .fallback = row->fallback };
 
+        match.target.sole_core_type = row->sole_core_type || (row->core_type && cpu->has_leaves &&
+                                                              !cpu->hybrid && found == 1);
         if (fit(&match, row))
             count = pfmx_add_match(matches, count, &match);
     }
@@ -263,4 +265,20 @@ size_t pfmx_detect(const struct pfmx_cpu *cpu, struct pfmx_match matches[PFMX_MA
     for (unsigned stepping = 0; stepping <= MAX_STEPPING; stepping++)
         count = add_stepping(cpu, stepping, matches, count);
     return count;
+}
+
+size_t pfmx_detect_named(const char *name, struct pfmx_match matches[PFMX_MAX_MATCHES])
+{
+    struct pfmx_cpu cpu;
+
+    /* A PMU's alias may be a processor's name too, which says more: that no other core is there. */
+    if (!pfmx_cpu_parse(name, &cpu))
+        return pfmx_detect(&cpu, matches);
+
+    const struct pfmx_pmu *pmu = pfmx_pmu_find(name);
+
+    if (!pmu || !matches)
+        return 0;
+    matches[0] = (struct pfmx_match){ .pmu = pmu };
+    return 1;
 }

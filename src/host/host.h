@@ -44,6 +44,11 @@ enum pfmx_vendor pfmx_x86_vendor(const char *name, size_t length);
 /* The identity that a value of Arm's MIDR_EL1 stands for. */
 struct pfmx_cpu pfmx_cpu_of_midr(uint64_t midr);
 
+#define WATCHDOG_FILE "/proc/sys/kernel/nmi_watchdog"
+
+/* Whether the NMI watchdog counts, by such a file. */
+bool pfmx_watchdog_is_on(const char *path);
+
 /* pfmx_host_detect for a known identity, with sysfs at `root` and the CPUs that may run it. */
 size_t pfmx_detect_confined(const struct pfmx_cpu *cpu, const char *root, const uint64_t *allowed,
                             size_t words, struct pfmx_match matches[PFMX_MAX_MATCHES]);

@@ -52,11 +52,8 @@ static bool read_dashed(const char **cursor, unsigned base, unsigned *number)
 }
 
 /* As perf writes it: the family in decimal, the model and stepping in hex. */
-enum pfmx_status pfmx_cpu_parse(const char *id, struct pfmx_cpu *cpu)
+static enum pfmx_status parse_x86_id(const char *id, struct pfmx_cpu *cpu)
 {
-    if (!id || !cpu)
-        return PFMX_E_ARGUMENT;
-
     struct span vendor = word_at(id);
     struct pfmx_cpu parsed = { .vendor = pfmx_x86_vendor(vendor.start, vendor.length) };
     const char *cursor = end_of(vendor);
@@ -71,6 +68,42 @@ enum pfmx_status pfmx_cpu_parse(const char *id, struct pfmx_cpu *cpu)
         return PFMX_E_RANGE;
     *cpu = parsed;
     return PFMX_OK;
+}
+
+static enum pfmx_status parse_midr(struct span digits, struct pfmx_cpu *cpu)
+{
+    uint64_t midr;
+
+    if ((digits.length != 8 && digits.length != 16) || !pfmx_read_digits(digits, 16, &midr))
+        return PFMX_E_SYNTAX;
+    *cpu = pfmx_cpu_of_midr(midr);
+    return PFMX_OK;
+}
+
+const char *pfmx_processor_at(size_t index, const char **id)
+{
+    /* The table ends with a row that has no name. */
+    if (index >= PROCESSOR_ROW_COUNT || !pfmx_processors[index].name)
+        return NULL;
+    if (id)
+        *id = pfmx_names + pfmx_processors[index].id;
+    return pfmx_names + pfmx_processors[index].name;
+}
+
+enum pfmx_status pfmx_cpu_parse(const char *id, struct pfmx_cpu *cpu)
+{
+    if (!id || !cpu)
+        return PFMX_E_ARGUMENT;
+
+    const struct span whole = { id, strlen(id) };
+    const char *name, *meant;
+
+    if (id[0] == '0' && (id[1] == 'x' || id[1] == 'X'))
+        return parse_midr((struct span){ id + 2, whole.length - 2 }, cpu);
+    for (size_t i = 0; (name = pfmx_processor_at(i, &meant)); i++)
+        if (pfmx_spells(whole, name))
+            return parse_x86_id(meant, cpu);
+    return parse_x86_id(id, cpu);
 }
 
 bool pfmx_next_range(const char **cursor, unsigned *first, unsigned *last)
