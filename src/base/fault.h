@@ -41,7 +41,7 @@
     X(BAD_NUMBER, SYNTAX, "@ is not a decimal or 0x number of at most 64 bits") \
     X(VALUE_EXPECTED, SYNTAX, "@ needs a value, after =") \
     X(NO_VALUE, SYNTAX, "give a select value, a perf code or register=value pairs") \
-    X(NOT_A_PAIR, SYNTAX, "@ is not register=value; only a single value may stand alone") \
+    X(NOT_A_PAIR, SYNTAX, "@ is not register=value, and only such pairs make one value") \
     X(UNKNOWN_REGISTER, SYNTAX, "# has no control register @") \
     X(BAD_REGISTER, ARGUMENT, "a register is not a PMC of #, or is given twice") \
     X(REGISTER_TWICE, SYNTAX, "the register @ is given two values") \

@@ -7,14 +7,6 @@
 
 #define LEADER_MODIFIERS (BIT64(MOD_PINNED) | BIT64(MOD_EXCLUSIVE))
 
-/* A lone event, or a group. */
-struct item {
-    const char *first; /* its first event */
-    const char *end;   /* past it, at a comma or the end of the list */
-    bool is_group;
-    struct span letters; /* the group's, if it has any */
-};
-
 struct reader {
     struct pfmx_request *request;
     const char *last; /* from last_eight */
@@ -75,36 +67,35 @@ static const char *opening_of_group(const char *text)
     return *brace == '{' ? brace + 1 : NULL;
 }
 
-static enum pfmx_status read_item(const struct reader *reader, const char *text, struct item *item)
+enum fault pfmx_read_item(struct parser *parser, const char *text, struct item *item)
 {
     const char *opening = opening_of_group(text), *next = opening ? opening : text;
 
     *item = (struct item){ .first = next, .is_group = opening };
     do {
         if (opening && opening_of_group(next))
-            return refuse_list(reader, FAULT_NESTED_GROUP,
-                               (struct span){ opening_of_group(next) - 1, 1 });
+            return blame(parser, (struct span){ opening_of_group(next) - 1, 1 },
+                         FAULT_NESTED_GROUP);
         item->end = next + pfmx_event_length(next);
         if (item->end - next > PFMX_MAX_TEXT)
-            return refuse_list(reader, FAULT_EVENT_TOO_LONG, event_at(next));
+            return blame(parser, event_at(next), FAULT_EVENT_TOO_LONG);
     } while (opening && (next = next_event(next)));
     if (!opening)
         return *item->end == '}'
-                   ? refuse_list(reader, FAULT_UNOPENED_GROUP, (struct span){ item->end, 1 })
-                   : PFMX_OK;
+                   ? blame(parser, (struct span){ item->end, 1 }, FAULT_UNOPENED_GROUP)
+                   : FAULT_NONE;
     if (*item->end++ != '}')
-        return refuse_list(reader, FAULT_UNCLOSED_GROUP, (struct span){ opening - 1, 1 });
+        return blame(parser, (struct span){ opening - 1, 1 }, FAULT_UNCLOSED_GROUP);
     if (*item->end == ':' && (item->letters = word_at(item->end + 1)).length)
         item->end = end_of(item->letters);
     item->end = after_blanks(item->end);
     if (*item->end && *item->end != ',')
-        return refuse_list(reader, *item->end == '}' ? FAULT_UNOPENED_GROUP : FAULT_UNEXPECTED,
-                           (struct span){ item->end, 1 });
-    return PFMX_OK;
+        return blame(parser, (struct span){ item->end, 1 },
+                     *item->end == '}' ? FAULT_UNOPENED_GROUP : FAULT_UNEXPECTED);
+    return FAULT_NONE;
 }
 
-/* A group's letters join each member's own, and its `p`s add to theirs. */
-static enum fault apply_letters(struct parser *parser, struct span letters, bool leads)
+enum fault pfmx_apply_letters(struct parser *parser, struct span letters, bool leads)
 {
     struct event *member = parser->event, group;
     struct parser of_group = { .pmu = parser->pmu, .cursor = letters.start, .event = &group };
@@ -154,7 +145,7 @@ static enum fault read_event(const struct reader *reader, size_t part, const str
         !(pfmx_aliases[reading->event.alias].traits & (ALIAS_SOFTWARE | ALIAS_TOOL));
     if (!leads && reading->event.set & LEADER_MODIFIERS)
         return FAULT_NOT_LEADER;
-    if (item->letters.length && (fault = apply_letters(parser, item->letters, leads)))
+    if (item->letters.length && (fault = pfmx_apply_letters(parser, item->letters, leads)))
         return fault;
     if (reader->request->part_count > 1 && !parser->has_name && !parser->names_pmu)
         return FAULT_WHICH_PMU;
@@ -296,8 +287,11 @@ static enum pfmx_status read_list(struct reader *reader, const char *list)
     if (strlen(list) >= PFMX_MAX_REQUEST_EVENTS && pfmx_list_count(list) > PFMX_MAX_REQUEST_EVENTS)
         return refuse_list(reader, FAULT_TOO_MANY_LISTED, (struct span){ NULL, 0 });
     for (bool more = *after_blanks(list); more && !status; more = *item.end++ == ',') {
-        if ((status = read_item(reader, item.end, &item)))
-            return status;
+        struct parser parser;
+        enum fault fault = pfmx_read_item(&parser, item.end, &item);
+
+        if (fault)
+            return refuse_list(reader, fault, parser.blamed);
         for (size_t part = 0, software = part_of_software(reader, &item);
              part < reader->request->part_count && !status; part++)
             status = add_members(reader, &item, part, part == software);

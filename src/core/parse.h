@@ -71,6 +71,22 @@ enum fault pfmx_parse_other_name(struct parser *parser);
 /* The software event with this config, as its row of pfmx_aliases; 0 if there is none. */
 RARE unsigned pfmx_find_software(uint64_t config);
 
+/* list.c */
+
+/* A lone event, or a group. */
+struct item {
+    const char *first; /* its first event */
+    const char *end;   /* past it, at a comma or the end of the list */
+    bool is_group;
+    struct span letters; /* the group's, if it has any */
+};
+
+/* The item that starts at `text`. Of the parser, only `blamed` is used. */
+enum fault pfmx_read_item(struct parser *parser, const char *text, struct item *item);
+
+/* A group's letters join those of the parser's event, and its `p`s add to the event's. */
+enum fault pfmx_apply_letters(struct parser *parser, struct span letters, bool leads);
+
 /* parse_settings.c */
 
 /* A decimal or 0x number. */
