@@ -67,11 +67,11 @@ static const char *opening_of_group(const char *text)
     return *brace == '{' ? brace + 1 : NULL;
 }
 
-enum fault pfmx_read_item(struct parser *parser, const char *text, struct item *item)
+enum fault pfmx_read_item(struct parser *parser, const char *text, struct list_item *item)
 {
     const char *opening = opening_of_group(text), *next = opening ? opening : text;
 
-    *item = (struct item){ .first = next, .is_group = opening };
+    *item = (struct list_item){ .first = next, .is_group = opening };
     do {
         if (opening && opening_of_group(next))
             return blame(parser, (struct span){ opening_of_group(next) - 1, 1 },
@@ -129,7 +129,7 @@ struct reading {
 };
 
 /* `leads` says that it would be the first of its group on that PMU. */
-static enum fault read_event(const struct reader *reader, size_t part, const struct item *item,
+static enum fault read_event(const struct reader *reader, size_t part, const struct list_item *item,
                              bool leads, struct reading *reading)
 {
     const struct pfmx_part *own = &reader->request->parts[part];
@@ -153,7 +153,7 @@ static enum fault read_event(const struct reader *reader, size_t part, const str
 }
 
 static void read_on(const struct reader *reader, size_t part, const char *text,
-                    const struct item *item, bool leads, struct reading *reading)
+                    const struct list_item *item, bool leads, struct reading *reading)
 {
     reading->texts.label = (struct span){ NULL, 0 };
     reading->parser = (struct parser){ reader->request->parts[part].pmu, text, reader->last,
@@ -197,7 +197,7 @@ static unsigned depth_of_lack(enum fault fault)
 
 /* A PMU may lack an event if another has it. If none has, the one that came closest says why. */
 static enum pfmx_status check_some_pmu_has(const struct reader *reader, const char *text,
-                                           const struct item *item)
+                                           const struct list_item *item)
 {
     struct reading reading;
     size_t closest = 0;
@@ -216,13 +216,13 @@ static enum pfmx_status check_some_pmu_has(const struct reader *reader, const ch
     return refuse_reading(reader, closest, text, &reading);
 }
 
-static const char *next_of_item(const struct item *item, const char *text)
+static const char *next_of_item(const struct list_item *item, const char *text)
 {
     return item->is_group ? next_event(text) : NULL;
 }
 
 /* An item's software events count once: with the first PMU that has any of its other events. */
-static size_t part_of_software(const struct reader *reader, const struct item *item)
+static size_t part_of_software(const struct reader *reader, const struct list_item *item)
 {
     struct reading reading;
 
@@ -245,8 +245,8 @@ static struct pfmx_span place_in_text(const struct reader *reader, struct span s
 }
 
 /* Add the members that an item has on one PMU. */
-static enum pfmx_status add_members(struct reader *reader, const struct item *item, size_t part,
-                                    bool with_software)
+static enum pfmx_status add_members(struct reader *reader, const struct list_item *item,
+                                    size_t part, bool with_software)
 {
     struct pfmx_request *request = reader->request;
     size_t before = request->count;
@@ -281,7 +281,7 @@ static enum pfmx_status add_members(struct reader *reader, const struct item *it
 static enum pfmx_status read_list(struct reader *reader, const char *list)
 {
     enum pfmx_status status = PFMX_OK;
-    struct item item = { .end = list };
+    struct list_item item = { .end = list };
 
     /* Only a long list is worth counting. */
     if (strlen(list) >= PFMX_MAX_REQUEST_EVENTS && pfmx_list_count(list) > PFMX_MAX_REQUEST_EVENTS)

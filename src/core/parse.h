@@ -74,7 +74,7 @@ RARE unsigned pfmx_find_software(uint64_t config);
 /* list.c */
 
 /* A lone event, or a group. */
-struct item {
+struct list_item {
     const char *first; /* its first event */
     const char *end;   /* past it, at a comma or the end of the list */
     bool is_group;
@@ -82,7 +82,7 @@ struct item {
 };
 
 /* The item that starts at `text`. Of the parser, only `blamed` is used. */
-enum fault pfmx_read_item(struct parser *parser, const char *text, struct item *item);
+enum fault pfmx_read_item(struct parser *parser, const char *text, struct list_item *item);
 
 /* A group's letters join those of the parser's event, and its `p`s add to the event's. */
 enum fault pfmx_apply_letters(struct parser *parser, struct span letters, bool leads);
