@@ -13,7 +13,7 @@ struct pmu_request {
     const char *cpuid_file;          /* of --cpuid: stands in for the host */
     struct pfmx_options options;     /* of its target, only what options have set */
     const struct pfmx_match *forced; /* if set, the PMU is settled and `name` only labels it */
-    bool has_target, has_smt, has_watchdog;
+    bool has_target, has_smt, has_rules, has_watchdog;
     uint32_t fixed; /* if options.target.has_fixed_counters: numbered from 0 */
 };
 

@@ -95,6 +95,7 @@ static void take_option(void *state, size_t row, const char *value)
     request->has_target = true;
     switch (row) {
     case RULES:
+        request->has_rules = true;
         request->options.rules = parse_word(value, rule_words);
         break;
     case WATCHDOG:

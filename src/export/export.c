@@ -1,24 +1,41 @@
-/* pfmx_export, and what its formats share. */
+/* pfmx_export_request, and what its formats share. */
 #include "export/export.h"
 
 #include "base/lookup.h"
 #include "core/format.h"
+#include "core/request.h"
 
-enum pfmx_status pfmx_inexpressible(const struct exporter *x, unsigned event, const char *why)
+static struct span piece_of_text(const struct exporter *x, struct pfmx_span piece)
 {
-    const struct event *events[PFMX_MAX_EVENTS];
-    const struct source source = { x->target.pmu, x->target.options, .events = events };
-
-    for (size_t i = 0; i < x->count; i++)
-        events[i] = event_of(&x->events[i]);
-    return pfmx_refuse(&source, PFMX_E_UNSUPPORTED, event, why, x->error);
+    return x->request->text && piece.length
+               ? (struct span){ x->request->text + piece.offset, piece.length }
+               : (struct span){ NULL, 0 };
 }
 
-enum pfmx_status pfmx_bad_setting(const struct exporter *x, const char *why)
+struct span pfmx_label_of(const struct exporter *x, const struct pfmx_member *member)
 {
-    const struct source none = { 0 };
+    return piece_of_text(x, member->label);
+}
 
-    return pfmx_refuse(&none, PFMX_E_ARGUMENT, NO_EVENT, why, x->error);
+enum pfmx_status pfmx_refuse_export(const struct exporter *x, enum pfmx_status status,
+                                    const struct pfmx_member *member, const char *why)
+{
+    const struct event *event;
+    struct span typed;
+    struct source source = { 0 };
+
+    if (member) {
+        const struct pfmx_part *part = &x->request->parts[member->part];
+
+        event = event_of(&member->event);
+        typed = piece_of_text(x, member->typed);
+        source = (struct source){ part->pmu, part->options, x->request->text, &event, &typed };
+    }
+    pfmx_refuse(&source, status, member ? 0 : NO_EVENT, why, inner_error(x->error));
+    pfmx_finish_request_error(&source, status, x->error);
+    if (member && x->error)
+        x->error->culprits[0] = member->typed;
+    return status;
 }
 
 void pfmx_add_hex_after(struct text *text, const char *before, uint64_t value)
@@ -28,42 +45,96 @@ void pfmx_add_hex_after(struct text *text, const char *before, uint64_t value)
     pfmx_text_hex(text, value);
 }
 
-enum pfmx_status pfmx_check_guest_bits(struct exporter *x)
+RARE static enum pfmx_status refuse_two_pmus(const struct exporter *x, size_t first, size_t second)
 {
-    if (modifier_bits(x->target.pmu, MOD_GUEST))
-        return PFMX_OK;
-    for (unsigned i = 0; i < x->count; i++) {
-        const struct event *event = event_of(&x->events[i]);
+    char message[256];
+    struct text text = { message, sizeof message, 0 };
 
-        if (pfmx_modifier_value(event, MOD_GUEST) != pfmx_modifier_value(event, MOD_HOST))
-            return pfmx_inexpressible(x, i,
-                                      "no register here tells a guest from its host; use perf");
+    pfmx_text_add(&text, "this format takes the events of one core type, and these count on ");
+    pfmx_text_add(&text, pfmx_names + x->request->parts[first].pmu->name);
+    pfmx_text_add(&text, " and ");
+    pfmx_text_add(&text, pfmx_names + x->request->parts[second].pmu->name);
+    pfmx_text_add(&text, "; choose one as the PMU, or put its name and \"::\" before every event");
+    pfmx_text_finish(&text);
+    return pfmx_refuse_export(x, PFMX_E_PMU, NULL, message);
+}
+
+enum pfmx_status pfmx_take_one_pmu(struct exporter *x)
+{
+    const struct pfmx_request *request = x->request;
+    size_t part = request->count ? request->members[0].part : 0;
+
+    FOR_EACH_MEMBER(member, x) {
+        if (member->part != part)
+            return refuse_two_pmus(x, part, member->part);
+    }
+    pfmx_init_target(&x->target, request->parts[part].pmu, request->parts[part].options);
+    x->config = &request->configs[part];
+    return PFMX_OK;
+}
+
+bool pfmx_is_field(const struct exporter *x, size_t member)
+{
+    return x->config->events[member].counter == PFMX_NONE &&
+           x->config->pmds[member].number != PFMX_NONE;
+}
+
+bool pfmx_is_repeated(const struct pfmx_register *first, const struct pfmx_register *reg)
+{
+    while (first->name != reg->name || first->number != reg->number)
+        first++;
+    return first < reg;
+}
+
+static const char *why_registers_fail(const struct exporter *x, size_t i)
+{
+    const struct event *event = event_of(&x->request->members[i].event);
+    const struct pfmx_perf *perf = &x->config->events[i].perf;
+
+    if (x->config->pmds[i].number == PFMX_NONE)
+        return perf->precise_ip ? "Linux hands this precise event to IBS, so it has no register; "
+                                  "ask for the IBS op unit, or export it for perf"
+                                : "no register counts a software or tool event; export it for perf";
+    if (perf->sample_period)
+        return "these registers only count, and would ignore the period; export it for perf";
+    if (!modifier_bits(x->target.pmu, MOD_GUEST) &&
+        pfmx_modifier_value(event, MOD_GUEST) != pfmx_modifier_value(event, MOD_HOST))
+        return "no register here tells a guest from its host; use perf";
+    return NULL;
+}
+
+enum pfmx_status pfmx_check_registers(const struct exporter *x)
+{
+    for (size_t i = 0; i < x->request->count; i++) {
+        const char *why = why_registers_fail(x, i);
+
+        if (why)
+            return pfmx_inexpressible(x, &x->request->members[i], why);
     }
     return PFMX_OK;
 }
 
-static void add_code_and_levels(struct text *text, const struct pfmx_perf *perf)
+void pfmx_export_event_name(struct exporter *x, const struct pfmx_member *member)
 {
-    pfmx_text_raw_code(text, perf->config);
-    pfmx_text_add(text, perf->exclude_user ? "" : ":u");
-    pfmx_text_add(text, perf->exclude_kernel ? "" : ":k");
-    pfmx_text_add(text, perf->exclude_hv ? "" : ":h");
+    const struct pfmx_part *part = &x->request->parts[member->part];
+
+    pfmx_format_event(&x->text, part->pmu, event_of(&member->event), part->options, true);
 }
 
-void pfmx_export_event_name(struct exporter *x, unsigned event)
+bool pfmx_continues_group(const struct exporter *x, const struct pfmx_member *member)
 {
-    if (x->config.events[event].added)
-        add_code_and_levels(&x->text, &x->config.events[event].perf);
-    else
-        pfmx_format_event(&x->text, x->target.pmu, event_of(&x->events[event]), x->target.options,
-                          true);
+    return member > x->request->members && member < x->request->members + x->request->count &&
+           member->group && member->group == member[-1].group;
 }
 
-const char *pfmx_hybrid_name(const struct pfmx_pmu *pmu)
+const char *pfmx_hybrid_name(const struct target *target)
 {
-    const char *folder = pfmx_names + pmu->folder;
+    const char *folder = pfmx_names + target->pmu->folder;
 
-    return *folder && !pfmx_spells(word_at(folder), pfmx_names + pmu->any_folder) ? folder : NULL;
+    return *folder && !target->options->target.sole_core_type &&
+                   !pfmx_spells(word_at(folder), pfmx_names + target->pmu->any_folder)
+               ? folder
+               : NULL;
 }
 
 bool pfmx_is_identifier(const char *text)
@@ -86,27 +157,22 @@ static enum pfmx_status write_format(struct exporter *x)
     return pfmx_bad_setting(x, "there is no such format");
 }
 
-enum pfmx_status pfmx_export(const struct pfmx_pmu *pmu, const struct pfmx_event *events,
-                             size_t count, const struct pfmx_options *options,
-                             const struct pfmx_export *how, char *buffer, size_t size,
-                             size_t *length, struct pfmx_error *error)
+enum pfmx_status pfmx_export_request(struct pfmx_request *request, const struct pfmx_export *how,
+                                     char *buffer, size_t size, size_t *length,
+                                     struct pfmx_request_error *error)
 {
-    struct exporter x = { how, events, count, error, .text = { buffer, size, 0 } };
-    enum pfmx_status status = pfmx_encode_events(pmu, events, count, options, &x.config, error);
+    struct exporter x = { how, request, error, .text = { buffer, size, 0 } };
+    enum pfmx_status status;
 
-    if (status)
-        return status;
     if (!how || (!buffer && size))
         return pfmx_bad_setting(&x, pfmx_fault_message(FAULT_NULL_ARGUMENT));
     if (USES_RESERVED(*how))
         return pfmx_bad_setting(&x, pfmx_fault_message(FAULT_RESERVED_WORDS));
-    pfmx_init_target(&x.target, pmu, options);
-    if ((status = write_format(&x)))
+    if ((status = pfmx_request_encode(request, error)) || (status = write_format(&x)))
         return status;
     if (length)
         *length = x.text.length;
     if (pfmx_text_finish(&x.text) >= size)
-        return pfmx_refuse(&(struct source){ 0 }, PFMX_E_LIMIT, NO_EVENT,
-                           "the text does not fit the buffer", error);
+        return pfmx_refuse_export(&x, PFMX_E_LIMIT, NULL, "the text does not fit the buffer");
     return PFMX_OK;
 }

@@ -8,39 +8,67 @@
 
 struct exporter {
     const struct pfmx_export *how;
-    const struct pfmx_event *events; /* the caller's */
-    size_t count;
-    struct pfmx_error *error;
-    struct target target;
-    struct pfmx_config config;
+    const struct pfmx_request *request; /* encoded */
+    struct pfmx_request_error *error;
     struct text text;
+
+    /* For a format that takes one PMU: event i of the config is then member i. */
+    struct target target;
+    const struct pfmx_config *config;
 };
+
+#define FOR_EACH_MEMBER(member, x)                                                                 \
+    for (const struct pfmx_member *member = (x)->request->members;                                 \
+         member < (x)->request->members + (x)->request->count; member++)
 
 /* Each writes nothing if it refuses. */
 enum pfmx_status pfmx_export_perf(struct exporter *x);
 enum pfmx_status pfmx_export_wrmsr(struct exporter *x);
 enum pfmx_status pfmx_export_c(struct exporter *x);
 
-/* Refuse a guest-only or host-only event whose registers would count both. */
-enum pfmx_status pfmx_check_guest_bits(struct exporter *x);
+/* Set the target and the config, unless the members count on several PMUs. */
+enum pfmx_status pfmx_take_one_pmu(struct exporter *x);
 
-/*
- * Add an event's canonical spelling, which has no quote, backslash or newline. One that pfmx
- * added goes by its code.
- */
-void pfmx_export_event_name(struct exporter *x, unsigned event);
+/* Refuse an event that the config's registers would not count as it was asked for. */
+enum pfmx_status pfmx_check_registers(const struct exporter *x);
+
+/* Whether a member is a top-down field, by a config that has registers. */
+bool pfmx_is_field(const struct exporter *x, size_t member);
+
+/* Whether an earlier PMD is the same register, as those of top-down fields are. */
+bool pfmx_is_repeated(const struct pfmx_register *first, const struct pfmx_register *reg);
+
+/* Add a member's canonical spelling, which has no quote, backslash or newline. */
+void pfmx_export_event_name(struct exporter *x, const struct pfmx_member *member);
+
+/* Its length is 0 if it has none. */
+struct span pfmx_label_of(const struct exporter *x, const struct pfmx_member *member);
+
+/* Whether a member is the next of the group of the one before it. */
+bool pfmx_continues_group(const struct exporter *x, const struct pfmx_member *member);
 
 /* The folder of a PMU that is one of several in its processor; NULL for the others. */
-const char *pfmx_hybrid_name(const struct pfmx_pmu *pmu);
+const char *pfmx_hybrid_name(const struct target *target);
 
 /* Whether the text is a C identifier. */
 bool pfmx_is_identifier(const char *text);
 
-/* Refuse one of the caller's events, or the set (NO_EVENT), as beyond the format. */
-enum pfmx_status pfmx_inexpressible(const struct exporter *x, unsigned event, const char *why);
+/* Refuse a member, or the whole request (NULL). */
+enum pfmx_status pfmx_refuse_export(const struct exporter *x, enum pfmx_status status,
+                                    const struct pfmx_member *member, const char *why);
 
-/* Refuse a member of `how`. */
-enum pfmx_status pfmx_bad_setting(const struct exporter *x, const char *why);
+/* The same for what is beyond the format. */
+static inline enum pfmx_status pfmx_inexpressible(const struct exporter *x,
+                                                  const struct pfmx_member *member, const char *why)
+{
+    return pfmx_refuse_export(x, PFMX_E_UNSUPPORTED, member, why);
+}
+
+/* The same for a member of `how`. */
+static inline enum pfmx_status pfmx_bad_setting(const struct exporter *x, const char *why)
+{
+    return pfmx_refuse_export(x, PFMX_E_ARGUMENT, NULL, why);
+}
 
 /* Add `before`, then 0x and the value. */
 void pfmx_add_hex_after(struct text *text, const char *before, uint64_t value);

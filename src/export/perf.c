@@ -1,100 +1,314 @@
-/* Event strings from which perf builds the same perf_event_attr. */
+/* Event lists from which perf builds the same perf_event_attrs. */
 #include "export/export.h"
 
 #include "core/resolve.h"
 
-static bool is_load_latency(const struct exporter *x, unsigned i)
-{
-    const struct numbered_route *numbered =
-        pfmx_find_numbered(x->target.pmu, x->config.events[i].perf.config);
+/* The letters that perf acts on itself, or that a leader does not take from its members. */
+#define KEPT_LETTERS                                                                               \
+    (BIT64(MOD_EXCLUDE_IDLE) | BIT64(MOD_SAMPLE_READ) | BIT64(MOD_WEAK) |                          \
+     BIT64(MOD_RETIRE_LATENCY) | BIT64(MOD_BPF))
 
-    return numbered && numbered->term == MOD_LATENCY;
+/* A member, with what its spelling depends on. */
+struct spelling {
+    const struct pfmx_pmu *pmu;
+    const struct event *event;
+    const struct pfmx_perf *perf;
+    unsigned traits;    /* of its alias */
+    const char *folder; /* NULL if a raw code finds the PMU, or it needs none */
+    struct texts texts;
+};
+
+static struct spelling spelling_of(const struct exporter *x, const struct pfmx_member *member)
+{
+    const struct pfmx_request *request = x->request;
+    const struct event *event = event_of(&member->event);
+    struct spelling s = { request->parts[member->part].pmu, event, &member->encoding.perf,
+                          pfmx_aliases[event->alias].traits,
+                          .folder = member->encoding.perf.folder };
+
+    if (x->how->linux_name && !(s.traits & (ALIAS_SOFTWARE | ALIAS_TOOL)))
+        s.folder = x->how->linux_name;
+    /* A parsed event has no room for the settings of perf record, so its text is read again. */
+    if (request->text && member->typed.length) {
+        struct event again;
+
+        pfmx_parse_event(&(struct parser){ s.pmu, request->text + member->typed.offset,
+                                           .event = &again, .texts = &s.texts });
+    }
+    s.texts.label = pfmx_label_of(x, member);
+    return s;
 }
 
-static enum pfmx_status check(struct exporter *x)
+/* What perf cannot take */
+
+static bool is_among(char c, const char *bytes)
 {
+    while (*bytes && *bytes != c)
+        bytes++;
+    return *bytes;
+}
+
+static bool has_only_words_and(struct span text, const char *others)
+{
+    for (size_t i = 0; i < text.length; i++)
+        if (!is_word_byte(text.start[i]) && !is_among(text.start[i], others))
+            return false;
+    return true;
+}
+
+/* perf has no escapes. With any other byte it does not see the quotes, and reads on as a list. */
+static bool is_quotable(struct span text)
+{
+    return has_only_words_and(text, "*?[]-,.:=") && !is_among(*text.start, "0123456789-,.:=");
+}
+
+/* What follows a setting's key and its =, with any quotes; empty if nothing does. */
+static struct span value_of(struct span setting)
+{
+    const char *start = end_of(pfmx_hyphenated_at(setting.start));
+
+    start += start < end_of(setting);
+    return (struct span){ start, (size_t)(end_of(setting) - start) };
+}
+
+static bool is_safe_setting(struct span setting)
+{
+    struct span value = value_of(setting);
+
+    return value.length && *value.start == '\''
+               ? is_quotable((struct span){ value.start + 1, value.length - 2 })
+               : has_only_words_and(value, "-.:");
+}
+
+static const char *why_texts_fail(const struct texts *texts)
+{
+    if (texts->label.length && !is_quotable(texts->label))
+        return "perf takes only letters, digits and _*?[]-,.:= in a label, and no digit or -,.:= "
+               "at its start";
+    for (unsigned i = 0; i < texts->count; i++)
+        if (!is_safe_setting(texts->settings[i]))
+            return "a setting has a character that perf does not take in a term";
+    return NULL;
+}
+
+static const char *why_member_fails(const struct exporter *x, const struct spelling *s)
+{
+    if (!s->pmu->config_bits)
+        return "perf has no raw codes for the events of this PMU";
+    if (s->traits & ALIAS_TOOL)
+        return why_texts_fail(&s->texts);
+    if (!s->perf->valid)
+        return pfmx_fault_message(FAULT_NOT_FOR_LINUX);
+    if (s->perf->refusal)
+        return s->perf->refusal;
+    if (!s->folder && x->request->part_count > 1)
+        return "a raw code would count on any type of core; name this one's folder of "
+               "/sys/bus/event_source/devices";
+    if (!s->folder && s->perf->config1 & setting_of(s->pmu, MOD_THRESHOLD_VALUE)->config1_bits)
+        return "perf can check that the kernel has thresholds only by the PMU's folder; name it, "
+               "as in armv8_pmuv3_0/.../";
+    return why_texts_fail(&s->texts);
+}
+
+static enum pfmx_status check(const struct exporter *x)
+{
+    const struct pfmx_member *first = NULL; /* of those that need a PMU */
+
     if (x->how->linux_name && !pfmx_is_identifier(x->how->linux_name))
         return pfmx_bad_setting(x,
                                 "perf's name for a PMU has only letters, digits and underscores");
-    if (!x->target.pmu->config_bits)
-        return pfmx_inexpressible(x, NO_EVENT, "perf has no raw codes for the events of this PMU");
-    if (x->target.options->use)
-        return pfmx_inexpressible(x, NO_EVENT, "perf's event list cannot set up the LBR or IBS");
-    for (unsigned i = 0; i < x->config.event_count; i++) {
-        const struct pfmx_perf *perf = &x->config.events[i].perf;
+    for (size_t i = 0; i < x->request->part_count; i++) {
+        const struct pfmx_options *options = x->request->parts[i].options;
 
-        if (!perf->valid)
-            return pfmx_inexpressible(x, i, "perf has no raw code for an uncore or IBS event");
-        if (perf->refusal)
-            return pfmx_inexpressible(x, i, perf->refusal);
-        if (is_load_latency(x, i) && !perf->precise_ip)
-            return pfmx_inexpressible(x, i, "a load-latency event counts only with PEBS on");
+        if (!options || options->rules != PFMX_RULES_LINUX)
+            return pfmx_refuse_export(x, PFMX_E_OPTION, NULL, "perf needs Linux's rules");
+        if (options->use)
+            return pfmx_inexpressible(x, NULL, "perf's event list cannot set up a unit");
+    }
+    FOR_EACH_MEMBER(member, x) {
+        const struct spelling s = spelling_of(x, member);
+        const char *why = why_member_fails(x, &s);
+
+        if (why)
+            return pfmx_inexpressible(x, member, why);
+        if (s.traits & (ALIAS_SOFTWARE | ALIAS_TOOL))
+            continue;
+        first = first ? first : member;
+        if (x->how->linux_name && member->part != first->part)
+            return pfmx_bad_setting(x, "one folder is named, but the events count on several PMUs");
     }
     return PFMX_OK;
 }
 
-/* perf's defaults differ from ours: every level, and no guests once there is a `u` or a `p`. */
-static void add_letters(struct text *text, const struct pfmx_perf *perf)
+/* Terms */
+
+/* The terms of one event. What comes before the first is written only if there is one. */
+struct terms {
+    struct text *text;
+    const char *before;
+};
+
+static void add_key(struct terms *terms, enum modifier modifier)
 {
-    pfmx_text_add(text, perf->exclude_user ? "" : "u");
-    pfmx_text_add(text, perf->exclude_kernel ? "" : "k");
-    pfmx_text_add(text, perf->exclude_hv ? "" : "h");
-    pfmx_text_bytes(text, "ppp", perf->precise_ip);
-    pfmx_text_add(text, perf->exclude_guest ? "" : "G");
-    pfmx_text_add(text, perf->exclude_host ? "" : "H");
+    const struct modifier_row *row = &pfmx_modifiers[modifier];
+
+    pfmx_text_add(terms->text, terms->before);
+    pfmx_text_add(terms->text, pfmx_names + (row->term ? row->term : row->name));
+    pfmx_text_add(terms->text, "=");
+    terms->before = ",";
 }
 
-static void add_event(struct exporter *x, unsigned i)
+static void add_hex(struct terms *terms, enum modifier modifier, uint64_t value)
 {
-    const struct pfmx_encoding *encoding = &x->config.events[i];
-    const struct pfmx_perf *perf = &encoding->perf;
-    const struct pfmx_pmu *pmu = x->target.pmu;
-    const char *folder = x->how->linux_name ? x->how->linux_name : pfmx_hybrid_name(pmu);
-    /* A typed 0 is a value, and an offcore event without one would not parse back. */
-    bool has_config1 =
-        perf->config1 || (!encoding->added && event_of(&x->events[i])->given & EXTRA_MODIFIERS);
-    struct text *text = &x->text;
-
-    if (!folder && !has_config1) {
-        pfmx_text_raw_code(text, perf->config);
-        pfmx_text_add(text, ":");
-    } else {
-        pfmx_text_add(text, folder ? folder : pfmx_names + pmu->any_folder);
-        pfmx_add_hex_after(text, "/config=", perf->config);
-        if (has_config1)
-            pfmx_add_hex_after(text, ",config1=", perf->config1);
-        pfmx_text_add(text, "/");
-    }
-    add_letters(text, perf);
+    add_key(terms, modifier);
+    pfmx_add_hex_after(terms->text, "", value);
 }
 
-static void add_group(struct exporter *x, uint32_t members, unsigned leader)
+/* These two add nothing for 0. */
+static void add_any_hex(struct terms *terms, enum modifier modifier, uint64_t value)
 {
-    pfmx_text_add(&x->text, "{");
-    add_event(x, leader);
-    FOR_EACH_BIT(i, members & ~BIT(leader)) {
-        pfmx_text_add(&x->text, ",");
-        add_event(x, i);
-    }
-    pfmx_text_add(&x->text, "}");
+    if (value)
+        add_hex(terms, modifier, value);
+}
+
+static void add_any_decimal(struct terms *terms, enum modifier modifier, uint64_t value)
+{
+    if (!value)
+        return;
+    add_key(terms, modifier);
+    pfmx_text_decimal(terms->text, value);
 }
 
 /*
- * Linux wants load latency's helper earlier in the same group. Returns the events that this ties
- * together, with the helper as *leader; without any, *leader is the first event.
+ * A kernel that is older than the CPU drops the bits that it does not know, and perf checks only
+ * named terms against the kernel's. Every x86 kernel knows the low half of the config.
  */
-static uint32_t find_tied(const struct exporter *x, unsigned *leader)
+static void add_late_fields(struct terms *terms, const struct spelling *s)
 {
-    uint32_t helpers = 0, latencies = 0;
+    uint64_t config = s->perf->config, late = config & ~(uint64_t)UINT32_MAX;
 
-    for (unsigned i = 0; x->target.pmu->latency_helper && i < x->config.event_count; i++) {
-        if (x->config.events[i].perf.config == x->target.pmu->latency_helper)
-            helpers |= BIT(i);
-        if (is_load_latency(x, i))
-            latencies |= BIT(i);
+    if (late & s->pmu->umask_bits)
+        add_hex(terms, MOD_UMASK, extract(config, s->pmu->umask_bits));
+    FOR_EACH_BIT(id, late ? s->pmu->modifiers : 0) {
+        if (!(pfmx_modifiers[id].traits & MODIFIER_PART_OF_CODE) &&
+            late & modifier_bits(s->pmu, id))
+            add_any_decimal(terms, id, extract(config, modifier_bits(s->pmu, id)));
     }
-    *leader = helpers && latencies ? lowest_bit(helpers) : 0;
-    return helpers && latencies ? latencies | BIT(*leader) : 0;
+}
+
+/* For the same reason config1 goes by its terms, where it has any. */
+static void add_config1(struct terms *terms, const struct spelling *s)
+{
+    uint64_t value = s->perf->config1, unnamed = value;
+    const struct numbered_route *route = pfmx_find_numbered(s->pmu, s->perf->config);
+
+    /* A typed 0 is a value, and an offcore event without one would not parse back. */
+    if (route && route->term != MOD_COUNT && (value || s->event->given & EXTRA_MODIFIERS)) {
+        const struct setting_row *range = setting_of(s->pmu, route->term);
+
+        add_hex(terms, value >= range->least && value <= range->most ? route->term : MOD_CONFIG1,
+                value);
+        return;
+    }
+    FOR_EACH_BIT(id, value && s->folder ? s->pmu->modifiers : 0) {
+        unnamed &= ~setting_of(s->pmu, id)->config1_bits;
+    }
+    add_any_hex(terms, MOD_CONFIG1, unnamed ? value : 0);
+    FOR_EACH_BIT(id, value != unnamed ? s->pmu->modifiers : 0) {
+        add_any_decimal(terms, id, extract(value, setting_of(s->pmu, id)->config1_bits));
+    }
+}
+
+static void add_texts(struct terms *terms, const struct texts *texts)
+{
+    /* Unquoted, a label could be one of perf's keywords, which differ by version. */
+    if (texts->label.length) {
+        add_key(terms, MOD_LABEL);
+        pfmx_text_add(terms->text, "'");
+        pfmx_text_bytes(terms->text, texts->label.start, texts->label.length);
+        pfmx_text_add(terms->text, "'");
+    }
+    for (const struct span *setting = texts->settings; setting < texts->settings + texts->count;
+         setting++) {
+        struct span value = value_of(*setting);
+
+        pfmx_text_add(terms->text, terms->before);
+        terms->before = ",";
+        /* perf's keys are in lower case. */
+        for (const char *c = setting->start; c < value.start; c++)
+            pfmx_text_bytes(terms->text, &(char){ lower_case(*c) }, 1);
+        pfmx_text_bytes(terms->text, value.start, value.length);
+    }
+}
+
+/* All but the code. Returns whether the event has any term. */
+static bool add_terms(struct text *text, const char *before, const struct spelling *s)
+{
+    struct terms terms = { text, before };
+
+    if (!(s->traits & (ALIAS_SOFTWARE | ALIAS_TOOL))) {
+        add_late_fields(&terms, s);
+        add_config1(&terms, s);
+    }
+    add_any_hex(&terms, MOD_CONFIG2, s->perf->config2);
+    add_any_hex(&terms, MOD_CONFIG3, s->perf->config3);
+    add_any_decimal(&terms, s->perf->freq ? MOD_FREQ : MOD_PERIOD, s->perf->sample_period);
+    add_any_decimal(&terms, MOD_PERCORE, s->perf->percore);
+    add_texts(&terms, &s->texts);
+    return *terms.before == ',';
+}
+
+/* Events */
+
+/* perf's defaults differ from ours: every level, and no guests once there is a `u` or a `p`. */
+static void add_letters(struct text *text, const struct spelling *s)
+{
+    const struct pfmx_perf *perf = s->perf;
+    uint64_t letters = s->event->set & KEPT_LETTERS;
+
+    if (perf->valid) {
+        pfmx_text_add(text, perf->exclude_user ? "" : "u");
+        pfmx_text_add(text, perf->exclude_kernel ? "" : "k");
+        pfmx_text_add(text, perf->exclude_hv ? "" : "h");
+        pfmx_text_bytes(text, "ppp", perf->precise_ip);
+        pfmx_text_add(text, perf->exclude_guest ? "" : "G");
+        pfmx_text_add(text, perf->exclude_host ? "" : "H");
+        pfmx_text_add(text, perf->pinned ? "D" : "");
+        pfmx_text_add(text, perf->exclusive ? "e" : "");
+    }
+    FOR_EACH_BIT(id, letters) {
+        pfmx_text_bytes(text, &pfmx_modifiers[id].letter, 1);
+    }
+}
+
+/* perf gives a bare raw code to the PMU with the folder that any core of its kind may have. */
+static bool is_bare(const struct exporter *x, const struct spelling *s)
+{
+    return !x->how->linux_name &&
+           pfmx_spells(word_at(s->folder), pfmx_names + s->pmu->any_folder) &&
+           !add_terms(&(struct text){ 0 }, "/", s);
+}
+
+static void add_event(struct exporter *x, const struct pfmx_member *member)
+{
+    const struct spelling s = spelling_of(x, member);
+    struct text *text = &x->text;
+
+    if (s.folder && !is_bare(x, &s)) {
+        pfmx_text_add(text, s.folder);
+        pfmx_add_hex_after(text, "/config=", s.perf->config);
+        add_terms(text, ",", &s);
+        pfmx_text_add(text, "/");
+    } else {
+        bool has_letters = s.perf->valid || s.event->set & KEPT_LETTERS;
+
+        if (s.perf->valid)
+            pfmx_text_raw_code(text, s.perf->config);
+        else
+            pfmx_text_add(text, pfmx_names + pfmx_aliases[s.event->alias].name);
+        pfmx_text_add(text, add_terms(text, "/", &s) ? "/" : has_letters ? ":" : "");
+    }
+    add_letters(text, &s);
 }
 
 enum pfmx_status pfmx_export_perf(struct exporter *x)
@@ -103,20 +317,11 @@ enum pfmx_status pfmx_export_perf(struct exporter *x)
 
     if (status)
         return status;
-
-    unsigned leader;
-    uint32_t all = (uint32_t)(BIT64(x->config.event_count) - 1);
-    uint32_t grouped = find_tied(x, &leader) | (x->how->group ? all : 0);
-
-    /* The group stands where the first of its events stood. */
-    FOR_EACH_BIT(i, all) {
-        if (grouped & BIT(i) && grouped & (BIT(i) - 1))
-            continue;
-        pfmx_text_add(&x->text, i ? "," : "");
-        if (grouped & BIT(i))
-            add_group(x, grouped, leader);
-        else
-            add_event(x, i);
+    FOR_EACH_MEMBER(member, x) {
+        pfmx_text_add(&x->text, member > x->request->members ? "," : "");
+        pfmx_text_add(&x->text, member->group && !pfmx_continues_group(x, member) ? "{" : "");
+        add_event(x, member);
+        pfmx_text_add(&x->text, member->group && !pfmx_continues_group(x, member + 1) ? "}" : "");
     }
     return PFMX_OK;
 }

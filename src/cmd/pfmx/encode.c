@@ -35,10 +35,12 @@ static const struct cli_option batch_option[] = {
     { 0 },
 };
 
-static bool print_result(struct encoder *encoder, const struct request *events)
+static bool print_encoded(struct encoder *encoder, struct request *events)
 {
     if (encoder->export.wanted)
-        return check_export_pmus(events) && put_export(stdout, &encoder->export, events);
+        return put_export(stdout, &encoder->export, events);
+    if (!request_encode(events))
+        return false;
     if (encoder->json) {
         result_json(&(struct json){ 0 }, events);
         return true;
@@ -56,9 +58,7 @@ static int encode_list(void *state, const struct event_list *list)
     struct request *events = &encoder->events;
 
     events->list = list;
-    return request_parse(events) && request_encode(events) && print_result(encoder, events)
-               ? EXIT_SUCCESS
-               : EXIT_REFUSED;
+    return request_parse(events) && print_encoded(encoder, events) ? EXIT_SUCCESS : EXIT_REFUSED;
 }
 
 static int encode_arguments(struct encoder *encoder, int argc, char **argv)
@@ -94,6 +94,7 @@ int run_encode(int argc, char **argv)
         cli_usage_error("name at least one event");
     check_input_usage(&encoder.request, encoder.batch ? "-" : encoder.file);
     check_export_usage(&encoder.export, encoder.json);
+    choose_export_rules(&encoder.export, &encoder.request);
     if (!find_candidates(&encoder.request, encoder.json, &encoder.candidates))
         return EXIT_REFUSED;
     encoder.events = (struct request){ &encoder.candidates, .json = encoder.json };

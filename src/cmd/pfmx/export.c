@@ -91,47 +91,44 @@ void check_export_usage(const struct export_request *request, bool json)
         cli_usage_error("--prefix needs --format c");
 }
 
-bool check_export_pmus(const struct request *request)
+void choose_export_rules(const struct export_request *export, struct pmu_request *pmus)
 {
-    uint32_t parts = request_parts(request), others = parts & (parts - 1);
-    const struct pmu_choice *choices = request->pmus->choices;
-    struct pfmx_request_error error = { 0 };
-
-    if (!others)
-        return true;
-    set_error(&error.error, PFMX_E_PMU,
-              "--format takes the events of one core type, and these count on %s and %s; choose "
-              "one with --pmu, or put its name and \"::\" before every event",
-              choices[__builtin_ctz(parts)].info.name, choices[__builtin_ctz(others)].info.name);
-    return request_refuse(request, &error);
+    if (!export->wanted || export->how.format != PFMX_FORMAT_PERF)
+        return;
+    if (pmus->has_rules && pmus->options.rules != PFMX_RULES_LINUX)
+        cli_usage_error("--format perf follows Linux's rules, so it takes no --rules hardware");
+    pmus->options.rules = PFMX_RULES_LINUX;
 }
 
-bool put_export(FILE *out, const struct export_request *export, const struct request *request)
+/* perf knows a scale only from a name, and the export gives codes. */
+static void note_scales(const struct request *request)
 {
-    const struct pfmx_member *members = request->parsed.members;
-    const struct pfmx_part *part = &request->parts[__builtin_ctz(request_parts(request))];
-    struct pfmx_request_error error = { .pmu = part->pmu };
-    struct pfmx_event events[PFMX_MAX_EVENTS];
-    size_t count = 0, size, length = USUAL_LENGTH;
+    for (size_t i = 0; i < request->parsed.count; i++) {
+        double scale = request->parsed.members[i].encoding.perf.scale;
+
+        if (scale > 1)
+            cli_note("multiply perf's count of %s by %g", request_typed(request, i), scale);
+    }
+}
+
+bool put_export(FILE *out, const struct export_request *export, struct request *request)
+{
+    struct pfmx_request_error error;
+    size_t size, length = USUAL_LENGTH;
     enum pfmx_status status;
     char *text = NULL;
 
-    /* The export adds the others again. */
-    for (; count < request->parsed.count && !members[count].encoding.added; count++)
-        events[count] = members[count].event;
     do {
         size = length + 1;
         text = resize_array(text, size, 1);
-        status = pfmx_export(part->pmu, events, count, part->options, &export->how, text, size,
-                             &length, &error.error);
+        status = pfmx_export_request(&request->parsed, &export->how, text, size, &length, &error);
     } while (length >= size);
     if (!status)
         put_printable(text, out);
-    if (!status && export->how.format == PFMX_FORMAT_PERF)
+    if (!status && export->how.format == PFMX_FORMAT_PERF) {
         fputc('\n', out);
+        note_scales(request);
+    }
     free(text);
-    for (size_t i = 0; status && i < count; i++)
-        if (error.error.culprits >> i & 1)
-            error.culprits[error.culprit_count++] = members[i].typed;
     return !status || request_refuse(request, &error);
 }

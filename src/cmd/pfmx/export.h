@@ -19,10 +19,10 @@ struct cli_group export_group(struct export_request *request, bool perf_only);
 /* Exit if the options contradict each other. */
 void check_export_usage(const struct export_request *request, bool json);
 
-/* Whether the events are of one PMU, as an export's must be. If not, this prints the refusal. */
-bool check_export_pmus(const struct request *request);
+/* Give --format perf Linux's rules, before the PMUs are chosen. Exit if others were asked for. */
+void choose_export_rules(const struct export_request *export, struct pmu_request *pmus);
 
-/* Write the text of such a request, ending in a newline; or else print the refusal. */
-bool put_export(FILE *out, const struct export_request *export, const struct request *request);
+/* Encode a parsed request and write its text, ending in a newline; or else print the refusal. */
+bool put_export(FILE *out, const struct export_request *export, struct request *request);
 
 #endif

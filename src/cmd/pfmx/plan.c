@@ -104,12 +104,12 @@ static void print_json(struct runs *runs)
 /* Nothing is printed unless every run can be. */
 static bool print_groups(const struct export_request *export, struct runs *runs)
 {
-    bool done = check_export_pmus(runs->request);
+    bool done = true;
     struct text text;
     FILE *out = text_open(&text);
 
     for (size_t i = 0; done && i < runs->count; i++)
-        done = put_export(out, export, encode_run(runs, i));
+        done = encode_run(runs, i) && put_export(out, export, &runs->run);
     text_close(&text);
     if (done)
         fputs(text.data, stdout);
