@@ -12,6 +12,7 @@ from gen.source import Section
 # perf_event_attr's types, in the top byte of a name's number.
 GENERIC, SOFTWARE, CACHE = 0, 1, 3
 NO_NUMBER = 0xFFFFFFFF
+NAME = r"[A-Za-z][A-Za-z0-9_-]{0,63}"
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,9 @@ class PerfNames:
         software = file.table("software")
         kernel = [self.software(name, software.table(name)) for name in software.keys()]
         tools = [Alias(n, traits=frozenset({"perf", "tool"})) for n in file.table("tool").keys()]
+        meanings = [*self.generic.keys(), *(alias.name for alias in kernel + tools)]
+        for name in self.synonyms.keys():
+            self.synonyms.choice(name, meanings)
         self.everywhere = self.with_synonyms(kernel + tools)
 
     @staticmethod
@@ -74,9 +78,12 @@ class PerfNames:
 
 def load_linux_name(name: str, row: Section) -> Alias:
     row.allow(["config", "config1", "scale", "smt_off", "needs_tsx", "if_listed"])
+    row.table("smt_off").allow(["config", "scale"])
     both = row, row.table("smt_off") if "smt_off" in row else row
     on, off = (keys.number("config", 64) for keys in both)
     scale_on, scale_off = (keys.number("scale", 8, 1) for keys in both)
+    if not scale_on or not scale_off:
+        raise both[bool(scale_on)].fault("scale", "cannot be 0")
     traits = frozenset(["needs_tsx"] if row.flag("needs_tsx") else [])
     config1 = row.number("config1", 64, 0)
     return Alias(name, "", (on, off), config1, (scale_on, scale_off), traits=traits)
@@ -95,12 +102,15 @@ def load_aliases(
     codes = {event.definition.select for event in events}
     unnamed = [rule for rule in hardware.code_rules if rule.listed]
     for name in linux.keys():
+        if not re.fullmatch(NAME, name):
+            raise linux.fault(name, f"does not match {NAME}")
         row = linux.table(name)
-        config = row.number("config", 64)
+        alias = load_linux_name(name, row)
+        config = alias.config[0]
         is_listed = config in codes or any(rule.covers(config) for rule in unnamed)
         is_new = name not in aliases and name.lower() not in own
         if is_new and (is_listed or not row.flag("if_listed")):
-            aliases[name] = load_linux_name(name, row)
+            aliases[name] = alias
     for place, name in enumerate(perf.topdown[: hardware.topdown.number("fields", 4, 0)]):
         config = hardware.topdown.number("first_code", 16) + 0x100 * place
         aliases[name] = Alias(name, config=(config, config))

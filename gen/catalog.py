@@ -42,6 +42,7 @@ class Catalog:
         if not self.paths:
             raise TableError(f"{folder}: there is no table of a model in its subfolders")
         self.supplements = {p.stem: p for p in sorted(table_files(folder, "supplements/*.toml"))}
+        self.linux_paths = set(table_files(folder, "linux/*.toml"))
         self.files: dict[Path, Section] = {}
         self.glossaries: dict[str, Glossary] = {}
 
@@ -55,14 +56,34 @@ class Catalog:
         return load_modifiers(self.file(self.folder / "syntax" / "modifiers.toml"))
 
     @cached_property
+    def linux_files(self) -> Section:
+        files = [self.file(path) for path in sorted(self.linux_paths)]
+        merged = Section([({}, f"{self.folder / 'linux'}: ")]).under(*files)
+        merged.allow(["model", "added"])
+        return merged
+
+    @cached_property
     def shared(self) -> Shared:
-        files = [self.file(path) for path in sorted(table_files(self.folder, "linux/*.toml"))]
-        for file in files:
-            file.allow(["model"])
-        rows = [row for file in files for row in file.rows("model")]
-        linux = {name: row for row in rows for name in row.list_of("pmus", str)}
+        linux: dict[str, Section] = {}
+        for row in self.linux_files.rows("model"):
+            for name in row.list_of("pmus", str):
+                if linux.setdefault(name, row) is not row:
+                    raise row.fault("pmus", f"{name} has another row")
         perf = PerfNames(self.file(self.folder / "syntax" / "perf.toml"))
         return Shared(self.modifiers, perf, linux)
+
+    def check_linux_pmus(self, pmus: list[Pmu]) -> None:
+        """A misspelt name would leave its PMU without Linux's rules, and nobody would be told."""
+        for name in sorted(self.shared.linux.keys() - {pmu.name for pmu in pmus}):
+            raise self.shared.linux[name].fault("pmus", f"there is no PMU {name}")
+        self.linux_files.table("added").allow(self.paths)
+
+    def with_added(self, model: str, listing: dict[str, Listed]) -> dict[str, Listed]:
+        """Events from perf's lists come last, so that no index changes. The table's own win."""
+        table = self.linux_files.table("added").table(model)
+        table.allow(["event"])
+        added = list_events(table, table.table("masks"), {})
+        return listing | {name: event for name, event in added.items() if name not in listing}
 
     def with_family(self, file: Section, above: tuple[Path, ...] = ()) -> Section:
         """A file, laid over the family that it names and over that one's own."""
@@ -114,7 +135,7 @@ class Catalog:
 
     def load_without_supplements(self, model: str) -> list[Pmu]:
         file = self.file(self.paths[model])
-        section, listing = self.with_family(file), self.listing(file)
+        section, listing = self.with_family(file), self.with_added(model, self.listing(file))
         variants = [section.under(variant) for variant in file.rows("variant")]
         return [Pmu(model, variant, listing, self.shared) for variant in variants or [section]]
 
@@ -154,6 +175,7 @@ class Catalog:
                     f"no description, of at most {MAX_LENGTH} characters, for {' '.join(missing)}",
                 )
         check_processors(pmus)
+        self.check_linux_pmus(pmus)
         for name in sorted(self.supplements.keys() - {pmu.name for pmu in pmus}):
             raise TableError(f"{self.supplements[name]}: there is no PMU {name}")
         for glossary in self.glossaries.values():

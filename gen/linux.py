@@ -36,8 +36,10 @@ def load_constraints(model: Section, key: str, hardware: Hardware) -> list[Const
         row.allow(["mask", "from", "to", "counters", "fixed", *MARKS])
         first = row.number("from", 64)
         marks = frozenset(mark for mark in MARKS if row.flag(mark))
-        span = row.number("mask", 64), first, row.number("to", 64, first)
-        constraints.append(Constraint(*span, counters_of(row, hardware), marks))
+        bits, last = row.number("mask", 64), row.number("to", 64, first)
+        if last < first:
+            raise row.fault("to", "is below `from`")
+        constraints.append(Constraint(bits, first, last, counters_of(row, hardware), marks))
     return constraints
 
 
@@ -59,6 +61,8 @@ class Linux:
                 ("precise_level3_others", ALL_COUNTERS),
             )
         )
+        for key in "precise_level3_instructions", "precise_level3_others":
+            model.table(key).allow(["counters", "fixed"])
         self.min_period = model.number("min_period_any", 16, 0)
         self.min_period_distributed = model.number("min_period_0x1c0", 16, 0)
         self.min_period_level3 = model.number("min_period_level3", 16, 0)

@@ -51,17 +51,15 @@ def import_tables(catalog: Catalog, vendor: str, root: Path, wanted: list[str]) 
     return texts
 
 
-def import_linux(source: Path, events: Path) -> int:
+def import_linux(catalog: Catalog, source: Path) -> dict[Path, str]:
+    """The new text of each file of events/linux/."""
     try:
-        texts = {events / "linux" / name: text for name, text in linux.read(source).items()}
-    except (AttributeError, KeyError, TypeError, ValueError) as error:
+        texts = {catalog.folder / "linux" / name: text for name, text in linux.read(source).items()}
+    except (AttributeError, IndexError, KeyError, TypeError, ValueError) as error:
         raise TableError(f"{source}: not the list of Linux's drivers: {error!r}") from None
-    for path, text in texts.items():
-        if not path.exists() or path.read_text(encoding="utf-8-sig") != text:
-            path.parent.mkdir(exist_ok=True)
-            path.write_text(text, encoding="utf-8")
-            print(f"updated {path}")
-    return 0
+    catalog.files |= {path: Section.parse(text, path) for path, text in texts.items()}
+    catalog.linux_paths |= texts.keys()
+    return texts
 
 
 def import_supplements(catalog: Catalog, root: Path, models: list[str]) -> dict[Path, str]:
@@ -102,6 +100,10 @@ def import_all(
     catalog: Catalog, vendor: str, root: Path, wanted: list[str]
 ) -> tuple[list[str], dict[Path, str]]:
     """The models that the vendor's files bear on, and the new text of each file."""
+    if vendor == "linux":
+        if wanted:
+            raise TableError("Linux's tables are imported for all models at once; name none")
+        return list(catalog.paths), import_linux(catalog, root)
     kept = supplemented_models(catalog) if vendor == "intel-old" else []
     kept = [model for model in kept if model in wanted or not wanted]
     others = [model for model in wanted if model not in kept]
@@ -118,18 +120,19 @@ def main() -> int:
     parser.add_argument("--events", type=Path, default=Path("events"), help="default: events")
     arguments = parser.parse_args()
     try:
-        if arguments.vendor == "linux":
-            return import_linux(arguments.root, arguments.events)
         catalog = Catalog(arguments.events)
         models, texts = import_all(catalog, arguments.vendor, arguments.root, arguments.models)
         # Loading checks every table before any is written.
         pmus = [pmu for model in models for pmu in catalog.load_model(model)]
+        if arguments.vendor == "linux":
+            catalog.check_linux_pmus(pmus)
         missing = sorted({(pmu.glossary, name) for pmu in pmus for name in catalog.describe(pmu)})
     except TableError as error:
         print(error, file=sys.stderr)
         return 1
     for path, text in texts.items():
-        if path.read_text(encoding="utf-8-sig") != text:
+        if not path.exists() or path.read_text(encoding="utf-8-sig") != text:
+            path.parent.mkdir(exist_ok=True)
             path.write_text(text, encoding="utf-8")
             print(f"updated {path}")
     for glossary, name in missing:

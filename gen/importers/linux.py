@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from gen.importers.rows import number, read_json
+from gen.importers.writer import toml_key
 from gen.source import format_set
 
 Json = dict[str, Any]
@@ -63,7 +64,14 @@ def model_text(row: Json, data: Json) -> str:
     lines = ["[[model]]", f"pmus = {json.dumps(row['pmus'])}"]
     lines += [f"{key} = {value_text(key, value)}" for key, value in rules_of(row).items()]
     lines += ["", "[model.names]"]
-    lines += [f"{name} = {value_text(name, keys)}" for name, keys in names_of(row, data).items()]
+    names = names_of(row, data)
+    lines += [f"{toml_key(name)} = {value_text(name, keys)}" for name, keys in names.items()]
+    return "\n".join(lines) + "\n"
+
+
+def added_text(pmu: str, codes: Json) -> str:
+    lines = [f"[added.{toml_key(pmu)}.event]"]
+    lines += [f"{toml_key(name)} = {{ code = {number(codes[name]):#x} }}" for name in sorted(codes)]
     return "\n".join(lines) + "\n"
 
 
@@ -74,4 +82,6 @@ def read(path: Path) -> dict[str, str]:
     for row in data["rows"]:
         vendor = next((v for v in ("amd", "arm") if row["pmus"][0].startswith(v)), "intel")
         files.setdefault(f"{vendor}.toml", [NOTICE]).append(model_text(row, data))
+    for pmu, codes in sorted(data["arm_extra_names"].items()):
+        files.setdefault("arm.toml", [NOTICE]).append(added_text(pmu, codes))
     return {name: "\n".join(texts) for name, texts in files.items()}

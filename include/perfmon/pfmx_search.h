@@ -57,6 +57,9 @@ size_t pfmx_suggest_elsewhere(const struct pfmx_pmu *pmu, const char *events,
 /* The names of PMUs that are nearest to one that pfmx_pmu_find does not know. */
 size_t pfmx_suggest_pmu(const char *name, struct pfmx_suggestion *suggestions, size_t capacity);
 
+/* The same for pfmx_detect_named, which takes the names of whole processors too. */
+size_t pfmx_suggest_named(const char *name, struct pfmx_suggestion *suggestions, size_t capacity);
+
 #pragma GCC visibility pop
 #ifdef __cplusplus
 }

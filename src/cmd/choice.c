@@ -17,9 +17,8 @@ enum {
 
 static const struct cli_option pmu_options[] = {
     [OPTION_PMU] = { "pmu", 0, "PMU",
-                     "a name or alias from \"pfmx pmus\", or a CPU id such as GenuineIntel-6-8F; "
-                     "by default "
-                     "this machine's" },
+                     "a name from \"pfmx pmus\", a CPU id such as GenuineIntel-6-8F, or Arm's MIDR "
+                     "such as 0x410fd4f0; by default this machine's" },
     [OPTION_CPUID] = { "cpuid", 0, "FILE",
                        "use the machine on which \"cpuid -r\" printed FILE, not this one; - is "
                        "standard input" },
@@ -172,20 +171,21 @@ static size_t refuse_unknown(const struct pmu_request *request, bool json)
     return 0;
 }
 
-/* Beside --cpuid, a name picks one of that machine's PMUs, with its counters. */
+/* Beside --cpuid, a name picks among that machine's PMUs, which keep their counters. */
 static size_t keep_named(const char *name, bool json, struct pfmx_match *matches, size_t count)
 {
-    const struct pfmx_pmu *named = pfmx_pmu_find(name);
+    struct pfmx_match named[PFMX_MAX_MATCHES];
+    size_t named_count = pfmx_detect_named(name, named), kept = 0;
     struct pfmx_pmu_info info;
     struct pfmx_error error;
     struct text text;
 
-    for (size_t i = 0; i < count; i++) {
-        if (matches[i].pmu == named) {
-            matches[0] = matches[i];
-            return 1;
-        }
-    }
+    for (size_t i = 0; i < count; i++)
+        for (size_t j = 0; j < named_count; j++)
+            if (matches[i].pmu == named[j].pmu)
+                matches[kept++] = matches[i];
+    if (kept > 0)
+        return kept;
 
     FILE *names = text_open(&text);
 
@@ -267,8 +267,10 @@ static bool coexist(const struct pmu_request *request, struct pfmx_cpu cpu, size
 {
     struct pfmx_match matches[PFMX_MAX_MATCHES];
 
+    if (count == 1 || !request->name || !cpu.any_stepping)
+        return true;
     cpu.any_stepping = false;
-    return count == 1 || !request->name || pfmx_detect(&cpu, matches) == count;
+    return pfmx_detect(&cpu, matches) == count;
 }
 
 bool find_candidates(const struct pmu_request *request, bool json, struct pmu_candidates *found)

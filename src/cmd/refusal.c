@@ -42,7 +42,7 @@ static void find_suggestions(const struct refusal *refusal, const char *event,
     found->count = found->elsewhere_count = 0;
     found->in_message = status == PFMX_E_MISSING_MASK;
     if (refusal->pmu_name) {
-        found->count = pfmx_suggest_pmu(refusal->pmu_name, found->near, MOST_NEAR);
+        found->count = pfmx_suggest_named(refusal->pmu_name, found->near, MOST_NEAR);
     } else if (status >= PFMX_E_PMU && status <= PFMX_E_MODIFIER) {
         found->count = pfmx_suggest(refusal->pmu, event, NULL, found->near,
                                     found->in_message ? MOST_SUGGESTED : MOST_NEAR);

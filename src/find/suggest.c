@@ -432,7 +432,39 @@ size_t pfmx_suggest_elsewhere(const struct pfmx_pmu *pmu, const char *events,
     return count;
 }
 
+/* A PMU is offered once, by the nearest of its names. */
+static void add_near_pmus(struct shortlist *list, struct span typed)
+{
+    for (unsigned pmu = 0; pmu < PMU_COUNT; pmu++) {
+        const char *nearest = pfmx_names + pfmx_pmus[pmu].name;
+        unsigned least = pfmx_name_distance(typed, nearest, list->ceiling);
+
+        for (size_t i = 0; i < PMU_NAME_COUNT; i++) {
+            const char *known = pfmx_names + pfmx_pmu_names[i].name;
+            unsigned distance = pfmx_pmu_names[i].pmu == pmu
+                                    ? pfmx_name_distance(typed, known, list->ceiling)
+                                    : TOO_FAR;
+
+            if (distance < least) {
+                least = distance;
+                nearest = known;
+            }
+        }
+        pfmx_shortlist_add(list, nearest, least);
+    }
+}
+
 size_t pfmx_suggest_pmu(const char *name, struct pfmx_suggestion *suggestions, size_t capacity)
+{
+    struct shortlist list = { suggestions, capacity, 0, TOO_FAR - 1 };
+
+    if (!name || !suggestions)
+        return 0;
+    add_near_pmus(&list, (struct span){ name, strlen(name) });
+    return list.count;
+}
+
+size_t pfmx_suggest_named(const char *name, struct pfmx_suggestion *suggestions, size_t capacity)
 {
     struct shortlist list = { suggestions, capacity, 0, TOO_FAR - 1 };
 
@@ -441,23 +473,11 @@ size_t pfmx_suggest_pmu(const char *name, struct pfmx_suggestion *suggestions, s
 
     struct span typed = { name, strlen(name) };
 
-    /* A PMU is offered once, by the nearest of its names. */
-    for (unsigned pmu = 0; pmu < PMU_COUNT; pmu++) {
-        const char *nearest = pfmx_names + pfmx_pmus[pmu].name;
-        unsigned least = pfmx_name_distance(typed, nearest, list.ceiling);
+    for (const struct processor_row *row = pfmx_processors; row->name; row++) {
+        const char *known = pfmx_names + row->name;
 
-        for (size_t i = 0; i < PMU_NAME_COUNT; i++) {
-            const char *known = pfmx_names + pfmx_pmu_names[i].name;
-            unsigned distance = pfmx_pmu_names[i].pmu == pmu
-                                    ? pfmx_name_distance(typed, known, list.ceiling)
-                                    : TOO_FAR;
-
-            if (distance < least) {
-                least = distance;
-                nearest = known;
-            }
-        }
-        pfmx_shortlist_add(&list, nearest, least);
+        pfmx_shortlist_add(&list, known, pfmx_name_distance(typed, known, list.ceiling));
     }
+    add_near_pmus(&list, typed);
     return list.count;
 }

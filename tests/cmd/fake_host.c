@@ -1,4 +1,7 @@
-/* Stands in for the host: FAKE_CPU is its CPU id, and FAKE_LEAF_A the EAX of its CPUID leaf 0xA. */
+/*
+ * Stands in for the host: FAKE_CPU is its CPU id, FAKE_LEAF_A the EAX of its CPUID leaf 0xA, and
+ * FAKE_WATCHDOG=0 turns its NMI watchdog off.
+ */
 #include <perfmon/pfmx_host.h>
 
 #include <stdlib.h>
@@ -7,7 +10,7 @@ size_t __wrap_pfmx_host_detect(struct pfmx_cpu *cpu, struct pfmx_match *matches)
 
 size_t __wrap_pfmx_host_detect(struct pfmx_cpu *cpu, struct pfmx_match *matches)
 {
-    const char *leaf = getenv("FAKE_LEAF_A");
+    const char *leaf = getenv("FAKE_LEAF_A"), *watchdog = getenv("FAKE_WATCHDOG");
     struct pfmx_cpu fake = { 0 };
 
     pfmx_cpu_parse(getenv("FAKE_CPU"), &fake);
@@ -17,5 +20,10 @@ size_t __wrap_pfmx_host_detect(struct pfmx_cpu *cpu, struct pfmx_match *matches)
     }
     if (cpu)
         *cpu = fake;
-    return pfmx_detect(&fake, matches);
+
+    size_t count = pfmx_detect(&fake, matches);
+
+    for (size_t i = 0; i < count; i++)
+        matches[i].target.watchdog_off = watchdog && *watchdog == '0';
+    return count;
 }

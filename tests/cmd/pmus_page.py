@@ -22,6 +22,22 @@ HEADING = """
 | Name | Processors | Aliases | Events | General counters | Fixed counters |
 | --- | --- | --- | ---: | ---: | ---: |
 """
+PROCESSORS = """
+## Whole processors
+
+`--pmu` and `pfmx_detect_named` also take these names. Each means all the core types of a processor,
+as its CPU id does.
+
+| Names | CPU id | PMUs |
+| --- | --- | --- |
+"""
+
+
+def processor_row(cpu_id, processors):
+    names = [name for name in processors if processors[name] == cpu_id]
+    pmus = [pmu["name"] for pmu in json.loads(run(f"pfmx pmus --json {cpu_id}").stdout)["pmus"]]
+    cells = [", ".join(f"`{word}`" for word in words) for words in (names, [cpu_id], pmus)]
+    return f"| {' | '.join(cells)} |\n"
 
 
 def row(pmu):
@@ -31,12 +47,17 @@ def row(pmu):
 
 
 def page():
-    pmus = json.loads(run("pfmx pmus --json").stdout)["pmus"]
+    answer = json.loads(run("pfmx pmus --json").stdout)
+    pmus, processors = answer["pmus"], answer["processors"]
     rows = {family: "" for family in FAMILIES}
     for pmu in pmus:
         rows[pmu["family"]] += row(pmu)
-    return INTRODUCTION.format(count=len(pmus)) + "".join(
-        HEADING.format(title) + rows[family] for family, title in FAMILIES.items())
+    return "".join([
+        INTRODUCTION.format(count=len(pmus)),
+        *(HEADING.format(title) + rows[family] for family, title in FAMILIES.items()),
+        PROCESSORS,
+        *(processor_row(cpu_id, processors) for cpu_id in dict.fromkeys(processors.values())),
+    ])
 
 
 if __name__ == "__main__":

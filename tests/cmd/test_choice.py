@@ -12,7 +12,9 @@ EVERY_COMMAND = ["pfmx encode cycles", "showevtinfo -L", "check_events", "pfmx p
 class Choice(CommandTest):
     def test_names_aliases_and_cpu_ids(self):
         rows = [("SKL", "skl"), ("zen4", "amd64_fam19h_zen4"), ("GenuineIntel-6-8F", "spr"),
-                ("GenuineIntel-6-55-4", "skx"), ("GenuineIntel-6-55-7", "clx")]
+                ("GenuineIntel-6-55-4", "skx"), ("GenuineIntel-6-55-7", "clx"),
+                ("0x00000000410fd4f0", "arm_v2"), ("0x412FD0C1", "arm_n1"),
+                ("0x410ffff0", "arm_pmuv3"), ("alderlaken", "adl_grt")]
         for name, pmu in rows:
             with self.subTest(name=name):
                 self.assertEqual(self.answer(f"{ENCODE}--pmu {name} cycles", host="")["pmu"], pmu)
@@ -23,6 +25,29 @@ class Choice(CommandTest):
                 self.assert_fails(f"{command} zzzzzz", REFUSED, '"zzzzzz"')
                 answer = self.answer(f"{command} zzzzzz --json", REFUSED)
                 self.assertEqual(answer["error"], "unknown_pmu")
+
+    def test_a_misspelt_processor_is_suggested(self):
+        rows = [("alderlak", "alderlake"), ("meteor-lake", "meteorlake"), ("lunar", "lunarlake"),
+                ("pantherlke", "pantherlake"), ("skylak", "skylake")]
+        for typed, meant in rows:
+            with self.subTest(typed):
+                done = self.assert_fails(f"pfmx encode --pmu {typed} cycles", REFUSED, typed)
+                self.assertRegex(done.stderr, f"Did you mean {meant}[?, ]")
+
+    def test_apples_cores_have_no_pmuv3(self):
+        self.assert_fails("pfmx encode --pmu 0x610f0220 cycles", REFUSED, "no table for 0x610f0220")
+
+    def test_the_watchdog_is_the_hosts_or_else_on(self):
+        """Skylake has one fixed counter for cycles, and four general ones."""
+        full = "--rules linux '{cycles,r1,r2,r4,r5}'"
+        rows = [("", "1", REFUSED), ("", "0", 0), ("--watchdog on", "0", REFUSED),
+                ("--watchdog off", "1", 0), ("--pmu skl", "0", REFUSED),
+                (f"--pmu {SKYLAKE}", "0", REFUSED), ("--pmu skl --watchdog off", "1", 0)]
+        for options, setting, status in rows:
+            with self.subTest(options=options, setting=setting):
+                answer = self.answer(f"{ENCODE}{options} {full}", status, host=SKYLAKE,
+                                     FAKE_WATCHDOG=setting)
+                self.assertEqual(answer.get("error"), "no_assignment" if status else None)
 
     def test_the_hosts_counters_are_the_default(self):
         rows = [("", "0", 4), ("", "7300404", 4), ("", "7300804", 8), ("--smt on", "7300804", 4),
@@ -109,9 +134,13 @@ class Pmus(CommandTest):
         self.assertRegex(self.output("pfmx pmus amd64_fam15h"), "Fixed counters +none\n")
 
     def test_names(self):
-        pmus = self.answer("pfmx pmus --json")["pmus"]
+        answer = self.answer("pfmx pmus --json")
+        names = [name for pmu in answer["pmus"] for name in [pmu["name"], *pmu["aliases"]]]
         self.assertEqual(self.output("pfmx pmus --names").splitlines(),
-                         [name for pmu in pmus for name in [pmu["name"], *pmu["aliases"]]])
+                         names + [name for name in answer["processors"] if name not in names])
+
+    def test_the_list_ends_with_the_processors_names(self):
+        self.assertRegex(self.output("pfmx pmus"), f"\nalderlake +{ALDER_LAKE} +adl_glc adl_grt\n")
 
     def test_wrong_usage(self):
         self.assert_fails("pfmx pmus skl hsw", WRONG_USAGE, "at most one")

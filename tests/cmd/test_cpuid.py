@@ -213,3 +213,19 @@ class Files(CommandTest):
     def test_a_stream_has_the_same_limit(self):
         self.assert_fails("pfmx pmus --cpuid -", REFUSED, "at most 128 MiB",
                           stdin=b" " * (LIMIT + 1))
+
+
+class CoreTypes(CommandTest):
+    def folders(self, options, *cores):
+        answer = self.answer(f"{ENCODE}{options} cycles", stdin=dump(*cores))
+        return [event["perf"]["pmu"] for event in answer["events"]]
+
+    def test_a_hybrid_model_with_one_core_type_has_the_folder_cpu(self):
+        self.assertEqual(self.folders("", P_CORES_ONLY), ["cpu"])
+        self.assertEqual(self.folders("--pmu adl_glc", P_CORE, E_CORE), ["cpu_core"])
+
+    def test_a_processors_name_picks_the_core_types_that_are_there(self):
+        self.assertEqual(self.folders("--pmu alderlake", P_CORE, E_CORE), ["cpu_core", "cpu_atom"])
+        self.assertEqual(self.folders("--pmu alderlake", P_CORES_ONLY), ["cpu"])
+        self.assert_fails("pfmx encode --cpuid - --pmu lunarlake cycles", REFUSED,
+                          "it has adl_glc, adl_grt", stdin=dump(P_CORE))

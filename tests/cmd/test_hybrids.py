@@ -34,6 +34,28 @@ class Encode(CommandTest):
                 answer = self.answer("pfmx encode --json cycles", host=f"GenuineIntel-6-{model}")
                 self.assertEqual(units(answer), want)
 
+    def test_a_processors_name_means_all_its_core_types(self):
+        rows = [("alderlake ADL raptorlake rpl", [P, E]),
+                ("meteorlake mtl", ["mtl_rwc", "mtl_cmt"]),
+                ("lunarlake lnl", ["lnl_lnc", "lnl_skt"]),
+                ("arrowlake arl", ["arl_lnc", "arl_skt"]),
+                ("arrowlake-h", ["arl_lnc", "arl_skt", "arl_cmt"]),
+                ("pantherlake ptl", ["ptl_cgc", "ptl_dkt"]),
+                ("novalake nvl", ["nvl_cyc", "nvl_arw"]), ("alderlaken gracemont", [E])]
+        for names, want in rows:
+            for name in names.split():
+                with self.subTest(name):
+                    answer = self.answer(f"pfmx encode --pmu {name} --json cycles")
+                    self.assertEqual(units(answer), want)
+
+    def test_a_sole_core_type_is_in_the_folder_cpu(self):
+        rows = [("alderlaken", "cpu", 4), ("GenuineIntel-6-BE", "cpu", 4),
+                ("GenuineIntel-6-D7", "cpu", 4), (E, "cpu_atom", None), (P, "cpu_core", 4)]
+        for name, *want in rows:
+            with self.subTest(name):
+                perf = self.answer(f"pfmx encode --pmu {name} --json cycles")["events"][0]["perf"]
+                self.assertEqual([perf["pmu"], perf["type"]], want)
+
     def test_groups_folders_and_registers(self):
         answer = self.answer(ENCODE + "--json '{branches}:k'")
         self.assertEqual([(event["group"], event["perf"]["pmu"], event["perf"]["type"])

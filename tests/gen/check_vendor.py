@@ -21,6 +21,7 @@ from tests.gen.scratch import ScratchTest, run_main
 VENDOR = Path(os.environ["VENDOR"])
 ROWS = json.loads((VENDOR / "pmus.json").read_bytes())
 CORRECTIONS = json.loads((VENDOR / "corrections.json").read_bytes())
+LINUX_LIST = VENDOR / "linux-events.json"
 
 INTEL_FIELDS = {"EdgeDetect": 18, "AnyThread": 21, "Invert": 23, "CounterMask": 24, "Equal": 36,
                 "UMaskExt": 40}
@@ -363,6 +364,14 @@ class Encodings(unittest.TestCase):
             with self.subTest(pmu):
                 self.check(pmu, old_cases(pmu))
 
+    def test_the_arm_events_that_only_perf_names_encode_and_are_listed(self):
+        for pmu, codes in json.loads(LINUX_LIST.read_bytes())["arm_extra_names"].items():
+            with self.subTest(pmu):
+                self.check(pmu, ((name, {"config": int(code, 16), "counters": [0, 1, 2, 3, 4, 5]})
+                                 for name, code in codes.items()))
+                listed = run(f"showevtinfo --pmu {pmu} -L").stdout.split()
+                self.assertLessEqual(set(codes), set(listed))
+
     def test_every_correction_holds(self):
         pmus = {pmu["name"]: pmu for pmu in ROWS}
         for index, row in enumerate(CORRECTIONS):
@@ -374,10 +383,10 @@ class Encodings(unittest.TestCase):
 class Tables(ScratchTest):
     def test_a_fresh_import_changes_no_table(self):
         shutil.copytree(ROOT / "events", self.events, dirs_exist_ok=True)
-        for vendor in READERS:
+        sources = {vendor: VENDOR / vendor for vendor in READERS} | {"linux": LINUX_LIST}
+        for vendor, source in sources.items():
             with self.subTest(vendor):
-                self.assertEqual(run_main(main, vendor, VENDOR / vendor, "--events", self.events),
-                                 (0, ""))
+                self.assertEqual(run_main(main, vendor, source, "--events", self.events), (0, ""))
 
     def test_every_old_list_can_be_imported(self):
         """Each is read with its family's registers, into a table that passes the checks."""

@@ -131,6 +131,13 @@ FAULTS = [
         ('family_rules = ["none"]', "family_rules: 'none' is not one of"),
         ('space = "pci"', "space: 'pci' is not one of"),
         ('output_order = "2-1"', "output_order: not a set"),
+        ('processors.Toybox = "GenuineIntel-6-1"', "processors.Toybox: a name has a letter"),
+        ('processors.toybox = "GenuineIntel-6-2"', "processors.toybox: is not the id"),
+        ('processors.toybox = "AuthenticAMD-6-1"', "processors.toybox: is not the id"),
+        ('processors.toybox = "GenuineIntel-6-1-0"', "processors.toybox: is not the id"),
+        ('processors.tot = "GenuineIntel-6-1"', "processors: duplicate name tot"),
+        ('processors.plaything = "GenuineIntel-6-1"', "processors: duplicate name plaything"),
+        ("topdown.feilds = 4", "topdown.feilds: unknown key"),
         ("modifier_least.z = 1", "modifier_least.z: unknown key"),
         ('modifier_fields.z = "usr"', "modifier_fields.z: unknown key"),
         ('modifier_fields.u = "user"', "modifier_fields.u: 'user' is not one of"),
@@ -153,11 +160,12 @@ FAULTS = [
         ("", "names: missing"),
         ('names = ["occ"], bits = 1', "bits: unknown key"),
         ('names = ["occ"], letter = "oc"', "letter: 'oc' does not match"),
+        ('names = ["occ"], glued = "o1"', "glued: 'o1' does not match"),
         ('names = ["occ"], implied = "often"', "implied: 'often' is not one of"),
         ('names = ["occ"], width = 65', "most: 0x1ffffffffffffffff does not fit 64 bits"),
     ]),
     (MODIFIERS, "[modifier]", "[modifier]" + "".join(f'\nm{n}.names = ["m{n}"]' for n in range(64)),
-     "modifier: takes at most 64 rows"),
+     "modifier: takes at most 63 rows"),
     (DERIVED, 'base = "toy"', 'base = "top"', "base: 'top' is not one of"),
     (DERIVED, 'base = "toy"', 'base = "tot"', "base: a base cannot have a base"),
     (DERIVED, '"LOADS.MISS"', '"LOADS.ALL"', "without: there is no LOADS.ALL"),
@@ -376,17 +384,17 @@ class Keys(ScratchTest):
                                                  { pmc = 17, claim = "needs", counters = "0" }]""")
         self.assertEqual([p.needs for p in self.pmu.hardware.routes["set"].placements], [0, 0x2])
 
-    def test_a_route_brings_its_term_and_config1(self):
-        terms = {"config1", "frontend", "offcore_rsp"}
+    def test_a_route_brings_its_term(self):
+        terms = {"frontend", "offcore_rsp"}
         self.load({"A": ""})
         self.assertEqual(terms & set(self.pmu.hardware.settings), set())
         self.load({"A": ""},
                   'route.side = { claim = "shared", term = "frontend", via = [{ pmc = 17 }] }')
-        self.assertEqual(terms & set(self.pmu.hardware.settings), {"config1", "frontend"})
+        self.assertEqual(terms & set(self.pmu.hardware.settings), {"frontend"})
 
     def test_a_new_modifier_is_a_row_and_takes_the_range_of_its_field(self):
         rows = (self.folder / MODIFIERS).read_text()
-        self.write(MODIFIERS, rows + 'depth = { names = ["depth"], width = 16 }\n')
+        self.write(MODIFIERS, rows + '[modifier.depth]\nnames = ["depth"]\nwidth = 16\n')
         self.write(MODEL, HEADER.replace('"k"]', '"k", "depth"]') + 'title = "Toy"\n'
                    'modifier_fields.depth = "cmask"\nmodifier_least.depth = 2\nevent.E.code = 1\n')
         depth = Catalog(self.events).load_model("toy")[0].hardware.settings["depth"]

@@ -153,6 +153,57 @@ static void big_little_lists_the_cores_that_the_thread_may_use(void **state)
     expect_rows(rows, ROW_COUNT(rows));
 }
 
+static void a_sole_core_type_is_called_cpu_unless_linux_says_otherwise(void **state)
+{
+    static const struct {
+        struct file file;
+        struct pfmx_cpu cpu;
+        bool want;
+    } rows[] = {
+        { CPUS("software", ""), { INTEL, 6, .model = 0xbe }, true },
+        { CPUS("cpu_atom", "0-3"), { INTEL, 6, .model = 0xbe }, false },
+        { CPUS("software", ""), { INTEL, 6, 0x97, .has_leaves = true, .core_type = P_CORE }, true },
+        { CPUS("cpu_core", "0-3"),
+          { INTEL, 6, 0x97, .has_leaves = true, .core_type = P_CORE },
+          false },
+        /* A thread that is confined to one core type is still on a hybrid. */
+        { CPUS("software", ""), HYBRID(0x97, E_CORE, 1), false },
+    };
+    const uint64_t allowed = 1;
+
+    (void)state;
+    FOR_EACH_ROW(row, rows) {
+        struct pfmx_match matches[PFMX_MAX_MATCHES];
+        char root[] = "/tmp/pfmx-sysfs-XXXXXX";
+
+        assert_non_null(mkdtemp(root));
+        create(root, &row->file);
+        assert_int_equal(pfmx_detect_confined(&row->cpu, root, &allowed, 1, matches), 1);
+        assert_int_equal(nftw(root, remove_entry, 8, FTW_DEPTH | FTW_PHYS), 0);
+        if (matches[0].target.sole_core_type != row->want)
+            fail_msg("row %d", (int)(row - rows));
+    }
+}
+
+static void the_watchdog_follows_its_file(void **state)
+{
+    char root[] = "/tmp/pfmx-proc-XXXXXX", path[64];
+    struct pfmx_match matches[PFMX_MAX_MATCHES];
+
+    (void)state;
+    assert_non_null(mkdtemp(root));
+    snprintf(path, sizeof path, "%s/nmi_watchdog", root);
+    assert_false(pfmx_watchdog_is_on(path));
+    create(root, &(struct file){ "nmi_watchdog", "1\n" });
+    assert_true(pfmx_watchdog_is_on(path));
+    create(root, &(struct file){ "nmi_watchdog", "0\n" });
+    assert_false(pfmx_watchdog_is_on(path));
+    assert_true(pfmx_watchdog_is_on(root)); /* it is there, and cannot be read */
+    assert_int_equal(nftw(root, remove_entry, 8, FTW_DEPTH | FTW_PHYS), 0);
+    for (size_t i = pfmx_host_detect(NULL, matches); i-- > 0;)
+        assert_int_equal(matches[i].target.watchdog_off, !pfmx_watchdog_is_on(WATCHDOG_FILE));
+}
+
 static void a_file_is_read_whole_or_not_at_all(void **state)
 {
     char text[8];
@@ -170,6 +221,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_hybrid_has_one_pmu_only_if_the_thread_is_confined),
         cmocka_unit_test(big_little_lists_the_cores_that_the_thread_may_use),
+        cmocka_unit_test(a_sole_core_type_is_called_cpu_unless_linux_says_otherwise),
+        cmocka_unit_test(the_watchdog_follows_its_file),
         cmocka_unit_test(a_file_is_read_whole_or_not_at_all),
     };
 

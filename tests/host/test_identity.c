@@ -321,6 +321,53 @@ static void a_cpu_with_a_reserved_word_matches_nothing(void **state)
     assert_int_equal(pfmx_detect(&cpu, matches), 0);
 }
 
+static void a_users_word_gives_its_pmus(void **state)
+{
+    static const struct {
+        const char *word, *want;
+    } rows[] = {
+        { "skylake", "skl" },
+        { "AlderLake", "adl_glc adl_grt" },
+        { "GenuineIntel-6-97", "adl_glc adl_grt" },
+        { "alderlaken", "adl_grt" },
+        { "0x410fd034", "arm_ac53" },
+        { "0X00000000413FD0C1", "arm_n1" },
+        { "0x510f8040", "arm_pmuv3?" },
+        { "0x611f0221", "" }, /* Apple's M1 */
+        { "0x410fd03", "" },
+        { "0x0410fd034", "" },
+        { "0x410fd03g", "" },
+        { "410fd034", "" },
+        { "0x", "" },
+        { "alderlake-", "" },
+        { "", "" },
+    };
+    struct pfmx_match matches[PFMX_MAX_MATCHES];
+
+    (void)state;
+    FOR_EACH_ROW(row, rows)
+        expect_matches(row->word, matches, pfmx_detect_named(row->word, matches), row->want);
+    assert_int_equal(pfmx_detect_named(NULL, matches), 0);
+    assert_int_equal(pfmx_detect_named("skl", NULL), 0);
+    assert_int_equal(pfmx_detect_named("alderlake", NULL), 0);
+}
+
+static void no_processors_name_changes_what_a_pmus_name_means(void **state)
+{
+    struct pfmx_match matches[PFMX_MAX_MATCHES];
+    const struct pfmx_pmu *pmu;
+    const char *name;
+
+    (void)state;
+    for (size_t i = 0; (name = pfmx_processor_at(i, NULL)); i++) {
+        size_t count = pfmx_detect_named(name, matches);
+
+        if (count == 0 || ((pmu = pfmx_pmu_find(name)) && (count > 1 || matches[0].pmu != pmu)))
+            fail_msg("%s", name);
+    }
+    assert_null(pfmx_processor_at(SIZE_MAX, NULL));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -329,6 +376,8 @@ int main(void)
         cmocka_unit_test(this_machine_is_what_linux_says),
         cmocka_unit_test(a_cpu_id_lists_every_pmu_that_it_may_mean),
         cmocka_unit_test(a_bad_cpu_id_is_refused),
+        cmocka_unit_test(a_users_word_gives_its_pmus),
+        cmocka_unit_test(no_processors_name_changes_what_a_pmus_name_means),
         cmocka_unit_test(a_cpu_with_a_reserved_word_matches_nothing),
         cmocka_unit_test(pal_text_gives_the_architected_pmu),
         cmocka_unit_test(bad_pal_text_is_refused),

@@ -10,11 +10,13 @@
 static const struct cli_usage usage = {
     "pfmx pmus",
     "[PMU]",
-    "List the PMUs, with a * after this machine's. With a name, an alias, a CPU id or \"host\", "
+    "List the PMUs, with a * after this machine's, and the names of whole processors. With a name, "
+    "an alias, a CPU id or \"host\", "
     "describe the PMUs that it stands for. With --cpuid, describe another machine's.",
     "  pfmx pmus\n"
     "  pfmx pmus host\n"
     "  pfmx pmus GenuineIntel-6-97\n"
+    "  pfmx pmus meteorlake\n"
     "  cpuid -r | pfmx pmus --cpuid -\n",
 };
 
@@ -86,8 +88,36 @@ static void add_json(struct json *json, const struct pmu_choice *choice)
     json_end_object(json);
 }
 
-static void print_json(const struct pmu_choice *choices, size_t count)
+static void put_core_types(FILE *out, const char *processor)
 {
+    struct pfmx_match matches[PFMX_MAX_MATCHES];
+    struct pfmx_pmu_info info;
+    size_t count = pfmx_detect_named(processor, matches);
+
+    for (size_t i = 0; i < count && !pfmx_pmu_info(matches[i].pmu, NULL, &info); i++)
+        fprintf(out, "%s%s", i ? " " : "", info.name);
+}
+
+static void print_processors(void)
+{
+    struct table table;
+    const char *name, *id;
+
+    if (!pfmx_processor_at(0, NULL))
+        return;
+    putchar('\n');
+    table_start(&table, "Processor|CPU id|PMUs");
+    for (size_t i = 0; (name = pfmx_processor_at(i, &id)); i++) {
+        table_cell(&table, name);
+        table_cell(&table, id);
+        put_core_types(table_cell(&table, ""), name);
+    }
+    table_print(&table);
+}
+
+static void print_json(const struct pmu_choice *choices, size_t count, bool with_processors)
+{
+    const char *name, *id;
     struct json json = { 0 };
 
     json_object(&json, NULL);
@@ -95,6 +125,12 @@ static void print_json(const struct pmu_choice *choices, size_t count)
     for (size_t i = 0; i < count; i++)
         add_json(&json, &choices[i]);
     json_end_array(&json);
+    if (with_processors) {
+        json_object(&json, "processors");
+        for (size_t i = 0; (name = pfmx_processor_at(i, &id)); i++)
+            json_string(&json, name, id);
+        json_end_object(&json);
+    }
     json_end_object(&json);
 }
 
@@ -113,6 +149,7 @@ static void print_list(const struct pmu_choice *choices, size_t count)
         table_cell(&table, info->title);
     }
     table_print(&table);
+    print_processors();
 }
 
 static void print_details(const struct pmu_choice *choice)
@@ -152,7 +189,7 @@ static int describe(const struct pmu_request *request, bool json)
     if (!find_candidates(request, json, &found))
         return EXIT_REFUSED;
     if (json)
-        print_json(found.choices, found.count);
+        print_json(found.choices, found.count, false);
     for (size_t i = 0; !json && i < found.count; i++) {
         fputs(i > 0 ? "\n" : "", stdout);
         print_details(&found.choices[i]);
@@ -170,13 +207,17 @@ static int list_all(bool json)
         choices[count] = (struct pmu_choice){ .pmu = pmu };
         pfmx_pmu_info(pmu, NULL, &choices[count].info);
     }
-    (json ? print_json : print_list)(choices, count);
+    if (json)
+        print_json(choices, count, true);
+    else
+        print_list(choices, count);
     free(choices);
     return EXIT_SUCCESS;
 }
 
 static int list_names(void)
 {
+    const char *name;
     struct pfmx_pmu_info info;
 
     for (size_t i = 0; !pfmx_pmu_info(pfmx_pmu_at(i), NULL, &info); i++) {
@@ -185,13 +226,16 @@ static int list_names(void)
             putchar(*c == ' ' ? '\n' : *c);
         putchar('\n');
     }
+    for (size_t i = 0; (name = pfmx_processor_at(i, NULL)); i++)
+        if (!pfmx_pmu_find(name))
+            puts(name);
     return EXIT_SUCCESS;
 }
 
 int run_pmus(int argc, char **argv)
 {
     static const struct cli_option names_option[] = {
-        { "names", 0, NULL, "print every name and alias, one a line" },
+        { "names", 0, NULL, "print every name that --pmu takes, one a line" },
         { 0 },
     };
     bool json = false, names = false;
