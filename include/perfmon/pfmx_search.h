@@ -43,6 +43,7 @@ struct pfmx_suggestion {
  * What may have been meant by the event that `error` points at in the list `events`; with a NULL
  * `error`, by the first event. Each suggestion is a whole event that keeps the typed modifiers,
  * and that parses on `pmu` or else has the prefix of the PMU on which it does.
+ * None drops or alters a number, a letter or a word of the name, or puts one modifier for another.
  * The list may have groups, as for pfmx_request_parse.
  * For an event that needs a mask, they are the event with each of its masks.
  */

@@ -1,10 +1,12 @@
 /*
  * Repairs an event's text. Each repair replaces the part that the parser blames, and the parser
  * then judges the outcome, so a suggestion is always valid and a second mistake is repaired too.
+ * meaning.c decides which replacements still mean what was typed.
  */
 #include "core/parse.h"
 #include "core/resolve.h"
 #include "find/distance.h"
+#include "find/meaning.h"
 #include "find/shortlist.h"
 #include "find/words.h"
 
@@ -18,17 +20,29 @@
 /* A search scores about this for each word, if all are in the name and it has few others. */
 #define NAMING_SCORE 96
 
+#define MAX_NAMESAKES 8
+
 /* The distances of what is no slip of the hand. */
 enum {
     SAME_WORDS = 2,
-    LONG_FORM = 3,
-    ANY_MASK = 16
+    FEW_SLIPS = 3,
+    FARTHEST = 16
+};
+
+/* What the typed text is on the other PMUs that take it. */
+struct namesakes {
+    bool exist;
+    unsigned count;
+    struct code {
+        uint64_t select, extra;
+    } codes[MAX_NAMESAKES];
 };
 
 /* An event's text on its way to being valid. */
 struct draft {
     const struct pfmx_pmu *pmu;
     struct shortlist *list;
+    const struct namesakes *namesakes;
     unsigned *drafts_left;
     unsigned distance, repairs;
     char text[MAX_SUGGESTED];
@@ -36,7 +50,9 @@ struct draft {
 
 static void review(const struct draft *draft);
 
-static enum fault judge(const struct pfmx_pmu *pmu, struct parser *parser, const char *text)
+/* *code is set only for a valid event. */
+static enum fault judge(const struct pfmx_pmu *pmu, struct parser *parser, const char *text,
+                        struct code *code)
 {
     struct target target;
     struct resolved resolved;
@@ -46,8 +62,47 @@ static enum fault judge(const struct pfmx_pmu *pmu, struct parser *parser, const
 
     enum fault fault = pfmx_parse_event(parser);
 
+    if (fault)
+        return fault;
     pfmx_init_target(&target, pmu, NULL);
-    return fault ? fault : pfmx_resolve(&target, parser->event, &resolved);
+    if (!(fault = pfmx_resolve(&target, parser->event, &resolved)) && code)
+        *code = (struct code){ resolved.select & pmu->config_bits, resolved.extra };
+    return fault;
+}
+
+static bool has_code(const struct namesakes *namesakes, struct code code)
+{
+    for (unsigned i = 0; i < namesakes->count; i++)
+        if (namesakes->codes[i].select == code.select && namesakes->codes[i].extra == code.extra)
+            return true;
+    return false;
+}
+
+static void find_namesakes(const struct pfmx_pmu *pmu, const char *text, struct namesakes *found)
+{
+    struct event event;
+    struct parser parser = { .event = &event };
+    struct code code;
+
+    for (const struct pfmx_pmu *other = pfmx_pmus; other < pfmx_pmus + PMU_COUNT; other++) {
+        enum fault fault = other == pmu ? FAULT_OTHER_PMU : judge(other, &parser, text, &code);
+
+        found->exist |= !fault || fault == FAULT_MISSING_MASK;
+        if (!fault && other->family == pmu->family && other->config_bits && !event.alias &&
+            found->count < MAX_NAMESAKES && !has_code(found, code))
+            found->codes[found->count++] = code;
+    }
+}
+
+/* Vendors rename events, and may drop a word as they do. The code then shows it to be the same. */
+static bool is_renamed(const struct draft *draft)
+{
+    struct event event;
+    struct parser parser = { .event = &event };
+    struct code code;
+
+    return draft->namesakes->count > 0 && !judge(draft->pmu, &parser, draft->text, &code) &&
+           has_code(draft->namesakes, code);
 }
 
 static unsigned room_left(const struct draft *draft)
@@ -57,47 +112,81 @@ static unsigned room_left(const struct draft *draft)
     return limit > draft->distance ? limit - draft->distance : 0;
 }
 
-/* Review the draft with three strings in place of a part of it. */
-static void replace(const struct draft *draft, struct span part, const char *first,
-                    const char *second, const char *third, unsigned distance)
+static bool is_near_enough(const struct draft *draft, unsigned distance)
 {
     const struct shortlist *list = draft->list;
 
     distance += draft->distance;
-    if (distance > pfmx_shortlist_limit(list) ||
-        (list->count == list->capacity && distance >= list->items[list->count - 1].distance))
-        return;
+    return distance <= pfmx_shortlist_limit(list) &&
+           (list->count < list->capacity || distance < list->items[list->count - 1].distance);
+}
 
-    struct draft next = { draft->pmu, draft->list,        draft->drafts_left,
-                          distance,   draft->repairs + 1, "" };
-    struct text text = { next.text, sizeof next.text, 0 };
+/* The draft with two strings in place of a part of it. False if that is too far or too long. */
+static bool rewrite(const struct draft *draft, struct span part, const char *first,
+                    const char *second, unsigned distance, struct draft *next)
+{
+    struct text text = { next->text, sizeof next->text, 0 };
 
+    if (!is_near_enough(draft, distance))
+        return false;
+    *next = *draft;
+    next->distance += distance;
+    next->repairs++;
     pfmx_text_bytes(&text, draft->text, (size_t)(part.start - draft->text));
     pfmx_text_add(&text, first);
     pfmx_text_add(&text, second);
-    pfmx_text_add(&text, third);
     pfmx_text_add(&text, end_of(part));
-    if (pfmx_text_finish(&text) < sizeof next.text)
+    return pfmx_text_finish(&text) < sizeof next->text;
+}
+
+static void replace(const struct draft *draft, struct span part, const char *first,
+                    const char *second, unsigned distance)
+{
+    struct draft next;
+
+    if (rewrite(draft, part, first, second, distance, &next))
+        review(&next);
+}
+
+static void replace_name(const struct draft *draft, struct span typed, const char *known,
+                         unsigned distance, bool in_any_order)
+{
+    const struct comparison how = { draft->pmu, draft->namesakes->exist, in_any_order };
+    struct draft next;
+
+    if (rewrite(draft, typed, known, "", distance, &next) &&
+        (pfmx_keeps_meaning(&how, typed, known) ||
+         (pfmx_keeps_numbers(typed, known) && is_renamed(&next))))
         review(&next);
 }
 
 static void replace_word(const struct draft *draft, struct span typed, const char *known)
 {
-    replace(draft, typed, known, "", "", pfmx_name_distance(typed, known, room_left(draft)));
+    unsigned distance = pfmx_name_distance(typed, known, room_left(draft));
+
+    if (distance != TOO_FAR)
+        replace_name(draft, typed, known, distance, false);
 }
 
 static void replace_by_entry(const struct draft *draft, struct span typed, unsigned event,
-                             unsigned mask, unsigned distance)
+                             unsigned mask, unsigned distance, bool in_any_order)
 {
     const struct pfmx_pmu *pmu = draft->pmu;
     const struct event_row *row = event_row(pmu, event);
-    bool bare = mask == PFMX_NO_MASK, has_colon = memchr(typed.start, ':', typed.length);
+    char name[MAX_SUGGESTED];
+    struct text text = { name, sizeof name, 0 };
 
-    replace(draft, typed, name_of(&row->own),
-            bare        ? ""
-            : has_colon ? ":"
-                        : pfmx_mask_separator(pmu, event, mask),
-            bare ? "" : name_of(mask_row(pmu, row, mask)), distance);
+    if (!is_near_enough(draft, distance))
+        return;
+    pfmx_text_add(&text, name_of(&row->own));
+    if (mask != PFMX_NO_MASK) {
+        pfmx_text_add(&text, memchr(typed.start, ':', typed.length)
+                                 ? ":"
+                                 : pfmx_mask_separator(pmu, event, mask));
+        pfmx_text_add(&text, name_of(mask_row(pmu, row, mask)));
+    }
+    if (pfmx_text_finish(&text) < sizeof name)
+        replace_name(draft, typed, name, distance, in_any_order);
 }
 
 /* A name with what follows it up to the first modifier. */
@@ -146,7 +235,7 @@ static void repair_entry(const struct draft *draft, struct span typed, unsigned 
                 continue;
             mask = event;
             pfmx_feed_speller(&mask, name_of(own));
-            replace_by_entry(draft, typed, index, i, pfmx_speller_distance(&mask));
+            replace_by_entry(draft, typed, index, i, pfmx_speller_distance(&mask), false);
         }
     }
 }
@@ -160,7 +249,7 @@ static void repair_by_words(const struct draft *draft, struct span typed)
     size_t count;
 
     /* A search is slow, so it is made in one pass only, and not if spelling has done as well. */
-    if (draft->list->ceiling != LONG_FORM || draft->distance > 0 ||
+    if (draft->list->ceiling != FEW_SLIPS || draft->distance > 0 ||
         (draft->list->count > 0 && draft->list->items[0].distance <= SAME_WORDS))
         return;
     memcpy(words, typed.start, typed.length);
@@ -169,37 +258,78 @@ static void repair_by_words(const struct draft *draft, struct span typed)
     if (pfmx_search(draft->pmu, words, hits, MAX_BY_WORDS, &count, NULL))
         return;
     for (size_t i = 0; i < count && i < MAX_BY_WORDS && hits[i].score >= least_score; i++)
-        replace_by_entry(draft, typed, hits[i].event, hits[i].mask, SAME_WORDS);
+        replace_by_entry(draft, typed, hits[i].event, hits[i].mask, SAME_WORDS, true);
+}
+
+/* perf takes many spellings of a cache's name, such as l1d-read-miss, of which it lists one. */
+static void repair_cache_words(const struct draft *draft, struct span name)
+{
+    const char *cursor = name.start;
+
+    for (struct span word; (word = pfmx_next_word(&cursor)).length > 0 && cursor <= end_of(name);)
+        for (unsigned i = 0; word.length < name.length && i < CACHE_WORDS; i++) {
+            const char *known = pfmx_names + pfmx_cache_words[i].name;
+
+            if (word.length > 2 && pfmx_name_distance(word, known, 1) == 1)
+                replace_name(draft, word, known, 1, false);
+        }
 }
 
 static void repair_event(const struct draft *draft, struct span name)
 {
     const struct pfmx_pmu *pmu = draft->pmu;
     struct span whole = with_masks(pmu, name);
+    const char *known;
 
     repair_entry(draft, whole, NOT_FOUND);
     for (unsigned i = 0; i < pmu->event_count; i++)
         replace_word(draft, name, name_of(&event_row(pmu, i)->own));
-    for (unsigned i = 0; i < pmu->alias_count; i++)
-        replace_word(draft, name, pfmx_names + pfmx_aliases[pmu->aliases + i].name);
+    for (size_t i = 0; (known = pfmx_alias_at(pmu, i, NULL)); i++)
+        replace_word(draft, name, known);
+    for (size_t i = 0; (known = pfmx_perf_name_at(pmu, i)); i++)
+        replace_word(draft, memchr(known, '.', strlen(known)) ? whole : name, known);
+    if (draft->list->count == 0 && memchr(name.start, '-', name.length))
+        repair_cache_words(draft, name);
     repair_by_words(draft, whole);
 }
 
-static void repair_modifier(const struct draft *draft, struct span typed, const char *known,
-                            bool is_flag)
+static bool is_in_capitals(struct span word)
 {
-    size_t length = strlen(known);
+    for (size_t i = 0; i < word.length; i++)
+        if (word.start[i] >= 'a')
+            return false;
+    return true;
+}
 
-    if (length > 1)
-        replace_word(draft, typed, known);
-    if (typed.length <= length || !pfmx_spells((struct span){ typed.start, length }, known))
+/* `event` is NULL between perf's slashes, where no mask can hide a modifier. */
+static void repair_modifier(const struct draft *draft, const struct event *event, struct span typed)
+{
+    struct span key = { typed.start, 0 };
+    unsigned distance;
+
+    while (key.length < typed.length && typed.start[key.length] > '9')
+        key.length++;
+    /* "cmask1" lacks its =. A letter before a number is Intel's, and has a meaning of its own. */
+    if (key.length > 1 && key.length < typed.length && pfmx_find_modifier(key) != MOD_COUNT &&
+        *end_of(key) != '-') {
+        replace(draft, (struct span){ end_of(key), 0 }, "=", "", 1);
         return;
+    }
 
-    /* "c1" lacks its =, and "user" is the long form of "u". */
-    if (typed.start[length] >= '0' && typed.start[length] <= '9' && !is_flag)
-        replace(draft, (struct span){ typed.start, length }, known, "=", "", 1);
-    else if (*typed.start >= 'a' && is_flag == (*end_of(typed) != '='))
-        replace(draft, typed, known, "", "", LONG_FORM);
+    const char *known = pfmx_meant_modifier(typed, &distance), *cursor = known;
+
+    if (!known)
+        return;
+    if (event && event->index != PFMX_BY_NUMBER) {
+        bool is_level = BIT64(pfmx_find_modifier(word_at(known))) & LEVEL_MODIFIERS;
+
+        /* Capitals are a mask's, but for Intel's SUP and USER. */
+        if ((is_in_capitals(typed) && *end_of(typed) != '=' && !is_level) ||
+            (*end_of(typed) != '=' &&
+             pfmx_match_mask(draft->pmu, event->index, &cursor, NULL, true) != NOT_FOUND))
+            return;
+    }
+    replace(draft, typed, known, "", distance);
 }
 
 /* Where the name of the parsed event stands; empty if a portable name or a number stood for it. */
@@ -217,27 +347,19 @@ static struct span find_name(const struct draft *draft, const struct event *even
     return (struct span){ cursor, 0 };
 }
 
-static bool is_term_only(const struct spelling_row *spelling)
-{
-    return pfmx_modifiers[spelling->modifier].traits & MODIFIER_TERM_ONLY;
-}
-
-/* The modifiers that both forms take. */
-static void repair_modifiers(const struct draft *draft, struct span typed)
-{
-    for (const struct spelling_row *row = pfmx_spellings; row < pfmx_spellings + SPELLING_COUNT;
-         row++)
-        if (takes_modifier(draft->pmu, row->modifier) && !is_term_only(row))
-            repair_modifier(draft, typed, pfmx_names + row->name,
-                            setting_of(draft->pmu, row->modifier)->most == 1);
-}
-
 static void repair_mask(const struct draft *draft, const struct event_row *row, const char *start,
                         const char *end)
 {
-    for (unsigned i = 0; i < row->mask_count; i++)
-        replace_word(draft, (struct span){ start, (size_t)(end - start) },
-                     name_of(mask_row(draft->pmu, row, i)));
+    struct span typed = { start, (size_t)(end - start) };
+    /* A few small letters after a colon are perf's, unless the masks look like that too. */
+    bool is_like_letters = start[-1] == ':' && typed.length <= 3 && !is_in_capitals(typed);
+
+    for (unsigned i = 0; i < row->mask_count; i++) {
+        const char *known = name_of(mask_row(draft->pmu, row, i));
+
+        if (!is_like_letters || !is_in_capitals(word_at(known)))
+            replace_word(draft, typed, known);
+    }
 }
 
 static void repair_attribute(const struct draft *draft, const struct event *event,
@@ -246,7 +368,8 @@ static void repair_attribute(const struct draft *draft, const struct event *even
     const struct pfmx_pmu *pmu = draft->pmu;
     struct span name = find_name(draft, event), whole = with_masks(pmu, name);
 
-    repair_modifiers(draft, typed);
+    if (typed.start[-1] == ':')
+        repair_modifier(draft, event, typed);
     if (name.length == 0)
         return;
 
@@ -263,19 +386,6 @@ static void repair_attribute(const struct draft *draft, const struct event *even
     /* The mask may belong to an event of a like name. */
     repair_entry(draft, whole, event->index);
     repair_by_words(draft, whole);
-    for (unsigned i = 0;
-         row->traits & ROW_NEEDS_MASK && event->mask_count == 0 && i < row->mask_count; i++)
-        replace_by_entry(draft, whole, event->index, i, ANY_MASK);
-}
-
-/* A term of perf's slash form. */
-static void repair_term(const struct draft *draft, struct span typed)
-{
-    for (const struct spelling_row *row = pfmx_spellings; row < pfmx_spellings + SPELLING_COUNT;
-         row++)
-        if (takes_modifier(draft->pmu, row->modifier) && is_term_only(row))
-            replace_word(draft, typed, pfmx_names + row->name);
-    repair_modifiers(draft, typed);
 }
 
 static void add_each_mask(const struct draft *draft, const struct event *event)
@@ -287,7 +397,7 @@ static void add_each_mask(const struct draft *draft, const struct event *event)
     for (unsigned i = 0; name.length > 0 && i < row->mask_count; i++)
         replace(draft, (struct span){ end_of(name), 0 },
                 pfmx_mask_separator(draft->pmu, event->index, i),
-                name_of(mask_row(draft->pmu, row, i)), "", draft->distance > 0);
+                name_of(mask_row(draft->pmu, row, i)), draft->distance > 0);
 }
 
 /* One more part must do, or a request would be offered with every other request. */
@@ -297,39 +407,62 @@ static void add_each_part(struct draft draft, const struct event *event)
     add_each_mask(&draft, event);
 }
 
+/* Another PMU's folder is no slip, and the same code would be another event in this one's. */
+static void repair_folder(const struct draft *draft, struct span typed)
+{
+    const char *folders = pfmx_names + draft->pmu->linux_names;
+    char name[MAX_SUGGESTED];
+
+    for (size_t i = 0; i < PMU_COUNT; i++)
+        if (pfmx_find_folder(&pfmx_pmus[i], typed) != NOT_FOUND)
+            return;
+    for (struct span own; (own = word_at(folders)).length > 0;
+         folders = end_of(own) + (*end_of(own) == ' ')) {
+        memcpy(name, own.start, own.length);
+        name[own.length] = '\0';
+        replace_word(draft, typed, name);
+    }
+    replace_word(draft, typed, "software");
+}
+
+/* Only a mistyped prefix is repaired: one that names a PMU says where the event is to count. */
 static void repair_prefix(const struct draft *draft, struct span typed)
 {
-    const struct pfmx_pmu *pmu = draft->pmu;
     struct pfmx_suggestion near[4];
     char name[MAX_SUGGESTED] = "";
 
-    if (*end_of(typed) == '/') {
-        struct span own = word_at(pfmx_names + pmu->linux_names);
-
-        memcpy(name, own.start, own.length);
-        replace(draft, typed, name, "", "", 1);
-        return;
-    }
     memcpy(name, typed.start, typed.length);
 
     size_t count = pfmx_find_pmu(typed) ? 0 : pfmx_suggest_pmu(name, near, COUNT_OF(near));
 
-    replace(draft, typed, pfmx_names + pmu->name, "", "", count > 0 ? near[0].distance : 1);
-    for (size_t i = 0; i < count; i++) {
+    /* The PMU in use goes first. */
+    for (size_t i = 0; i < 2 * count; i++) {
+        const struct pfmx_suggestion *meant = &near[i % count];
         struct draft other = *draft;
 
-        other.pmu = pfmx_pmu_find(near[i].text);
-        if (other.pmu != pmu)
+        other.pmu = pfmx_pmu_find(meant->text);
+        if ((other.pmu == draft->pmu) == (i < count))
             replace(&other, (struct span){ other.text + (typed.start - draft->text), typed.length },
-                    near[i].text, "", "", near[i].distance);
+                    meant->text, "", meant->distance);
     }
+}
+
+/* Before a slash stands a folder or an event. */
+static void repair_start(const struct draft *draft, struct span typed)
+{
+    if (*end_of(typed) != '/') {
+        repair_prefix(draft, typed);
+        return;
+    }
+    repair_folder(draft, typed);
+    repair_event(draft, typed);
 }
 
 static void review(const struct draft *draft)
 {
     struct event event;
     struct parser parser = { .event = &event };
-    enum fault fault = judge(draft->pmu, &parser, draft->text);
+    enum fault fault = judge(draft->pmu, &parser, draft->text, NULL);
 
     if (!fault && draft->repairs > 0)
         pfmx_shortlist_add(draft->list, draft->text, draft->distance);
@@ -338,13 +471,13 @@ static void review(const struct draft *draft)
         return;
     --*draft->drafts_left;
     if (fault == FAULT_OTHER_PMU && draft->repairs == 0)
-        repair_prefix(draft, parser.blamed);
+        repair_start(draft, parser.blamed);
     else if (fault == FAULT_UNKNOWN_EVENT)
         repair_event(draft, parser.blamed);
     else if (fault == FAULT_UNKNOWN_MASK)
         repair_attribute(draft, &event, parser.blamed);
     else if (fault == FAULT_UNKNOWN_TERM)
-        repair_term(draft, parser.blamed);
+        repair_modifier(draft, NULL, parser.blamed);
     else if (fault == FAULT_MISSING_MASK)
         add_each_mask(draft, &event);
     else if (fault == FAULT_MISSING_PART)
@@ -384,13 +517,15 @@ size_t pfmx_suggest(const struct pfmx_pmu *pmu, const char *events, const struct
                     struct pfmx_suggestion *suggestions, size_t capacity)
 {
     /* Most mistakes are one slip, and a low ceiling rules out nearly every name at a glance. */
-    static const uint8_t ceilings[] = { 1, LONG_FORM, ANY_MASK };
+    static const uint8_t ceilings[] = { 1, FEW_SLIPS, FARTHEST };
     struct shortlist list = { .items = suggestions, .capacity = capacity };
     unsigned drafts_left;
-    struct draft draft = { .pmu = pmu, .list = &list, .drafts_left = &drafts_left };
+    struct namesakes namesakes = { .exist = false };
+    struct draft draft = { pmu, &list, &namesakes, &drafts_left, .text = "" };
 
     if (!pmu || !suggestions || capacity == 0 || !take_event(events, error, draft.text))
         return 0;
+    find_namesakes(pmu, draft.text, &namesakes);
     for (size_t pass = 0; pass < COUNT_OF(ceilings) && list.count == 0; pass++) {
         list.ceiling = ceilings[pass];
         drafts_left = MAX_DRAFTS;
@@ -415,7 +550,7 @@ size_t pfmx_suggest_elsewhere(const struct pfmx_pmu *pmu, const char *events,
     size_t count = 0;
 
     if (!pmu || !pmus || !take_event(events, error, text) ||
-        !is_unknown_name(judge(pmu, &parser, text)))
+        !is_unknown_name(judge(pmu, &parser, text, NULL)))
         return 0;
 
     struct span prefix = pfmx_hyphenated_at(text);
@@ -424,7 +559,7 @@ size_t pfmx_suggest_elsewhere(const struct pfmx_pmu *pmu, const char *events,
 
     for (size_t i = 0; i < PMU_COUNT && count < capacity; i++) {
         enum fault fault =
-            judge(&pfmx_pmus[i], &parser, has_own_prefix ? end_of(prefix) + 2 : text);
+            judge(&pfmx_pmus[i], &parser, has_own_prefix ? end_of(prefix) + 2 : text, NULL);
 
         if (!fault || fault == FAULT_MISSING_MASK)
             pmus[count++] = &pfmx_pmus[i];
@@ -432,18 +567,27 @@ size_t pfmx_suggest_elsewhere(const struct pfmx_pmu *pmu, const char *events,
     return count;
 }
 
+/* zen9 is no slip for zen4, but sk1 is one for skl. */
+static unsigned pmu_distance(struct span typed, const char *known, unsigned limit)
+{
+    bool has_number = !pfmx_keeps_numbers((struct span){ known, strlen(known) }, "");
+
+    return has_number && !pfmx_keeps_numbers(typed, known)
+               ? TOO_FAR
+               : pfmx_name_distance(typed, known, limit);
+}
+
 /* A PMU is offered once, by the nearest of its names. */
 static void add_near_pmus(struct shortlist *list, struct span typed)
 {
     for (unsigned pmu = 0; pmu < PMU_COUNT; pmu++) {
         const char *nearest = pfmx_names + pfmx_pmus[pmu].name;
-        unsigned least = pfmx_name_distance(typed, nearest, list->ceiling);
+        unsigned least = pmu_distance(typed, nearest, list->ceiling);
 
         for (size_t i = 0; i < PMU_NAME_COUNT; i++) {
             const char *known = pfmx_names + pfmx_pmu_names[i].name;
-            unsigned distance = pfmx_pmu_names[i].pmu == pmu
-                                    ? pfmx_name_distance(typed, known, list->ceiling)
-                                    : TOO_FAR;
+            unsigned distance =
+                pfmx_pmu_names[i].pmu == pmu ? pmu_distance(typed, known, list->ceiling) : TOO_FAR;
 
             if (distance < least) {
                 least = distance;
@@ -476,7 +620,7 @@ size_t pfmx_suggest_named(const char *name, struct pfmx_suggestion *suggestions,
     for (const struct processor_row *row = pfmx_processors; row->name; row++) {
         const char *known = pfmx_names + row->name;
 
-        pfmx_shortlist_add(&list, known, pfmx_name_distance(typed, known, list.ceiling));
+        pfmx_shortlist_add(&list, known, pmu_distance(typed, known, list.ceiling));
     }
     add_near_pmus(&list, typed);
     return list.count;

@@ -39,15 +39,15 @@ static void the_first_suggestion_is_what_was_meant(void **state)
         { "skl", "L2_RQSTS:MSIS:u:c=1", "L2_RQSTS:MISS:u:c=1" },
         { "skl", "L2_RQST.MIS:usr", "L2_RQSTS.MISS:u" },
         { "skl", "L2_RQSTS.MISS:cmsk=2", "L2_RQSTS.MISS:cmask=2" },
-        { "skl", "L2_RQSTS.MISS:c2:kernel", "L2_RQSTS.MISS:c=2:k" },
+        { "skl", "L2_RQSTS.MISS:cmask2:kernel", "L2_RQSTS.MISS:cmask=2:k" },
         { "skl", "MEM_LOAD_RETIRED:L1_HIT:L2_HTI", "MEM_LOAD_RETIRED:L1_HIT:L2_HIT" },
         { "skl", "MEM_LOAD_RETIRED.FB", "MEM_LOAD_RETIRED.FB_HIT" },
         { "skl", "L2_MISSES", "L2_RQSTS.MISS" },
         { "skl", "cylces:k", "cycles:k" },
         { "skl", "rc0:usr", "rc0:u" },
         { "skl", "sk1::cycles", "skl::cycles" },
-        { "skl", "haswel::cycles", "skl::cycles" },
-        { "skl", "hsw::cycles", "skl::cycles" },
+        { "skl", "haswel::cycles", "haswell::cycles" },
+        { "skl", "hsw::cycles", "" },
         { "skl", "cpuu/event=0x3c/", "cpu/event=0x3c/" },
         { "skl", "cpu/event=0x3c,umsk=1/k", "cpu/event=0x3c,umask=1/k" },
         { "skl", "cpu/l2_rqsts.mis,cmask=1/", "cpu/l2_rqsts.MISS,cmask=1/" },
@@ -65,6 +65,18 @@ static void the_first_suggestion_is_what_was_meant(void **state)
         { "skl", "cpu/event=0x3c,nme=ticks/", "cpu/event=0x3c,name=ticks/" },
         { "skl", "cycles:perod=1000", "" }, /* a term, which only the slash form takes */
         { "arm_n1", "CHAINN", "CHAIN" },
+        { "skl", "L1-dcache-load-mises:k", "L1-dcache-load-misses:k" },
+        { "skl", "l1d-raed-miss", "l1d-read-miss" },
+        { "skl", "cpu/LLC-laods,period=9/u", "cpu/LLC-loads,period=9/u" },
+        { "skl", "task-clok", "task-clock" },
+        { "skl", "task-clok/period=9/", "task-clock/period=9/" },
+        { "skl", "sofware/config=1/", "software/config=1/" },
+        { "skl", "duration_tme", "duration_time" },
+        { "skl", "bus-cylces", "bus-cycles" },
+        { "spr", "topdown-retirng", "topdown-retiring" },
+        { "spr", "cpu/mem-laods,ldlat=30/P", "cpu/mem-loads,ldlat=30/P" },
+        { "spr", "PERF_METRICS.RETIRNG", "PERF_METRICS.RETIRING" },
+        { "skl", "cpu/event=0x3c,call-grph=fp/", "cpu/event=0x3c,call-graph=fp/" },
         { "skl", "xyzzy", "" },
         { "skl", "cycles:c=999", "" },
         { "skl", "cycles,", "" },
@@ -77,6 +89,46 @@ static void the_first_suggestion_is_what_was_meant(void **state)
         if (strcmp(got, row->want) != 0)
             fail_msg("%s %s: got \"%s\", want \"%s\"", row->pmu, row->typed, got, row->want);
     }
+}
+
+static void what_would_mean_something_else_is_not_suggested(void **state)
+{
+    static const struct {
+        const char *pmu, *typed;
+    } rows[] = {
+        { "lnl_lnc", "cycles:e1x" },
+        { "skl", "L2_RQSTS.MISS:u0xfg" },
+        { "skl", "L2_RQSTS.MISS:ukx" },
+        { "skl", "L2_RQSTS.MISS:userk" },
+        { "skl", "L2_RQSTS.MISS:kedge" },
+        { "skl", "L2_RQSTS.MISS:umask=3" },
+        { "skl", "L2_RQSTS.MISS:mask=3" },
+        { "skl", "L2_RQSTS.MISS:intxc" },
+        { "skl", "L2_RQSTS.MISS.EDG" },
+        { "skl", "cpu/event=0x3c,config4=0/" },
+        { "skl", "instructionsk" },
+        { "skl", "instructions-u" },
+        { "skl", "MEM_LOAD_RETIRED.L4_HIT" },
+        { "skl", "MEM_LOAD_RETIRED.L1_HIT_PS" },
+        { "skl", "L1-icache-loads" },
+        { "skl", "L1-dcache-store-misses" },
+        { "skl", "topdown-fe-bound" },
+        { "icl", "mem-loads-aux" },
+        { "core", "X87_OPS_RETIRED:NONSENSE" },
+        { "skl", "uncore_imc/event=4/" },
+        { "adl_glc", "cpu_atom/event=0x3c/" },
+        { "skl", "hsw::r3f24" },
+    };
+
+    (void)state;
+    FOR_EACH_ROW(row, rows) {
+        if (suggest(row->pmu, row->typed, ROOM) > 0)
+            fail_msg("%s %s: %s is suggested", row->pmu, row->typed, found[0].text);
+    }
+    assert_false(
+        is_suggested(suggest("skl", "BR_INST_RETIRED.TAKEN", ROOM), "BR_INST_RETIRED.NOT_TAKEN"));
+    assert_int_equal(suggest("skl", "MEM_LOAD_UOPS_RETIRED.L1_HIT", ROOM), 1);
+    assert_int_equal(pfmx_suggest_pmu("zen9", found, ROOM), 0);
 }
 
 static void an_event_in_a_group_is_repaired(void **state)
@@ -104,7 +156,6 @@ static void a_missing_mask_gets_each_mask(void **state)
     assert_int_equal(suggest("core", "X87_OPS_RETIRED:k", ROOM), 2);
     assert_true(is_suggested(2, "X87_OPS_RETIRED:FXCH:k") &&
                 is_suggested(2, "X87_OPS_RETIRED:ANY:k"));
-    assert_int_equal(suggest("core", "X87_OPS_RETIRED:NONSENSE", ROOM), 2);
     assert_int_equal(suggest("clx", "OCR", 3), 3);
     assert_true(is_suggested(suggest("nhm", "OFFCORE_RESPONSE_0:DMND_RFO", ROOM),
                              "OFFCORE_RESPONSE_0:LOCAL_DRAM:DMND_RFO"));
@@ -216,41 +267,134 @@ static bool has_event(const struct pfmx_pmu *pmu, size_t count, const struct pfm
     return has;
 }
 
+/* The name of a random entry that is valid alone. */
+static void choose_name(uint64_t *seed, const struct pfmx_pmu *pmu, char *text, size_t size,
+                        struct pfmx_event *event)
+{
+    struct pfmx_pmu_info info;
+    struct pfmx_entry entry;
+
+    pfmx_pmu_info(pmu, NULL, &info);
+    do {
+        unsigned chosen = random_below(seed, info.event_count);
+
+        pfmx_entry_at(pmu, NULL, chosen, PFMX_NO_MASK, &entry);
+
+        unsigned mask = random_below(seed, entry.mask_count);
+
+        assert_int_equal(pfmx_event_make(pmu, chosen, &mask, entry.mask_count > 0, event), PFMX_OK);
+    } while (pfmx_event_name(pmu, event, text, size) < 4 ||
+             pfmx_event_parse(pmu, text, event, NULL));
+}
+
+/* Whether each run of digits in `typed` is one in `other` too, in the same order. */
+static bool has_numbers_of(const char *typed, const char *other)
+{
+    static const char digits[] = "0123456789";
+
+    while (*(typed += strcspn(typed, digits))) {
+        size_t length = strspn(typed, digits), own;
+        bool same;
+
+        do {
+            other += strcspn(other, digits);
+            if (!(own = strspn(other, digits)))
+                return false;
+            same = own == length && memcmp(typed, other, length) == 0;
+            other += own;
+        } while (!same);
+        typed += length;
+    }
+    return true;
+}
+
+/* A slip that makes another number is not repaired, nor are the few that make another word. */
 static void one_random_slip_is_repaired_on_every_pmu(void **state)
 {
     const struct pfmx_pmu *pmu;
-    struct pfmx_pmu_info info;
+    unsigned tried = 0, missed = 0;
     uint64_t seed = 3;
 
     (void)state;
-    for (size_t index = 0; !pfmx_pmu_info(pmu = pfmx_pmu_at(index), NULL, &info); index++) {
-        for (unsigned done = 0; done < 40;) {
-            unsigned chosen = random_below(&seed, info.event_count);
+    for (size_t index = 0; (pmu = pfmx_pmu_at(index)); index++) {
+        for (unsigned goal = tried + 40; tried < goal;) {
             struct pfmx_event event, unused;
-            struct pfmx_entry entry;
             struct pfmx_error error;
-            char text[256];
+            char meant[255], text[256];
 
-            pfmx_entry_at(pmu, NULL, chosen, PFMX_NO_MASK, &entry);
-
-            unsigned mask = random_below(&seed, entry.mask_count);
-
-            assert_int_equal(pfmx_event_make(pmu, chosen, &mask, entry.mask_count > 0, &event),
-                             PFMX_OK);
-            if (pfmx_event_name(pmu, &event, text, sizeof text - 1) < 4 ||
-                pfmx_event_parse(pmu, text, &event, NULL))
-                continue;
+            choose_name(&seed, pmu, meant, sizeof meant, &event);
+            snprintf(text, sizeof text, "%s", meant);
             make_slip(&seed, text);
 
             enum pfmx_status status = pfmx_event_parse(pmu, text, &unused, &error);
 
-            if (status != PFMX_E_EVENT && status != PFMX_E_MASK)
+            if ((status != PFMX_E_EVENT && status != PFMX_E_MASK) || !has_numbers_of(text, meant))
                 continue;
-            if (!has_event(pmu, pfmx_suggest(pmu, text, &error, found, ROOM), &event))
-                fail_msg("%s %s: what was meant is not suggested", info.name, text);
-            done++;
+            missed += !has_event(pmu, pfmx_suggest(pmu, text, &error, found, ROOM), &event);
+            tried++;
         }
     }
+    assert_in_range(missed, 0, tried / 100);
+}
+
+static void expect_same_settings(const struct pfmx_pmu *pmu, const char *typed,
+                                 const struct pfmx_event *meant, const struct pfmx_event *offered,
+                                 const char *suggestion)
+{
+    struct pfmx_modifier modifier;
+
+    for (size_t i = 0; !pfmx_modifier_at(pmu, i, &modifier); i++) {
+        uint64_t want = 0, got = 0;
+
+        pfmx_event_get(meant, modifier.name, &want);
+        pfmx_event_get(offered, modifier.name, &got);
+        if (got != want)
+            fail_msg("%s: %s changes %s", typed, suggestion, modifier.name);
+    }
+}
+
+/*
+ * Spoil a valid event by a slip in its name or a modifier, or by a further word or number in its
+ * name. No suggestion may have other settings than the valid event, or lack what was added.
+ */
+static void no_suggestion_changes_the_meaning(void **state)
+{
+    static const char *const settings[] = { ":u",      ":k",       ":uk",    ":c1",     ":e1:c1",
+                                            ":i1:c2",  ":cmask=2", ":edge",  ":inv",    ":user",
+                                            ":pinned", ":in_tx",   ":u0xfc", ":percore" };
+    static const char *const parts[] = { "_7", "_64K", "_ZEBRA", "_REMOTE", "_STORE", "_NOT" };
+    const struct pfmx_pmu *pmu;
+    unsigned checked = 0;
+    uint64_t seed = 14;
+
+    (void)state;
+    for (size_t index = 0; (pmu = pfmx_pmu_at(index)); index++) {
+        for (unsigned round = 0; round < 60; round++) {
+            const char *part = round % 3 == 2 ? parts[random_below(&seed, ROW_COUNT(parts))] : "";
+            struct pfmx_event meant, offered;
+            char name[160], setting[16], typed[256];
+
+            choose_name(&seed, pmu, name, sizeof name - 1, &meant);
+            snprintf(setting, sizeof setting, "%s",
+                     settings[random_below(&seed, ROW_COUNT(settings))]);
+            snprintf(typed, sizeof typed, "%s%s", name, setting);
+            if (pfmx_event_parse(pmu, typed, &meant, NULL) || (round % 3 == 1 && !setting[2]))
+                continue;
+            if (round % 3 < 2)
+                make_slip(&seed, round % 3 ? setting + 1 : name);
+            snprintf(typed, sizeof typed, "%s%s%s", name, part, setting);
+            for (size_t i = pfmx_suggest(pmu, typed, NULL, found, ROOM); i-- > 0; checked++) {
+                assert_int_equal(pfmx_event_parse(pmu, found[i].text, &offered, NULL), PFMX_OK);
+                expect_same_settings(pmu, typed, &meant, &offered, found[i].text);
+                if (!has_numbers_of(typed, found[i].text) ||
+                    (*part && pfmx_event_index(&meant) != PFMX_BY_NUMBER &&
+                     pfmx_event_index(&offered) == pfmx_event_index(&meant) &&
+                     pfmx_event_mask(&offered, 0) == pfmx_event_mask(&meant, 0)))
+                    fail_msg("%s: %s drops a part", typed, found[i].text);
+            }
+        }
+    }
+    assert_true(checked > 1000);
 }
 
 static void bad_arguments_and_long_texts_find_nothing(void **state)
@@ -280,6 +424,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_first_suggestion_is_what_was_meant),
+        cmocka_unit_test(what_would_mean_something_else_is_not_suggested),
+        cmocka_unit_test(no_suggestion_changes_the_meaning),
         cmocka_unit_test(an_event_in_a_group_is_repaired),
         cmocka_unit_test(a_missing_mask_gets_each_mask),
         cmocka_unit_test(nothing_refused_is_suggested),

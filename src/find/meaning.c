@@ -1,0 +1,283 @@
+#include "find/meaning.h"
+
+#include "find/distance.h"
+#include "find/shortlist.h"
+#include "find/words.h"
+
+#include <string.h>
+
+#define MAX_SLIPS 2 /* in one word */
+/* Shorter words are a slip away from too many modifiers, and from any run of perf's letters. */
+#define LEAST_REPAIRED 3
+
+static bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static bool same_text(struct span a, struct span b)
+{
+    for (size_t i = 0; a.length == b.length && i < a.length; i++)
+        if (lower_case(a.start[i]) != lower_case(b.start[i]))
+            return false;
+    return a.length == b.length;
+}
+
+static struct span whole(const char *text)
+{
+    return (struct span){ text, strlen(text) };
+}
+
+/* Takes the first number off *text. It is empty if there is none. */
+static struct span take_number(struct span *text)
+{
+    const char *start = text->start, *limit = end_of(*text), *end;
+
+    while (start < limit && !is_digit(*start))
+        start++;
+    for (end = start; end < limit && is_digit(*end);)
+        end++;
+    *text = (struct span){ end, (size_t)(limit - end) };
+    return (struct span){ start, (size_t)(end - start) };
+}
+
+bool pfmx_keeps_numbers(struct span typed, const char *known)
+{
+    struct span rest = whole(known);
+
+    for (struct span number; (number = take_number(&typed)).length > 0;)
+        for (struct span other; !same_text(other = take_number(&rest), number);)
+            if (other.length == 0)
+                return false;
+    return true;
+}
+
+static bool is_perf_letter(char c)
+{
+    return pfmx_letter_modifiers[c & 0x7f] != MOD_COUNT;
+}
+
+bool pfmx_adds_letters(struct span typed, const char *known)
+{
+    size_t length = strlen(known);
+
+    if (typed.length <= length || !pfmx_spells((struct span){ typed.start, length }, known) ||
+        (typed.length == length + 1 && typed.start[length] == typed.start[length - 1]))
+        return false;
+    while (length < typed.length && memchr("ukhp", typed.start[length], 4))
+        length++;
+    return length == typed.length;
+}
+
+/* Names */
+
+static bool has_word(const char *name, struct span word)
+{
+    for (struct span own; (own = pfmx_next_word(&name)).length > 0;)
+        if (same_text(own, word))
+            return true;
+    return false;
+}
+
+static bool is_word_of_pmu(const struct pfmx_pmu *pmu, struct span word)
+{
+    for (unsigned i = 0; i < CACHE_WORDS; i++)
+        if (has_word(pfmx_names + pfmx_cache_words[i].name, word))
+            return true;
+    for (unsigned i = pmu->aliases; i < pmu->aliases + pmu->name_count; i++)
+        if (has_word(pfmx_names + pfmx_aliases[i].name, word))
+            return true;
+    for (unsigned i = 0; i < pmu->event_count; i++) {
+        const struct event_row *row = event_row(pmu, i);
+
+        for (int mask = BARE; mask < row->mask_count; mask++)
+            if (has_word(name_of(entry_row(pmu, row, mask)), word))
+                return true;
+    }
+    return false;
+}
+
+static unsigned slips_between(struct span typed, struct span known, unsigned limit)
+{
+    char text[MAX_SUGGESTED];
+    struct speller speller;
+
+    memcpy(text, known.start, known.length);
+    text[known.length] = '\0';
+    pfmx_start_speller(&speller, typed, limit);
+    pfmx_feed_speller(&speller, text);
+    return pfmx_speller_distance(&speller);
+}
+
+static bool is_form_of(struct span word, struct span known)
+{
+    const char *run_end;
+    struct term term;
+
+    pfmx_make_term(word, &term);
+    return pfmx_fit_word(&term, known, pfmx_stem(known), &run_end) >= FIT_SYNONYM;
+}
+
+/* `known` is one word, or two whose separator may be what was mistyped. */
+static bool stands_for(const struct comparison *how, struct span word, struct span known)
+{
+    bool is_shorter = word.length < known.length;
+
+    if (same_text(word, known) || is_form_of(word, known))
+        return true;
+    if (how->is_spelt_right)
+        return false;
+    if (is_shorter && same_text(word, (struct span){ known.start, word.length }))
+        return true;
+
+    unsigned slips = slips_between(word, known, MAX_SLIPS);
+
+    /* NTAKEN is no TAKEN that has lost a letter. */
+    if (slips == 1 && is_shorter)
+        return lower_case(*known.start) != 'n' || !is_word_of_pmu(how->pmu, word);
+    return (slips != TOO_FAR || (word.length == 1 && known.length <= 2)) &&
+           !is_word_of_pmu(how->pmu, word);
+}
+
+static bool differs_only_in_separators(const char *typed, const char *known)
+{
+    for (struct span a = { typed, 0 }, b = { known, 0 };;
+         a.start++, a.length--, b.start++, b.length--) {
+        a = a.length ? a : pfmx_next_word(&typed);
+        b = b.length ? b : pfmx_next_word(&known);
+        if (!a.length || !b.length)
+            return a.length == b.length;
+        if (lower_case(*a.start) != lower_case(*b.start))
+            return false;
+    }
+}
+
+/* Mark the first free word or two of `known` that a typed word stands for; bit n is word n. */
+static bool claim_word(const struct comparison *how, struct span word, const char *known,
+                       uint64_t *used)
+{
+    struct span own = pfmx_next_word(&known);
+
+    for (uint64_t bit = 1; bit && own.length > 0; bit <<= 1) {
+        struct span next = pfmx_next_word(&known);
+        struct span both = { own.start, (size_t)(end_of(next) - own.start) };
+        bool is_free = how->in_any_order ? !(*used & bit) : *used < bit;
+
+        if (is_free && stands_for(how, word, own)) {
+            *used |= bit;
+            return true;
+        }
+        if (is_free && next.length && word.length > own.length && stands_for(how, word, both)) {
+            *used |= bit | bit << 1;
+            return true;
+        }
+        own = next;
+    }
+    return false;
+}
+
+static bool is_negation(struct span word)
+{
+    return pfmx_spells(word, "no") || pfmx_spells(word, "non") || pfmx_spells(word, "not");
+}
+
+/* L2_MISSES has the words of L2_RQSTS.MISS, but no count of accesses is one of misses. */
+static bool may_gain(const struct comparison *how, struct span word)
+{
+    return !is_negation(word) &&
+           (!how->is_spelt_right || (how->in_any_order && !is_form_of(whole("miss"), word)));
+}
+
+bool pfmx_keeps_meaning(const struct comparison *how, struct span typed, const char *known)
+{
+    char text[MAX_SUGGESTED];
+    const char *cursor = text;
+    uint64_t used = 0;
+
+    if (!pfmx_keeps_numbers(typed, known) || pfmx_adds_letters(typed, known))
+        return false;
+    memcpy(text, typed.start, typed.length);
+    text[typed.length] = '\0';
+    if (differs_only_in_separators(text, known))
+        return true;
+    for (struct span word; (word = pfmx_next_word(&cursor)).length > 0;)
+        if (!claim_word(how, word, known, &used))
+            return false;
+    for (struct span word; (word = pfmx_next_word(&known)).length > 0; used >>= 1)
+        if (!(used & 1) && !may_gain(how, word))
+            return false;
+    return true;
+}
+
+/* Modifiers */
+
+/* What people write for a modifier, which the parser does not take. */
+static const struct {
+    char typed[sizeof "hypervisor"];
+    uint8_t modifier;
+} long_forms[] = {
+    { "usr", MOD_USER },    { "kernel", MOD_KERNEL },   { "hypervisor", MOD_HYPERVISOR },
+    { "guest", MOD_GUEST }, { "host", MOD_HOST },       { "invert", MOD_INVERT },
+    { "equal", MOD_EQUAL }, { "latency", MOD_LATENCY }, { "anythread", MOD_ANY_THREAD },
+};
+
+struct nearest {
+    unsigned distance, modifier;
+    const char *spelling; /* NULL if two modifiers are as near */
+};
+
+/* Whether a word is a modifier with one of perf's letters stuck to it, which must not be lost. */
+static bool has_stray_letter(struct span typed, const char *known)
+{
+    return pfmx_adds_letters(typed, known) ||
+           (is_perf_letter(*typed.start) && typed.start[0] != typed.start[1] &&
+            pfmx_spells((struct span){ typed.start + 1, typed.length - 1 }, known));
+}
+
+static void compare_modifier(struct span typed, const char *known, unsigned modifier,
+                             const char *spelling, struct nearest *nearest)
+{
+    unsigned distance = slips_between(typed, whole(known), typed.length < 8 ? 1 : MAX_SLIPS);
+
+    if (distance == TOO_FAR || distance > nearest->distance)
+        return;
+    if (strlen(known) < LEAST_REPAIRED || !pfmx_keeps_numbers(typed, known) ||
+        has_stray_letter(typed, known))
+        spelling = NULL;
+    /* Each setting of perf record is a term of its own, though they share a row. */
+    if (distance < nearest->distance)
+        *nearest = (struct nearest){ distance, modifier, spelling };
+    else if (modifier != nearest->modifier || modifier == MOD_RECORD_SETTING)
+        nearest->spelling = NULL;
+}
+
+/* Such a word is more likely a run of perf's letters with a slip in it. */
+static bool is_mostly_letters(struct span typed)
+{
+    size_t others = 0;
+
+    for (size_t i = 0; i < typed.length; i++)
+        others += !is_perf_letter(typed.start[i]);
+    return others <= 1;
+}
+
+/* All modifiers compete, even those that the PMU lacks: `umsk` is no `cmask` where it is all that
+ * fits. */
+const char *pfmx_meant_modifier(struct span typed, unsigned *distance)
+{
+    struct nearest nearest = { .distance = TOO_FAR };
+
+    if (typed.length < LEAST_REPAIRED || is_mostly_letters(typed) ||
+        pfmx_find_modifier(typed) != MOD_COUNT)
+        return NULL;
+    for (const struct spelling_row *row = pfmx_spellings; row < pfmx_spellings + SPELLING_COUNT;
+         row++)
+        if (!row->glued)
+            compare_modifier(typed, pfmx_names + row->name, row->modifier, pfmx_names + row->name,
+                             &nearest);
+    for (size_t i = 0; i < COUNT_OF(long_forms); i++)
+        compare_modifier(typed, long_forms[i].typed, long_forms[i].modifier,
+                         pfmx_names + pfmx_modifiers[long_forms[i].modifier].name, &nearest);
+    *distance = nearest.distance ? nearest.distance : 1;
+    return nearest.spelling;
+}

@@ -1,0 +1,29 @@
+/* Whether a known name is a repair of a typed one, rather than the name of something else. */
+#ifndef PFMX_FIND_MEANING_H
+#define PFMX_FIND_MEANING_H
+
+#include "base/lookup.h"
+
+/* Every number in `typed` is in `known` too, in the same order. */
+bool pfmx_keeps_numbers(struct span typed, const char *known);
+
+/* Whether `typed` is `known` with levels or a `p` stuck to its end, as in "cyclesk". */
+bool pfmx_adds_letters(struct span typed, const char *known);
+
+struct comparison {
+    const struct pfmx_pmu *pmu;
+    bool is_spelt_right; /* some other PMU takes the typed name, so none of its words is a slip */
+    bool in_any_order;
+};
+
+/*
+ * Each typed number and word is in the known name too. A word may gain letters, or be another form
+ * of the same word. It may lose or change letters only if it is no word of the PMU's names, so that
+ * LOAD never becomes STORE, nor ITLB DTLB. The name gains no negation.
+ */
+bool pfmx_keeps_meaning(const struct comparison *how, struct span typed, const char *known);
+
+/* The one modifier that a word can be a slip or a long form of, as it is spelt; or NULL. */
+const char *pfmx_meant_modifier(struct span typed, unsigned *distance);
+
+#endif
