@@ -73,3 +73,4 @@ SIZE(pfmx_run, 12584, 12452);
 SIZE(pfmx_span, 16, 8);
 SIZE(pfmx_suggestion, 272, 272);
 SIZE(pfmx_target, 120, 112);
+SIZE(pfmx_value, 88, 64);

@@ -7,7 +7,7 @@
 #ifndef PERFMON_PFMX_DECODE_H
 #define PERFMON_PFMX_DECODE_H
 
-#include <perfmon/pfmx.h>
+#include <perfmon/pfmx_request.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -19,8 +19,9 @@ extern "C" {
 
 enum pfmx_input {
     PFMX_INPUT_REGISTERS,
-    PFMX_INPUT_SELECT, /* the select of any general counter; on NetBurst any ESCR */
-    PFMX_INPUT_PERF    /* perf's config, and its config1 if that was given */
+    PFMX_INPUT_SELECT,  /* the select of any general counter; on NetBurst any ESCR */
+    PFMX_INPUT_PERF,    /* perf's config, and its config1 if that was given */
+    PFMX_INPUT_SOFTWARE /* the config of a software or tool event, which is its own match */
 };
 
 struct pfmx_decoded_register {
@@ -51,7 +52,8 @@ struct pfmx_decoding {
     unsigned register_count, counter_count;
     struct pfmx_decoded_register registers[PFMX_MAX_DECODED];   /* in the order given */
     struct pfmx_decoded_counter counters[PFMX_MAX_DECODED / 2]; /* those in use */
-    uint32_t reserved_words[8];
+    enum pfmx_rules rules; /* of the matches: Linux's for a precise level that only those take */
+    uint32_t reserved_words[7];
 };
 
 /*
@@ -59,7 +61,7 @@ struct pfmx_decoding {
  * the target lacks are used: a value may come from any counter of the model.
  *
  *   0x513f24                       a select; perf's config if it has no other bits and no level
- *   r3f24, cpu/event=0x3c/u        perf's spellings
+ *   r3f24, cpu/event=0x3c/u        perf's spellings, and names such as LLC-loads
  *   0x186=0x5101b7 0x1a6=0x10001   pairs, between blanks or commas. A register is known by its
  *                                  address or name; by its number if it has no address.
  */
@@ -67,7 +69,29 @@ enum pfmx_status pfmx_decode(const struct pfmx_pmu *pmu, const char *text,
                              const struct pfmx_options *options, struct pfmx_decoding *decoding,
                              struct pfmx_error *error);
 
-/* The same for PMCs such as pfmx_encode gives. Only their `number` and `value` are read. */
+/* A place in a list of values. Start from a zeroed one, and change nothing in it. */
+struct pfmx_value {
+    struct pfmx_span typed; /* the value that was read last */
+    uint32_t part;          /* the PMU that decoded or refused it */
+    uint32_t group;         /* 0 for a lone value. Groups count from 1 */
+    bool is_last;
+    size_t item, next; /* private, as is group_count */
+    uint32_t group_count;
+    uint32_t reserved_words[8];
+};
+
+/*
+ * Decode the next value of a list such as "{r400,r8000}:k,0x513f24". Call it until value->is_last:
+ * *value moves on after a failure too, so a bad value does not hide the others. A fault in a
+ * group's braces makes all the rest one bad value. A list with register=value pairs is one value.
+ *
+ * With several parts, as on a hybrid, each value must name one of them by a folder or a prefix.
+ */
+enum pfmx_status pfmx_decode_next(const struct pfmx_part *parts, size_t part_count,
+                                  const char *list, struct pfmx_value *value,
+                                  struct pfmx_decoding *decoding, struct pfmx_error *error);
+
+/* As pfmx_decode, for PMCs such as pfmx_encode gives. Only their `number` and `value` are read. */
 enum pfmx_status pfmx_decode_registers(const struct pfmx_pmu *pmu, const struct pfmx_register *pmcs,
                                        size_t count, const struct pfmx_options *options,
                                        struct pfmx_decoding *decoding, struct pfmx_error *error);

@@ -1,6 +1,5 @@
 #include "refusal.h"
 
-#include "json.h"
 #include "printable.h"
 #include "text.h"
 
@@ -156,28 +155,24 @@ static struct blame find_blame(const struct refusal *refusal)
     return blame;
 }
 
-static void print_json(const struct refusal *refusal, const struct blame *blame,
-                       const struct suggestions *suggestions)
+static void add_keys(struct json *json, const struct refusal *refusal, const struct blame *blame,
+                     const struct suggestions *suggestions)
 {
-    struct json json = { 0 };
-
-    json_object(&json, NULL);
-    json_string(&json, "error", pfmx_status_name(refusal->error->status));
-    json_string(&json, "message", refusal->error->message);
-    json_array(&json, "events");
+    json_string(json, "error", pfmx_status_name(refusal->error->status));
+    json_string(json, "message", refusal->error->message);
+    json_array(json, "events");
     for (size_t i = 0; i < refusal->culprit_count; i++)
-        json_string(&json, NULL, culprit_text(refusal, i));
-    json_end_array(&json);
-    suggestions_json(&json, suggestions);
+        json_string(json, NULL, culprit_text(refusal, i));
+    json_end_array(json);
+    suggestions_json(json, suggestions);
     if (blame->marked) {
-        json_number(&json, "offset", blame->offset);
-        json_number(&json, "length", blame->length);
+        json_number(json, "offset", blame->offset);
+        json_number(json, "length", blame->length);
     }
     if (blame->origin.file)
-        json_string(&json, "file", blame->origin.file);
+        json_string(json, "file", blame->origin.file);
     if (blame->origin.line)
-        json_number(&json, "line", blame->origin.line);
-    json_end_object(&json);
+        json_number(json, "line", blame->origin.line);
 }
 
 /* Returns the columns that it takes. */
@@ -244,17 +239,34 @@ static void print_text(const struct refusal *refusal, const struct blame *blame,
     suggestions_text(suggestions);
 }
 
-int print_refusal(const struct refusal *refusal)
+static const char *mistyped_event(const struct refusal *refusal)
+{
+    return refusal->culprit_count == 1 ? culprit_text(refusal, 0) : refusal->name;
+}
+
+void add_refusal(struct json *json, const struct refusal *refusal)
 {
     struct blame blame = find_blame(refusal);
     struct suggestions suggestions;
 
-    find_suggestions(refusal,
-                     refusal->culprit_count == 1 ? culprit_text(refusal, 0) : refusal->name,
-                     &suggestions);
-    if (refusal->json)
-        print_json(refusal, &blame, &suggestions);
-    else
+    find_suggestions(refusal, mistyped_event(refusal), &suggestions);
+    add_keys(json, refusal, &blame, &suggestions);
+}
+
+int print_refusal(const struct refusal *refusal)
+{
+    if (refusal->json) {
+        struct json json = { 0 };
+
+        json_object(&json, NULL);
+        add_refusal(&json, refusal);
+        json_end_object(&json);
+    } else {
+        struct blame blame = find_blame(refusal);
+        struct suggestions suggestions;
+
+        find_suggestions(refusal, mistyped_event(refusal), &suggestions);
         print_text(refusal, &blame, &suggestions);
+    }
     return EXIT_REFUSED;
 }

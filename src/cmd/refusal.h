@@ -3,6 +3,7 @@
 #define CMD_REFUSAL_H
 
 #include "event_list.h"
+#include "json.h"
 
 struct refusal {
     const struct pfmx_error *error;
@@ -22,5 +23,8 @@ struct refusal {
  * part marked. Returns EXIT_REFUSED.
  */
 int print_refusal(const struct refusal *refusal);
+
+/* Add that object's keys to one that the caller has opened. */
+void add_refusal(struct json *json, const struct refusal *refusal);
 
 #endif

@@ -159,7 +159,16 @@ static bool compare_placement(const struct subject *subject, const struct event 
 
     job.target = decoder->target;
     job.count = 1;
-    if (pfmx_resolve(&job.target, event, &job.events[0]) || !find_choice(resolved, wanted, &choice))
+    *coverage = (struct coverage){ .count = 0 };
+    if (pfmx_resolve(&job.target, event, &job.events[0]))
+        return false;
+    /* Which pair of counters a long event gets is no part of its config. */
+    if (decoder->out->input == PFMX_INPUT_PERF && resolved->flags & IS_LONG)
+        return compare_perf(subject, resolved, NULL, coverage);
+    /* Linux's rules give an event placements of their own, of which the first has its code. */
+    if (job.target.linux_rules)
+        choice = 0;
+    else if (!find_choice(resolved, wanted, &choice))
         return false;
 
     const struct placement *placement =
@@ -167,7 +176,6 @@ static bool compare_placement(const struct subject *subject, const struct event 
     uint32_t counters = resolved->counters & subject_counters(subject) &
                         (placement ? placement->counters : UINT32_MAX);
 
-    *coverage = (struct coverage){ .count = 0 };
     if (decoder->out->input == PFMX_INPUT_PERF)
         return compare_perf(subject, resolved, placement, coverage);
     if (!counters || !fits_without_companions(&job))
@@ -219,8 +227,7 @@ bool pfmx_check_match(const struct subject *subject, struct event *event, struct
     struct resolved base;
     bool found = false;
 
-    if (event->index == PFMX_BY_NUMBER ? pfmx_resolve_number(pmu, event->config, &base)
-                                       : pfmx_resolve_base(pmu, event, &base))
+    if (pfmx_resolve_base(pmu, event, &base))
         return false;
     for (unsigned choice = 0; choice == 0 || choice < base.placement_count; choice++) {
         const struct placement *placement =

@@ -154,7 +154,9 @@ static void record_outcome(const struct subject *subject, struct ranking *rankin
     struct coverage raw;
     struct event by_number;
 
-    result->upper_half = is_merge_select(subject);
+    /* Arm's upper half is an event with a name, CHAIN. */
+    result->upper_half =
+        is_merge_select(subject) && !(result->match_count > 0 && is_exact(subject, best));
     if (result->upper_half) {
         result->match_count = result->left_out = 0;
         result->exact = true;
@@ -253,12 +255,22 @@ static uint64_t aside_of(const struct decoder *decoder, unsigned index)
     return pfmx_bits_aside(row) | ~rest.config;
 }
 
+static void take_as_typed(const struct decoder *decoder)
+{
+    struct pfmx_decoded_counter *result = start_counter(decoder->out, PFMX_NONE, 0).out;
+
+    pfmx_publish_event(&decoder->typed, &result->matches[result->match_count++]);
+    result->exact = true;
+    decoder->out->registers[0].unexplained = 0;
+}
+
 void pfmx_run_decoder(struct decoder *decoder, enum pfmx_input input,
                       const struct pfmx_register *registers, unsigned count)
 {
     struct pfmx_decoding *out = decoder->out;
 
     out->input = input;
+    out->rules = decoder->options.rules;
     out->register_count = count;
     out->counter_count = 0;
     memset(out->reserved_words, 0, sizeof out->reserved_words);
@@ -271,6 +283,8 @@ void pfmx_run_decoder(struct decoder *decoder, enum pfmx_input input,
     }
     if (input == PFMX_INPUT_REGISTERS)
         decode_counters(decoder);
+    else if (input == PFMX_INPUT_SOFTWARE)
+        take_as_typed(decoder);
     else
         decode_holder(decoder, PFMX_NONE, 0, registers[0].value);
 }

@@ -5,6 +5,18 @@
 
 #include <string.h>
 
+enum fault pfmx_aim_decoder(struct decoder *decoder)
+{
+    struct target target;
+    enum fault fault = pfmx_init_target(&target, decoder->pmu, &decoder->options);
+
+    if (fault)
+        return fault;
+    target.present = target.usable = all_counters(decoder->pmu);
+    decoder->target = target;
+    return FAULT_NONE;
+}
+
 /* Check the options, and prepare to decode into `out`, which is not yet touched. */
 static enum fault start_decoder(struct decoder *decoder, const struct pfmx_pmu *pmu,
                                 const struct pfmx_options *options, struct pfmx_decoding *out)
@@ -20,15 +32,7 @@ static enum fault start_decoder(struct decoder *decoder, const struct pfmx_pmu *
         memcpy(decoder->options.reserved_words, options->reserved_words,
                sizeof options->reserved_words);
     }
-
-    struct target target;
-    enum fault fault = pfmx_init_target(&target, pmu, &decoder->options);
-
-    if (fault)
-        return fault;
-    target.present = target.usable = all_counters(pmu);
-    decoder->target = target;
-    return FAULT_NONE;
+    return pfmx_aim_decoder(decoder);
 }
 
 /* These messages go on to say what the event could have had, so they need the event. */
@@ -37,24 +41,49 @@ static bool concerns_event(enum fault fault)
     return fault == FAULT_MISSING_MASK || fault == FAULT_OUT_OF_RANGE || fault == FAULT_REFUSED;
 }
 
+enum fault pfmx_read_value(struct reading *reading, const struct pfmx_part *part, const char *text,
+                           const struct list_item *group, bool leads, struct pfmx_decoding *out)
+{
+    struct decoder *decoder = &reading->decoder;
+    enum fault fault =
+        text ? start_decoder(decoder, part->pmu, part->options, out) : FAULT_NULL_ARGUMENT;
+
+    reading->parser = (struct parser){ .pmu = part->pmu, .cursor = text, .event = &decoder->typed };
+    reading->input.count = 0;
+    if (fault)
+        return fault;
+    if (group)
+        decoder->letters = group->letters;
+    decoder->leads = leads;
+    return strlen(text) > PFMX_MAX_TEXT
+               ? FAULT_TEXT_TOO_LONG
+               : pfmx_read_input(&reading->parser, decoder, &reading->input);
+}
+
+enum pfmx_status pfmx_refuse_value(const struct reading *reading, const struct pfmx_part *part,
+                                   const char *text, const struct span *typed, enum fault fault,
+                                   struct pfmx_error *error)
+{
+    const struct source source = {
+        .pmu = part->pmu, .options = part->options, .text = text, .typed = typed
+    };
+
+    return pfmx_report(&source, fault, concerns_event(fault) ? 0 : NO_EVENT, &reading->parser,
+                       error);
+}
+
 enum pfmx_status pfmx_decode(const struct pfmx_pmu *pmu, const char *text,
                              const struct pfmx_options *options, struct pfmx_decoding *decoding,
                              struct pfmx_error *error)
 {
-    struct decoder decoder;
-    struct parser parser = { .pmu = pmu, .cursor = text, .event = &decoder.typed };
-    struct input input = { .count = 0 };
-    enum fault fault = text ? start_decoder(&decoder, pmu, options, decoding) : FAULT_NULL_ARGUMENT;
+    const struct pfmx_part part = { .pmu = pmu, .options = options };
+    struct reading reading;
+    const struct input *input = &reading.input;
+    enum fault fault = pfmx_read_value(&reading, &part, text, NULL, true, decoding);
 
-    if (!fault)
-        fault = strlen(text) > PFMX_MAX_TEXT ? FAULT_TEXT_TOO_LONG
-                                             : pfmx_read_input(&parser, &decoder, &input);
-    if (fault) {
-        const struct source source = { .pmu = pmu, .options = options, .text = text };
-
-        return pfmx_report(&source, fault, concerns_event(fault) ? 0 : NO_EVENT, &parser, error);
-    }
-    pfmx_run_decoder(&decoder, input.kind, input.registers, input.count);
+    if (fault)
+        return pfmx_refuse_value(&reading, &part, text, NULL, fault, error);
+    pfmx_run_decoder(&reading.decoder, input->kind, input->registers, input->count);
     return PFMX_OK;
 }
 

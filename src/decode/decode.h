@@ -25,7 +25,9 @@ struct decoder {
     struct target target;      /* with every counter of the model */
     uint64_t select_modifiers; /* from pfmx_select_modifiers */
     struct pfmx_decoding *out;
-    struct event typed; /* with PFMX_INPUT_PERF: the modifiers that config does not hold */
+    struct event typed;  /* with PFMX_INPUT_PERF: the modifiers that config does not hold */
+    struct span letters; /* of the group that the value is in */
+    bool leads;          /* it is the first of that group */
 };
 
 struct input {
@@ -66,7 +68,31 @@ static inline uint32_t all_counters(const struct pfmx_pmu *pmu)
     return pmu->general_max | pmu->fixed_max | pmu->others;
 }
 
+/* decode.c */
+
+/* Make the decoder's target from its options. */
+enum fault pfmx_aim_decoder(struct decoder *decoder);
+
+/* One value on its way to being decoded. It must not move, for it points into itself. */
+struct reading {
+    struct decoder decoder;
+    struct parser parser;
+    struct input input;
+};
+
+/* Check the options and read the text. `group` is NULL for a lone value. `out` is not touched. */
+enum fault pfmx_read_value(struct reading *reading, const struct pfmx_part *part, const char *text,
+                           const struct list_item *group, bool leads, struct pfmx_decoding *out);
+
+/* `typed` is the value within `text`, or NULL if it is all of it. */
+enum pfmx_status pfmx_refuse_value(const struct reading *reading, const struct pfmx_part *part,
+                                   const char *text, const struct span *typed, enum fault fault,
+                                   struct pfmx_error *error);
+
 /* input.c */
+
+/* Whether a value starts as register=value does. */
+bool pfmx_starts_pair(const char *text);
 
 /* Read all the text at the parser's cursor. The parser's event must be the decoder's `typed`. */
 enum fault pfmx_read_input(struct parser *parser, struct decoder *decoder, struct input *input);

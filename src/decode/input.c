@@ -147,22 +147,74 @@ static enum fault parse_select(struct parser *parser, struct input *input)
     return FAULT_NONE;
 }
 
+/* A line for perf may ask for a precise level that Linux opens and the vendor does not list. */
+static enum fault resolve_typed(struct decoder *decoder, struct resolved *resolved)
+{
+    const struct event *event = &decoder->typed;
+    enum fault fault = pfmx_resolve(&decoder->target, event, resolved);
+
+    /* The code is complete by then, and the result will say that config1 is missing. */
+    if (!fault || fault == FAULT_MISSING_VALUE)
+        return FAULT_NONE;
+    if (!(event->set & (BIT64(MOD_PRECISE) | BIT64(MOD_RETIRE_LATENCY))))
+        return fault;
+    decoder->options.rules = PFMX_RULES_LINUX;
+    return pfmx_aim_decoder(decoder) || pfmx_resolve(&decoder->target, event, resolved)
+               ? fault
+               : FAULT_NONE;
+}
+
+static bool read_raw_code(struct span word, uint64_t *code)
+{
+    return *word.start == 'r' &&
+           pfmx_read_digits((struct span){ word.start + 1, word.length - 1 }, 16, code);
+}
+
+/* The parser takes letters alone, such as rdd, for a mistyped name. Here a code is what is asked
+ * for. */
+static enum fault parse_event_or_code(struct parser *parser)
+{
+    const char *start = parser->cursor;
+    enum fault fault = pfmx_parse_event(parser);
+    uint64_t code;
+
+    if (fault != FAULT_UNKNOWN_EVENT || !parser->pmu->config_bits ||
+        memchr(start, '/', (size_t)(parser->blamed.start - start)) ||
+        !read_raw_code(parser->blamed, &code))
+        return fault;
+    parser->cursor = end_of(parser->blamed);
+    parser->blamed = (struct span){ NULL, 0 };
+    clear_event(parser->event);
+    parser->event->config = code;
+    if ((fault = pfmx_parse_attributes(parser)))
+        return fault;
+    if (parser->pmu->rules & RULE_PASTED_SELECTS)
+        pfmx_unpack_select(parser->pmu, parser->event);
+    skip_blanks(parser);
+    return has_modifier(parser->event, MOD_UMASK) ? FAULT_NUMBER_WITH_MASK : FAULT_NONE;
+}
+
 /* Any event that perf takes, such as cpu/event=0x3c,cmask=1/u. */
 static enum fault parse_perf_event(struct parser *parser, struct decoder *decoder,
                                    struct input *input)
 {
     struct resolved resolved;
     struct pfmx_encoding encoding;
-    enum fault fault = pfmx_parse_event(parser);
+    enum fault fault = parse_event_or_code(parser);
 
     if (fault)
         return fault;
     if (*parser->cursor)
         return blame(parser, item_at(parser->cursor + 1), FAULT_NOT_A_PAIR);
-    fault = pfmx_resolve(&decoder->target, parser->event, &resolved);
-    /* The code is complete by then, and the result will say that config1 is missing. */
-    if (fault && fault != FAULT_MISSING_VALUE)
+    if ((decoder->letters.length &&
+         (fault = pfmx_apply_letters(parser, decoder->letters, decoder->leads))) ||
+        (fault = resolve_typed(decoder, &resolved)))
         return fault;
+    if (resolved.flags & (IS_SOFTWARE | IS_TOOL)) {
+        input->kind = PFMX_INPUT_SOFTWARE;
+        add_unnumbered(input, decoder->pmu, "config", resolved.select);
+        return FAULT_NONE;
+    }
     pfmx_emit_encoding(&decoder->target, &resolved, &encoding);
     if (!encoding.perf.valid)
         return FAULT_NO_PERF_CODE;
@@ -193,35 +245,65 @@ static enum fault take_raw_code(struct decoder *decoder, uint64_t code, struct i
     return FAULT_NONE;
 }
 
-static bool has_digit(struct span word)
+/* Past the "pmu::" that starts a text, if one does. */
+static const char *after_prefix(const char *text)
 {
-    for (size_t i = 0; i < word.length; i++)
-        if (word.start[i] >= '0' && word.start[i] <= '9')
-            return true;
-    return false;
+    const char *end = end_of(pfmx_hyphenated_at(text));
+
+    return end[0] == ':' && end[1] == ':' ? end + 2 : text;
+}
+
+static const char *after_blanks(const char *text)
+{
+    while (is_blank(*text))
+        text++;
+    return text;
+}
+
+bool pfmx_starts_pair(const char *text)
+{
+    return *after_blanks(end_of(word_at(after_prefix(after_blanks(text))))) == '=';
+}
+
+/* In "r3c,0x186=5" the fault is the value that is no pair. */
+static bool precedes_pair(struct span item)
+{
+    const char *next = after_blanks(end_of(item));
+
+    return !memchr(item.start, '/', item.length) && pfmx_starts_pair(next + (*next == ','));
+}
+
+/* Hex digits that lack their 0x are a bad number, not an unknown name. perf's 4:0x3c is neither. */
+static bool is_like_number(struct span word)
+{
+    uint64_t unused;
+
+    return *end_of(word) != ':' &&
+           (word.length == 0 || *word.start <= '9' || pfmx_read_digits(word, 16, &unused));
 }
 
 enum fault pfmx_read_input(struct parser *parser, struct decoder *decoder, struct input *input)
 {
     skip_blanks(parser);
 
-    struct span item = item_at(parser->cursor), word = word_at(parser->cursor);
-    const char *rest = end_of(item);
+    const char *start = after_prefix(parser->cursor);
+    struct span prefix = pfmx_hyphenated_at(parser->cursor);
+    struct span item = item_at(start), word = word_at(start);
+    bool is_alone = item.length > 0 && !*after_blanks(end_of(item));
     uint64_t code;
 
-    while (is_blank(*rest))
-        rest++;
-
-    bool is_raw = *word.start == 'r' &&
-                  pfmx_read_digits((struct span){ word.start + 1, word.length - 1 }, 16, &code);
-
-    /* Only the parser knows whether letters alone are a code. */
-    if (is_raw && word.length == item.length && !*rest)
-        return has_digit(word) ? take_raw_code(decoder, code, input)
-                               : parse_perf_event(parser, decoder, input);
-    if (*end_of(word) == '/' || (is_raw && is_separator(*end_of(word))))
+    parser->names_pmu = start != parser->cursor;
+    if (parser->names_pmu && pfmx_find_pmu(prefix) != parser->pmu)
+        return blame(parser, prefix, FAULT_OTHER_PMU);
+    /* Only the parser knows what a group's letters do. */
+    if (is_alone && word.length == item.length && !decoder->letters.length &&
+        read_raw_code(word, &code))
+        return take_raw_code(decoder, code, input);
+    if (!pfmx_starts_pair(start) && !precedes_pair(item) &&
+        (decoder->letters.length || !is_like_number(pfmx_hyphenated_at(start))))
         return parse_perf_event(parser, decoder, input);
-    if (item.length > 0 && !*rest && !memchr(item.start, '=', item.length))
+    parser->cursor = start;
+    if (is_alone && !memchr(item.start, '=', item.length))
         return parse_select(parser, input);
     return parse_pairs(parser, &decoder->target, input);
 }

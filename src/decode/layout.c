@@ -25,7 +25,7 @@ const struct register_row *pfmx_layout_of(const struct pfmx_pmu *pmu,
     uint32_t number = decoding->registers[index].given.number;
 
     if (decoding->input != PFMX_INPUT_REGISTERS)
-        return index == 0 ? any_select(pmu) : NULL;
+        return index == 0 && decoding->input != PFMX_INPUT_SOFTWARE ? any_select(pmu) : NULL;
     return number < pmu->pmc_count ? pmc_row(pmu, number) : NULL;
 }
 
@@ -76,6 +76,23 @@ static unsigned count_lower(const struct register_row *row, const struct field_r
     return count;
 }
 
+/* On Arm, perf's terms are the fields of config1. */
+static bool find_config1_field(const struct pfmx_pmu *pmu, uint64_t value, unsigned index,
+                               struct pfmx_field *field)
+{
+    FOR_EACH_BIT(id, pmu->modifiers) {
+        uint64_t bits = setting_of(pmu, id)->config1_bits;
+
+        if (bits && index-- == 0) {
+            *field = (struct pfmx_field){ .name = pfmx_names + pfmx_modifiers[id].name,
+                                          .bits = bits,
+                                          .value = extract(value, bits) };
+            return true;
+        }
+    }
+    return false;
+}
+
 bool pfmx_decoded_field(const struct pfmx_pmu *pmu, const struct pfmx_decoding *decoding,
                         unsigned reg, unsigned index, struct pfmx_field *field)
 {
@@ -86,6 +103,8 @@ bool pfmx_decoded_field(const struct pfmx_pmu *pmu, const struct pfmx_decoding *
     uint64_t value = decoding->registers[reg].given.value;
     uint64_t shown = decoding->input == PFMX_INPUT_PERF ? pmu->config_bits | value : UINT64_MAX;
 
+    if (decoding->input == PFMX_INPUT_PERF && reg == GIVEN_CONFIG1)
+        return find_config1_field(pmu, value, index, field);
     for (unsigned i = 0; row && i < row->field_count; i++) {
         const struct field_row *own = &pfmx_fields[row->fields + i];
 

@@ -5,6 +5,7 @@
 
 /* What makes one spelling of a value worse than another. Each outweighs all those below it. */
 enum {
+    COST_PERF_NAME = 1 << 19,
     COST_CONFIG1 = 1 << 18,
     COST_MASK = 1 << 12,
     COST_MODIFIER = 1 << 2,
@@ -13,13 +14,15 @@ enum {
 };
 
 /* Of what was typed, a match finds config1 by itself, and a period is no part of a register. */
-#define NOT_CARRIED_OVER (EXTRA_MODIFIERS | BIT64(MOD_LATENCY) | BIT64(MOD_PERIOD))
+#define NOT_CARRIED_OVER                                                                           \
+    (EXTRA_MODIFIERS | BIT64(MOD_LATENCY) | BIT64(MOD_PERIOD) | BIT64(MOD_FREQ))
 
 struct search {
     const struct subject *subject;
     const struct pfmx_pmu *pmu;
     struct ranking *ranking;
     bool with_modifiers;
+    unsigned precise; /* unless 0, the level that every proposal gets */
 };
 
 struct match {
@@ -31,6 +34,10 @@ struct match {
 static uint32_t cost_of(const struct pfmx_pmu *pmu, const struct match *match)
 {
     const struct event *event = &match->event;
+
+    if (event->alias)
+        return COST_PERF_NAME + count_bits(event->given) * COST_MODIFIER;
+
     const struct mask_row *row =
         entry_row(pmu, event_row(pmu, event->index), event->mask_count ? event->masks[0] : BARE);
 
@@ -80,6 +87,37 @@ static void rank(const struct search *search, const struct match *match)
         ranking->coverage = match->coverage;
 }
 
+/* Arm's terms, which are fields of perf's config1. Those of a threshold are in the select too. */
+static void add_terms(const struct subject *subject, struct event *event)
+{
+    static const struct {
+        uint16_t modifier, field;
+    } in_select[] = { { MOD_THRESHOLD_VALUE, FIELD_THRESHOLD },
+                      { MOD_THRESHOLD_COMPARE, FIELD_THRESHOLD_COMPARE },
+                      { MOD_THRESHOLD_COUNT, FIELD_THRESHOLD_COUNT } };
+    const struct pfmx_pmu *pmu = subject->decoder->pmu;
+    const struct pfmx_decoding *out = subject->decoder->out;
+    bool is_perf = out->input == PFMX_INPUT_PERF;
+
+    FOR_EACH_BIT(id, is_perf && out->register_count > GIVEN_CONFIG1 ? pmu->modifiers : 0) {
+        uint64_t value =
+            extract(out->registers[GIVEN_CONFIG1].given.value, setting_of(pmu, id)->config1_bits);
+
+        if (value)
+            pfmx_give_modifier(event, id, value);
+    }
+    if (is_perf || !takes_modifier(pmu, MOD_THRESHOLD_VALUE) ||
+        !(subject->select & pfmx_field_bits(pmc_row(pmu, 0), FIELD_THRESHOLD)))
+        return;
+    for (size_t i = 0; i < COUNT_OF(in_select); i++) {
+        uint64_t value =
+            extract(subject->select, pfmx_field_bits(pmc_row(pmu, 0), in_select[i].field));
+
+        if (value)
+            pfmx_give_modifier(event, in_select[i].modifier, value);
+    }
+}
+
 /* Give an event the levels of the select, and the modifiers that are not its `presets`. */
 static void add_settings(const struct subject *subject, uint64_t flags, uint64_t presets,
                          struct event *event)
@@ -107,6 +145,8 @@ static void add_settings(const struct subject *subject, uint64_t flags, uint64_t
         if (!(modifier_bits(pmu, id) & pmu->config_bits))
             pfmx_give_modifier(event, id, pfmx_modifier_value(&decoder->typed, id));
     }
+    if (presets != UINT64_MAX)
+        add_terms(subject, event);
 }
 
 /* The bits of the select that a row sets even in a union. */
@@ -156,6 +196,8 @@ static void propose(const struct search *search, unsigned index, int mask, struc
                                    .masks = { mask == BARE ? 0 : (uint16_t)mask } };
     add_settings(search->subject, definition_of(row)->flags,
                  search->with_modifiers ? select_of(row) : UINT64_MAX, &match->event);
+    if (search->precise)
+        pfmx_give_modifier(&match->event, MOD_PRECISE, search->precise);
 }
 
 /* NetBurst's replay metric, as a definition's `extra` holds it. */
@@ -317,18 +359,76 @@ static void match_event(const struct search *search, unsigned index)
     match_union(search, index, &pieces, single_bits);
 }
 
+static void match_events(const struct search *search)
+{
+    for (unsigned index = 0; index < search->pmu->event_count; index++)
+        match_event(search, index);
+}
+
+/* Where PEBS cannot sample cycles, another event that fires in every cycle is put in their place.
+ */
+static void match_precise_cycles(struct search search)
+{
+    const struct linux_row *driver = &pfmx_linux_rows[search.pmu->linux_row];
+    unsigned pebs = search.pmu->role_pmc[ROLE_PEBS_ENABLE];
+    struct subject cycles = *search.subject;
+    uint64_t code =
+        cycles.select & search.pmu->config_bits & ~modifier_bits(search.pmu, MOD_ANY_THREAD);
+    unsigned level = 0;
+
+    while (level < COUNT_OF(driver->cycles_become) && driver->cycles_become[level] != code)
+        level++;
+    if (!code || level == COUNT_OF(driver->cycles_become) || pebs == NO_PMC ||
+        pfmx_find_given(cycles.decoder->out, pebs) == NOT_GIVEN)
+        return;
+    cycles.select = (cycles.select & ~code) | driver->cycles;
+    search.subject = &cycles;
+    search.precise = level + 1;
+    match_events(&search);
+}
+
+/*
+ * perf's own names, where they tell more than the vendor's: for a code that the vendor does not
+ * list, and for one that other events need as their helper. A scaled name is another quantity.
+ */
+static void match_perf_names(const struct search *search)
+{
+    const struct pfmx_pmu *pmu = search->pmu;
+    const struct subject *subject = search->subject;
+    bool smt_off = subject->decoder->options.target.smt_off;
+    const struct ranking *ranking = search->ranking;
+    /* A match that needs config1 by number names only half of the value. */
+    unsigned bits_to_beat = ranking->costs[0] >= COST_CONFIG1 ? 0 : ranking->coverage.bit_count;
+
+    for (unsigned i = pmu->aliases; i < pmu->aliases + pmu->name_count; i++) {
+        const struct alias_row *row = &pfmx_aliases[i];
+        struct match match;
+
+        if (pfmx_names[row->meaning] || row->scale[smt_off] != 1 ||
+            (row->config[smt_off] ^ subject->select) & (pmu->code_bits | pmu->umask_bits))
+            continue;
+        match.event = (struct event){ .index = PFMX_BY_NUMBER, .alias = (uint16_t)i };
+        add_settings(subject, 0, row->config[smt_off], &match.event);
+        if (pfmx_check_match(subject, &match.event, &match.coverage) && !match.coverage.missing &&
+            (match.coverage.bit_count > bits_to_beat ||
+             (pmu->latency_helper && row->config[smt_off] == pmu->latency_helper)))
+            rank(search, &match);
+    }
+}
+
 void pfmx_rank_matches(const struct subject *subject, struct ranking *ranking)
 {
-    struct search search = { subject, subject->decoder->pmu, ranking, true };
+    struct search search = { subject, subject->decoder->pmu, ranking, .with_modifiers = true };
 
-    for (unsigned index = 0; index < search.pmu->event_count; index++)
-        match_event(&search, index);
+    match_events(&search);
+    match_precise_cycles(search);
+    if (subject->decoder->out->input == PFMX_INPUT_PERF)
+        match_perf_names(&search);
     if (ranking->out->match_count > 0)
         return;
     /* The select may have a modifier that its event cannot take. */
     search.with_modifiers = false;
-    for (unsigned index = 0; index < search.pmu->event_count; index++)
-        match_event(&search, index);
+    match_events(&search);
 }
 
 bool pfmx_match_raw(const struct subject *subject, struct event *event, struct coverage *coverage)

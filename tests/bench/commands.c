@@ -31,6 +31,15 @@ static void write_lines(const char *name, const struct texts *lines, size_t coun
         fail(path, "cannot be written");
 }
 
+static void write_codes(void)
+{
+    char *lists[] = { "r01c2,r02c2:u", "{r400,r8000}", "cpu/event=0xc4,umask=1/u,r3c", "0x4100c0" };
+    const struct texts lines = { .of = lists, .count = COUNT_OF(lists) };
+
+    write_lines("10000-codes", &lines, 10000);
+    write_lines("100000-codes", &lines, 100000);
+}
+
 static void write_inputs(void)
 {
     struct texts names = all_names("spr"), sets = fitting_sets("spr", &names, 1, 4, 10000);
@@ -89,6 +98,9 @@ void bench_commands(const char *build)
         { "decode: tgl, clx",
           { "pfmx decode --pmu tgl r3f24", NULL },
           { "pfmx decode --pmu clx r3f24", NULL } },
+        { "decode --json --batch: 10^4, 10^5 lists",
+          { "pfmx decode --pmu spr --json --batch", "tests/bench/10000-codes" },
+          { "pfmx decode --pmu spr --json --batch", "tests/bench/100000-codes" } },
         { "showevtinfo: tgl, clx",
           { "showevtinfo --pmu tgl", NULL },
           { "showevtinfo --pmu clx", NULL } },
@@ -99,6 +111,7 @@ void bench_commands(const char *build)
 
     folder = build;
     write_inputs();
+    write_codes();
     printf("\n%-41s %9s %12s\n", "commands", "small ms", "large ms");
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         struct work works[] = { { run_command, NULL, &rows[i].small, 0 },

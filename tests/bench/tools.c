@@ -24,6 +24,18 @@ static size_t decode(const void *input)
     return 1;
 }
 
+static size_t decode_list(const void *input)
+{
+    static struct pfmx_decoding decoding;
+    const struct question *question = input;
+    const struct pfmx_part part = { .pmu = need_pmu(question->pmu) };
+
+    for (struct pfmx_value value = { .is_last = false }; !value.is_last;)
+        if (pfmx_decode_next(&part, 1, question->text, &value, &decoding, NULL))
+            fail("cannot decode", question->text);
+    return 1;
+}
+
 static size_t suggest(const void *input)
 {
     const struct question *question = input;
@@ -52,6 +64,8 @@ void bench_tools(void)
         { "decode", decode, "skl", "r140014a3" },
         { "decode", decode, "clx", "0x186=0x4101b7 0x1a6=0x10001" },
         { "decode", decode, "clx", "0x4101b7" },
+        { "decode", decode_list, "spr", "{r400,r8000,r8100}:u,r2c2,r3c:pp" },
+        { "suggest", suggest, "skl", "L1-dcache-load-mises" },
         { "suggest", suggest, "hsw", "MEM_LOAD_UOPS_RETIRED_L1_HITS" },
         { "suggest", suggest, "clx", "L2_RQSTS.MIS" },
         { "suggest", suggest, "clx", "OCR.ALL_DATA_RD.L3_MIS.ANY_SNOOP" },

@@ -1,5 +1,7 @@
 """pfmx decode. The values are written out from the vendors' layouts."""
 
+import json
+
 from .commands import REFUSED, WRONG_USAGE, CommandTest
 
 
@@ -56,3 +58,58 @@ class DecodeTest(CommandTest):
         self.assert_fails("pfmx decode --pmu nothing 1", REFUSED, "no PMU is named")
         answer = self.answer("pfmx decode --pmu skl --json 0xc1=1", REFUSED)
         self.assertEqual(answer["message"], 'skl has no control register "0xc1"')
+
+
+class ListTest(CommandTest):
+    def test_lists_are_taken_as_people_paste_them(self):
+        want = ["L2_RQSTS.MISS", "UOPS_RETIRED.RETIRE_SLOTS:u"]
+        for values in ["r3f24,r02c2:u", "r3f24 r02c2:u", "' r3f24 , r02c2:u, '", "0x3f24 {r2c2}:u",
+                       "'{ r3f24, r2c2:u }'", "cpu/event=0x24, umask=0x3f/ cpu/config=0x2c2/u",
+                       "'r3f24 # misses' r2c2:u", "\"'r3f24'; 'r2c2:u'\""]:
+            with self.subTest(values):
+                answer = self.answer(f"pfmx decode --pmu skl --json {values}")
+                self.assertEqual(answer["matches"], want)
+                self.assertEqual([value["matches"][0] for value in answer["values"]], want)
+
+    def test_top_down_and_the_latency_helper_have_perfs_names(self):
+        values = self.answer("pfmx decode --pmu spr --json {r400,r8100},r8203")["values"]
+        self.assertEqual([value["group"] for value in values], [0, 0, None])
+        for value, name in zip(values, ["TOPDOWN.SLOTS", "topdown-bad-spec", "mem-loads-aux"]):
+            self.assertIn(name, value["matches"])
+
+    def test_arms_config1_has_fields(self):
+        answer = self.answer("pfmx decode --pmu arm_v3 --json armv8_pmuv3/r3f,config1=0x51/")
+        fields = answer["registers"][1]["fields"]
+        self.assertEqual([fields[name] for name in ("long", "threshold_compare", "threshold")],
+                         ["0x1", "0x2", "0x2"])
+
+    def test_a_precise_level_that_only_linux_takes_is_marked(self):
+        self.assertEqual(self.answer("pfmx decode --pmu skl --json r3f24:p")["rules"], "linux")
+        self.assertNotIn("rules", self.answer("pfmx decode --pmu skl --json r3c:p"))
+
+    def test_a_bad_value_is_named_and_the_others_are_decoded(self):
+        done = self.assert_fails("pfmx decode --pmu skl r3f24 r3g r2c2", REFUSED, '"r3g"')
+        self.assertEqual(done.stdout, "r3f24\nEvents:\n  L2_RQSTS.MISS\n\nr3g\nRefused.\n\n"
+                                      "r2c2\nEvents:\n  UOPS_RETIRED.RETIRE_SLOTS\n")
+        answer = self.answer("pfmx decode --pmu skl --json r3f24 r3g r2c2", REFUSED)
+        self.assertEqual((answer["error"], answer["matches"]), ("unknown_event", []))
+        self.assertEqual([(value["value"], "error" in value) for value in answer["values"]],
+                         [("r3f24", False), ("r3g", True), ("r2c2", False)])
+
+    def test_a_batch_has_one_answer_for_each_line(self):
+        lines = (b"\xef\xbb\xbfr3f24\r\n\r\n# none\r\n r3f24 r2c2 \r\nr3g\r\n,\r\n"
+                 b"0x186 = 0x413f24\r\n" + b"r" * 5000 + b"\r\nr2c2")
+        output = self.output("pfmx decode --pmu skl --json --batch", REFUSED, stdin=lines)
+        answers = [json.loads(line) for line in output.splitlines()]
+        self.assertEqual([answer.get("matches") or answer["line"] for answer in answers],
+                         [["L2_RQSTS.MISS"], ["L2_RQSTS.MISS", "UOPS_RETIRED.RETIRE_SLOTS"], 5, 6,
+                          ["L2_RQSTS:MISS:u"], 8, ["UOPS_RETIRED.RETIRE_SLOTS"]])
+        self.assert_fails("pfmx decode --pmu skl --batch r3c", WRONG_USAGE, "takes no values")
+
+    def test_on_a_hybrid_each_value_names_its_core_type(self):
+        decode = "pfmx decode --pmu GenuineIntel-6-97 "
+        answer = self.answer(decode + "--json cpu_atom/config=0x171/ adl_glc::r8000")
+        self.assertEqual(answer["matches"],
+                         ["adl_grt::TOPDOWN_FE_BOUND.CISC", "adl_glc::topdown-retiring"])
+        self.assert_fails(decode + "r3c", REFUSED, "choose one with --pmu")
+        self.assert_fails(decode + "cpu_core/r3c/ r3c", REFUSED, "different events on each core")

@@ -78,8 +78,23 @@ static void selects_and_codes_name_their_events(void **state)
         { "skl", "r200", "CPU_CLK_UNHALTED.THREAD" },
         { "skl", "r300", "CPU_CLK_UNHALTED.REF_TSC" },
         { "skl", "0x410200", "none !200" }, /* a pseudo-code counts nothing in a select */
-        { "spr", "r8000", "none !8000" },
+        { "spr", "r400", "TOPDOWN.SLOTS" },
+        { "spr", "r8000", "topdown-retiring" },
+        { "spr", "r8700:k", "topdown-mem-bound:k" },
+        { "icl", "0x8300", "topdown-be-bound" },
+        { "skl", "r8000", "none !8000" },
+        { "skl", "skl::r3c:pp", "CPU_CLK_UNHALTED.THREAD:precise=2" },
+        { "skl", "r3f24:p", "L2_RQSTS.MISS:precise=1" }, /* only Linux takes it */
+        { "skl", "0x186=0x10c100c0 0x3f1=1", "0 CPU_CLK_UNHALTED.THREAD:u:precise=1" },
+        { "skl", "0x187=0x10c101c0 0x3f1=2", "1 CPU_CLK_UNHALTED.THREAD:u:precise=3" },
+        { "skl", "software/config=1/", "task-clock" },
+        { "skl", "L1-dcache-loads", "MEM_INST_RETIRED.ALL_LOADS" },
+        { "arm_n1", "armv8_pmuv3_0/event=0x11,config1=3/", "CPU_CYCLES/long=1,rdpmc=1/" },
+        { "arm_n1", "armv8_pmuv3_0/event=0x8,long/", "INST_RETIRED/long=1/" },
+        { "arm_v3", "0x800000024000003f", "STALL_SLOT/threshold_compare=2,threshold=2/k" },
         { "skl", "r0ef", "none !ef" },
+        { "skl", "ref", "none !ef" },
+        { "skl", "rdd:k", "none !dd" },
         { "arm_n1", "rb", "CID_WRITE_RETIRED" },
         { "arm_n1", "0x800001e", "CHAIN:u:k:h" },
         { "skl", "r3f24:k", "L2_RQSTS.MISS:k" },
@@ -207,7 +222,8 @@ static void fields_come_from_the_lowest(void **state)
           "event=2e umask=41 usr=1 os=0 edge=1 int=0 any=0 en=1 inv=1 cmask=2 " },
         { "zen4", "r1000012c2", "event=1c2 umask=12 edge=0 inv=0 cmask=0 " },
         { "core", "0x38d=0x9a3", "os=5 usr=3 any=0 int=6 " },
-        { "arm_n1", "0x80004004", "event=4004 nsh=0 u=0 p=1 " },
+        { "arm_n1", "0x80004004",
+          "event=4004 nsh=0 u=0 p=1 threshold=0 threshold_count=0 threshold_compare=0 " },
         { "skl", "0x1a6=1", "" },
     };
     struct pfmx_field field;
@@ -243,7 +259,7 @@ static void bad_text_is_refused_and_marked(void **state)
         { "skl", "0x100000186=5", PFMX_E_SYNTAX, "0x100000186" },
         { "skl", "0x186=1.5", PFMX_E_SYNTAX, "1.5" },
         { "skl", "0x186=1 PERFEVTSEL0=2", PFMX_E_SYNTAX, "PERFEVTSEL0" },
-        { "skl", "ref", PFMX_E_EVENT, "ref" },
+        { "skl", "reg", PFMX_E_EVENT, "reg" },
         { "skl", "r3c:u,rc0", PFMX_E_SYNTAX, "rc0" },
         { "skl", "cpu/evnt=1/", PFMX_E_MASK, "evnt" },
         { "skl", "r3c:u=0", PFMX_E_MODIFIER, "" },
@@ -263,6 +279,56 @@ static void bad_text_is_refused_and_marked(void **state)
     assert_true(is_untouched(&decoding, sizeof decoding));
 }
 
+/* For each value: "GROUP:" if it is in one, then its best match, or "!" and the faulty text. */
+static void a_list_is_decoded_value_by_value(void **state)
+{
+    static const struct {
+        const char *pmus[2], *list, *want;
+    } rows[] = {
+        { { "skl" }, "r3f24, r2c2:u ", "L2_RQSTS.MISS|UOPS_RETIRED.RETIRE_SLOTS:u|" },
+        { { "spr" },
+          "td{r400:u,r8000}:k,{0x8100}",
+          "1:TOPDOWN.SLOTS:u:k|1:topdown-retiring:k|2:topdown-bad-spec|" },
+        { { "skl" }, "cpu/event=0x24,umask=0x3f/u,0x523f24", "L2_RQSTS.MISS:u|L2_RQSTS.MISS:k|" },
+        { { "skl" }, "r3f24,r3g,,r3f24:c=256,r3f24", "L2_RQSTS.MISS|!r3g|!|!256|L2_RQSTS.MISS|" },
+        { { "skl" }, "{r3f24,r3f24}:z,r3f24", "1:!z|1:!z|L2_RQSTS.MISS|" },
+        { { "skl" }, "r3f24,{r3c,rc0", "L2_RQSTS.MISS|!{|" },
+        { { "skl" }, "0x186=0x413f24,0x3f1=0", "L2_RQSTS.MISS:u|" },
+        { { "skl" }, "r3c,0x186=0x413f24", "!r3c|" },
+        { { "adl_glc", "adl_grt" },
+          "cpu_core/config=0x8000/,r3c,cpu/event=0x3c/,adl_grt::r0171,task-clock",
+          "topdown-retiring|!r3c|!cpu/event=0x3c/|TOPDOWN_FE_BOUND.CISC|task-clock|" },
+    };
+
+    (void)state;
+    FOR_EACH_ROW(row, rows) {
+        const struct pfmx_part parts[] = { { .pmu = expect_pmu(row->pmus[0]) },
+                                           { .pmu = pfmx_pmu_find(row->pmus[1]) } };
+        struct pfmx_value value = { .is_last = false };
+        struct pfmx_error error;
+        char got[PFMX_MAX_TEXT] = "", name[256];
+
+        while (!value.is_last) {
+            enum pfmx_status status =
+                pfmx_decode_next(parts, row->pmus[1] ? 2 : 1, row->list, &value, &decoding, &error);
+
+            if (value.group)
+                add(got, "%u:", value.group);
+            if (status) {
+                add(got, "!%.*s|", (int)error.length, row->list + error.offset);
+                continue;
+            }
+            pfmx_event_name(parts[value.part].pmu, &decoding.counters[0].matches[0], name,
+                            sizeof name);
+            add(got, "%s|", name);
+        }
+        if (strcmp(got, row->want) != 0)
+            fail_msg("%s: got \"%s\", want \"%s\"", row->list, got, row->want);
+        assert_int_equal(pfmx_decode_next(parts, 1, row->list, &value, &decoding, NULL),
+                         PFMX_E_ARGUMENT);
+    }
+}
+
 static void bad_arguments_are_refused(void **state)
 {
     const struct pfmx_pmu *skl = expect_pmu("skl");
@@ -278,7 +344,7 @@ static void bad_arguments_are_refused(void **state)
     assert_int_equal(pfmx_decode(skl, NULL, NULL, &decoding, NULL), PFMX_E_ARGUMENT);
     assert_int_equal(pfmx_decode(skl, "1", NULL, NULL, NULL), PFMX_E_ARGUMENT);
     assert_int_equal(pfmx_decode(skl, "1", TARGET(.counters = 30), &decoding, NULL), PFMX_E_OPTION);
-    assert_int_equal(pfmx_decode(skl, "1", OPTIONS(.reserved_words[7] = 1), &decoding, NULL),
+    assert_int_equal(pfmx_decode(skl, "1", OPTIONS(.reserved_words[6] = 1), &decoding, NULL),
                      PFMX_E_ARGUMENT);
     assert_int_equal(pfmx_decode_registers(skl, NULL, 1, NULL, &decoding, NULL), PFMX_E_ARGUMENT);
     assert_int_equal(pfmx_decode_registers(skl, pmcs, 0, NULL, &decoding, NULL), PFMX_E_SYNTAX);
@@ -299,6 +365,7 @@ int main(void)
         cmocka_unit_test(matches_past_the_limit_are_counted),
         cmocka_unit_test(fields_come_from_the_lowest),
         cmocka_unit_test(bad_text_is_refused_and_marked),
+        cmocka_unit_test(a_list_is_decoded_value_by_value),
         cmocka_unit_test(bad_arguments_are_refused),
     };
 

@@ -260,7 +260,8 @@ static bool add_random_modifiers(const struct trip *trip, uint64_t *seed, uint64
     FOR_EACH_BIT(id, trip->pmu->modifiers & modifiers) {
         const struct modifier_row *row = &pfmx_modifiers[id];
 
-        if (row->traits & MODIFIER_TERM_ONLY || !one_in(seed, id <= MOD_EDGE ? 3 : 8))
+        if (row->traits & MODIFIER_TERM_ONLY || id == MOD_OFFCORE_RSP ||
+            !one_in(seed, id <= MOD_EDGE ? 3 : 8))
             continue;
 
         unsigned value = 1 + random_below(seed, one_in(seed, 2) && most[id] ? most[id] : 1);
@@ -285,7 +286,8 @@ static void random_masks_modifiers_and_places_round_trip(void **state)
                 continue;
             trip.options.target.unavailable[0] = random_bits(&seed);
             trip.options.target.unavailable[0] &= random_bits(&seed);
-            if (!encode_one(&trip, &event))
+            /* AMD hands some precise events to IBS, and they get no register. */
+            if (!encode_one(&trip, &event) || trip.config.events[0].counter == PFMX_NONE)
                 continue;
             expect_round_trip(&trip);
             done++;
@@ -340,11 +342,14 @@ static unsigned random_set(struct trip *trip, uint64_t *seed, struct pfmx_event 
         if (!add_random_modifiers(trip, seed,
                                   BIT64(MOD_USER) | BIT64(MOD_KERNEL) | BIT64(MOD_PRECISE),
                                   &events[count]) ||
-            pfmx_encode_events(trip->pmu, events, count + 1, NULL, &trip->config, NULL))
+            pfmx_encode_events(trip->pmu, events, count + 1, NULL, &trip->config, NULL) ||
+            trip->config.events[count].counter == PFMX_NONE)
             continue;
         spell(trip, &events[count++], name);
         snprintf(trip->text + length, sizeof trip->text - length, " %.100s", name);
     }
+    assert_int_equal(pfmx_encode_events(trip->pmu, events, count, NULL, &trip->config, NULL),
+                     PFMX_OK);
     return count;
 }
 

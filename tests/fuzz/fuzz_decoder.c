@@ -50,7 +50,7 @@ static void check_match(const struct pfmx_pmu *pmu, const struct pfmx_decoded_co
                         const struct pfmx_event *match)
 {
     /* With SMT off a PMU has all its counters. */
-    const struct pfmx_options options = { .target.smt_off = true };
+    const struct pfmx_options options = { .target.smt_off = true, .rules = decoding.rules };
     struct pfmx_encoding encoding;
 
     REQUIRE(pfmx_event_resolve(pmu, match, &options, &encoding, NULL) == PFMX_OK);
@@ -98,6 +98,24 @@ static void decode_text(const struct pfmx_pmu *pmu, const char *text)
         REQUIRE(is_untouched(&decoding, sizeof decoding));
     } else {
         check_decoding(pmu);
+    }
+}
+
+/* Each call moves on, and places its value and its fault within the list. */
+static void decode_list(const struct pfmx_pmu *pmu, const char *list)
+{
+    const struct pfmx_part part = { .pmu = pmu };
+    struct pfmx_value value = { .is_last = false };
+    struct pfmx_error error;
+
+    for (size_t calls = 0; !value.is_last; calls++) {
+        enum pfmx_status status = pfmx_decode_next(&part, 1, list, &value, &decoding, &error);
+
+        REQUIRE(calls <= strlen(list) && value.typed.offset + value.typed.length <= strlen(list));
+        if (status)
+            check_error(status, &error, strlen(list));
+        else
+            check_decoding(pmu);
     }
 }
 
@@ -158,6 +176,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         char *text = choose_text(&from, pmu);
 
         decode_text(pmu, text);
+        decode_list(pmu, text);
         free(text);
     } else {
         decode_encoded(&from, pmu);

@@ -1,6 +1,5 @@
 #include "decoded.h"
 
-#include "../json.h"
 #include "../text.h"
 
 #define INDENT "  "
@@ -11,11 +10,21 @@ static const char *spell_match(const struct decoded *decoded, const struct pfmx_
     static char name[PFMX_MAX_TEXT];
     const struct pmu_choice *choice = decoded->choice;
 
-    if (decoded->decoding.input == PFMX_INPUT_PERF)
+    if (decoded->decoding.input == PFMX_INPUT_PERF ||
+        decoded->decoding.input == PFMX_INPUT_SOFTWARE)
         pfmx_event_name(choice->pmu, event, name, sizeof name);
     else
         pfmx_event_format(choice->pmu, event, &choice->options, name, sizeof name);
     return name;
+}
+
+const char *decoded_best(const struct decoded *decoded)
+{
+    const struct pfmx_decoded_counter *counter = &decoded->decoding.counters[0];
+
+    return decoded->decoding.counter_count == 1 && counter->exact && counter->match_count > 0
+               ? spell_match(decoded, &counter->matches[0])
+               : NULL;
 }
 
 /* "matches" holds exact ones only. With `wanted` false the array is there, but empty. */
@@ -93,22 +102,20 @@ static void add_summary(struct json *json, const struct decoded *decoded)
     json_hex(json, "unexplained", unexplained);
 }
 
-void decoded_json(const struct decoded *decoded)
+void decoded_json(struct json *json, const struct decoded *decoded)
 {
-    struct json json = { 0 };
-
-    json_object(&json, NULL);
-    json_string(&json, "pmu", decoded->choice->info.name);
-    add_summary(&json, decoded);
-    json_array(&json, "counters");
+    json_string(json, "pmu", decoded->choice->info.name);
+    add_summary(json, decoded);
+    json_array(json, "counters");
     for (unsigned i = 0; i < decoded->decoding.counter_count; i++)
-        add_counter(&json, decoded, &decoded->decoding.counters[i]);
-    json_end_array(&json);
-    json_array(&json, "registers");
+        add_counter(json, decoded, &decoded->decoding.counters[i]);
+    json_end_array(json);
+    json_array(json, "registers");
     for (unsigned i = 0; i < decoded->decoding.register_count; i++)
-        add_register(&json, decoded, i);
-    json_end_array(&json);
-    json_end_object(&json);
+        add_register(json, decoded, i);
+    json_end_array(json);
+    if (decoded->decoding.rules == PFMX_RULES_LINUX)
+        json_string(json, "rules", "linux");
 }
 
 static void add_event(FILE *out, const struct decoded *decoded, const struct pfmx_event *event)
@@ -237,12 +244,19 @@ static void put_register(FILE *out, const struct decoded *decoded, unsigned inde
         add_diagram(out, decoded, index);
 }
 
-void decoded_text(const struct decoded *decoded)
+void decoded_text(const struct decoded *decoded, bool brief)
 {
     if (decoded->decoding.counter_count == 0)
         fputs("These registers turn no counter on.\n", stdout);
     for (unsigned i = 0; i < decoded->decoding.counter_count; i++)
         put_counter(stdout, decoded, &decoded->decoding.counters[i]);
+    if (decoded->decoding.rules == PFMX_RULES_LINUX)
+        fputs("Only --rules linux takes this precise level.\n", stdout);
+    if (decoded->decoding.input == PFMX_INPUT_SOFTWARE) {
+        fputs("It is counted in software, and has no register.\n", stdout);
+        return;
+    }
     for (unsigned i = 0; i < decoded->decoding.register_count; i++)
-        put_register(stdout, decoded, i);
+        if (!brief || decoded->decoding.registers[i].unexplained)
+            put_register(stdout, decoded, i);
 }

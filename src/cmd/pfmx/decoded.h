@@ -3,6 +3,7 @@
 #define CMD_PFMX_DECODED_H
 
 #include "../choice.h"
+#include "../json.h"
 
 #include <perfmon/pfmx_decode.h>
 
@@ -11,8 +12,16 @@ struct decoded {
     struct pfmx_decoding decoding;
 };
 
-void decoded_json(const struct decoded *decoded);
-/* The events of each counter, then a diagram of each register with a line for each field. */
-void decoded_text(const struct decoded *decoded);
+/* The first match of a lone value, if that is exact; else NULL. Valid until the next call. */
+const char *decoded_best(const struct decoded *decoded);
+
+/* Add the answer's keys to an object that the caller has opened. */
+void decoded_json(struct json *json, const struct decoded *decoded);
+
+/*
+ * The events of each counter, then a diagram of each register with a line for each field. With
+ * `brief`, only registers that have unexplained bits are drawn.
+ */
+void decoded_text(const struct decoded *decoded, bool brief);
 
 #endif
