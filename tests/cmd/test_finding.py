@@ -12,6 +12,8 @@ class SuggestionTest(CommandTest):
             ("pfmx encode --pmu skl hsw::cycles", "it is an event of hsw."),
             ("pfmx encode --pmu skl L1D_CACHE_REFILL", " more."),
             ("pfmx plan --pmu skl instructions cylces:k", "Did you mean cycles:k?"),
+            ("pfmx encode --pmu spr {slots,topdown-retirng}:u", "Did you mean topdown-retiring?"),
+            ("showevtinfo --pmu skl --perf task-clok", "Did you mean task-clock?"),
             ("pfmx decode --pmu skl cpu/evnt=0x3c/", "Did you mean cpu/event=0x3c/?"),
             ("check_events --pmu core X87_OPS_RETIRED:FXHC", "Did you mean X87_OPS_RETIRED:FXCH?"),
             ("showevtinfo --pmu arm_n1 CPU_CYLCES", "Did you mean CPU_CYCLES"),
@@ -36,6 +38,39 @@ class SuggestionTest(CommandTest):
     def test_json_names_the_other_pmus(self):
         answer = self.answer("pfmx encode --json --pmu skl MEM_LOAD_UOPS_RETIRED.L1_HIT", REFUSED)
         self.assertIn("hsw", answer["other_pmus"])
+
+
+class PerfNamesTest(CommandTest):
+    """The codes are those of Linux's drivers."""
+
+    def test_each_name_has_its_meaning(self):
+        answer = self.answer("showevtinfo --pmu skl --perf --json")
+        names = {row["name"]: row for row in answer["perf_names"]}
+        rows = [("L1-dcache-load-misses", "hardware", "0x151", "L1D.REPLACEMENT"),
+                ("topdown-slots-issued", "hardware", "0x10e", "UOPS_ISSUED.ANY"),
+                ("task-clock", "software", "0x1", None), ("duration_time", "tool", None, None)]
+        for name, *want in rows:
+            with self.subTest(name):
+                self.assertEqual([names[name].get(key) for key in ("kind", "config", "event")],
+                                 want)
+        self.assertEqual(names["topdown-total-slots"]["scale"], 2)
+
+    def test_patterns_narrow_the_list(self):
+        self.assertEqual(self.output("showevtinfo --pmu icl --perf -L '^topdown.*bound' FE-B"),
+                         "topdown-fe-bound\ntopdown-be-bound\n")
+        self.assertRegex(self.output("showevtinfo --pmu spr --perf loads-aux"),
+                         r"\nmem-loads-aux +0x8203 +The helper")
+
+    def test_the_names_encode_and_follow_the_target(self):
+        names = self.output("showevtinfo --pmu skl --lacks tsx --perf --names")
+        self.assertIn("cycles\n", names)
+        self.assertNotIn("tx-start", names)
+        self.output("pfmx encode --pmu skl --batch", stdin=names.encode())
+
+    def test_the_classic_listing_only_points_at_them(self):
+        self.assert_fails("showevtinfo --pmu skl LLC-load", REFUSED, "--perf lists")
+        self.assert_fails("showevtinfo --pmu skl --perf ^slots", REFUSED, "none of perf's names")
+        self.assert_fails("showevtinfo --pmu skl --perf -s", WRONG_USAGE, "--perf takes")
 
 
 class SearchTest(CommandTest):

@@ -6,6 +6,7 @@
 #include "../values.h"
 #include "listing.h"
 #include "pattern.h"
+#include "perf_names.h"
 #include "search.h"
 
 #include <stdlib.h>
@@ -15,7 +16,7 @@ const char cli_program[] = "showevtinfo";
 struct settings {
     struct pmu_request request;
     void (*print)(const struct listing *listing);
-    bool sort, details;
+    bool sort, details, perf;
     uint32_t sort_mask;
 };
 
@@ -27,6 +28,7 @@ static const struct cli_usage usage = {
     "LIBPFM_FORCE_PMU names the PMU if --pmu does not.",
     "  showevtinfo --pmu core X87_OPS_RETIRED\n"
     "  showevtinfo --pmu skl -L '^L2_'\n"
+    "  showevtinfo --pmu spr --perf topdown\n"
     "  showevtinfo --pmu all --search 'l2 miss'\n",
 };
 
@@ -34,6 +36,7 @@ enum {
     LINES,
     NAMES,
     JSON,
+    PERF,
     DETAILS,
     SORT,
     SORT_MASK
@@ -43,6 +46,8 @@ static const struct cli_option options[] = {
     [LINES] = { "list", 'L', NULL, "print only the events' names, one a line" },
     [NAMES] = { "names", 0, NULL, "print every EVENT.MASK, one a line" },
     [JSON] = CLI_JSON_OPTION,
+    [PERF] = { "perf", 0, NULL,
+               "list perf's names, such as LLC-loads, and what each means on this PMU" },
     [DETAILS] = { "details", 0, NULL,
                   "show presets, MSR values, errata and refusals on the PMUs of libpfm 3.10 too" },
     [SORT] = { "sort", 's', NULL, "sort by event code" },
@@ -61,6 +66,8 @@ static void take_option(void *state, size_t row, const char *value)
 
     if (row == SORT)
         settings->sort = true;
+    else if (row == PERF)
+        settings->perf = true;
     else if (row == DETAILS)
         settings->details = true;
     else if (row == SORT_MASK)
@@ -91,18 +98,18 @@ static bool add_matches(struct listing *listing, const char *pattern)
 {
     struct shown_event event;
     struct pfmx_event parsed;
-    regex_t regex;
+    struct pattern compiled;
     bool found = false;
 
-    compile_pattern(&regex, pattern);
+    compile_pattern(&compiled, pattern);
     for (unsigned i = 0; i < listing->choice->info.event_count; i++) {
         if (find_event(listing->choice, i, &event) &&
-            regexec(&regex, event.entry.name, 0, NULL, 0) == 0) {
+            pattern_matches(&compiled, event.entry.name)) {
             add_event(listing, event);
             found = true;
         }
     }
-    regfree(&regex);
+    free_pattern(&compiled);
     if (found || pfmx_event_parse(listing->choice->pmu, pattern, &parsed, NULL) ||
         !find_event(listing->choice, pfmx_event_index(&parsed), &event))
         return found;
@@ -126,13 +133,44 @@ static void sort_by_code(struct listing *listing, uint32_t mask)
     }
 }
 
-static int refuse_pattern(const struct pmu_choice *choice, const char *pattern, bool json)
+static int refuse_unmatched(const struct pmu_choice *choice, const char *pattern, bool json)
 {
+    struct perf_names found = { 0 };
     struct pfmx_error error;
 
-    set_error(&error, PFMX_E_EVENT, "no event of %s matches \"%.160s\"", choice->info.name,
-              pattern);
+    set_error(&error, PFMX_E_EVENT, "no event of %s matches \"%.160s\"%s", choice->info.name,
+              pattern,
+              add_perf_names(&found, choice, pattern) ? "; --perf lists perf's names that do" : "");
+    free(found.names);
     return print_refusal(&(struct refusal){ &error, json, .pmu = choice->pmu, .name = pattern });
+}
+
+static int show_perf_names(const struct settings *settings, const struct pmu_choice *choice,
+                           int count, char **patterns)
+{
+    bool json = settings->print == print_json;
+    struct perf_names found = { 0 };
+    struct pfmx_error error;
+
+    if (count == 0)
+        add_perf_names(&found, choice, "^");
+    for (int i = 0; i < count; i++) {
+        if (add_perf_names(&found, choice, patterns[i]))
+            continue;
+        free(found.names);
+        set_error(&error, PFMX_E_EVENT, "none of perf's names on %s matches \"%.160s\"",
+                  choice->info.name, patterns[i]);
+        return print_refusal(&(struct refusal){ &error, json, choice->pmu, .name = patterns[i] });
+    }
+    if (json)
+        print_perf_json(&found, choice);
+    else if (settings->print == print_classic)
+        print_perf_table(&found, choice);
+    else
+        for (size_t i = 0; i < found.count; i++)
+            puts(found.names[i]);
+    free(found.names);
+    return EXIT_SUCCESS;
 }
 
 static int show(const struct settings *settings, struct listing *listing, int count,
@@ -142,7 +180,7 @@ static int show(const struct settings *settings, struct listing *listing, int co
         add_matches(listing, "^");
     for (int i = 0; i < count; i++)
         if (!add_matches(listing, patterns[i]))
-            return refuse_pattern(listing->choice, patterns[i], settings->print == print_json);
+            return refuse_unmatched(listing->choice, patterns[i], settings->print == print_json);
     if (settings->sort)
         sort_by_code(listing, settings->sort_mask);
     settings->print(listing);
@@ -162,6 +200,8 @@ int main(int argc, char **argv)
     int first = cli_parse(&usage, groups, COUNT_OF(groups), argc, argv);
     struct pmu_choice choice;
 
+    if (settings.perf && (search.words || search.has_limit || settings.sort))
+        cli_usage_error("--perf takes patterns, but no --search and no -s");
     if (search.words || search.has_limit) {
         if (first < argc || settings.sort)
             cli_usage_error("a search takes no pattern and no -s; put several words in quotes");
@@ -171,6 +211,8 @@ int main(int argc, char **argv)
     }
     if (!choose_classic_pmu(&settings.request, settings.print == print_json, &choice))
         return cli_finish(EXIT_REFUSED);
+    if (settings.perf)
+        return cli_finish(show_perf_names(&settings, &choice, argc - first, argv + first));
 
     struct listing listing = {
         .choice = &choice,

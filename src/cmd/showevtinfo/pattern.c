@@ -1,77 +1,33 @@
-/*
- * glibc has no limits of its own, so a pattern is measured before it is compiled. glibc
- * - recurses into groups, and copies the operand of \+ and \{m,n\};
- * - lists, for every choice, all that follows it without a character between them;
- * - walks every path to those, and never settles a loop that takes no character;
- * - copies all of that once more for each anchor;
- * - keeps a state for each set of places that wildcards and alternatives can have reached;
- * - backtracks for back-references, and recurses without end if they repeat.
- */
+/* Compiles a pattern. Jumps are relative, so the steps of an item can be moved and copied. */
 #define _POSIX_C_SOURCE 200809L
 
 #include "pattern.h"
 
 #include "../cli.h"
+#include "../text.h"
 
 #include <ctype.h>
+#include <regex.h>
 #include <stdarg.h>
-#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
-#define MAX_LENGTH 4096
-#define MAX_DEPTH  16
+#define MAX_LENGTH 16384
+#define MAX_DEPTH  64
 #define MAX_COUNT  4096
+#define MAX_STEPS  32768
 
 #define MOST_QUOTED 60
 #define UNBOUNDED   (~0u)
 
-/* What a pattern holds once its repeats are written out. */
-enum measure {
-    ITEMS,
-    OPTIONS,
-    FORKS,
-    WILDCARDS,
-    ANCHORS,
-    BOUNDARIES,
-    ANCHORS_PASSED,
-    MEASURE_COUNT
-};
-
-static const struct {
-    unsigned most, most_with_reference;
-    const char *name;
-} limits[MEASURE_COUNT] = {
-    [ITEMS] = { 4096, 64, "items" },
-    [OPTIONS] = { 128, 3, "optional items" },
-    [FORKS] = { 256, 3, "\\| signs" },
-    [WILDCARDS] = { 128, 64, "wildcards" },
-    [ANCHORS] = { 128, 4, "anchors" },
-    [BOUNDARIES] = { 16, 2, "word boundaries" },
-    [ANCHORS_PASSED] = { 4, 4, "anchors in one alternative" },
-};
-
-/* Costs that multiply. */
-static const struct {
-    enum measure first, second;
-    unsigned most;
-} products[] = {
-    { WILDCARDS, FORKS, 512 },   { ANCHORS, OPTIONS, 512 },     { BOUNDARIES, FORKS, 256 },
-    { BOUNDARIES, OPTIONS, 64 }, { BOUNDARIES, WILDCARDS, 64 },
-};
-
-struct cost {
-    unsigned of[MEASURE_COUNT];
-    bool takes_text; /* it cannot match the empty string */
-};
-
 struct scan {
-    const char *pattern, *next;
-    unsigned depth, references;
-    bool repeats_group; /* or a back-reference */
+    struct pattern *pattern;
+    const char *next;
+    unsigned depth, groups;
+    unsigned closed; /* bit n is set once group n has ended */
 };
 
-__attribute__((format(printf, 2, 3))) static _Noreturn void refuse(const struct scan *scan,
-                                                                   const char *format, ...)
+void refuse_pattern(const struct pattern *pattern, const char *format, ...)
 {
     char cause[256];
     va_list arguments;
@@ -79,34 +35,39 @@ __attribute__((format(printf, 2, 3))) static _Noreturn void refuse(const struct 
     va_start(arguments, format);
     vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
-    cli_usage_error("pattern \"%.*s%s\": %s", MOST_QUOTED, scan->pattern,
-                    strlen(scan->pattern) > MOST_QUOTED ? "..." : "", cause);
+    cli_usage_error("pattern \"%.*s%s\": %s", MOST_QUOTED, pattern->text,
+                    strlen(pattern->text) > MOST_QUOTED ? "..." : "", cause);
 }
 
-/* Every step is checked, so no count can overflow. */
-static struct cost checked(const struct scan *scan, struct cost cost)
+/* Make room for `count` steps before step `place`. */
+static struct step *insert_steps(struct pattern *pattern, size_t place, size_t count)
 {
-    for (size_t i = 0; i < MEASURE_COUNT; i++) {
-        unsigned most = scan->references ? limits[i].most_with_reference : limits[i].most;
-
-        if (cost.of[i] > most)
-            refuse(scan, "more than %u %s%s, with repeats written out", most, limits[i].name,
-                   scan->references ? " beside a back-reference" : "");
+    if (pattern->count + count > MAX_STEPS)
+        refuse_pattern(pattern, "more than %d steps, with repeats written out", MAX_STEPS);
+    if (pattern->count + count >= pattern->capacity) {
+        pattern->capacity = 2 * (pattern->count + count) + 1;
+        pattern->steps = resize_array(pattern->steps, pattern->capacity, sizeof *pattern->steps);
     }
-    for (size_t i = 0; i < COUNT_OF(products); i++)
-        if (cost.of[products[i].first] * cost.of[products[i].second] > products[i].most)
-            refuse(scan, "its %s times its %s are more than %u; give several patterns",
-                   limits[products[i].first].name, limits[products[i].second].name,
-                   products[i].most);
-    return cost;
+
+    struct step *steps = pattern->steps + place;
+
+    memmove(steps + count, steps, (pattern->count - place) * sizeof *steps);
+    pattern->count += count;
+    return steps;
 }
 
-static struct cost sum_of(struct cost a, struct cost b)
+static struct step *add_step(struct pattern *pattern, enum operation operation, int operand)
 {
-    for (size_t i = 0; i < MEASURE_COUNT; i++)
-        a.of[i] += b.of[i];
-    a.takes_text |= b.takes_text;
-    return a;
+    struct step *step = insert_steps(pattern, pattern->count, 1);
+
+    *step = (struct step){ operation, operand, { 0 } };
+    return step;
+}
+
+static void add_byte(struct step *step, int byte)
+{
+    if (byte < 128)
+        step->bytes[byte / 64] |= UINT64_C(1) << byte % 64;
 }
 
 static bool starts_with(const char *text, const char *token)
@@ -145,7 +106,7 @@ static unsigned take_count(struct scan *scan, unsigned absent)
     for (; isdigit((unsigned char)*scan->next); scan->next++) {
         count = 10 * count + (unsigned)(*scan->next - '0');
         if (count > MAX_COUNT)
-            refuse(scan, "a repeat count is above %d", MAX_COUNT);
+            refuse_pattern(scan->pattern, "a repeat count is above %d", MAX_COUNT);
     }
     return count;
 }
@@ -158,24 +119,29 @@ static bool take_repeat(struct scan *scan, unsigned *least, unsigned *most)
         return take(scan, "*") || take(scan, "\\+") || take(scan, "\\?");
     *least = take_count(scan, 0);
     *most = take(scan, ",") ? take_count(scan, UNBOUNDED) : *least;
-    /* Not left to glibc, which reads "\{1\0\0\}" as 100. */
     if (!take(scan, "\\}") || *most < *least)
-        refuse(scan, "a count must be \\{M\\}, \\{M,\\} or \\{M,N\\}, with M at most N");
+        refuse_pattern(scan->pattern,
+                       "a count must be \\{M\\}, \\{M,\\} or \\{M,N\\}, with M at most N");
     return true;
 }
 
-static struct cost repeat(const struct scan *scan, struct cost item, unsigned least, unsigned most)
+/* Write out a repeat of the steps from `start` on. */
+static void repeat(struct pattern *pattern, size_t start, unsigned least, unsigned most)
 {
-    unsigned optional = most == UNBOUNDED ? 1 : most - least;
-    unsigned copies = most ? least + optional : 1; /* even \{0\} has its operand built */
+    size_t length = pattern->count - start;
+    unsigned copies = most == UNBOUNDED ? least + 1 : most;
+    struct step *item = resize_array(NULL, length + 1, sizeof *item);
 
-    if (!item.takes_text)
-        refuse(scan, "it repeats something that can already be empty");
-    for (size_t i = 0; i < MEASURE_COUNT; i++)
-        item.of[i] *= copies;
-    item.of[OPTIONS] += optional;
-    item.takes_text = least > 0;
-    return checked(scan, item);
+    memcpy(item, insert_steps(pattern, start, 0), length * sizeof *item);
+    pattern->count = start;
+    for (unsigned i = 0; length > 0 && i < copies; i++) {
+        if (i >= least)
+            add_step(pattern, OP_SPLIT, (int)length + 1 + (most == UNBOUNDED));
+        memcpy(insert_steps(pattern, pattern->count, length), item, length * sizeof *item);
+    }
+    if (length > 0 && most == UNBOUNDED)
+        add_step(pattern, OP_JUMP, -(int)length - 1);
+    free(item);
 }
 
 /* From after the "[". regcomp reports one that does not end. */
@@ -194,116 +160,150 @@ static void skip_bracket(struct scan *scan)
     }
 }
 
-static bool take_anchor(struct scan *scan, bool is_first, struct cost *cost)
+/* The C library knows classes and ranges, and one set alone costs it little. */
+static void add_set(struct scan *scan, const char *start)
 {
-    bool is_boundary = take_escape(scan, "<>bB");
+    struct step *step = add_step(scan->pattern, OP_BYTE, 0);
+    char set[MAX_LENGTH + 1], reason[128];
+    regex_t regex;
 
-    *cost = (struct cost){
-        .of = { [ITEMS] = 1, [ANCHORS] = 1, [BOUNDARIES] = is_boundary, [ANCHORS_PASSED] = 1 }
-    };
-    return is_boundary || take_escape(scan, "`'") || (is_first && take(scan, "^")) ||
-           (*scan->next == '$' && ends_branch(scan->next + 1) && take(scan, "$"));
+    snprintf(set, sizeof set, "%.*s", (int)(scan->next - start), start);
+
+    int failure = regcomp(&regex, set, REG_ICASE | REG_NOSUB);
+
+    if (failure) {
+        regerror(failure, &regex, reason, sizeof reason);
+        refuse_pattern(scan->pattern, "%s", reason);
+    }
+    for (int byte = ' '; byte <= '~'; byte++)
+        if (regexec(&regex, (char[]){ (char)byte, '\0' }, 0, NULL, 0) == 0)
+            add_byte(step, byte);
+    regfree(&regex);
 }
 
-static struct cost scan_alternatives(struct scan *scan);
-
-static struct cost scan_group(struct scan *scan)
+static bool take_anchor(struct scan *scan, bool is_first)
 {
+    if (!take_escape(scan, "<>bB`'") && !(is_first && take(scan, "^")) &&
+        !(*scan->next == '$' && ends_branch(scan->next + 1) && take(scan, "$")))
+        return false;
+
+    char sign = scan->next[-1];
+
+    add_step(scan->pattern, OP_ANCHOR, sign == '`' ? '^' : sign == '\'' ? '$' : sign);
+    return true;
+}
+
+static void scan_alternatives(struct scan *scan);
+
+static void scan_group(struct scan *scan)
+{
+    unsigned number = ++scan->groups;
+
     if (++scan->depth > MAX_DEPTH)
-        refuse(scan, "groups are nested more than %d deep", MAX_DEPTH);
-
-    struct cost cost = scan_alternatives(scan);
-
-    take(scan, "\\)");
+        refuse_pattern(scan->pattern, "groups are nested more than %d deep", MAX_DEPTH);
+    if (number <= MAX_REFERENCE)
+        add_step(scan->pattern, OP_SAVE, 2 * (int)number);
+    scan_alternatives(scan);
+    if (!take(scan, "\\)"))
+        refuse_pattern(scan->pattern, "\\( has no \\)");
+    if (number <= MAX_REFERENCE) {
+        add_step(scan->pattern, OP_SAVE, 2 * (int)number + 1);
+        scan->closed |= 1u << number;
+    }
     scan->depth--;
-    /* glibc keeps the ends of an empty group, and passes them as it does an optional item. */
-    cost.of[OPTIONS] += !cost.takes_text;
-    cost.of[ITEMS]++;
-    return cost;
+}
+
+static void add_reference(struct scan *scan, int number)
+{
+    if (!(scan->closed >> number & 1))
+        refuse_pattern(scan->pattern, "\\%d refers to no group that has ended", number);
+    add_step(scan->pattern, OP_REFERENCE, number);
+    scan->pattern->has_reference = true;
 }
 
 /* With no operand, as after an anchor, a repeat's sign stands for itself. */
-static struct cost scan_item(struct scan *scan)
+static void scan_literal(struct scan *scan)
 {
-    struct cost cost = { .of[ITEMS] = 1, .takes_text = true };
-    bool is_compound = false;
+    if (take(scan, "\\{"))
+        refuse_pattern(scan->pattern, "\\{ follows nothing that can be repeated");
+    if (take(scan, "\\") && !*scan->next)
+        refuse_pattern(scan->pattern, "it ends in a backslash");
+
+    struct step *step = add_step(scan->pattern, OP_BYTE, 0);
+    unsigned char byte = (unsigned char)*scan->next++;
+
+    add_byte(step, tolower(byte));
+    add_byte(step, toupper(byte));
+}
+
+static void scan_item(struct scan *scan)
+{
+    const char *text = scan->next;
+    size_t start = scan->pattern->count;
     unsigned least, most;
 
     if (take(scan, "\\(")) {
-        cost = scan_group(scan);
-        is_compound = true;
+        scan_group(scan);
     } else if (take(scan, "[")) {
         skip_bracket(scan);
-        cost.of[WILDCARDS] = 1;
+        add_set(scan, text);
     } else if (take(scan, ".") || take_escape(scan, "wWsS")) {
-        cost.of[WILDCARDS] = 1;
+        add_set(scan, text);
     } else if (take_escape(scan, "123456789")) {
-        scan->references++;
-        is_compound = true;
+        add_reference(scan, text[1] - '0');
     } else {
-        take(scan, "\\");
-        scan->next += *scan->next != '\0';
+        scan_literal(scan);
     }
-    for (; take_repeat(scan, &least, &most); is_compound = true) {
-        cost = repeat(scan, cost, least, most);
-        scan->repeats_group |= is_compound;
+    while (take_repeat(scan, &least, &most))
+        repeat(scan->pattern, start, least, most);
+}
+
+static void scan_branch(struct scan *scan)
+{
+    for (bool is_first = true; !ends_branch(scan->next); is_first = false)
+        if (!take_anchor(scan, is_first))
+            scan_item(scan);
+}
+
+/* Each branch but the last ends in a jump to the end of the next, and so on to the end of all. */
+static void scan_alternatives(struct scan *scan)
+{
+    struct pattern *pattern = scan->pattern;
+
+    for (size_t jump = 0;;) {
+        size_t start = pattern->count;
+
+        scan_branch(scan);
+
+        bool has_more = take(scan, "\\|");
+        int length = (int)(pattern->count - start);
+
+        if (has_more)
+            *insert_steps(pattern, start, 1) = (struct step){ OP_SPLIT, length + 2, { 0 } };
+        if (jump)
+            pattern->steps[jump].operand = (int)(pattern->count - jump);
+        if (!has_more)
+            return;
+        jump = pattern->count;
+        add_step(pattern, OP_JUMP, 0);
     }
-    return cost;
 }
 
-static struct cost scan_branch(struct scan *scan)
+void compile_pattern(struct pattern *pattern, const char *text)
 {
-    struct cost sum = { 0 }, item;
+    struct scan scan = { .pattern = pattern, .next = text };
 
-    for (bool is_first = true; !ends_branch(scan->next); is_first = false) {
-        if (!take_anchor(scan, is_first, &item))
-            item = scan_item(scan);
-        sum = checked(scan, sum_of(sum, item));
-    }
-    return sum;
-}
-
-static struct cost either(const struct scan *scan, struct cost a, struct cost b)
-{
-    struct cost sum = sum_of(a, b);
-
-    if (!a.takes_text && !b.takes_text)
-        refuse(scan, "more than one of its alternatives can be empty");
-    sum.of[FORKS]++;
-    sum.of[ANCHORS_PASSED] =
-        (a.of[ANCHORS_PASSED] > b.of[ANCHORS_PASSED] ? a : b).of[ANCHORS_PASSED];
-    sum.takes_text = a.takes_text && b.takes_text;
-    return checked(scan, sum);
-}
-
-static struct cost scan_alternatives(struct scan *scan)
-{
-    struct cost sum = scan_branch(scan);
-
-    while (take(scan, "\\|"))
-        sum = either(scan, sum, scan_branch(scan));
-    return sum;
-}
-
-void compile_pattern(regex_t *regex, const char *pattern)
-{
-    struct scan scan = { .pattern = pattern, .next = pattern };
-    char reason[128];
-
-    if (strlen(pattern) > MAX_LENGTH)
-        refuse(&scan, "longer than %d bytes", MAX_LENGTH);
+    *pattern = (struct pattern){ .text = text };
+    if (strlen(text) > MAX_LENGTH)
+        refuse_pattern(pattern, "longer than %d bytes", MAX_LENGTH);
     scan_alternatives(&scan);
     if (*scan.next)
-        refuse(&scan, "\\) closes no group");
-    if (scan.references > 1)
-        refuse(&scan, "more than one back-reference");
-    if (scan.references && scan.repeats_group)
-        refuse(&scan, "beside a back-reference, only single characters may be repeated");
+        refuse_pattern(pattern, "\\) closes no group");
+}
 
-    int failure = regcomp(regex, pattern, REG_ICASE | REG_NOSUB);
-
-    if (failure) {
-        regerror(failure, regex, reason, sizeof reason);
-        refuse(&scan, "%s", reason);
-    }
+void free_pattern(struct pattern *pattern)
+{
+    free(pattern->steps);
+    free(pattern->marks);
+    free(pattern->retreats);
 }
