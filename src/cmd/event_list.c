@@ -15,7 +15,7 @@
 struct scanner {
     struct event_list *list;
     struct pfmx_error *error;
-    bool in_terms, quoted; /* within perf's "/.../", separators are part of the event */
+    struct nesting nesting;
     bool in_comment;
     bool after_brace; /* the word follows a "}" directly */
     size_t length;
@@ -69,9 +69,9 @@ static bool end_word(struct scanner *scanner)
                          PFMX_MAX_REQUEST_EVENTS);
     append_piece(list, scanner->word, length, is_event);
     /* Terms that lack their closing slash would swallow the next line. */
-    list->is_cut = scanner->in_terms || (list->most && list->count > list->most);
+    list->is_cut = scanner->nesting.in_terms || (list->most && list->count > list->most);
     /* The end of its group is not read, and is not what the user should hear about. */
-    if (list->is_cut && !scanner->in_terms && list->brace_count % 2)
+    if (list->is_cut && !scanner->nesting.in_terms && list->brace_count % 2)
         append(list, "}", 1);
     return true;
 }
@@ -128,21 +128,21 @@ static bool extend_word(struct scanner *scanner, int c)
         return set_error(scanner->error, PFMX_E_LIMIT, "an event is longer than %d bytes",
                          PFMX_MAX_TEXT);
     scanner->word[scanner->length++] = (char)c;
-    scanner->quoted ^= scanner->in_terms && c == '\'';
-    scanner->in_terms ^= !scanner->quoted && c == '/';
+    follow_nesting(&scanner->nesting, c);
 
-    size_t blank = c > '~' ? invisible_ending(scanner->word, scanner->length) : 0;
+    size_t blank =
+        c > '~' && !scanner->nesting.quoted ? invisible_ending(scanner->word, scanner->length) : 0;
 
     if (blank == 0)
         return true;
     scanner->length -= blank;
-    if (!scanner->in_terms)
+    if (!scanner->nesting.in_terms)
         return end_word(scanner);
     scanner->word[scanner->length++] = ' ';
     return true;
 }
 
-/* No event holds quotes or semicolons, and lists pasted from code or spreadsheets do. */
+/* Lists that are pasted from code or spreadsheets have quotes and semicolons between events. */
 static bool is_separator(int c)
 {
     return c == ',' || c == ' ' || c == '\t' || c == ';' || c == '"' || c == '\'';
@@ -154,15 +154,15 @@ static bool scan(struct scanner *scanner, int c)
         return true;
     if (c == '\0')
         return refuse_nul(scanner->error);
-    if (c == '\n' || c == '\r' || c == '#') {
+    if (c == '\n' || c == '\r' || starts_comment(&scanner->nesting, c)) {
         scanner->in_comment = c == '#';
         return end_word(scanner);
     }
     if (scanner->in_comment)
         return true;
-    if (is_separator(c) && !scanner->in_terms)
+    if (is_separator(c) && !scanner->nesting.in_terms)
         return end_word(scanner);
-    if ((c == '{' || c == '}') && !scanner->in_terms)
+    if ((c == '{' || c == '}') && !scanner->nesting.in_terms)
         return take_brace(scanner, (char)c);
     return extend_word(scanner, c);
 }

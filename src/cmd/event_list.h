@@ -34,6 +34,22 @@ struct event_list {
     bool is_cut;          /* reading has stopped at something that the library refuses */
 };
 
+/* Within perf's "/.../", separators are part of the event; within its quotes, so is a "#". */
+struct nesting {
+    bool in_terms, quoted;
+};
+
+static inline void follow_nesting(struct nesting *nesting, int c)
+{
+    nesting->quoted ^= nesting->in_terms && c == '\'';
+    nesting->in_terms ^= !nesting->quoted && c == '/';
+}
+
+static inline bool starts_comment(const struct nesting *nesting, int c)
+{
+    return c == '#' && !nesting->quoted;
+}
+
 /* These append to the list. On failure they fill in *error: pass it to print_refusal. */
 bool event_list_add_text(struct event_list *list, const char *text, struct origin origin,
                          struct pfmx_error *error);

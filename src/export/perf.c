@@ -3,10 +3,12 @@
 
 #include "core/resolve.h"
 
-/* The letters that perf acts on itself, or that a leader does not take from its members. */
+/* The letters that go out as they were typed. The others follow the attr, if there is one. */
 #define KEPT_LETTERS                                                                               \
     (BIT64(MOD_EXCLUDE_IDLE) | BIT64(MOD_SAMPLE_READ) | BIT64(MOD_WEAK) |                          \
      BIT64(MOD_RETIRE_LATENCY) | BIT64(MOD_BPF))
+
+#define LEADER_LETTERS (BIT64(MOD_PINNED) | BIT64(MOD_EXCLUSIVE))
 
 /* A member, with what its spelling depends on. */
 struct spelling {
@@ -15,6 +17,7 @@ struct spelling {
     const struct pfmx_perf *perf;
     unsigned traits;    /* of its alias */
     const char *folder; /* NULL if a raw code finds the PMU, or it needs none */
+    uint64_t letters;   /* those that go out as typed */
     struct texts texts;
 };
 
@@ -26,6 +29,9 @@ static struct spelling spelling_of(const struct exporter *x, const struct pfmx_m
                           pfmx_aliases[event->alias].traits,
                           .folder = member->encoding.perf.folder };
 
+    s.letters = event->set & KEPT_LETTERS;
+    if (s.traits & ALIAS_TOOL && !pfmx_continues_group(x, member))
+        s.letters |= event->set & LEADER_LETTERS;
     if (x->how->linux_name && !(s.traits & (ALIAS_SOFTWARE | ALIAS_TOOL)))
         s.folder = x->how->linux_name;
     /* A parsed event has no room for the settings of perf record, so its text is read again. */
@@ -120,10 +126,10 @@ static enum pfmx_status check(const struct exporter *x)
     for (size_t i = 0; i < x->request->part_count; i++) {
         const struct pfmx_options *options = x->request->parts[i].options;
 
+        if (options && options->use)
+            return pfmx_inexpressible(x, NULL, "perf's event list cannot set up the LBR or IBS");
         if (!options || options->rules != PFMX_RULES_LINUX)
             return pfmx_refuse_export(x, PFMX_E_OPTION, NULL, "perf needs Linux's rules");
-        if (options->use)
-            return pfmx_inexpressible(x, NULL, "perf's event list cannot set up a unit");
     }
     FOR_EACH_MEMBER(member, x) {
         const struct spelling s = spelling_of(x, member);
@@ -264,7 +270,6 @@ static bool add_terms(struct text *text, const char *before, const struct spelli
 static void add_letters(struct text *text, const struct spelling *s)
 {
     const struct pfmx_perf *perf = s->perf;
-    uint64_t letters = s->event->set & KEPT_LETTERS;
 
     if (perf->valid) {
         pfmx_text_add(text, perf->exclude_user ? "" : "u");
@@ -276,7 +281,7 @@ static void add_letters(struct text *text, const struct spelling *s)
         pfmx_text_add(text, perf->pinned ? "D" : "");
         pfmx_text_add(text, perf->exclusive ? "e" : "");
     }
-    FOR_EACH_BIT(id, letters) {
+    FOR_EACH_BIT(id, s->letters) {
         pfmx_text_bytes(text, &pfmx_modifiers[id].letter, 1);
     }
 }
@@ -300,7 +305,7 @@ static void add_event(struct exporter *x, const struct pfmx_member *member)
         add_terms(text, ",", &s);
         pfmx_text_add(text, "/");
     } else {
-        bool has_letters = s.perf->valid || s.event->set & KEPT_LETTERS;
+        bool has_letters = s.perf->valid || s.letters;
 
         if (s.perf->valid)
             pfmx_text_raw_code(text, s.perf->config);

@@ -42,7 +42,8 @@ enum pfmx_status pfmx_export(const struct pfmx_pmu *pmu, const struct pfmx_event
     struct pfmx_request_error failure;
 
     set.options = options ? *options : (struct pfmx_options){ 0 };
-    if (for_perf && set.options.rules == PFMX_RULES_HARDWARE)
+    /* A unit is left for the format to refuse, as beyond it. */
+    if (for_perf && set.options.rules == PFMX_RULES_HARDWARE && !set.options.use)
         set.options.rules = PFMX_RULES_LINUX;
     set.part = (struct pfmx_part){ .pmu = pmu, .options = &set.options };
     /* These are refused as they are for any set, unless a unit is in use with no events. */

@@ -300,6 +300,19 @@ class Tables(CommandTest):
             ("skl FRONTEND_RETIRED.L1I_MISS:pp", "PEBS buffer"),
             (f"spr {LATENCY}", "r8203:u (added)"),
             (f"spr {LATENCY}", "0x518203"),
+            ("icl topdown-be-bound", "topdown-be-bound:u 0 - - config=0x8300"),
+            ("icl topdown-be-bound", "pmd128 PERF_METRICS[31:24] 0x329 0x20000000"),
+            ("icl topdown-be-bound", "r400:u was added: top-down fields"),
+            (f"spr {LATENCY}", "r8203:u was added: load latency"),
+            ("skl r1/name=mine/ '{r2}'", "Label Group Counter"),
+            ("skl r1/name=mine/ '{r2}'", "r1:u mine - 0"),
+            ("skl task-clock", "task-clock:u - - type=software config=0x1"),
+            ("skl duration_time", "No register counts a software or tool event"),
+            ("skl r1/period=1000/D", "sample_period=1000 exclude_kernel exclude_hv pinned"),
+            ("skl r1/freq=99/", "these registers do not apply it"),
+            ("skl --smt off topdown-total-slots", "count of topdown-total-slots:u by 4."),
+            ("zen4 cycles:p", "use --ibs-op"),
+            ("skl --rules linux r1 r2 r4 r5 r6", "they take turns"),
             ("zen4 cycles:H", "SVM is needed"),
             ("zen3 ls_alloc_mab_count", "Do not give ls_alloc_mab_count:u to perf_event"),
             ("hsw branches MEM_LOAD_UOPS_RETIRED.L1_HIT", "must leave these counters off: 1."),
@@ -312,6 +325,16 @@ class Tables(CommandTest):
         for line, words in rows:
             with self.subTest(line=line):
                 self.assertIn(words, " ".join(sum(self.rows(line), [])))
+
+    def test_linuxs_rules_give_events_and_no_registers(self):
+        rows = self.rows("icl --rules linux --watchdog off cycles topdown-retiring")
+        self.assertEqual([row[0] for row in rows if row], [
+            "PMU:", "Event", "UNHALTED_CORE_CYCLES:u", "r400:u", "topdown-retiring:u", "r400:u",
+            "Linux"])
+        self.assertEqual(rows[-1][-2:], ["watchdog", "off."])
+
+    def test_a_label_cannot_steer_the_terminal(self):
+        self.assertIn("a???b", self.output("pfmx encode --pmu skl r1/name=a\u202eb/"))
 
     def test_the_classic_log_names_an_added_event(self):
         done = run(f"check_events --pmu spr {LATENCY.replace('.', ':')}", LIBPFM_VERBOSE="1")

@@ -7,15 +7,19 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from tests.cmd.commands import REFUSED, WRONG_USAGE, CommandTest
+from tests.cmd.commands import REFUSED, WRONG_USAGE, CommandTest, run
 
 OFFCORE = "OFFCORE_RESPONSE.DEMAND_RFO.ANY_RESPONSE"
 LATENCY = "MEM_TRANS_RETIRED.LOAD_LATENCY_GT_32"
 LEAKY = "hsw branches MEM_LOAD_UOPS_RETIRED.L1_HIT"
 USER = {"exclude_kernel": 1, "exclude_hv": 1}
-PERF_TYPES = {"cpu": 4, "cpu_core": 4, "cpu_atom": 10, "armv8_cortex_a55": 11}
+PERF_TYPES = {"software": 1, "cpu": 4, "cpu_core": 4, "cpu_atom": 10, "armv8_cortex_a55": 11}
 PERF_FIELDS = {"type", "config", "config1", "precise_ip", "exclude_user", "exclude_kernel",
-               "exclude_hv", "exclude_host", "exclude_guest"}
+               "exclude_hv", "exclude_host", "exclude_guest", "pinned"}
+# Linux's format files of the terms that exports spell.
+FORMATS = {"umask": "config:8-15,40-47", "in_tx": "config:32", "eq": "config:36",
+           "offcore_rsp": "config1:0-63", "ldlat": "config1:0-15", "frontend": "config1:0-23",
+           "long": "config1:0"}
 
 
 class ExportTest(CommandTest):
@@ -31,7 +35,9 @@ class Perf(ExportTest):
             device = root / "bus/event_source/devices" / pmu
             (device / "format").mkdir(parents=True)
             (device / "type").write_text(f"{PERF_TYPES[pmu]}\n")
-            if pmu != "cpu":
+            for term, bits in FORMATS.items():
+                (device / "format" / term).write_text(bits + "\n")
+            if pmu not in ("cpu", "software"):
                 (device / "cpus").write_text("0\n")
         (root / "devices/system/cpu").mkdir(parents=True)
         (root / "devices/system/cpu/online").write_text("0\n")
@@ -59,6 +65,16 @@ class Perf(ExportTest):
             ("skl MEM_TRANS_RETIRED.LOAD_LATENCY_GT_32", "cpu",
              {"config": 0x1CD, "config1": 32, "precise_ip": 1, **USER}),
             ("zen4 cpu/event=0x18e,umask=0x1f/", "cpu", {"config": 0x100001F8E, **USER}),
+            ("skl FRONTEND_RETIRED.DSB_MISS", "cpu", {"config": 0x1C6, "config1": 0x11, **USER}),
+            ("lnl_lnc cpu_core/event=0x24,umask=0x102,eq/", "cpu_core cpu_atom",
+             {"config": 1 << 40 | 1 << 36 | 0x224, **USER}),
+            ("skl \"cycles/name='period'/D\"", "cpu", {"config": 0x3C, "pinned": 1, **USER}),
+            ("skl cs", "software", {"type": 1, "config": 3, "exclude_hv": 1}),
+            ("icl topdown-retiring", "cpu", {"config": 0x400, **USER}),
+            ("alderlaken branches", "cpu", {"config": 0xC4, **USER}),
+            ("arm_n1 cycles/name=a/", "", {"config": 0x11, **USER}),
+            ("arm_ac55 cycles/long/ --perf-pmu armv8_cortex_a55", "armv8_cortex_a55",
+             {"type": 11, "config": 0x11, "config1": 1, **USER}),
             ("zen4 r3", "cpu", {"config": 3, **USER}),
             ("adl_glc branches", "cpu_core cpu_atom", {"config": 0xC4, **USER}),
             ("adl_grt branches", "cpu_core cpu_atom", {"type": 10, "config": 0xC4, **USER}),
@@ -71,7 +87,6 @@ class Perf(ExportTest):
             with self.subTest(request=request):
                 text = self.output(f"pfmx encode --format perf --pmu {request}").rstrip("\n")
                 self.assertEqual(self.attrs(text, pmus.split())[0], {"type": 4} | want, text)
-                self.assertEqual("," in text, "config1" in want, text)
 
     def test_a_list_keeps_its_order(self):
         text = self.output(f"pfmx encode --format perf --pmu skl branches {OFFCORE} r3f24")
@@ -86,11 +101,11 @@ class Perf(ExportTest):
                          {"type": 4, "config": 0x3C, "exclude_user": 1, "exclude_hv": 1})
 
     def test_the_helper_leads_load_latency(self):
-        pair = "r8203:uGH,cpu/config=0x1cd,config1=0x20/upGH"
+        pair = "r8203:uGH,cpu/config=0x1cd,ldlat=0x20/upGH"
         rows = [
             (f"encode {LATENCY}", "{%s}" % pair),
             (f"encode cycles {LATENCY} instructions", "r3c:uGH,{%s},rc0:uGH" % pair),
-            (f"encode {LATENCY} cycles r8203", "{%s},r3c:uGH" % pair),
+            (f"encode '{{{LATENCY} r8203}}' cycles", "{%s},r3c:uGH" % pair),
             ("encode cycles r8203", "r3c:uGH,r8203:uGH"),
             (f"plan --always cycles {LATENCY}", "{%s}" % pair.replace(",", ",r3c:uGH,", 1)),
         ]
@@ -103,10 +118,52 @@ class Perf(ExportTest):
                          {"type": 4, "config": 0x8203, **USER})
 
     def test_a_typed_value_of_zero_is_kept(self):
-        encode, want = "pfmx encode --pmu skl --format perf ", "cpu/config=0x1b7,config1=0x0/uGH"
+        encode = "pfmx encode --pmu skl --format perf "
+        want = "cpu/config=0x1b7,offcore_rsp=0x0/uGH"
         for event in "cpu/event=0xb7,umask=1,offcore_rsp=0/", want:
             with self.subTest(event=event):
                 self.assertEqual(self.output(encode + event), want + "\n")
+
+    def test_it_keeps_what_was_typed_and_reads_it_back(self):
+        rows = [
+            ("skl", "{cycles:k,branches}:uD,r1:W", "{r3c:ukGHD,rc4:uGH},r1:uGHW"),
+            ("skl", "cycles/period=0x10,name=a/,r1/freq=99,percore/SI",
+             "cpu/config=0x3c,period=16,name='a'/uGH,cpu/config=0x1,freq=99,percore=1/uGHIS"),
+            ("skl", "cycles/name='a,b:c=1',Call-Graph=dwarf,no-inherit/",
+             "cpu/config=0x3c,name='a,b:c=1',call-graph=dwarf,no-inherit/uGH"),
+            ("skl", "task-clock,duration_time,user_time/name=u/",
+             "software/config=0x1/uGH,duration_time,user_time/name='u'/"),
+            ("skl", "{duration_time,cycles}:D", "{duration_time:D,r3c:uGH}"),
+            ("skl", "r3c:intx:intxcp", "cpu/config=0x30000003c,in_tx=1,in_tx_cp=1/uGH"),
+            ("lnl_lnc", "r11000000224", "cpu_core/config=0x11000000224,umask=0x102,eq=1/uGH"),
+            ("spr", "{cycles,topdown-fe-bound,slots}:k", "{r400:kGH,r3c:kGH,r8200:kGH}"),
+            ("alderlake", "{branches,cs}",
+             "{cpu_core/config=0xc4/uGH,software/config=0x3/ukGH},{cpu_atom/config=0xc4/uGH}"),
+            ("zen4", "cycles:P", "r76:ukhppGH"),
+            ("arm_n1", "cycles/period=5/,armv8_pmuv3_1/r8,long/",
+             "r11/period=5/uGH,armv8_pmuv3_1/config=0x8,long=1/uGH"),
+        ]
+        for pmu, typed, want in rows:
+            for text in typed, want:
+                with self.subTest(text=text):
+                    words = ["pfmx", "encode", "--format", "perf", "--pmu", pmu, text]
+                    self.assertEqual(self.output(words), want + "\n")
+
+    def test_text_that_perf_would_read_as_more_events_is_refused(self):
+        for term in ("name='a/,cycles,cpu/r1'", "name='a b'", "name=a}", "name=1a", "name=$(a)",
+                     "name='\xe9'", "call-graph='a/,r1'", "metric-id=a{b"):
+            with self.subTest(term=term):
+                words = ["pfmx", "encode", "--format", "perf", "--pmu", "skl", f"r1/{term}/"]
+                self.assertEqual(self.assert_fails(words, REFUSED, "perf").stdout, "")
+
+    def test_a_scale_gets_a_note(self):
+        done = run("pfmx encode --format perf --pmu skl --smt off topdown-total-slots")
+        self.assertEqual(done.stdout, "r3c:uGH\n")
+        self.assertIn("topdown-total-slots by 4", done.stderr)
+
+    def test_lone_events_take_turns_so_there_may_be_many(self):
+        self.assertEqual(self.output("pfmx encode --format perf --pmu skl" + " branches" * 600),
+                         ",".join(["rc4:uGH"] * 600) + "\n")
 
     def test_a_batch_gives_a_line_for_each_set(self):
         self.assertEqual(self.output("pfmx encode --format perf --pmu skl --batch",
@@ -129,6 +186,9 @@ class Wrmsr(ExportTest):
             (f"skl cycles {OFFCORE}",
              "38f=0 38d=0 186=0 1a6=10002 30a=0 c1=0 38d=a0 186=5101b7 38f=200000001"),
             ("skl L2_RQSTS.MISS --lacks global-control", "186=0 c1=0 186=513f24"),
+            # Slots is cleared before the register of its shares, which has enable bit 48.
+            ("icl topdown-retiring topdown-be-bound",
+             "38f=0 38d=0 30c=0 329=0 38d=a000 38f=1000800000000"),
             # The odd select comes before the counters and the even select.
             ("zen4 r3", "c0000301=0 c0010200=0 c0010202=f004000ff c0010203=0 c0010201=0 "
                         "c0010200=510003 c0000301=3"),
@@ -150,9 +210,17 @@ class Wrmsr(ExportTest):
         self.assertEqual(re.findall(r"^# The sibling .* counter (\d) off",
                                     self.output(encode + LEAKY), re.M), ["1"])
 
+    def test_comments_say_how_to_read(self):
+        encode = "pfmx encode --format wrmsr --pmu "
+        self.assertIn("# rdmsr -f 31:24 0x329 reads", self.output(encode + "icl topdown-be-bound"))
+        self.assertIn("multiply it by 2", self.output(encode + "skl topdown-total-slots"))
+        self.assertEqual(self.writes("--pmu p6 \"r79/name='; wrmsr \\\\'/\""),
+                         self.writes("--pmu p6 r79"))
+
     def test_a_hybrid_assumes_no_cpu(self):
         self.assertEqual(self.writes("--pmu adl_grt cycles"), (set(), ""))
         self.assertEqual(self.writes("--pmu adl_grt cycles", CPU="16")[0], {"16"})
+        self.assertEqual(self.writes("--pmu alderlaken cycles")[0], {"0"})
         self.assertEqual(self.writes("--pmu adl_grt cycles --cpu 17")[0], {"17"})
 
 
@@ -166,10 +234,11 @@ class Header(ExportTest):
         int main(void) { SET_PMCS(SHOW) SET_PMDS(SHOW) SET_ENABLES(SHOW) BODY return 0; }
     """
 
-    def printed(self, request, body=""):
+    def printed(self, request, body="", registers=True):
         header = self.output(f"pfmx encode --format c --prefix SET --pmu {request}")
         (self.folder / "set.h").write_text(header)
-        (self.folder / "main.c").write_text(self.PROGRAM.replace("BODY", body))
+        program = self.PROGRAM if registers else re.sub(r"SET_\w+\(SHOW\)", "", self.PROGRAM)
+        (self.folder / "main.c").write_text(program.replace("BODY", body))
         subprocess.run([*shlex.split(os.environ.get("DOCS_CC", "cc")), "-std=c99", "-pedantic",
                         "-Wall", "-Wextra", "-Werror", "main.c"], cwd=self.folder, check=True)
         return subprocess.check_output(self.folder / "a.out", text=True).splitlines()
@@ -215,6 +284,28 @@ class Header(ExportTest):
                 self.assertEqual({line[0][:3] for line in lines[len(want):]},
                                  {"IBR", "DBR"} if body else set())
 
+    def test_top_down_fields_share_a_register(self):
+        body = r"""printf("%d %x %x\n", SET_EVENT1_SHIFT, SET_EVENT1_ADDRESS, SET_EVENT1_RDPMC);"""
+        self.assertEqual(self.printed("icl topdown-retiring topdown-be-bound", body), [
+            "FIXED_CTRL 10 38d a000", "PERF_METRICS 80 329 0", "FIXED_CTR3 13 30c 0",
+            "PERF_GLOBAL_CTRL ffffffff 38f 1000800000000", "24 329 20000000"])
+
+    def test_under_linuxs_rules_it_has_attrs_alone(self):
+        body = r"""
+            #if !defined SET_PMCS && !defined SET_EVENT0_COUNTER
+            printf("%d %llx %d %d %d %d %llu\n", SET_EVENT_COUNT, SET_EVENT1_CONFIG,
+                SET_EVENT2_LEADER, SET_EVENT0_TYPE, SET_EVENT2_TYPE, SET_EVENT0_LEADER,
+                SET_EVENT0_SAMPLE_PERIOD);
+            #endif
+        """
+        request = "icl --rules linux cycles/period=1000/ '{cs,topdown-retiring}'"
+        self.assertEqual(self.printed(request, body, registers=False), ["4 400 1 4 1 0 1000"])
+
+    def test_a_label_stays_a_string(self):
+        label = r'a" */ \ ??/'
+        event = shlex.quote(f"cycles/name='{label}'/")
+        self.assertEqual(self.printed(f"skl {event}", "puts(SET_EVENT0_LABEL);")[-1], label)
+
     def test_a_long_header_is_whole(self):
         events = " ".join(f"r{code:x}" for code in range(0x40, 0x5F))
         self.assertEqual(len(self.printed(f"arm_pmuv3 --counters 31 {events}")), 2 * 31 + 2)
@@ -230,6 +321,10 @@ class Refusals(CommandTest):
             ("encode --pmu arm_n1 --format wrmsr cycles", REFUSED, "not programmed through MSRs"),
             ("encode --pmu skl --format c --prefix 'A B' cycles", REFUSED, "C identifier"),
             ("plan --pmu nhm --format perf r1 r2 r3 r4 r5 UNC_CLK_UNHALTED", REFUSED, "UNC_CLK"),
+            ("encode --pmu alderlake --format c cycles", REFUSED, "adl_glc and adl_grt"),
+            ("encode --pmu alderlake --format perf --perf-pmu cpu cycles", REFUSED, "several PMUs"),
+            ("encode --pmu skl --format wrmsr --rules linux cycles", REFUSED, "hardware's rules"),
+            ("encode --pmu skl --format perf --rules hardware cycles", WRONG_USAGE, "Linux's"),
             ("encode --pmu skl --format xml cycles", WRONG_USAGE, "perf, wrmsr, c"),
             ("plan --pmu skl --format c cycles", WRONG_USAGE, "perf"),
             ("encode --pmu skl --format c --json cycles", WRONG_USAGE, "not both"),

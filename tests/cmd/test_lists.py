@@ -50,6 +50,14 @@ class Files(CommandTest):
         self.assertEqual([(event["name"], event.get("group")) for event in events],
                          [("r1:u:k", 0), ("r2:k", 0), ("r3:u", None), ("r4:u", 1)])
 
+    def test_a_quoted_label_may_hold_what_ends_an_event(self):
+        for label in "a/b", "a#b", "a,b", "a {b};\xa0c", "#":
+            text = f"r1/name='{label}'/ r2 # r3/'"
+            for words, stdin in ([text], ""), (["-f", "-"], text), (["--batch"], text):
+                with self.subTest(label=label, words=words):
+                    events = self.answer(ENCODE.split() + words, stdin=stdin.encode())["events"]
+                    self.assertEqual([event.get("label") for event in events], [label, None])
+
     def test_check_events_takes_braces_but_no_letters(self):
         check = "check_events --pmu core "
         self.assertEqual(self.output(check + "'{MUL cycles}'"), self.output(check + "MUL cycles"))

@@ -9,6 +9,7 @@
 #define PERF     HOW(.format = PFMX_FORMAT_PERF)
 #define WRMSR    HOW(.format = PFMX_FORMAT_WRMSR)
 #define HEADER   HOW(.format = PFMX_FORMAT_C)
+#define LINUX    OPTIONS(.rules = PFMX_RULES_LINUX)
 
 static struct pfmx_error error;
 
@@ -73,6 +74,15 @@ static void what_a_format_cannot_express_is_refused(void **state)
         { "skl", "cycles", WRMSR, PFMX_E_UNSUPPORTED, "reserved", TARGET(.reserved = 1 << 17) },
         { "p6", "cycles", WRMSR, PFMX_E_UNSUPPORTED, "reserved", TARGET(.reserved = 1) },
         { "skl", "ref-cycles", PERF, PFMX_E_NO_ASSIGNMENT, "18", TARGET(.reserved = 1 << 18) },
+        { "skl", "task-clock", WRMSR, PFMX_E_UNSUPPORTED, "software or tool", NULL },
+        { "skl", "duration_time", HEADER, PFMX_E_UNSUPPORTED, "software or tool", NULL },
+        { "skl", "duration_time", HEADER, PFMX_E_UNSUPPORTED, "no perf_event_attr", LINUX },
+        { "zen4", "cycles:p", WRMSR, PFMX_E_UNSUPPORTED, "to IBS", NULL },
+        { "zen4", "cycles:p", HEADER, PFMX_E_UNSUPPORTED, "to IBS", NULL },
+        { "skl", "cycles/period=1000/", WRMSR, PFMX_E_UNSUPPORTED, "period", NULL },
+        { "skl", "cycles/freq=1000/", HEADER, PFMX_E_UNSUPPORTED, "period", NULL },
+        { "skl", "cycles", WRMSR, PFMX_E_OPTION, "the kernel writes", LINUX },
+        { "arm_ac520", "r3/threshold=2/", PERF, PFMX_E_UNSUPPORTED, "folder", NULL },
         { "skl", "cycles", NULL, PFMX_E_ARGUMENT, "NULL", NULL },
         { "skl", "cycles", HOW(.reserved_words[7] = 1), PFMX_E_ARGUMENT, "reserved words", NULL },
         { "skl", "cycles", HOW(.format = 3), PFMX_E_ARGUMENT, "format", NULL },
@@ -114,12 +124,115 @@ static void load_latency_without_pebs_is_never_exported(void **state)
     assert_non_null(strstr(error.message, "only with PEBS"));
 }
 
+static void a_set_is_lone_events_or_one_group(void **state)
+{
+    const struct {
+        const char *pmu, *events[3];
+        bool group;
+        const char *want;
+        uint32_t culprits;
+    } rows[] = {
+        { "icl", { "r3c", "r8000", "r8100" }, false, "r3c:uGH,{r400:uGH,r8000:uGH,r8100:uGH}", 0 },
+        { "icl", { "r3c", "r8000", "r400" }, true, "{r400:uGH,r3c:uGH,r8000:uGH}", 0 },
+        /* Haswell has one counter for 0x148. */
+        { "hsw", { "r148", "r3c", "r148:k" }, false, "r148:uGH,r3c:uGH,r148:kGH", 0 },
+        { "hsw", { "r148", "r3c", "r148:k" }, true, NULL, 0x5 },
+        { "nhm", { "r3c", "UNC_CLK_UNHALTED", "rc0" }, false, NULL, 0x2 },
+        { "arm_ac520", { "r11", "r8", "r3/threshold=2/" }, false, NULL, 0x4 },
+    };
+
+    (void)state;
+    FOR_EACH_ROW(row, rows) {
+        const struct pfmx_pmu *pmu = expect_pmu(row->pmu);
+        struct pfmx_event events[3];
+        char text[128];
+
+        for (size_t i = 0; i < 3; i++)
+            assert_int_equal(pfmx_event_parse(pmu, row->events[i], &events[i], NULL), PFMX_OK);
+
+        enum pfmx_status status = pfmx_export(pmu, events, 3, NULL, HOW(.group = row->group), text,
+                                              sizeof text, NULL, &error);
+
+        if (row->want ? status || strcmp(text, row->want) != 0
+                      : !status || error.culprits != row->culprits)
+            fail_msg("row %td: %s", row - rows, status ? error.message : text);
+    }
+}
+
+static struct pfmx_request *parsed(const char *pmu, const struct pfmx_options *options,
+                                   const char *list)
+{
+    static char workspace[1 << 16];
+    static struct pfmx_part part;
+    static struct pfmx_request request;
+
+    part = (struct pfmx_part){ .pmu = expect_pmu(pmu), .options = options };
+    assert_int_equal(pfmx_request_init(&request, &part, 1, workspace, sizeof workspace), PFMX_OK);
+    assert_int_equal(pfmx_request_parse(&request, list, NULL), PFMX_OK);
+    return &request;
+}
+
+/* A caller asks for the length first, so the events that were added then must not be added again.
+ */
+static void a_request_gives_the_same_text_each_time(void **state)
+{
+    const struct {
+        const struct pfmx_export *how;
+        const struct pfmx_options *options;
+        const char *list;
+    } rows[] = {
+        { PERF, LINUX, "{topdown-retiring,mem-loads}:D,mem-loads/name=x/,topdown-be-bound" },
+        { PERF, LINUX, "{r1,topdown-retiring,r2,r4,r5,r6}:W" },
+        { HEADER, LINUX, "topdown-retiring,mem-loads" },
+        { HEADER, NULL, "topdown-retiring,mem-loads,cycles" },
+        { WRMSR, NULL, "topdown-retiring,cycles" },
+    };
+
+    (void)state;
+    FOR_EACH_ROW(row, rows) {
+        struct pfmx_request *request = parsed("spr", row->options, row->list);
+        char texts[2][8192];
+
+        for (size_t i = 0; i < 2; i++)
+            assert_int_equal(
+                pfmx_export_request(request, row->how, texts[i], sizeof texts[i], NULL, NULL),
+                PFMX_OK);
+        assert_string_equal(texts[0], texts[1]);
+    }
+}
+
+static void a_requests_refusal_names_the_event_as_typed(void **state)
+{
+    const struct pfmx_options *for_linux = LINUX;
+    struct pfmx_request_error failure;
+    char text[64];
+
+    (void)state;
+    mark_untouched(text, sizeof text);
+    assert_int_equal(pfmx_export_request(parsed("skl", for_linux, "r3c, r1/name='a/b'/"), PERF,
+                                         text, sizeof text, NULL, &failure),
+                     PFMX_E_UNSUPPORTED);
+    assert_ptr_equal(failure.pmu, expect_pmu("skl"));
+    assert_int_equal(failure.culprit_count, 1);
+    assert_int_equal(failure.culprits[0].offset, strlen("r3c, "));
+    assert_int_equal(failure.culprits[0].length, strlen("r1/name='a/b'/"));
+    assert_int_equal(
+        pfmx_export_request(parsed("skl", NULL, "r3c"), PERF, text, sizeof text, NULL, &failure),
+        PFMX_E_OPTION);
+    assert_int_equal(pfmx_export_request(NULL, PERF, text, sizeof text, NULL, &failure),
+                     PFMX_E_ARGUMENT);
+    assert_true(is_untouched(text, sizeof text));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_short_buffer_gets_nothing_but_the_length),
         cmocka_unit_test(what_a_format_cannot_express_is_refused),
         cmocka_unit_test(load_latency_without_pebs_is_never_exported),
+        cmocka_unit_test(a_set_is_lone_events_or_one_group),
+        cmocka_unit_test(a_request_gives_the_same_text_each_time),
+        cmocka_unit_test(a_requests_refusal_names_the_event_as_typed),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -14,60 +14,79 @@ struct tally {
 
 static bool same_attr(const struct pfmx_perf *a, const struct pfmx_perf *b)
 {
-    return a->config == b->config && a->config1 == b->config1 && a->precise_ip == b->precise_ip &&
-           a->exclude_user == b->exclude_user && a->exclude_kernel == b->exclude_kernel &&
-           a->exclude_hv == b->exclude_hv && a->exclude_host == b->exclude_host &&
-           a->exclude_guest == b->exclude_guest;
+    return a->valid == b->valid && a->type == b->type && a->config == b->config &&
+           a->config1 == b->config1 && a->config2 == b->config2 && a->config3 == b->config3 &&
+           a->sample_period == b->sample_period && a->freq == b->freq &&
+           a->precise_ip == b->precise_ip && a->exclude_user == b->exclude_user &&
+           a->exclude_kernel == b->exclude_kernel && a->exclude_hv == b->exclude_hv &&
+           a->exclude_host == b->exclude_host && a->exclude_guest == b->exclude_guest &&
+           a->exclude_idle == b->exclude_idle && a->pinned == b->pinned &&
+           a->exclusive == b->exclusive && a->sample_read == b->sample_read && a->weak == b->weak &&
+           a->percore == b->percore && a->retire_latency == b->retire_latency;
 }
 
-/* pfmx_encode takes one set, so it has no use for a group's braces. */
-static const char *without_braces(char *text)
+struct list {
+    struct pfmx_part part;
+    struct pfmx_request request;
+    char workspace[1 << 15];
+};
+
+static enum pfmx_status encode(struct list *list, const struct pfmx_pmu *pmu, const char *text,
+                               struct pfmx_request_error *error)
 {
-    if (*text != '{')
-        return text;
-    text[strlen(text) - 1] = '\0';
-    return text + 1;
+    static const struct pfmx_options options = { .rules = PFMX_RULES_LINUX };
+    enum pfmx_status status;
+
+    list->part = (struct pfmx_part){ .pmu = pmu, .options = &options };
+    assert_int_equal(
+        pfmx_request_init(&list->request, &list->part, 1, list->workspace, sizeof list->workspace),
+        PFMX_OK);
+    status = pfmx_request_parse(&list->request, text, error);
+    return status ? status : pfmx_request_encode(&list->request, error);
 }
 
-/* NULL if the export gives these encodings. An added event comes last there, and first here. */
-static const char *fault_of(const struct pfmx_pmu *pmu, const struct pfmx_config *want, char *text,
-                            struct pfmx_error *error)
+/* NULL if the export gives the same members, and needs no further one. */
+static const char *fault_of(const struct pfmx_request *want, const char *text,
+                            struct pfmx_request_error *error)
 {
-    struct pfmx_config got;
+    static struct list again;
 
-    if (pfmx_encode(pmu, without_braces(text), NULL, &got, error))
-        return error->message;
-    if (got.event_count != want->event_count)
+    if (encode(&again, want->parts[0].pmu, text, error))
+        return error->error.message;
+    if (again.request.count != want->count)
         return "another number of events";
-    for (unsigned i = 0; i < got.event_count; i++)
-        if (got.events[i].added ||
-            !same_attr(&got.events[i].perf, &want->events[want->event_count - 1 - i].perf))
-            return "another attr";
+    for (size_t i = 0; i < want->count; i++) {
+        const struct pfmx_member *got = &again.request.members[i], *member = &want->members[i];
+
+        if (got->encoding.added || got->group != member->group ||
+            got->label.length != member->label.length ||
+            !same_attr(&got->encoding.perf, &member->encoding.perf))
+            return "another member";
+    }
     return NULL;
 }
 
 static void try_event(const struct pfmx_pmu *pmu, const char *pmu_name, const char *name,
                       const char *suffix, struct tally *tally)
 {
+    static struct list list;
     const struct pfmx_export how = { .format = PFMX_FORMAT_PERF };
-    char typed[PFMX_MAX_TEXT + 1], text[PFMX_MAX_TEXT + 1] = "";
-    struct pfmx_event event;
-    struct pfmx_config want;
-    struct pfmx_error error;
+    const struct pfmx_request *want = &list.request;
+    char typed[PFMX_MAX_TEXT + 1], text[PFMX_MAX_TEXT + 1];
+    struct pfmx_request_error error;
 
     snprintf(typed, sizeof typed, "%s%s", name, suffix);
-    if (pfmx_event_parse(pmu, typed, &event, NULL) ||
-        pfmx_encode_events(pmu, &event, 1, NULL, &want, NULL) || !want.events[0].perf.valid ||
-        want.events[0].perf.refusal)
+    if (encode(&list, pmu, typed, NULL) || !want->members[0].encoding.perf.valid)
         return;
+    text[0] = '\0';
 
-    const char *fault = pfmx_export(pmu, &event, 1, NULL, &how, text, sizeof text, NULL, &error)
-                            ? error.message
-                            : fault_of(pmu, &want, text, &error);
+    const char *fault = pfmx_export_request(&list.request, &how, text, sizeof text, NULL, &error)
+                            ? error.error.message
+                            : fault_of(want, text, &error);
 
     tally->exported++;
-    tally->precise += want.events[0].perf.precise_ip != 0;
-    tally->with_added += want.event_count > 1;
+    tally->precise += want->members[want->count - 1].encoding.perf.precise_ip != 0;
+    tally->with_added += want->count > 1;
     if (fault && tally->faults++ < MOST_SHOWN)
         print_error("%s %s, exported as %s: %s\n", pmu_name, typed, text, fault);
 }
@@ -75,8 +94,24 @@ static void try_event(const struct pfmx_pmu *pmu, const char *pmu_name, const ch
 static void try_name(const struct pfmx_pmu *pmu, const char *pmu_name, const char *name,
                      struct tally *tally)
 {
-    static const char *const suffixes[] = { "",     ":k:mh", ":p",     ":pp",
-                                            ":ppp", ":c=1",  ":c=1:p", ":t=1" };
+    static const char *const suffixes[] = {
+        "",
+        ":k:mh",
+        ":p",
+        ":pp",
+        ":ppp",
+        ":c=1",
+        ":c=1:p",
+        ":t=1",
+        ":P",
+        ":R",
+        ":intx:intxcp",
+        ":eq",
+        "/period=4096,name='a,b',percore/DSW",
+        "/freq=99,config2=5/ke",
+        "/config1=1/",
+        "/long,rdpmc/",
+    };
 
     FOR_EACH_ROW(suffix, suffixes)
         try_event(pmu, pmu_name, name, *suffix, tally);
@@ -90,6 +125,9 @@ static void try_pmu(const struct pfmx_pmu *pmu, const char *pmu_name, struct tal
 
     for (size_t i = 0; (alias = pfmx_alias_at(pmu, i, &meaning)); i++)
         try_name(pmu, pmu_name, alias, tally);
+    for (size_t i = 0; (alias = pfmx_perf_name_at(pmu, i)); i++)
+        try_name(pmu, pmu_name, alias, tally);
+    try_name(pmu, pmu_name, "context-switches", tally);
     for (unsigned e = 0; !pfmx_entry_at(pmu, NULL, e, PFMX_NO_MASK, &event); e++) {
         try_name(pmu, pmu_name, event.name, tally);
         for (unsigned m = 0; !pfmx_entry_at(pmu, NULL, e, m, &mask); m++) {

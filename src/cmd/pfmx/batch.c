@@ -30,15 +30,18 @@ static int skip_line(FILE *input, struct line *line)
 /* False at the end of the input. A faulty line is left at its fault, to be refused at once. */
 static bool read_line(FILE *input, struct line *line)
 {
+    struct nesting nesting = { 0 };
     size_t length = 0;
     int c;
 
     if ((line->too_long || line->has_nul) && skip_line(input, line) == EOF)
         return false;
-    while ((c = getc_unlocked(input)) != EOF && c != '\n' && c != '#' && c != '\0' &&
-           length < PFMX_MAX_TEXT)
+    while ((c = getc_unlocked(input)) != EOF && c != '\n' && !starts_comment(&nesting, c) &&
+           c != '\0' && length < PFMX_MAX_TEXT) {
         line->text[length++] = (char)c;
-    if (c == '#')
+        follow_nesting(&nesting, c);
+    }
+    if (starts_comment(&nesting, c))
         c = skip_line(input, line);
     line->text[length] = '\0';
     line->has_nul = c == '\0';

@@ -25,6 +25,7 @@ static const struct cli_usage usage = {
     "name such as cycles. {a,b}:k is a group. On a hybrid, a name counts on each core type that "
     "has it. showevtinfo lists a PMU's events.",
     "  pfmx encode --pmu skl cycles instructions L2_RQSTS.MISS:u:k\n"
+    "  pfmx encode --pmu spr --format perf topdown-retiring topdown-fe-bound task-clock\n"
     "  pfmx encode --pmu core --unavail 16 --json INSTRUCTIONS_RETIRED\n"
     "  pfmx encode --pmu itanium2 --code-range start=0x4000,end=0x4400 IA64_INST_RETIRED\n",
 };
@@ -63,13 +64,16 @@ static int encode_list(void *state, const struct event_list *list)
 
 static int encode_arguments(struct encoder *encoder, int argc, char **argv)
 {
-    struct event_list list = { .most = PFMX_MAX_EVENTS * encoder->candidates.count };
+    /* Under Linux's rules groups take turns, so only each of those is a set. */
+    bool is_one_set = encoder->request.options.rules != PFMX_RULES_LINUX;
+    struct event_list list = { .most =
+                                   is_one_set ? PFMX_MAX_EVENTS * encoder->candidates.count : 0 };
     struct pfmx_error error;
     int status = event_list_read(&list, encoder->file, argc, argv, &error)
                      ? encode_list(encoder, &list)
                      : print_refusal(&(struct refusal){ &error, encoder->json, .list = &list });
 
-    if (status && !encoder->json && list.count > PFMX_MAX_EVENTS)
+    if (status && is_one_set && !encoder->json && list.count > PFMX_MAX_EVENTS)
         cli_note("a set holds at most %d events; \"pfmx plan\" splits a list into runs",
                  PFMX_MAX_EVENTS);
     event_list_free(&list);

@@ -1,24 +1,9 @@
 #include "result.h"
 
-#include "../table.h"
-
+#include <stdio.h>
 #include <string.h>
 
 #define NAME_SIZE (PFMX_MAX_TEXT + 1)
-
-/* What a request has on one of its PMUs. */
-struct result {
-    const struct request *request;
-    size_t part;
-    const struct pmu_choice *choice;
-    const struct pfmx_config *config;
-};
-
-static struct result result_of(const struct request *request, size_t part)
-{
-    return (struct result){ request, part, &request->pmus->choices[part],
-                            &request->parsed.configs[part] };
-}
 
 /* The answer's own PMU is a processor's first. Of rival candidates, it is the one in use. */
 static bool is_own(const struct request *request, size_t part)
@@ -26,18 +11,16 @@ static bool is_own(const struct request *request, size_t part)
     return part == 0 || !request->pmus->coexist;
 }
 
-/* The canonical spelling, valid until the next call. On a hybrid it names its core type,
- * without which it would parse back as other events, or not at all. */
-static const char *name_of(const struct request *request, const struct pfmx_member *member)
+/* On a hybrid a name has its core type, or it would parse back as other events, or not at all. */
+const char *result_name(const struct request *request, const struct pfmx_member *member)
 {
     static char plain[NAME_SIZE], prefixed[2 * NAME_SIZE];
     const struct pmu_choice *choice = &request->pmus->choices[member->part];
     const char *folder = member->encoding.perf.folder;
 
     pfmx_event_format(choice->pmu, &member->event, &choice->options, plain, sizeof plain);
-    if (request->pmus->count == 1 || !request->pmus->coexist)
+    if (request->pmus->count == 1 || !request->pmus->coexist || needs_no_pmu(&member->encoding))
         return plain;
-
     if (folder && strncmp(plain, folder, strlen(folder)) == 0 && plain[strlen(folder)] == '/')
         return plain;
     snprintf(prefixed, sizeof prefixed, "%s::%s", choice->info.name, plain);
@@ -97,7 +80,7 @@ static void add_event(struct json *json, const struct request *request,
     const struct pfmx_encoding *encoding = &member->encoding;
 
     json_object(json, NULL);
-    json_string(json, "name", name_of(request, member));
+    json_string(json, "name", result_name(request, member));
     result_json_unit(json, request, member->part);
     if (member->group)
         json_number(json, "group", member->group - 1);
@@ -164,7 +147,7 @@ static void add_pmds(struct json *json, const struct result *result)
         if (pmd->number == PFMX_NONE)
             continue;
         begin_register(json, result, pmd);
-        if (i < result->config->event_count && result->config->events[i].counter == PFMX_NONE)
+        if (is_field(result->config, i))
             json_number(json, "shift", pmd->shift);
         json_hex_or_null(json, "rdpmc", pfmx_rdpmc_index(result->choice->pmu, pmd->number));
         json_end_object(json);
@@ -246,197 +229,4 @@ void result_json(struct json *json, const struct request *request)
     add_cover(json, "code", &own, &own.config->code, &own.choice->options.code);
     add_cover(json, "data", &own, &own.config->data, &own.choice->options.data);
     json_end_object(json);
-}
-
-static void put_perf(FILE *cell, const struct pfmx_perf *perf)
-{
-    if (!perf->valid) {
-        fputs("-", cell);
-        return;
-    }
-    fputs("config=", cell);
-    put_hex(cell, perf->config);
-    if (perf->config1) {
-        fputs(" config1=", cell);
-        put_hex(cell, perf->config1);
-    }
-    if (perf->precise_ip) {
-        fputs(" precise_ip=", cell);
-        put_decimal(cell, perf->precise_ip);
-    }
-    fputs(perf->exclude_user ? " exclude_user" : "", cell);
-    fputs(perf->exclude_kernel ? " exclude_kernel" : "", cell);
-    fputs(perf->exclude_hv ? " exclude_hv" : "", cell);
-    fputs(perf->exclude_host ? " exclude_host" : "", cell);
-    fputs(perf->exclude_guest ? " exclude_guest" : "", cell);
-}
-
-static void print_events(const struct result *result)
-{
-    struct table table;
-
-    table_start(&table, "Event|Counter|Allowed|perf_event_attr");
-    for (size_t i = 0; i < result->request->parsed.count; i++) {
-        const struct pfmx_member *member = &result->request->parsed.members[i];
-        const struct pfmx_encoding *encoding = &member->encoding;
-
-        if (member->part != result->part)
-            continue;
-        fputs(encoding->added ? " (added)" : "",
-              table_cell(&table, name_of(result->request, member)));
-        if (encoding->counter == PFMX_NONE)
-            table_cell(&table, "-");
-        else
-            put_decimal(table_cell(&table, ""), encoding->counter);
-        put_set(table_cell(&table, ""), encoding->counters);
-        put_perf(table_cell(&table, ""), &encoding->perf);
-    }
-    putchar('\n');
-    table_print(&table);
-}
-
-static void add_hex_cell(struct table *table, uint32_t value)
-{
-    if (value == PFMX_NONE)
-        table_cell(table, "-");
-    else
-        put_hex(table_cell(table, ""), value);
-}
-
-static void begin_row(struct table *table, const char *kind, const struct pfmx_register *reg)
-{
-    FILE *cell = table_cell(table, kind);
-
-    if (reg->number != PFMX_NONE)
-        put_decimal(cell, reg->number);
-    table_cell(table, reg->name);
-    add_hex_cell(table, reg->address);
-}
-
-static void add_control_rows(struct table *table, const char *kind,
-                             const struct pfmx_register *registers, unsigned count)
-{
-    for (unsigned i = 0; i < count; i++) {
-        begin_row(table, kind, &registers[i]);
-        put_hex(table_cell(table, ""), registers[i].value);
-    }
-}
-
-static void print_controls(const struct pfmx_config *config)
-{
-    struct table table;
-
-    table_start(&table, "Write|Name|Address|Value");
-    add_control_rows(&table, "pmc", config->pmcs, config->pmc_count);
-    add_control_rows(&table, "ibr", config->code.registers, config->code.register_count);
-    add_control_rows(&table, "dbr", config->data.registers, config->data.register_count);
-    add_control_rows(&table, "enable", config->enables, config->enable_count);
-    putchar('\n');
-    table_print(&table);
-}
-
-static void print_pmds(const struct result *result)
-{
-    struct table table;
-
-    table_start(&table, "Read|Name|Address|RDPMC");
-    for (unsigned i = 0; i < result->config->pmd_count; i++) {
-        const struct pfmx_register *pmd = &result->config->pmds[i];
-
-        begin_row(&table, "pmd", pmd);
-        add_hex_cell(&table, pfmx_rdpmc_index(result->choice->pmu, pmd->number));
-    }
-    putchar('\n');
-    table_print(&table);
-}
-
-static void add_cover_rows(struct table *table, const char *kind, const struct pfmx_cover *cover,
-                           const struct pfmx_ranges *asked)
-{
-    for (unsigned i = 0; cover->register_count > 0 && i < asked->count; i++) {
-        uint32_t registers = 0;
-
-        for (unsigned n = 0; n < cover->register_count; n++)
-            if (cover->range_of_pair[n / 2] == i)
-                registers |= UINT32_C(1) << cover->registers[n].number;
-        fputs(cover->fine ? " (fine)" : "", table_cell(table, kind));
-        put_hex(table_cell(table, ""), asked->ranges[i].start);
-        put_hex(table_cell(table, ""), asked->ranges[i].end);
-        put_hex(table_cell(table, ""), cover->early[i]);
-        put_hex(table_cell(table, ""), cover->late[i]);
-        put_set(table_cell(table, ""), registers);
-    }
-}
-
-static void print_covers(const struct result *result)
-{
-    struct table table;
-
-    table_start(&table, "Range|Start|End|Extra before|Extra after|Registers");
-    add_cover_rows(&table, "code", &result->config->code, &result->choice->options.code);
-    add_cover_rows(&table, "data", &result->config->data, &result->choice->options.data);
-    putchar('\n');
-    table_print(&table);
-}
-
-/* What must hold outside these registers for the counts to be right. */
-static void print_cautions(const struct result *result)
-{
-    const struct pfmx_config *config = result->config;
-
-    for (size_t i = 0; i < result->request->parsed.count; i++) {
-        const struct pfmx_member *member = &result->request->parsed.members[i];
-        const struct pfmx_encoding *encoding = &member->encoding;
-
-        if (member->part != result->part || (!encoding->added && !encoding->perf.refusal))
-            continue;
-
-        const char *name = name_of(result->request, member);
-
-        if (encoding->added)
-            printf("\n%s was added: load latency works only while it counts.\n", name);
-        else
-            printf("\nDo not give %s to perf_event:\n  %s.\n", name, encoding->perf.refusal);
-    }
-    if (config->needs_pebs_buffer)
-        puts("\nPEBS is on: set up a PEBS buffer before you write these registers.");
-    if (config->needs_svm)
-        puts("\nSVM is needed: a guest-only or host-only event counts nothing while it is off.");
-    if (!config->sibling_idle)
-        return;
-    fputs("\nCounts leak to the sibling thread, which must leave these counters off: ", stdout);
-    put_set(stdout, config->sibling_idle);
-    fputs(".\n", stdout);
-}
-
-void result_heading(const struct pmu_choice *choice)
-{
-    printf("PMU: %s (%s)\n", choice->info.name, choice->info.title);
-}
-
-static void print_part(const struct result *result)
-{
-    const struct pfmx_config *config = result->config;
-
-    result_heading(result->choice);
-    if (config->event_count > 0)
-        print_events(result);
-    if (config->pmc_count > 0)
-        print_controls(config);
-    if (config->pmd_count > 0)
-        print_pmds(result);
-    if (config->code.register_count > 0 || config->data.register_count > 0)
-        print_covers(result);
-    print_cautions(result);
-}
-
-void result_table(const struct request *request)
-{
-    for (uint32_t rest = request_parts(request); rest; rest &= rest - 1) {
-        const struct result result = result_of(request, (size_t)__builtin_ctz(rest));
-
-        print_part(&result);
-        if (rest & (rest - 1))
-            putchar('\n');
-    }
 }

@@ -5,13 +5,45 @@
 #include "../json.h"
 #include "../request.h"
 
+/* What a request has on one of its PMUs. */
+struct result {
+    const struct request *request;
+    size_t part;
+    const struct pmu_choice *choice;
+    const struct pfmx_config *config;
+};
+
+static inline struct result result_of(const struct request *request, size_t part)
+{
+    return (struct result){ request, part, &request->pmus->choices[part],
+                            &request->parsed.configs[part] };
+}
+
+#define SOFTWARE_TYPE 1 /* of a perf_event_attr */
+
+/* Whether it is a software event, or one of perf's own. */
+static inline bool needs_no_pmu(const struct pfmx_encoding *encoding)
+{
+    return !encoding->counters && (!encoding->perf.valid || encoding->perf.type == SOFTWARE_TYPE);
+}
+
+/* Whether a PMD is a byte of the top-down register. */
+static inline bool is_field(const struct pfmx_config *config, unsigned pmd)
+{
+    return pmd < config->event_count && config->events[pmd].counter == PFMX_NONE &&
+           config->pmds[pmd].number != PFMX_NONE;
+}
+
+/* A member's canonical spelling, valid until the next call. */
+const char *result_name(const struct request *request, const struct pfmx_member *member);
+
 /* Write the object of "pfmx encode --json": alone, or as an element of an array. */
 void result_json(struct json *json, const struct request *request);
 
 /* The key "unit", for what is not of the answer's own PMU. */
 void result_json_unit(struct json *json, const struct request *request, size_t part);
 
-/* Print the tables of events and registers, for each PMU that has any. */
+/* result_table.c: print the tables of events and registers, for each PMU that has any. */
 void result_table(const struct request *request);
 
 /* The line that starts those of one PMU. */
