@@ -55,6 +55,23 @@ static size_t export_set(const void *input)
     return 100;
 }
 
+static size_t export_list(const void *input)
+{
+    static char workspace[1 << 16];
+    const struct pfmx_options options = { .rules = PFMX_RULES_LINUX };
+    const struct pfmx_part part = { .pmu = need_pmu("spr"), .options = &options };
+    struct pfmx_request request;
+    char text[4096];
+
+    pfmx_request_init(&request, &part, 1, workspace, sizeof workspace);
+    for (unsigned i = 0; i < 100; i++)
+        if (pfmx_request_parse(&request, input, NULL) ||
+            pfmx_export_request(&request, &(struct pfmx_export){ 0 }, text, sizeof text, NULL,
+                                NULL))
+            fail("cannot export", input);
+    return 100;
+}
+
 static void bench_export(void)
 {
     static const char *const set[] = { "cycles", "instructions", "branches", "L2_RQSTS.MISS" };
@@ -69,6 +86,11 @@ static void bench_export(void)
         measure(&work, 1, ROUNDS);
         printf("%-24s %9.2f\n", formats[i], work.nanoseconds / 1e3);
     }
+
+    struct work work = { export_list, NULL, "{cycles,topdown-retiring}:k,branches/name=b/,cs", 0 };
+
+    measure(&work, 1, ROUNDS);
+    printf("%-24s %9.2f\n", "perf, from a list's text", work.nanoseconds / 1e3);
 }
 
 void bench_plan(void)
