@@ -2,6 +2,7 @@
 #include "bench.h"
 
 #include <perfmon/pfmx_decode.h>
+#include <perfmon/pfmx_host.h>
 #include <perfmon/pfmx_search.h>
 
 #include <stdio.h>
@@ -58,9 +59,20 @@ static size_t search(const void *input)
     return 1;
 }
 
+static size_t detect_named(const void *input)
+{
+    const struct question *question = input;
+    struct pfmx_match matches[PFMX_MAX_MATCHES];
+
+    if (!pfmx_detect_named(question->text, matches))
+        fail("no PMU for", question->text);
+    return 1;
+}
+
 void bench_tools(void)
 {
     static const struct question questions[] = {
+        { "detect", detect_named, "all", "alderlake" },
         { "decode", decode, "skl", "r140014a3" },
         { "decode", decode, "clx", "0x186=0x4101b7 0x1a6=0x10001" },
         { "decode", decode, "clx", "0x4101b7" },
