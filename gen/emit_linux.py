@@ -30,7 +30,8 @@ class LinuxEmitter:
         self.common_names = len(self.aliases.rows)
         # The longest first, since one may start with another.
         for word in sorted(perf.cache_words, key=len, reverse=True):
-            self.cache_words.add(c_value([names.add(word), len(word), *perf.cache_words[word]]))
+            row = [names.add(word), len(word), *perf.cache_words[word], int(word in perf.generic)]
+            self.cache_words.add(c_value(row))
 
     def pools(self) -> list[Rows]:
         return [self.aliases, self.cache_words, self.folders, self.constraints, self.models]

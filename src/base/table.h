@@ -108,6 +108,7 @@ struct alias_row {
 struct cache_word_row {
     uint32_t name;
     uint8_t length, place, value;
+    bool is_generic; /* alone it is a generic name, even where the PMU lacks that */
 };
 
 /* Where Linux puts each config whose `bits` lie between `first` and `last`. */

@@ -34,6 +34,13 @@ class Choice(CommandTest):
                 done = self.assert_fails(f"pfmx encode --pmu {typed} cycles", REFUSED, typed)
                 self.assertRegex(done.stderr, f"Did you mean {meant}[?, ]")
 
+    def test_a_generic_name_that_a_core_lacks_is_not_read_as_a_cache(self):
+        """Cortex-A57 has no event for retired branches; 0x12 counts predictable ones."""
+        line = f"{ENCODE}--pmu cortex-a57 "
+        self.assertEqual(self.answer(line + "branches", REFUSED)["error"], "unknown_event")
+        perf = self.answer(line + "branches-loads")["events"][0]["perf"]
+        self.assertEqual(perf["config"], "0x12")
+
     def test_apples_cores_have_no_pmuv3(self):
         self.assert_fails("pfmx encode --pmu 0x610f0220 cycles", REFUSED, "no table for 0x610f0220")
 

@@ -190,6 +190,11 @@ OTHER_PEBS = {"ITLB.MISSES", "MEM_LOAD_RETIRED.L2_HIT", "MEM_LOAD_RETIRED.L2_MIS
               "SIMD_UOPS_EXEC.AR", "X87_COMP_OPS_EXE.ANY.AR"}
 
 
+def replaces_cycles(pmu):
+    rows = json.loads(LINUX_LIST.read_bytes())["rows"]
+    return any(pmu in row["pmus"] and "cycles_become" in row["precise"] for row in rows)
+
+
 def old_cases(pmu):
     """The old conventions: fixed counters from 1, offcore on any counter, and no threshold of 0."""
     general, sampling = ([0, 1], [0]) if pmu == "atom" else ([0, 1, 2, 3], [0, 1, 2, 3])
@@ -211,6 +216,8 @@ def old_cases(pmu):
         want = None if msr and not value else want
         yield name, want
         precise = (entry["PEBS"] != "0") != (pmu == "atom" and name in OTHER_PEBS)
+        # Linux has another code stand in for precise cycles, and so does pfmx.
+        precise |= bool(want) and want["config"] == 0x3C and replaces_cycles(pmu)
         sampled = want and want | {"counters": [n for n in counters if n in sampling]}
         yield f"{name}:precise=1", sampled if precise else None
 
