@@ -83,11 +83,12 @@ class Encode(CommandTest):
         self.assertRegex(self.output(ENCODE + "cycles"), f"(?s)^PMU: {P} .*\n\nPMU: {E} ")
         self.assertNotIn(P, self.output(ENCODE + f"{E}::cycles"))
 
-    def test_an_export_takes_one_core_type(self):
+    def test_an_export_spans_the_core_types(self):
         for command in ENCODE, PLAN:
             with self.subTest(command=command):
-                self.assert_fails(command + "--format perf cycles", REFUSED, "one core type")
-                self.assertIn("cpu_atom/", self.output(f"{command}--format perf {E}::cycles"))
+                self.assertRegex(self.output(command + "--format perf cycles"),
+                                 "cpu_core/config=0x3c/.*cpu_atom/config=0x3c/")
+                self.assertNotIn("cpu_core", self.output(f"{command}--format perf {E}::cycles"))
 
 
 class Plan(CommandTest):
