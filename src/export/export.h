@@ -17,9 +17,11 @@ struct exporter {
     const struct pfmx_config *config;
 };
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `member` is declared */
 #define FOR_EACH_MEMBER(member, x)                                                                 \
     for (const struct pfmx_member *member = (x)->request->members;                                 \
          member < (x)->request->members + (x)->request->count; member++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Each writes nothing if it refuses. */
 enum pfmx_status pfmx_export_perf(struct exporter *x);

@@ -3,12 +3,10 @@
 
 #include "core/resolve.h"
 
-/* The letters that go out as they were typed. The others follow the attr, if there is one. */
+/* The letters that go out as they were typed. The others follow the attr. */
 #define KEPT_LETTERS                                                                               \
     (BIT64(MOD_EXCLUDE_IDLE) | BIT64(MOD_SAMPLE_READ) | BIT64(MOD_WEAK) |                          \
      BIT64(MOD_RETIRE_LATENCY) | BIT64(MOD_BPF))
-
-#define LEADER_LETTERS (BIT64(MOD_PINNED) | BIT64(MOD_EXCLUSIVE))
 
 /* A member, with what its spelling depends on. */
 struct spelling {
@@ -17,7 +15,6 @@ struct spelling {
     const struct pfmx_perf *perf;
     unsigned traits;    /* of its alias */
     const char *folder; /* NULL if a raw code finds the PMU, or it needs none */
-    uint64_t letters;   /* those that go out as typed */
     struct texts texts;
 };
 
@@ -29,9 +26,6 @@ static struct spelling spelling_of(const struct exporter *x, const struct pfmx_m
                           pfmx_aliases[event->alias].traits,
                           .folder = member->encoding.perf.folder };
 
-    s.letters = event->set & KEPT_LETTERS;
-    if (s.traits & ALIAS_TOOL && !pfmx_continues_group(x, member))
-        s.letters |= event->set & LEADER_LETTERS;
     if (x->how->linux_name && !(s.traits & (ALIAS_SOFTWARE | ALIAS_TOOL)))
         s.folder = x->how->linux_name;
     /* A parsed event has no room for the settings of perf record, so its text is read again. */
@@ -281,7 +275,7 @@ static void add_letters(struct text *text, const struct spelling *s)
         pfmx_text_add(text, perf->pinned ? "D" : "");
         pfmx_text_add(text, perf->exclusive ? "e" : "");
     }
-    FOR_EACH_BIT(id, s->letters) {
+    FOR_EACH_BIT(id, s->event->set & KEPT_LETTERS) {
         pfmx_text_bytes(text, &pfmx_modifiers[id].letter, 1);
     }
 }
@@ -305,7 +299,7 @@ static void add_event(struct exporter *x, const struct pfmx_member *member)
         add_terms(text, ",", &s);
         pfmx_text_add(text, "/");
     } else {
-        bool has_letters = s.perf->valid || s.letters;
+        bool has_letters = s.perf->valid || s.event->set & KEPT_LETTERS;
 
         if (s.perf->valid)
             pfmx_text_raw_code(text, s.perf->config);
@@ -316,17 +310,39 @@ static void add_event(struct exporter *x, const struct pfmx_member *member)
     add_letters(text, &s);
 }
 
+/* Those of some members that are tool events, or else the others. Returns whether there is any. */
+static bool add_events(struct exporter *x, const struct pfmx_member *first,
+                       const struct pfmx_member *end, bool tools, const char *opening)
+{
+    bool any = false;
+
+    for (const struct pfmx_member *member = first; member < end; member++) {
+        if (member->encoding.perf.valid == tools)
+            continue;
+        pfmx_text_add(&x->text, x->text.length ? "," : "");
+        pfmx_text_add(&x->text, any ? "" : opening);
+        add_event(x, member);
+        any = true;
+    }
+    return any;
+}
+
 enum pfmx_status pfmx_export_perf(struct exporter *x)
 {
+    const struct pfmx_member *next = x->request->members, *end = next + x->request->count;
     enum pfmx_status status = check(x);
 
     if (status)
         return status;
-    FOR_EACH_MEMBER(member, x) {
-        pfmx_text_add(&x->text, member > x->request->members ? "," : "");
-        pfmx_text_add(&x->text, member->group && !pfmx_continues_group(x, member) ? "{" : "");
-        add_event(x, member);
-        pfmx_text_add(&x->text, member->group && !pfmx_continues_group(x, member + 1) ? "}" : "");
+    while (next < end) {
+        const struct pfmx_member *first = next++;
+
+        while (pfmx_continues_group(x, next))
+            next++;
+        if (add_events(x, first, next, false, first->group ? "{" : "") && first->group)
+            pfmx_text_add(&x->text, "}");
+        /* Within a group perf 6.1 reads a tool event as 0, and behind one it counts nothing. */
+        add_events(x, first, next, true, "");
     }
     return PFMX_OK;
 }

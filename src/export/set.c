@@ -55,7 +55,7 @@ enum pfmx_status pfmx_export(const struct pfmx_pmu *pmu, const struct pfmx_event
             return status;
     }
     /* Having no length, `typed` is free to hold the event's number, which a refusal hands back. */
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; events && i < count; i++)
         set.members[i] = (struct pfmx_member){ events[i], .typed.offset = i + 1, .group = grouped };
 
     enum pfmx_status status =

@@ -133,7 +133,7 @@ class Perf(ExportTest):
              "cpu/config=0x3c,name='a,b:c=1',call-graph=dwarf,no-inherit/uGH"),
             ("skl", "task-clock,duration_time,user_time/name=u/",
              "software/config=0x1/uGH,duration_time,user_time/name='u'/"),
-            ("skl", "{duration_time,cycles}:D", "{duration_time:D,r3c:uGH}"),
+            ("skl", "{duration_time,r1,r2},{user_time}", "{r1:uGH,r2:uGH},duration_time,user_time"),
             ("skl", "r3c:intx:intxcp", "cpu/config=0x30000003c,in_tx=1,in_tx_cp=1/uGH"),
             ("lnl_lnc", "r11000000224", "cpu_core/config=0x11000000224,umask=0x102,eq=1/uGH"),
             ("spr", "{cycles,topdown-fe-bound,slots}:k", "{r400:kGH,r3c:kGH,r8200:kGH}"),

@@ -4,10 +4,12 @@
 #include "../printable.h"
 #include "../table.h"
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `member` is declared */
 #define FOR_EACH_MEMBER(member, result)                                                            \
     for (const struct pfmx_member *member = (result)->request->parsed.members;                     \
          member < (result)->request->parsed.members + (result)->request->parsed.count; member++)   \
         if (member->part == (result)->part)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* A PMU that Linux has no raw codes for keeps its hardware's rules, and so has a config. */
 static bool is_for_linux(const struct result *result)
