@@ -62,7 +62,7 @@ SIZE(pfmx_perfmon2_request, 88, 68);
 SIZE(pfmx_perfmon2_sample, 112, 92);
 SIZE(pfmx_plan, 72, 52);
 SIZE(pfmx_plan_error, 1384, 1240);
-SIZE(pfmx_plan_request, 72, 56);
+SIZE(pfmx_plan_request, 88, 60);
 SIZE(pfmx_pmu_info, 144, 116);
 SIZE(pfmx_range, 24, 24);
 SIZE(pfmx_ranges, 112, 112);

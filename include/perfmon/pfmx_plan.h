@@ -1,5 +1,6 @@
 /*
  * Split any number of events into the fewest runs, each a set that pfmx_encode_events accepts.
+ * Under Linux's rules that is one group which the kernel schedules.
  * As in pfmx.h, nothing here keeps state, allocates or prints. Equal requests give equal plans.
  */
 #ifndef PERFMON_PFMX_PLAN_H
@@ -16,9 +17,12 @@ extern "C" {
 #define PFMX_DEFAULT_EFFORT  1000
 
 /*
- * Events that encode alike are merged, however they were spelled. A CHAIN stays behind its event.
- * An event that counts marked micro-ops stays with events of the request that mark them; if its
- * group has one, no other joins its run. The always-events must have these among themselves.
+ * Events are merged if their registers, perf_event_attr and label agree, however they were spelled.
+ * A CHAIN stays behind its event. Lone top-down fields of the same levels share a run with a lone
+ * slots. A weak group that fits no run becomes lone events.
+ *
+ * An event that counts marked micro-ops stays with the marking events of its group, or else with
+ * all that are in no group; no other joins its run. Those of an always-event must be always-events.
  */
 struct pfmx_plan_request {
     const struct pfmx_event *events;
@@ -34,6 +38,11 @@ struct pfmx_plan_request {
      * PFMX_DEFAULT_EFFORT. Where only counter lists constrain, no search is needed.
      */
     uint32_t effort;
+    /*
+     * NULL, or where each event's text starts; it ends as in a list. A parsed event holds neither
+     * its label nor its settings for perf record, so only this keeps such events from merging.
+     */
+    const char *const *texts;
     uint32_t reserved_words[9]; /* must be zero */
 };
 
@@ -56,13 +65,14 @@ struct pfmx_plan_error {
     uint32_t reserved_words[8];
 };
 
-/* The bytes of workspace for so many events, 40 KB and 164 each; 0 past PFMX_MAX_PLAN_EVENTS. */
+/* The bytes of workspace for so many events, 48 KB and 224 each; 0 past PFMX_MAX_PLAN_EVENTS. */
 size_t pfmx_plan_workspace_size(size_t count);
 
 /*
  * The workspace needs no alignment. PFMX_E_NO_ASSIGNMENT means that some event or group does not
  * fit even a run of its own, beside the always-events; the culprits are then a minimal conflict.
- * PFMX_E_COMPANION means that a marker is missing, or that a CHAIN follows no event.
+ * PFMX_E_COMPANION means that a marker is missing, that an always-event's marker is no
+ * always-event, or that a CHAIN follows no event.
  */
 enum pfmx_status pfmx_plan(const struct pfmx_pmu *pmu, const struct pfmx_plan_request *request,
                            const struct pfmx_options *options, void *workspace, size_t size,
@@ -70,7 +80,8 @@ enum pfmx_status pfmx_plan(const struct pfmx_pmu *pmu, const struct pfmx_plan_re
 
 /*
  * Its events are in the order of their first mention, so the always-events come first. Encoding
- * them may add one, for which the run has room.
+ * them may add slots and load latency's helper, for which the run has room. Under Linux's rules
+ * the order is another where only that works; keep it, and open the events by their `place`.
  */
 struct pfmx_run {
     size_t count;

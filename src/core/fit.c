@@ -43,7 +43,6 @@ static unsigned provide(struct job *job, uint64_t flag, uint64_t config, bool sa
     unsigned found = find_code(job, config, same_levels ? levels : 0);
     struct event helper = { .index = PFMX_BY_NUMBER, .config = config };
 
-    /* A set with no room for it cannot fit in any case. */
     if (found != NO_EVENT || job->total == PFMX_MAX_EVENTS)
         return found;
     FOR_EACH_BIT(level, levels) {
@@ -98,7 +97,8 @@ static enum fault provide_companions(struct job *job)
     for (unsigned i = 0; i < job->total; i++)
         if (i != slots && i != helper)
             job->order[place++] = (uint8_t)i;
-    if (slots == NO_EVENT && job->flags & IS_FIELD)
+    if ((slots == NO_EVENT && job->flags & IS_FIELD) ||
+        (helper == NO_EVENT && job->flags & IS_LOAD_LATENCY && pmu->latency_helper))
         return FAULT_TOO_MANY_EVENTS;
     return slots == NO_EVENT ? FAULT_NONE : check_fields(job, slots);
 }

@@ -12,6 +12,9 @@ RARE unsigned pfmx_missing_markers(const struct job *job, unsigned event);
 
 /* linux_group.c */
 
+/* The counters that the NMI watchdog may take; 0 if there is none. */
+uint32_t pfmx_watchdog_counters(const struct target *target);
+
 /* Place a job's events as Linux places one group, in their `order`. */
 enum fault pfmx_schedule_group(struct job *job);
 

@@ -49,27 +49,28 @@ static void enqueue(const struct job *job, struct queue *queue, unsigned event, 
 }
 
 /* The NMI watchdog is one more event that counts cycles, ahead of every group. */
-static void enqueue_watchdog(const struct job *job, struct queue *queue)
+uint32_t pfmx_watchdog_counters(const struct target *target)
 {
-    const struct event cycles = { .index = PFMX_BY_NUMBER,
-                                  .config = job->target.linux_rules->cycles };
+    if (!target->linux_rules || target->options->target.watchdog_off)
+        return 0;
+
+    const struct event cycles = { .index = PFMX_BY_NUMBER, .config = target->linux_rules->cycles };
     struct resolved watchdog;
 
-    if (!job->target.options->target.watchdog_off &&
-        !pfmx_resolve(&job->target, &cycles, &watchdog))
-        enqueue(job, queue, WATCHDOG, watchdog.counters, 0);
+    return pfmx_resolve(target, &cycles, &watchdog) ? 0 : watchdog.counters;
 }
 
 static enum fault place_events(struct job *job)
 {
     const struct pfmx_pmu *pmu = job->target.pmu;
     uint32_t general = job->target.present & pmu->general_max;
+    uint32_t watchdog = job->counted ? pfmx_watchdog_counters(&job->target) : 0;
     unsigned quota = count_bits(general);
     struct queue queue = { .count = 0 };
     uint8_t counters[COUNT_OF(queue.events)];
 
-    if (job->counted)
-        enqueue_watchdog(job, &queue);
+    if (watchdog)
+        enqueue(job, &queue, WATCHDOG, watchdog, 0);
     for (unsigned place = 0; place < job->total; place++) {
         const struct resolved *event = &job->events[job->order[place]];
 

@@ -31,9 +31,16 @@ static struct memberships list_memberships(const struct pfmx_planner *p)
     return lists;
 }
 
+static bool needs_one_of(const struct pfmx_planner *p, uint32_t event, uint32_t counters)
+{
+    uint32_t own = usable_counters(p, &p->events[event].resolved);
+
+    return own && !(own & ~counters);
+}
+
 static bool needs_general(const struct pfmx_planner *p, uint32_t event)
 {
-    return !(usable_counters(p, &p->events[event].resolved) & ~p->job.target.pmu->general_max);
+    return needs_one_of(p, event, p->job.target.pmu->general_max);
 }
 
 /* An event in several groups must be in enough runs to meet all its companions. */
@@ -60,11 +67,18 @@ static uint32_t runs_of_event(const struct pfmx_planner *p, struct memberships l
     return divide_up(companions, larger(room - needs_general(p, event), 1));
 }
 
+void pfmx_plan_start_flow(struct pfmx_planner *p)
+{
+    pfmx_flow_clear(&p->flow);
+    if (p->watchdog)
+        pfmx_flow_add(&p->flow, p->watchdog, true, 1);
+}
+
 static uint32_t bound_by_counters(struct pfmx_planner *p, bool *has_pairs)
 {
     struct memberships lists = list_memberships(p);
 
-    pfmx_flow_clear(&p->flow);
+    pfmx_plan_start_flow(p);
     for (uint32_t i = 0; i < p->distinct_count; i++) {
         struct needs needs = pfmx_plan_needs(p, i);
 
@@ -84,6 +98,44 @@ static uint32_t bound_by_counters(struct pfmx_planner *p, bool *has_pairs)
         *has_pairs |= needs.partners != 0;
     }
     return pfmx_flow_solve(&p->flow);
+}
+
+/* Where Linux halves the general counters for some events, these fill runs of their own size. */
+static uint32_t bound_by_halves(const struct pfmx_planner *p)
+{
+    const struct target *target = &p->job.target;
+    uint32_t general = target->usable & target->pmu->general_max;
+    uint32_t room = pfmx_flow_room(&p->flow, general), taken = count_bits(general) - room;
+    uint32_t quota = count_bits(target->present & target->pmu->general_max) / 2;
+    uint32_t count = 0, halving = 0;
+    bool always = false;
+
+    if (!target->linux_rules || target->options->target.smt_off || quota <= taken ||
+        quota - taken >= room)
+        return 0;
+    for (uint32_t i = 0; i < p->distinct_count; i++) {
+        bool halves = p->events[i].resolved.marks & MARK_HALVES;
+
+        always |= halves && i < p->always_count;
+        if (i >= p->always_count && needs_general(p, i)) {
+            count++;
+            halving += halves || always;
+        }
+    }
+
+    uint32_t halved = divide_up(halving, quota - taken), served = halved * (quota - taken);
+
+    return halved + (count > served ? divide_up(count - served, room) : 0);
+}
+
+/* In Linux, an event for IBS shares its run with no event that has a counter. */
+static uint32_t count_ibs_runs(const struct pfmx_planner *p)
+{
+    uint32_t count = 0;
+
+    for (uint32_t i = p->always_count; p->job.target.linux_rules && i < p->distinct_count; i++)
+        count += (p->events[i].resolved.flags & IS_FORWARDED) != 0;
+    return count;
 }
 
 /* Sizes: groups and merge pairs cannot be split, so they pack into a set of counters like bins. */
@@ -169,7 +221,8 @@ static void survey_banks(const struct pfmx_planner *p, struct banks *banks)
             const struct claim *claim = pfmx_plan_counted_claim(placement);
 
             if (claim)
-                banks->counters[claim->pmc] |= placement->counters & needs.counters;
+                banks->counters[claim->pmc] |=
+                    needs.counters & (p->job.target.linux_rules ? UINT32_MAX : placement->counters);
         }
     }
 }
@@ -222,7 +275,7 @@ static uint32_t most_served(const struct pfmx_planner *p, const struct banks *ba
         uint32_t room = count_bits(banks->counters[pmc]);
 
         for (uint32_t i = 0; room > 0 && i < p->always_count; i++)
-            room -= !(usable_counters(p, &p->events[i].resolved) & ~banks->counters[pmc]);
+            room -= needs_one_of(p, i, banks->counters[pmc]);
         most = larger(most, room);
     }
     return most;
@@ -272,11 +325,15 @@ uint32_t pfmx_plan_bound(struct pfmx_planner *p)
     bool has_sizes = p->member_count > p->item_count;
     uint32_t bound = bound_by_counters(p, &has_sizes);
 
+    bound = larger(bound, bound_by_halves(p));
     if (has_sizes) {
         bound = larger(bound, bound_by_sizes(p, target->usable));
         bound = larger(bound, bound_by_sizes(p, target->usable & target->pmu->general_max));
         for (unsigned i = 0; i < p->flow.count; i++)
             bound = larger(bound, bound_by_sizes(p, (uint32_t)p->flow.demands[i].columns));
     }
-    return larger(bound, bound_by_registers(p));
+    bound = larger(bound, bound_by_registers(p)) + count_ibs_runs(p);
+    /* Even events with no counter fill a set. */
+    return larger(
+        bound, divide_up(p->distinct_count - p->always_count, PFMX_MAX_EVENTS - p->always_count));
 }

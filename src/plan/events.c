@@ -1,20 +1,37 @@
 /* The request's events, resolved, with repeats merged. */
 #include "plan/plan.h"
 
-#include "core/report.h"
+#include "core/parse.h"
 #include "core/resolve.h"
 
 #include <string.h>
 
 /* Flags that change what an event programs, beyond its select and its shared value. */
 #define ENCODED_FLAGS                                                                              \
-    (IS_UNCORE | IS_IBS | IS_PRECISE_STORE | IS_IEAR | IS_DEAR | IS_BRANCH_TRACE | IS_UNCHECKED)
+    (IS_UNCORE | IS_IBS | IS_PRECISE_STORE | IS_IEAR | IS_DEAR | IS_BRANCH_TRACE | IS_UNCHECKED |  \
+     IS_SUBSTITUTED | COUNTERLESS_FLAGS)
+
+/* Modifiers for Linux that change nothing of an event once it is in a run. */
+#define IDLE_MODIFIERS                                                                             \
+    (BIT64(MOD_WEAK) | BIT64(MOD_BPF) | BIT64(MOD_PERF_METRICS) | BIT64(MOD_MOST_PRECISE))
+
+static bool has_code(const struct pfmx_pmu *pmu, const struct resolved *event, uint64_t code)
+{
+    return (event->select & pmu->config_bits) == code && !(event->flags & COUNTERLESS_FLAGS);
+}
 
 bool pfmx_plan_is_helper(const struct pfmx_planner *p, const struct resolved *event)
 {
     const struct pfmx_pmu *pmu = p->job.target.pmu;
 
-    return p->has_helped && (event->select & pmu->config_bits) == pmu->latency_helper;
+    return p->has_helped && has_code(pmu, event, pmu->latency_helper);
+}
+
+bool pfmx_plan_is_slots(const struct pfmx_planner *p, const struct resolved *event)
+{
+    const struct pfmx_pmu *pmu = p->job.target.pmu;
+
+    return pmu->topdown.fields && has_code(pmu, event, pmu->topdown.slots);
 }
 
 bool pfmx_plan_same_placements(const struct resolved *a, const struct resolved *b)
@@ -30,24 +47,74 @@ unsigned pfmx_plan_ear_setting(const struct resolved *event)
                : 0;
 }
 
+static bool same_attr(const struct resolved *a, const struct resolved *b)
+{
+    return a->attr.config2 == b->attr.config2 && a->attr.config3 == b->attr.config3 &&
+           a->attr.period == b->attr.period &&
+           !((a->attr.flags ^ b->attr.flags) & ~IDLE_MODIFIERS) && a->scale == b->scale &&
+           a->folder == b->folder;
+}
+
 static bool encode_alike(const struct resolved *a, const struct resolved *b)
 {
     uint32_t common = a->counters & b->counters;
 
     /* One code can mean different events on different counters, or behind different registers. */
     return a->select == b->select && a->extra == b->extra && a->levels == b->levels &&
-           a->precise == b->precise && a->only == b->only &&
+           a->precise == b->precise && a->only == b->only && same_attr(a, b) &&
            !((a->flags ^ b->flags) & ENCODED_FLAGS) && pfmx_plan_same_placements(a, b) &&
            pfmx_plan_ear_setting(a) == pfmx_plan_ear_setting(b) &&
            (common == a->counters || common == b->counters) &&
            (common || a->counters == b->counters);
 }
 
+static bool same_words(struct span a, struct span b)
+{
+    return a.length == b.length && (!a.length || memcmp(a.start, b.start, a.length) == 0);
+}
+
+/* An event's label; or all its text, if that has settings for perf record. */
+static struct span words_of(const struct pfmx_planner *p, uint32_t index)
+{
+    const char *text = p->request.texts ? p->request.texts[index] : NULL;
+    struct span whole = { text, text ? pfmx_event_length(text) : 0 };
+    struct texts texts;
+    struct event again;
+    bool has_terms = false;
+
+    for (size_t i = 0; i < whole.length; i++)
+        has_terms |= text[i] == '/';
+    if (!has_terms)
+        return (struct span){ NULL, 0 };
+    texts.label = (struct span){ NULL, 0 };
+    texts.count = 0;
+
+    struct parser parser = { p->job.target.pmu, text, .event = &again, .texts = &texts };
+
+    return pfmx_parse_event(&parser) || texts.count ? whole : texts.label;
+}
+
+static uint64_t hash_of(const struct distinct *event)
+{
+    const struct resolved *resolved = &event->resolved;
+    const struct attr *attr = &resolved->attr;
+    uint64_t hash =
+        pfmx_mix(pfmx_mix(pfmx_mix(0, resolved->select), resolved->extra), resolved->levels);
+
+    if (attr->period | attr->config2 | attr->config3)
+        hash = pfmx_mix(pfmx_mix(pfmx_mix(hash, attr->period), attr->config2), attr->config3);
+    for (size_t i = 0; i < event->words.length; i++)
+        hash = pfmx_mix(hash, (unsigned char)event->words.start[i]);
+    return hash;
+}
+
 /* A chained event is the same as another only together with its CHAIN. */
 static bool is_repeat(const struct distinct *a, const struct distinct *b)
 {
     return a->chained == b->chained && encode_alike(&a->resolved, &b->resolved) &&
-           (!a->chained || encode_alike(&a[1].resolved, &b[1].resolved));
+           same_words(a->words, b->words) &&
+           (!a->chained ||
+            (encode_alike(&a[1].resolved, &b[1].resolved) && same_words(a[1].words, b[1].words)));
 }
 
 /* Returns the number of the event, which is in the next free place, with its CHAIN behind it. */
@@ -55,8 +122,7 @@ static uint32_t merge_event(struct pfmx_planner *p, struct number_set set)
 {
     const struct distinct *event = &p->events[p->distinct_count];
     const struct resolved *resolved = &event->resolved;
-    uint64_t hash =
-        pfmx_mix(pfmx_mix(pfmx_mix(0, resolved->select), resolved->extra), resolved->levels);
+    uint64_t hash = hash_of(event);
 
     FOR_EACH_SLOT(slot, set, hash) {
         if (*slot == NOTHING) {
@@ -76,22 +142,16 @@ static uint32_t merge_event(struct pfmx_planner *p, struct number_set set)
     }
 }
 
-static enum pfmx_status refuse_event(const struct pfmx_planner *p, uint32_t index, enum fault fault,
-                                     struct pfmx_plan_error *error)
+/* Resolving sets these only where they are unusual; here all events must compare. */
+static void complete_attr(const struct pfmx_pmu *pmu, struct resolved *event)
 {
-    const struct target *target = &p->job.target;
-    const struct event *event = event_of(&p->request.events[index]);
-    const struct source source = { .pmu = target->pmu,
-                                   .options = target->options,
-                                   .events = &event };
-
-    if (!error)
-        return pfmx_fault_status(fault);
-    pfmx_report(&source, fault, 0, NULL, &error->error);
-    error->error.culprits = 0;
-    error->culprit_count = 1;
-    error->culprits[0] = index;
-    return error->error.status;
+    if (!(event->flags & IS_DECORATED)) {
+        event->attr = (struct attr){ 0 };
+        event->scale = 1;
+    }
+    /* The folder tells only where the PMU has none of its own. */
+    if (!(event->flags & IS_DECORATED) || pmu->folder || event->flags & IS_SOFTWARE)
+        event->folder = 0;
 }
 
 static enum fault resolve_event(const struct pfmx_planner *p, uint32_t index,
@@ -100,11 +160,17 @@ static enum fault resolve_event(const struct pfmx_planner *p, uint32_t index,
     const struct event *parsed = event_of(&p->request.events[index]);
 
     event->source = index;
+    event->words = words_of(p, index);
     event->owner = NOTHING;
-    event->chained = false;
-    return pfmx_event_is_sound(p->job.target.pmu, parsed)
-               ? pfmx_resolve(&p->job.target, parsed, &event->resolved)
-               : FAULT_BAD_EVENT;
+    event->chained = event->lone = false;
+    if (!pfmx_event_is_sound(p->job.target.pmu, parsed))
+        return FAULT_BAD_EVENT;
+
+    enum fault fault = pfmx_resolve(&p->job.target, parsed, &event->resolved);
+
+    if (!fault)
+        complete_attr(p->job.target.pmu, &event->resolved);
+    return fault;
 }
 
 /* Resolves the CHAIN too. One that is not an always-event cannot follow one that is. */
@@ -138,7 +204,7 @@ enum pfmx_status pfmx_plan_merge_events(struct pfmx_planner *p, struct pfmx_plan
         enum fault fault = resolve_event(p, i, event);
 
         if (fault || event->resolved.flags & IS_CHAIN)
-            return refuse_event(p, i, fault ? fault : FAULT_LONE_CHAIN, error);
+            return pfmx_plan_refuse_event(p, i, fault ? fault : FAULT_LONE_CHAIN, NULL, error);
         event->chained = is_chained(p, i, event + 1);
         for (uint32_t number = merge_event(p, set), last = i + event->chained; i <= last; i++) {
             p->distinct_of[i] = number++;

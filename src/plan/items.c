@@ -1,72 +1,85 @@
 /* From events and groups to items, each of which must fit a run of its own. */
-
-#include "core/report.h"
 #include "plan/plan.h"
 
 #include <string.h>
 
-/* The message is that of one set, so it must say why the planner could not do as it advises. */
-static void add_cause(const struct pfmx_planner *p, enum fault fault, const char *bond,
-                      struct pfmx_plan_error *error)
+static const struct resolved *event_at(const struct pfmx_planner *p, uint32_t index)
 {
-    bool always = error->culprit_count && p->distinct_of[error->culprits[0]] < p->always_count;
-    const char *cause = always ? " (an always-event is in every run)" : bond;
-    char *message = error->error.message;
-
-    if ((error->culprit_count > 1 || (always && fault == FAULT_NO_MARKER)) &&
-        strlen(message) + strlen(cause) < sizeof error->error.message)
-        memcpy(message + strlen(message), cause, strlen(cause) + 1);
+    return &p->events[p->distinct_of[index]].resolved;
 }
 
-static enum pfmx_status refuse_loaded(struct pfmx_planner *p, enum fault fault, const char *bond,
-                                      struct pfmx_plan_error *error)
+/* Load the request's events from `start` to `end`. False if they are too many. */
+static bool load_range(struct pfmx_planner *p, uint32_t start, uint32_t end)
 {
-    const struct event *events[PFMX_MAX_EVENTS] = { 0 };
-    const struct source source = { .pmu = p->job.target.pmu,
-                                   .options = p->job.target.options,
-                                   .events = events };
-
-    if (!error)
-        return pfmx_fault_status(fault);
-    for (unsigned i = 0; i < p->job.count; i++)
-        events[i] = event_of(&p->request.events[p->events[p->loaded[i]].source]);
-    if (fault == FAULT_TOO_MANY_EVENTS)
-        pfmx_report(&source, fault, NO_EVENT, NULL, &error->error);
-    else
-        pfmx_report_fit(&source, &p->job, fault, &error->error);
-    error->culprit_count = 0;
-    FOR_EACH_BIT(i, error->error.culprits) {
-        error->culprits[error->culprit_count++] = p->events[p->loaded[i]].source;
-    }
-    error->error.culprits = 0;
-    add_cause(p, fault, bond, error);
-    return error->error.status;
+    while (start < end && pfmx_plan_load_event(p, p->distinct_of[start]))
+        start++;
+    return start == end;
 }
 
-/*
- * Load the request's events from `start` to `end` into the job, where they must fit. `item` gets
- * their markers; it is NULL for the always-events, which must give their own.
- */
+/* `complete` says that there was room to load all that belongs together. */
+static enum fault fit_loaded(struct pfmx_planner *p, bool complete)
+{
+    enum fault fault = pfmx_plan_fit(p);
+
+    return fault || complete ? fault : FAULT_TOO_MANY_EVENTS;
+}
+
+static enum pfmx_status check_loaded(struct pfmx_planner *p, bool complete, bool is_group,
+                                     struct pfmx_plan_error *error)
+{
+    enum fault fault = fit_loaded(p, complete);
+
+    if (!fault)
+        return PFMX_OK;
+    return pfmx_plan_refuse_loaded(
+        p, fault, is_group ? " (they are in one group)" : " (they count only together)", error);
+}
+
+/* A set of the hardware's may hold an event for IBS beside others, but a group may not. */
+static enum pfmx_status check_ibs_group(const struct pfmx_planner *p, uint32_t start, uint32_t end,
+                                        struct pfmx_plan_error *error)
+{
+    uint32_t ibs = start;
+
+    while (ibs < end && !(event_at(p, ibs)->flags & IS_FORWARDED))
+        ibs++;
+    for (uint32_t i = start; ibs < end && i < end; i++)
+        if (p->distinct_of[i] != p->distinct_of[ibs] &&
+            !(event_at(p, i)->flags & (IS_SOFTWARE | IS_TOOL)))
+            return pfmx_plan_refuse_event(p, ibs, FAULT_IBS_NOT_ALONE, NULL, error);
+    return PFMX_OK;
+}
+
+/* Load the request's events from `start` to `end`, which must fit. `item` gets their markers. */
 static enum pfmx_status check_range(struct pfmx_planner *p, uint32_t start, uint32_t end,
                                     struct item *item, struct pfmx_plan_error *error)
 {
-    bool grouped = p->request.groups && p->request.groups[start];
+    bool complete = load_range(p, start, end);
+    unsigned named = 0;
 
-    while (start < end && pfmx_plan_load_event(p, p->distinct_of[start]))
-        start++;
-    if (item && p->giver_count)
-        pfmx_plan_tie_markers(p, item);
+    for (uint32_t i = start; i < end; i++)
+        named |= event_at(p, i)->gives;
+    if (p->giver_count)
+        complete &= pfmx_plan_tie_markers(p, item, named);
 
-    enum fault fault = pfmx_fit(&p->job);
+    enum pfmx_status status =
+        check_loaded(p, complete, p->group_of[start] && !item->tie_count, error);
 
-    if (!fault && start < end)
-        fault = FAULT_TOO_MANY_EVENTS;
-    if (!fault)
-        return PFMX_OK;
-    return refuse_loaded(p, fault,
-                         grouped && item && !item->tie_count ? " (they are in one group)"
-                                                             : " (they count only together)",
-                         error);
+    return status ? status : check_ibs_group(p, start, end, error);
+}
+
+static enum pfmx_status check_always_events(struct pfmx_planner *p, struct pfmx_plan_error *error)
+{
+    bool complete = load_range(p, 0, (uint32_t)p->request.always_count);
+    enum pfmx_status status = check_loaded(p, complete, false, error);
+    uint32_t stray = status ? NOTHING : pfmx_plan_find_stray_giver(p);
+
+    if (stray == NOTHING)
+        return status;
+    return pfmx_plan_refuse_event(p, p->events[stray].source, FAULT_NO_MARKER,
+                                  "it marks micro-ops that an always-event counts, which would "
+                                  "then count more in its run; make it an always-event too",
+                                  error);
 }
 
 /* Returns the number of the item, whose members are the last of `members`. */
@@ -95,30 +108,115 @@ static uint32_t merge_item(struct pfmx_planner *p, struct number_set set, struct
     }
     item->first = p->member_count;
     item->size = size;
-    if (size == 1u + p->events[*members].chained)
+    /* What a sealed event counts depends on its givers, so its owner's count may be another. */
+    if (size == 1u + p->events[*members].chained && !item->sealed)
         return p->events[*members].owner == NOTHING ? add_item(p, item) : p->events[*members].owner;
     FOR_EACH_SLOT(slot, set, hash) {
         if (*slot == NOTHING)
             return *slot = add_item(p, item);
-        if (p->items[*slot].size == size &&
+        if (p->items[*slot].size == size && p->items[*slot].tie_count == item->tie_count &&
             memcmp(p->members + p->items[*slot].first, members, size * sizeof *members) == 0)
             return *slot;
     }
 }
 
-/* Whether an event of the request stays with the one before it. */
-static bool is_attached(const struct pfmx_planner *p, uint32_t index)
+/* Where the events that stay with the one at `start` end. */
+static uint32_t range_end(const struct pfmx_planner *p, uint32_t start)
 {
-    const uint32_t *groups = p->request.groups;
+    uint32_t end = start + 1;
 
-    return p->events[p->distinct_of[index - 1]].chained ||
-           (groups && groups[index] && groups[index] == groups[index - 1]);
+    while (end < p->request.count &&
+           (p->events[p->distinct_of[end - 1]].chained ||
+            (p->group_of[end] && p->group_of[end] == p->group_of[end - 1])))
+        end++;
+    return end;
+}
+
+static bool must_split(struct pfmx_planner *p, uint32_t start, uint32_t end)
+{
+    bool weak = false;
+
+    for (uint32_t i = start; i < end; i++)
+        weak |= (event_at(p, i)->attr.flags & BIT64(MOD_WEAK)) != 0;
+    pfmx_plan_unload(p);
+    return weak &&
+           pfmx_fault_status(fit_loaded(p, load_range(p, start, end))) == PFMX_E_NO_ASSIGNMENT;
+}
+
+/* Take the request's groups, without the weak ones that fit no run. */
+static void take_groups(struct pfmx_planner *p)
+{
+    uint32_t first = (uint32_t)p->request.always_count, count = (uint32_t)p->request.count;
+
+    for (uint32_t i = first; i < count; i++)
+        p->group_of[i] = p->request.groups ? p->request.groups[i] : 0;
+    for (uint32_t start = first, end; start < count; start = end) {
+        end = range_end(p, start);
+        if (p->group_of[start] && must_split(p, start, end))
+            memset(p->group_of + start, 0, (end - start) * sizeof *p->group_of);
+    }
+    for (uint32_t i = first; i < count; i++)
+        p->events[p->distinct_of[i]].lone |= !p->group_of[i];
+}
+
+/* Top-down fields */
+
+static bool is_loose(const struct pfmx_planner *p, uint32_t index)
+{
+    return !p->group_of[index] && p->item_of[index] == NOTHING &&
+           p->distinct_of[index] >= p->always_count;
+}
+
+static bool is_field_like(const struct pfmx_planner *p, uint32_t index, uint32_t model)
+{
+    const struct resolved *a = event_at(p, index), *b = event_at(p, model);
+
+    return is_loose(p, index) && a->flags & IS_FIELD && a->levels == b->levels &&
+           a->only == b->only;
+}
+
+/* Load the first lone slots that can lead the loaded fields. */
+static void load_slots(struct pfmx_planner *p)
+{
+    unsigned before = p->job.count;
+
+    for (uint32_t i = p->always_count; i < p->distinct_count; i++) {
+        if (p->events[i].lone && pfmx_plan_is_slots(p, &p->events[i].resolved) &&
+            pfmx_plan_load_event(p, i) && !pfmx_plan_fit(p))
+            return;
+        p->job.count = before;
+    }
+}
+
+/* Lone fields are shares of one whole, so those of the same levels become one item. */
+static enum pfmx_status gather_fields(struct pfmx_planner *p, struct number_set set, uint32_t first,
+                                      struct pfmx_plan_error *error)
+{
+    struct item item = { 0 };
+    enum pfmx_status status;
+    bool complete = true;
+
+    pfmx_plan_unload(p);
+    for (uint32_t i = first; i < p->request.count; i++)
+        if (is_field_like(p, i, first))
+            complete &= pfmx_plan_load_event(p, p->distinct_of[i]);
+    if ((status = check_loaded(p, complete, false, error)))
+        return status;
+    load_slots(p);
+
+    uint32_t number = merge_item(p, set, &item);
+
+    for (uint32_t i = (uint32_t)p->request.always_count; i < p->request.count; i++)
+        for (unsigned n = p->always_count; n < p->job.count && is_loose(p, i); n++)
+            if (p->loaded[n] == p->distinct_of[i])
+                p->item_of[i] = number;
+    return PFMX_OK;
 }
 
 /* Items that bring other events go first, because those then need no items of their own. */
 enum pass {
     PASS_GROUPS,
-    PASS_MARKED,
+    PASS_ACCOMPANIED,
     PASS_REST
 };
 
@@ -135,7 +233,12 @@ static enum pass pass_of(const struct pfmx_planner *p, uint32_t start, uint32_t 
             return PASS_GROUPS;
         only = event;
     }
-    return only != NOTHING && p->events[only].resolved.wants ? PASS_MARKED : PASS_REST;
+    if (only == NOTHING)
+        return PASS_REST;
+
+    const struct resolved *event = &p->events[only].resolved;
+
+    return event->wants || event->flags & IS_FIELD ? PASS_ACCOMPANIED : PASS_REST;
 }
 
 static enum pfmx_status make_items_of_pass(struct pfmx_planner *p, struct number_set set,
@@ -146,10 +249,14 @@ static enum pfmx_status make_items_of_pass(struct pfmx_planner *p, struct number
         struct item item = { 0 };
         enum pfmx_status status;
 
-        for (end = start + 1; end < p->request.count && is_attached(p, end);)
-            end++;
-        if (pass_of(p, start, end) != pass)
+        end = range_end(p, start);
+        if (p->item_of[start] != NOTHING || pass_of(p, start, end) != pass)
             continue;
+        if (is_field_like(p, start, start)) {
+            if ((status = gather_fields(p, set, start, error)))
+                return status;
+            continue;
+        }
         pfmx_plan_unload(p);
         if ((status = check_range(p, start, end, &item, error)))
             return status;
@@ -169,8 +276,9 @@ enum pfmx_status pfmx_plan_make_items(struct pfmx_planner *p, struct pfmx_plan_e
     enum pfmx_status status = PFMX_OK;
 
     p->item_count = p->member_count = p->job.count = 0;
-    if (p->always_count)
-        status = check_range(p, 0, (uint32_t)p->request.always_count, NULL, error);
+    if (p->always_count && (status = check_always_events(p, error)))
+        return status;
+    take_groups(p);
 
     struct number_set set = new_set(p);
 

@@ -19,7 +19,7 @@ static unsigned missing_markers(const struct job *job)
     return missing;
 }
 
-/* Load the request's nth giver, if it gives one of these markers, which no loaded event does. */
+/* Load the request's nth giver, if it gives one of these markers. It must not be loaded yet. */
 static bool tie(struct pfmx_planner *p, struct item *item, uint32_t n, unsigned markers)
 {
     uint32_t giver = p->order[n];
@@ -69,47 +69,58 @@ static void add_alternatives(struct pfmx_planner *p, struct item *item, unsigned
     }
 }
 
-/* Whether every plan must put the item beside its ties. */
-static bool ties_are_forced(const struct pfmx_planner *p, const struct item *item, unsigned missing)
+/* The markers come from groups, whose givers the search cannot exchange for others. */
+static void borrow_givers(struct pfmx_planner *p, struct item *item, unsigned open)
 {
-    const struct marker_row *markers = &pfmx_markers[p->job.target.pmu->markers];
-    unsigned givers = 0, given = 0, alternatives = 0;
+    unsigned before = item->tie_count, offered = 0;
 
-    for (uint32_t n = 0; n < p->giver_count; n++) {
-        unsigned gives = p->events[p->order[n]].resolved.gives & missing;
-
-        if (gives & given)
-            return false;
-        givers += gives != 0;
-        given |= gives;
-    }
-    FOR_EACH_BIT(marker, given) {
-        alternatives += markers[marker].alternative;
-    }
-    return givers == item->tie_count && (alternatives < 2 || givers < 2);
-}
-
-void pfmx_plan_tie_markers(struct pfmx_planner *p, struct item *item)
-{
-    unsigned wanted = 0, given = 0, missing = missing_markers(&p->job);
-
-    for (unsigned i = p->always_count; i < p->job.count; i++) {
-        wanted |= p->job.events[i].wants;
-        given |= p->job.events[i].gives;
-    }
-    if (!wanted)
-        return;
     if (!find_givers(p, item, 0)) {
         for (uint32_t n = 0; n < p->giver_count; n++)
             tie(p, item, n, missing_markers(&p->job));
         return;
     }
+    add_alternatives(p, item, open);
+    for (uint32_t n = 0; n < p->giver_count; n++)
+        offered += (p->events[p->order[n]].resolved.gives & open) != 0;
+    p->chose_markers |= item->tie_count > before && offered > pfmx_plan_count_givers(p, open);
+}
+
+bool pfmx_plan_tie_markers(struct pfmx_planner *p, struct item *item, unsigned named)
+{
+    unsigned wanted = 0;
+
+    for (unsigned i = p->always_count; i < p->job.count; i++)
+        wanted |= p->job.events[i].wants;
+    if (!wanted)
+        return true;
+
     /* A group that names a marker asks for that one's micro-ops, to which others would add. */
-    if (wanted & given) {
-        item->sealed = (uint16_t)wanted;
-        item->giver_count = (uint8_t)pfmx_plan_count_givers(p, wanted);
-    } else {
-        add_alternatives(p, item, wanted);
+    unsigned open = wanted & named ? missing_markers(&p->job) : wanted;
+
+    /* Otherwise the event counts what all lone givers mark, as it would if the list were one set.
+     */
+    for (uint32_t n = 0; n < p->giver_count; n++) {
+        const struct distinct *giver = &p->events[p->order[n]];
+
+        if (giver->lone && giver->resolved.gives & open && !is_loaded(p, p->order[n]) &&
+            !tie(p, item, n, open))
+            return false;
     }
-    p->chose_markers |= !ties_are_forced(p, item, missing);
+    if (missing_markers(&p->job))
+        borrow_givers(p, item, open);
+    item->sealed = (uint16_t)wanted;
+    item->giver_count = (uint8_t)pfmx_plan_count_givers(p, wanted);
+    return true;
+}
+
+uint32_t pfmx_plan_find_stray_giver(const struct pfmx_planner *p)
+{
+    unsigned wanted = 0;
+
+    for (uint32_t i = 0; i < p->always_count; i++)
+        wanted |= p->events[i].resolved.wants;
+    for (uint32_t n = 0; n < p->giver_count; n++)
+        if (p->order[n] >= p->always_count && p->events[p->order[n]].resolved.gives & wanted)
+            return p->order[n];
+    return NOTHING;
 }

@@ -11,20 +11,22 @@
 
 /* The items of each demand that are not yet in a run. */
 struct queues {
-    uint32_t heads[MAX_DEMANDS];
+    uint32_t heads[MAX_DEMANDS + 1]; /* the last is for those that need no counter */
 };
 
 static bool add_demands(struct pfmx_planner *p, struct queues *queues)
 {
-    pfmx_flow_clear(&p->flow);
+    pfmx_plan_start_flow(p);
     memset(queues, 0xff, sizeof *queues);
     for (uint32_t i = 0; i < p->always_count; i++)
-        pfmx_flow_add(&p->flow, usable_counters(p, &p->events[i].resolved), true, 1);
+        if (usable_counters(p, &p->events[i].resolved))
+            pfmx_flow_add(&p->flow, usable_counters(p, &p->events[i].resolved), true, 1);
     for (uint32_t i = p->item_count; i-- > 0;) {
         const struct resolved *event = member_of(p, &p->items[i], 0);
-        unsigned demand = pfmx_flow_add(&p->flow, usable_counters(p, event), false, 1);
+        uint32_t counters = usable_counters(p, event);
+        unsigned demand = counters ? pfmx_flow_add(&p->flow, counters, false, 1) : MAX_DEMANDS;
 
-        if (p->items[i].size > 1 || event->placement_count || demand == MAX_DEMANDS)
+        if (p->items[i].size > 1 || event->placement_count || p->flow.incomplete)
             return false;
         p->items[i].next = queues->heads[demand];
         queues->heads[demand] = i;
@@ -42,7 +44,8 @@ static uint32_t seat_always_events(struct pfmx_planner *p, uint32_t runs_left)
     unsigned count = 0;
 
     /* Their demands come first. */
-    for (struct demand *demand = p->flow.demands; demand->per_run; demand++) {
+    for (struct demand *demand = p->flow.demands;
+         demand < p->flow.demands + p->flow.count && demand->per_run; demand++) {
         uint32_t domain = 0;
 
         FOR_EACH_BIT(counter, demand->columns) {
@@ -88,6 +91,18 @@ static void fill_run(struct pfmx_planner *p, struct queues *queues, uint32_t run
     }
 }
 
+/* The items that need no counter go to the first runs that take them. */
+static bool add_counterless(struct pfmx_planner *p, uint32_t item)
+{
+    for (uint32_t run = 0, next; item != NOTHING; item = next) {
+        next = p->items[item].next;
+        while (!pfmx_plan_put_if_fits(p, item, run))
+            if (++run == p->run_count)
+                return false;
+    }
+    return true;
+}
+
 bool pfmx_plan_match(struct pfmx_planner *p)
 {
     struct queues queues;
@@ -97,15 +112,16 @@ bool pfmx_plan_match(struct pfmx_planner *p)
 
     uint32_t runs = pfmx_flow_solve(&p->flow);
 
+    if (runs == 0)
+        return false;
     p->run_count = 0;
     for (uint32_t run = 0; run < runs && !p->flow.incomplete; run++) {
         fill_run(p, &queues, run, seat_always_events(p, runs - run));
         /* The family may have a rule that counter lists do not show. */
-        pfmx_plan_load_run(p, run);
-        if (pfmx_fit(&p->job))
+        if (!pfmx_plan_load_run(p, run) || pfmx_plan_fit(p))
             return false;
     }
-    if (p->flow.incomplete)
+    if (p->flow.incomplete || !add_counterless(p, queues.heads[MAX_DEMANDS]))
         return false;
     pfmx_plan_keep_as_best(p);
     p->lower_bound = runs;

@@ -50,6 +50,21 @@ static uint32_t monopoly_of(const struct pfmx_planner *p, const struct resolved 
     return counters & ~blocked ? 0 : blocked;
 }
 
+/* Linux takes any MSR that accepts the value, and only its marks give an event a second counter. */
+static struct needs needs_in_linux(const struct pfmx_planner *p, const struct resolved *event,
+                                   struct needs needs)
+{
+    for (unsigned i = 0; i < event->placement_count; i++) {
+        const struct placement *msr = &pfmx_placements[event->placements + i];
+
+        if (!(event->extra & ~msr->valid) && !add_claim(&needs, msr, event->extra))
+            return (struct needs){ .counters = needs.counters };
+    }
+    if (event->marks & MARK_PAIR && !(needs.counters & ~p->job.target.pmu->general_max))
+        needs.partners = needs.counters << 1 & p->job.target.usable;
+    return needs;
+}
+
 struct needs pfmx_plan_needs(const struct pfmx_planner *p, uint32_t number)
 {
     const struct resolved *event = &p->events[number].resolved;
@@ -57,6 +72,10 @@ struct needs pfmx_plan_needs(const struct pfmx_planner *p, uint32_t number)
     uint32_t reach = 0, always_blocked = p->job.target.usable;
     bool all_take = true, all_claim = true;
 
+    if (event->flags & COUNTERLESS_FLAGS)
+        return (struct needs){ 0 };
+    if (p->job.target.linux_rules)
+        return needs_in_linux(p, event, needs);
     if (p->events[number].chained || event->flags & IS_CHAIN)
         needs.counters = pair_halves(&p->job.target, event->flags & IS_CHAIN);
     /* It may take the counter that a latency event's monopoly already pays for. */

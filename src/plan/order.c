@@ -14,38 +14,46 @@ enum rank {
     RANK_LARGEST_GROUP,
     RANK_CLASHING = RANK_LARGEST_GROUP + PFMX_MAX_EVENTS,
     RANK_PLACED,
-    RANK_PLAIN
+    RANK_PLAIN,
+    RANK_COUNTERLESS
 };
 
-static enum rank rank_of(const struct item *item, uint64_t flags, bool has_placements)
+static enum rank rank_of(const struct item *item, uint64_t flags, unsigned marks,
+                         bool has_placements)
 {
-    if (flags & IS_TAKEN_ALONE)
+    if (flags & (IS_TAKEN_ALONE | IS_FORWARDED))
         return RANK_ALONE;
     if (full_size(item) > 1)
         return RANK_LARGEST_GROUP + PFMX_MAX_EVENTS - full_size(item);
-    if (flags & CLASHING_FLAGS)
+    if (flags & (CLASHING_FLAGS | IS_FIELD) || marks & MARK_HALVES)
         return RANK_CLASHING;
-    return has_placements ? RANK_PLACED : RANK_PLAIN;
+    if (flags & COUNTERLESS_FLAGS)
+        return RANK_COUNTERLESS;
+    return has_placements || marks & MARK_PAIR ? RANK_PLACED : RANK_PLAIN;
 }
 
 static uint64_t key_of(const struct pfmx_planner *p, const struct item *item)
 {
     uint64_t shape = 0, value = 0;
     uint64_t flags = 0, counters = 0;
+    unsigned marks = 0;
     bool has_placements = false;
 
     for (uint32_t i = 0; i < full_size(item); i++) {
         const struct resolved *event = &p->events[event_in(p, item, i)].resolved;
-        uint64_t needs = pfmx_mix(usable_counters(p, event), event->flags & CLASHING_FLAGS);
+        uint64_t needs = pfmx_mix(usable_counters(p, event),
+                                  event->flags & (CLASHING_FLAGS | COUNTERLESS_FLAGS));
 
         needs += pfmx_plan_is_helper(p, event) + 2u * event->gives;
+        needs += (uint64_t)event->marks << 32;
         flags |= event->flags;
+        marks |= event->marks;
         counters |= usable_counters(p, event);
         has_placements |= event->placement_count;
         shape += pfmx_mix(needs, event->placement_count ? 1u + event->placements : 0);
         value += pfmx_mix(event->extra, pfmx_plan_ear_setting(event));
     }
-    return (uint64_t)rank_of(item, flags, has_placements) << RANK_SHIFT |
+    return (uint64_t)rank_of(item, flags, marks, has_placements) << RANK_SHIFT |
            (uint64_t)count_bits(counters) << COUNTERS_SHIFT |
            shape >> (64 - SHAPE_BITS) << SHAPE_SHIFT | value >> SHAPE_SHIFT;
 }
@@ -74,6 +82,17 @@ static void sort_by_key(struct pfmx_planner *p)
     }
 }
 
+/* Whether it matters to the event's companions at which levels it counts. */
+static bool has_companions(const struct pfmx_planner *p, const struct resolved *event)
+{
+    return pfmx_plan_is_helper(p, event) || (p->has_helped && event->flags & IS_LOAD_LATENCY);
+}
+
+static bool is_topdown(const struct pfmx_planner *p, const struct resolved *event)
+{
+    return event->flags & IS_FIELD || pfmx_plan_is_slots(p, event);
+}
+
 /* Proofs rest on this, so it compares all that pfmx_fit reads, and no hashes. */
 static bool interchangeable(const struct pfmx_planner *p, const struct item *first,
                             const struct item *second)
@@ -82,7 +101,9 @@ static bool interchangeable(const struct pfmx_planner *p, const struct item *fir
 
     return full_size(first) == 1 && full_size(second) == 1 && a->gives == b->gives &&
            a->wants == b->wants && pfmx_plan_is_helper(p, a) == pfmx_plan_is_helper(p, b) &&
-           a->counters == b->counters && a->flags == b->flags && a->extra == b->extra &&
+           (!has_companions(p, a) || a->levels == b->levels) && !is_topdown(p, a) &&
+           !is_topdown(p, b) && a->marks == b->marks && a->counters == b->counters &&
+           !((a->flags ^ b->flags) & ~IS_DECORATED) && a->extra == b->extra &&
            pfmx_plan_same_placements(a, b) &&
            pfmx_plan_ear_setting(a) == pfmx_plan_ear_setting(b) &&
            (!p->job.target.options->use || a->definition == b->definition);

@@ -29,7 +29,7 @@ static struct pfmx_planner *lay_out(struct carver *carver, size_t count)
     struct distinct *events = carve(carver, count, sizeof *events);
     struct item *items = carve(carver, count, sizeof *items);
     uint64_t *keys = carve(carver, count, sizeof *keys);
-    uint32_t *numbers = carve(carver, count, 8 * sizeof *numbers);
+    uint32_t *numbers = carve(carver, count, 9 * sizeof *numbers);
 
     if (p) {
         p->events = events;
@@ -40,7 +40,8 @@ static struct pfmx_planner *lay_out(struct carver *carver, size_t count)
         p->members = numbers + 2 * count;
         p->order = numbers + 3 * count;
         p->heads = numbers + 4 * count;
-        p->spare = numbers + 5 * count;
+        p->group_of = numbers + 5 * count;
+        p->spare = numbers + 6 * count;
     }
     return p;
 }
@@ -105,8 +106,8 @@ static void find_plan(struct pfmx_planner *p)
 
         pfmx_plan_first_fit(p);
         close_gap(p);
-        /* The search proves nothing of the plans that other markers would allow. */
-        if (p->chose_markers)
+        /* The search proves nothing of the plans that other markers or orders would allow. */
+        if (p->lower_bound > bound && (p->chose_markers || pfmx_plan_misses_orders(p)))
             p->lower_bound = bound;
     }
     renumber_runs(p);
@@ -166,6 +167,7 @@ enum pfmx_status pfmx_plan(const struct pfmx_pmu *pmu, const struct pfmx_plan_re
 
     p->request = *request;
     p->job.target = target;
+    p->watchdog = pfmx_watchdog_counters(&target) & target.usable;
     if ((status = pfmx_plan_merge_events(p, error)) || (status = pfmx_plan_make_items(p, error)))
         return status;
     find_plan(p);
@@ -177,16 +179,19 @@ enum pfmx_status pfmx_plan(const struct pfmx_pmu *pmu, const struct pfmx_plan_re
     return PFMX_OK;
 }
 
-/* A run's events in rising order, which keeps each CHAIN in place. Returns their count. */
+/* A run's events, in an order that works; the rising one keeps each CHAIN in place. */
 static unsigned list_events(const struct pfmx_planner *p, size_t run, uint32_t *events)
 {
     unsigned count = 0;
+    struct job group;
 
     for (; count < p->always_count; count++)
         events[count] = count;
     for (uint32_t i = p->heads[run]; i != NOTHING; i = p->items[i].next)
         for (uint32_t m = 0; m < full_size(&p->items[i]); m++)
             count = pfmx_insert_sorted(events, count, event_in(p, &p->items[i], m));
+    if (p->job.target.linux_rules)
+        pfmx_plan_arrange(p, events, count, &group);
     return count;
 }
 

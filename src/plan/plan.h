@@ -2,6 +2,7 @@
 #ifndef PFMX_PLAN_PLAN_H
 #define PFMX_PLAN_PLAN_H
 
+#include "base/text.h"
 #include "core/fit.h"
 #include "plan/flow.h"
 #include "plan/numbers.h"
@@ -14,13 +15,15 @@
 /* An event after merging. They are numbered in the request's order. */
 struct distinct {
     struct resolved resolved;
-    uint32_t source; /* the request's event that it was resolved from */
-    uint32_t owner;  /* the first item that has it; NOTHING for an always-event */
-    bool chained;    /* the next number is a CHAIN of its own */
+    struct span words; /* what tells it from others that encode alike, such as a label */
+    uint32_t source;   /* the request's event that it was resolved from */
+    uint32_t owner;    /* the first item that has it; NOTHING for an always-event */
+    bool chained;      /* the next number is a CHAIN of its own */
+    bool lone;         /* the request has it outside any group, after the always-events */
 };
 
-/* Enough for all that the events of one NetBurst run can lack. */
-#define MAX_TIES 4
+/* Enough for all the givers that the ESCRs of one NetBurst run can serve. */
+#define MAX_TIES 8
 
 /* What goes into a run as a whole: a group, or an event that is in no group, with its CHAIN. */
 struct item {
@@ -43,18 +46,22 @@ struct pfmx_planner {
     uint32_t run_count;   /* of the plan being tried */
     int64_t work;         /* left for the present step */
     uint32_t seed;
+    uint32_t watchdog;    /* the counters of which it takes one in every run, or 0 */
     uint32_t giver_count; /* the events that give markers; `order` lists them until it is set */
     bool chose_markers;   /* some item could have been tied to other events */
     bool has_helped;      /* some event needs the latency helper */
 
     struct job job; /* the always-events come first */
     uint32_t loaded[PFMX_MAX_EVENTS];
-    uint16_t sealed; /* by the loaded items */
+    uint16_t sealed;  /* by the loaded items */
+    struct job group; /* under Linux's rules: those of `job`, in the order that was tried last */
+    uint32_t arranged[PFMX_MAX_EVENTS];
     struct flow flow;
 
     /* Each array has a place for every event of the request. */
     struct distinct *events;
     uint32_t *distinct_of, *item_of; /* by the request's index */
+    uint32_t *group_of;              /* likewise; 0 also in a weak group that was split */
     struct item *items;
     uint32_t *members;
     uint32_t *order; /* the items, those that are hardest to place first */
@@ -82,7 +89,15 @@ static inline uint32_t event_in(const struct pfmx_planner *p, const struct item 
 
 static inline uint32_t usable_counters(const struct pfmx_planner *p, const struct resolved *event)
 {
-    return event->counters & p->job.target.usable;
+    return event->flags & COUNTERLESS_FLAGS ? 0 : event->counters & p->job.target.usable;
+}
+
+static inline bool is_loaded(const struct pfmx_planner *p, uint32_t event)
+{
+    for (unsigned i = 0; i < p->job.count; i++)
+        if (p->loaded[i] == event)
+            return true;
+    return false;
 }
 
 /* An empty set with room for every event. It lives in `spare`. */
@@ -99,6 +114,9 @@ enum pfmx_status pfmx_plan_merge_events(struct pfmx_planner *p, struct pfmx_plan
 /* Whether pfmx_fit would take the event for the one that it adds beside load latency. */
 bool pfmx_plan_is_helper(const struct pfmx_planner *p, const struct resolved *event);
 
+/* Whether it would take the event for the leader of top-down fields. */
+bool pfmx_plan_is_slots(const struct pfmx_planner *p, const struct resolved *event);
+
 bool pfmx_plan_same_placements(const struct resolved *a, const struct resolved *b);
 
 /* What an Itanium event asks of an event address register; 0 for other events. */
@@ -107,16 +125,41 @@ unsigned pfmx_plan_ear_setting(const struct resolved *event);
 /* items.c: make the items, each of which must fit a run of its own. */
 enum pfmx_status pfmx_plan_make_items(struct pfmx_planner *p, struct pfmx_plan_error *error);
 
+/* refuse.c */
+
+/* Say why the loaded events do not fit. `bond` says why they cannot be parted. */
+enum pfmx_status pfmx_plan_refuse_loaded(struct pfmx_planner *p, enum fault fault, const char *bond,
+                                         struct pfmx_plan_error *error);
+
+/* Blame one event of the request, in the words of `message` unless that is NULL. */
+enum pfmx_status pfmx_plan_refuse_event(const struct pfmx_planner *p, uint32_t index,
+                                        enum fault fault, const char *message,
+                                        struct pfmx_plan_error *error);
+
+/* arrange.c, for Linux's rules */
+
+/* Fit some events, given in rising order, as a group in `job`. They are left in the group's order.
+ */
+enum fault pfmx_plan_arrange(const struct pfmx_planner *p, uint32_t *events, unsigned count,
+                             struct job *job);
+
+/* Whether some events might fit in an order that is not tried. It uses `spare`. */
+bool pfmx_plan_misses_orders(const struct pfmx_planner *p);
+
 /* markers.c */
+
+/* The first giver of an always-event's marker that is no always-event itself, or NOTHING. */
+uint32_t pfmx_plan_find_stray_giver(const struct pfmx_planner *p);
 
 /* How many of the loaded events give one of these markers. */
 unsigned pfmx_plan_count_givers(const struct pfmx_planner *p, unsigned markers);
 
 /*
- * Load givers of the markers that the loaded events lack, and set the item's ties and seal.
- * If no givers fit, the first ones stay loaded, for the message.
+ * Load givers of the markers that the loaded events want, and set the item's ties and seal. `named`
+ * are those that its own group gives. Givers that do not fit stay loaded, for the message. False
+ * if they are too many to load.
  */
-void pfmx_plan_tie_markers(struct pfmx_planner *p, struct item *item);
+bool pfmx_plan_tie_markers(struct pfmx_planner *p, struct item *item, unsigned named);
 
 /* order.c: set `order` and the kinds. */
 void pfmx_plan_order(struct pfmx_planner *p);
@@ -131,9 +174,14 @@ void pfmx_plan_unload(struct pfmx_planner *p);
 
 /* Load an event, unless the job has it. False if the job is full. */
 bool pfmx_plan_load_event(struct pfmx_planner *p, uint32_t event);
-void pfmx_plan_load_run(struct pfmx_planner *p, uint32_t run);
 
-/* Load an item if it fits beside what is loaded. This is the only test, and it costs work. */
+/* Load a run in place of any other. False if the job has no room for it. */
+bool pfmx_plan_load_run(struct pfmx_planner *p, uint32_t run);
+
+/* Whether the loaded events make a run. This is the only test. */
+enum fault pfmx_plan_fit(struct pfmx_planner *p);
+
+/* Load an item if it fits beside what is loaded. It costs work. */
 bool pfmx_plan_load_if_fits(struct pfmx_planner *p, uint32_t item);
 
 /* Put an item into a run that has room. Run number `run_count` is a new one. */
@@ -146,7 +194,12 @@ bool pfmx_plan_put_if_fits(struct pfmx_planner *p, uint32_t item, uint32_t run);
 void pfmx_plan_keep_as_best(struct pfmx_planner *p);
 void pfmx_plan_restore_best(struct pfmx_planner *p);
 
-/* bound.c: the runs that the counters, the shared registers and the sizes of groups prove. */
+/* bound.c */
+
+/* Empty the flow, but for the watchdog's demand. */
+void pfmx_plan_start_flow(struct pfmx_planner *p);
+
+/* The runs that the counters, the shared registers and the sizes of groups prove. */
 uint32_t pfmx_plan_bound(struct pfmx_planner *p);
 
 /* Each of these steps may lower `best` or raise `lower_bound`. */

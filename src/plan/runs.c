@@ -11,9 +11,8 @@ void pfmx_plan_unload(struct pfmx_planner *p)
 
 bool pfmx_plan_load_event(struct pfmx_planner *p, uint32_t event)
 {
-    for (unsigned i = 0; i < p->job.count; i++)
-        if (p->loaded[i] == event)
-            return true;
+    if (is_loaded(p, event))
+        return true;
     if (p->job.count == PFMX_MAX_EVENTS)
         return false;
     p->loaded[p->job.count] = event;
@@ -35,21 +34,34 @@ static bool load_item(struct pfmx_planner *p, const struct item *item)
     return !item->sealed || pfmx_plan_count_givers(p, item->sealed) == item->giver_count;
 }
 
-void pfmx_plan_load_run(struct pfmx_planner *p, uint32_t run)
+bool pfmx_plan_load_run(struct pfmx_planner *p, uint32_t run)
 {
+    bool complete = true;
+
     pfmx_plan_unload(p);
     for (uint32_t i = run < p->run_count ? p->heads[run] : NOTHING; i != NOTHING;
          i = p->items[i].next) {
-        load_item(p, &p->items[i]);
+        complete &= load_item(p, &p->items[i]);
         p->work -= p->items[i].size;
     }
+    return complete;
+}
+
+enum fault pfmx_plan_fit(struct pfmx_planner *p)
+{
+    if (!p->job.target.linux_rules)
+        return pfmx_fit(&p->job);
+    /* The answer must not depend on the order of loading. */
+    for (unsigned i = 0; i < p->job.count; i++)
+        pfmx_insert_sorted(p->arranged, i, p->loaded[i]);
+    return pfmx_plan_arrange(p, p->arranged, p->job.count, &p->group);
 }
 
 bool pfmx_plan_load_if_fits(struct pfmx_planner *p, uint32_t item)
 {
     unsigned before = p->job.count;
     uint16_t sealed = p->sealed;
-    bool fits = load_item(p, &p->items[item]) && !pfmx_fit(&p->job);
+    bool fits = load_item(p, &p->items[item]) && !pfmx_plan_fit(p);
 
     p->work -= p->job.count;
     if (!fits) {

@@ -14,6 +14,7 @@ static struct pfmx_plan plan;
 
 struct list {
     const struct pfmx_pmu *pmu;
+    struct pfmx_options options;
     struct texts texts;
     void *workspace;
 };
@@ -26,15 +27,17 @@ static size_t plan_list(const void *input)
     for (size_t i = 0; i < request.count; i++)
         if (pfmx_event_parse(list->pmu, list->texts.of[i], &events[i], NULL))
             fail("cannot parse", list->texts.of[i]);
-    if (pfmx_plan(list->pmu, &request, NULL, list->workspace,
+    if (pfmx_plan(list->pmu, &request, &list->options, list->workspace,
                   pfmx_plan_workspace_size(request.count), &plan, NULL))
         fail("cannot plan", list->texts.of[0]);
     return 1;
 }
 
-static void bench_list(const char *pmu, struct texts texts)
+static void bench_list(const char *pmu, enum pfmx_rules rules, struct texts texts)
 {
-    struct list list = { need_pmu(pmu), texts, malloc(pfmx_plan_workspace_size(texts.count)) };
+    struct list list = {
+        need_pmu(pmu), { .rules = rules }, texts, malloc(pfmx_plan_workspace_size(texts.count))
+    };
     struct work work = { plan_list, NULL, &list, 0 };
 
     measure(&work, 1, ROUNDS);
@@ -42,6 +45,41 @@ static void bench_list(const char *pmu, struct texts texts)
            plan.run_count, plan.lower_bound, work.nanoseconds / 1e6);
     free(list.workspace);
     free_texts(&texts);
+}
+
+/* Those of a PMU's names that Linux opens and schedules alone. */
+static struct texts names_for_linux(const char *pmu)
+{
+    const struct pfmx_options options = { .rules = PFMX_RULES_LINUX };
+    struct texts all = all_names(pmu), kept = { 0 };
+    struct pfmx_config config;
+
+    for (size_t i = 0; i < all.count; i++)
+        if (!pfmx_encode(need_pmu(pmu), all.of[i], &options, &config, NULL))
+            share_text(&kept, all.of[i]);
+    free_texts(&all);
+    return kept;
+}
+
+static void bench_linux_plans(void)
+{
+    static const char *const pmus[] = { "spr", "clx", "hsw", "zen5", "fam15h", "arm_n1" };
+    struct texts names = names_for_linux("spr"), mixed = shuffled(&names, names.count);
+
+    puts("under Linux's rules");
+    for (size_t count = 10; count <= 40; count *= 4) {
+        struct texts few = { 0 };
+
+        while (few.count < count)
+            share_text(&few, mixed.of[few.count]);
+        bench_list("spr", PFMX_RULES_LINUX, few);
+    }
+    for (size_t i = 0; i < COUNT_OF(pmus); i++)
+        bench_list(pmus[i], PFMX_RULES_LINUX, names_for_linux(pmus[i]));
+    for (size_t count = 1000; count <= PFMX_MAX_PLAN_EVENTS; count *= 10)
+        bench_list("spr", PFMX_RULES_LINUX, variants("spr", &names, count));
+    free_texts(&mixed);
+    free_texts(&names);
 }
 
 static size_t export_set(const void *input)
@@ -101,9 +139,10 @@ void bench_plan(void)
     printf("\n%-10s %8s %8s %8s %8s %9s   goal: 10 for spr's table\n", "plan", "events", "distinct",
            "runs", "bound", "ms");
     for (size_t i = 0; i < COUNT_OF(pmus); i++)
-        bench_list(pmus[i], all_names(pmus[i]));
+        bench_list(pmus[i], PFMX_RULES_HARDWARE, all_names(pmus[i]));
     for (size_t count = 1000; count <= PFMX_MAX_PLAN_EVENTS; count *= 10)
-        bench_list("spr", variants("spr", &names, count));
+        bench_list("spr", PFMX_RULES_HARDWARE, variants("spr", &names, count));
     free_texts(&names);
+    bench_linux_plans();
     bench_export();
 }

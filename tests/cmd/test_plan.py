@@ -1,6 +1,7 @@
 """pfmx plan. tests/plan/test_plan.c has the planner's properties."""
 
 import itertools
+import re
 
 from tests.cmd.commands import REFUSED, WRONG_USAGE, CommandTest
 
@@ -88,6 +89,25 @@ class Companions(CommandTest):
                 places = self.places(f"netburst {{{LOADS},{FRONT_END}}} {rest}")
                 self.assertEqual([run for run, _ in places], [0, 0, *runs])
 
+    def test_a_lone_event_counts_all_lone_markers(self):
+        # The group's run has room for the lone events, but there they would count less.
+        runs = [run for run, _ in self.places(
+            f"netburst {{{LOADS},{FRONT_END}}} {FRONT_END} {LOADS} {STORES}")]
+        self.assertEqual((runs[0], runs[2], runs[4]), (0, 1, 1))
+        self.assertEqual({run for run, _ in self.places(
+            f"netburst --always {LOADS} {FRONT_END} {STORES}")}, {0})
+
+    def test_markers_that_cannot_stay_together_are_refused(self):
+        tagged = " ".join(f"{name}_uop:ALL:TAG0" for name in ("x87_FP", "packed_SP", "packed_DP"))
+        rows = [
+            (f"execution_event:NBOGUS0 {tagged}", "they count only together"),
+            (f"--always {FRONT_END},{LOADS} {STORES}", "make it an always-event too"),
+        ]
+        for request, words in rows:
+            with self.subTest(request=request):
+                answer = self.answer(f"pfmx plan --json --pmu netburst {request}", REFUSED)
+                self.assertIn(words, answer["message"])
+
     def test_a_missing_companion_is_named(self):
         rows = [
             ("arm_n1 CHAIN r8", "must follow"),
@@ -111,7 +131,57 @@ class Companions(CommandTest):
                 self.assertEqual("The added event is r8203" in text, added[1])
 
 
+class Linux(CommandTest):
+    def test_leaders_are_added_and_places_follow_them(self):
+        plan = self.answer("pfmx plan --json --pmu spr --rules linux "
+                           f"branches:D {LATENCY} topdown-retiring")
+        run, = plan["runs"]
+        self.assertEqual([(event["group"], event["perf"].get("pinned", False))
+                          for event in run["events"]], [(0, True)] + [(0, False)] * 4)
+        self.assertEqual([event["perf"]["config"] for event in run["events"]],
+                         ["0x400", "0x8203", "0xc4", "0x1cd", "0x8000"])
+        self.assertEqual([row["position"] for row in plan["requested"]], [2, 3, 4])
+
+    def test_the_perf_format_leaves_a_counter_to_the_watchdog(self):
+        for watchdog, runs in [("on", 2), ("off", 1)]:
+            text = self.output(f"pfmx plan --pmu zen4 --format perf --watchdog {watchdog} "
+                               + raw_codes(6))
+            self.assertEqual([line[0] for line in text.splitlines()], ["{"] * runs)
+
+    def test_labels_keep_events_apart_and_are_exported(self):
+        text = self.output("pfmx plan --pmu skl --format perf "
+                           "branches/name=a/ branches/name=b/ rc4/name=a/")
+        self.assertEqual(re.findall(r"name='?(\w)", text), ["a", "b"])
+
+    def test_a_hybrid_has_a_group_for_each_core_type(self):
+        # One P-core event a run can have the frontend MSR; the E-cores need one run.
+        plan = self.answer("pfmx plan --json --pmu alderlake --rules linux --always cycles "
+                           "task-clock FRONTEND_RETIRED.DSB_MISS FRONTEND_RETIRED.L2_MISS branches")
+        first, second = ([(event.get("unit"), event.get("group")) for event in run["events"]]
+                         for run in plan["runs"])
+        self.assertEqual(first, [(None, 0)] * 3 + [(None, None)] + [("adl_grt", 1)] * 2)
+        self.assertEqual(second, [(None, 0)] * 2 + [("adl_grt", 1)])
+
+    def test_a_typed_group_with_an_event_for_ibs_is_refused_under_both_rules(self):
+        for rules in ("hardware", "linux"):
+            self.assert_fails(f"pfmx plan --pmu zen4 --rules {rules} {{cycles:p,branches}}",
+                              REFUSED, "IBS")
+
+
 class Grid(CommandTest):
+    def test_events_without_a_counter_are_listed(self):
+        text = self.output("pfmx plan --pmu icl topdown-retiring task-clock")
+        self.assertIn("Without a counter\n1    topdown-retiring\n1    task-clock\n", text)
+        self.assertIn("The added event is slots", text)
+
+    def test_the_cautions_are_those_of_encode(self):
+        for request, words in [("hsw MEM_UOPS_RETIRED.ALL_LOADS", "leak to the sibling"),
+                               ("zen4 branches:G", "SVM is needed")]:
+            with self.subTest(request=request):
+                caution = self.output(f"pfmx encode --pmu {request}").splitlines()[-1]
+                self.assertIn(words, caution)
+                self.assertIn(caution, self.output(f"pfmx plan --pmu {request}"))
+
     def test_names_stand_under_their_counters(self):
         self.assertEqual(
             self.output(f"pfmx plan --pmu hsw --always cycles {PENDING} {STALLS} r3c"),

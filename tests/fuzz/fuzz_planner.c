@@ -80,6 +80,14 @@ static bool has_markers(const struct trial *trial)
     return false;
 }
 
+static bool has_weak_event(const struct trial *trial)
+{
+    for (size_t i = 0; i < trial->request.count; i++)
+        if (has_modifier(event_of(&trial->events[i]), MOD_WEAK))
+            return true;
+    return false;
+}
+
 static void check_runs(const struct trial *trial, const struct pfmx_plan *plan)
 {
     struct pfmx_config config;
@@ -94,7 +102,8 @@ static void check_runs(const struct trial *trial, const struct pfmx_plan *plan)
     for (size_t number = 0; number < plan->run_count; number++) {
         REQUIRE(pfmx_plan_run(plan, number, &run) == PFMX_OK && run.count > 0);
         REQUIRE(encode(trial, run.events, run.count, &config));
-        check_config(&config, &trial->options);
+        if (trial->options.rules == PFMX_RULES_HARDWARE)
+            check_config(&config, &trial->options);
         for (size_t always = 0; always < trial->request.always_count; always++) {
             size_t first, position;
 
@@ -117,7 +126,7 @@ static void check_places(const struct trial *trial, const struct pfmx_plan *plan
         REQUIRE(pfmx_plan_run(plan, number, &run) == PFMX_OK && position < run.count);
         REQUIRE(encode_alike(trial, &trial->events[i], &run.events[position]));
         if (groups && i > trial->request.always_count && groups[i] && groups[i] == groups[i - 1])
-            REQUIRE(number == previous);
+            REQUIRE(number == previous || has_weak_event(trial));
         if (is_chain(trial->pmu, &trial->events[i]))
             REQUIRE(number == previous && position == before + 1);
         before = position;
@@ -134,6 +143,10 @@ static void check_refusal(const struct trial *trial, const struct pfmx_plan_erro
         REQUIRE(error->culprits[i] < trial->request.count);
         culprits[i] = trial->events[error->culprits[i]];
     }
+    /* These two are rules on plans and groups, which a set of the culprit alone does not show. */
+    if (strstr(error->error.message, "make it an always-event") ||
+        (error->culprit_count == 1 && strstr(error->error.message, "IBS")))
+        return;
     if (error->error.status == PFMX_E_NO_ASSIGNMENT || error->error.status == PFMX_E_COMPANION)
         REQUIRE(!encode(trial, culprits, error->culprit_count, &config));
 }
@@ -147,6 +160,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct pfmx_plan plan;
 
     choose_options(&from, trial.pmu, &trial.options);
+    trial.options.rules = chance(&from, 2) ? PFMX_RULES_LINUX : PFMX_RULES_HARDWARE;
+    trial.options.target.watchdog_off = chance(&from, 3);
     choose_request(&from, &trial);
     mark_untouched(&plan, sizeof plan);
 

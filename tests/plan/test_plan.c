@@ -477,6 +477,32 @@ static void add_list(const char *list, uint32_t group)
         t.groups[t.request.count++] = group;
 }
 
+/* Whether the first unit counts micro-ops that the second marks, where several events can. */
+static bool is_marked_by(const char *counting, const char *marking)
+{
+    static const struct {
+        const char *counting, *marking;
+    } pairs[] = { { "BOGUS0", "TAG0" },
+                  { "BOGUS1", "TAG1" },
+                  { "MOB_LD_REPLAY", "PARTIAL_DATA" },
+                  { "MOB_LD_REPLAY", "UNALGN_ADDR" } };
+
+    FOR_EACH_ROW(pair, pairs) {
+        if (strstr(counting, pair->counting) && strstr(marking, pair->marking))
+            return true;
+    }
+    return false;
+}
+
+static bool has_all_markers(const char *const *units, unsigned count, unsigned set)
+{
+    for (unsigned i = 0; i < count; i++)
+        for (unsigned j = 0; set >> i & 1 && j < count; j++)
+            if (!(set >> j & 1) && is_marked_by(units[i], units[j]))
+                return false;
+    return true;
+}
+
 /* Tries every way to cover the units with runs, in which one may recur. 0 if there is none. */
 static size_t fewest_covering_runs(const char *always, const char *const *units, unsigned count)
 {
@@ -489,7 +515,7 @@ static size_t fewest_covering_runs(const char *always, const char *const *units,
 
         for (unsigned i = 0; i < count; i++)
             size += set >> i & 1 ? parse_list(units[i], events + size) : 0;
-        one_run[set] = fits(events, size);
+        one_run[set] = fits(events, size) && has_all_markers(units, count, set);
     }
     for (unsigned set = 1; set < 1u << count; set++) {
         fewest[set] = count + 1;
@@ -518,7 +544,6 @@ static void expect_chains_in_place(void)
 
 struct companion_pool {
     const char *pmu;
-    bool has_choices; /* of markers, which leave the minimum unproven */
     const char *always[4], *units[14];
 };
 
@@ -545,9 +570,8 @@ static bool try_companions(uint64_t *seed, const struct companion_pool *pool)
         assert_int_not_equal(make_plan(), PFMX_OK);
         return false;
     }
-    if (!pool->has_choices)
-        expect_minimum(fewest);
-    t.request.effort = !pool->has_choices;
+    expect_minimum(fewest);
+    t.request.effort = 1;
     expect_valid_plan();
     expect_chains_in_place();
     assert_in_range(fewest, t.plan.lower_bound, t.plan.run_count);
@@ -558,30 +582,25 @@ static void companions_equal_brute_force(void **state)
 {
     static const struct companion_pool pools[] = {
         { "arm_n1",
-          false,
           { "", "cycles", "r8,CHAIN", "r3" },
           { "r8", "r8,CHAIN", "r3", "r3,CHAIN", "r4,CHAIN", "cycles", "cycles,CHAIN", "r1", "r2",
             "r5,CHAIN", "r5:k,CHAIN" } },
         { "spr",
-          false,
           { "", "cycles", "r8203", "MEM_TRANS_RETIRED.LOAD_LATENCY_GT_4" },
           { "MEM_TRANS_RETIRED.LOAD_LATENCY_GT_4", "MEM_TRANS_RETIRED.LOAD_LATENCY_GT_8",
             "MEM_TRANS_RETIRED.LOAD_LATENCY_GT_8:k", "r8203", "r8203:k", "r8203:c=1", "r8803",
             "cycles", "instructions", "branches", "FRONTEND_RETIRED.DSB_MISS", "L2_RQSTS.MISS" } },
         { "spr",
-          false,
           { "", "cycles", "r8203", "MEM_TRANS_RETIRED.LOAD_LATENCY_GT_4" },
           { "MEM_TRANS_RETIRED.LOAD_LATENCY_GT_4", "r8203", "r8203:k", "r8203:uk", "cycles",
             "instructions" } },
         { "netburst",
-          false,
           { "", "", "uops_type:TAGLOADS", "instr_retired:NBOGUSNTAG" },
           { "front_end_event:NBOGUS", "front_end_event:BOGUS", "uops_type:TAGLOADS",
             "execution_event:NBOGUS0", "x87_FP_uop:ALL:TAG0", "packed_SP_uop:ALL",
             "packed_DP_uop:ALL", "replay_event:NBOGUS:SP_LD_RET", "load_port_replay:SPLIT_LD",
             "memory_complete:LSC" } },
         { "netburst",
-          true,
           { "", "", "packed_SP_uop:ALL", "scalar_SP_uop:ALL:TAG1" },
           { "execution_event:NBOGUS0", "execution_event:NBOGUS1", "execution_event:BOGUS0:BOGUS1",
             "x87_FP_uop:ALL:TAG0", "packed_DP_uop:ALL:TAG1", "scalar_DP_uop:ALL:TAG0:TAG1",
@@ -628,8 +647,9 @@ static void every_marked_event_finds_its_marker(void **state)
              "replay_event:NBOGUS:MOB_LD_REPLAY,replay_event:NBOGUS:SP_ST_RET,"
              "x87_FP_uop:ALL:TAG0,x87_FP_uop:ALL:TAG3",
              0);
+    /* In groups, the table's many marking events do not all have to join those. */
     for (unsigned n = 0; n < table.count; n++)
-        add(&table.of[n], 0);
+        add(&table.of[n], n + 1);
     expect_valid_plan();
 }
 

@@ -55,9 +55,13 @@ static void take_option(void *state, size_t row, const char *value)
     }
 }
 
-/* `starts` has, for each run, the position of each PMU's first event. */
+/* For one run: by PMU and position in that PMU's plan, an event's position in the answer. */
+struct positions {
+    uint16_t of[PFMX_MAX_MATCHES][PFMX_MAX_EVENTS];
+};
+
 static void add_requested(struct json *json, const struct runs *runs,
-                          size_t (*starts)[PFMX_MAX_MATCHES])
+                          const struct positions *positions)
 {
     const struct request *request = runs->request;
     size_t seen[PFMX_MAX_MATCHES] = { 0 };
@@ -72,7 +76,7 @@ static void add_requested(struct json *json, const struct runs *runs,
         json_string(json, "event", request_typed(request, i));
         result_json_unit(json, request, part);
         json_number(json, "run", run);
-        json_number(json, "position", starts[run][part] + position);
+        json_number(json, "position", positions[run].of[part][position]);
         json_end_object(json);
     }
     json_end_array(json);
@@ -80,7 +84,7 @@ static void add_requested(struct json *json, const struct runs *runs,
 
 static void print_json(struct runs *runs)
 {
-    size_t(*starts)[PFMX_MAX_MATCHES] = resize_array(NULL, runs->count + 1, sizeof *starts);
+    struct positions *positions = resize_array(NULL, runs->count + 1, sizeof *positions);
     struct json json = { 0 };
 
     json_object(&json, NULL);
@@ -89,16 +93,20 @@ static void print_json(struct runs *runs)
         const struct request *run = encode_run(runs, i);
 
         result_json(&json, run);
-        for (size_t n = run->parsed.count; n-- > 0;)
-            starts[i][run->parsed.members[n].part] = n;
+        for (size_t n = 0; n < run->parsed.count; n++) {
+            const struct pfmx_member *member = &run->parsed.members[n];
+
+            if (!member->encoding.added)
+                positions[i].of[member->part][provenance_of(runs, member).position] = (uint16_t)n;
+        }
     }
     json_end_array(&json);
     json_number(&json, "lower_bound", runs->lower_bound);
     json_bool(&json, "minimal", runs->count == runs->lower_bound);
     json_number(&json, "distinct", runs->distinct_count);
-    add_requested(&json, runs, starts);
+    add_requested(&json, runs, positions);
     json_end_object(&json);
-    free(starts);
+    free(positions);
 }
 
 /* Nothing is printed unless every run can be. */
@@ -109,7 +117,7 @@ static bool print_groups(const struct export_request *export, struct runs *runs)
     FILE *out = text_open(&text);
 
     for (size_t i = 0; done && i < runs->count; i++)
-        done = encode_run(runs, i) && put_export(out, export, &runs->run);
+        done = put_export(out, export, load_run(runs, i));
     text_close(&text);
     if (done)
         fputs(text.data, stdout);
@@ -138,7 +146,7 @@ static int plan_list(const struct planner *planner, const struct event_list *lis
 
 int run_plan(int argc, char **argv)
 {
-    struct planner planner = { .export.how.group = true };
+    struct planner planner = { 0 };
     const struct cli_group groups[] = {
         pmu_group(&planner.request),         cli_json_group(&planner.json),
         event_file_group(&planner.file),     { "Options", options, take_option, &planner },
@@ -155,6 +163,7 @@ int run_plan(int argc, char **argv)
         cli_usage_error("name at least one event");
     check_input_usage(&planner.request, planner.file);
     check_export_usage(&planner.export, planner.json);
+    choose_export_rules(&planner.export, &planner.request);
 
     struct event_list list = { 0 };
     struct pfmx_error error;

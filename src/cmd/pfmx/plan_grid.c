@@ -3,6 +3,7 @@
 
 #include "../printable.h"
 #include "../table.h"
+#include "cautions.h"
 #include "result.h"
 
 #include <inttypes.h>
@@ -20,28 +21,49 @@ struct grid {
     size_t (*cells)[COUNTERS]; /* by run and counter: a member of the request, EMPTY or ADDED */
     uint32_t used;
     bool numbered;
-    uint64_t added; /* the code of the event that pfmx adds to some runs, or 0 */
+    uint64_t helper, slots;   /* the codes of the events that pfmx adds to some runs, or 0 */
+    struct table counterless; /* its `columns` is 0 while it has no rows */
+    struct cautions cautions; /* of all runs */
     size_t run_width, widths[COUNTERS];
     char scratch[24];
 };
 
+static void list_counterless(struct grid *grid, size_t run, size_t member)
+{
+    if (grid->counterless.columns == 0)
+        table_start(&grid->counterless, "Run|Without a counter");
+    put_decimal(table_cell(&grid->counterless, ""), run + 1);
+    table_cell(&grid->counterless, request_typed(grid->runs->request, member));
+}
+
+static void enter(struct grid *grid, size_t run, const struct pfmx_member *member, uint32_t fixed)
+{
+    const struct pfmx_encoding *event = &member->encoding;
+    size_t cell = event->added ? ADDED : provenance_of(grid->runs, member).member;
+
+    if (event->counter >= COUNTERS) {
+        list_counterless(grid, run, cell);
+        return;
+    }
+    grid->cells[run][event->counter] = cell;
+    grid->used |= UINT32_C(1) << event->counter;
+    if (event->added)
+        *(event->counters & fixed ? &grid->slots : &grid->helper) = event->perf.config;
+}
+
 static void fill(struct grid *grid, size_t part)
 {
+    uint32_t fixed = grid->runs->request->pmus->choices[part].info.fixed;
+
     for (size_t run = 0; run < grid->runs->count; run++) {
         const struct pfmx_request *encoded = &encode_run(grid->runs, run)->parsed;
 
         for (unsigned counter = 0; counter < COUNTERS; counter++)
             grid->cells[run][counter] = EMPTY;
-        for (size_t i = 0; i < encoded->count; i++) {
-            const struct pfmx_encoding *event = &encoded->members[i].encoding;
-
-            if (encoded->members[i].part != part || event->counter >= COUNTERS)
-                continue;
-            grid->cells[run][event->counter] = event->added ? ADDED : grid->runs->members[i];
-            grid->used |= UINT32_C(1) << event->counter;
-            if (event->added)
-                grid->added = event->perf.config;
-        }
+        for (size_t i = 0; i < encoded->count; i++)
+            if (encoded->members[i].part == part)
+                enter(grid, run, &encoded->members[i], fixed);
+        cautions_gather(&grid->cautions, &encoded->configs[part]);
     }
 }
 
@@ -153,6 +175,21 @@ static void print_summary(const struct runs *plan)
                colour(stdout, STYLE_WARNING), colour(stdout, STYLE_PLAIN), plan->lower_bound);
 }
 
+static void print_notes(struct grid *grid)
+{
+    if (grid->counterless.columns > 0) {
+        putchar('\n');
+        table_print(&grid->counterless);
+    }
+    if (grid->helper)
+        printf("\nThe added event %sis r%" PRIx64 ": load latency works only while it counts.\n",
+               grid->slots ? "on a general counter " : "", grid->helper);
+    if (grid->slots)
+        printf("\nThe added event %sis slots, of which the top-down fields are shares.\n",
+               grid->helper ? "on a fixed counter " : "");
+    cautions_print(&grid->cautions);
+}
+
 static void print_grid(struct runs *plan, size_t pmu)
 {
     size_t runs = plan->count;
@@ -172,9 +209,7 @@ static void print_grid(struct runs *plan, size_t pmu)
     }
     if (grid.numbered)
         print_key(&grid);
-    if (grid.added)
-        printf("\nThe added event is r%" PRIx64 ": load latency works only while it counts.\n",
-               grid.added);
+    print_notes(&grid);
     free(grid.cells);
 }
 

@@ -1,5 +1,7 @@
 #include "result.h"
 
+#include "cautions.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -197,18 +199,14 @@ static void add_cover(struct json *json, const char *key, const struct result *r
 
 static void add_cautions(struct json *json, const struct pfmx_request *parsed)
 {
-    bool needs_pebs_buffer = false, needs_svm = false;
-    uint32_t sibling_idle = 0;
+    struct cautions all = { 0 };
 
-    for (size_t part = 0; part < parsed->part_count; part++) {
-        needs_pebs_buffer |= parsed->configs[part].needs_pebs_buffer;
-        needs_svm |= parsed->configs[part].needs_svm;
-        sibling_idle |= parsed->configs[part].sibling_idle;
-    }
+    for (size_t part = 0; part < parsed->part_count; part++)
+        cautions_gather(&all, &parsed->configs[part]);
     add_flag(json, "multiplexed", parsed->multiplexed);
-    json_bool(json, "needs_pebs_buffer", needs_pebs_buffer);
-    json_bool(json, "needs_svm", needs_svm);
-    json_set(json, "sibling_idle", sibling_idle);
+    json_bool(json, "needs_pebs_buffer", all.needs_pebs_buffer);
+    json_bool(json, "needs_svm", all.needs_svm);
+    json_set(json, "sibling_idle", all.sibling_idle);
 }
 
 void result_json(struct json *json, const struct request *request)

@@ -3,6 +3,7 @@
 
 #include "../printable.h"
 #include "../table.h"
+#include "cautions.h"
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `member` is declared */
 #define FOR_EACH_MEMBER(member, result)                                                            \
@@ -229,6 +230,7 @@ static void print_event_notes(const struct result *result, const struct pfmx_mem
 static void print_cautions(const struct result *result)
 {
     const struct pfmx_config *config = result->config;
+    struct cautions cautions = { 0 };
     bool has_fields = false, has_period = false, has_software = false;
 
     FOR_EACH_MEMBER(member, result) {
@@ -246,15 +248,8 @@ static void print_cautions(const struct result *result)
         puts("\nNo register counts a software or tool event: only Linux or perf does.");
     if (has_period)
         puts("\nA period is only in the perf_event_attr: these registers do not apply it.");
-    if (config->needs_pebs_buffer)
-        puts("\nPEBS is on: set up a PEBS buffer before you write these registers.");
-    if (config->needs_svm)
-        puts("\nSVM is needed: a guest-only or host-only event counts nothing while it is off.");
-    if (!config->sibling_idle)
-        return;
-    fputs("\nCounts leak to the sibling thread, which must leave these counters off: ", stdout);
-    put_set(stdout, config->sibling_idle);
-    fputs(".\n", stdout);
+    cautions_gather(&cautions, config);
+    cautions_print(&cautions);
 }
 
 void result_heading(const struct pmu_choice *choice)

@@ -9,19 +9,25 @@
 /* All zero for a PMU with no events. */
 struct part_plan {
     struct pfmx_plan plan;
+    struct pfmx_plan idle; /* of the always-events alone, for the runs that only other PMUs need */
     struct pfmx_event *events;
     size_t *members; /* where each of the events is in the request */
-    size_t always_count;
     void *workspace;
+};
+
+/* Where a member of a run comes from. */
+struct provenance {
+    size_t member;   /* in the request */
+    size_t position; /* in its PMU's run, as pfmx_plan_locate gives it */
 };
 
 struct runs {
     const struct request *request;
     struct part_plan parts[PFMX_MAX_MATCHES];
     size_t count, lower_bound, distinct_count;
-    /* Set by encode_run: the run, and where each of its members is in the request. */
+    /* Set by load_run: the run, and for each PMU its events' places in the request. */
     struct request run;
-    size_t members[PFMX_MAX_MATCHES * PFMX_MAX_EVENTS];
+    size_t members[PFMX_MAX_MATCHES][PFMX_MAX_EVENTS];
 };
 
 /*
@@ -31,8 +37,14 @@ struct runs {
 bool plan_runs(struct runs *runs, const struct request *request, size_t always_length,
                uint32_t effort);
 
-/* The run's members are in the order of their PMUs; those that pfmx adds come last. */
+/* A run as a request. Under Linux's rules it has a group for each PMU. */
+struct request *load_run(struct runs *runs, size_t number);
+
+/* The same, encoded, which may add members and change their order. */
 const struct request *encode_run(struct runs *runs, size_t number);
+
+/* For a member of the latest run that pfmx did not add. */
+struct provenance provenance_of(const struct runs *runs, const struct pfmx_member *member);
 
 void free_runs(struct runs *runs);
 
