@@ -168,9 +168,13 @@ static enum fault resolve_event(const struct pfmx_planner *p, uint32_t index,
 
     enum fault fault = pfmx_resolve(&p->job.target, parsed, &event->resolved);
 
-    if (!fault)
-        complete_attr(p->job.target.pmu, &event->resolved);
-    return fault;
+    if (fault)
+        return fault;
+    complete_attr(p->job.target.pmu, &event->resolved);
+    /* Tool events have no code, so only their names tell them apart. */
+    if (event->resolved.flags & IS_TOOL)
+        event->resolved.extra = parsed->alias;
+    return FAULT_NONE;
 }
 
 /* Resolves the CHAIN too. One that is not an always-event cannot follow one that is. */
