@@ -65,7 +65,7 @@ struct pfmx_plan_error {
     uint32_t reserved_words[8];
 };
 
-/* The bytes of workspace for so many events, 48 KB and 224 each; 0 past PFMX_MAX_PLAN_EVENTS. */
+/* The bytes of workspace for so many events, 45 KB and 240 each; 0 past PFMX_MAX_PLAN_EVENTS. */
 size_t pfmx_plan_workspace_size(size_t count);
 
 /*

@@ -1,6 +1,8 @@
 /* Lower bounds on the number of runs. Each ignores some rules, so none exceeds the true minimum. */
 #include "plan/needs.h"
 
+#include "core/resolve.h"
+
 #include <string.h>
 
 /* Counters */
@@ -74,11 +76,57 @@ void pfmx_plan_start_flow(struct pfmx_planner *p)
         pfmx_flow_add(&p->flow, p->watchdog, true, 1);
 }
 
+/* One MSR holds the latency threshold, so each threshold is in other runs. It uses `spare`. */
+static uint32_t count_thresholds(const struct pfmx_planner *p)
+{
+    struct number_set set = new_set(p);
+    uint32_t count = 0;
+
+    for (uint32_t i = 0; i < p->distinct_count; i++) {
+        const struct resolved *event = &p->events[i].resolved;
+
+        if (!(event->flags & IS_LOAD_LATENCY) || event->placement_count != 1)
+            continue;
+        FOR_EACH_SLOT(slot, set, pfmx_mix(0, event->extra)) {
+            if (*slot == NOTHING) {
+                *slot = i;
+                count++;
+            }
+            if (p->events[*slot].resolved.extra == event->extra)
+                break;
+        }
+    }
+    return count;
+}
+
+/* Under Linux's rules load latency is not taken alone, so nothing else pays for its helper. */
+static void add_missing_helpers(struct pfmx_planner *p)
+{
+    const struct event code = { .index = PFMX_BY_NUMBER,
+                                .config = p->job.target.pmu->latency_helper };
+    struct resolved helper;
+
+    for (uint32_t i = 0; i < p->distinct_count; i++)
+        if (pfmx_plan_is_helper(p, &p->events[i].resolved))
+            return;
+    if (pfmx_resolve(&p->job.target, &code, &helper))
+        return;
+
+    bool always = false;
+
+    for (uint32_t i = 0; i < p->always_count; i++)
+        always |= (p->events[i].resolved.flags & IS_LOAD_LATENCY) != 0;
+    pfmx_flow_add(&p->flow, usable_counters(p, &helper), always, always ? 1 : count_thresholds(p));
+}
+
 static uint32_t bound_by_counters(struct pfmx_planner *p, bool *has_pairs)
 {
+    pfmx_plan_start_flow(p);
+    if (p->has_helped && p->job.target.linux_rules)
+        add_missing_helpers(p);
+
     struct memberships lists = list_memberships(p);
 
-    pfmx_plan_start_flow(p);
     for (uint32_t i = 0; i < p->distinct_count; i++) {
         struct needs needs = pfmx_plan_needs(p, i);
 

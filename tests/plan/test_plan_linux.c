@@ -250,6 +250,8 @@ static void bounds_know_the_kernel_rules(void **state)
         { "hsw", "", { { "r81d0", 100 }, { "branches", 100 } }, 75 },
         { "hsw", "r81d0", { { "branches", 110 } }, 110 },
         { "arm_n1", "cycles", { { "r8/long/", 120 } }, 60 },
+        /* The added helper takes one of the four counters that these can use. */
+        { "spr", LATENCY, { { "r124", 120 } }, 40 },
         /* A set holds 32 events. */
         { "skl", "cycles,branches", { { "cs", 120 } }, 4 },
     };

@@ -1,10 +1,9 @@
 #include "runs.h"
 
 #include "../text.h"
+#include "result.h"
 
 #include <stdlib.h>
-
-#define SOFTWARE_TYPE 1 /* PERF_TYPE_SOFTWARE */
 
 static size_t larger(size_t a, size_t b)
 {
@@ -90,12 +89,9 @@ static bool stays_lone(const struct request *request, const struct pfmx_member *
 
     if (part->options->rules != PFMX_RULES_LINUX)
         return true;
-    if (member->group ||
-        pfmx_event_resolve(part->pmu, &member->event, part->options, &encoding, NULL) ||
-        encoding.counters)
-        return false;
-    return !encoding.perf.valid ||
-           (encoding.perf.type == SOFTWARE_TYPE && request->pmus->count > 1);
+    return !member->group &&
+           !pfmx_event_resolve(part->pmu, &member->event, part->options, &encoding, NULL) &&
+           needs_no_pmu(&encoding) && (!encoding.perf.valid || request->pmus->count > 1);
 }
 
 /* A PMU that needs fewer runs than another goes on counting its always-events. */
