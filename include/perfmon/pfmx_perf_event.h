@@ -1,5 +1,5 @@
 /*
- * pfmx: counting through Linux's perf_event, from event names.
+ * pfmx: counting and sampling through Linux's perf_event, from event names.
  *
  * Failures are reported as in pfmx.h. PFMX_E_SYSTEM also sets errno. Where there is advice, the
  * message is the cause, ". " and the advice, which starts at `remedy`. Every `error` may be NULL.
@@ -9,11 +9,14 @@
 #define PERFMON_PFMX_PERF_EVENT_H
 
 #include <perfmon/pfmx_host.h>
+#include <perfmon/pfmx_request.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 #pragma GCC visibility push(default)
+
+struct perf_event_attr; /* of any version of <linux/perf_event.h> */
 
 /* Finding the interface */
 
@@ -25,6 +28,8 @@ struct pfmx_perf_event_source {
     struct pfmx_match match; /* its `pmu` is NULL if no table is known to be right */
     /* General counters that ran at once in the probe; 0 unless the caller was on one of `cpus`. */
     unsigned free_counters;
+    uint32_t threshold_max; /* Arm: the highest `threshold` that it takes */
+    uint64_t formats[24];   /* the library's own: what the files in format/ say */
     uint32_t reserved_words[8];
 };
 
@@ -39,39 +44,103 @@ struct pfmx_perf_event_info {
     uint32_t reserved_words[16];
 };
 
-/* Find out, by trying, whether the calling thread can count. *info is filled in either way. */
+/*
+ * Read what sysfs and procfs say. No event is opened, so `free_counters` and the `counts_` members
+ * stay 0. Unless `pmu` is NULL, only the core types with that table are kept. A machine with no PMU
+ * has no sources, and still has its software events.
+ */
+enum pfmx_status pfmx_perf_event_survey(const struct pfmx_pmu *pmu,
+                                        struct pfmx_perf_event_info *info,
+                                        struct pfmx_error *error);
+
+/* Also find out, by trying, whether the calling thread can count. *info is filled in either way. */
 enum pfmx_status pfmx_perf_event_probe(struct pfmx_perf_event_info *info, struct pfmx_error *error);
 
-/* Counting */
+/* Filling a perf_event_attr. With an `info` these calls read no file, and threads may share it. */
+
+/* All zero, or NULL in its place, means to count at user level. */
+struct pfmx_perf_event_settings {
+    /* At most one of these two, for the events that name neither `period=` nor `freq=`. */
+    uint64_t period;      /* events between two samples */
+    uint64_t frequency;   /* samples a second */
+    uint64_t sample_type; /* PERF_SAMPLE_ bits, for the events that sample; 0 for PERF_SAMPLE_IP */
+    unsigned levels;      /* enum pfmx_level, for events that name none; 0 for user level */
+    uint32_t reserved_words[15];
+};
+
+/*
+ * Write all `size` bytes of *attr for one event, such as "cycles:pp". What the event and the
+ * settings do not decide, such as `disabled`, is 0. The event is refused, and *attr stays
+ * unchanged, if a field that it needs lies past `size` or if this kernel would drop one of its
+ * bits. It is also refused if it takes several attrs: one for each core type, or one for a leader.
+ * If `info` is NULL, the machine is surveyed for this call.
+ */
+enum pfmx_status pfmx_perf_event_fill(const struct pfmx_perf_event_info *info, const char *event,
+                                      const struct pfmx_perf_event_settings *settings,
+                                      struct perf_event_attr *attr, size_t size,
+                                      struct pfmx_error *error);
+
+/*
+ * Parse and encode a list for this machine's core types, under Linux's rules. The request refers
+ * to `list`, and its members are in the order in which to open them. Release it with free().
+ */
+enum pfmx_status pfmx_perf_event_encode(const struct pfmx_perf_event_info *info, const char *list,
+                                        const struct pfmx_perf_event_settings *settings,
+                                        struct pfmx_request **request, struct pfmx_error *error);
+
+/*
+ * As pfmx_perf_event_fill, for a member of any request that was encoded under Linux's rules. The
+ * settings' period or frequency skips top-down fields and the events that only lead for others.
+ */
+enum pfmx_status pfmx_perf_event_fill_member(const struct pfmx_perf_event_info *info,
+                                             const struct pfmx_request *request, size_t index,
+                                             const struct pfmx_perf_event_settings *settings,
+                                             struct perf_event_attr *attr, size_t size,
+                                             struct pfmx_error *error);
+
+/* Counting and sampling */
 
 enum pfmx_perf_event_flag {
     PFMX_PERF_EVENT_SYSTEM_WIDE = 1 << 0, /* the target is a CPU */
     PFMX_PERF_EVENT_INHERIT = 1 << 1,     /* add the threads and children that it starts later */
     PFMX_PERF_EVENT_ON_EXEC = 1 << 2,     /* start when the target next calls exec */
-    PFMX_PERF_EVENT_MULTIPLEX = 1 << 3    /* no group: the events take turns if they must */
+    PFMX_PERF_EVENT_MULTIPLEX = 1 << 3    /* no group without braces: events may take turns */
 };
 
 /* Zero is the default of every field but events. */
 struct pfmx_perf_event_request {
-    const char *events;         /* as for pfmx_request_parse, but with no braces */
+    const char *events;         /* as for pfmx_request_parse; one group if it has no braces */
     const struct pfmx_pmu *pmu; /* NULL for every core type that the target may now run on */
     unsigned levels;            /* enum pfmx_level, for events that name none; 0 for user level */
     unsigned flags;             /* enum pfmx_perf_event_flag */
     int target;                 /* a thread, 0 being the caller; or, if system-wide, a CPU */
-    uint32_t reserved_words[16];
+    uint64_t period, frequency, sample_type; /* as in struct pfmx_perf_event_settings */
+    uint32_t reserved_words[10];
+};
+
+struct pfmx_perf_event_descriptor {
+    int fd;
+    uint8_t event;      /* its place in the list; PFMX_MAX_EVENTS if pfmx added it */
+    uint8_t group_size; /* of a leader: how many descriptors, from this one on; else 0 */
+    uint8_t scale;      /* what to multiply the kernel's count by */
+    bool samples;       /* the caller may map its buffer */
+    uint32_t reserved_words[1];
 };
 
 struct pfmx_perf_event_context {
     unsigned event_count, group_count;
     unsigned flags;
-    /* One for each core type. Unless the events are multiplexed, the first descriptor leads. */
+    /* One for each core type. */
     struct pfmx_perf_event_group {
-        const struct pfmx_pmu *pmu;
-        int fds[PFMX_MAX_EVENTS]; /* by event; -1 if it does not count on this core type */
+        const struct pfmx_pmu *pmu; /* NULL on a machine that has only software events */
+        int fds[PFMX_MAX_EVENTS];   /* by event; -1 if it does not count on this core type */
+        /* The same and those of the events that pfmx added, in the order of opening. */
+        unsigned descriptor_count;
+        struct pfmx_perf_event_descriptor descriptors[2 * PFMX_MAX_EVENTS];
         uint32_t reserved_words[4];
     } groups[PFMX_MAX_MATCHES];
-    uint32_t
-        reserved_words[32]; /* the library's own: leave them as pfmx_perf_event_open set them */
+    /* The library's own: leave them as pfmx_perf_event_open set them. */
+    uint32_t reserved_words[32];
 };
 
 /*
@@ -92,7 +161,7 @@ enum pfmx_status pfmx_perf_event_stop(const struct pfmx_perf_event_context *cont
 #define PFMX_NOT_COUNTED UINT64_MAX
 
 struct pfmx_perf_event_count {
-    uint64_t value;    /* as counted, summed over the core types */
+    uint64_t value;    /* as counted, times the event's scale, summed over the core types */
     uint64_t estimate; /* value * enabled / running */
     uint64_t enabled;  /* nanoseconds that the target ran while the event was started */
     uint64_t running;  /* those of them in which the event had a counter */

@@ -50,7 +50,7 @@ class ThisMachine(unittest.TestCase):
     def test_examples_count_or_give_the_doctors_reason(self):
         report = doctor()[0]
         found = report["interfaces"]["perf_event"]
-        for example in "self", "command", "system_wide":
+        for example in "self", "command", "system_wide", "profile":
             with self.subTest(example):
                 result = run(f"examples/perf_event/{example}", "instructions", "true")
                 if not found["works"]:
@@ -137,6 +137,21 @@ class FakeMachines(unittest.TestCase):
                 self.assertEqual(len(report["next"]), len(steps))
                 for got, want in zip(report["next"], steps):
                     self.assertIn(want, got)
+
+
+@unittest.skipUnless(BUILT["perf_event"], "perf_event is left out")
+class TopDownExample(unittest.TestCase):
+    def test_gives_the_fake_kernels_shares(self):
+        result = run("tests/perf_event/topdown", machine="sapphire-rapids")
+        self.assertEqual((result.returncode, result.stderr), (0, ""))
+        self.assertEqual(result.stdout.splitlines(),
+                         [" 40.0% retiring", " 10.0% bad speculation", " 20.0% frontend bound",
+                          " 30.0% backend bound"])
+
+    def test_names_the_event_that_a_core_lacks(self):
+        result = run("tests/perf_event/topdown", machine="zen4")
+        self.assertEqual((result.returncode, result.stdout), (1, ""))
+        self.assertIn("topdown-retiring", result.stderr)
 
 
 @unittest.skipUnless(BUILT["perfmon2"], "perfmon2 is left out")

@@ -8,4 +8,5 @@ __attribute__((constructor)) static void boot(void)
     const char *name = getenv("FAKE_MACHINE");
 
     fake_boot(name ? name : "skylake");
+    machine.work_time = 1000;
 }

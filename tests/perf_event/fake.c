@@ -31,6 +31,13 @@
     for (struct fake_event * (event) = events; (event) < events + ROW_COUNT(events); (event)++)    \
         if ((event)->open)
 
+#define SLOTS         0x400
+#define FIRST_FIELD   0x8000
+#define LOAD_LATENCY  0x1cd
+#define MEM_LOADS_AUX 0x8203
+
+static const struct fake_pmu software = { "software", "1", NULL, 128, { 0 } };
+
 struct machine machine;
 static struct fake_event events[128];
 
@@ -71,9 +78,37 @@ static bool has_cpu(const struct fake_pmu *pmu, int cpu)
     return !pmu->cpus || pfmx_count_listed(pmu->cpus, &only, 1) > 0;
 }
 
+static bool has_slots(const struct fake_pmu *pmu)
+{
+    return pmu->fixed[3] == SLOTS;
+}
+
+static bool is_field(const struct fake_event *event)
+{
+    return has_slots(event->pmu) && (event->attr.config & ~0x300u) == FIRST_FIELD;
+}
+
+static uint64_t rate_of(const struct fake_event *event)
+{
+    static const uint64_t shares[] = { 40, 10, 20, 30 };
+
+    if (is_field(event))
+        return shares[event->attr.config >> 8 & 3];
+    return has_slots(event->pmu) && event->attr.config == SLOTS ? 100 : event->attr.config & 0xff;
+}
+
+/* A group belongs to the PMU of its hardware events, if it has any. */
+static const struct fake_pmu *pmu_of_group(const struct fake_event *leader)
+{
+    FOR_EACH_EVENT(event)
+        if (event->leader == leader && event->pmu != &software)
+            return event->pmu;
+    return &software;
+}
+
 static bool fits(const struct fake_event *leader, bool counting_leader, bool beside_watchdog)
 {
-    const struct fake_pmu *pmu = leader->pmu;
+    const struct fake_pmu *pmu = pmu_of_group(leader);
     /* The watchdog counts cycles, whose counter is the first fixed one, if there is any. */
     bool taken[ROW_COUNT(pmu->fixed)] = { beside_watchdog };
     unsigned general = beside_watchdog && !pmu->fixed[0];
@@ -81,7 +116,8 @@ static bool fits(const struct fake_event *leader, bool counting_leader, bool bes
     FOR_EACH_EVENT(event) {
         size_t own = 0;
 
-        if (event->leader != leader || (event == leader && !counting_leader))
+        if (event->leader != leader || (event == leader && !counting_leader) ||
+            event->pmu == &software || is_field(event))
             continue;
         while (own < ROW_COUNT(taken) && (taken[own] || pmu->fixed[own] != event->attr.config))
             own++;
@@ -100,7 +136,7 @@ static uint64_t share_of(const struct fake_event *leader, int cpu, uint64_t time
         machine.watchdog && *machine.watchdog == '1' && !machine.watchdog_uses_no_counter;
     unsigned rivals = 0;
 
-    if (!has_cpu(leader->pmu, cpu) || !fits(leader, true, watchdog))
+    if (!has_cpu(pmu_of_group(leader), cpu) || !fits(leader, true, watchdog))
         return 0;
     FOR_EACH_EVENT(event)
         rivals += event->leader == event && event->pmu == leader->pmu && !event->attr.disabled;
@@ -118,7 +154,7 @@ void fake_run(int cpu, uint64_t nanoseconds)
 
         event->enabled += nanoseconds;
         event->running += share;
-        event->value += machine.counters_are_dead ? 0 : share * (event->attr.config & 0xff);
+        event->value += machine.counters_are_dead ? 0 : share * rate_of(event);
     }
 }
 
@@ -135,7 +171,15 @@ static const struct fake_pmu *pmu_of_type(uint32_t type)
     for (const struct fake_pmu *pmu = machine.pmus; pmu->name; pmu++)
         if (pmu->general && pmu->type && strtoul(pmu->type, NULL, 10) == type)
             return pmu;
-    return NULL;
+    return type == PERF_TYPE_SOFTWARE ? &software : NULL;
+}
+
+static bool has_member(const struct fake_event *leader, uint64_t config)
+{
+    FOR_EACH_EVENT(event)
+        if (event->leader == leader && event->attr.config == config)
+            return true;
+    return false;
 }
 
 static int objection_to(const struct fake_event *event)
@@ -153,9 +197,20 @@ static int objection_to(const struct fake_event *event)
         return ESRCH;
     if (!event->pmu || (event->cpu >= 0 && !has_cpu(event->pmu, event->cpu)))
         return ENOENT;
-    if ((event->thread < 0 && event->cpu < 0) || event->attr.precise_ip || !event->leader ||
-        event->leader->leader != event->leader || event->leader->pmu != event->pmu)
+    if ((event->thread < 0 && event->cpu < 0) || !event->leader ||
+        event->leader->leader != event->leader ||
+        (event->pmu != &software && pmu_of_group(event->leader) != event->pmu) ||
+        (event->leader != event && (event->attr.pinned || event->attr.exclusive)))
         return EINVAL;
+    if ((event->attr.precise_ip && !event->attr.sample_period) ||
+        (event->attr.freq && event->attr.sample_freq > 100000))
+        return EINVAL;
+    if (is_field(event) && (event->leader->attr.config != SLOTS || event->attr.sample_period ||
+                            event->leader->attr.sample_period))
+        return EINVAL;
+    if (has_slots(event->pmu) && event->attr.config == LOAD_LATENCY &&
+        event->attr.sample_type & PERF_SAMPLE_DATA_SRC && !has_member(event->leader, MEM_LOADS_AUX))
+        return ENODATA;
     return fits(event->leader, machine.cpu.vendor != PFMX_VENDOR_ARM, false) ? 0 : EINVAL;
 }
 
@@ -196,6 +251,8 @@ WRAP(int, ioctl, int fd, unsigned long request, ...)
         return fail(event ? machine.io_errno : EBADF);
     if (request != PERF_EVENT_IOC_ENABLE && request != PERF_EVENT_IOC_DISABLE)
         return fail(ENOTTY);
+    if (request == PERF_EVENT_IOC_DISABLE)
+        fake_run(machine.own_cpu, machine.work_time);
     event->attr.disabled = request == PERF_EVENT_IOC_DISABLE;
     return 0;
 }
@@ -273,12 +330,27 @@ __attribute__((format(printf, 2, 3))) static bool is_path(const char *path, cons
     return strcmp(path, wanted) == 0;
 }
 
+static const char *further_file(const char *path, const char *folder)
+{
+    static char contents[64];
+    char name[64];
+    int length;
+
+    for (const char *next = machine.files;
+         next && sscanf(next, "%63[^=]=%63[^;];%n", name, contents, &length) == 2; next += length)
+        if (is_path(path, DEVICES "/%s/%s", folder, name))
+            return contents;
+    return NULL;
+}
+
 static const char *contents_of(const char *path)
 {
     if (is_path(path, "/proc/sys/kernel/perf_event_paranoid"))
         return machine.paranoid;
     if (is_path(path, "/proc/sys/kernel/nmi_watchdog"))
         return machine.watchdog;
+    if (is_path(path, "/proc/sys/kernel/perf_event_max_sample_rate"))
+        return "100000";
     if (machine.sysfs_errno)
         return NULL;
     if (is_path(path, "/sys/devices/system/cpu/online"))
@@ -291,6 +363,8 @@ static const char *contents_of(const char *path)
             return pmu->type;
         if (is_path(path, DEVICES "/%s/cpus", pmu->name))
             return pmu->cpus;
+        if (further_file(path, pmu->name))
+            return further_file(path, pmu->name);
     }
     return NULL;
 }

@@ -18,7 +18,7 @@
 struct fake_pmu {
     const char *name, *type, *cpus;
     unsigned general;
-    uint64_t fixed[3]; /* the configs that have a counter of their own */
+    uint64_t fixed[4]; /* the configs that have a counter of their own */
 };
 
 struct machine {
@@ -27,6 +27,9 @@ struct machine {
     struct fake_pmu pmus[PFMX_MAX_MATCHES + 2];
     const char *midrs[FAKE_CPUS];
     const char *paranoid, *watchdog;
+    /* Further files of every PMU's folder, as "format/eq=config:36;caps/threshold_max=255;". */
+    const char *files;
+    uint64_t work_time; /* how long the caller has run when it stops a group */
     bool watchdog_uses_no_counter;
     bool counters_are_dead;
     int sysfs_errno; /* of listing the folders; with it, no file of sysfs exists */
@@ -54,7 +57,10 @@ struct fake_event {
 void fake_boot(const char *name);
 const struct machine *fake_machine(const char *name);
 
-/* Let the target run. While an event has a counter, it rises by its config's low byte each ns. */
+/*
+ * Let the target run. While an event has a counter, it rises by its config's low byte each ns.
+ * Slots rise by 100, of which the four top-down fields have 40, 10, 20 and 30.
+ */
 void fake_run(int cpu, uint64_t nanoseconds);
 void fake_exec(void);
 

@@ -12,6 +12,9 @@ static enum pfmx_status open_as(struct ask ask, struct pfmx_perf_event_context *
         .levels = ask.levels,
         .flags = ask.flags,
         .target = ask.target,
+        .period = ask.period,
+        .frequency = ask.frequency,
+        .sample_type = ask.sample_type,
     };
 
     return pfmx_perf_event_open(&request, context, error);

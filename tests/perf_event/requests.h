@@ -20,6 +20,7 @@ struct ask {
     const char *events, *pmu;
     unsigned flags, levels;
     int target;
+    uint64_t period, frequency, sample_type;
 };
 
 struct pfmx_perf_event_context expect_open(struct ask ask);

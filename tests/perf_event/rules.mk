@@ -7,6 +7,7 @@ ifeq ($(PERF_EVENT),yes)
 PERF_EVENT_TESTS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/perf_event/test_*.c)))
 PERF_EVENT_EXAMPLES := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard examples/perf_event/*.c)))
 FAKED_PFMX := $(BUILD)/tests/perf_event/pfmx
+FAKED_TOPDOWN := $(BUILD)/tests/perf_event/topdown
 
 FAKE_KERNEL := $(call objects,tests/perf_event/fake.c tests/perf_event/machines.c)
 # _FILE_OFFSET_BITS=64 and _FORTIFY_SOURCE give three of the calls other names.
@@ -26,6 +27,24 @@ $(FAKED_PFMX): $(PFMX_OBJECTS) $(call objects,tests/perf_event/chosen_machine.c)
 	@mkdir -p $(@D)
 	$(LINK) -o $@ $^ $(FAKE_LDFLAGS)
 
+$(FAKED_TOPDOWN): $(call objects,examples/perf_event/topdown.c tests/perf_event/chosen_machine.c) \
+		$(FAKE_KERNEL) $(BUILD)/libpfmx.a
+	@mkdir -p $(@D)
+	$(LINK) -o $@ $^ $(FAKE_LDFLAGS)
+
+$(BUILD)/tests/perf_event/bench: $(call objects,tests/perf_event/bench.c tests/bench/measure.c) \
+		$(FAKE_KERNEL) $(BUILD)/libpfmx.a
+	@mkdir -p $(@D)
+	$(LINK) -o $@ $^ $(FAKE_LDFLAGS)
+
+$(BUILD)/obj/tests/perf_event/bench.o: private OWN_FLAGS = -Itests
+
+bench-attr: $(BUILD)/tests/perf_event/bench
+	@$<
+
+bench-programs: $(BUILD)/tests/perf_event/bench
+bench: $(if $(PARTS),$(if $(filter attr,$(PARTS)),bench-attr),bench-attr)
+
 $(PERF_EVENT_EXAMPLES) $(BUILD)/tests/perf_event/vm/init: $(BUILD)/%: $(BUILD)/obj/%.o \
 		$(BUILD)/libpfmx.a
 	@mkdir -p $(@D)
@@ -36,7 +55,7 @@ $(BUILD)/obj/tests/perf_event/vm/init.o: private OWN_FLAGS = -Itests
 check-perf-event: $(PERF_EVENT_TESTS)
 	@set -e; for test in $^; do echo $$test; $$test; done
 
-check-doctor: $(PERF_EVENT_EXAMPLES) $(FAKED_PFMX)
+check-doctor: $(PERF_EVENT_EXAMPLES) $(FAKED_PFMX) $(FAKED_TOPDOWN)
 
 CHECKS += check-perf-event
 
@@ -77,4 +96,4 @@ check-vm: vm-initrd $(VM_KERNEL)
 	$(BOOT) cortex-a53 arm_ac53
 	$(BOOT) neoverse-n1,pmu=off none
 
-.PHONY: check-no-backends check-vm vm-packages vm-initrd
+.PHONY: bench-attr check-no-backends check-vm vm-packages vm-initrd

@@ -118,6 +118,43 @@ static void core_types_are_summed(void **state)
     stop_and_expect(COUNTS({ 200, 761, 400, 105 }, { 3200, 3200, 405, 405 }));
 }
 
+static void added_leaders_do_not_disturb_the_order(void **state)
+{
+    (void)state;
+    boot_and_start("sapphire-rapids",
+                   (struct ask){ .events = "r02,topdown-be-bound,topdown-retiring" });
+    fake_run(0, 10);
+    stop_and_expect(COUNTS({ 20, 20, 10, 10 }, { 300, 300, 10, 10 }, { 400, 400, 10, 10 }));
+    boot_and_start("sapphire-rapids",
+                   (struct ask){ "topdown-bad-spec,r02,slots", .flags = MULTIPLEX });
+    fake_run(0, 10);
+    stop_and_expect(COUNTS({ 100, 100, 10, 10 }, { 20, 20, 10, 10 }, { 1000, 1000, 10, 10 }));
+    pfmx_perf_event_close(&context);
+    assert_int_equal(fake_open_count(), 0);
+}
+
+/* With SMT on, Skylake's topdown-total-slots is twice the cycles of both threads, code 0x3c. */
+static void a_count_is_multiplied_by_its_scale(void **state)
+{
+    (void)state;
+    boot_and_start("skylake", (struct ask){ .events = "topdown-total-slots,cycles" });
+    fake_run(0, 10);
+    stop_and_expect(COUNTS({ 1200, 1200, 10, 10 }, { 600, 600, 10, 10 }));
+}
+
+/* task-clock has config 1. */
+static void a_software_event_counts_once_and_all_the_time(void **state)
+{
+    (void)state;
+    boot_and_start("device-tree", (struct ask){ .events = "instructions,task-clock" });
+    fake_run(0, 300);
+    fake_run(4, 100);
+    stop_and_expect(COUNTS({ 3200, 3200, 400, 400 }, { 400, 400, 400, 400 }));
+    boot_and_start("zen4-guest", (struct ask){ .events = "task-clock" });
+    fake_run(0, 300);
+    stop_and_expect(COUNTS({ 300, 300, 300, 300 }));
+}
+
 static void expect_words(struct pfmx_error error, const char *words)
 {
     if (!strstr(error.message, words))
@@ -216,6 +253,9 @@ int main(void)
         cmocka_unit_test(multiplexed_events_come_with_their_times),
         cmocka_unit_test(an_estimate_does_not_wrap),
         cmocka_unit_test(core_types_are_summed),
+        cmocka_unit_test(added_leaders_do_not_disturb_the_order),
+        cmocka_unit_test(a_count_is_multiplied_by_its_scale),
+        cmocka_unit_test(a_software_event_counts_once_and_all_the_time),
         cmocka_unit_test(an_event_that_never_ran_is_not_zero),
         cmocka_unit_test(the_watchdog_is_named_after_the_fact),
         cmocka_unit_test(a_failed_call_leaves_the_counts_alone),

@@ -201,6 +201,62 @@ static void flags_set_the_target_and_the_grouping(void **state)
     }
 }
 
+/* `want` has each of the kernel's groups in braces, and "@PERIOD" after an event that samples. */
+static void groups_are_opened_as_linux_needs_them(void **state)
+{
+    /* clang-format off */
+    static const struct {
+        const char *machine;
+        struct ask ask;
+        const char *want;
+    } rows[] = {
+        { "skylake", { .events = "r1,task-clock,r2" }, "{4/1,1/1,4/2}" },
+        { "skylake", { .events = "r1,{r2,r3}:D,r4" }, "{4/1}{4/2,4/3}{4/4}" },
+        { "skylake", { "{r1,r2},r3", .flags = MULTIPLEX }, "{4/1,4/2}{4/3}" },
+        { "skylake", { .events = "{r1,r2,r3,r4,r5}:W" }, "{4/1}{4/2}{4/3}{4/4}{4/5}" },
+        { "skylake", { .events = "cycles:P" }, "{4/3c}" },
+        { "skylake", { "cycles:pp,branches", .period = 1000 }, "{4/3c@1000,4/c4@1000}" },
+        { "skylake", { "{cycles,branches}:S", .period = 1000 }, "{4/3c@1000,4/c4}" },
+        { "skylake", { "cycles/period=7/,branches", .frequency = 99 }, "{4/3c@7,4/c4@99}" },
+        { "skylake", { .events = "cycles,mem-loads/period=7/" }, "{4/3c,4/1cd@7}" },
+        { "zen4", { "cycles:p", .period = 1600 }, "{4/76@1600}" },
+        { "sapphire-rapids", { .events = "cycles,topdown-retiring" }, "{4/400,4/3c,4/8000}" },
+        { "sapphire-rapids", { "cycles,slots,topdown-retiring", .period = 1000 },
+          "{4/400,4/3c@1000,4/8000}" },
+        { "sapphire-rapids", { "slots", .period = 1000 }, "{4/400@1000}" },
+        { "sapphire-rapids", { "mem-loads", .period = 1000, .sample_type = PERF_SAMPLE_DATA_SRC },
+          "{4/8203,4/1cd@1000}" },
+        { "alder-lake", { .events = "topdown-retiring,cycles" }, "{10/c2,10/3c}{4/400,4/8000,4/3c}" },
+        { "alder-lake", { .events = "{cycles,task-clock}" }, "{10/3c}{4/3c,1/1}" },
+        { "acpi", { .events = "armv8_pmuv3_1/cycles/,armv8_pmuv3_0/event=8/" }, "{8/8}{9/11}" },
+    };
+    /* clang-format on */
+
+    (void)state;
+    FOR_EACH_ROW(row, rows) {
+        fake_boot(row->machine);
+
+        struct pfmx_perf_event_context context = expect_open(row->ask);
+        char got[256] = "", *end = got;
+
+        for (unsigned type = 0; type < context.group_count; type++) {
+            for (unsigned i = 0; i < context.groups[type].descriptor_count; i++) {
+                const struct pfmx_perf_event_descriptor *own = &context.groups[type].descriptors[i];
+                const struct fake_event *event = fake_event(own->fd);
+
+                assert_int_equal(event->leader == event, own->group_size > 0);
+                end += sprintf(end, "%s%u/%" PRIx64, own->group_size ? "}{" : ",", event->attr.type,
+                               (uint64_t)event->attr.config);
+                if (own->samples)
+                    end += sprintf(end, "@%" PRIu64, (uint64_t)event->attr.sample_period);
+            }
+        }
+        sprintf(end, "}");
+        if (strcmp(got + 1, row->want) != 0)
+            fail_msg("%s %s:\n got %s\nwant %s", row->machine, row->ask.events, got + 1, row->want);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -209,6 +265,7 @@ int main(void)
         cmocka_unit_test(a_core_type_that_is_offline_is_left_out),
         cmocka_unit_test(two_core_types_in_one_folder_are_refused),
         cmocka_unit_test(a_type_that_is_not_known_is_never_guessed),
+        cmocka_unit_test(groups_are_opened_as_linux_needs_them),
         cmocka_unit_test(modifiers_reach_the_attribute),
         cmocka_unit_test(flags_set_the_target_and_the_grouping),
     };

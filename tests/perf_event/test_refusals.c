@@ -26,13 +26,13 @@ static void the_cause_is_named(void **state)
         { "skylake-user", { "cycles", .flags = SYSTEM_WIDE }, PFMX_E_SYSTEM, EACCES, "CPU needs 0" },
         { "skylake-user", { "cycles", .target = ROOTS_THREAD }, PFMX_E_SYSTEM, EACCES, "to trace it" },
         { "alder-lake", { "cycles", .target = 77 }, PFMX_E_SYSTEM, ESRCH, "no thread 77" },
-        { "skylake", { "cycles", .flags = SYSTEM_WIDE, .target = 8 }, PFMX_E_SYSTEM, ENODEV, "CPU 8" },
+        { "skylake", { "cycles", .flags = SYSTEM_WIDE, .target = 8 }, PFMX_E_SYSTEM, ENODEV, "no CPU that is online" },
         { "acpi", { "cycles", .flags = SYSTEM_WIDE, .target = 1 << 30 }, PFMX_E_SYSTEM, ENODEV, "online" },
 
         { "zen4", { .events = SIX }, PFMX_E_SYSTEM, EBUSY, "NMI watchdog holds" },
         { "skylake-user", { .events = FOUR ",cycles" }, PFMX_E_SYSTEM, EBUSY, "nmi_watchdog=0" },
-        { "skylake", { .events = FOUR ",branches" }, PFMX_E_NO_ASSIGNMENT, 0, "compete" },
-        { "one-pmu-two-cores", { .events = "r8,r8,r8,r8,r8,r8,r8" }, PFMX_E_NO_ASSIGNMENT, 0, "compete" },
+        { "skylake", { .events = FOUR ",branches" }, PFMX_E_NO_ASSIGNMENT, 0, "do not run as one group" },
+        { "one-pmu-two-cores", { .events = "r8,r8,r8,r8,r8,r8,r8" }, PFMX_E_NO_ASSIGNMENT, 0, "do not run as one group" },
 
         { "skylake", { .events = "MEM_TRANS_RETIRED.LOAD_LATENCY_GT_4" }, PFMX_E_UNSUPPORTED, 0,
           "LOAD_LATENCY_GT_4: Linux will not merely count a load-latency" },
@@ -42,7 +42,16 @@ static void the_cause_is_named(void **state)
         { "zen3", { .events = "cycles,ls_alloc_mab_count" }, PFMX_E_UNSUPPORTED, 0,
           "ls_alloc_mab_count: Linux gives it no merge pair" },
         { "acpi", { .events = "cycles,CHAIN" }, PFMX_E_UNSUPPORTED, 0, "refuses CHAIN" },
-        { "nehalem", { .events = "UNC_CLK_UNHALTED" }, PFMX_E_UNSUPPORTED, 0, "no perf_event encoding" },
+        { "nehalem", { .events = "UNC_CLK_UNHALTED" }, PFMX_E_UNSUPPORTED, 0, "uncore" },
+
+        { "skylake", { .events = "cycles,duration_time" }, PFMX_E_UNSUPPORTED, 0,
+          "duration_time: the perf tool measures it" },
+        { "zen4", { .events = "cycles:p" }, PFMX_E_UNSUPPORTED, 0, "only for sampling" },
+        { "skylake-user", { .events = "cycles,cpu/config=0x1c6,frontend=0x11/" }, PFMX_E_UNSUPPORTED, 0,
+          "cpu/format/frontend is missing" },
+        { "skylake", { "cycles", .frequency = 100001 }, PFMX_E_SYSTEM, EINVAL, "at most 100000 samples" },
+        { "skylake-user", { .events = "cycles,{" FOUR ",cycles}" }, PFMX_E_SYSTEM, EBUSY, "NMI watchdog" },
+        { "zen4-guest", { .events = "task-clock,cycles" }, PFMX_E_SYSTEM, ENODEV, "has no PMU" },
 
         { "zen4", { "cycles", .pmu = "skl" }, PFMX_E_PMU, 0, "would count the wrong events" },
         { "future-intel", { "cycles", .pmu = "arm_n1" }, PFMX_E_PMU, 0, "PMU arm_n1" },
@@ -62,7 +71,8 @@ static void the_cause_is_named(void **state)
 
         { "skylake", { .events = NULL }, PFMX_E_ARGUMENT, 0, "NULL" },
         { "skylake", { .events = "" }, PFMX_E_SYNTAX, 0, "name is missing" },
-        { "skylake", { .events = "{cycles,branches}" }, PFMX_E_SYNTAX, 0, "no braces" },
+        { "skylake", { "cycles", .period = 1000, .frequency = 1000 }, PFMX_E_OPTION, 0, "not both" },
+        { "skylake", { "cycles", .period = 1000, .flags = INHERIT }, PFMX_E_OPTION, 0, "no sample buffer" },
         { "skylake", { .events = "cycles," }, PFMX_E_SYNTAX, 0, "name is missing" },
         { "skylake", { .events = SIX "," SIX "," SIX "," SIX "," SIX ",r1,r2,r3" }, PFMX_E_LIMIT, 0, "32" },
         { "skylake", { "cycles", .target = -1 }, PFMX_E_OPTION, 0, "negative" },
@@ -130,8 +140,10 @@ static void the_fault_is_located_in_the_list(void **state)
         { "skylake", "cycles,branches,", "", PFMX_E_SYNTAX, 0x4 },
         /* This processor has no TSX, which its table does not know. */
         { "skylake", "cycles,branches:intx", "branches:intx", PFMX_E_UNSUPPORTED, 0x2 },
-        { "skylake", "cycles," FOUR ",instructions,branches", "", PFMX_E_NO_ASSIGNMENT, 0x5e },
-        { "alder-lake", "adl_glc::cycles," SIX ",branches", "", PFMX_E_NO_ASSIGNMENT, 0xfe },
+        { "skylake", "cycles," FOUR ",instructions,branches", "branches", PFMX_E_NO_ASSIGNMENT,
+          0x5e },
+        { "alder-lake", "adl_glc::cycles," SIX ",branches", "branches", PFMX_E_NO_ASSIGNMENT,
+          0xfe },
     };
 
     (void)state;

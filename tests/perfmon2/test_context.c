@@ -188,6 +188,52 @@ static void refusals_say_why_and_change_nothing(void)
     }
 }
 
+static void events_of_perf_alone_are_refused(void)
+{
+    static const struct {
+        enum sim_pmu pmu;
+        const char *events, *words;
+    } rows[] = {
+        { SIM_CORE, "cycles,task-clock", "Event 1 is a software event" },
+        { SIM_CORE, "duration_time", "Event 0 is a time that the perf tool measures" },
+        { SIM_CORE, "cycles/period=1000/", "period of its own" },
+        { SIM_GOLDEN_COVE, "topdown-retiring", "Event 0 is a top-down field" },
+        { SIM_AMD_10H, "cycles:p", "hands it to IBS" },
+    };
+    const struct pfmx_options linux_rules = { .rules = PFMX_RULES_LINUX };
+    struct pfmx_perfmon2_request request = { .events = "cycles", .options = &linux_rules };
+
+    assert_errno(open_events(request, &context, &reason), EINVAL);
+    assert_says(reason, "Linux's rules");
+    for (size_t i = 0; i < COUNT(rows); i++) {
+        kernel.pmu = rows[i].pmu;
+        assert_ok(reboot_kernel());
+        request = (struct pfmx_perfmon2_request){ .events = rows[i].events };
+        assert_errno(open_events(request, &context, &reason), EINVAL);
+        assert_says(reason, rows[i].words);
+    }
+}
+
+/* Load latency, 0x01cd, cannot use counter 0, and needs 0x8203 beside it. */
+static void an_added_event_is_programmed_but_not_read(void)
+{
+    uint64_t count;
+
+    kernel.pmu = SIM_GOLDEN_COVE;
+    kernel.publishes_addresses = true;
+    assert_ok(reboot_kernel());
+    open_and_run(
+        (struct pfmx_perfmon2_request){
+            .events = "mem-loads", .period = 1000, .format = PFMX_PERFMON2_PEBS, .buf_size = 4096 },
+        0);
+    assert_int_equal(sim_pmc(context.fd, 0) & 0xffff, 0x8203);
+    assert_int_equal(sim_pmc(context.fd, 1) & 0xffff, 0x01cd);
+    assert_int_equal(context.event_count, 1);
+    assert_int_equal(context.pmds[0], 1);
+    assert_ok(pfmx_perfmon2_read_counts(&context, &count, 1));
+    pfmx_perfmon2_close(&context);
+}
+
 static void group_restriction_is_explained(void)
 {
     kernel.create_error = EPERM;
@@ -262,6 +308,8 @@ int main(void)
         ON("2.82 suse 3.0", full_pebs_buffer_notifies_and_refills),
         ON("2.82", refusals_say_why_and_change_nothing),
         ON("2.82", reserved_words_must_be_zero),
+        ON("2.82", events_of_perf_alone_are_refused),
+        ON("2.82", an_added_event_is_programmed_but_not_read),
         ON("2.82", group_restriction_is_explained),
         ON("2.0 2.2 2.82 3.0", open_contexts_outlive_a_lack_of_descriptors),
         ON("2.2 2.82", descriptor_0_is_closed_only_if_it_is_a_context),

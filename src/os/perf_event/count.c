@@ -1,9 +1,17 @@
 /* Starting, stopping, reading and closing a context. */
 #include "base/bits.h"
+#include "host/file.h"
 #include "os/perf_event/explain.h"
 
 #include <errno.h>
 #include <string.h>
+
+#define FOR_EACH_LEADER(leader, context)                                                           \
+    for (const struct pfmx_perf_event_group *type = (context)->groups;                             \
+         type < (context)->groups + (context)->group_count; type++)                                \
+        for (const struct pfmx_perf_event_descriptor *(leader) = type->descriptors;                \
+             (leader) < type->descriptors + type->descriptor_count;                                \
+             (leader) += (leader)->group_size)
 
 static enum pfmx_status check_open(const struct pfmx_perf_event_context *context,
                                    struct pfmx_error *error)
@@ -14,23 +22,11 @@ static enum pfmx_status check_open(const struct pfmx_perf_event_context *context
     return PFMX_E_ARGUMENT;
 }
 
-/* The events that descriptor `index` leads, itself included; none if it is not a leader. */
-static uint32_t led_by(const struct pfmx_perf_event_context *context, const int *fds,
-                       unsigned index)
+static unsigned first_event(const struct pfmx_perf_event_descriptor *leader)
 {
-    uint32_t led = 0;
-
-    if (fds[index] < 0)
-        return 0;
-    if (context->flags & PFMX_PERF_EVENT_MULTIPLEX)
-        return BIT(index);
-    for (unsigned i = 0; i < context->event_count; i++) {
-        if (fds[i] >= 0 && i < index)
-            return 0;
-        if (fds[i] >= 0)
-            led |= BIT(i);
-    }
-    return led;
+    while (leader->event == PFMX_MAX_EVENTS)
+        leader++;
+    return leader->event;
 }
 
 static enum pfmx_status switch_all(const struct pfmx_perf_event_context *context, bool on,
@@ -38,13 +34,11 @@ static enum pfmx_status switch_all(const struct pfmx_perf_event_context *context
 {
     if (check_open(context, error))
         return PFMX_E_ARGUMENT;
-    for (unsigned group = 0; group < context->group_count; group++) {
-        const int *fds = context->groups[group].fds;
-
-        for (unsigned i = 0; i < context->event_count; i++)
-            if (led_by(context, fds, i) && !pfmx_pe_switch(fds[i], on))
-                return pfmx_pe_fail(error, errno, "event %u cannot be %s: %s", i,
-                                    on ? "started" : "stopped", strerror(errno));
+    FOR_EACH_LEADER(leader, context)
+    {
+        if (!pfmx_pe_switch(leader->fd, on))
+            return pfmx_pe_fail(error, errno, "event %u cannot be %s: %s", first_event(leader),
+                                on ? "started" : "stopped", strerror(errno));
     }
     return PFMX_OK;
 }
@@ -62,18 +56,23 @@ enum pfmx_status pfmx_perf_event_stop(const struct pfmx_perf_event_context *cont
 }
 
 /* An event is enabled on every core type at once, and runs on one at a time. */
-static bool add_reading(int leader, uint32_t led, struct pfmx_perf_event_count *sums)
+static bool add_reading(const struct pfmx_perf_event_descriptor *leader,
+                        struct pfmx_perf_event_count *sums)
 {
     struct reading reading;
-    const uint64_t *value = reading.values;
 
-    if (!pfmx_pe_read_leader(leader, count_bits(led), &reading))
+    if (!pfmx_pe_read_leader(leader->fd, leader->group_size, &reading))
         return false;
-    FOR_EACH_BIT(i, led) {
-        sums[i].value += *value++;
-        sums[i].running += reading.running;
-        if (sums[i].enabled < reading.enabled)
-            sums[i].enabled = reading.enabled;
+    for (unsigned i = 0; i < leader->group_size; i++) {
+        if (leader[i].event == PFMX_MAX_EVENTS)
+            continue;
+
+        struct pfmx_perf_event_count *sum = &sums[leader[i].event];
+
+        sum->value += reading.values[i] * leader[i].scale;
+        sum->running += reading.running;
+        if (sum->enabled < reading.enabled)
+            sum->enabled = reading.enabled;
     }
     return true;
 }
@@ -106,16 +105,11 @@ enum pfmx_status pfmx_perf_event_read(const struct pfmx_perf_event_context *cont
     if (!counts || capacity < context->event_count)
         return pfmx_set_error(error, PFMX_E_ARGUMENT, "there is no room for %u counts",
                               context->event_count);
-    for (unsigned group = 0; group < context->group_count; group++) {
-        const int *fds = context->groups[group].fds;
-
-        for (unsigned i = 0; i < context->event_count; i++) {
-            uint32_t led = led_by(context, fds, i);
-
-            if (led && !add_reading(fds[i], led, sums))
-                return pfmx_pe_fail(error, errno, "event %u cannot be read: %s", i,
-                                    strerror(errno));
-        }
+    FOR_EACH_LEADER(leader, context)
+    {
+        if (!add_reading(leader, sums))
+            return pfmx_pe_fail(error, errno, "event %u cannot be read: %s", first_event(leader),
+                                strerror(errno));
     }
     for (unsigned i = 0; i < context->event_count; i++) {
         counts[i] = sums[i];
@@ -132,7 +126,10 @@ void pfmx_perf_event_close(struct pfmx_perf_event_context *context)
 {
     if (!context)
         return;
-    for (unsigned group = 0; group < context->group_count; group++)
-        pfmx_pe_close_group(context->groups[group].fds);
+    FOR_EACH_LEADER(leader, context)
+    {
+        for (unsigned i = leader->group_size; i-- > 0;)
+            pfmx_close_quietly(leader[i].fd);
+    }
     context->event_count = context->group_count = 0;
 }

@@ -17,32 +17,41 @@ enum pfmx_status pfmx_pe_fail(struct pfmx_error *error, int cause, const char *f
     return PFMX_E_SYSTEM;
 }
 
-void pfmx_pe_locate(struct pfmx_error *error, const struct group *group, unsigned index)
+unsigned pfmx_pe_index_at(const char *list, size_t offset)
 {
-    if (!error)
-        return;
-    error->offset = group->typed[index].offset;
-    error->length = group->typed[index].length;
-    error->culprits = BIT(index);
+    unsigned index = 0;
+
+    for (size_t end = pfmx_event_length(list); end < offset;
+         end += 1 + pfmx_event_length(list + end + 1))
+        index += list[end] == ',';
+    return index;
 }
 
-void pfmx_pe_blame(struct pfmx_error *error, const struct group *group, unsigned index)
+enum pfmx_status pfmx_pe_blame(enum pfmx_status status, const struct pfmx_request *request,
+                               const struct pfmx_member *member, struct pfmx_error *error)
 {
-    if (!error)
-        return;
+    /* An added event stands ahead of those that need it. */
+    while (member->encoding.added && member + 1 < request->members + request->count)
+        member++;
+    if (!error || !request->text || !member->typed.length)
+        return status;
 
     const struct pfmx_error plain = *error;
-    const struct pfmx_span typed = group->typed[index];
+    const struct pfmx_span typed = member->typed;
     struct text text = { error->message, sizeof error->message, 0 };
+    unsigned index = pfmx_pe_index_at(request->text, typed.offset);
 
     /* With no more of the event than this, every message fits. */
-    pfmx_text_typed(&text, (struct span){ group->list + typed.offset, typed.length }, MAX_QUOTED);
+    pfmx_text_typed(&text, (struct span){ request->text + typed.offset, typed.length }, MAX_QUOTED);
     pfmx_text_add(&text, ": ");
     if (plain.remedy)
         error->remedy += (uint32_t)text.length;
     pfmx_text_add(&text, plain.message);
     pfmx_text_finish(&text);
-    pfmx_pe_locate(error, group, index);
+    error->offset = typed.offset;
+    error->length = typed.length;
+    error->culprits = index < PFMX_MAX_EVENTS ? BIT(index) : 0;
+    return status;
 }
 
 enum pfmx_status pfmx_pe_explain_no_pmu(struct pfmx_error *error)
@@ -82,15 +91,16 @@ enum pfmx_status pfmx_pe_explain_no_table(const struct pfmx_perf_event_source *s
     return PFMX_E_PMU;
 }
 
-static void explain_denial(const struct group *group, const struct pfmx_perf *perf, int cause,
+static void explain_denial(const struct group *group, const struct perf_event_attr *attr, int cause,
                            struct pfmx_error *error)
 {
     bool on_cpu = group->flags & PFMX_PERF_EVENT_SYSTEM_WIDE;
-    bool any_thread = perf->config & modifier_bits(group->source->match.pmu, MOD_ANY_THREAD);
-    int highest = on_cpu || any_thread ? 0 : perf->exclude_kernel ? 2 : 1, paranoid;
+    bool any_thread = attr->type != PERF_TYPE_SOFTWARE &&
+                      attr->config & modifier_bits(group->source->match.pmu, MOD_ANY_THREAD);
+    int highest = on_cpu || any_thread ? 0 : attr->exclude_kernel ? 2 : 1, paranoid;
     const char *deed = on_cpu                 ? "counting on a whole CPU"
                        : any_thread           ? "counting both threads of a core"
-                       : perf->exclude_kernel ? "counting"
+                       : attr->exclude_kernel ? "counting"
                                               : "counting at kernel level";
 
     /* The kernel's own checks give EACCES; a seccomp filter usually gives EPERM. */
@@ -110,26 +120,44 @@ static void explain_denial(const struct group *group, const struct pfmx_perf *pe
     }
 }
 
-static void explain_refused_config(const struct group *group, unsigned index, int cause,
-                                   struct pfmx_error *error)
+static void explain_refused_attr(const struct group *group, const struct perf_event_attr *attr,
+                                 int cause, struct pfmx_error *error)
 {
-    const struct pfmx_perf *perf = &group->perfs[index];
+    int most;
 
-    pfmx_pe_fail(error, cause, "the kernel's PMU \"%s\" refuses config %#llx, config1 %#llx (%s)",
-                 group->source->name, (unsigned long long)perf->config,
-                 (unsigned long long)perf->config1, strerror(cause));
+    if (cause == EINVAL && attr->freq &&
+        pfmx_pe_read_integer("/proc/sys/kernel/perf_event_max_sample_rate", &most) &&
+        attr->sample_freq > (uint64_t)most) {
+        pfmx_pe_fail(error, cause, "the kernel takes at most %d samples a second", most);
+        pfmx_add_remedy(error, "Lower the frequency, or raise kernel.perf_event_max_sample_rate");
+        return;
+    }
+    if (cause == E2BIG) {
+        pfmx_pe_fail(error, cause,
+                     "this kernel's perf_event_attr has no config3, or the group is "
+                     "too large for it to read");
+        return;
+    }
+    pfmx_pe_fail(error, cause, "the kernel's PMU \"%s\" refuses %sconfig %#llx, config1 %#llx (%s)",
+                 attr->type == PERF_TYPE_SOFTWARE ? "software" : group->source->name,
+                 attr->precise_ip      ? "precise samples of "
+                 : attr->sample_period ? "such samples of "
+                                       : "",
+                 (unsigned long long)attr->config, (unsigned long long)attr->config1,
+                 strerror(cause));
     pfmx_add_remedy(error, "The kernel may be older than the processor, or a hypervisor may "
                            "withhold the feature");
-    pfmx_pe_blame(error, group, index);
 }
 
 enum pfmx_status pfmx_pe_explain_open(const struct group *group, unsigned index, int cause,
                                       struct pfmx_error *error)
 {
+    const struct perf_event_attr *attr = &group->attrs[index].known;
+
     switch (cause) {
     case EACCES:
     case EPERM:
-        explain_denial(group, &group->perfs[index], cause, error);
+        explain_denial(group, attr, cause, error);
         break;
     case ENOSYS:
         pfmx_pe_fail(error, cause, "perf_event_open does not exist here");
@@ -151,9 +179,10 @@ enum pfmx_status pfmx_pe_explain_open(const struct group *group, unsigned index,
         break;
     default:
         /* Without sysfs, this is the first news that no driver takes raw events. */
-        if (cause == ENOENT && !*group->source->cpus)
+        if (cause == ENOENT && attr->type != PERF_TYPE_SOFTWARE && !*group->source->cpus)
             return pfmx_pe_explain_no_pmu(error);
-        explain_refused_config(group, index, cause, error);
+        explain_refused_attr(group, attr, cause, error);
+        pfmx_pe_blame(PFMX_E_SYSTEM, group->request, &group->members[index], error);
     }
     return PFMX_E_SYSTEM;
 }

@@ -11,17 +11,18 @@
 PRINTF_LIKE(3, 4)
 enum pfmx_status pfmx_pe_fail(struct pfmx_error *error, int cause, const char *format, ...);
 
-/* Lay a reported failure on event `index` of the list. */
-void pfmx_pe_locate(struct pfmx_error *error, const struct group *group, unsigned index);
+/* Which event of the list, by position, starts at this offset. */
+unsigned pfmx_pe_index_at(const char *list, size_t offset);
 
-/* The same, and lead the message with the event's text. */
-void pfmx_pe_blame(struct pfmx_error *error, const struct group *group, unsigned index);
+/* Lay a reported failure on a member, and lead the message with its text. Keeps errno. */
+enum pfmx_status pfmx_pe_blame(enum pfmx_status status, const struct pfmx_request *request,
+                               const struct pfmx_member *member, struct pfmx_error *error);
 
 enum pfmx_status pfmx_pe_explain_no_pmu(struct pfmx_error *error);
 enum pfmx_status pfmx_pe_explain_no_table(const struct pfmx_perf_event_source *source,
                                           struct pfmx_error *error);
 
-/* The kernel refused event `index` of the list, for another reason than its company. */
+/* The kernel refused member `index` of the group, for another reason than its company. */
 enum pfmx_status pfmx_pe_explain_open(const struct group *group, unsigned index, int cause,
                                       struct pfmx_error *error);
 

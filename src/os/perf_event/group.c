@@ -2,78 +2,55 @@
 
 #include "os/perf_event/group.h"
 
-#include "base/bits.h"
 #include "host/file.h"
 #include "os/perf_event/machine.h"
 
 #include <errno.h>
-#include <linux/perf_event.h>
 #include <sys/ioctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 /* Followers are enabled from the start, so the leader's switch serves them all at once. */
-static int open_event(const struct group *group, const struct pfmx_perf *perf, int leader)
+static int open_event(const struct group *group, unsigned index, int leader)
 {
     bool on_cpu = group->flags & PFMX_PERF_EVENT_SYSTEM_WIDE;
-    struct perf_event_attr attr = {
-        .type = group->source->type,
-        .size = sizeof attr,
-        .config = perf->config,
-        .config1 = perf->config1,
-        .read_format =
-            PERF_FORMAT_GROUP | PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING,
-        .disabled = leader < 0,
-        .enable_on_exec = leader < 0 && group->flags & PFMX_PERF_EVENT_ON_EXEC,
-        .inherit = (group->flags & PFMX_PERF_EVENT_INHERIT) != 0,
-        .exclude_user = perf->exclude_user,
-        .exclude_kernel = perf->exclude_kernel,
-        .exclude_hv = perf->exclude_hv,
-        .exclude_host = perf->exclude_host,
-        .exclude_guest = perf->exclude_guest,
-    };
+    union whole_attr attr = group->attrs[index];
 
-    return (int)syscall(SYS_perf_event_open, &attr, on_cpu ? -1L : group->target,
+    attr.known.read_format =
+        PERF_FORMAT_GROUP | PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
+    attr.known.disabled = leader < 0;
+    attr.known.enable_on_exec = leader < 0 && group->flags & PFMX_PERF_EVENT_ON_EXEC;
+    attr.known.inherit = (group->flags & PFMX_PERF_EVENT_INHERIT) != 0;
+    return (int)syscall(SYS_perf_event_open, &attr.known, on_cpu ? -1L : group->target,
                         on_cpu ? group->target : -1L, (long)leader, PERF_FLAG_FD_CLOEXEC);
 }
 
-bool pfmx_pe_open_group(const struct group *group, uint32_t chosen, int fds[PFMX_MAX_EVENTS],
-                        unsigned *refused)
+/* Followers first: without their leader they would begin to count by themselves. */
+static void close_group(const int *fds, unsigned count)
 {
-    int leader = -1;
+    while (count > 0)
+        pfmx_close_quietly(fds[--count]);
+}
 
-    for (unsigned i = 0; i < PFMX_MAX_EVENTS; i++)
-        fds[i] = -1;
-    FOR_EACH_BIT(i, group->members & chosen) {
-        fds[i] = open_event(group, &group->perfs[i], leader);
+bool pfmx_pe_open_group(const struct group *group, int fds[PFMX_MAX_EVENTS], unsigned *refused)
+{
+    for (unsigned i = 0; i < group->count; i++) {
+        fds[i] = open_event(group, i, i ? fds[0] : -1);
         if (fds[i] < 0) {
-            pfmx_pe_close_group(fds);
-            *refused = (unsigned)i;
+            close_group(fds, i);
+            *refused = i;
             return false;
         }
-        if (leader < 0 && !(group->flags & PFMX_PERF_EVENT_MULTIPLEX))
-            leader = fds[i];
     }
     return true;
 }
 
-void pfmx_pe_close_group(const int fds[PFMX_MAX_EVENTS])
+bool pfmx_pe_opens_alone(const struct group *group, unsigned index)
 {
-    /* Followers first: without their leader they would begin to count by themselves. */
-    for (unsigned i = PFMX_MAX_EVENTS; i-- > 0;)
-        if (fds[i] >= 0)
-            pfmx_close_quietly(fds[i]);
-}
+    int fd = open_event(group, index, -1);
 
-bool pfmx_pe_can_open(const struct group *group, uint32_t chosen)
-{
-    int fds[PFMX_MAX_EVENTS];
-    unsigned refused;
-
-    if (!pfmx_pe_open_group(group, chosen, fds, &refused))
-        return false;
-    pfmx_pe_close_group(fds);
-    return true;
+    close_group(&fd, fd >= 0);
+    return fd >= 0;
 }
 
 bool pfmx_pe_switch(int leader, bool on)
@@ -97,19 +74,18 @@ enum trial pfmx_pe_try(const struct group *group)
 {
     struct group own = *group;
     struct reading reading;
-    int fds[PFMX_MAX_EVENTS];
+    int fds[PFMX_MAX_EVENTS] = { -1 };
     unsigned refused;
 
     own.flags = 0;
     own.target = 0;
-    if (!pfmx_pe_serves_caller(own.source) || !pfmx_pe_open_group(&own, own.members, fds, &refused))
+    if (!pfmx_pe_serves_caller(own.source) || !pfmx_pe_open_group(&own, fds, &refused))
         return TRIAL_UNKNOWN;
 
-    int leader = fds[lowest_bit(own.members)];
-    bool answered = pfmx_pe_switch(leader, true) &&
-                    pfmx_pe_read_leader(leader, count_bits(own.members), &reading);
+    bool answered =
+        pfmx_pe_switch(fds[0], true) && pfmx_pe_read_leader(fds[0], own.count, &reading);
 
-    pfmx_pe_close_group(fds);
+    close_group(fds, own.count);
     if (answered && reading.running)
         return TRIAL_RAN;
     return answered && reading.enabled && pfmx_pe_serves_caller(own.source) ? TRIAL_STARVED

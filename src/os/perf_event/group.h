@@ -1,19 +1,17 @@
-/* The events of one core type, and the system calls on them. */
+/* One of the kernel's groups, and the system calls on it. */
 #ifndef PFMX_PERF_EVENT_GROUP_H
 #define PFMX_PERF_EVENT_GROUP_H
 
-#include <perfmon/pfmx_perf_event.h>
-#include <perfmon/pfmx_request.h>
+#include "os/perf_event/attr.h"
 
 struct group {
-    const struct pfmx_perf_event_source *source;
-    unsigned flags; /* these two as in the request */
+    const struct pfmx_perf_event_source *source; /* NULL on a machine with no PMU */
+    unsigned flags;                              /* these two as in the backend's request */
     int target;
-    const char *list;
-    uint32_t members; /* bit i for event i of the list; the arrays go by that index */
-    struct pfmx_span typed[PFMX_MAX_EVENTS];
-    struct pfmx_event events[PFMX_MAX_EVENTS];
-    struct pfmx_perf perfs[PFMX_MAX_EVENTS];
+    const struct pfmx_request *request;
+    const struct pfmx_member *members; /* the leader, in that request */
+    unsigned count;
+    union whole_attr attrs[PFMX_MAX_EVENTS];
 };
 
 /* What the kernel gives for a leader and its followers. */
@@ -22,22 +20,15 @@ struct reading {
     uint64_t values[PFMX_MAX_EVENTS];
 };
 
-/*
- * Open those members that are in `chosen`, and set the other descriptors to -1. On failure
- * nothing stays open, *refused is the event that the kernel refused, and errno says why.
- */
-bool pfmx_pe_open_group(const struct group *group, uint32_t chosen, int fds[PFMX_MAX_EVENTS],
-                        unsigned *refused);
+/* On failure nothing stays open, *refused is the member that was refused, and errno says why. */
+bool pfmx_pe_open_group(const struct group *group, int fds[PFMX_MAX_EVENTS], unsigned *refused);
 
-/* Whether the kernel would open them; if not, errno says why. */
-bool pfmx_pe_can_open(const struct group *group, uint32_t chosen);
+/* Whether the kernel would open that member with no other. */
+bool pfmx_pe_opens_alone(const struct group *group, unsigned index);
 
 /* These return false with errno. */
 bool pfmx_pe_switch(int leader, bool on);
 bool pfmx_pe_read_leader(int leader, unsigned count, struct reading *reading);
-
-/* Keeps errno. */
-void pfmx_pe_close_group(const int fds[PFMX_MAX_EVENTS]);
 
 enum trial {
     TRIAL_RAN,

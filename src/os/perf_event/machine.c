@@ -8,6 +8,7 @@
 #include "host/file.h"
 #include "host/host.h"
 #include "os/perf_event/explain.h"
+#include "os/perf_event/format.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -18,23 +19,21 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define DEVICES "/sys/bus/event_source/devices"
-
 #define PATH_SIZE (sizeof DEVICES + NAME_MAX + sizeof "//cpus")
 
 /* The one core PMU of an x86 that the kernel does not take for a hybrid. */
 #define PLAIN_SOURCE "cpu"
 
-static bool read_integer(const char *path, int *value)
+bool pfmx_pe_read_integer(const char *path, int *value)
 {
     char text[16], *end;
 
     if (!pfmx_read_text_file(path, text, sizeof text))
         return false;
 
-    long long number = strtoll(text, &end, 10);
+    long long number = strtoll(text, &end, strstr(text, "0x") ? 16 : 10);
 
-    if (end == text || *end || number < INT_MIN || number > INT_MAX)
+    if (end == text || end[strspn(end, " \t\r\n")] || number < INT_MIN || number > INT_MAX)
         return false;
     *value = (int)number;
     return true;
@@ -42,17 +41,15 @@ static bool read_integer(const char *path, int *value)
 
 bool pfmx_pe_read_paranoid(int *level)
 {
-    return read_integer("/proc/sys/kernel/perf_event_paranoid", level);
+    return pfmx_pe_read_integer("/proc/sys/kernel/perf_event_paranoid", level);
 }
 
 bool pfmx_pe_watchdog_is_on(void)
 {
-    int setting;
-
-    return read_integer("/proc/sys/kernel/nmi_watchdog", &setting) && setting != 0;
+    return pfmx_watchdog_is_on(WATCHDOG_FILE);
 }
 
-bool pfmx_pe_serves(const struct pfmx_perf_event_source *source, const uint64_t *cpus)
+static bool serves(const struct pfmx_perf_event_source *source, const uint64_t *cpus)
 {
     return !*source->cpus || pfmx_count_listed(source->cpus, cpus, CPU_WORDS) > 0;
 }
@@ -64,7 +61,7 @@ bool pfmx_pe_serves_caller(const struct pfmx_perf_event_source *source)
 
     if (cpu / 64 < CPU_WORDS)
         own[cpu / 64] = BIT64(cpu % 64);
-    return pfmx_pe_serves(source, own);
+    return serves(source, own);
 }
 
 /* Add the folder if it is a core PMU with a CPU online. Uncore PMUs have `cpumask`, not `cpus`. */
@@ -83,7 +80,7 @@ static enum pfmx_status add_source(const char *folder, struct pfmx_perf_event_in
     else if (!*source.cpus)
         return PFMX_OK;
     snprintf(path, sizeof path, DEVICES "/%s/type", folder);
-    if (!read_integer(path, &type) || type < 0)
+    if (!pfmx_pe_read_integer(path, &type) || type < 0)
         return pfmx_pe_fail(error, ENODEV, "%s does not give the PMU's type", path);
     if (info->source_count == PFMX_MAX_MATCHES || strlen(folder) >= sizeof source.name)
         return pfmx_set_error(error, PFMX_E_LIMIT,
@@ -134,7 +131,7 @@ static enum pfmx_status list_sources(const struct pfmx_cpu *cpu, struct pfmx_per
         free(entries[i]);
     }
     free(entries);
-    return status || info->source_count ? status : pfmx_pe_explain_no_pmu(error);
+    return status;
 }
 
 /* Folders are numbered in no fixed order under ACPI, so the CPUs' own identities decide. */
@@ -173,7 +170,7 @@ static bool may_hide_sibling(const struct pfmx_match *matches, size_t count,
         int type;
 
         snprintf(path, sizeof path, DEVICES "/%s/type", pfmx_names + matches[i].pmu->folder);
-        if (core_type_of(matches[i].pmu) == core_type_of(pmu) && !read_integer(path, &type))
+        if (core_type_of(matches[i].pmu) == core_type_of(pmu) && !pfmx_pe_read_integer(path, &type))
             return true;
     }
     return false;
@@ -204,13 +201,13 @@ static struct pfmx_match match_by_name(const struct pfmx_perf_event_source *sour
     return (struct pfmx_match){ 0 };
 }
 
-enum pfmx_status pfmx_pe_find_sources(const struct pfmx_pmu *named,
-                                      struct pfmx_perf_event_info *info, struct pfmx_error *error)
+static enum pfmx_status find_sources(const struct pfmx_pmu *named,
+                                     struct pfmx_perf_event_info *info, struct pfmx_error *error)
 {
+    struct pfmx_match *first = &info->sources[0].match;
     struct pfmx_cpu cpu;
 
     pfmx_cpu_read(&cpu);
-    info->source_count = 0;
 
     enum pfmx_status status = list_sources(&cpu, info, error);
 
@@ -220,5 +217,87 @@ enum pfmx_status pfmx_pe_find_sources(const struct pfmx_pmu *named,
         source->match =
             cpu.vendor == PFMX_VENDOR_ARM ? match_arm(source) : match_by_name(source, &cpu, named);
     }
+    /* On a model that no table lists, the caller may know which one is near enough. */
+    if (named && named != first->pmu && info->source_count == 1 && first->fallback &&
+        named->config_bits && pfmx_share_a_vendor(named, first->pmu))
+        *first = (struct pfmx_match){ .pmu = named };
     return status;
+}
+
+enum pfmx_status pfmx_pe_survey(const struct pfmx_pmu *named, const uint64_t *cpus,
+                                struct pfmx_perf_event_info *info, struct pfmx_error *error)
+{
+    unsigned serving = 0, kept = 0;
+
+    *info = (struct pfmx_perf_event_info){ .watchdog = pfmx_pe_watchdog_is_on() };
+    info->has_paranoid = pfmx_pe_read_paranoid(&info->paranoid);
+
+    enum pfmx_status status = find_sources(named, info, error);
+
+    if (status || info->source_count == 0)
+        return status;
+    for (unsigned i = 0; i < info->source_count; i++) {
+        struct pfmx_perf_event_source *source = &info->sources[i];
+
+        if (cpus && !serves(source, cpus))
+            continue;
+        serving++;
+        if (named && source->match.pmu != named)
+            continue;
+        source->match.target.watchdog_off = !info->watchdog;
+        source->match.target.sole_core_type = strcmp(source->name, PLAIN_SOURCE) == 0;
+        pfmx_pe_read_formats(source);
+        memmove(&info->sources[kept++], source, sizeof *source);
+    }
+    info->source_count = kept;
+    if (!serving)
+        return pfmx_pe_fail(error, ENODEV, "the target is on no CPU that is online and has a PMU");
+    if (!kept)
+        return pfmx_set_error(error, PFMX_E_PMU,
+                              "%s no core that is known to have the PMU %s, and another would "
+                              "count the wrong events",
+                              cpus ? "the target runs on" : "this machine has",
+                              pfmx_names + named->name);
+    return PFMX_OK;
+}
+
+enum pfmx_status pfmx_perf_event_survey(const struct pfmx_pmu *pmu,
+                                        struct pfmx_perf_event_info *info, struct pfmx_error *error)
+{
+    struct pfmx_perf_event_info found;
+
+    if (!info)
+        return pfmx_set_error(error, PFMX_E_ARGUMENT, "info is NULL");
+
+    enum pfmx_status status = pfmx_pe_survey(pmu, NULL, &found, error);
+
+    if (!status)
+        *info = found;
+    return status;
+}
+
+/* Linux gives a hybrid's P-cores the raw type. */
+const struct pfmx_perf_event_source *pfmx_pe_source_at(const struct pfmx_perf_event_info *info,
+                                                       unsigned position)
+{
+    unsigned raw = 0;
+
+    for (unsigned i = 0; i < info->source_count; i++)
+        raw = info->sources[i].type == PERF_TYPE_RAW ? i : raw;
+    return &info->sources[position == 0 ? raw : position - (position <= raw)];
+}
+
+/* ACPI's folders are the common name and a number, which says nothing of the core. */
+static bool is_numbered(const struct pfmx_pmu *pmu, const char *folder)
+{
+    size_t length = strlen(pfmx_names + pmu->any_folder);
+
+    return !pmu->folder && strncmp(folder, pfmx_names + pmu->any_folder, length) == 0 &&
+           folder[length];
+}
+
+bool pfmx_pe_answers_to(const struct pfmx_perf_event_source *source, const char *folder)
+{
+    return !folder || !is_numbered(source->match.pmu, folder) ||
+           !is_numbered(source->match.pmu, source->name) || strcmp(folder, source->name) == 0;
 }

@@ -4,18 +4,24 @@
 
 #include <perfmon/pfmx_perf_event.h>
 
-/*
- * Fill in the kernel's core PMUs, each with its table; it is an error if there is none.
- * `named`, unless NULL, is the caller's word for a table that the machine leaves in doubt.
- */
-enum pfmx_status pfmx_pe_find_sources(const struct pfmx_pmu *named,
-                                      struct pfmx_perf_event_info *info, struct pfmx_error *error);
+#define DEVICES "/sys/bus/event_source/devices"
 
-/* Whether the source serves one of a set of CPU_WORDS words, or the CPU that runs the caller. */
-bool pfmx_pe_serves(const struct pfmx_perf_event_source *source, const uint64_t *cpus);
+/* pfmx_perf_event_survey, but it keeps only the sources that serve one of `cpus`, unless NULL. */
+enum pfmx_status pfmx_pe_survey(const struct pfmx_pmu *named, const uint64_t *cpus,
+                                struct pfmx_perf_event_info *info, struct pfmx_error *error);
+
+/* The sources in the order of a request's parts, which has the P-cores first. */
+const struct pfmx_perf_event_source *pfmx_pe_source_at(const struct pfmx_perf_event_info *info,
+                                                       unsigned position);
+
+/* False if an event's text names the folder of another core type, which its table cannot tell. */
+bool pfmx_pe_answers_to(const struct pfmx_perf_event_source *source, const char *folder);
+
+/* Whether the source serves the CPU that runs the caller. */
 bool pfmx_pe_serves_caller(const struct pfmx_perf_event_source *source);
 
 /* False if the setting cannot be read. */
+bool pfmx_pe_read_integer(const char *path, int *value);
 bool pfmx_pe_read_paranoid(int *level);
 
 bool pfmx_pe_watchdog_is_on(void);

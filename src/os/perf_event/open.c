@@ -5,12 +5,11 @@
 #include "base/table.h"
 #include "host/host.h"
 #include "os/perf_event/explain.h"
-#include "os/perf_event/fit.h"
+#include "os/perf_event/list.h"
 #include "os/perf_event/machine.h"
 
 #include <errno.h>
 #include <sched.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -52,192 +51,134 @@ static void find_target_cpus(const struct pfmx_perf_event_request *request,
     }
 }
 
-/* Keep the sources that the request is for. */
-static enum pfmx_status choose_sources(const struct pfmx_perf_event_request *request,
-                                       struct pfmx_perf_event_info *info, struct pfmx_error *error)
+struct opener {
+    const struct pfmx_perf_event_request *asked;
+    struct pfmx_perf_event_settings settings;
+    struct pfmx_perf_event_info info;
+    struct pfmx_request *request;
+    /* Unless STRICT, the list fits only if the machine is better than its settings and table say.
+     */
+    enum leniency leniency;
+    struct pfmx_error conflict; /* then, why the rules refuse it */
+};
+
+/* Some watchdogs take no counter, and a core may have more counters than its table. */
+static enum pfmx_status encode(struct opener *x, struct pfmx_error *error)
 {
-    const struct pfmx_pmu *named = request->pmu;
-    struct pfmx_match *first = &info->sources[0].match;
-    uint64_t cpus[CPU_WORDS];
-    unsigned serving = 0, kept = 0;
+    struct listing listing = { .info = &x->info,
+                               .text = x->asked->events,
+                               .settings = &x->settings,
+                               .one_group = !(x->asked->flags & PFMX_PERF_EVENT_MULTIPLEX) };
+    enum pfmx_status status = pfmx_pe_encode(&listing, &x->request, &x->conflict);
 
-    /* On a model that no table lists, the caller may know which one is near enough. */
-    if (named && named != first->pmu && info->source_count == 1 && first->fallback &&
-        named->config_bits && pfmx_share_a_vendor(named, first->pmu))
-        *first = (struct pfmx_match){ .pmu = named };
-    find_target_cpus(request, cpus);
-    for (unsigned i = 0; i < info->source_count; i++) {
-        const struct pfmx_perf_event_source *source = &info->sources[i];
-
-        if (!pfmx_pe_serves(source, cpus))
-            continue;
-        serving++;
-        if (!named && !source->match.pmu)
-            return pfmx_pe_explain_no_table(source, error);
-        if (!named || source->match.pmu == named)
-            memmove(&info->sources[kept++], source, sizeof *source);
+    while (status == PFMX_E_NO_ASSIGNMENT && listing.leniency < MOST_COUNTERS) {
+        x->leniency = ++listing.leniency;
+        if (!pfmx_pe_encode(&listing, &x->request, NULL))
+            return PFMX_OK;
     }
-    info->source_count = kept;
-    if (!serving)
-        return pfmx_pe_fail(error, ENODEV, "%s %d is on no CPU that is online and has a PMU",
-                            request->flags & PFMX_PERF_EVENT_SYSTEM_WIDE ? "target CPU" : "thread",
-                            request->target);
-    if (!kept)
-        return pfmx_set_error(error, PFMX_E_PMU,
-                              "the target runs on no core that is known to have the PMU %s, and "
-                              "another would count the wrong events",
-                              pfmx_names + named->name);
-    return PFMX_OK;
-}
-
-/* Which event of the list, by position, starts at this offset. */
-static unsigned index_at(const char *list, size_t offset)
-{
-    unsigned index = 0;
-
-    for (size_t end = pfmx_event_length(list); end < offset;
-         end += 1 + pfmx_event_length(list + end + 1))
-        index += list[end] == ',';
-    return index;
-}
-
-static enum pfmx_status parse_list(struct pfmx_request *routed, const char *list,
-                                   struct pfmx_error *error)
-{
-    struct pfmx_request_error refusal = { 0 };
-    enum pfmx_status status = pfmx_request_parse(routed, list, &refusal);
-
-    if (status && error) {
-        *error = refusal.error;
-        for (size_t i = 0; i < refusal.culprit_count; i++)
-            error->culprits |= BIT(index_at(list, refusal.culprits[i].offset));
-    }
+    if (status && error)
+        *error = x->conflict;
     return status;
 }
 
-/* NULL if Linux can count it. Only load latency has pfmx add an event, so no group needs one. */
-static const char *why_uncountable(const struct pfmx_perf *perf)
+static enum pfmx_status refuse_as_rules_do(const struct opener *x, struct pfmx_error *error)
 {
-    if (!perf->valid)
-        return "the event has no perf_event encoding";
-    if (perf->precise_ip)
-        return "Linux will not merely count a load-latency or precise event: it turns PEBS on "
-               "only for sampling";
-    return perf->refusal;
+    if (x->leniency == NO_WATCHDOG) {
+        pfmx_pe_fail(error, EBUSY, "the events need a counter that the NMI watchdog holds");
+        pfmx_add_remedy(error, WATCHDOG_REMEDY ". Or count fewer events, or multiplex them");
+        return PFMX_E_SYSTEM;
+    }
+    if (error)
+        *error = x->conflict;
+    return PFMX_E_NO_ASSIGNMENT;
 }
 
-/* `placed` says that an earlier core type has the event too. */
-static enum pfmx_status check_member(const struct pfmx_member *member, const struct pfmx_perf *perf,
-                                     bool placed, struct pfmx_error *error)
+static enum pfmx_status explain_refusal(const struct opener *x, const struct group *group,
+                                        unsigned refused, struct pfmx_error *error)
 {
-    if (member->group)
-        return pfmx_set_error(error, PFMX_E_SYNTAX,
-                              "the backend takes no braces: all its events are one group");
-    if (why_uncountable(perf))
-        return pfmx_set_error(error, PFMX_E_UNSUPPORTED, "%s", why_uncountable(perf));
-    /* Unlike cores may share a table, or a name for their folders, and then a prefix fits both. */
-    if (placed && pfmx_event_index(&member->event) == PFMX_BY_NUMBER) {
-        pfmx_set_error(error, PFMX_E_PMU, "a number means another event on each core type");
-        pfmx_add_remedy(error, "Pin the thread to one core type");
-        return PFMX_E_PMU;
+    int cause = errno;
+
+    if ((cause != EINVAL && cause != ENOSPC) || !pfmx_pe_opens_alone(group, refused))
+        return pfmx_pe_explain_open(group, refused, cause, error);
+    if (x->leniency == MOST_COUNTERS)
+        return refuse_as_rules_do(x, error);
+    pfmx_set_error(error, PFMX_E_NO_ASSIGNMENT,
+                   "the kernel has no counter for it beside the events before it");
+    pfmx_add_remedy(error, "Count fewer events, or multiplex them");
+    return pfmx_pe_blame(PFMX_E_NO_ASSIGNMENT, x->request, &group->members[refused], error);
+}
+
+/* Fill the attrs of the group that member `first` leads. */
+static enum pfmx_status fill_group(const struct opener *x, size_t first, struct group *group,
+                                   struct pfmx_error *error)
+{
+    group->members = &x->request->members[first];
+    group->count = (unsigned)pfmx_pe_group_size(x->request, first);
+    for (unsigned i = 0; i < group->count; i++) {
+        struct perf_event_attr *attr = &group->attrs[i].known;
+        enum pfmx_status status = pfmx_perf_event_fill_member(
+            &x->info, x->request, first + i, &x->settings, attr, sizeof *group->attrs, error);
+
+        if (status)
+            return status;
+        if (attr->sample_period && group->flags & PFMX_PERF_EVENT_INHERIT)
+            return pfmx_set_error(error, PFMX_E_OPTION,
+                                  "Linux maps no sample buffer for a thread's inherited event");
     }
     return PFMX_OK;
 }
 
-/* Take the members of one part. `placed` has the events that earlier parts took. */
-static enum pfmx_status gather_members(const struct pfmx_request *routed, unsigned part,
-                                       uint32_t placed, struct group *group,
-                                       struct pfmx_error *error)
+static void record_group(const struct group *group, const int *fds,
+                         struct pfmx_perf_event_group *type)
 {
-    const struct pfmx_part *own = &routed->parts[part];
+    for (unsigned i = 0; i < group->count; i++) {
+        const struct pfmx_member *member = &group->members[i];
+        unsigned event = member->encoding.added
+                             ? PFMX_MAX_EVENTS
+                             : pfmx_pe_index_at(group->request->text, member->typed.offset);
 
-    for (size_t i = 0; i < routed->count; i++) {
-        const struct pfmx_member *member = &routed->members[i];
-        struct pfmx_encoding encoding;
+        type->descriptors[type->descriptor_count++] = (struct pfmx_perf_event_descriptor){
+            .fd = fds[i],
+            .event = (uint8_t)event,
+            .group_size = (uint8_t)(i ? 0 : group->count),
+            .scale = (uint8_t)member->encoding.perf.scale,
+            .samples = group->attrs[i].known.sample_period != 0,
+        };
+        if (event < PFMX_MAX_EVENTS)
+            type->fds[event] = fds[i];
+    }
+}
+
+/* Open the groups that are for this source. */
+static enum pfmx_status add_core_type(const struct opener *x,
+                                      const struct pfmx_perf_event_source *source,
+                                      struct pfmx_perf_event_context *context,
+                                      struct pfmx_error *error)
+{
+    struct pfmx_perf_event_group *type = &context->groups[context->group_count];
+    struct group group = { source, x->asked->flags, x->asked->target, .request = x->request };
+
+    type->pmu = source ? source->match.pmu : NULL;
+    memset(type->fds, -1, sizeof type->fds);
+    for (size_t first = 0; first < x->request->count;
+         first += pfmx_pe_group_size(x->request, first)) {
         enum pfmx_status status;
+        int fds[PFMX_MAX_EVENTS];
+        unsigned refused;
 
-        if (member->part != part)
+        if (source && pfmx_pe_source_at(&x->info, x->request->members[first].part) != source)
             continue;
-
-        unsigned index = index_at(routed->text, member->typed.offset);
-
-        group->typed[index] = member->typed;
-        if ((status =
-                 pfmx_event_resolve(own->pmu, &member->event, own->options, &encoding, error))) {
-            pfmx_pe_locate(error, group, index);
+        if ((status = fill_group(x, first, &group, error)))
             return status;
-        }
-        if ((status = check_member(member, &encoding.perf, placed & BIT(index), error))) {
-            pfmx_pe_blame(error, group, index);
-            return status;
-        }
-        group->events[index] = member->event;
-        group->perfs[index] = encoding.perf;
-        group->members |= BIT(index);
+        /* Linux checks a group against an idle PMU, and on Arm it overlooks a stopped leader. */
+        if (x->leniency != STRICT && pfmx_pe_try(&group) == TRIAL_STARVED)
+            return refuse_as_rules_do(x, error);
+        if (!pfmx_pe_open_group(&group, fds, &refused))
+            return explain_refusal(x, &group, refused, error);
+        context->group_count += type->descriptor_count == 0;
+        record_group(&group, fds, type);
     }
     return PFMX_OK;
-}
-
-static enum pfmx_status add_group(const struct group *group,
-                                  struct pfmx_perf_event_context *context, struct pfmx_error *error)
-{
-    struct pfmx_perf_event_group *opened = &context->groups[context->group_count];
-    unsigned refused;
-
-    if (pfmx_pe_open_group(group, group->members, opened->fds, &refused)) {
-        opened->pmu = group->source->match.pmu;
-        context->group_count++;
-        return pfmx_pe_check_fit(group, error);
-    }
-
-    int cause = errno;
-
-    if ((cause == EINVAL || cause == ENOSPC) && pfmx_pe_can_open(group, BIT(refused)))
-        return pfmx_pe_explain_conflict(group, refused, error);
-    return pfmx_pe_explain_open(group, refused, cause, error);
-}
-
-/* Route the list to the sources, and open a group on each that gets an event. */
-static enum pfmx_status add_groups(const struct pfmx_perf_event_request *request,
-                                   const struct pfmx_perf_event_info *info,
-                                   struct pfmx_perf_event_context *context,
-                                   struct pfmx_error *error)
-{
-    struct pfmx_options options[PFMX_MAX_MATCHES];
-    struct pfmx_part parts[PFMX_MAX_MATCHES];
-    struct pfmx_request routed;
-    size_t size = pfmx_request_workspace_size(info->source_count, context->event_count);
-    void *workspace = malloc(size);
-    uint32_t placed = 0;
-
-    for (unsigned i = 0; i < info->source_count; i++) {
-        const struct pfmx_match *match = &info->sources[i].match;
-
-        options[i] = (struct pfmx_options){ .levels = request->levels, .target = match->target };
-        parts[i] = (struct pfmx_part){ .pmu = match->pmu, .options = &options[i] };
-    }
-
-    enum pfmx_status status =
-        pfmx_request_init(&routed, parts, info->source_count, workspace, size)
-            ? pfmx_pe_fail(error, ENOMEM, "there is no memory to read the events")
-            : parse_list(&routed, request->events, error);
-
-    for (unsigned i = 0; i < info->source_count && !status; i++) {
-        struct group group = { .source = &info->sources[i],
-                               .flags = request->flags,
-                               .target = request->target,
-                               .list = request->events };
-
-        if (!(status = gather_members(&routed, i, placed, &group, error)) && group.members)
-            status = add_group(&group, context, error);
-        placed |= group.members;
-    }
-
-    int cause = errno;
-
-    free(workspace);
-    errno = cause;
-    return status;
 }
 
 enum pfmx_status pfmx_perf_event_open(const struct pfmx_perf_event_request *request,
@@ -249,14 +190,23 @@ enum pfmx_status pfmx_perf_event_open(const struct pfmx_perf_event_request *requ
                               "the request, its events or the context is NULL");
 
     struct pfmx_perf_event_context opened = { .flags = request->flags };
-    struct pfmx_perf_event_info info;
+    struct opener x = { request, .settings = { request->period, request->frequency,
+                                               request->sample_type, .levels = request->levels } };
+    uint64_t cpus[CPU_WORDS];
     enum pfmx_status status;
 
-    if ((status = check_request(request, &opened.event_count, error)) ||
-        (status = pfmx_pe_find_sources(request->pmu, &info, error)) ||
-        (status = choose_sources(request, &info, error)))
+    if ((status = check_request(request, &opened.event_count, error)))
         return status;
-    if ((status = add_groups(request, &info, &opened, error)))
+    find_target_cpus(request, cpus);
+    if ((status = pfmx_pe_survey(request->pmu, cpus, &x.info, error)) ||
+        (status = encode(&x, error)))
+        return status;
+    if (x.info.source_count == 0)
+        status = add_core_type(&x, NULL, &opened, error);
+    for (unsigned i = 0; i < x.info.source_count && !status; i++)
+        status = add_core_type(&x, &x.info.sources[i], &opened, error);
+    pfmx_pe_free(x.request);
+    if (status)
         pfmx_perf_event_close(&opened);
     else
         *context = opened;

@@ -1,7 +1,6 @@
 /* Settings do not tell what a capability, a filter or a hypervisor allows, so the probe tries. */
 #define _GNU_SOURCE
 
-#include "base/bits.h"
 #include "os/perf_event/explain.h"
 #include "os/perf_event/machine.h"
 
@@ -26,20 +25,15 @@ static bool can_open(struct pfmx_perf_event_request request)
 /* Grow a group until it no longer runs. */
 static unsigned count_free_counters(const struct pfmx_perf_event_source *source)
 {
-    const struct pfmx_pmu *pmu = source->match.pmu;
-    const struct pfmx_options options = { .target = source->match.target };
-    struct group group = { .source = source, .members = BIT(0) };
-    struct pfmx_encoding encoding;
+    struct pfmx_perf_event_info alone = { .source_count = 1, .sources = { *source } };
+    struct group group = { .source = source, .count = 1 };
     unsigned count = 0;
 
-    if (!pmu || pfmx_event_parse(pmu, GENERAL_EVENT, group.events, NULL) ||
-        pfmx_event_resolve(pmu, group.events, &options, &encoding, NULL) || !encoding.perf.valid)
+    if (pfmx_perf_event_fill(&alone, GENERAL_EVENT, NULL, &group.attrs[0].known,
+                             sizeof *group.attrs, NULL))
         return 0;
-    group.perfs[0] = encoding.perf;
-    while (pfmx_pe_try(&group) == TRIAL_RAN && ++count < PFMX_MAX_EVENTS) {
-        group.perfs[count] = group.perfs[0];
-        group.members |= BIT(count);
-    }
+    while (pfmx_pe_try(&group) == TRIAL_RAN && ++count < PFMX_MAX_EVENTS)
+        group.attrs[group.count++] = group.attrs[0];
     return count;
 }
 
@@ -73,9 +67,7 @@ enum pfmx_status pfmx_perf_event_probe(struct pfmx_perf_event_info *info, struct
 
     if (!info)
         return pfmx_set_error(error, PFMX_E_ARGUMENT, "info is NULL");
-    *info = (struct pfmx_perf_event_info){ .watchdog = pfmx_pe_watchdog_is_on() };
-    info->has_paranoid = pfmx_pe_read_paranoid(&info->paranoid);
-    if ((status = pfmx_pe_find_sources(NULL, info, error)) || (status = count_own_code(error)))
+    if ((status = pfmx_pe_survey(NULL, NULL, info, error)) || (status = count_own_code(error)))
         return status;
     info->counts_user = true;
     info->counts_kernel = can_open(kernel);

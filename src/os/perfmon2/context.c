@@ -20,6 +20,7 @@
 enum {
     PEBS_CORE_OVERHEAD = 400,                   /* the header, and the alignment of the entries */
     PMDS_PER_PAGE = 4096 / sizeof(pfarg_pmd_t), /* the kernel's limit for one call */
+    LINUX_SOFTWARE_TYPE = 1,
 };
 
 static bool is_pebs(enum pfmx_perfmon2_format format)
@@ -80,6 +81,25 @@ static bool only_first_is_precise(const struct pfmx_pmu *pmu, const struct pfmx_
     return false;
 }
 
+/* NULL if the event is what its counter will read. */
+static const char *why_uncountable(const struct pfmx_encoding *encoding)
+{
+    const struct pfmx_perf *perf = &encoding->perf;
+
+    if (encoding->counter != PFMX_NONE)
+        return perf->sample_period ? "has a period of its own: give the request one instead"
+               : perf->scale > 1   ? "needs its count scaled, which only perf_event's backend does"
+                                   : NULL;
+    if (!perf->valid)
+        return "is a time that the perf tool measures by itself";
+    if (perf->type == LINUX_SOFTWARE_TYPE)
+        return "is a software event, which only perf_event has";
+    if (perf->precise_ip)
+        return "is precise, which on AMD means that perf_event hands it to IBS: use the IBS op "
+               "unit";
+    return "is a top-down field, whose register no perfmon2 kernel reads";
+}
+
 /* Faults in the events themselves are found before the kernel is involved. */
 static int encode(const struct pfmx_perfmon2_request *request, const struct encoding_job *job,
                   struct pfmx_config *config, struct pfmx_perfmon2_reason *reason)
@@ -87,9 +107,15 @@ static int encode(const struct pfmx_perfmon2_request *request, const struct enco
     bool pebs = is_pebs(request->format);
     struct pfmx_error error;
 
+    if (job->options.rules != PFMX_RULES_HARDWARE)
+        return REFUSE(EINVAL, reason,
+                      "perfmon2 needs register values, and Linux's rules give none.");
     if (pfmx_encode(job->pmu, job->events, &job->options, config, &error) != PFMX_OK)
         return REFUSE(EINVAL, reason, "%s%s", error.message,
                       pebs && error.status == PFMX_E_MODIFIER ? "\n" SKID_ADVICE : "");
+    for (unsigned i = 0; i < config->event_count; i++)
+        if (why_uncountable(&config->events[i]))
+            return REFUSE(EINVAL, reason, "Event %u %s.", i, why_uncountable(&config->events[i]));
     if (request->period && config->event_count == 0)
         return REFUSE(EINVAL, reason, "A period needs an event.");
     if (pebs && !only_first_is_precise(job->pmu, config))

@@ -11,6 +11,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <linux/perf_event.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,6 +19,7 @@
 #include <sys/mount.h>
 #include <sys/reboot.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -190,15 +192,58 @@ static void check_group(void)
     check_within("running", counts[6].running, counts[6].enabled, counts[6].enabled);
 }
 
+static void check_braces(void)
+{
+    const struct pfmx_perf_event_request request = {
+        .events = "{task-clock,instructions},{cycles,page-faults}:u,armv8_pmuv3/config=8,long/",
+    };
+    struct pfmx_perf_event_count counts[PFMX_MAX_EVENTS];
+
+    if (!measure(&request, loop, counts))
+        return;
+    check_within("task-clock", counts[0].value, LOOP, LOOP + LOOP / 10);
+    check_within("behind a software leader", counts[1].value, LOOP, LOOP + SLACK);
+    check_within("the second group", counts[2].value, LOOP, LOOP + SLACK);
+    check_within("page-faults", counts[3].value, 0, 2);
+    check_within("long", counts[4].value, LOOP, LOOP + SLACK);
+    /* Neither core has the feature, and before 6.8 Linux would drop the term. */
+    check_refusal((struct pfmx_perf_event_request){ .events = "armv8_pmuv3/config=8,threshold=2/" },
+                  PFMX_E_UNSUPPORTED, "threshold");
+}
+
+/* The kernel takes the first attr that Linux had, and one larger than its own. */
+static void check_attr_sizes(void)
+{
+    static const size_t sizes[] = { PERF_ATTR_SIZE_VER0, sizeof(struct perf_event_attr), 512 };
+
+    FOR_EACH_ROW(size, sizes) {
+        struct perf_event_attr attrs[8];
+        struct pfmx_error error;
+        uint64_t count = 0;
+
+        memset(attrs, 0xff, sizeof attrs);
+        if (!succeeds(pfmx_perf_event_fill(NULL, "instructions", NULL, attrs, *size, &error),
+                      "fill", &error))
+            continue;
+
+        int fd = (int)syscall(SYS_perf_event_open, attrs, 0L, -1L, -1L, 0L);
+
+        loop();
+        check(read(fd, &count, sizeof count) == sizeof count, "an attr of %zu bytes", *size);
+        check_within("its count", count, LOOP, LOOP + SLACK);
+        close(fd);
+    }
+}
+
 static void check_multiplexing(void)
 {
     struct pfmx_perf_event_request request = { .events = "r8,r8,r8,r8,r8,r8,r8" };
     struct pfmx_perf_event_count counts[PFMX_MAX_EVENTS];
 
     /* The kernel opens this group, as it overlooks the stopped leader, and then never runs it. */
-    check_refusal(request, PFMX_E_NO_ASSIGNMENT, "counter");
+    check_refusal(request, PFMX_E_NO_ASSIGNMENT, "do not run as one group");
     request.events = "r8,r8,r8,r8,r8,r8,r8,r8,r8";
-    check_refusal(request, PFMX_E_NO_ASSIGNMENT, "counter");
+    check_refusal(request, PFMX_E_NO_ASSIGNMENT, "do not run as one group");
     request.flags = PFMX_PERF_EVENT_MULTIPLEX;
     if (!measure(&request, long_loop, counts))
         return;
@@ -304,6 +349,25 @@ static uint64_t number_after(const char *text, const char *label)
     return found ? strtoull(found + strlen(label), NULL, 10) : 0;
 }
 
+static double share_of(const char *output, const char *function)
+{
+    const char *line = strstr(output, function);
+
+    while (line && line > output && line[-1] != '\n')
+        line--;
+    return line ? strtod(line, NULL) : -1;
+}
+
+/* The example's two functions run one loop, 30 and 10 million times, of 3 to 12 instructions. */
+static void check_profile(char *event, uint64_t least)
+{
+    const char *output = run(COMMAND("/profile", event), 0, " samples");
+
+    check_within("samples", number_after(output, ""), least, 40 * TURNS * 12 / 100003);
+    check_within("per mille in heavy", (uint64_t)(10 * share_of(output, "heavy")), 740, 760);
+    check_within("per mille in light", (uint64_t)(10 * share_of(output, "light")), 240, 260);
+}
+
 static void check_programs(void)
 {
     const char *output = run(COMMAND("/self"), 0, "counted for 100%");
@@ -313,6 +377,7 @@ static void check_programs(void)
     check_within("command", number_after(output, ""), LOOP, LOOP + LOOP / 10);
     output = run(COMMAND("/system_wide"), 0, "CPU 0: ");
     check_within("system_wide", number_after(output, "cycles, "), 1, UINT32_MAX);
+    check_profile(NULL, 40 * TURNS * 3 / 100003);
     run(COMMAND("/pfmx", "doctor"), 0, "free general counters: 6");
     run(COMMAND("/pfmx", "doctor", "--json"), 0, "\"can_count\": true");
 }
@@ -324,6 +389,8 @@ static void check_without_pmu(void)
     run(COMMAND("/self"), 1, reason);
     run(COMMAND("/command", "cycles", "/init", "loop"), 1, reason);
     run(COMMAND("/system_wide"), 1, reason);
+    run(COMMAND("/profile"), 1, reason);
+    check_profile("task-clock", 40 * TURNS * 3 / 100003);
     run(COMMAND("/pfmx", "doctor"), 0, reason);
     run(COMMAND("/pfmx", "doctor", "--json"), 0, "\"can_count\": false");
 }
@@ -352,6 +419,8 @@ int main(int argc, char **argv)
         check_detection(argv[1]);
         check_counts();
         check_group();
+        check_braces();
+        check_attr_sizes();
         check_multiplexing();
         check_never_ran();
         check_rights();

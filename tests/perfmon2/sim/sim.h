@@ -18,6 +18,7 @@ enum sim_pmu {
     SIM_CORE,
     SIM_AMD_10H,
     SIM_ITANIUM2,
+    SIM_GOLDEN_COVE, /* as if a kernel had been ported to it */
 };
 
 struct sim_kernel {
