@@ -1,5 +1,6 @@
 #include "find/meaning.h"
 
+#include "base/event.h"
 #include "find/distance.h"
 #include "find/shortlist.h"
 #include "find/words.h"
@@ -57,6 +58,12 @@ static bool is_perf_letter(char c)
     return pfmx_letter_modifiers[c & 0x7f] != MOD_COUNT;
 }
 
+static bool is_level_or_precise(char c)
+{
+    return is_perf_letter(c) &&
+           BIT64(pfmx_letter_modifiers[c & 0x7f]) & (LEVEL_MODIFIERS | BIT64(MOD_PRECISE));
+}
+
 bool pfmx_adds_letters(struct span typed, const char *known)
 {
     size_t length = strlen(known);
@@ -64,7 +71,7 @@ bool pfmx_adds_letters(struct span typed, const char *known)
     if (typed.length <= length || !pfmx_spells((struct span){ typed.start, length }, known) ||
         (typed.length == length + 1 && typed.start[length] == typed.start[length - 1]))
         return false;
-    while (length < typed.length && memchr("ukhp", typed.start[length], 4))
+    while (length < typed.length && is_level_or_precise(typed.start[length]))
         length++;
     return length == typed.length;
 }

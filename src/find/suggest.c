@@ -437,7 +437,7 @@ static void repair_prefix(const struct draft *draft, struct span typed)
 
     /* The PMU in use goes first. */
     for (size_t i = 0; i < 2 * count; i++) {
-        const struct pfmx_suggestion *meant = &near[i % count];
+        const struct pfmx_suggestion *meant = &near[i < count ? i : i - count];
         struct draft other = *draft;
 
         other.pmu = pfmx_pmu_find(meant->text);

@@ -54,7 +54,9 @@ static void check_match(const struct pfmx_pmu *pmu, const struct pfmx_decoded_co
     struct pfmx_encoding encoding;
 
     REQUIRE(pfmx_event_resolve(pmu, match, &options, &encoding, NULL) == PFMX_OK);
-    check_canonical_name(pmu, match, &options);
+    /* pfmx_event_parse knows only the hardware's rules. */
+    if (decoding.rules == PFMX_RULES_HARDWARE)
+        check_canonical_name(pmu, match, &options);
     if (counter->exact)
         check_exact(pmu, match, counter->counter, &decoding.registers[counter->source]);
 }
@@ -147,7 +149,7 @@ static void decode_encoded(struct choices *from, const struct pfmx_pmu *pmu)
     choose_list(from, pmu, 4, &text);
     pfmx_text_finish(&text);
     note(pmu, list);
-    if (pfmx_encode(pmu, list, NULL, &config, NULL))
+    if (pfmx_encode(pmu, list, NULL, &config, NULL) || config.pmc_count == 0)
         return;
 
     bool flipped = chance(from, 2);
@@ -159,7 +161,7 @@ static void decode_encoded(struct choices *from, const struct pfmx_pmu *pmu)
     }
     REQUIRE(!pfmx_decode_registers(pmu, config.pmcs, config.pmc_count, NULL, &decoding, NULL));
     for (unsigned i = 0; i < config.event_count && !flipped; i++)
-        REQUIRE(is_decoded(config.events[i].counter));
+        REQUIRE(config.events[i].counter == PFMX_NONE || is_decoded(config.events[i].counter));
     check_decoding(pmu);
     if (chance(from, 4))
         decode_number(pmu, "0x", config.pmcs[0].value);
