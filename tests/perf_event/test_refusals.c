@@ -26,7 +26,7 @@ static void the_cause_is_named(void **state)
         { "skylake-user", { "cycles", .flags = SYSTEM_WIDE }, PFMX_E_SYSTEM, EACCES, "CPU needs 0" },
         { "skylake-user", { "cycles", .target = ROOTS_THREAD }, PFMX_E_SYSTEM, EACCES, "to trace it" },
         { "alder-lake", { "cycles", .target = 77 }, PFMX_E_SYSTEM, ESRCH, "no thread 77" },
-        { "skylake", { "cycles", .flags = SYSTEM_WIDE, .target = 8 }, PFMX_E_SYSTEM, ENODEV, "no CPU that is online" },
+        { "skylake", { "cycles", .flags = SYSTEM_WIDE, .target = 8 }, PFMX_E_SYSTEM, ENODEV, "CPU 8" },
         { "acpi", { "cycles", .flags = SYSTEM_WIDE, .target = 1 << 30 }, PFMX_E_SYSTEM, ENODEV, "online" },
 
         { "zen4", { .events = SIX }, PFMX_E_SYSTEM, EBUSY, "NMI watchdog holds" },

@@ -79,7 +79,6 @@ static void set_part(const struct listing *listing, const struct pfmx_match *mat
                                       .rules = PFMX_RULES_LINUX };
     options->target.watchdog_off |= listing->leniency >= NO_WATCHDOG;
     if (listing->leniency >= MOST_COUNTERS) {
-        options->target.smt_off = true;
         options->target.counters = count_bits(match->pmu->general_max);
         options->target.reserved = 0;
     }

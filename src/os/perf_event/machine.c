@@ -224,9 +224,24 @@ static enum pfmx_status find_sources(const struct pfmx_pmu *named,
     return status;
 }
 
-enum pfmx_status pfmx_pe_survey(const struct pfmx_pmu *named, const uint64_t *cpus,
+static void find_target_cpus(const struct pfmx_perf_event_request *request,
+                             uint64_t cpus[CPU_WORDS])
+{
+    memset(cpus, 0, CPU_WORDS * sizeof *cpus);
+    if (!(request->flags & PFMX_PERF_EVENT_SYSTEM_WIDE)) {
+        /* If the thread does not exist, opening will say so. */
+        if (sched_getaffinity(request->target, CPU_WORDS * sizeof *cpus, (cpu_set_t *)cpus))
+            memset(cpus, 0xff, CPU_WORDS * sizeof *cpus);
+    } else if (request->target / 64 < CPU_WORDS) {
+        cpus[request->target / 64] = BIT64(request->target % 64);
+    }
+}
+
+enum pfmx_status pfmx_pe_survey(const struct pfmx_pmu *named,
+                                const struct pfmx_perf_event_request *request,
                                 struct pfmx_perf_event_info *info, struct pfmx_error *error)
 {
+    uint64_t cpus[CPU_WORDS];
     unsigned serving = 0, kept = 0;
 
     *info = (struct pfmx_perf_event_info){ .watchdog = pfmx_pe_watchdog_is_on() };
@@ -236,10 +251,12 @@ enum pfmx_status pfmx_pe_survey(const struct pfmx_pmu *named, const uint64_t *cp
 
     if (status || info->source_count == 0)
         return status;
+    if (request)
+        find_target_cpus(request, cpus);
     for (unsigned i = 0; i < info->source_count; i++) {
         struct pfmx_perf_event_source *source = &info->sources[i];
 
-        if (cpus && !serves(source, cpus))
+        if (request && !serves(source, cpus))
             continue;
         serving++;
         if (named && source->match.pmu != named)
@@ -250,13 +267,15 @@ enum pfmx_status pfmx_pe_survey(const struct pfmx_pmu *named, const uint64_t *cp
         memmove(&info->sources[kept++], source, sizeof *source);
     }
     info->source_count = kept;
-    if (!serving)
-        return pfmx_pe_fail(error, ENODEV, "the target is on no CPU that is online and has a PMU");
-    if (!kept)
+    if (request && !serving)
+        return pfmx_pe_fail(error, ENODEV, "%s %d is on no CPU that is online and has a PMU",
+                            request->flags & PFMX_PERF_EVENT_SYSTEM_WIDE ? "target CPU" : "thread",
+                            request->target);
+    if (named && !kept)
         return pfmx_set_error(error, PFMX_E_PMU,
                               "%s no core that is known to have the PMU %s, and another would "
                               "count the wrong events",
-                              cpus ? "the target runs on" : "this machine has",
+                              request ? "the target runs on" : "this machine has",
                               pfmx_names + named->name);
     return PFMX_OK;
 }

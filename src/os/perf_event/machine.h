@@ -6,8 +6,9 @@
 
 #define DEVICES "/sys/bus/event_source/devices"
 
-/* pfmx_perf_event_survey, but it keeps only the sources that serve one of `cpus`, unless NULL. */
-enum pfmx_status pfmx_pe_survey(const struct pfmx_pmu *named, const uint64_t *cpus,
+/* pfmx_perf_event_survey, but it keeps only the sources that serve the request, if any. */
+enum pfmx_status pfmx_pe_survey(const struct pfmx_pmu *named,
+                                const struct pfmx_perf_event_request *request,
                                 struct pfmx_perf_event_info *info, struct pfmx_error *error);
 
 /* The sources in the order of a request's parts, which has the P-cores first. */

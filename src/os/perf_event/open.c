@@ -1,15 +1,11 @@
 /* From event names to a context. */
-#define _GNU_SOURCE
-
 #include "base/fault.h"
 #include "base/table.h"
-#include "host/host.h"
 #include "os/perf_event/explain.h"
 #include "os/perf_event/list.h"
 #include "os/perf_event/machine.h"
 
 #include <errno.h>
-#include <sched.h>
 #include <string.h>
 
 enum {
@@ -36,19 +32,6 @@ static enum pfmx_status check_request(const struct pfmx_perf_event_request *requ
     if (*event_count > PFMX_MAX_EVENTS)
         return pfmx_set_error(error, PFMX_E_LIMIT, "the list has over %d events", PFMX_MAX_EVENTS);
     return PFMX_OK;
-}
-
-static void find_target_cpus(const struct pfmx_perf_event_request *request,
-                             uint64_t cpus[CPU_WORDS])
-{
-    memset(cpus, 0, CPU_WORDS * sizeof *cpus);
-    if (!(request->flags & PFMX_PERF_EVENT_SYSTEM_WIDE)) {
-        /* If the thread does not exist, opening will say so. */
-        if (sched_getaffinity(request->target, CPU_WORDS * sizeof *cpus, (cpu_set_t *)cpus))
-            memset(cpus, 0xff, CPU_WORDS * sizeof *cpus);
-    } else if (request->target / 64 < CPU_WORDS) {
-        cpus[request->target / 64] = BIT64(request->target % 64);
-    }
 }
 
 struct opener {
@@ -192,13 +175,11 @@ enum pfmx_status pfmx_perf_event_open(const struct pfmx_perf_event_request *requ
     struct pfmx_perf_event_context opened = { .flags = request->flags };
     struct opener x = { request, .settings = { request->period, request->frequency,
                                                request->sample_type, .levels = request->levels } };
-    uint64_t cpus[CPU_WORDS];
     enum pfmx_status status;
 
     if ((status = check_request(request, &opened.event_count, error)))
         return status;
-    find_target_cpus(request, cpus);
-    if ((status = pfmx_pe_survey(request->pmu, cpus, &x.info, error)) ||
+    if ((status = pfmx_pe_survey(request->pmu, request, &x.info, error)) ||
         (status = encode(&x, error)))
         return status;
     if (x.info.source_count == 0)
