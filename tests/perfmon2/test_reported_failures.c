@@ -182,7 +182,7 @@ static void system_wide_in_conflict(void)
 
 static void late_addresses_lead_to_pebs(void)
 {
-    static const char *const imprecise[] = { "UNHALTED_CORE_CYCLES", "UNHALTED_CORE_CYCLES:p" };
+    static const char *const imprecise[] = { "UNHALTED_CORE_CYCLES", "LAST_LEVEL_CACHE_MISSES:p" };
     struct pfmx_perfmon2_request request = { .period = 100,
                                              .format = PFMX_PERFMON2_PEBS_CORE,
                                              .buf_size = 4096 };
@@ -190,7 +190,7 @@ static void late_addresses_lead_to_pebs(void)
     for (size_t i = 0; i < COUNT(imprecise); i++) {
         request.events = imprecise[i];
         assert_errno(open_events(request, &context, &reason), EINVAL);
-        assert_says(reason, "such as instructions retired; elapsed cycles does not");
+        assert_says(reason, "such as instructions retired");
     }
     request.events = "INST_RETIRED:ANY_P:p";
     assert_ok(open_events(request, &context, &reason));

@@ -231,8 +231,10 @@ enum pfmx_status pfmx_pe_check_arguments(const struct pfmx_perf_event_info *info
     static const struct pfmx_perf_event_settings defaults;
 
     *settings = *settings ? *settings : &defaults;
-    if (!info || info->source_count > PFMX_MAX_MATCHES)
-        return pfmx_set_error(error, PFMX_E_ARGUMENT, "info is NULL, or not from a survey");
+    if (!info || info->source_count > PFMX_MAX_MATCHES) {
+        pfmx_set_error(error, PFMX_E_ARGUMENT, "info is NULL, or not from a survey");
+        return PFMX_E_ARGUMENT;
+    }
     if (USES_RESERVED(**settings))
         return pfmx_set_error(error, PFMX_E_ARGUMENT, "%s",
                               pfmx_fault_message(FAULT_RESERVED_WORDS));

@@ -15,7 +15,7 @@
 
 #define SKID_ADVICE                                                                                \
     "Sampled addresses come a few instructions late. For less skid use PEBS with an event that "   \
-    "supports it, such as instructions retired; elapsed cycles does not."
+    "supports it, such as instructions retired."
 
 enum {
     PEBS_CORE_OVERHEAD = 400,                   /* the header, and the alignment of the entries */
