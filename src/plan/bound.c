@@ -104,19 +104,28 @@ static void add_missing_helpers(struct pfmx_planner *p)
 {
     const struct event code = { .index = PFMX_BY_NUMBER,
                                 .config = p->job.target.pmu->latency_helper };
+    uint32_t thresholds = count_thresholds(p), listed = 0;
     struct resolved helper;
-
-    for (uint32_t i = 0; i < p->distinct_count; i++)
-        if (pfmx_plan_is_helper(p, &p->events[i].resolved))
-            return;
-    if (pfmx_resolve(&p->job.target, &code, &helper))
-        return;
-
     bool always = false;
 
-    for (uint32_t i = 0; i < p->always_count; i++)
-        always |= (p->events[i].resolved.flags & IS_LOAD_LATENCY) != 0;
-    pfmx_flow_add(&p->flow, usable_counters(p, &helper), always, always ? 1 : count_thresholds(p));
+    if (pfmx_resolve(&p->job.target, &code, &helper))
+        return;
+    for (uint32_t i = 0; i < p->distinct_count; i++) {
+        const struct resolved *event = &p->events[i].resolved;
+
+        always |= i < p->always_count && event->flags & IS_LOAD_LATENCY;
+        if (!pfmx_plan_is_helper(p, event))
+            continue;
+        /* The flow may then have it for several runs. */
+        if (i < p->always_count || p->member_count > p->item_count)
+            return;
+        helper.counters |= event->counters;
+        listed++;
+    }
+    if (always && !listed)
+        pfmx_flow_add(&p->flow, usable_counters(p, &helper), true, 1);
+    else if (thresholds > listed)
+        pfmx_flow_add(&p->flow, usable_counters(p, &helper), false, thresholds - listed);
 }
 
 static uint32_t bound_by_counters(struct pfmx_planner *p, bool *has_pairs)
@@ -155,6 +164,8 @@ static uint32_t bound_by_halves(const struct pfmx_planner *p)
     uint32_t general = target->usable & target->pmu->general_max;
     uint32_t room = pfmx_flow_room(&p->flow, general), taken = count_bits(general) - room;
     uint32_t quota = count_bits(target->present & target->pmu->general_max) / 2;
+    /* An event that takes the watchdog's fixed counter sends the watchdog to a general one. */
+    uint32_t contested = general | (at_most_one_bit(p->watchdog & ~general) ? p->watchdog : 0);
     uint32_t count = 0, halving = 0;
     bool always = false;
 
@@ -165,7 +176,7 @@ static uint32_t bound_by_halves(const struct pfmx_planner *p)
         bool halves = p->events[i].resolved.marks & MARK_HALVES;
 
         always |= halves && i < p->always_count;
-        if (i >= p->always_count && needs_general(p, i)) {
+        if (i >= p->always_count && needs_one_of(p, i, contested)) {
             count++;
             halving += halves || always;
         }

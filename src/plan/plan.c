@@ -152,7 +152,7 @@ enum pfmx_status pfmx_plan(const struct pfmx_pmu *pmu, const struct pfmx_plan_re
                            const struct pfmx_options *options, void *workspace, size_t size,
                            struct pfmx_plan *plan, struct pfmx_plan_error *error)
 {
-    struct target target;
+    struct target target = { 0 };
     enum pfmx_status status = check_arguments(pmu, request, options, workspace && plan, size,
                                               &target, error ? &error->error : NULL);
 
