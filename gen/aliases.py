@@ -66,6 +66,11 @@ class PerfNames:
             if (meant := self.synonyms.text(name)) in known and name not in known
         ]
 
+    def generics_like_caches(self) -> list[str]:
+        """These stay generic on a PMU that lacks them, since the cache event is another."""
+        names = [*self.generic.keys(), *self.synonyms.keys()]
+        return [name for name in names if set(name.split("-")) <= self.cache_words.keys()]
+
     def number_of(self, name: str) -> int:
         if name in self.generic:
             return GENERIC << 24 | self.generic.number(name, 8)

@@ -12,6 +12,7 @@ from gen.pools import Rows, Strings, Value, c_flags, c_struct, c_value
 from gen.routes import Placement
 
 NumberedRow = Callable[[int, str, tuple[Placement, ...]], str]
+NO_CACHE_NAME = (3, 0)
 
 
 class LinuxEmitter:
@@ -29,9 +30,9 @@ class LinuxEmitter:
         self.aliases.add("{.name=0}", *map(self.alias, perf.everywhere))
         self.common_names = len(self.aliases.rows)
         # The longest first, since one may start with another.
-        for word in sorted(perf.cache_words, key=len, reverse=True):
-            row = [names.add(word), len(word), *perf.cache_words[word], int(word in perf.generic)]
-            self.cache_words.add(c_value(row))
+        words = [(name, NO_CACHE_NAME) for name in perf.generics_like_caches()]
+        for word, part in sorted([*words, *perf.cache_words.items()], key=lambda w: -len(w[0])):
+            self.cache_words.add(c_value([names.add(word), len(word), *part]))
 
     def pools(self) -> list[Rows]:
         return [self.aliases, self.cache_words, self.folders, self.constraints, self.models]

@@ -104,7 +104,10 @@ struct alias_row {
     uint8_t traits; /* ALIAS_ */
 };
 
-/* A cache (0), an operation (1) or a result (2), whose `value` is that byte of the number. */
+/*
+ * A cache (0), an operation (1) or a result (2), whose `value` is that byte of the number; or a
+ * whole name that only looks like a cache's (3).
+ */
 struct cache_word_row {
     uint32_t name;
     uint8_t length, place, value;

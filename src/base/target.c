@@ -47,9 +47,9 @@ static bool uses_reserved_words(const struct pfmx_options *options)
 {
     const struct pfmx_target *target = &options->target;
 
-    return USES_RESERVED(*options) | USES_RESERVED(*target) |
-           USES_RESERVED(target->firmware_events[0]) | USES_RESERVED(target->firmware_events[1]) |
-           (options->use ? reserved_in_units(options) : 0);
+    return USES_RESERVED(*options) || USES_RESERVED(*target) ||
+           USES_RESERVED(target->firmware_events[0]) || USES_RESERVED(target->firmware_events[1]) ||
+           (options->use && reserved_in_units(options));
 }
 
 static enum fault count_counters(struct target *target)

@@ -54,10 +54,10 @@ uint32_t pfmx_watchdog_counters(const struct target *target)
     if (!target->linux_rules || target->options->target.watchdog_off)
         return 0;
 
-    const struct event cycles = { .index = PFMX_BY_NUMBER, .config = target->linux_rules->cycles };
-    struct resolved watchdog;
+    struct resolved watchdog = { .select = target->linux_rules->cycles };
 
-    return pfmx_resolve(target, &cycles, &watchdog) ? 0 : watchdog.counters;
+    watchdog.counters = target->pmu->general_max | pfmx_twin_counters(target->pmu, watchdog.select);
+    return pfmx_apply_linux_rules(target, &watchdog) ? 0 : watchdog.counters & target->present;
 }
 
 static enum fault place_events(struct job *job)

@@ -56,6 +56,7 @@ static uint32_t number_of_cache_name(struct span name)
 
         while (word < pfmx_cache_words + CACHE_WORDS &&
                !(word->length <= left && (word->length == left || next[word->length] == '-') &&
+                 (word->place < 3 || word->length == name.length) &&
                  pfmx_spells((struct span){ next, word->length }, pfmx_names + word->name)))
             word++;
         if (word == pfmx_cache_words + CACHE_WORDS || seen & BIT(word->place) ||

@@ -149,6 +149,20 @@ static size_t run_classic(const void *argument)
     return input->sets.count;
 }
 
+/* The classic API lacks the names that only a vendor's supplement has. */
+static struct texts classic_names(const char *pmu)
+{
+    struct texts all = all_names(pmu), names = { NULL, 0 };
+    pfmlib_event_t event;
+
+    prepare_classic(&(struct input){ .pmu = pmu });
+    for (size_t i = 0; i < all.count; i++)
+        if (pfm_find_full_event(all.of[i], &event) == PFMLIB_SUCCESS && event.num_masks <= 1)
+            share_text(&names, all.of[i]);
+    free_texts(&all);
+    return names;
+}
+
 void bench_classic(void)
 {
     /* libpfm 3.10 is not packaged; its times are given in T, libpfm4's for one Core event. */
@@ -165,7 +179,7 @@ void bench_classic(void)
     printf("\n%-34s %6s %9s %7s %5s\n", "classic find and dispatch", "T ns", "pfmx ns", "in T",
            "goal");
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
-        struct texts names = all_names(rows[i].pmu);
+        struct texts names = classic_names(rows[i].pmu);
         struct input input = make_input(rows[i].pmu, &names, rows[i].least, rows[i].most);
         struct work works[] = { { run_classic, prepare_classic, &input, 0 },
                                 { run_peer, prepare_peer, &unit, 0 } };

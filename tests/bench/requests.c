@@ -41,24 +41,37 @@ static void bench_request(const char *title, const struct pfmx_part *parts, size
                           const char *list)
 {
     size_t count = pfmx_list_count(list), size = pfmx_request_workspace_size(part_count, count);
-    bool fits = count <= PFMX_MAX_EVENTS;
+    bool small = count <= PFMX_MAX_EVENTS, fits = small || parts->options;
     void *workspace = malloc(size);
     struct pfmx_request request;
-    struct job job = { &request, list, fits ? 1000 : 1, fits ? PFMX_OK : PFMX_E_NO_ASSIGNMENT };
+    struct job job = { &request, list, small ? 1000 : 1, fits ? PFMX_OK : PFMX_E_NO_ASSIGNMENT };
     struct work works[] = { { .run = parse, .input = &job }, { .run = encode, .input = &job } };
 
     if (pfmx_request_init(&request, parts, part_count, workspace, size))
         fail("requests", "no workspace");
     measure(works, COUNT_OF(works), ROUNDS);
-    printf("%-16s %8zu %8zu %10.2f %10.2f%s\n", title, count, request.count,
+    printf("%-24s %8zu %8zu %10.2f %10.2f%s\n", title, count, request.count,
            works[0].nanoseconds / 1e3, works[1].nanoseconds / 1e3, fits ? "" : " (refused)");
     free(workspace);
 }
 
-/* The longest list that there may be, of one PMU's names in no order. */
-static char *longest_list(const char *pmu)
+/* Those of perf's own names that encode as lone events. */
+static struct texts perf_names(const struct pfmx_part *part)
 {
-    struct texts names = all_names(pmu), texts = shuffled(&names, PFMX_MAX_REQUEST_EVENTS);
+    struct texts names = { NULL, 0 };
+    struct pfmx_config config;
+    const char *name;
+
+    for (size_t i = 0; (name = pfmx_perf_name_at(part->pmu, i)); i++)
+        if (!pfmx_encode(part->pmu, name, part->options, &config, NULL) && config.event_count == 1)
+            add_text(&names, name);
+    return names;
+}
+
+/* The longest list that there may be, of these names in no order. */
+static char *longest_list(struct texts names)
+{
+    struct texts texts = shuffled(&names, PFMX_MAX_REQUEST_EVENTS);
     size_t size = 0, length = 0;
 
     for (size_t i = 0; i < PFMX_MAX_REQUEST_EVENTS; i++)
@@ -75,14 +88,30 @@ static char *longest_list(const char *pmu)
     return list;
 }
 
+static void bench_linux(void)
+{
+    static const struct pfmx_options rules = { .rules = PFMX_RULES_LINUX };
+    const struct pfmx_part spr = { .pmu = need_pmu("spr"), .options = &rules };
+    char *of_vendor = longest_list(all_names("spr")), *of_perf = longest_list(perf_names(&spr));
+
+    bench_request("spr, Linux: top-down", &spr, 1,
+                  "topdown-retiring,topdown-bad-spec,topdown-fe-bound,topdown-be-bound");
+    bench_request("spr, Linux: perf stat", &spr, 1,
+                  "task-clock,cycles,instructions,{L1-dcache-loads,LLC-load-misses}:uk");
+    bench_request("spr, Linux: Intel's names", &spr, 1, of_vendor);
+    bench_request("spr, Linux: perf's names", &spr, 1, of_perf);
+    free(of_vendor);
+    free(of_perf);
+}
+
 void bench_requests(void)
 {
     static const char short_list[] = "{cycles,instructions}:k,branches,LONGEST_LAT_CACHE.MISS";
     const struct pfmx_part parts[] = { { .pmu = need_pmu("adl_glc") },
                                        { .pmu = need_pmu("adl_grt") } };
-    char *long_list = longest_list("adl_glc");
+    char *long_list = longest_list(all_names("adl_glc"));
 
-    printf("\n%-16s %8s %8s %10s %10s\n", "requests", "events", "members", "parse, us",
+    printf("\n%-24s %8s %8s %10s %10s\n", "requests", "events", "members", "parse, us",
            "encode, us");
     for (size_t count = 1; count <= COUNT_OF(parts); count++) {
         const char *title = count == 1 ? "adl_glc" : "adl_glc, adl_grt";
@@ -91,4 +120,5 @@ void bench_requests(void)
         bench_request(title, parts, count, long_list);
     }
     free(long_list);
+    bench_linux();
 }

@@ -1,7 +1,10 @@
 # The reference cases of $(SHARED), which is not part of the project.
 CASES = $(SHARED)/conformance
 CONFORMANCE = $(PYTHON) -B $(CASES)
-CONFORMANCE_CHECKS := $(addprefix conformance-,classic modern kernel faults cpuid headers words)
+CONFORMANCE_CHECKS := $(addprefix conformance-,classic modern kernel linux faults reports cpuid \
+	headers words)
+# The exports for perf are given to perf itself, with a stub in place of the kernel.
+conformance_PACKAGES := linux-perf
 
 check-conformance: $(CONFORMANCE_CHECKS)
 $(CONFORMANCE_CHECKS): all
@@ -16,6 +19,13 @@ conformance-modern:
 
 conformance-kernel:
 	$(CONFORMANCE)/check_modern.py $(BUILD)/pfmx $(CASES)/kernel/*.gz
+
+conformance-linux:
+	perf --version
+	$(CONFORMANCE)/check_linux.py $(BUILD)/pfmx
+
+conformance-reports:
+	$(CONFORMANCE)/check_reports.py $(BUILD)/pfmx
 
 conformance-faults:
 	$(CONFORMANCE)/check_reports.py $(BUILD)/pfmx $(CASES)/faults.jsonl

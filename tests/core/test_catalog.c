@@ -157,15 +157,15 @@ static void every_event_and_mask_is_described_and_survives_format_then_parse(voi
 /* What the portable names mean in Linux. */
 static const struct portable {
     const char *name, *other_name;
-    uint64_t intel, zen, arm, k7; /* the last for AMD before Zen */
+    uint64_t intel, zen, arm, k7, p6; /* k7 stands for AMD before Zen */
 } portables[] = {
-    { "cycles", "UNHALTED_CORE_CYCLES", 0x3c, 0x76, 0x11, 0x76 },
-    { "instructions", "INSTRUCTIONS_RETIRED", 0xc0, 0xc0, 0x08, 0xc0 },
-    { "ref-cycles", "UNHALTED_REFERENCE_CYCLES", 0x300, 0x100000120, 0, 0 },
-    { "branches", "BRANCH_INSTRUCTIONS_RETIRED", 0xc4, 0xc2, 0x21, 0xc2 },
-    { "branch-misses", "MISPREDICTED_BRANCH_RETIRED", 0xc5, 0xc3, 0x10, 0xc3 },
-    { "cache-references", NULL, 0x4f2e, 0xff60, 0x04, 0x77d },
-    { "cache-misses", NULL, 0x412e, 0x964, 0x03, 0x77e },
+    { "cycles", "UNHALTED_CORE_CYCLES", 0x3c, 0x76, 0x11, 0x76, 0x79 },
+    { "instructions", "INSTRUCTIONS_RETIRED", 0xc0, 0xc0, 0x08, 0xc0, 0xc0 },
+    { "ref-cycles", "UNHALTED_REFERENCE_CYCLES", 0x300, 0x100000120, 0, 0, 0 },
+    { "branches", "BRANCH_INSTRUCTIONS_RETIRED", 0xc4, 0xc2, 0x21, 0xc2, 0xc4 },
+    { "branch-misses", "MISPREDICTED_BRANCH_RETIRED", 0xc5, 0xc3, 0x10, 0xc3, 0xc5 },
+    { "cache-references", NULL, 0x4f2e, 0xff60, 0x04, 0x77d, 0xf2e },
+    { "cache-misses", NULL, 0x412e, 0x964, 0x03, 0x77e, 0x12e },
 };
 
 static uint64_t portable_config(const struct subject *s, const struct portable *row)
@@ -178,8 +178,7 @@ static uint64_t portable_config(const struct subject *s, const struct portable *
     if (strcmp(s->info.family, "amd") == 0)
         return strstr(s->info.name, "zen") ? row->zen : row->k7;
     /* P6 is the Intel PMU with no fixed counter and another code for cycles. */
-    return row->intel == 0x3c && !s->info.fixed && s->pmu != expect_pmu("coreduo") ? 0x79
-                                                                                   : row->intel;
+    return !s->info.fixed && s->pmu != expect_pmu("coreduo") ? row->p6 : row->intel;
 }
 
 static void portable_names_mean_what_they_mean_in_linux(void **state)

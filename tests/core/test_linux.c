@@ -105,6 +105,7 @@ static void perfs_names_have_the_kernels_codes(void **state)
     const struct program_row accepted[] = {
         { "skl", "L1-dcache-load-misses,l1d-misses-read,bus-cycles", "151:u 151:u 13c:u", NULL },
         { "spr", "LLC-load-misses,L2-load-miss", "12a/3fbfc00001:u 12a/3fbfc00001:u", NULL },
+        { "cortex-a57", "branches-loads,branch", "12:u 12:u", NULL },
         { "neoverse-n1", "L1-icache-load-misses", "1:u", NULL },
         { "zen4", "stalled-cycles-frontend", "a9:u", NULL },
         { "skl", "4:0x1a8,0:1,1:1,3:0x10000", "1a8:u c0:u sw1:u 151:u", NULL },
@@ -117,6 +118,7 @@ static void perfs_names_have_the_kernels_codes(void **state)
     const struct refusal_row refused[] = {
         { "skl", "L1-dcache-load-store", PFMX_E_EVENT, "L1-dcache-load-store", NULL },
         { "skl", "load-L1-dcache", PFMX_E_EVENT, "load-L1-dcache", NULL },
+        { "cortex-a57", "branches", PFMX_E_EVENT, "branches", NULL },
         { "skl", "slots", PFMX_E_EVENT, "slots", NULL },
         { "skl", "2:1", PFMX_E_EVENT, "2:1", NULL },
         { "skl", "software/config=99/", PFMX_E_EVENT, "config=99", NULL },

@@ -29,6 +29,16 @@ void *exact_copy(const void *bytes, size_t size)
     return memcpy(copy, bytes, size);
 }
 
+static void add_perf_name(struct choices *from, const struct pfmx_pmu *pmu, struct text *text)
+{
+    unsigned count = 0;
+
+    while (pfmx_perf_name_at(pmu, count))
+        count++;
+    if (count > 0)
+        pfmx_text_add(text, pfmx_perf_name_at(pmu, choose_below(from, count)));
+}
+
 char *choose_text(struct choices *from, const struct pfmx_pmu *pmu)
 {
     char buffer[2 * PFMX_MAX_TEXT];
@@ -46,6 +56,8 @@ char *choose_text(struct choices *from, const struct pfmx_pmu *pmu)
         } else if (byte >= 0xb0) {
             pfmx_text_add(&text, "0x");
             pfmx_text_hex(&text, choose_bits(from, 8 * (byte - 0xaf)));
+        } else if (byte >= 0xa4 && byte < 0xac) {
+            add_perf_name(from, pmu, &text);
         } else if (byte >= 0xac) {
             pfmx_text_add(&text, byte % 2 ? info_of(pmu).name : info_of(pmu).linux_names);
         } else {
@@ -77,7 +89,8 @@ static void check_distinct(const struct pfmx_register *registers, unsigned count
     REQUIRE(count <= PFMX_MAX_REGISTERS);
     for (unsigned i = 0; i < count; i++)
         for (unsigned j = 0; j < i; j++)
-            REQUIRE(registers[i].number != registers[j].number);
+            REQUIRE(registers[i].number != registers[j].number ||
+                    registers[i].number == PFMX_NONE || registers[i].shift != registers[j].shift);
 }
 
 void check_config(const struct pfmx_config *config, const struct pfmx_options *options)
@@ -90,7 +103,9 @@ void check_config(const struct pfmx_config *config, const struct pfmx_options *o
     for (unsigned i = 0; i < config->event_count; i++) {
         const struct pfmx_encoding *event = &config->events[i];
 
-        REQUIRE(!event->added || (i > 0 && i + 1 == config->event_count));
+        REQUIRE(!event->added || (i > 0 && i + 2 >= config->event_count));
+        if (event->counter == PFMX_NONE && !event->counters)
+            continue;
         REQUIRE(event->counter == config->pmds[i].number);
         REQUIRE(event->counter < 32 && event->counters >> event->counter & 1);
         REQUIRE(!(target->reserved >> event->counter & 1));
@@ -116,7 +131,11 @@ bool same_perf(const struct pfmx_perf *a, const struct pfmx_perf *b)
     return a->valid == b->valid && a->config == b->config && a->config1 == b->config1 &&
            a->exclude_user == b->exclude_user && a->exclude_kernel == b->exclude_kernel &&
            a->exclude_hv == b->exclude_hv && a->exclude_host == b->exclude_host &&
-           a->exclude_guest == b->exclude_guest && a->precise_ip == b->precise_ip;
+           a->exclude_guest == b->exclude_guest && a->precise_ip == b->precise_ip &&
+           a->config2 == b->config2 && a->config3 == b->config3 && a->type == b->type &&
+           a->sample_period == b->sample_period && a->freq == b->freq && a->scale == b->scale &&
+           a->pinned == b->pinned && a->exclusive == b->exclusive &&
+           a->exclude_idle == b->exclude_idle && a->sample_read == b->sample_read;
 }
 
 bool same_program(const struct pfmx_config *a, const struct pfmx_config *b)
