@@ -219,6 +219,7 @@ static ALWAYS_INLINE void emit(struct job *restrict job, bool whole,
         config->needs_pebs_buffer = job->flags & IS_SAMPLED;
         config->needs_svm = false;
         config->sibling_idle = 0;
+        memset(config->reserved_words, 0, sizeof config->reserved_words);
         if (job->target.linux_rules) {
             emit_group(job, config);
             return;

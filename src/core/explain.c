@@ -183,7 +183,10 @@ static void add_reason(struct text *text, const struct job *job, enum fault faul
         pfmx_text_add(text, ", which is unavailable");
     } else if (fault == FAULT_UNIT_CONFLICT) {
         pfmx_text_add(text, "need different values in ");
-        pfmx_text_add(text, pfmx_names + pmc_row(pmu, job->blamed_pmc)->name);
+        if (job->target.linux_rules)
+            add_pmcs(text, pmu, survey(job).pmcs);
+        else
+            pfmx_text_add(text, pfmx_names + pmc_row(pmu, job->blamed_pmc)->name);
     } else {
         pfmx_text_add(text, pfmx_fault_message(fault));
     }

@@ -16,7 +16,6 @@ static enum fault claim_msrs(struct job *job)
         for (unsigned i = 0; i < event->placement_count && !claimed; i++) {
             const struct placement *msr = &pfmx_placements[event->placements + i];
 
-            job->blamed_pmc = msr->claims[0].pmc;
             claimed = !(event->extra & ~msr->valid) &&
                       pfmx_ledger_add(&job->ledger, claim_of(msr, 0, event->extra));
         }

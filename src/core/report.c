@@ -3,6 +3,8 @@
 #include "core/format.h"
 #include "core/resolve.h"
 
+#include <string.h>
+
 /* Where event `index` stands in the text, without its blanks. Its start is NULL if nowhere. */
 static struct span typed_event(const struct source *source, unsigned index)
 {
@@ -102,6 +104,7 @@ struct text pfmx_begin_error(const struct source *source, enum pfmx_status statu
     error->status = status;
     error->culprits = index < PFMX_MAX_EVENTS ? BIT(index) : 0;
     error->remedy = 0;
+    memset(error->reserved_words, 0, sizeof error->reserved_words);
     blame_text(source, typed_event(source, index), error);
     return (struct text){ error->message, sizeof error->message, 0 };
 }

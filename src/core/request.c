@@ -69,6 +69,7 @@ enum pfmx_status pfmx_finish_request_error(const struct source *source, enum pfm
         return status;
     error->pmu = source->pmu;
     error->culprit_count = 0;
+    memset(error->reserved_words, 0, sizeof error->reserved_words);
     FOR_EACH_BIT(i, error->error.culprits) {
         struct span typed = source->typed[i];
 

@@ -244,7 +244,7 @@ static enum pfmx_status encode_groups(struct encoder *x)
     return status;
 }
 
-static bool groups_run_together(const struct pfmx_request *request, size_t part)
+static NEVER_INLINE bool groups_run_together(const struct pfmx_request *request, size_t part)
 {
     struct job job;
     struct resolved event;
@@ -288,7 +288,7 @@ static void renumber_groups(const struct encoder *x)
 static void clear_config(struct pfmx_config *config)
 {
     memset(config, 0, offsetof(struct pfmx_config, events));
-    config->code.register_count = config->data.register_count = 0;
+    memset(&config->code, 0, sizeof *config - offsetof(struct pfmx_config, code));
 }
 
 static enum pfmx_status encode_request(struct encoder *x)

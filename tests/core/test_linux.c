@@ -273,7 +273,7 @@ static void a_group_must_run_beside_the_watchdog(void **state)
         { "skl", "{cycles,rc4,rc5,r1c4,r2c4}", PFMX_E_NO_ASSIGNMENT, "watchdog", LINUX },
         { "hsw", "{r1d1,rc4,rc5}", PFMX_E_NO_ASSIGNMENT, "r1d1", LINUX },
         { "skl", "{" OFFCORE("0x10001") "," OFFCORE("0x10002") "," OFFCORE("0x10004") "}",
-          PFMX_E_NO_ASSIGNMENT, "0x10004", LINUX },
+          PFMX_E_NO_ASSIGNMENT, "OFFCORE_RSP0 and OFFCORE_RSP1", LINUX },
         { "neoverse-n1", "{" LONG_ON_ARM LONG_ON_ARM LONG_ON_ARM "r3}", PFMX_E_NO_ASSIGNMENT, "r3",
           LINUX },
         { "nhm", "UNC_CLK_UNHALTED", PFMX_E_UNSUPPORTED, "uncore", LINUX },

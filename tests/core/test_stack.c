@@ -4,6 +4,8 @@
 #include "support/oracle.h"
 #include "support/seeded.h"
 
+#include <perfmon/pfmx_request.h>
+
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -33,6 +35,8 @@ static struct {
     size_t count;
     struct pfmx_config config;
     struct pfmx_error error;
+    struct pfmx_request request;
+    struct pfmx_request_error request_error;
     enum pfmx_status of_text, of_events;
     uintptr_t top;
 } call;
@@ -40,13 +44,15 @@ static struct {
 static unsigned char *stack;
 static size_t deepest;
 
-static void encode_both_ways(int signal)
+static void encode_every_way(int signal)
 {
     (void)signal;
     call.top = (uintptr_t)__builtin_frame_address(0);
     call.of_text = pfmx_encode(call.pmu, call.list, call.options, &call.config, &call.error);
     call.of_events = pfmx_encode_events(call.pmu, call.events, call.count, call.options,
                                         &call.config, &call.error);
+    if (!pfmx_request_parse(&call.request, call.list, &call.request_error))
+        pfmx_request_encode(&call.request, &call.request_error);
 }
 
 static int install_guarded_stack(void **state)
@@ -54,7 +60,7 @@ static int install_guarded_stack(void **state)
     size_t page = (size_t)sysconf(_SC_PAGESIZE);
     unsigned char *mapping =
         mmap(NULL, page + STACK_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    struct sigaction action = { .sa_handler = encode_both_ways, .sa_flags = SA_ONSTACK };
+    struct sigaction action = { .sa_handler = encode_every_way, .sa_flags = SA_ONSTACK };
 
     (void)state;
     if (mapping == MAP_FAILED)
@@ -67,11 +73,16 @@ static int install_guarded_stack(void **state)
 
 static void measure(const char *pmu, const char *list, const struct pfmx_options *options)
 {
-    call.pmu = expect_pmu(pmu);
+    static char workspace[128 * 1024];
+    const struct pfmx_part part = { .pmu = expect_pmu(pmu), .options = options };
+
+    assert_int_equal(pfmx_request_init(&call.request, &part, 1, workspace, sizeof workspace),
+                     PFMX_OK);
+    call.pmu = part.pmu;
     call.list = list;
     call.options = options;
     call.count = 0;
-    for (const char *rest = list; *rest; rest += *rest == ',') {
+    for (const char *rest = list; *rest; rest += *rest != '\0') {
         char text[128];
         size_t length = pfmx_event_length(rest);
 
@@ -81,7 +92,7 @@ static void measure(const char *pmu, const char *list, const struct pfmx_options
     }
 
     /* This also has the dynamic linker bind mem* and strlen, which takes stack of its own. */
-    encode_both_ways(0);
+    encode_every_way(0);
 
     enum pfmx_status of_text = call.of_text, of_events = call.of_events;
 
@@ -119,7 +130,7 @@ static void searches_and_their_explanations_stay_within_the_bound(void **state)
             for (unsigned n = 0; n < count; n++)
                 end += sprintf(end, "%s%s", n ? "," : "",
                                model->samples[random_below(&seed, model->sample_count)].text);
-            measure(model->pmu, list, TARGET(.smt_off = round % 2));
+            measure(model->pmu, list, OPTIONS(.target.smt_off = round % 2, .rules = round % 3 == 0));
         }
     }
 }
@@ -137,6 +148,7 @@ static void covers_and_long_messages_stay_within_the_bound(void **state)
     measure("itanium", "LOADS_RETIRED,LOADS_RETIRED,LOADS_RETIRED,LOADS_RETIRED,LOADS_RETIRED",
             ranges);
     measure("clx", "OCR", NULL);
+    measure("skl", "{r1c2,r2c2,r4c2,r8c2,r10c2}", OPTIONS(.rules = PFMX_RULES_LINUX));
     measure("glm", "cpu/OFFCORE_RESPONSE:request=DEMAND_RFO/", NULL);
     print_message("deepest stack: %zu bytes\n", deepest);
 }
