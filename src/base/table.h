@@ -111,7 +111,6 @@ struct alias_row {
 struct cache_word_row {
     uint32_t name;
     uint8_t length, place, value;
-    bool is_generic; /* alone it is a generic name, even where the PMU lacks that */
 };
 
 /* Where Linux puts each config whose `bits` lie between `first` and `last`. */
@@ -243,6 +242,7 @@ struct pfmx_pmu {
     uint32_t precise;    /* the counters that can do PEBS */
     uint32_t unfiltered; /* counters with no select register: the fixed ones, the uncore's too */
     uint32_t folder;     /* in pfmx_names: its folder in Linux, if that has one name */
+    uint32_t any_folder; /* the folder that perf takes for any core PMU of its kind */
     uint32_t perf_type;
     uint16_t enables; /* first of pfmx_enables */
     uint8_t enable_count;
@@ -260,8 +260,7 @@ struct pfmx_pmu {
 
     uint32_t name, title, other_names, source, family_name; /* in pfmx_names, as are the next */
     uint32_t linux_names;
-    uint32_t any_folder; /* the folder that perf takes for any core PMU of its kind */
-    uint32_t fine_page;  /* Itanium: 0 without filter channels */
+    uint32_t fine_page; /* Itanium: 0 without filter channels */
 
     uint16_t numbered, numbered_count;    /* in pfmx_numbered_routes */
     uint16_t code_rules, code_rule_count; /* in pfmx_code_rules */
@@ -291,9 +290,8 @@ struct pfmx_pmu {
         bool known;            /* 3.10 had it, so its table gives `name` */
     } classic;
 
-    uint8_t role_pmc[ROLE_COUNT]; /* NO_PMC where it has none */
-    uint8_t
-        claimed_pmcs[MAX_LEDGER_CLAIMS]; /* those that claims program, in their order of output */
+    uint8_t role_pmc[ROLE_COUNT];            /* NO_PMC where it has none */
+    uint8_t claimed_pmcs[MAX_LEDGER_CLAIMS]; /* those that claims program, in output order */
     uint8_t claimed_pmc_count;
     uint8_t counter_width;
     bool v6_by_default;

@@ -250,13 +250,14 @@ static enum pfmx_status add_members(struct reader *reader, const struct list_ite
 {
     struct pfmx_request *request = reader->request;
     size_t before = request->count;
+    bool leads = true;
 
     for (const char *text = item->first; text; text = next_of_item(item, text)) {
         struct reading reading;
         struct pfmx_member *member;
         enum pfmx_status status;
 
-        read_on(reader, part, text, item, request->count == before, &reading);
+        read_on(reader, part, text, item, leads, &reading);
         if (depth_of_lack(reading.fault)) {
             if (part == 0 && (status = check_some_pmu_has(reader, text, item)))
                 return status;
@@ -272,6 +273,8 @@ static enum pfmx_status add_members(struct reader *reader, const struct list_ite
         member->typed = place_in_text(reader, event_at(text));
         member->label = place_in_text(reader, reading.texts.label);
         member->part = (uint32_t)part;
+        /* A tool event is never opened, so the next one leads. */
+        leads &= (pfmx_aliases[reading.event.alias].traits & ALIAS_TOOL) != 0;
         member->group = item->is_group ? reader->group_count + 1 : 0;
     }
     reader->group_count += item->is_group && request->count > before;

@@ -60,7 +60,7 @@ static uint32_t number_of_cache_name(struct span name)
                  pfmx_spells((struct span){ next, word->length }, pfmx_names + word->name)))
             word++;
         if (word == pfmx_cache_words + CACHE_WORDS || seen & BIT(word->place) ||
-            !seen != !word->place || (word->is_generic && word->length == name.length))
+            !seen != !word->place)
             return 0;
         seen |= BIT(word->place);
         number |= (uint32_t)word->value << 8 * word->place;

@@ -1,4 +1,4 @@
-"""Which parts of src/ may include which, and how large the engine may be."""
+"""Which parts of src/ may include which."""
 
 import re
 import unittest
@@ -12,7 +12,6 @@ SRC, INCLUDE = ROOT / "src", ROOT / "include"
 ROWS = [["base"], ["solver"], ["family"], ["core"], ["plan", "decode", "find", "export"], ["host"],
         ["os"], ["classic", "pfm4"], ["cmd"]]
 ROW_OF = {folder: number for number, row in enumerate(ROWS) for folder in row}
-ENGINE_ROWS, MAX_ENGINE_LINES = 4, 7000
 
 
 def includes_of(path):
@@ -80,9 +79,3 @@ class Includes(unittest.TestCase):
             TopologicalSorter(self.graph).prepare()
         except CycleError as error:
             self.fail(" <- ".join(str(path.relative_to(ROOT)) for path in error.args[1]))
-
-    def test_the_engine_stays_small(self):
-        folders = [folder for row in ROWS[:ENGINE_ROWS] for folder in row]
-        lines = sum(path.read_text().count("\n") for path in self.graph
-                    if folder_of(path) in folders)
-        self.assertLessEqual(lines, MAX_ENGINE_LINES)

@@ -136,6 +136,7 @@ static void letters_and_terms_reach_the_attr(void **state)
     const struct program_row accepted[] = {
         { "skl", "cycles:uDI,branches:kG,rc0:GH", "3c:uDI c4:kG c0:u", LINUX },
         { "skl", "{cycles:k,branches}:uSDe", "1=3c:ukDeS 1=c4:uS", LINUX },
+        { "skl", "{duration_time,cycles,branches}:D", "tool 1=3c:uD 1=c4:u", LINUX },
         { "icl", "{instructions:p,branches}:p", "1=c0:upp 1=c4:up", LINUX },
         { "skl", "branch-misses/period=0x3e8/k,cpu/r0xc4,freq=16/", "c5:k,3e8 c4:u,10Hz", LINUX },
         { "skl", "cpu/event=0xc4,call-graph=dwarf,no-inherit,name='a,b'/", "c4:u", LINUX },

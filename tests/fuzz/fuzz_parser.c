@@ -37,6 +37,8 @@ static bool parse_each(struct set *set, const char *list)
             return false;
         }
         check_canonical_name(set->pmu, event, &set->options);
+        if (list[length] == ',' && !list[length + 1])
+            return false;
         list += length + (list[length] == ',');
     }
     return !*list;
