@@ -198,8 +198,9 @@ static NEVER_INLINE enum fault fit_with_rules(struct job *job, struct problem *p
     if (job->flags & PREPARED_FLAGS || job->target.options->use) {
         if ((fault = pfmx_families[job->target.pmu->family].prepare(job)))
             return fault;
-        for (unsigned i = 0; i < job->total; i++)
+        FOR_EACH_BIT(i, job->counted) {
             problem->counters[i] &= job->usable;
+        }
     }
     problem->placed = 0;
     problem->ledger = &job->ledger;

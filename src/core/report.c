@@ -33,13 +33,13 @@ void pfmx_text_event(struct text *text, const struct source *source, unsigned in
     char name[MAX_QUOTED + 1];
     struct span shown = typed_event(source, index);
 
-    if (!shown.start) {
+    if (!shown.start && source->events) {
         struct text canonical = { name, sizeof name, 0 };
 
         pfmx_format_event(&canonical, source->pmu, source->events[index], source->options, true);
         shown = (struct span){ name, canonical.length };
     }
-    if (shown.start != name || (shown.length > 0 && shown.length < sizeof name)) {
+    if ((shown.start && shown.start != name) || (shown.length > 0 && shown.length < sizeof name)) {
         pfmx_text_typed(text, shown, limit);
     } else {
         pfmx_text_add(text, "event ");

@@ -316,13 +316,14 @@ static void garbage_options_give_an_error_or_registers_that_exist(void **state)
         /* Any other byte in a bool is undefined. */
         options.target.smt_off = options.ibs.randomize_fetch = one_in(&seed, 2);
         options.target.has_fixed_counters = options.ibs.count_uops = one_in(&seed, 2);
+        options.target.watchdog_off = options.target.sole_core_type = one_in(&seed, 2);
         mark_untouched(&config, sizeof config);
         if (pfmx_encode(pmu, "instructions", &options, &config, &error)) {
             assert_true(*error.message && is_untouched(&config, sizeof config));
             continue;
         }
         accepted++;
-        assert_in_range(config.pmc_count, 1, PFMX_MAX_REGISTERS);
+        assert_in_range(config.pmc_count, options.rules == PFMX_RULES_HARDWARE, PFMX_MAX_REGISTERS);
         for (unsigned i = 0; i < config.pmc_count; i++)
             assert_true(*config.pmcs[i].name);
     }

@@ -130,7 +130,8 @@ static void searches_and_their_explanations_stay_within_the_bound(void **state)
             for (unsigned n = 0; n < count; n++)
                 end += sprintf(end, "%s%s", n ? "," : "",
                                model->samples[random_below(&seed, model->sample_count)].text);
-            measure(model->pmu, list, OPTIONS(.target.smt_off = round % 2, .rules = round % 3 == 0));
+            measure(model->pmu, list,
+                    OPTIONS(.target.smt_off = round % 2, .rules = round % 3 == 0));
         }
     }
 }
