@@ -34,7 +34,12 @@ _pfmx_events() {
         pmu=${event%%::*} event=${event#*::}
         lead+=$pmu::
     fi
-    names=$("${folder}showevtinfo" ${pmu:+--pmu "$pmu"} --names 2>/dev/null)
+    local list=("${folder}showevtinfo" ${pmu:+--pmu "$pmu"} --names)
+    names=$("${list[@]}" 2>/dev/null)
+    # Only pfmx takes perf's names. The portable ones are in both lists.
+    if [[ ${command[0]##*/} == pfmx ]]; then
+        names+=$'\n'$("${list[@]}" --perf 2>/dev/null | grep -vxFf <(echo "$names"))
+    fi
     [[ $event == *:* ]] && names=${names//./:} event=${event//./:}
     _pfmx_offer "$lead" "$event" <<<"$names"
 }

@@ -47,6 +47,8 @@ class Completion(CommandTest):
             ("pfmx encode --pmu core --json x87_o", "X87_OPS_RETIRED.FXCH X87_OPS_RETIRED.ANY"),
             ("pfmx encode --pmu=core X87_OPS_RETIRED:F", "FXCH"),
             ("pfmx encode --pmu core MUL,branch-m", "MUL,branch-misses"),
+            ("pfmx encode --pmu spr topdown-ret", "topdown-retiring"),
+            ("check_events --pmu spr topdown-ret", ""),
             ("pfmx encode core::FP_AS", "FP_ASSIST"),
             ("pfmx encode FP_AS| --pmu core", "FP_ASSIST"),
             ("check_events --pmu core FP_AS", "FP_ASSIST"),
