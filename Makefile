@@ -43,7 +43,8 @@ all: $(BUILD)/libpfmx.a $(BUILD)/libpfm.a \
 
 # This file changes only when a setting does, and then everything is rebuilt.
 SETTINGS := $(BUILD)/settings
-GEN_OPTIONS := --pmus $(PMUS) $(if $(filter no,$(DESCRIPTIONS)),--without-descriptions)
+GEN_OPTIONS := --pmus $(PMUS) $(if $(filter no,$(DESCRIPTIONS)),--without-descriptions) \
+	$(if $(filter no,$(UNCORE)),--without-uncore)
 SETTINGS_TEXT := $(call quote,$(COMPILE) $(LIB_CFLAGS) $(LDFLAGS) $(GEN_OPTIONS))
 $(SETTINGS): FORCE
 	@mkdir -p $(@D)

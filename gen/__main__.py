@@ -6,6 +6,7 @@ from pathlib import Path
 
 from gen.catalog import Catalog
 from gen.emit import Emitter
+from gen.emit_units import UnitEmitter
 from gen.pmu import Pmu
 from gen.search import SearchWords
 from gen.source import TableError
@@ -22,18 +23,22 @@ def chosen_pmus(pmus: list[Pmu], names: str) -> list[Pmu]:
     return [pmu for pmu, own in known if own & wanted]
 
 
-def generate(events: Path, names: str, with_descriptions: bool) -> dict[str, str]:
+def generate(events: Path, names: str, with_descriptions: bool, with_uncore: bool) -> dict[str, str]:
     catalog = Catalog(events)
     pmus = chosen_pmus(catalog.pmus, names)
     search = SearchWords(catalog.file(events / "syntax" / "search.toml"))
     emitter = Emitter(catalog.shared, search, with_descriptions)
     for pmu in pmus:
         emitter.add_pmu(pmu)
+    indexes = {pmu.name: index for index, pmu in enumerate(pmus)}
+    units, unit_emitter = catalog.units(pmus) if with_uncore else [], UnitEmitter(emitter)
+    for unit in units:
+        unit_emitter.add(unit, [indexes[name] for name in unit.cpus if name in indexes])
     used = sorted({pmu.glossary for pmu in pmus})
     sources = [text for name in used for text in catalog.glossary(name).data_sources]
     return {
-        "tables.c": emitter.tables(sources),
-        "generated.h": emitter.header(pmus, catalog.field_names()),
+        "tables.c": emitter.tables(sources, unit_emitter.pools()),
+        "generated.h": emitter.header(pmus, catalog.field_names(), len(units)),
     }
 
 
@@ -43,9 +48,11 @@ def main() -> int:
     parser.add_argument("output", type=Path, help="the folder for tables.c and generated.h")
     parser.add_argument("--pmus", default="all", help="names, separated by commas")
     parser.add_argument("--without-descriptions", action="store_true")
+    parser.add_argument("--without-uncore", action="store_true")
     arguments = parser.parse_args()
     try:
-        files = generate(arguments.events, arguments.pmus, not arguments.without_descriptions)
+        wanted = not arguments.without_descriptions, not arguments.without_uncore
+        files = generate(arguments.events, arguments.pmus, *wanted)
     except TableError as error:
         print(error, file=sys.stderr)
         return 1

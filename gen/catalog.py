@@ -13,8 +13,9 @@ from gen.modifiers import Modifier, load_modifiers
 from gen.pmu import PMU_NAME, Pmu, Shared
 from gen.source import Section, TableError, table_files
 from gen.supplement import supplement
+from gen.units import Unit
 
-NOT_MODELS = ("families", "glossary", "corrections", "supplements", "syntax", "linux")
+NOT_MODELS = ("families", "glossary", "corrections", "supplements", "syntax", "linux", "uncore")
 
 
 def check_processors(pmus: list[Pmu]) -> None:
@@ -43,6 +44,7 @@ class Catalog:
             raise TableError(f"{folder}: there is no table of a model in its subfolders")
         self.supplements = {p.stem: p for p in sorted(table_files(folder, "supplements/*.toml"))}
         self.linux_paths = set(table_files(folder, "linux/*.toml"))
+        self.unit_paths = set(table_files(folder, "uncore/*.toml"))
         self.files: dict[Path, Section] = {}
         self.glossaries: dict[str, Glossary] = {}
 
@@ -181,6 +183,48 @@ class Catalog:
         for glossary in self.glossaries.values():
             glossary.check_all_used()
         return pmus
+
+    def load_units(self, path: Path) -> list[Unit]:
+        file, common = self.file(path), self.file(self.folder / "families" / "uncore.toml")
+        file.allow(["cpus", "source", "unit"])
+        names = file.table("unit").keys()
+        return [Unit(name, file, path.stem, common, self.modifiers) for name in names]
+
+    def describe_unit(self, unit: Unit) -> list[str]:
+        """As `describe`, but a mask's description starts with its event's."""
+        glossary = self.glossary("uncore")
+        missing = []
+        for event in unit.events:
+            entries: list[Entry] = [event, *event.masks]
+            for entry in entries:
+                name = event.name if entry is event else f"{event.name}.{entry.name}"
+                found = glossary.compose(unit.processor, unit.described_as.get(name, name))
+                if found and len("".join(found)) <= MAX_LENGTH:
+                    entry.description = found
+                else:
+                    missing.append(name)
+        return missing
+
+    def units(self, pmus: list[Pmu]) -> list[Unit]:
+        """Those of these PMUs' processors, checked and described."""
+        known, wanted = {pmu.name for pmu in self.pmus}, {pmu.name for pmu in pmus}
+        names = {name for pmu in self.pmus for name in [pmu.name, *pmu.aliases]}
+        units = []
+        for path in sorted(self.unit_paths):
+            # Reading the first lines alone spares a build for a few PMUs most of the time.
+            head = Section.parse(path.read_text("utf-8-sig").partition("\n[")[0], path)
+            if wanted & set(head.choices("cpus", known)):
+                units += self.load_units(path)
+        for unit in units:
+            for name in [unit.name, *unit.aliases]:
+                if name in names:
+                    raise unit.section.fault("aliases", f"duplicate name {name}")
+                names.add(name)
+            if missing := self.describe_unit(unit):
+                raise unit.section.fault("event", f"no description for {' '.join(missing)}")
+        if units and wanted == known:
+            self.glossary("uncore").check_all_used()
+        return units
 
     def field_names(self) -> list[str]:
         """Those of every family, since the C code names them whichever PMUs are built."""

@@ -49,17 +49,18 @@ class Definition:
     counters: int
     flags: frozenset[str]
     code: int
-    placements: tuple[Placement, ...]
-    cpuid_mask: int
-    defaulted: int
-    closed: int
-    choice: str
-    gives: int
-    wants: int
-    refusal: str
-    linux_refusal: str
-    errata: str
     details: Details  # members of the union in struct definition
+    placements: tuple[Placement, ...] = ()
+    cpuid_mask: int = 0
+    defaulted: int = 0
+    closed: int = 0
+    choice: str = ""
+    gives: int = 0
+    wants: int = 0
+    refusal: str = ""
+    linux_refusal: str = ""
+    errata: str = ""
+    scale: tuple[float, str] = (1, "")  # what one of perf's counts is worth, and in what
 
 
 class Definer:

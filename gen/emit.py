@@ -18,7 +18,7 @@ from gen.pools import Rows, Strings, Value, c_flags, c_struct, c_value
 from gen.registers import NONE, Register
 from gen.routes import Placement
 from gen.search import SearchWords
-from gen.source import members
+from gen.source import Section, members
 from gen.vocabulary import ENGINES, LIMITS, ROLES, c_enum, declarations
 
 MAX_ROWS = 60000
@@ -54,6 +54,9 @@ class Emitter:
         self.placements = Rows("struct placement", "pfmx_placements", 16)
         self.modifier_rows = Rows("struct modifier_row", "pfmx_modifiers", 8)
         self.spellings = Rows("struct spelling_row", "pfmx_spellings", 16)
+        self.unit_spellings = Rows("struct spelling_row", "pfmx_unit_spellings", 16)
+        self.scales = Rows("struct scale_row", "pfmx_scales", 8)
+        self.scales.add("{1,0}")
         self.settings = Rows("struct setting_row", "pfmx_settings", 16)
         self.numbered = Rows("struct numbered_route", "pfmx_numbered_routes", 16)
         self.code_rules = Rows("struct code_rule", "pfmx_code_rules", 16)
@@ -69,6 +72,9 @@ class Emitter:
         self.add_modifiers()
         self.linux = LinuxEmitter(shared.perf, self.names, self.numbered_row, self.numbered)
 
+    def spelling(self, name: str, key: str, glued: bool = False) -> str:
+        return f"{{{self.names.add(name)},{len(name)},{c_flags('MOD_', [key])},{glued:d}}}"
+
     def add_modifiers(self) -> None:
         rows = []
         for modifier in self.modifiers:
@@ -80,10 +86,10 @@ class Emitter:
                 "slot": self.numbers.index(modifier) if modifier.has_number else len(self.numbers),
             }
             rows.append(c_struct(row))
-            key = c_flags("MOD_", [modifier.key])
-            spellings = [(name, 0) for name in modifier.names] + [(modifier.glued, 1)]
-            for name, glued in (spelling for spelling in spellings if spelling[0]):
-                self.spellings.add(f"{{{self.names.add(name)},{len(name)},{key},{glued}}}")
+            spellings = [(name, False) for name in modifier.names] + [(modifier.glued, True)]
+            for name, glued in spellings if "unit_field" not in modifier.traits else []:
+                if name:
+                    self.spellings.add(self.spelling(name, modifier.key, glued))
         self.modifier_rows.add(*rows)
 
     def description(self, texts: tuple[str, str]) -> int:
@@ -126,6 +132,9 @@ class Emitter:
                 **self.placement_members(definition.placements),
                 **dict(definition.details),
             }
+            factor, unit = definition.scale
+            if unit:
+                row["uncore.scale"] = self.scales.add(f"{{{factor!r},{self.names.add(unit)}}}")
             self.definition_indexes[definition] = self.definitions.add(c_struct(row))
         return self.definition_indexes[definition]
 
@@ -135,7 +144,7 @@ class Emitter:
         low = [definition.select & LOW_BITS, definition.code & LOW_BITS]
         return c_value([self.names.add(entry.name), len(entry.name), *indexes, *low])
 
-    def event_members(self, pmu: Pmu, listed: list[Event]) -> dict[str, Value]:
+    def event_members(self, table: Section, listed: list[Event]) -> dict[str, Value]:
         events: list[str] = []
         masks: list[str] = []
         hashed: dict[tuple[str, int], int] = {}
@@ -156,7 +165,7 @@ class Emitter:
                 masks.append(self.entry(mask))
         names = build_index(hashed) if len(events) + len(masks) < MAX_ROWS else None
         if not names:
-            raise pmu.section.fault("event", "too many names, or two with the same hash")
+            raise table.fault("event", "too many names, or two with the same hash")
         return {
             "slots": self.slots.add(*map(str, names.slots)),
             "slot_mask": len(names.slots) - 1,
@@ -210,9 +219,12 @@ class Emitter:
     def modifier_set(self, holds: Callable[[Modifier], bool]) -> str:
         return f"UINT64_C({sum(1 << n for n, m in enumerate(self.modifiers) if holds(m)):#x})"
 
-    def setting_members(self, hardware: Hardware) -> dict[str, Value]:
-        own = [hardware.settings.get(modifier.names[0]) for modifier in self.modifiers]
-        rows = [c_struct(asdict(setting or Setting(0, 0, 0, 0))) for setting in own]
+    def setting_members(self, by_key: dict[str, Setting]) -> dict[str, Value]:
+        own = [by_key.get(modifier.key) for modifier in self.modifiers]
+        rows = [
+            c_struct(asdict(setting) | {"name": self.names.add(setting.name)} if setting else {})
+            for setting in own
+        ]
         taken = sum(1 << number for number, setting in enumerate(own) if setting)
         return {"settings": self.settings.add(*rows), "modifiers": taken}
 
@@ -228,8 +240,9 @@ class Emitter:
             row |= {f"{kind}s": self.registers.add(*rows), f"{kind}_count": len(rows)}
         pairs = self.placement_members(hardware.pairs())
         enables = [self.enable(enable, hardware.space) for enable in hardware.enables]
+        keys = {modifier.names[0]: modifier.key for modifier in self.modifiers}
         return row | {
-            **self.setting_members(hardware),
+            **self.setting_members({keys[name]: own for name, own in hardware.settings.items()}),
             "family": c_flags("FAMILY_", [hardware.engine]),
             "family_name": self.names.add(hardware.engine),
             "rules": c_flags("RULE_", hardware.rules),
@@ -261,7 +274,7 @@ class Emitter:
         add = self.names.add
         numbered = [self.numbered_row(n.code, n.term, n.placements) for n in pmu.numbered]
         row: dict[str, Value] = {
-            **self.event_members(pmu, pmu.events),
+            **self.event_members(pmu.section, pmu.events),
             **self.hardware_members(pmu.hardware),
             **self.linux.members(pmu),
             "numbered": self.numbered.add(*numbered),
@@ -283,7 +296,7 @@ class Emitter:
             "classic.default_of_type": pmu.classic.default,
         }
         if pmu.kept_events:
-            kept = c_struct(row | self.event_members(pmu, pmu.kept_events))
+            kept = c_struct(row | self.event_members(pmu.section, pmu.kept_events))
             row["kept"] = 1 + self.kept_tables.add(kept)
         index = self.pmus.add(c_struct(row))
         for name in [pmu.name, *pmu.aliases]:
@@ -294,14 +307,14 @@ class Emitter:
             vendor = c_flags("VENDOR_", [cpu.vendor])
             self.cpus.add(c_struct(asdict(cpu) | {"pmu": index, "vendor": vendor}))
 
-    def tables(self, data_sources: list[str]) -> str:
+    def tables(self, data_sources: list[str], more: list[Rows]) -> str:
         sources = [self.description((text, "")) for text in data_sources] or [0]
         numbers = {modifier.letter: number for number, modifier in enumerate(self.modifiers)}
         letters = [numbers.get(chr(byte), len(self.modifiers)) for byte in range(128)]
         words = ",".join(f"[{ord(byte)}]=1" for byte in WORD_BYTES)
         pools = [
             pool.c_source()
-            for pool in [*vars(self).values(), *self.linux.pools()]
+            for pool in [*vars(self).values(), *self.linux.pools(), *more]
             if isinstance(pool, (Rows, Strings))
         ]
         return "\n".join(
@@ -315,15 +328,17 @@ class Emitter:
             ]
         )
 
-    def header(self, pmus: list[Pmu], field_names: list[str]) -> str:
-        engines = {pmu.hardware.engine for pmu in pmus}
+    def header(self, pmus: list[Pmu], field_names: list[str], unit_count: int) -> str:
+        engines = {pmu.hardware.engine for pmu in pmus} | ({"uncore"} if unit_count else set())
         constants = {
             "PMU_COUNT": len(self.pmus.rows),
+            "UNIT_COUNT": unit_count,
             "PMU_NAME_COUNT": len(self.pmu_names.rows),
             "PROCESSOR_ROW_COUNT": len(self.processors.rows) + 1,
             "CPU_ROW_COUNT": max(len(self.cpus.rows), 1),
             **self.linux.constants(),
             "FOR_LINUX_MODIFIERS": self.modifier_set(lambda m: "for_linux" in m.traits),
+            "UNIT_FIELD_MODIFIERS": self.modifier_set(lambda m: "unit_field" in m.traits),
             "SPELLING_COUNT": len(self.spellings.rows),
             "NUMBER_SLOTS": len(self.numbers),
             **self.search.constants(),

@@ -133,6 +133,16 @@ class Glossary:
         own = entry.find(model, "mask", mask) or entry.find(model, "mask", mask.replace(".", "_"))
         return (use(own), "") if own else self.find_offcore(model, mask)
 
+    def compose(self, model: str, name: str) -> Description | None:
+        """Of EVENT or EVENT.MASK, where a mask's text is a phrase that follows its event's."""
+        event, _, mask = name.partition(".")
+        about = self.describe(model, event)
+        if not about or not mask:
+            return about
+        phrase = self.describe(model, event, mask)
+        head = "".join(about).removesuffix(".") + (", " if about[1] else ": ")
+        return (head, phrase[0] + ".") if phrase else None
+
     def check_all_used(self) -> None:
         for text in self.texts:
             if not text.used:

@@ -53,7 +53,7 @@ def load_enable(row: Section) -> Enable:
 
 class Hardware:
     def __init__(self, pmu: Section, modifiers: list[Modifier]) -> None:
-        self.engine = pmu.choice("engine", ENGINES)
+        self.engine = pmu.choice("engine", [name for name in ENGINES if name != "uncore"])
         self.layouts = load_layouts(pmu.table("layout"))
         if "select" not in self.layouts:
             raise pmu.fault("layout", "needs a layout named select")
@@ -63,6 +63,8 @@ class Hardware:
         self.pmds = load_registers(pmu, "pmd", self.layouts)
         self.load_counters(pmu)
         self.rules = pmu.choices("family_rules", RULES) + pmu.choices("rules", RULES)
+        if "config1" in self.layouts:
+            self.rules.append("config1_fields")
         self.units = pmu.choices("units", UNITS)
         self.roles = self.load_roles(pmu.table("roles"))
         implemented = sum(1 << number for number in self.pmcs)

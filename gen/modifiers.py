@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from gen.layout import ALL_BITS, Layout
 from gen.source import Section
 
-TRAITS = ("term_only", "part_of_code", "takes_text", "for_linux")
+TRAITS = ("term_only", "part_of_code", "takes_text", "for_linux", "unit_field")
 IMPLIED = ("never", "perf", "field", "route")
 LEVEL_COUNT = 5
 
@@ -39,11 +39,17 @@ class Setting:
     config1_bits: int
     least: int
     most: int
+    # Of a unit's field.
+    drops: int = 0
+    sets: int = 0
+    name: str = ""
 
 
 def load_modifier(key: str, row: Section) -> Modifier:
     row.allow([*TRAITS, *"names term letter glued least most width in_config implied".split()])
     names = tuple(row.list_of("names", str))
+    if row.flag("unit_field"):
+        names = (key,)
     if not names:
         raise row.fault("names", "missing")
     return Modifier(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Iterable
 
-ENGINES = ("intel", "netburst", "amd", "itanium", "arm")
+ENGINES = ("intel", "netburst", "amd", "itanium", "arm", "uncore")
 VENDORS = ("intel", "amd", "arm", "ia64", "hygon")
 # Which of libpfm 3.10's structs holds the model parameters.
 PARAMS = "none i386_p6 coreduo core intel_atom nhm gen_ia32 amd64 ita ita2 mont".split()
@@ -16,7 +16,7 @@ ROLES = """pebs_enable lbr_select ibs_fetch ibs_op replay_enable replay_matrix i
 RULES = """vendor_masks twins_by_encoding shared_enable cmask_combines_masks pebs_keeps_interrupt
     pebs_unfiltered latency_enable_bit optional_latency absent_events_vanish ibs_counts_uops
     dear_stops_trace matcher2_needs_retired matchers_bar_channels fetch_kinds pasted_selects
-    kernel_at_el2""".split()
+    kernel_at_el2 config1_fields""".split()
 
 # Of a definition or a resolved event. Those with no comment are table keys of the same name.
 FLAGS = {
@@ -57,6 +57,7 @@ FLAGS = {
     "wanting": "it counts only what another event marks",
     "with_extra": "it needs a value in a register that it may share",
     "valueless": "that value must come from the user",
+    "local": "its name holds only where its unit is named",
     "ruled": "resolving it takes more than reading its row",
     "sampled": "of a resolved event: PEBS is on",
     "unchecked": "of a resolved event: Itanium's filters may ignore it",
@@ -68,6 +69,7 @@ FLAGS = {
     "substituted": "of a resolved event: another code counts the cycles, so that PEBS can",
     "long": "of a resolved event: it takes two of Arm's 32-bit counters, or the cycle counter",
     "decorated": "of a resolved event: its `attr` is set",
+    "boxed": "of a resolved event: it counts in a unit outside the cores",
     "vouched": "of a resolved event: the vendor lists its very config",
 }
 
@@ -86,6 +88,7 @@ MODIFIER_TRAITS = {
     "part_of_code": "it spells bits of a code, and is not kept apart from them",
     "takes_text": "its value is no number",
     "for_linux": "it says how Linux is to open the event, and so suits any event",
+    "unit_field": "each unit outside the cores has its own use for it",
 }
 
 # Of a name beside the events'.

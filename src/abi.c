@@ -21,14 +21,14 @@
 #define SIZE(name, ...) _Static_assert(HAS_SIZE(name, __VA_ARGS__), #name ": see make renew-abi")
 
 SIZE(pfmx_branch_trace, 44, 44);
-SIZE(pfmx_config, 18176, 15604);
+SIZE(pfmx_config, 18176, 15476);
 SIZE(pfmx_cover, 480, 412);
 SIZE(pfmx_cpu, 224, 212);
 SIZE(pfmx_decoded_counter, 3520, 3512);
 SIZE(pfmx_decoded_register, 80, 72);
 SIZE(pfmx_decoding, 147248, 146284);
 SIZE(pfmx_ear, 32, 28);
-SIZE(pfmx_encoding, 128, 120);
+SIZE(pfmx_encoding, 128, 116);
 SIZE(pfmx_entry, 128, 116);
 SIZE(pfmx_error, 1088, 1076);
 SIZE(pfmx_event, 384, 384);
@@ -41,12 +41,12 @@ SIZE(pfmx_ipear, 16, 16);
 SIZE(pfmx_lbr, 16, 16);
 SIZE(pfmx_match, 392, 364);
 SIZE(pfmx_matcher, 40, 36);
-SIZE(pfmx_member, 616, 592);
+SIZE(pfmx_member, 616, 588);
 SIZE(pfmx_modifier, 64, 56);
 SIZE(pfmx_options, 632, 604);
 SIZE(pfmx_pal, 64, 60);
 SIZE(pfmx_part, 32, 24);
-SIZE(pfmx_perf, 104, 96);
+SIZE(pfmx_perf, 104, 92);
 SIZE(pfmx_perf_event_context, 7568, 7500);
 SIZE(pfmx_perf_event_count, 64, 64);
 SIZE(pfmx_perf_event_descriptor, 12, 12);

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from gen.catalog import Catalog
 from gen.hardware import Hardware
-from gen.importers import amd, arm, intel, intel_old, linux, writer
+from gen.importers import amd, arm, intel, intel_old, linux, uncore, writer
 from gen.importers.corrections import correct
 from gen.importers.rows import Keys
 from gen.source import Section, TableError, format_set, members
@@ -62,6 +62,16 @@ def import_linux(catalog: Catalog, source: Path) -> dict[Path, str]:
     return texts
 
 
+def import_units(catalog: Catalog, source: Path) -> dict[Path, str]:
+    """The new text of each file of events/uncore/."""
+    try:
+        texts = {catalog.folder / "uncore" / n: text for n, text in uncore.read(source).items()}
+    except (AttributeError, IndexError, KeyError, TypeError, ValueError) as error:
+        raise TableError(f"{source}: not the list of uncore units: {error!r}") from None
+    catalog.files |= {path: Section.parse(text, path) for path, text in texts.items()}
+    return texts
+
+
 def import_supplements(catalog: Catalog, root: Path, models: list[str]) -> dict[Path, str]:
     """The new text of the supplements to these models' PMUs."""
     pmus = [pmu for model in models for pmu in catalog.load_without_supplements(model)]
@@ -100,9 +110,11 @@ def import_all(
     catalog: Catalog, vendor: str, root: Path, wanted: list[str]
 ) -> tuple[list[str], dict[Path, str]]:
     """The models that the vendor's files bear on, and the new text of each file."""
+    if vendor in ("linux", "uncore") and wanted:
+        raise TableError("these tables are imported for all models at once; name none")
+    if vendor == "uncore":
+        return [], import_units(catalog, root)
     if vendor == "linux":
-        if wanted:
-            raise TableError("Linux's tables are imported for all models at once; name none")
         return list(catalog.paths), import_linux(catalog, root)
     kept = supplemented_models(catalog) if vendor == "intel-old" else []
     kept = [model for model in kept if model in wanted or not wanted]
@@ -114,8 +126,8 @@ def import_all(
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python3 -m gen.importers", description=__doc__)
-    parser.add_argument("vendor", choices=[*READERS, "linux"])
-    parser.add_argument("root", type=Path, help="the folder of import.files; for linux, its JSON")
+    parser.add_argument("vendor", choices=[*READERS, "linux", "uncore"])
+    parser.add_argument("root", type=Path, help="the folder of import.files, or else the JSON")
     parser.add_argument("models", nargs="*", help="default: all of the vendor's")
     parser.add_argument("--events", type=Path, default=Path("events"), help="default: events")
     arguments = parser.parse_args()
@@ -127,6 +139,9 @@ def main() -> int:
         if arguments.vendor == "linux":
             catalog.check_linux_pmus(pmus)
         missing = sorted({(pmu.glossary, name) for pmu in pmus for name in catalog.describe(pmu)})
+        for path in texts if arguments.vendor == "uncore" else []:
+            units = catalog.load_units(path)
+            missing += [("uncore", name) for unit in units for name in catalog.describe_unit(unit)]
     except TableError as error:
         print(error, file=sys.stderr)
         return 1

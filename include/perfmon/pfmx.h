@@ -124,6 +124,8 @@ struct pfmx_target {
     unsigned kernel_el;     /* Arm: 2 if the kernel runs at EL2 (VHE); else 0 or 1 */
     bool watchdog_off;      /* under Linux's rules: the NMI watchdog takes no counter */
     bool sole_core_type;    /* a hybrid's core type with no other beside it: Linux calls it "cpu" */
+    bool has_box;           /* of a unit outside the cores: its events are for one box, `box` */
+    uint8_t box;
     uint32_t reserved_words[7];
 };
 
@@ -275,12 +277,26 @@ struct pfmx_pmu;
 /* By name or alias, in any case; NULL if there is none. */
 const struct pfmx_pmu *pfmx_pmu_find(const char *name);
 
-/* The PMUs in turn, from index 0; NULL after the last. */
+/* The core PMUs in turn, from index 0; NULL after the last. */
 const struct pfmx_pmu *pfmx_pmu_at(size_t index);
+
+/*
+ * The units outside the cores of a core PMU's processor, in turn; or all units, if `core` is NULL.
+ * A unit is a PMU too. Its instances, such as the memory channels, are its boxes.
+ */
+const struct pfmx_pmu *pfmx_unit_at(const struct pfmx_pmu *core, size_t index);
+
+enum pfmx_pmu_kind {
+    PFMX_PMU_CORE,
+    PFMX_PMU_UNCORE,       /* boxes of programmable counters, or a fixed one */
+    PFMX_PMU_FREE_RUNNING, /* counters that cannot be programmed, stopped or reset */
+    PFMX_PMU_ENERGY,       /* likewise */
+    PFMX_PMU_IBS           /* one of Zen's samplers */
+};
 
 struct pfmx_pmu_info {
     const char *name, *title;
-    const char *family;      /* "intel", "netburst", "amd", "itanium" or "arm" */
+    const char *family;      /* "intel", "netburst", "amd", "itanium", "arm" or "uncore" */
     const char *aliases;     /* separated by spaces */
     const char *linux_names; /* its folders under /sys/bus/event_source/devices, likewise */
     const char *source;      /* where the table's facts come from */
@@ -290,7 +306,10 @@ struct pfmx_pmu_info {
     unsigned counter_width;  /* in bits */
     unsigned units;          /* enum pfmx_unit */
     bool classic;            /* libpfm 3.10 had a name for it */
-    uint32_t reserved_words[16];
+    uint8_t kind;            /* enum pfmx_pmu_kind */
+    uint16_t boxes;          /* of a unit: the most that a socket has; 256 if that is not known */
+    uint32_t discovery_type; /* its type in Intel's discovery tables, or PFMX_NONE */
+    uint32_t reserved_words[15];
 };
 
 enum pfmx_status pfmx_pmu_info(const struct pfmx_pmu *pmu, const struct pfmx_options *options,
@@ -411,13 +430,14 @@ struct pfmx_perf {
     const char *folder;     /* under /sys/bus/event_source/devices; NULL if firmware names it */
     const char *refusal;    /* unless NULL, why Linux would not count the event rightly */
     uint32_t type;          /* PFMX_NONE if it must be read from the folder */
-    bool valid;             /* false for uncore, IBS, NetBurst, Itanium and tool events */
+    bool valid;             /* false where perf has no code, as on NetBurst and Itanium */
     bool exclude_user, exclude_kernel, exclude_hv, exclude_host, exclude_guest;
     uint8_t precise_ip;
     bool freq, exclude_idle, pinned, exclusive;
     bool sample_read;                   /* a sample also reads the group */
     bool weak, percore, retire_latency; /* for perf itself: its W, percore and R */
-    uint32_t reserved_words[5];
+    uint32_t reserved_words[3];
+    const char *scale_unit; /* what a scaled count is in, such as "MiB"; or NULL */
 };
 
 struct pfmx_encoding {
@@ -428,7 +448,9 @@ struct pfmx_encoding {
     bool added;        /* pfmx supplied the event, because one of the others needs it */
     uint8_t needed_by; /* if so, that one's index */
     uint8_t place;     /* under Linux's rules: when to open it, the group's leader being 0 */
-    uint32_t reserved_words[3];
+    bool has_box;      /* a unit's event is for one box, `box`, and not for each */
+    uint32_t box;
+    uint32_t reserved_words[2];
 };
 
 /* Encode one event without giving it a counter, as a kernel that does so itself needs. */

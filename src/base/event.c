@@ -44,6 +44,10 @@ bool pfmx_event_is_sound(const struct pfmx_pmu *pmu, const struct event *event)
         (event->alias >= COMMON_ALIASES &&
          (unsigned)(event->alias - pmu->aliases) >= pmu->name_count))
         return false;
+    if ((event->unit && event->unit != pmu->unit) ||
+        (event->box && (!pmu->unit || event->box > unit_of(pmu)->boxes)) ||
+        (event->alias && pmu->unit))
+        return false;
     if (event->mask_count > PFMX_MAX_MASKS || event->given & ~pmu->modifiers ||
         event->set & ~event->given)
         return false;
@@ -69,6 +73,8 @@ void pfmx_publish_event(const struct event *event, struct pfmx_event *out)
     clean.index = event->index;
     clean.alias = event->alias;
     clean.folder = event->folder;
+    clean.box = event->box;
+    clean.unit = event->unit;
     clean.mask_count = event->mask_count;
     memcpy(clean.masks, event->masks, event->mask_count * sizeof *event->masks);
     FOR_EACH_BIT(modifier, event->given) {

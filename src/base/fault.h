@@ -97,7 +97,7 @@
     X(LINUX_PRECISE, MODIFIER, "Linux cannot sample this event at this precise level") \
     X(NO_IDLE_FILTER, MODIFIER, "the driver of # refuses I") \
     X(IBS_LEVELS, MODIFIER, "Linux samples it by IBS, which counts at every level; name none") \
-    X(IBS_PERIOD, RANGE, "Linux samples it by IBS, whose period is a multiple of 16") \
+    X(IBS_PERIOD, RANGE, "IBS samples it, and its period is a multiple of 16") \
     X(SHORT_PERIOD, RANGE, "Linux refuses so short a period for this event") \
     X(LINUX_BITS, RANGE, "Linux refuses a bit of the value for this event's MSR") \
     X(FIELD_SAMPLED, MODIFIER, \
@@ -107,6 +107,16 @@
     X(NOT_FOR_LINUX, UNSUPPORTED, "perf has no raw code for an uncore or IBS event") \
     X(LINUX_REFUSED, UNSUPPORTED, "") \
     X(NO_TSX, UNSUPPORTED, "this processor lacks TSX") \
+    X(IBS_LATENCY, RANGE, "IBS takes a latency that is a multiple of 128") \
+    X(NO_BOX, RANGE, "@ is past the last box of #") \
+    X(TWO_BOXES, MODIFIER, "it names two different boxes") \
+    X(SOME_BOXES, MODIFIER, "name a box for all events of #, or for none") \
+    X(BOXES_IN_GROUP, MODIFIER, "a group cannot span boxes") \
+    X(UNKNOWN_CODE, EVENT, "# cannot be programmed, and has no counter with this code") \
+    X(UNUSED_FILTER, MODIFIER, "it sets a filter that this event does not use") \
+    X(MISSING_FILTER, MODIFIER, "it counts only with a value for ") \
+    X(BAD_FIELD, RANGE, "it would count nothing with this value of ") \
+    X(FILTER_CONFLICT, NO_ASSIGNMENT, "need different values in their box's ") \
     X(BAD_RULES, OPTION, "the options name no known rules") \
     X(UNIT_IN_LINUX, OPTION, "an event list for Linux cannot set up the LBR or IBS") \
     X(BAD_LEVELS, OPTION, "# cannot count at the privilege levels of the options") \

@@ -2,6 +2,15 @@
 
 #include <string.h>
 
+uint32_t pfmx_same_box(const struct job *job, unsigned event)
+{
+    uint32_t peers = 0;
+
+    for (unsigned i = 0; i < job->total; i++)
+        peers |= (uint32_t)(job->events[i].box == job->events[event].box) << i;
+    return peers;
+}
+
 unsigned pfmx_open_placements(const struct job *job, unsigned first, unsigned count)
 {
     const uint64_t *unavailable = job->target.options->target.unavailable;

@@ -36,11 +36,17 @@ struct resolved {
     uint16_t placements;      /* first of pfmx_placements */
     uint8_t placement_count;
     uint8_t levels, precise, only;
-    uint8_t marks; /* under Linux's rules: MARK_ */
+    uint8_t marks;        /* under Linux's rules: MARK_ */
+    uint16_t box;         /* with IS_BOXED: unless 0, 1 + the one box that it counts in */
+    uint8_t scale_row;    /* likewise: in pfmx_scales */
+    uint8_t blamed_field; /* after a fault in a unit's field */
     /* These are set only with IS_DECORATED. */
     uint8_t scale;
     uint16_t folder; /* as in struct event */
     struct attr attr;
+    /* And these only with IS_BOXED. */
+    uint64_t claimed;       /* the filters' bits whose value `extra` gives */
+    uint64_t beyond_config; /* bits of the control register that perf's config goes without */
 };
 
 struct job {
@@ -55,6 +61,7 @@ struct job {
     uint32_t placed;                  /* the events that have placements */
     uint32_t usable;                  /* the counters that the units leave */
     uint8_t blamed_event, blamed_pmc; /* after a fault; NO_EVENT and NO_PMC if unknown */
+    uint8_t blamed_field;             /* after FAULT_FILTER_CONFLICT */
     struct solution solution;
     uint8_t needed_by[PFMX_MAX_EVENTS]; /* of the events that it adds */
     uint8_t order[PFMX_MAX_EVENTS];     /* under Linux's rules: the events, leader first */
@@ -83,6 +90,9 @@ static inline const struct placement *placement_taken(const struct job *job, uns
                ? &pfmx_placements[resolved->placements + job->solution.placements[event]]
                : NULL;
 }
+
+/* The events of a unit that count in the same box as this one, or like it in every box. */
+uint32_t pfmx_same_box(const struct job *job, unsigned event);
 
 /* Those of some placements that touch nothing unavailable or reserved, as a set of indexes. */
 unsigned pfmx_open_placements(const struct job *job, unsigned first, unsigned count);

@@ -312,7 +312,11 @@ const struct pfmx_pmu *pfmx_find_pmu(struct span name)
         if (row->length == name.length && pfmx_spells(name, pfmx_names + row->name))
             return &pfmx_pmus[row->pmu];
     }
-    return NULL;
+
+    unsigned box;
+    const struct pfmx_pmu *unit = pfmx_find_unit(name, &box);
+
+    return unit && !box ? unit : NULL;
 }
 
 const struct pfmx_pmu *pfmx_pmu_find(const char *name)
@@ -328,16 +332,29 @@ unsigned pfmx_find_folder(const struct pfmx_pmu *pmu, struct span name)
     return NOT_FOUND;
 }
 
-enum modifier pfmx_find_spelling(struct span name, bool glued)
+static enum modifier find_among(const struct spelling_row *rows, size_t count, struct span name,
+                                bool glued)
 {
-    for (size_t i = 0; i < SPELLING_COUNT; i++) {
-        const struct spelling_row *row = &pfmx_spellings[i];
-
+    for (const struct spelling_row *row = rows; row < rows + count; row++) {
         if (row->length == name.length && pfmx_names[row->name] == lower_case(*name.start) &&
             row->glued == glued && pfmx_spells(name, pfmx_names + row->name))
             return row->modifier;
     }
     return MOD_COUNT;
+}
+
+enum modifier pfmx_find_spelling(struct span name, bool glued)
+{
+    return find_among(pfmx_spellings, SPELLING_COUNT, name, glued);
+}
+
+enum modifier pfmx_find_modifier(const struct pfmx_pmu *pmu, struct span name)
+{
+    enum modifier own = pmu && pmu->unit ? find_among(&pfmx_unit_spellings[unit_of(pmu)->spellings],
+                                                      unit_of(pmu)->spelling_count, name, false)
+                                         : MOD_COUNT;
+
+    return own != MOD_COUNT ? own : pfmx_find_spelling(name, false);
 }
 
 struct span pfmx_hyphenated_at(const char *text)

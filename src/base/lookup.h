@@ -56,12 +56,18 @@ const struct pfmx_pmu *pfmx_find_pmu(struct span name);
 /* Which of the PMU's folders in Linux this is, or NOT_FOUND. */
 unsigned pfmx_find_folder(const struct pfmx_pmu *pmu, struct span name);
 
-/* MOD_COUNT if no PMU has such a modifier. `glued` asks for a spelling that a number follows. */
+/* In place of 1 + a box's number: the unit has no box with that number. */
+#define NO_SUCH_BOX 0xffffu
+
+/* Whether this is one of a unit's names or folders. *box gets 1 + the box that it names, or 0. */
+bool pfmx_names_unit(const struct pfmx_pmu *pmu, struct span typed, bool as_folder, unsigned *box);
+
+const struct pfmx_pmu *pfmx_find_unit(struct span name, unsigned *box);
+
+/* MOD_COUNT if no core PMU has such a modifier. `glued` asks for one that a number follows. */
 enum modifier pfmx_find_spelling(struct span name, bool glued);
 
-static inline enum modifier pfmx_find_modifier(struct span name)
-{
-    return pfmx_find_spelling(name, false);
-}
+/* The same, but a unit's own names come first. `pmu` may be NULL. */
+enum modifier pfmx_find_modifier(const struct pfmx_pmu *pmu, struct span name);
 
 #endif

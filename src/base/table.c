@@ -8,6 +8,14 @@ uint64_t pfmx_field_bits(const struct register_row *reg, enum field id)
     return 0;
 }
 
+const char *pfmx_modifier_spelling(const struct pfmx_pmu *pmu, enum modifier modifier, bool as_term)
+{
+    const struct modifier_row *row = &pfmx_modifiers[modifier];
+    uint32_t own = setting_of(pmu, modifier)->name;
+
+    return pfmx_names + (own ? own : as_term ? row->term : row->name);
+}
+
 int pfmx_first_entry(const struct pfmx_pmu *pmu, const struct event_row *row)
 {
     if (row->traits & ROW_NEEDS_MASK)

@@ -46,6 +46,11 @@ struct definition {
             uint8_t group, set;
             uint8_t firmware; /* with IS_FIRMWARE: its place in a target's firmware_events */
         } itanium;
+        struct {
+            uint16_t box;       /* unless 0, 1 + the box that its name chooses */
+            uint8_t scale;      /* in pfmx_scales */
+            uint8_t no_default; /* unless 0, 1 + a bit of config1 that goes without its default */
+        } uncore;
     };
 };
 
@@ -150,8 +155,11 @@ struct spelling_row {
 /* A modifier on one PMU. */
 struct setting_row {
     uint64_t bits;         /* of the select; a level's bit is flipped when it counts */
-    uint64_t config1_bits; /* on Arm */
+    uint64_t config1_bits; /* on Arm, and of a unit's filters */
     uint64_t least, most;
+    /* Of a unit's field: the defaults that giving it drops, and the select's bits that it sets. */
+    uint64_t drops, sets;
+    uint32_t name; /* unless 0, what the unit calls it */
 };
 
 struct field_row {
@@ -186,6 +194,7 @@ struct register_row {
             /* The numbers of its own bits in Intel's FIXED_CTRL and PEBS_ENABLE. */
             uint8_t kernel_bit, user_bit, any_bit, interrupt_bit;
             uint8_t pebs_bit, latency_bit;
+            uint16_t box_offsets; /* unless 0, in place of its unit's */
         } pmd;
     };
 };
@@ -195,8 +204,35 @@ struct enable_row {
     uint32_t name, address;
     uint32_t low, high;
     uint8_t low_first, high_first;
-    uint8_t space;    /* enum pfmx_space */
-    uint8_t constant; /* unless 0, the value when any of its counters is in use */
+    uint8_t space;     /* enum pfmx_space */
+    uint32_t constant; /* unless 0, the value when any of its counters is in use */
+};
+
+/* A group of filter fields, as bits of config1. Each event with config & mask == value claims it.
+ */
+struct filter_row {
+    uint64_t mask, value;
+    uint64_t bits, defaults, required;
+};
+
+struct scale_row {
+    double factor;
+    uint32_t unit; /* in pfmx_names */
+};
+
+/* What a unit outside the cores has beyond its struct pfmx_pmu. */
+struct unit_row {
+    uint64_t defaults;                                /* of the select's fields */
+    uint64_t period_bits, latency_bits, latency_sets; /* IBS */
+    uint16_t filters, filter_count;                   /* in pfmx_filters */
+    uint16_t spellings, spelling_count;               /* in pfmx_unit_spellings */
+    uint16_t names, name_count;                       /* in pfmx_folders */
+    uint16_t boxes;
+    uint16_t box_offsets; /* in pfmx_box_offsets; 0 if all boxes have the same addresses */
+    uint16_t cores[3];    /* its processor's, in pfmx_pmus; the rest are all ones */
+    uint16_t discovery_type;
+    uint8_t kind;        /* enum pfmx_pmu_kind */
+    bool borrows_folder; /* Linux shows it as a box of another unit */
 };
 
 /*
@@ -268,6 +304,7 @@ struct pfmx_pmu {
     uint16_t alias_count;                 /* the first of those, which have a `meaning` */
     uint16_t folders, folder_count;       /* in pfmx_folders: those that an event's text may name */
     uint16_t linux_row;                   /* in pfmx_linux_rows; 0 if it has none */
+    uint16_t unit;                        /* unless 0, 1 + its place in pfmx_units */
     uint16_t markers;                     /* first of pfmx_markers */
     uint16_t pairs, pair_count;           /* the placements of an event that a CHAIN follows */
     uint16_t latency_helper;      /* unless 0, the code that must count beside load latency */
@@ -328,7 +365,11 @@ extern const bool pfmx_word_bytes[256];
 /* Offset 0 of each pool is "", and eight bytes can be read from any offset. */
 extern const char pfmx_names[], pfmx_sentences[], pfmx_templates[], pfmx_notes[];
 extern const struct pfmx_pmu pfmx_pmus[PMU_COUNT];
-extern const struct pfmx_pmu pfmx_kept_tables[];
+extern const struct pfmx_pmu pfmx_kept_tables[], pfmx_units[];
+extern const struct unit_row pfmx_unit_rows[];
+extern const struct filter_row pfmx_filters[];
+extern const struct scale_row pfmx_scales[];
+extern const int32_t pfmx_box_offsets[];
 extern const struct pmu_name_row pfmx_pmu_names[PMU_NAME_COUNT];
 extern const struct processor_row pfmx_processors[PROCESSOR_ROW_COUNT];
 extern const struct cpu_row pfmx_cpus[CPU_ROW_COUNT];
@@ -340,7 +381,7 @@ extern const struct placement pfmx_placements[];
 extern const struct modifier_row pfmx_modifiers[MOD_COUNT];
 extern const uint8_t
     pfmx_letter_modifiers[128]; /* MOD_COUNT for a byte that is no letter of perf's */
-extern const struct spelling_row pfmx_spellings[SPELLING_COUNT];
+extern const struct spelling_row pfmx_spellings[SPELLING_COUNT], pfmx_unit_spellings[];
 extern const struct setting_row pfmx_settings[];
 extern const struct numbered_route pfmx_numbered_routes[];
 extern const struct code_rule pfmx_code_rules[];
@@ -377,6 +418,18 @@ static inline const struct pfmx_pmu *kept_table(const struct pfmx_pmu *pmu)
 static inline const struct pfmx_pmu *kept_table_of(const struct pfmx_pmu *pmu, unsigned event)
 {
     return event < kept_table(pmu)->event_count ? kept_table(pmu) : pmu;
+}
+
+/* Only for a PMU whose `unit` is not 0. */
+static inline const struct unit_row *unit_of(const struct pfmx_pmu *pmu)
+{
+    return &pfmx_unit_rows[pmu->unit - 1];
+}
+
+/* Its counters cannot be programmed, so any number of events may read one. */
+static inline bool runs_freely(const struct pfmx_pmu *pmu)
+{
+    return unit_of(pmu)->kind == PFMX_PMU_FREE_RUNNING || unit_of(pmu)->kind == PFMX_PMU_ENERGY;
 }
 
 static inline const struct event_row *event_row(const struct pfmx_pmu *pmu, unsigned event)
@@ -429,6 +482,10 @@ static inline bool takes_modifier(const struct pfmx_pmu *pmu, enum modifier modi
 {
     return pmu->modifiers & BIT64(modifier);
 }
+
+/* How a PMU spells a modifier after a colon, or else as one of perf's terms. */
+const char *pfmx_modifier_spelling(const struct pfmx_pmu *pmu, enum modifier modifier,
+                                   bool as_term);
 
 static inline const char *name_of(const struct mask_row *row)
 {

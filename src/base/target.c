@@ -83,7 +83,8 @@ static enum fault count_counters(struct target *target)
 static enum fault choose_addresses(struct target *target)
 {
     enum pfmx_addresses wanted = target->options->target.addresses;
-    const struct register_row *first = pmd_row(target->pmu, lowest_bit(target->pmu->general));
+    const struct register_row *first =
+        pmd_row(target->pmu, lowest_bit(target->pmu->general | target->pmu->fixed));
 
     if (wanted == PFMX_ADDRESSES_CLASSIC)
         target->v6 = false;
@@ -103,7 +104,9 @@ static NEVER_INLINE enum fault apply_options(struct target *target)
     if (options->use & ~target->pmu->units)
         return FAULT_NO_UNIT;
     if (options->target.kernel_el > (target->pmu->rules & RULE_KERNEL_AT_EL2 ? 2u : 0u) ||
-        options->target.counter_width > 64)
+        options->target.counter_width > 64 ||
+        (options->target.has_box &&
+         (!target->pmu->unit || options->target.box >= unit_of(target->pmu)->boxes)))
         return FAULT_BAD_TARGET;
     if (options->levels) {
         if (!pfmx_are_countable(target->pmu, options->levels))

@@ -93,7 +93,7 @@ int pfmx_classic_select(const struct pfmx_match *match)
 {
     struct selection wanted;
 
-    if (!match || !match->pmu || !fill_selection(&wanted, match))
+    if (!match || !match->pmu || match->pmu->unit || !fill_selection(&wanted, match))
         return PFMLIB_ERR_INVAL;
 
     const struct selection *selection = intern(&wanted);

@@ -273,6 +273,20 @@ static bool coexist(const struct pmu_request *request, struct pfmx_cpu cpu, size
     return pfmx_detect(&cpu, matches) == count;
 }
 
+/* Of the options, only the rules bear on a unit. */
+static void add_units(const struct pmu_request *request, struct pmu_candidates *found)
+{
+    const struct pfmx_pmu *unit;
+
+    for (size_t i = 0; (unit = pfmx_unit_at(found->choices[0].pmu, i)); i++) {
+        struct pmu_choice *choice = &found->choices[found->count + found->unit_count++];
+
+        *choice = (struct pmu_choice){ .pmu = unit, .match.pmu = unit };
+        choice->options.rules = request->options.rules;
+        pfmx_pmu_info(unit, NULL, &choice->info);
+    }
+}
+
 bool find_candidates(const struct pmu_request *request, bool json, struct pmu_candidates *found)
 {
     struct pfmx_match matches[PFMX_MAX_MATCHES];
@@ -285,6 +299,9 @@ bool find_candidates(const struct pmu_request *request, bool json, struct pmu_ca
                      processor_of(request), found->choices[i].info.name);
     }
     found->coexist = found->count > 0 && coexist(request, matches[0].cpu, found->count);
+    found->unit_count = 0;
+    if (found->coexist)
+        add_units(request, found);
     return found->count > 0;
 }
 

@@ -6,6 +6,7 @@
 #include "event_list.h"
 
 #include <perfmon/pfmx_host.h>
+#include <perfmon/pfmx_request.h>
 
 /* What the command line asks for. Zero it, and give cli_parse the groups that the command takes. */
 struct pmu_request {
@@ -50,9 +51,10 @@ void print_classic_model(void);
 
 /* For a command that takes several PMUs. */
 struct pmu_candidates {
-    struct pmu_choice choices[PFMX_MAX_MATCHES];
+    struct pmu_choice choices[PFMX_MAX_REQUEST_PMUS];
     size_t count;
-    bool coexist; /* one processor has them all, as its core types */
+    size_t unit_count; /* the processor's units outside the cores, which follow those */
+    bool coexist;      /* one processor has them all, as its core types */
 };
 
 bool find_candidates(const struct pmu_request *request, bool json, struct pmu_candidates *found);

@@ -149,6 +149,15 @@ void json_number(struct json *json, const char *key, uint64_t value)
     put_digits(json, value, 10);
 }
 
+void json_real(struct json *json, const char *key, double value)
+{
+    char digits[32];
+
+    snprintf(digits, sizeof digits, "%.17g", value);
+    begin_value(json, key);
+    put(json, digits);
+}
+
 void json_signed(struct json *json, const char *key, int value)
 {
     begin_value(json, key);

@@ -24,6 +24,7 @@ void json_end_array(struct json *json);
 /* Any text is safe: bytes that are not UTF-8 become U+FFFD. NULL gives null. */
 void json_string(struct json *json, const char *key, const char *text);
 void json_number(struct json *json, const char *key, uint64_t value);
+void json_real(struct json *json, const char *key, double value); /* finite */
 void json_signed(struct json *json, const char *key, int value);
 /* A string such as "0x3f24": JSON's numbers do not hold 64 bits. */
 void json_hex(struct json *json, const char *key, uint64_t value);

@@ -9,16 +9,19 @@
 void request_reset(struct request *request, size_t count)
 {
     const struct pmu_candidates *pmus = request->pmus;
-    size_t size = pfmx_request_workspace_size(pmus->count, count);
+    size_t part_count = pmus->count + (request->with_units ? pmus->unit_count : 0);
+    /* An event counts on each core type or on one unit, so the units add no members. */
+    size_t size = pfmx_request_workspace_size(pmus->count, count) +
+                  pfmx_request_workspace_size(part_count, 0);
 
     if (size > request->size) {
         request->workspace = resize_array(request->workspace, size, 1);
         request->size = size;
     }
-    for (size_t i = 0; i < pmus->count; i++)
+    for (size_t i = 0; i < part_count; i++)
         request->parts[i] =
             (struct pfmx_part){ .pmu = pmus->choices[i].pmu, .options = &pmus->choices[i].options };
-    pfmx_request_init(&request->parsed, request->parts, pmus->count, request->workspace,
+    pfmx_request_init(&request->parsed, request->parts, part_count, request->workspace,
                       request->size);
 }
 
@@ -47,8 +50,18 @@ bool request_parse(struct request *request)
     /* Where a processor has just one of the candidates, only prefixes can say which. */
     if (!pmus->coexist && !has_only_prefixed(request->list))
         return refuse_several(pmus, request->list, request->json);
+    request->with_units = false;
     request_reset(request, request->list->count);
-    if (pfmx_request_parse(&request->parsed, request->list->text, &error))
+
+    enum pfmx_status status = pfmx_request_parse(&request->parsed, request->list->text, &error);
+
+    /* Each part reads each event, so a list of core events goes without the units. */
+    if ((status == PFMX_E_EVENT || status == PFMX_E_PMU) && pmus->unit_count > 0) {
+        request->with_units = true;
+        request_reset(request, request->list->count);
+        status = pfmx_request_parse(&request->parsed, request->list->text, &error);
+    }
+    if (status)
         return request_refuse(request, &error);
     return pmus->coexist || __builtin_popcount(request_parts(request)) == 1 ||
            refuse_several(pmus, request->list, request->json);

@@ -11,7 +11,8 @@ struct request {
     const struct event_list *list;
     bool json; /* the form of refusals */
     struct pfmx_request parsed;
-    struct pfmx_part parts[PFMX_MAX_MATCHES];
+    struct pfmx_part parts[PFMX_MAX_REQUEST_PMUS];
+    bool with_units; /* the list needs the units outside the cores, so they are parts too */
     void *workspace;
     size_t size;
 };

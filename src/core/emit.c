@@ -9,7 +9,7 @@
 #define TYPE_RAW      4
 
 /* Events with these flags have more in their perf_event_attr than a code and levels, or less. */
-#define UNUSUAL_FLAGS (IS_CONFINED | IS_DECORATED | IS_SUBSTITUTED | IS_SOFTWARE)
+#define UNUSUAL_FLAGS (IS_CONFINED | IS_DECORATED | IS_SUBSTITUTED | IS_SOFTWARE | IS_BOXED)
 
 static void emit_attr(const struct pfmx_pmu *pmu, const struct resolved *event,
                       struct pfmx_perf *perf)
@@ -34,10 +34,24 @@ static void emit_attr(const struct pfmx_pmu *pmu, const struct resolved *event,
     }
 }
 
+static void emit_boxed(const struct pfmx_pmu *pmu, const struct resolved *event,
+                       struct pfmx_encoding *encoding)
+{
+    const struct scale_row *scale = &pfmx_scales[event->scale_row];
+
+    encoding->has_box = event->box;
+    encoding->box = event->box ? event->box - 1u : 0;
+    encoding->perf.scale = scale->factor;
+    encoding->perf.scale_unit = scale->unit ? pfmx_names + scale->unit : NULL;
+    if (!pmu->folder)
+        memset(&encoding->perf, 0, sizeof encoding->perf);
+}
+
 static NEVER_INLINE void emit_unusual(const struct target *target, const struct resolved *event,
-                                      struct pfmx_perf *perf)
+                                      struct pfmx_encoding *encoding)
 {
     const struct pfmx_pmu *pmu = target->pmu;
+    struct pfmx_perf *perf = &encoding->perf;
 
     perf->exclude_host = event->only == ONLY_GUEST;
     perf->exclude_guest = event->only == ONLY_HOST;
@@ -57,6 +71,8 @@ static NEVER_INLINE void emit_unusual(const struct target *target, const struct 
         perf->folder = "software";
         perf->type = TYPE_SOFTWARE;
     }
+    if (event->flags & IS_BOXED)
+        emit_boxed(pmu, event, encoding);
 }
 
 static ALWAYS_INLINE void emit_encoding(const struct target *target, const struct resolved *event,
@@ -84,7 +100,7 @@ static ALWAYS_INLINE void emit_encoding(const struct target *target, const struc
     perf->precise_ip = event->precise;
     if ((event->flags & UNUSUAL_FLAGS) | event->linux_refusal |
         target->options->target.sole_core_type)
-        emit_unusual(target, event, perf);
+        emit_unusual(target, event, encoding);
 }
 
 void pfmx_emit_encoding(const struct target *target, const struct resolved *event,

@@ -16,6 +16,9 @@ static ALWAYS_INLINE enum pfmx_status fit_and_emit(const struct source *source, 
 
     enum fault fault = pfmx_fit(job);
 
+    if (!fault && job->flags & IS_BOXED && job->target.linux_rules &&
+        pfmx_same_box(job, 0) != job->counted)
+        fault = blame_event(job, lowest_bit(~pfmx_same_box(job, 0)), FAULT_BOXES_IN_GROUP);
     if (fault)
         return pfmx_report_fit(source, job, fault, error);
     pfmx_emit(job, config);

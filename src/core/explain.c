@@ -189,6 +189,8 @@ static void add_reason(struct text *text, const struct job *job, enum fault faul
             pfmx_text_add(text, pfmx_names + pmc_row(pmu, job->blamed_pmc)->name);
     } else {
         pfmx_text_add(text, pfmx_fault_message(fault));
+        if (fault == FAULT_FILTER_CONFLICT)
+            pfmx_text_add(text, pfmx_modifier_spelling(pmu, job->blamed_field, false));
     }
 }
 

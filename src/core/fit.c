@@ -178,6 +178,20 @@ static ALWAYS_INLINE void survey_events(struct job *job, struct problem *restric
     job->counted = problem->events = (uint32_t)(BIT64(job->total) - 1);
 }
 
+/* Each box of a unit has counters and filters of its own. */
+static enum fault fit_boxes(struct job *job, const struct problem *problem)
+{
+    const struct pfmx_pmu *pmu = job->target.pmu;
+    enum fault fault = pfmx_families[pmu->family].prepare(job);
+
+    for (uint32_t rest = fault ? 0 : job->counted, peers; rest; rest &= ~peers) {
+        peers = runs_freely(pmu) ? rest & -rest : pfmx_same_box(job, lowest_bit(rest));
+        if (!pfmx_match_counters(problem->counters, peers, problem->first, job->solution.counters))
+            return FAULT_NO_PLACEMENT;
+    }
+    return fault;
+}
+
 /* Add what the events need beyond a counter each, and solve that. */
 static NEVER_INLINE enum fault fit_with_rules(struct job *job, struct problem *problem)
 {
@@ -191,6 +205,8 @@ static NEVER_INLINE enum fault fit_with_rules(struct job *job, struct problem *p
     for (unsigned i = 0; job->flags & COUNTERLESS_FLAGS && i < job->total; i++)
         job->counted = problem->events &=
             job->events[i].flags & COUNTERLESS_FLAGS ? ~BIT(i) : UINT32_MAX;
+    if (job->flags & IS_BOXED)
+        return fit_boxes(job, problem);
     if (job->target.linux_rules)
         return pfmx_schedule_group(job);
     if (job->flags & IS_WANTING && (fault = check_markers(job, problem->counters)))
@@ -229,8 +245,8 @@ enum fault pfmx_fit(struct job *job)
     job->code.register_count = job->data.register_count = 0;
     survey_events(job, &problem);
     problem.first = job->target.pmu->first_fixed;
-    if ((job->flags & (PREPARED_FLAGS | IS_WANTING | IS_CHAIN | COUNTERLESS_FLAGS)) | job->placed |
-        job->target.options->use | job->target.ruled)
+    if ((job->flags & (PREPARED_FLAGS | IS_WANTING | IS_CHAIN | IS_BOXED | COUNTERLESS_FLAGS)) |
+        job->placed | job->target.options->use | job->target.ruled)
         return fit_with_rules(job, &problem);
     return pfmx_match_counters(problem.counters, problem.events, problem.first,
                                job->solution.counters)

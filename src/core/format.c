@@ -56,7 +56,8 @@ static uint64_t telling_modifiers(const struct event *event, const struct resolv
 {
     uint64_t defaults = base->flags & (IS_LOAD_LATENCY | IS_PRECISE_STORE) ? BIT64(MOD_PRECISE) : 0;
 
-    return (event->set | (event->given & defaults)) & ~(LEVEL_MODIFIERS | EXTRA_MODIFIERS);
+    return (event->set | (event->given & (defaults | UNIT_FIELD_MODIFIERS))) &
+           ~(LEVEL_MODIFIERS | EXTRA_MODIFIERS);
 }
 
 /* Its name or, if it has none, its raw code. */
@@ -82,7 +83,7 @@ static void add_colon_form(struct text *text, const struct pfmx_pmu *pmu, const 
             add_modifier(text, ":", name, 1, !is_shadowed(pmu, event, name));
     }
     FOR_EACH_BIT(id, telling_modifiers(event, base)) {
-        const char *name = pfmx_names + pfmx_modifiers[id].name;
+        const char *name = pfmx_modifier_spelling(pmu, id, false);
 
         add_modifier(text, ":", name, pfmx_modifier_value(event, id),
                      pfmx_modifiers[id].slot == NUMBER_SLOTS && !is_shadowed(pmu, event, name));
@@ -93,7 +94,7 @@ static void add_colon_form(struct text *text, const struct pfmx_pmu *pmu, const 
 static bool needs_slashes(const struct pfmx_pmu *pmu, const struct event *event)
 {
     FOR_EACH_BIT(id, event->set) {
-        if (pfmx_modifiers[id].traits & MODIFIER_TERM_ONLY)
+        if (pfmx_modifiers[id].traits & MODIFIER_TERM_ONLY && !setting_of(pmu, id)->name)
             return true;
     }
     return event->given & EXTRA_MODIFIERS || (event->folder && !pmu->folder);
@@ -108,7 +109,7 @@ static void add_slash_form(struct text *text, const struct pfmx_pmu *pmu, const 
     const char *before = ",";
 
     /* Without a folder, the terms follow the name. */
-    if (!folder || base->flags & (IS_SOFTWARE | IS_TOOL)) {
+    if (!folder || (pmu->unit && !pmu->folder_count) || base->flags & (IS_SOFTWARE | IS_TOOL)) {
         add_identity(text, pmu, event, base, separator);
         before = "/";
     } else {
@@ -134,7 +135,7 @@ static void add_slash_form(struct text *text, const struct pfmx_pmu *pmu, const 
             lettered |= BIT64(id);
             continue;
         }
-        add_modifier(text, before, pfmx_names + (modifier->term ? modifier->term : modifier->name),
+        add_modifier(text, before, pfmx_modifier_spelling(pmu, id, modifier->term),
                      pfmx_modifier_value(event, id), false);
         before = ",";
     }
@@ -163,9 +164,14 @@ void pfmx_format_event(struct text *text, const struct pfmx_pmu *pmu, const stru
     /* Where a precise event goes to IBS, naming its default levels would change them. */
     canonical_levels = canonical && !(pfmx_linux_rows[pmu->linux_row].ibs_codes[0] &&
                                       event->set & PRECISE_MODIFIERS);
-    base.levels = canonical_levels || event->given & LEVEL_MODIFIERS
+    base.levels = (canonical_levels && !pmu->unit) || event->given & LEVEL_MODIFIERS
                       ? (uint8_t)pfmx_event_levels(&target, event, base.flags)
                       : 0;
+    if (event->box) {
+        pfmx_text_add(text, pfmx_names + pmu->name);
+        pfmx_text_decimal(text, event->box - 1u);
+        pfmx_text_add(text, "::");
+    }
     (needs_slashes(pmu, event) ? add_slash_form : add_colon_form)(
         text, pmu, event, &base,
         canonical || event->mask_count != 1

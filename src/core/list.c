@@ -11,6 +11,7 @@ struct reader {
     struct pfmx_request *request;
     const char *last; /* from last_eight */
     uint32_t group_count;
+    size_t core_count; /* of the parts, those that are no units */
     struct pfmx_request_error *error;
 };
 
@@ -147,9 +148,42 @@ static enum fault read_event(const struct reader *reader, size_t part, const str
         return FAULT_NOT_LEADER;
     if (item->letters.length && (fault = pfmx_apply_letters(parser, item->letters, leads)))
         return fault;
-    if (reader->request->part_count > 1 && !parser->has_name && !parser->names_pmu)
+    if (reader->core_count > 1 && !parser->has_name && !parser->names_pmu)
         return FAULT_WHICH_PMU;
     return pfmx_resolve(&target, &reading->event, &resolved);
+}
+
+/* How much of an event a PMU knows before it finds that it lacks it; 0 for any other outcome. */
+static unsigned depth_of_lack(enum fault fault)
+{
+    switch (fault) {
+    case FAULT_OTHER_PMU:
+        return 1;
+    case FAULT_UNKNOWN_EVENT:
+        return 2;
+    case FAULT_UNKNOWN_CODE:
+    case FAULT_UNKNOWN_MASK:
+    case FAULT_MISSING_MASK:
+        return 3;
+    case FAULT_UNSUPPORTED:
+    case FAULT_REFUSED:
+        return 4;
+    default:
+        return 0;
+    }
+}
+
+/* Beside other PMUs, a unit takes a code or one of Linux's names only where it is named. */
+static bool is_for_unit(const struct reading *reading)
+{
+    const struct parser *parser = &reading->parser;
+    const struct pfmx_pmu *pmu = parser->pmu;
+
+    if (parser->names_pmu)
+        return !reading->fault || !unit_of(pmu)->borrows_folder;
+    return parser->has_name &&
+           (reading->event.index == PFMX_BY_NUMBER ||
+            !(definition_of(&event_row(pmu, reading->event.index)->own)->flags & IS_LOCAL));
 }
 
 static void read_on(const struct reader *reader, size_t part, const char *text,
@@ -159,6 +193,8 @@ static void read_on(const struct reader *reader, size_t part, const char *text,
     reading->parser = (struct parser){ reader->request->parts[part].pmu, text, reader->last,
                                        &reading->event, .texts = &reading->texts };
     reading->fault = read_event(reader, part, item, leads, reading);
+    if (reading->parser.pmu->unit && reader->request->part_count > 1 && !is_for_unit(reading))
+        reading->fault = depth_of_lack(reading->fault) == 1 ? FAULT_OTHER_PMU : FAULT_UNKNOWN_EVENT;
 }
 
 RARE static enum pfmx_status refuse_reading(const struct reader *reader, size_t part,
@@ -174,25 +210,6 @@ RARE static enum pfmx_status refuse_reading(const struct reader *reader, size_t 
         &source,
         pfmx_report(&source, reading->fault, culprit, &reading->parser, inner_error(reader->error)),
         reader->error);
-}
-
-/* How much of an event a PMU knows before it finds that it lacks it; 0 for any other outcome. */
-static unsigned depth_of_lack(enum fault fault)
-{
-    switch (fault) {
-    case FAULT_OTHER_PMU:
-        return 1;
-    case FAULT_UNKNOWN_EVENT:
-        return 2;
-    case FAULT_UNKNOWN_MASK:
-    case FAULT_MISSING_MASK:
-        return 3;
-    case FAULT_UNSUPPORTED:
-    case FAULT_REFUSED:
-        return 4;
-    default:
-        return 0;
-    }
 }
 
 /* A PMU may lack an event if another has it. If none has, the one that came closest says why. */
@@ -312,6 +329,8 @@ enum pfmx_status pfmx_request_parse(struct pfmx_request *request, const char *li
         return refuse_list(&reader, FAULT_NULL_ARGUMENT, (struct span){ NULL, 0 });
     request->text = list;
     request->count = 0;
+    for (size_t part = 0; part < request->part_count; part++)
+        reader.core_count += !request->parts[part].pmu->unit;
     reader.last = last_eight(list, strlen(list));
 
     enum pfmx_status status = read_list(&reader, list);

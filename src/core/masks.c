@@ -154,6 +154,7 @@ enum fault pfmx_join_masks(const struct pfmx_pmu *pmu, const struct event *event
         out->distributed_counters &= mask->intel.distributed;
         out->gives |= mask->gives;
         out->wants |= mask->wants;
+        out->linux_refusal = out->linux_refusal ? out->linux_refusal : mask->linux_refusal;
         out->refusal = out->refusal ? out->refusal : mask->refusal;
         defaulted |= mask->defaulted;
         closed |= mask->closed;

@@ -213,6 +213,7 @@ static bool resolve_pseudo(const struct pfmx_pmu *pmu, uint64_t *config, struct 
         }
         out->counters = *config & ~code & ~modifier_bits(pmu, MOD_ANY_THREAD) ? 0 : BIT(counter);
         out->precise_counters = pmu->precise;
+        out->linux_refusal = rule_for(pmu, *config).linux_refusal;
 
         struct likeness alike[DEGREES];
 

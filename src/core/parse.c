@@ -201,6 +201,14 @@ static enum fault parse_software(struct parser *parser, struct span folder)
                        FAULT_UNKNOWN_EVENT);
 }
 
+static enum fault take_box(struct parser *parser, unsigned box, struct span prefix)
+{
+    if (box == NO_SUCH_BOX || (box && parser->event->box && box != parser->event->box))
+        return blame(parser, prefix, box == NO_SUCH_BOX ? FAULT_NO_BOX : FAULT_TWO_BOXES);
+    parser->event->box = box ? (uint16_t)box : parser->event->box;
+    return FAULT_NONE;
+}
+
 /* An event that may start with a folder, and may have terms between slashes. */
 static enum fault parse_with_terms(struct parser *parser)
 {
@@ -208,12 +216,21 @@ static enum fault parse_with_terms(struct parser *parser)
     struct span prefix = pfmx_hyphenated_at(parser->cursor);
     bool has_slash = *end_of(prefix) == '/' && pmu->config_bits;
     bool is_any = has_slash && pmu->any_folder && pfmx_spells(prefix, pfmx_names + pmu->any_folder);
-    unsigned folder = has_slash && !is_any ? pfmx_find_folder(pmu, prefix) : NOT_FOUND;
+    unsigned folder =
+        has_slash && !is_any && !pmu->unit ? pfmx_find_folder(pmu, prefix) : NOT_FOUND;
+    unsigned box;
     enum fault fault;
 
     clear_event(parser->event);
     parser->has_name = parser->has_perf_name = false;
-    if (is_any || folder != NOT_FOUND || (has_slash && pfmx_spells(prefix, "software"))) {
+    if (has_slash && pmu->unit && pfmx_names_unit(pmu, prefix, true, &box)) {
+        parser->cursor = end_of(prefix) + 1;
+        parser->names_pmu = true;
+        fault = take_box(parser, box, prefix);
+        return fault ? fault : pfmx_parse_terms(parser, false);
+    }
+    if (is_any || folder != NOT_FOUND ||
+        (has_slash && !pmu->unit && pfmx_spells(prefix, "software"))) {
         parser->cursor = end_of(prefix) + 1;
         if (!is_any && folder == NOT_FOUND)
             return parse_software(parser, prefix);
@@ -236,6 +253,7 @@ static enum fault parse_with_terms(struct parser *parser)
 RARE static enum fault parse_in_full(struct parser *parser, const char *text)
 {
     enum fault fault;
+    unsigned box = 0;
 
     parser->cursor = text;
     skip_blanks(parser);
@@ -244,10 +262,11 @@ RARE static enum fault parse_in_full(struct parser *parser, const char *text)
 
     parser->doubtful.start = NULL;
     parser->names_pmu = end_of(prefix)[0] == ':' && end_of(prefix)[1] == ':';
-    if (parser->names_pmu && pfmx_find_pmu(prefix) != parser->pmu)
+    if (parser->names_pmu && (parser->pmu->unit ? !pfmx_names_unit(parser->pmu, prefix, false, &box)
+                                                : pfmx_find_pmu(prefix) != parser->pmu))
         return blame(parser, prefix, FAULT_OTHER_PMU);
     parser->cursor = parser->names_pmu ? end_of(prefix) + 2 : prefix.start;
-    if ((fault = parse_with_terms(parser)))
+    if ((fault = parse_with_terms(parser)) || (fault = take_box(parser, box, prefix)))
         return fault;
     skip_blanks(parser);
     if (!ends_event(*parser->cursor))
@@ -286,6 +305,8 @@ static enum fault replace_umask(struct parser *parser)
         fault = FAULT_NONE;
     if (fault || named.flags & (IS_UNCORE | IS_IBS | COUNTERLESS_FLAGS))
         return fault ? fault : FAULT_INAPPLICABLE;
+    if (pmu->unit && named.counters & pmu->fixed_max)
+        return FAULT_INAPPLICABLE;
     event->given &= ~BIT64(MOD_UMASK);
     event->index = PFMX_BY_NUMBER;
     event->mask_count = event->alias = 0;

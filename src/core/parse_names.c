@@ -33,7 +33,7 @@ static unsigned find_alias(const struct parser *parser, struct span name, uint32
     unsigned count = parser->classic ? pmu->alias_count : pmu->name_count;
     unsigned own = find_among(pmu->aliases, pmu->aliases + count, name, number);
 
-    return own || parser->classic || !pmu->config_bits
+    return own || parser->classic || !pmu->config_bits || pmu->unit
                ? own
                : find_among(1, COMMON_ALIASES, name, number);
 }
@@ -112,6 +112,8 @@ static enum fault identify(struct parser *parser, struct span *name, unsigned *a
         return FAULT_UNKNOWN_EVENT;
     if (read_raw_code(parser->pmu, *name, &parser->event->config))
         return FAULT_NONE;
+    if (parser->pmu->unit)
+        return FAULT_UNKNOWN_EVENT;
 
     struct span dotted = { name->start, name->length + 1 };
     uint32_t cache = number_of_cache_name(*name);
@@ -147,7 +149,8 @@ enum fault pfmx_parse_other_name(struct parser *parser)
     else if (pfmx_parse_name(&inner) || pfmx_parse_attributes(&inner))
         return blame(parser, name, FAULT_UNKNOWN_EVENT);
     parser->has_name = alias;
-    parser->has_perf_name = !alias || pfmx_aliases[alias].traits & ALIAS_PERF;
+    parser->has_perf_name =
+        (!alias && !parser->pmu->unit) || pfmx_aliases[alias].traits & ALIAS_PERF;
     parser->cursor = end_of(name);
     return FAULT_NONE;
 }

@@ -46,6 +46,7 @@ static enum fault set_modifier(struct parser *parser, enum modifier modifier, ui
     if (has_modifier(event, modifier) && pfmx_modifier_value(event, modifier) != value)
         return blame(parser, name, FAULT_TWO_VALUES);
     pfmx_give_modifier(event, modifier, value);
+    event->unit = parser->pmu->unit;
     return FAULT_NONE;
 }
 
@@ -159,14 +160,18 @@ enum fault pfmx_parse_modifier(struct parser *parser)
     if (parser->doubtful.start == name.start && !takes_modifier(parser->pmu, MOD_EDGE))
         return blame(parser, name, FAULT_AMBIGUOUS_LETTER);
 
-    enum modifier modifier = pfmx_find_modifier(name);
+    enum modifier modifier = pfmx_find_modifier(parser->pmu, name);
 
     if (modifier == MOD_COUNT && is_bare)
         return parse_glued(parser, name);
-    if (modifier == MOD_COUNT || pfmx_modifiers[modifier].traits & MODIFIER_TERM_ONLY)
+
+    /* A unit's own fields are spelt alike after a colon and between slashes. */
+    bool is_own = modifier != MOD_COUNT && setting_of(parser->pmu, modifier)->name;
+
+    if (modifier == MOD_COUNT || (pfmx_modifiers[modifier].traits & MODIFIER_TERM_ONLY && !is_own))
         return blame(parser, name, FAULT_UNKNOWN_MASK);
     /* Only perf's terms take a bare key for 1. */
-    if (is_bare && !is_flag(modifier) && takes_modifier(parser->pmu, modifier))
+    if (is_bare && !is_own && !is_flag(modifier) && takes_modifier(parser->pmu, modifier))
         return blame(parser, name, FAULT_VALUE_EXPECTED);
     fault = parse_value(parser, modifier, name, &value);
     return fault ? fault : set_modifier(parser, modifier, value, name);
@@ -269,7 +274,7 @@ static enum fault parse_event_term(struct parser *parser, struct terms *terms)
 static enum fault parse_term(struct parser *parser, struct terms *terms)
 {
     struct span key = pfmx_hyphenated_at(parser->cursor);
-    enum modifier modifier = pfmx_find_modifier(key);
+    enum modifier modifier = pfmx_find_modifier(parser->pmu, key);
     enum fault fault;
     uint64_t value;
 

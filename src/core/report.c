@@ -84,6 +84,12 @@ static void add_details(struct text *text, const struct pfmx_pmu *pmu, enum faul
         pfmx_resolve_base(pmu, event, &resolved);
         pfmx_text_add(text, pfmx_notes + (fault == FAULT_REFUSED ? resolved.refusal
                                                                  : resolved.linux_refusal));
+    } else if ((fault == FAULT_MISSING_FILTER || fault == FAULT_BAD_FIELD) && event) {
+        struct target target;
+
+        pfmx_init_target(&target, pmu, NULL);
+        if (pfmx_resolve(&target, event, &resolved) == fault)
+            pfmx_text_add(text, pfmx_modifier_spelling(pmu, resolved.blamed_field, false));
     } else if (fault == FAULT_OUT_OF_RANGE && parser) {
         pfmx_text_add(text, "; give ");
         pfmx_text_decimal(text, parser->least);

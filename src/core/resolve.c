@@ -92,7 +92,8 @@ RARE static enum fault apply_extra(const struct target *target, const struct eve
      */
     if (!(out->flags & IS_WITH_EXTRA) || !numbered) {
         out->extra = value;
-        return kinds || (value && !target->linux_rules && !takes_modifier(target->pmu, MOD_LONG))
+        return kinds || (value && !target->linux_rules &&
+                         !(target->pmu->rules & RULE_CONFIG1_FIELDS))
                    ? FAULT_INAPPLICABLE
                    : FAULT_NONE;
     }
@@ -205,7 +206,7 @@ static enum fault apply_pmu_rules(const struct target *target, const struct even
     if ((target->linux_rules || out->flags & IS_SUBSTITUTED) &&
         (fault = pfmx_apply_linux_rules(target, out)))
         return fault;
-    /* The uncore has no levels, and IBS a register of another layout. */
+    /* An uncore has no levels, and IBS a register of another layout. */
     if (!(out->flags & IS_IBS))
         out->select |= pfmx_select_of_levels(target, out->flags & IS_UNCORE ? 0 : out->levels);
     return out->counters ? FAULT_NONE : FAULT_NO_COUNTER;

@@ -5,6 +5,9 @@ const struct family_ops pfmx_families[FAMILY_COUNT] = {
 #if WITH_ARM
     [FAMILY_ARM] = { pfmx_arm_refine, NULL, pfmx_arm_emit },
 #endif
+#if WITH_UNCORE
+    [FAMILY_UNCORE] = { pfmx_uncore_refine, pfmx_uncore_prepare, pfmx_uncore_emit },
+#endif
 #if WITH_INTEL
     [FAMILY_INTEL] = { pfmx_intel_refine, pfmx_intel_prepare, pfmx_intel_emit },
 #endif

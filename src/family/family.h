@@ -43,6 +43,11 @@ enum fault pfmx_itanium_refine(const struct target *target, const struct event *
 enum fault pfmx_itanium_prepare(struct job *job);
 void pfmx_itanium_emit(struct job *job, uint32_t used, struct pfmx_config *config);
 
+enum fault pfmx_uncore_refine(const struct target *target, const struct event *event,
+                              struct resolved *out);
+enum fault pfmx_uncore_prepare(struct job *job);
+void pfmx_uncore_emit(struct job *job, uint32_t used, struct pfmx_config *config);
+
 /* Builds the value of a unit's register from named fields. */
 struct packer {
     const struct register_row *row;

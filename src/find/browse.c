@@ -12,6 +12,20 @@ const struct pfmx_pmu *pfmx_pmu_at(size_t index)
     return index < PMU_COUNT ? &pfmx_pmus[index] : NULL;
 }
 
+const struct pfmx_pmu *pfmx_unit_at(const struct pfmx_pmu *core, size_t index)
+{
+    for (const struct pfmx_pmu *unit = pfmx_units; unit != pfmx_units + UNIT_COUNT; unit++) {
+        bool belongs = !core;
+
+        for (size_t i = 0; i < COUNT_OF(unit_of(unit)->cores); i++)
+            belongs |=
+                unit_of(unit)->cores[i] < PMU_COUNT && &pfmx_pmus[unit_of(unit)->cores[i]] == core;
+        if (belongs && index-- == 0)
+            return unit;
+    }
+    return NULL;
+}
+
 enum pfmx_status pfmx_pmu_info(const struct pfmx_pmu *pmu, const struct pfmx_options *options,
                                struct pfmx_pmu_info *info)
 {
@@ -35,7 +49,14 @@ enum pfmx_status pfmx_pmu_info(const struct pfmx_pmu *pmu, const struct pfmx_opt
                                                               : pmu->counter_width,
         .units = pmu->units,
         .classic = pmu->classic.known,
+        .discovery_type = PFMX_NONE,
     };
+    if (pmu->unit) {
+        info->kind = unit_of(pmu)->kind;
+        info->boxes = unit_of(pmu)->boxes;
+        if (unit_of(pmu)->discovery_type != UINT16_MAX)
+            info->discovery_type = unit_of(pmu)->discovery_type;
+    }
     return PFMX_OK;
 }
 
@@ -103,7 +124,9 @@ enum pfmx_status pfmx_entry_at(const struct pfmx_pmu *pmu, const struct pfmx_opt
     if (definition->flags & IS_FIRMWARE &&
         processor->firmware_events[definition->itanium.firmware].counters)
         entry->code = processor->firmware_events[definition->itanium.firmware].code;
-    entry->wide_code = entry->code;
+    entry->wide_code =
+        pmu->unit ? extract(select_of(own), mask == PFMX_NO_MASK ? pmu->code_bits : pmu->umask_bits)
+                  : entry->code;
     for (unsigned i = 0; mask == PFMX_NO_MASK && entry->needs_mask && i < row->mask_count; i++)
         entry->counters |= legal_counters(&target, event, i);
     return PFMX_OK;
@@ -137,7 +160,7 @@ const char *pfmx_perf_name_at(const struct pfmx_pmu *pmu, size_t index)
 
     if (index < own)
         return pfmx_names + pfmx_aliases[pmu->aliases + pmu->alias_count + index].name;
-    return pmu && pmu->config_bits && index - own < COMMON_ALIASES - 1
+    return pmu && pmu->config_bits && !pmu->unit && index - own < COMMON_ALIASES - 1
                ? pfmx_names + pfmx_aliases[index - own + 1].name
                : NULL;
 }

@@ -52,7 +52,7 @@ enum pfmx_status pfmx_event_set(const struct pfmx_pmu *pmu, struct pfmx_event *e
 
     struct event changed = *event_of(event);
     struct parser parser = { .pmu = pmu, .blamed = { name, strlen(name) } };
-    enum modifier modifier = pfmx_find_modifier(parser.blamed);
+    enum modifier modifier = pfmx_find_modifier(pmu, parser.blamed);
     enum fault fault = is_setting(modifier)
                            ? pfmx_check_modifier(&parser, modifier, value, parser.blamed)
                            : FAULT_FOREIGN_MODIFIER;
@@ -60,14 +60,17 @@ enum pfmx_status pfmx_event_set(const struct pfmx_pmu *pmu, struct pfmx_event *e
     if (fault)
         return pfmx_report(&source, fault, NO_EVENT, &parser, error);
     pfmx_give_modifier(&changed, modifier, value);
+    changed.unit = pmu->unit;
     pfmx_publish_event(&changed, event);
     return PFMX_OK;
 }
 
 bool pfmx_event_get(const struct pfmx_event *event, const char *name, uint64_t *value)
 {
+    unsigned unit = event ? event_of(event)->unit : 0;
+    const struct pfmx_pmu *pmu = unit > 0 && unit <= UNIT_COUNT ? &pfmx_units[unit - 1] : NULL;
     enum modifier modifier =
-        name ? pfmx_find_modifier((struct span){ name, strlen(name) }) : MOD_COUNT;
+        name ? pfmx_find_modifier(pmu, (struct span){ name, strlen(name) }) : MOD_COUNT;
 
     if (!event || modifier == MOD_COUNT || !has_modifier(event_of(event), modifier))
         return false;
@@ -84,12 +87,13 @@ enum pfmx_status pfmx_modifier_at(const struct pfmx_pmu *pmu, size_t index,
 
         if (index-- > 0)
             continue;
-        *modifier = (struct pfmx_modifier){ .name = pfmx_names + row->name,
-                                            .term = pfmx_names + row->term,
+        *modifier = (struct pfmx_modifier){ .name = pfmx_modifier_spelling(pmu, id, false),
+                                            .term = pfmx_modifier_spelling(pmu, id, true),
                                             .least = setting_of(pmu, id)->least,
                                             .most = setting_of(pmu, id)->most,
                                             .letter = row->letter,
-                                            .term_only = row->traits & MODIFIER_TERM_ONLY,
+                                            .term_only = row->traits & MODIFIER_TERM_ONLY &&
+                                                         !setting_of(pmu, id)->name,
                                             .is_setting = is_setting(id) };
         return PFMX_OK;
     }

@@ -275,7 +275,7 @@ const char *pfmx_meant_modifier(struct span typed, unsigned *distance)
     struct nearest nearest = { .distance = TOO_FAR };
 
     if (typed.length < LEAST_REPAIRED || is_mostly_letters(typed) ||
-        pfmx_find_modifier(typed) != MOD_COUNT)
+        pfmx_find_modifier(NULL, typed) != MOD_COUNT)
         return NULL;
     for (const struct spelling_row *row = pfmx_spellings; row < pfmx_spellings + SPELLING_COUNT;
          row++)

@@ -200,7 +200,7 @@ static struct span with_masks(const struct pfmx_pmu *pmu, struct span name)
         struct parser letters = { .pmu = pmu, .cursor = word.start, .event = &unused };
         /* Masks such as ANY are spelt as modifiers are, but in capitals or after a dot. */
         bool is_modifier = *end_of(name) == ':' && *word.start >= 'a' &&
-                           (in_capitals || pfmx_find_modifier(word) != MOD_COUNT);
+                           (in_capitals || pfmx_find_modifier(NULL, word) != MOD_COUNT);
 
         if (is_modifier || *end_of(word) == '=' ||
             (word.length > 0 && pfmx_parse_letters(&letters) != FAULT_UNKNOWN_MASK))
@@ -310,7 +310,7 @@ static void repair_modifier(const struct draft *draft, const struct event *event
     while (key.length < typed.length && typed.start[key.length] > '9')
         key.length++;
     /* "cmask1" lacks its =. A letter before a number is Intel's, and has a meaning of its own. */
-    if (key.length > 1 && key.length < typed.length && pfmx_find_modifier(key) != MOD_COUNT &&
+    if (key.length > 1 && key.length < typed.length && pfmx_find_modifier(NULL, key) != MOD_COUNT &&
         *end_of(key) != '-') {
         replace(draft, (struct span){ end_of(key), 0 }, "=", "", 1);
         return;
@@ -321,7 +321,7 @@ static void repair_modifier(const struct draft *draft, const struct event *event
     if (!known)
         return;
     if (event && event->index != PFMX_BY_NUMBER) {
-        bool is_level = BIT64(pfmx_find_modifier(word_at(known))) & LEVEL_MODIFIERS;
+        bool is_level = BIT64(pfmx_find_modifier(NULL, word_at(known))) & LEVEL_MODIFIERS;
 
         /* Capitals are a mask's, but for Intel's SUP and USER. */
         if ((is_in_capitals(typed) && *end_of(typed) != '=' && !is_level) ||

@@ -1,7 +1,9 @@
 /* A processor's identity to its PMUs. Nothing here reads the machine. */
 #include "base/bits.h"
-#include "base/table.h"
+#include "base/lookup.h"
 #include "host/host.h"
+
+#include <string.h>
 
 #define P6_FAMILY           6
 #define CORE_DUO_MODEL      14
@@ -276,9 +278,14 @@ size_t pfmx_detect_named(const char *name, struct pfmx_match matches[PFMX_MAX_MA
         return pfmx_detect(&cpu, matches);
 
     const struct pfmx_pmu *pmu = pfmx_pmu_find(name);
+    unsigned box = 0;
 
-    if (!pmu || !matches)
+    if (!pmu && name)
+        pmu = pfmx_find_unit((struct span){ name, strlen(name) }, &box);
+    if (!pmu || !matches || box == NO_SUCH_BOX)
         return 0;
     matches[0] = (struct pfmx_match){ .pmu = pmu };
+    matches[0].target.has_box = box > 0;
+    matches[0].target.box = (uint8_t)(box > 0 ? box - 1 : 0);
     return 1;
 }

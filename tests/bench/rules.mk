@@ -19,7 +19,7 @@ $(BENCH)/empty.so:
 bench-programs: all $(BENCH)/bench $(BENCH)/first_answer $(BENCH)/empty.so
 
 bench-sizes: $(BUILD)/libpfmx.so
-	@$(MAKE) -s BUILD=$(BENCH)/spr PMUS=spr DESCRIPTIONS=no $(BENCH)/spr/libpfmx.a
+	@$(MAKE) -s BUILD=$(BENCH)/spr PMUS=spr DESCRIPTIONS=no UNCORE=no $(BENCH)/spr/libpfmx.a
 	@$(LINK) -static -Iinclude -o $(BENCH)/with tests/bench/one_pmu.c $(BENCH)/spr/libpfmx.a
 	@$(LINK) -static -Iinclude -o $(BENCH)/without tests/bench/one_pmu.c -DWITHOUT_PFMX
 	@tests/bench/sizes $< $(BENCH)/with $(BENCH)/without

@@ -1,7 +1,7 @@
 # The reference cases of $(SHARED), which is not part of the project.
 CASES = $(SHARED)/conformance
 CONFORMANCE = $(PYTHON) -B $(CASES)
-CONFORMANCE_CHECKS := $(addprefix conformance-,classic modern kernel linux faults reports cpuid \
+CONFORMANCE_CHECKS := $(addprefix conformance-,classic modern kernel linux uncore faults reports cpuid \
 	headers words)
 # The exports for perf are given to perf itself, with a stub in place of the kernel.
 conformance_PACKAGES := linux-perf
@@ -23,6 +23,9 @@ conformance-kernel:
 conformance-linux:
 	perf --version
 	$(CONFORMANCE)/check_linux.py $(BUILD)/pfmx
+
+conformance-uncore:
+	$(CONFORMANCE)/check_uncore.py $(BUILD)/pfmx
 
 conformance-reports:
 	$(CONFORMANCE)/check_reports.py $(BUILD)/pfmx

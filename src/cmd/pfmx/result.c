@@ -13,6 +13,11 @@ static bool is_own(const struct request *request, size_t part)
     return part == 0 || !request->pmus->coexist;
 }
 
+static bool is_unit(const struct request *request, size_t part)
+{
+    return request->pmus->choices[part].info.kind != PFMX_PMU_CORE;
+}
+
 /* On a hybrid a name has its core type, or it would parse back as other events, or not at all. */
 const char *result_name(const struct request *request, const struct pfmx_member *member)
 {
@@ -21,7 +26,9 @@ const char *result_name(const struct request *request, const struct pfmx_member 
     const char *folder = member->encoding.perf.folder;
 
     pfmx_event_format(choice->pmu, &member->event, &choice->options, plain, sizeof plain);
-    if (request->pmus->count == 1 || !request->pmus->coexist || needs_no_pmu(&member->encoding))
+    if (is_unit(request, member->part) ? member->part == 0 || strstr(plain, "::")
+                                       : request->pmus->count == 1 || !request->pmus->coexist ||
+                                             needs_no_pmu(&member->encoding))
         return plain;
     if (folder && strncmp(plain, folder, strlen(folder)) == 0 && plain[strlen(folder)] == '/')
         return plain;
@@ -31,7 +38,7 @@ const char *result_name(const struct request *request, const struct pfmx_member 
 
 void result_json_unit(struct json *json, const struct request *request, size_t part)
 {
-    if (!is_own(request, part))
+    if (!is_own(request, part) || is_unit(request, part))
         json_string(json, "unit", request->pmus->choices[part].info.name);
 }
 
@@ -42,7 +49,7 @@ static void add_flag(struct json *json, const char *key, bool value)
         json_bool(json, key, true);
 }
 
-static void add_perf(struct json *json, const struct pfmx_perf *perf)
+static void add_perf(struct json *json, const struct pfmx_perf *perf, bool only_samples)
 {
     if (!perf->valid) {
         json_null(json, "perf");
@@ -63,14 +70,16 @@ static void add_perf(struct json *json, const struct pfmx_perf *perf)
         json_hex(json, "config2", perf->config2);
     if (perf->config3)
         json_hex(json, "config3", perf->config3);
-    if (perf->sample_period)
+    if (perf->sample_period || only_samples)
         json_hex(json, perf->freq ? "sample_freq" : "sample_period", perf->sample_period);
     add_flag(json, "exclude_idle", perf->exclude_idle);
     add_flag(json, "pinned", perf->pinned);
     add_flag(json, "exclusive", perf->exclusive);
     add_flag(json, "sample_read", perf->sample_read);
     if (perf->scale != 1)
-        json_number(json, "scale", (uint64_t)perf->scale);
+        json_real(json, "scale", perf->scale);
+    if (perf->scale_unit)
+        json_string(json, "scale_unit", perf->scale_unit);
     if (perf->refusal)
         json_string(json, "refusal", perf->refusal);
     json_end_object(json);
@@ -84,6 +93,8 @@ static void add_event(struct json *json, const struct request *request,
     json_object(json, NULL);
     json_string(json, "name", result_name(request, member));
     result_json_unit(json, request, member->part);
+    if (is_unit(request, member->part))
+        json_number_or_null(json, "box", encoding->has_box ? encoding->box : PFMX_NONE);
     if (member->group)
         json_number(json, "group", member->group - 1);
     add_flag(json, "added", encoding->added);
@@ -99,7 +110,7 @@ static void add_event(struct json *json, const struct request *request,
     add_flag(json, "retire_latency", encoding->perf.retire_latency);
     json_number_or_null(json, "counter", encoding->counter);
     json_counters(json, &request->pmus->choices[member->part].info, encoding->counters);
-    add_perf(json, &encoding->perf);
+    add_perf(json, &encoding->perf, request->pmus->choices[member->part].info.kind == PFMX_PMU_IBS);
     json_end_object(json);
 }
 
@@ -118,6 +129,8 @@ static void begin_register(struct json *json, const struct result *result,
         json_number(json, "num", reg->number);
     json_string(json, "name", name);
     result_json_unit(json, result->request, result->part);
+    if (is_unit(result->request, result->part))
+        json_number_or_null(json, "box", reg->box == PFMX_EVERY_BOX ? PFMX_NONE : reg->box);
     json_hex_or_null(json, "addr", reg->address);
 }
 

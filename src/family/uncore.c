@@ -1,0 +1,235 @@
+/* Units outside the cores: boxes of counters that share filters, energy counters, and Zen's IBS. */
+#include "family/family.h"
+
+#define FIRST_FILTER     32
+#define FIXED_ENABLE     0x400000
+#define IBS_PERIOD_STEP  16
+#define IBS_LATENCY_STEP 128
+
+/* What the user has said of a register's fields. */
+struct fields {
+    uint64_t given, value;
+    uint64_t dropped; /* these go without their defaults */
+};
+
+/* A field of the control register that is 0, and was not given, takes its default. */
+static enum fault complete_select(const struct pfmx_pmu *pmu, const struct event *event,
+                                  struct resolved *out)
+{
+    uint64_t defaults = unit_of(pmu)->defaults;
+
+    FOR_EACH_BIT(id, pmu->modifiers & UNIT_FIELD_MODIFIERS) {
+        const struct setting_row *field = setting_of(pmu, id);
+
+        if (has_modifier(event, id) || out->select & field->bits)
+            defaults &= field->bits ? ~(field->bits | field->drops) : UINT64_MAX;
+    }
+    out->select |= defaults;
+    FOR_EACH_BIT(id, pmu->modifiers & UNIT_FIELD_MODIFIERS) {
+        const struct setting_row *field = setting_of(pmu, id);
+
+        out->select |= has_modifier(event, id) ? field->sets : 0;
+    }
+    FOR_EACH_BIT(id, event->given & ~event->set & UNIT_FIELD_MODIFIERS) {
+        if (out->select & modifier_bits(pmu, id))
+            return FAULT_PRESET;
+    }
+    return FAULT_NONE;
+}
+
+/* config1 gives every filter field at once. */
+static enum fault gather_filters(const struct pfmx_pmu *pmu, const struct event *event,
+                                 struct fields *typed)
+{
+    *typed = (struct fields){ .value = pfmx_modifier_value(event, MOD_CONFIG1) };
+    FOR_EACH_BIT(id, event->given & UNIT_FIELD_MODIFIERS) {
+        const struct setting_row *field = setting_of(pmu, id);
+        uint64_t bits = 0;
+
+        if (!field->config1_bits)
+            continue;
+        deposit(&bits, field->config1_bits, pfmx_modifier_value(event, id));
+        if (has_modifier(event, MOD_CONFIG1) && (typed->value & field->config1_bits) != bits)
+            return FAULT_TWO_EXTRAS;
+        typed->given |= field->config1_bits;
+        typed->value |= bits;
+        typed->dropped |= field->drops;
+    }
+    return FAULT_NONE;
+}
+
+/* An event claims all fields of the groups that it uses, zeros included. */
+static enum fault claim_filters(const struct pfmx_pmu *pmu, const struct event *event,
+                                struct resolved *out)
+{
+    const struct unit_row *unit = unit_of(pmu);
+    const struct definition *own = event->index == PFMX_BY_NUMBER ? NULL : out->definition;
+    uint64_t preset = own ? own->extra : 0, defaults = 0, required = 0;
+    struct fields typed;
+    enum fault fault = gather_filters(pmu, event, &typed);
+
+    out->claimed = 0;
+    for (unsigned i = 0; i < unit->filter_count; i++) {
+        const struct filter_row *group = &pfmx_filters[unit->filters + i];
+
+        if ((out->select & group->mask) != group->value)
+            continue;
+        out->claimed |= group->bits;
+        defaults |= preset & group->bits ? 0 : group->defaults;
+        required |= group->required;
+    }
+    if (fault || (typed.given | typed.value) & ~out->claimed)
+        return fault ? fault : FAULT_UNUSED_FILTER;
+    typed.given |= has_modifier(event, MOD_CONFIG1) ? out->claimed : 0;
+    typed.dropped |= own && own->uncore.no_default ? BIT64(own->uncore.no_default - 1) : 0;
+    out->extra =
+        (((preset & out->claimed) | (defaults & ~typed.dropped)) & ~typed.given) | typed.value;
+    FOR_EACH_BIT(id, pmu->modifiers & UNIT_FIELD_MODIFIERS) {
+        const struct setting_row *field = setting_of(pmu, id);
+        uint64_t value =
+            extract(out->extra, field->config1_bits) | extract(out->select, field->bits);
+
+        out->blamed_field = (uint8_t)id;
+        if (field->config1_bits & required & ~typed.given)
+            return FAULT_MISSING_FILTER;
+        if (preset & field->config1_bits && (preset ^ out->extra) & field->config1_bits)
+            return FAULT_PRESET;
+        if ((field->bits || field->config1_bits & out->claimed) &&
+            (value < field->least || value > field->most))
+            return FAULT_BAD_FIELD;
+    }
+    return FAULT_NONE;
+}
+
+/* The period and the latency threshold stand in the control register, but not in perf's config. */
+static enum fault set_up_sampler(const struct pfmx_pmu *pmu, const struct event *event,
+                                 struct resolved *out)
+{
+    const struct unit_row *unit = unit_of(pmu);
+    uint64_t period = pfmx_modifier_value(event, MOD_PERIOD);
+
+    if (period % IBS_PERIOD_STEP)
+        return FAULT_IBS_PERIOD;
+    deposit(&out->select, unit->period_bits, period / IBS_PERIOD_STEP);
+    if (!has_modifier(event, MOD_LATENCY))
+        return FAULT_NONE;
+    out->extra = pfmx_modifier_value(event, MOD_LATENCY);
+    out->beyond_config = unit->latency_sets;
+    deposit(&out->beyond_config, unit->latency_bits, out->extra / IBS_LATENCY_STEP - 1);
+    return out->extra % IBS_LATENCY_STEP ? FAULT_IBS_LATENCY : FAULT_NONE;
+}
+
+/* The event's text, its name and the target may each name a box. */
+static enum fault choose_box(const struct target *target, const struct event *event,
+                             struct resolved *out)
+{
+    const struct pfmx_target *wanted = &target->options->target;
+    const unsigned boxes[] = { event->box, wanted->has_box ? wanted->box + 1u : 0,
+                               event->index == PFMX_BY_NUMBER ? 0 : out->definition->uncore.box };
+
+    out->box = 0;
+    for (size_t i = 0; i < COUNT_OF(boxes); i++) {
+        if (boxes[i] && out->box && boxes[i] != out->box)
+            return FAULT_TWO_BOXES;
+        out->box = boxes[i] ? (uint16_t)boxes[i] : out->box;
+    }
+    return FAULT_NONE;
+}
+
+enum fault pfmx_uncore_refine(const struct target *target, const struct event *event,
+                              struct resolved *out)
+{
+    const struct pfmx_pmu *pmu = target->pmu;
+    enum fault fault;
+
+    out->flags |= IS_BOXED;
+    out->levels = pmu->levels;
+    out->beyond_config = 0;
+    out->scale_row =
+        event->index != PFMX_BY_NUMBER || runs_freely(pmu) ? out->definition->uncore.scale : 0;
+    /* What cannot be programmed counts only what is listed. */
+    if (event->index == PFMX_BY_NUMBER && !(out->counters & pmu->fixed_max) &&
+        (!pmu->general_max || (runs_freely(pmu) && !(out->flags & IS_VOUCHED))))
+        return FAULT_UNKNOWN_CODE;
+    if ((fault = choose_box(target, event, out)) || (fault = complete_select(pmu, event, out)) ||
+        (fault = claim_filters(pmu, event, out)))
+        return fault;
+    if (out->counters & pmu->fixed_max && out->select & ~pmu->code_bits)
+        return FAULT_NO_COUNTER;
+    return unit_of(pmu)->period_bits ? set_up_sampler(pmu, event, out) : FAULT_NONE;
+}
+
+enum fault pfmx_uncore_prepare(struct job *job)
+{
+    const struct pfmx_pmu *pmu = job->target.pmu;
+
+    for (unsigned i = 0; i < job->total; i++) {
+        for (unsigned j = 0; j < i && !runs_freely(pmu); j++) {
+            const struct resolved *a = &job->events[i], *b = &job->events[j];
+            uint64_t differing = (a->extra ^ b->extra) & a->claimed & b->claimed;
+
+            if (!a->box != !b->box)
+                return blame_event(job, i, FAULT_SOME_BOXES);
+            FOR_EACH_BIT(id, a->box == b->box && differing ? UNIT_FIELD_MODIFIERS : 0) {
+                job->blamed_field = (uint8_t)id;
+                if (differing & setting_of(pmu, id)->config1_bits)
+                    return FAULT_FILTER_CONFLICT;
+            }
+        }
+    }
+    return FAULT_NONE;
+}
+
+/* `offsets` is the register's own row of pfmx_box_offsets, or 0 for the unit's. */
+static void move_to_box(const struct pfmx_pmu *pmu, unsigned box, unsigned offsets,
+                        struct pfmx_register *reg)
+{
+    offsets = offsets ? offsets : unit_of(pmu)->box_offsets;
+    if (!box)
+        return;
+    reg->box = (uint16_t)(box - 1);
+    if (offsets && reg->address != PFMX_NONE)
+        reg->address += (uint32_t)pfmx_box_offsets[offsets + reg->box];
+}
+
+static void output_in_box(const struct job *job, unsigned event, unsigned pmc, uint64_t value,
+                          struct pfmx_config *config)
+{
+    output_pmc(job, pmc, value, config);
+    move_to_box(job->target.pmu, job->events[event].box, 0, &config->pmcs[config->pmc_count - 1]);
+}
+
+/* A box's filters come before its first control, so that nothing counts unfiltered. */
+static void output_filters(const struct job *job, unsigned event, struct pfmx_config *config)
+{
+    uint32_t peers = pfmx_same_box(job, event);
+    uint64_t claimed = 0, value = 0;
+
+    FOR_EACH_BIT(i, lowest_bit(peers) == event ? peers : 0) {
+        claimed |= job->events[i].claimed;
+        value |= job->events[i].extra;
+    }
+    for (unsigned half = 0; claimed; half++, claimed >>= 32, value >>= 32)
+        if ((uint32_t)claimed)
+            output_in_box(job, event, FIRST_FILTER + half, (uint32_t)value, config);
+}
+
+void pfmx_uncore_emit(struct job *job, uint32_t used, struct pfmx_config *config)
+{
+    const struct pfmx_pmu *pmu = job->target.pmu;
+
+    (void)used;
+    for (unsigned i = 0; i < job->total; i++) {
+        const struct resolved *event = &job->events[i];
+        unsigned counter = job->solution.counters[i];
+
+        move_to_box(pmu, event->box, pmd_row(pmu, counter)->pmd.box_offsets, &config->pmds[i]);
+        if (runs_freely(pmu))
+            continue;
+        output_filters(job, i, config);
+        output_in_box(job, i, counter,
+                      BIT(counter) & pmu->fixed_max ? FIXED_ENABLE
+                                                    : event->select | event->beyond_config,
+                      config);
+    }
+}
