@@ -102,7 +102,8 @@ void bench_native(void)
     static const struct {
         const char *pmu;
         unsigned events;
-    } rows[] = { { "core", 1 }, { "skl", 1 }, { "spr", 1 }, { "spr", 4 }, { "icl", 1 } };
+    } rows[] = { { "core", 1 }, { "skl", 1 },         { "spr", 1 },         { "spr", 4 },
+                 { "icl", 1 },  { "skx_unc_imc", 1 }, { "skx_unc_cha", 1 }, { "skx_unc_cha", 4 } };
 
     printf("\n%-34s %6s %9s %12s %7s %5s\n", "pfmx_encode", "names", "pfmx ns", "libpfm4 ns",
            "ratio", "goal");
@@ -113,7 +114,7 @@ void bench_native(void)
                                 { run_peer, prepare_peer, &input, 0 } };
 
         measure(works, COUNT_OF(works), ROUNDS);
-        printf("%-10s %u event%-16s %6zu %9.1f %12.0f %7.1f %5d\n", rows[i].pmu, rows[i].events,
+        printf("%-12s %u event%-14s %6zu %9.1f %12.0f %7.1f %5d\n", rows[i].pmu, rows[i].events,
                rows[i].events > 1 ? "s" : "", names.count, works[0].nanoseconds,
                works[1].nanoseconds, works[1].nanoseconds / works[0].nanoseconds, 20);
         free_input(&input);

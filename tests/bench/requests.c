@@ -104,6 +104,21 @@ static void bench_linux(void)
     free(of_perf);
 }
 
+static void bench_units(void)
+{
+    static const struct pfmx_options rules = { .rules = PFMX_RULES_LINUX };
+    struct pfmx_part parts[PFMX_MAX_REQUEST_PMUS] = { { need_pmu("spr"), &rules, { 0 } } };
+    char *long_list = longest_list(all_names("spr_unc_cha"));
+    size_t count = 1;
+
+    while ((parts[count].pmu = pfmx_unit_at(parts->pmu, count - 1)))
+        parts[count++].options = &rules;
+    bench_request("spr and its units", parts, count,
+                  "cycles,UNC_M_CAS_COUNT.RD,UNC_M_CAS_COUNT.WR,energy-pkg");
+    bench_request("spr and its units", parts, count, long_list);
+    free(long_list);
+}
+
 void bench_requests(void)
 {
     static const char short_list[] = "{cycles,instructions}:k,branches,LONGEST_LAT_CACHE.MISS";
@@ -121,4 +136,5 @@ void bench_requests(void)
     }
     free(long_list);
     bench_linux();
+    bench_units();
 }

@@ -39,6 +39,14 @@ static void add_perf_name(struct choices *from, const struct pfmx_pmu *pmu, stru
         pfmx_text_add(text, pfmx_perf_name_at(pmu, choose_below(from, count)));
 }
 
+const struct pfmx_pmu *choose_pmu_or_unit(struct choices *from)
+{
+    const struct pfmx_pmu *unit =
+        chance(from, 3) ? pfmx_unit_at(NULL, choose_below(from, UNIT_COUNT)) : NULL;
+
+    return unit ? unit : choose_pmu(from);
+}
+
 char *choose_text(struct choices *from, const struct pfmx_pmu *pmu)
 {
     char buffer[2 * PFMX_MAX_TEXT];
@@ -90,7 +98,9 @@ static void check_distinct(const struct pfmx_register *registers, unsigned count
     for (unsigned i = 0; i < count; i++)
         for (unsigned j = 0; j < i; j++)
             REQUIRE(registers[i].number != registers[j].number ||
-                    registers[i].number == PFMX_NONE || registers[i].shift != registers[j].shift);
+                    registers[i].number == PFMX_NONE || registers[i].shift != registers[j].shift ||
+                    registers[i].box != registers[j].box ||
+                    (registers[i].unit->unit && runs_freely(registers[i].unit)));
 }
 
 void check_config(const struct pfmx_config *config, const struct pfmx_options *options)

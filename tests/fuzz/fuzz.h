@@ -16,6 +16,8 @@ void note(const struct pfmx_pmu *pmu, const char *text);
 /* From malloc and no larger than asked, so that ASan sees any access past the end. */
 void *exact_copy(const void *bytes, size_t size);
 
+const struct pfmx_pmu *choose_pmu_or_unit(struct choices *from);
+
 /* The remaining input as text, in which some bytes stand for names of the PMU. Free it. */
 char *choose_text(struct choices *from, const struct pfmx_pmu *pmu);
 

@@ -64,7 +64,7 @@ static void check_groups(const struct pfmx_request *request, size_t typed_count)
 /* The others keep their hardware's rules. */
 static const struct pfmx_pmu *choose_linux_pmu(struct choices *from)
 {
-    const struct pfmx_pmu *pmu = choose_pmu(from);
+    const struct pfmx_pmu *pmu = choose_pmu_or_unit(from);
 
     return pmu->linux_row ? pmu : pfmx_pmu_find("spr");
 }

@@ -196,12 +196,12 @@ static void check_request(const struct set *set, const struct pfmx_pmu *second, 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct choices from = { data, size };
-    struct set set = { .pmu = choose_pmu(&from) };
+    struct set set = { .pmu = choose_pmu_or_unit(&from) };
     struct pfmx_config config, again;
     struct pfmx_error error;
 
     bool wants_suggestions = chance(&from, 64); /* they are slow */
-    const struct pfmx_pmu *second = chance(&from, 4) ? choose_pmu(&from) : NULL;
+    const struct pfmx_pmu *second = chance(&from, 4) ? choose_pmu_or_unit(&from) : NULL;
 
     choose_options(&from, set.pmu, &set.options);
     mark_untouched(&config, sizeof config);
