@@ -18,6 +18,13 @@ struct spelling {
     struct texts texts;
 };
 
+/* Beside other PMUs a unit keeps its own folder, lest its code go to a core. */
+static bool takes_given_folder(const struct exporter *x, const struct spelling *s)
+{
+    return x->how->linux_name && !(s->traits & (ALIAS_SOFTWARE | ALIAS_TOOL)) &&
+           (!s->pmu->unit || x->request->part_count == 1);
+}
+
 static struct spelling spelling_of(const struct exporter *x, const struct pfmx_member *member)
 {
     const struct pfmx_request *request = x->request;
@@ -26,7 +33,7 @@ static struct spelling spelling_of(const struct exporter *x, const struct pfmx_m
                           pfmx_aliases[event->alias].traits,
                           .folder = member->encoding.perf.folder };
 
-    if (x->how->linux_name && !(s.traits & (ALIAS_SOFTWARE | ALIAS_TOOL)))
+    if (takes_given_folder(x, &s))
         s.folder = x->how->linux_name;
     /* A parsed event has no room for the settings of perf record, so its text is read again. */
     if (request->text && member->typed.length) {
@@ -93,7 +100,7 @@ static const char *why_texts_fail(const struct texts *texts)
 
 static const char *why_member_fails(const struct exporter *x, const struct spelling *s)
 {
-    if (!s->pmu->config_bits)
+    if (!s->pmu->config_bits && !s->pmu->unit)
         return "perf has no raw codes for the events of this PMU";
     if (s->traits & ALIAS_TOOL)
         return why_texts_fail(&s->texts);
@@ -112,7 +119,7 @@ static const char *why_member_fails(const struct exporter *x, const struct spell
 
 static enum pfmx_status check(const struct exporter *x)
 {
-    const struct pfmx_member *first = NULL; /* of those that need a PMU */
+    const struct pfmx_member *first = NULL; /* of those that take the given folder */
 
     if (x->how->linux_name && !pfmx_is_identifier(x->how->linux_name))
         return pfmx_bad_setting(x,
@@ -131,10 +138,10 @@ static enum pfmx_status check(const struct exporter *x)
 
         if (why)
             return pfmx_inexpressible(x, member, why);
-        if (s.traits & (ALIAS_SOFTWARE | ALIAS_TOOL))
+        if (!takes_given_folder(x, &s))
             continue;
         first = first ? first : member;
-        if (x->how->linux_name && member->part != first->part)
+        if (member->part != first->part)
             return pfmx_bad_setting(x, "one folder is named, but the events count on several PMUs");
     }
     return PFMX_OK;
@@ -148,14 +155,19 @@ struct terms {
     const char *before;
 };
 
+static void add_named_key(struct terms *terms, uint32_t name)
+{
+    pfmx_text_add(terms->text, terms->before);
+    pfmx_text_add(terms->text, pfmx_names + name);
+    pfmx_text_add(terms->text, "=");
+    terms->before = ",";
+}
+
 static void add_key(struct terms *terms, enum modifier modifier)
 {
     const struct modifier_row *row = &pfmx_modifiers[modifier];
 
-    pfmx_text_add(terms->text, terms->before);
-    pfmx_text_add(terms->text, pfmx_names + (row->term ? row->term : row->name));
-    pfmx_text_add(terms->text, "=");
-    terms->before = ",";
+    add_named_key(terms, row->term ? row->term : row->name);
 }
 
 static void add_hex(struct terms *terms, enum modifier modifier, uint64_t value)
@@ -219,6 +231,44 @@ static void add_config1(struct terms *terms, const struct spelling *s)
     }
 }
 
+/* A sampler's settings go by name, so that perf stops on a kernel that would ignore one. */
+static void add_sampler_fields(struct terms *terms, const struct spelling *s)
+{
+    FOR_EACH_BIT(id, s->pmu->modifiers & UNIT_FIELD_MODIFIERS) {
+        const struct setting_row *field = setting_of(s->pmu, id);
+
+        if (s->perf->config & field->bits) {
+            add_named_key(terms, field->name);
+            pfmx_text_decimal(terms->text, extract(s->perf->config, field->bits));
+        }
+    }
+    add_any_decimal(terms, MOD_LATENCY, s->perf->config1);
+}
+
+/*
+ * A box's settings go by number, since some of Linux's format files are wrong. A 0 that stands in
+ * place of a default is spelt out, or the text would parse back to that default.
+ */
+static void add_box_fields(struct terms *terms, const struct spelling *s)
+{
+    const struct unit_row *unit = unit_of(s->pmu);
+    bool filtered = false;
+
+    add_hex(terms, MOD_CONFIG, s->perf->config);
+    FOR_EACH_BIT(id, unit->defaults ? s->pmu->modifiers & UNIT_FIELD_MODIFIERS : 0) {
+        const struct setting_row *field = setting_of(s->pmu, id);
+
+        if (unit->defaults & field->bits && !(s->perf->config & field->bits)) {
+            add_named_key(terms, field->name);
+            pfmx_text_add(terms->text, "0");
+        }
+    }
+    for (unsigned i = unit->filters; i < unit->filters + unit->filter_count; i++)
+        filtered |= (s->perf->config & pfmx_filters[i].mask) == pfmx_filters[i].value;
+    if (filtered)
+        add_hex(terms, MOD_CONFIG1, s->perf->config1);
+}
+
 static void add_texts(struct terms *terms, const struct texts *texts)
 {
     /* Unquoted, a label could be one of perf's keywords, which differ by version. */
@@ -241,12 +291,14 @@ static void add_texts(struct terms *terms, const struct texts *texts)
     }
 }
 
-/* All but the code. Returns whether the event has any term. */
+/* All but a core event's code. Returns whether the event has any term. */
 static bool add_terms(struct text *text, const char *before, const struct spelling *s)
 {
     struct terms terms = { text, before };
 
-    if (!(s->traits & (ALIAS_SOFTWARE | ALIAS_TOOL))) {
+    if (s->pmu->unit) {
+        (unit_of(s->pmu)->kind == PFMX_PMU_IBS ? add_sampler_fields : add_box_fields)(&terms, s);
+    } else if (!(s->traits & (ALIAS_SOFTWARE | ALIAS_TOOL))) {
         add_late_fields(&terms, s);
         add_config1(&terms, s);
     }
@@ -288,11 +340,29 @@ static bool is_bare(const struct exporter *x, const struct spelling *s)
            !add_terms(&(struct text){ 0 }, "/", s);
 }
 
+/* With no number, perf opens every box. Linux refuses any level, so there are no letters. */
+static void add_unit_event(struct text *text, const struct spelling *s,
+                           const struct pfmx_encoding *encoding)
+{
+    pfmx_text_add(text, s->folder);
+    if (encoding->has_box && unit_of(s->pmu)->boxes > 1) {
+        pfmx_text_add(text, "_");
+        pfmx_text_decimal(text, encoding->box);
+    }
+    pfmx_text_add(text, "/");
+    add_terms(text, "", s);
+    pfmx_text_add(text, "/");
+}
+
 static void add_event(struct exporter *x, const struct pfmx_member *member)
 {
     const struct spelling s = spelling_of(x, member);
     struct text *text = &x->text;
 
+    if (s.pmu->unit) {
+        add_unit_event(text, &s, &member->encoding);
+        return;
+    }
     if (s.folder && !is_bare(x, &s)) {
         pfmx_text_add(text, s.folder);
         pfmx_add_hex_after(text, "/config=", s.perf->config);

@@ -104,10 +104,13 @@ void choose_export_rules(const struct export_request *export, struct pmu_request
 static void note_scales(const struct request *request)
 {
     for (size_t i = 0; i < request->parsed.count; i++) {
-        double scale = request->parsed.members[i].encoding.perf.scale;
+        const struct pfmx_perf *perf = &request->parsed.members[i].encoding.perf;
 
-        if (scale > 1)
-            cli_note("multiply perf's count of %s by %g", request_typed(request, i), scale);
+        if (perf->scale_unit)
+            cli_note("multiply perf's count of %s by %.17g to get %s", request_typed(request, i),
+                     perf->scale, perf->scale_unit);
+        else if (perf->scale > 1)
+            cli_note("multiply perf's count of %s by %g", request_typed(request, i), perf->scale);
     }
 }
 
