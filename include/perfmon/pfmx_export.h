@@ -22,8 +22,10 @@ enum pfmx_format {
 struct pfmx_export {
     enum pfmx_format format;
 
-    bool group;             /* perf, with pfmx_export: the events are one group */
-    const char *linux_name; /* perf: the PMU's folder under /sys/bus/event_source/devices */
+    bool group; /* perf, with pfmx_export: the events are one group */
+    /* perf: the PMU's folder in /sys/bus/event_source/devices; a unit's only if it is the one part
+     */
+    const char *linux_name;
 
     bool has_cpu; /* wrmsr: without it, CPU 0; or, on a hybrid, the shell variable CPU */
     uint32_t cpu;
@@ -38,7 +40,8 @@ struct pfmx_export {
  * record are taken from the request's text.
  *
  * For perf every part must have Linux's rules, and for wrmsr the hardware's, or else the result is
- * PFMX_E_OPTION. Only perf's format takes members on several PMUs.
+ * PFMX_E_OPTION. Only perf's format takes members on several core types; each takes units beside
+ * the cores. For wrmsr a unit must be in MSR space and, if it has several boxes, name one.
  *
  * *length, unless NULL, gets the text's length without the terminator. If that is `size` or more,
  * the result is PFMX_E_LIMIT, *length is set all the same, and the buffer gets an empty string.

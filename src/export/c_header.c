@@ -5,6 +5,17 @@
 
 #define WHOLE_SET SIZE_MAX /* in place of an event's index */
 
+static const char spaces[][7] = { [PFMX_SPACE_NONE] = "NONE",
+                                  [PFMX_SPACE_MSR] = "MSR",
+                                  [PFMX_SPACE_SYSTEM] = "SYSTEM",
+                                  [PFMX_SPACE_PCI] = "PCI",
+                                  [PFMX_SPACE_MMIO] = "MMIO" };
+
+static const char *own_name(const struct exporter *x)
+{
+    return pfmx_names + x->request->parts[x->own].pmu->name;
+}
+
 static void add_prefix(struct exporter *x)
 {
     if (x->how->prefix) {
@@ -12,7 +23,7 @@ static void add_prefix(struct exporter *x)
         return;
     }
     pfmx_text_add(&x->text, "PFMX_");
-    for (const char *c = pfmx_names + x->target.pmu->name; *c; c++)
+    for (const char *c = own_name(x); *c; c++)
         pfmx_text_bytes(&x->text, &(char){ upper_case(*c) }, 1);
 }
 
@@ -104,15 +115,34 @@ static void add_attr(struct exporter *x, size_t i, const struct pfmx_perf *perf)
     define_any(x, i, "_SAMPLE_READ", perf->sample_read);
 }
 
+/* perf converts energy, so that scale must not be taken for the register's. */
+static void add_scale(struct exporter *x, size_t i, const struct pfmx_perf *perf)
+{
+    bool only_perfs = pfmx_counts_energy(x) && !x->target.linux_rules;
+
+    if (perf->scale <= 1 && !perf->scale_unit)
+        return;
+    define(x, i, only_perfs ? "_PERF_SCALE " : "_SCALE ");
+    pfmx_text_add(&x->text, perf->scale_unit ? "(" : "");
+    pfmx_add_scale(&x->text, perf->scale, ".0 / ");
+    if (!perf->scale_unit)
+        return;
+    pfmx_text_add(&x->text, ".0)");
+    define_string(x, i, only_perfs ? "_PERF_SCALE_UNIT" : "_SCALE_UNIT", word_at(perf->scale_unit));
+}
+
 static void add_place(struct exporter *x, size_t i)
 {
-    const struct pfmx_register *pmd = &x->config->pmds[i];
+    size_t index = pfmx_take_member(x, &x->request->members[i]);
+    const struct pfmx_register *pmd = &x->config->pmds[index];
     uint32_t rdpmc = pfmx_rdpmc_index(x->target.pmu, pmd->number);
 
-    if (pfmx_is_field(x, i))
+    if (pfmx_is_field(x, index))
         define_number(x, i, "_SHIFT", pmd->shift);
     else
-        define_number(x, i, "_COUNTER", x->config->events[i].counter);
+        define_number(x, i, "_COUNTER", x->config->events[index].counter);
+    if (x->target.pmu->unit)
+        define_string(x, i, "_SPACE", word_at(spaces[pmd->space]));
     if (pmd->address != PFMX_NONE)
         define_hex(x, i, "_ADDRESS", pmd->address, "u");
     if (rdpmc != PFMX_NONE)
@@ -125,6 +155,7 @@ static void add_events(struct exporter *x)
         const struct pfmx_member *member = &x->request->members[i];
         const struct pfmx_perf *perf = &member->encoding.perf;
 
+        pfmx_take_part(x, member->part);
         leader = pfmx_continues_group(x, member) ? leader : i;
         pfmx_text_add(&x->text, "\n");
         define(x, i, "_NAME \"");
@@ -133,7 +164,11 @@ static void add_events(struct exporter *x)
         if (pfmx_label_of(x, member).length)
             define_string(x, i, "_LABEL", pfmx_label_of(x, member));
         define_any(x, i, "_ADDED", member->encoding.added);
-        define_any(x, i, "_SCALE", perf->scale > 1 ? (uint64_t)perf->scale : 0);
+        if (x->target.pmu->unit)
+            define_string(x, i, "_UNIT", word_at(pfmx_names + x->target.pmu->name));
+        if (member->encoding.has_box)
+            define_number(x, i, "_BOX", member->encoding.box);
+        add_scale(x, i, perf);
         if (x->target.linux_rules)
             define_number(x, i, "_LEADER", leader);
         else
@@ -142,14 +177,27 @@ static void add_events(struct exporter *x)
     }
 }
 
-static void define_list(struct exporter *x, const char *name, const struct pfmx_register *registers,
-                        unsigned count)
+static void add_owner(struct exporter *x, const struct pfmx_register *reg)
 {
-    define(x, WHOLE_SET, name);
+    pfmx_text_add(&x->text, pfmx_names + x->target.pmu->name);
+    pfmx_text_add(&x->text, ", ");
+    if (reg->box == PFMX_EVERY_BOX)
+        pfmx_text_add(&x->text, "-1");
+    else
+        pfmx_text_decimal(&x->text, reg->box);
+    pfmx_text_add(&x->text, ", ");
+    pfmx_text_add(&x->text, spaces[reg->space]);
+    pfmx_text_add(&x->text, ", ");
+}
+
+static void add_rows(struct exporter *x, const struct pfmx_register *registers, unsigned count)
+{
     for (const struct pfmx_register *reg = registers; reg < registers + count; reg++) {
         if (pfmx_is_repeated(registers, reg))
             continue;
         pfmx_text_add(&x->text, " \\\n    X(");
+        if (x->target.pmu->unit)
+            add_owner(x, reg);
         pfmx_text_add(&x->text, reg->name);
         pfmx_text_add(&x->text, ", ");
         if (reg->number == PFMX_NONE)
@@ -162,7 +210,14 @@ static void define_list(struct exporter *x, const char *name, const struct pfmx_
     }
 }
 
-static void add_registers(struct exporter *x)
+static void define_list(struct exporter *x, const char *name, const struct pfmx_register *registers,
+                        unsigned count)
+{
+    define(x, WHOLE_SET, name);
+    add_rows(x, registers, count);
+}
+
+static void add_core_registers(struct exporter *x)
 {
     const struct pfmx_config *config = x->config;
 
@@ -175,6 +230,44 @@ static void add_registers(struct exporter *x)
         define_list(x, "_IBRS(X)", config->code.registers, config->code.register_count);
     if (config->data.register_count)
         define_list(x, "_DBRS(X)", config->data.registers, config->data.register_count);
+}
+
+/* These have lists of their own, lest a program take an offset in PCI space for an MSR. */
+static void add_unit_registers(struct exporter *x)
+{
+    pfmx_text_add(&x->text, "\n\n/* X(unit, box, space, name, number, address, value); box -1 "
+                            "stands for each. */");
+    define(x, WHOLE_SET, "_UNIT_PMCS(X)");
+    FOR_EACH_PART(x)
+    {
+        add_rows(x, x->config->pmcs, x->target.pmu->unit ? x->config->pmc_count : 0);
+    }
+    define(x, WHOLE_SET, "_UNIT_PMDS(X)");
+    FOR_EACH_PART(x)
+    {
+        add_rows(x, x->config->pmds, x->target.pmu->unit ? x->config->pmd_count : 0);
+    }
+    define(x, WHOLE_SET, "_UNIT_ENABLES(X)");
+    FOR_EACH_PART(x)
+    {
+        add_rows(x, x->config->enables, x->target.pmu->unit ? x->config->enable_count : 0);
+    }
+}
+
+/* Empty lists would let a program that writes the registers compile, and write none. */
+static void add_registers(struct exporter *x)
+{
+    bool has_units = false;
+
+    FOR_EACH_PART(x)
+    {
+        if (x->target.pmu->unit)
+            has_units = true;
+        else
+            add_core_registers(x);
+    }
+    if (has_units)
+        add_unit_registers(x);
 }
 
 static void add_cautions(struct exporter *x)
@@ -190,11 +283,20 @@ static void add_cautions(struct exporter *x)
         pfmx_text_add(&x->text, " /* bit n: the sibling thread must leave counter n off */");
 }
 
-static enum pfmx_status check(const struct exporter *x)
+static enum pfmx_status check(struct exporter *x)
 {
+    bool for_linux = x->target.linux_rules;
+
     if (x->how->prefix && !pfmx_is_identifier(x->how->prefix))
         return pfmx_bad_setting(x, "the prefix must be a C identifier");
-    if (!x->target.linux_rules)
+    FOR_EACH_PART(x)
+    {
+        if (for_linux == !x->target.linux_rules)
+            return pfmx_refuse_export(
+                x, PFMX_E_OPTION, NULL,
+                "one header cannot follow both Linux's and the hardware's rules");
+    }
+    if (!for_linux)
         return pfmx_check_registers(x);
     FOR_EACH_MEMBER(member, x) {
         if (!member->encoding.perf.valid)
@@ -208,18 +310,18 @@ enum pfmx_status pfmx_export_c(struct exporter *x)
 {
     enum pfmx_status status;
 
-    if ((status = pfmx_take_one_pmu(x)) || (status = check(x)))
+    if ((status = pfmx_find_parts(x)) || (status = check(x)))
         return status;
+    pfmx_take_part(x, x->own);
     /* With no include guard, a second header with this prefix is diagnosed and not skipped. */
     pfmx_text_add(&x->text, "/* Written by pfmx " PFMX_VERSION ". */");
-    define_string(x, WHOLE_SET, "_PMU", word_at(pfmx_names + x->target.pmu->name));
+    define_string(x, WHOLE_SET, "_PMU", word_at(own_name(x)));
     define_number(x, WHOLE_SET, "_EVENT_COUNT", x->request->count);
     if (x->target.linux_rules)
         define_number(x, WHOLE_SET, "_MULTIPLEXED", x->request->multiplexed);
     else
         add_cautions(x);
     add_events(x);
-    /* Empty lists would let a program that writes the registers compile, and write none. */
     if (!x->target.linux_rules)
         add_registers(x);
     pfmx_text_add(&x->text, "\n");

@@ -59,43 +59,85 @@ RARE static enum pfmx_status refuse_two_pmus(const struct exporter *x, size_t fi
     return pfmx_refuse_export(x, PFMX_E_PMU, NULL, message);
 }
 
-enum pfmx_status pfmx_take_one_pmu(struct exporter *x)
+void pfmx_take_part(struct exporter *x, size_t part)
 {
-    const struct pfmx_request *request = x->request;
-    size_t part = request->count ? request->members[0].part : 0;
+    pfmx_init_target(&x->target, x->request->parts[part].pmu, x->request->parts[part].options);
+    x->config = &x->request->configs[part];
+}
 
+enum pfmx_status pfmx_find_parts(struct exporter *x)
+{
+    bool has_core = false;
+
+    x->parts = !x->request->count;
     FOR_EACH_MEMBER(member, x) {
-        if (member->part != part)
-            return refuse_two_pmus(x, part, member->part);
+        x->parts |= BIT(member->part);
+        if (x->request->parts[member->part].pmu->unit)
+            continue;
+        if (has_core && member->part != x->own)
+            return refuse_two_pmus(x, x->own, member->part);
+        x->own = member->part;
+        has_core = true;
     }
-    pfmx_init_target(&x->target, request->parts[part].pmu, request->parts[part].options);
-    x->config = &request->configs[part];
+    pfmx_take_part(x, x->own);
     return PFMX_OK;
 }
 
-bool pfmx_is_field(const struct exporter *x, size_t member)
+size_t pfmx_take_member(struct exporter *x, const struct pfmx_member *member)
 {
-    return x->config->events[member].counter == PFMX_NONE &&
-           x->config->pmds[member].number != PFMX_NONE;
+    size_t index = 0;
+
+    for (const struct pfmx_member *earlier = x->request->members; earlier < member; earlier++)
+        index += earlier->part == member->part;
+    pfmx_take_part(x, member->part);
+    return index;
+}
+
+bool pfmx_is_field(const struct exporter *x, size_t event)
+{
+    return x->config->events[event].counter == PFMX_NONE &&
+           x->config->pmds[event].number != PFMX_NONE;
+}
+
+bool pfmx_counts_energy(const struct exporter *x)
+{
+    return x->target.pmu->unit && unit_of(x->target.pmu)->kind == PFMX_PMU_ENERGY;
+}
+
+void pfmx_add_scale(struct text *text, double scale, const char *over)
+{
+    uint64_t divisor = 1;
+
+    /* Doubling is exact, so the fraction is too. */
+    for (; scale != (double)(uint64_t)scale && divisor < BIT64(62); divisor *= 2)
+        scale *= 2;
+    pfmx_text_decimal(text, (uint64_t)scale);
+    if (divisor == 1)
+        return;
+    pfmx_text_add(text, over);
+    pfmx_text_decimal(text, divisor);
 }
 
 bool pfmx_is_repeated(const struct pfmx_register *first, const struct pfmx_register *reg)
 {
-    while (first->name != reg->name || first->number != reg->number)
+    while (first->name != reg->name || first->number != reg->number || first->box != reg->box ||
+           first->address != reg->address)
         first++;
     return first < reg;
 }
 
-static const char *why_registers_fail(const struct exporter *x, size_t i)
+static const char *why_registers_fail(struct exporter *x, const struct pfmx_member *member)
 {
-    const struct event *event = event_of(&x->request->members[i].event);
+    const struct event *event = event_of(&member->event);
+    size_t i = pfmx_take_member(x, member);
     const struct pfmx_perf *perf = &x->config->events[i].perf;
 
     if (x->config->pmds[i].number == PFMX_NONE)
         return perf->precise_ip ? "Linux hands this precise event to IBS, so it has no register; "
                                   "ask for the IBS op unit, or export it for perf"
                                 : "no register counts a software or tool event; export it for perf";
-    if (perf->sample_period)
+    /* An IBS control holds its period, but only a kernel can aim at a frequency. */
+    if (perf->sample_period && (!x->target.pmu->unit || perf->freq))
         return "these registers only count, and would ignore the period; export it for perf";
     if (!modifier_bits(x->target.pmu, MOD_GUEST) &&
         pfmx_modifier_value(event, MOD_GUEST) != pfmx_modifier_value(event, MOD_HOST))
@@ -103,13 +145,13 @@ static const char *why_registers_fail(const struct exporter *x, size_t i)
     return NULL;
 }
 
-enum pfmx_status pfmx_check_registers(const struct exporter *x)
+enum pfmx_status pfmx_check_registers(struct exporter *x)
 {
-    for (size_t i = 0; i < x->request->count; i++) {
-        const char *why = why_registers_fail(x, i);
+    FOR_EACH_MEMBER(member, x) {
+        const char *why = why_registers_fail(x, member);
 
         if (why)
-            return pfmx_inexpressible(x, &x->request->members[i], why);
+            return pfmx_inexpressible(x, member, why);
     }
     return PFMX_OK;
 }
@@ -131,7 +173,7 @@ const char *pfmx_hybrid_name(const struct target *target)
 {
     const char *folder = pfmx_names + target->pmu->folder;
 
-    return *folder && !target->options->target.sole_core_type &&
+    return *folder && !target->pmu->unit && !target->options->target.sole_core_type &&
                    !pfmx_spells(word_at(folder), pfmx_names + target->pmu->any_folder)
                ? folder
                : NULL;

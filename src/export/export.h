@@ -12,9 +12,11 @@ struct exporter {
     struct pfmx_request_error *error;
     struct text text;
 
-    /* For a format that takes one PMU: event i of the config is then member i. */
+    /* For a format that gives registers: the part at hand. */
     struct target target;
     const struct pfmx_config *config;
+    uint32_t parts; /* those in use, as bits */
+    size_t own;     /* the core type in use, or else the first part */
 };
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `member` is declared */
@@ -23,19 +25,36 @@ struct exporter {
          member < (x)->request->members + (x)->request->count; member++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
+/* Makes each part that is in use the one at hand, in turn. */
+#define FOR_EACH_PART(x)                                                                           \
+    for (uint32_t rest = (x)->parts; rest && (pfmx_take_part(x, lowest_bit(rest)), true);          \
+         rest &= rest - 1)
+
 /* Each writes nothing if it refuses. */
 enum pfmx_status pfmx_export_perf(struct exporter *x);
 enum pfmx_status pfmx_export_wrmsr(struct exporter *x);
 enum pfmx_status pfmx_export_c(struct exporter *x);
 
-/* Set the target and the config, unless the members count on several PMUs. */
-enum pfmx_status pfmx_take_one_pmu(struct exporter *x);
+/* Set `parts` and `own`, and take that part, unless the members count on several core types. */
+enum pfmx_status pfmx_find_parts(struct exporter *x);
 
-/* Refuse an event that the config's registers would not count as it was asked for. */
-enum pfmx_status pfmx_check_registers(const struct exporter *x);
+/* Set the target and the config. */
+void pfmx_take_part(struct exporter *x, size_t part);
 
-/* Whether a member is a top-down field, by a config that has registers. */
-bool pfmx_is_field(const struct exporter *x, size_t member);
+/* Take a member's part, which must have registers. Returns the member's index in the config. */
+size_t pfmx_take_member(struct exporter *x, const struct pfmx_member *member);
+
+/* Refuse an event that its registers would not count as it was asked for. */
+enum pfmx_status pfmx_check_registers(struct exporter *x);
+
+/* Whether an event of the config is a top-down field. */
+bool pfmx_is_field(const struct exporter *x, size_t event);
+
+/* Whether the part at hand has energy counters, whose registers are not in perf's scale. */
+bool pfmx_counts_energy(const struct exporter *x);
+
+/* Add a scale as a whole number, or as a fraction with `over` between its two numbers. */
+void pfmx_add_scale(struct text *text, double scale, const char *over);
 
 /* Whether an earlier PMD is the same register, as those of top-down fields are. */
 bool pfmx_is_repeated(const struct pfmx_register *first, const struct pfmx_register *reg);
