@@ -23,7 +23,9 @@ def chosen_pmus(pmus: list[Pmu], names: str) -> list[Pmu]:
     return [pmu for pmu, own in known if own & wanted]
 
 
-def generate(events: Path, names: str, with_descriptions: bool, with_uncore: bool) -> dict[str, str]:
+def generate(
+    events: Path, names: str, with_descriptions: bool, with_uncore: bool
+) -> dict[str, str]:
     catalog = Catalog(events)
     pmus = chosen_pmus(catalog.pmus, names)
     search = SearchWords(catalog.file(events / "syntax" / "search.toml"))

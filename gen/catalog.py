@@ -30,6 +30,15 @@ def check_processors(pmus: list[Pmu]) -> None:
             seen.add(name)
 
 
+def check_box_names(units: list[Unit], names: set[str]) -> None:
+    """A unit's name with a number after it names a box, so no PMU may be called that."""
+    stems = {name: unit for unit in units if unit.boxes > 1 for name in [unit.name, *unit.aliases]}
+    for name in sorted(names):
+        for end in range(len(name.rstrip("0123456789")), len(name)):
+            if name[:end] in stems:
+                raise stems[name[:end]].section.fault("", f"{name} is also the name of a box")
+
+
 class Catalog:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -187,6 +196,7 @@ class Catalog:
     def load_units(self, path: Path) -> list[Unit]:
         file, common = self.file(path), self.file(self.folder / "families" / "uncore.toml")
         file.allow(["cpus", "source", "unit"])
+        common.allow(["title", "field", "no_default", "value_masks", "rule"])
         names = file.table("unit").keys()
         return [Unit(name, file, path.stem, common, self.modifiers) for name in names]
 
@@ -212,8 +222,8 @@ class Catalog:
         units = []
         for path in sorted(self.unit_paths):
             # Reading the first lines alone spares a build for a few PMUs most of the time.
-            head = Section.parse(path.read_text("utf-8-sig").partition("\n[")[0], path)
-            if wanted & set(head.choices("cpus", known)):
+            cpus = Section.load(path, until="\n[").choices("cpus", known)
+            if wanted & set(cpus) or not cpus:
                 units += self.load_units(path)
         for unit in units:
             for name in [unit.name, *unit.aliases]:
@@ -222,6 +232,7 @@ class Catalog:
                 names.add(name)
             if missing := self.describe_unit(unit):
                 raise unit.section.fault("event", f"no description for {' '.join(missing)}")
+        check_box_names(units, names)
         if units and wanted == known:
             self.glossary("uncore").check_all_used()
         return units

@@ -6,11 +6,10 @@ from dataclasses import asdict
 
 from gen.aliases import Alias
 from gen.emit import Emitter
-from gen.layout import ALL_BITS
 from gen.pools import Rows, Value, c_flags, c_struct
 from gen.registers import NONE
-from gen.source import Section, members
-from gen.units import FIXED_CODE, FIXED_COUNTER, Unit
+from gen.source import members
+from gen.units import FIXED_CODE, FIXED_COUNTER, MAX_CORE_TYPES, Unit
 
 FIRST_FILTER = 32
 GLOBAL_ENABLE = 1 << 29
@@ -30,41 +29,31 @@ class UnitEmitter:
     def pools(self) -> list[Rows]:
         return [self.pmus, self.rows, self.filters, self.offsets]
 
-    def box_offsets(self, keys: Section, boxes: int) -> int:
-        offsets = keys.list_of("box_offsets", int)
-        if "box_stride" in keys:
-            offsets = [box * keys.number("box_stride", 16) for box in range(boxes)]
-        if offsets and len(offsets) != boxes:
-            raise keys.fault("box_offsets", f"takes one for each of the {boxes} boxes")
+    def box_offsets(self, offsets: list[int]) -> int:
         return self.offsets.add(*map(str, offsets))
 
     def register(self, unit: Unit, name: str, address: int, more: dict[str, Value]) -> str:
-        space = "none" if address == NONE else unit.section.choice("space", ("msr", "pci", "mmio"))
+        space = "none" if address == NONE else unit.registers.space
         row: dict[str, Value] = {"name": self.core.names.add(name), "address": (address, address)}
         return c_struct(row | {"space": c_flags("PFMX_SPACE_", [space])} | more)
 
     def register_members(self, unit: Unit) -> dict[str, Value]:
-        table, fixed = unit.section.table("registers"), unit.section.table("fixed")
-        table.allow(["control", "counter", "filter", "box_stride", "box_offsets"])
+        at = unit.registers
         pmcs: dict[int, str] = {}
         pmds: dict[int, str] = {}
-
-        def address(key: str, number: int) -> int:
-            return [*table.numbers(key, 32, 32), *[NONE] * 32][number]
-
         for n in members(unit.general):
-            own = self.box_offsets(unit.section.table("own_boxes").table(str(n)), unit.boxes)
+            own = self.box_offsets(at.own_offsets[n])
             more: dict[str, Value] = {"pmd.control": n, "pmd.rdpmc": NONE, "pmd.box_offsets": own}
-            pmds[n] = self.register(unit, f"CTR{n}", address("counter", n), more)
-            if unit.kind in ("counters", "ibs"):
-                pmcs[n] = self.register(unit, f"CTL{n}", address("control", n), {})
+            pmds[n] = self.register(unit, f"CTR{n}", at.counters[n], more)
+            if not unit.runs_freely:
+                pmcs[n] = self.register(unit, f"CTL{n}", at.controls[n], {})
         if unit.fixed:
             n = FIXED_COUNTER
             more = {"pmd.control": n, "pmd.rdpmc": NONE, "pmd.pseudo": FIXED_CODE}
-            pmds[n] = self.register(unit, "FIXED_CTR", fixed.number("counter", 32, NONE), more)
-            pmcs[n] = self.register(unit, "FIXED_CTL", fixed.number("control", 32, NONE), {})
+            pmds[n] = self.register(unit, "FIXED_CTR", at.fixed_counter, more)
+            pmcs[n] = self.register(unit, "FIXED_CTL", at.fixed_control, {})
         for n in {bit // 32 for row in unit.filters for bit in members(row.bits)}:
-            pmcs[FIRST_FILTER + n] = self.register(unit, f"FILTER{n}", address("filter", n), {})
+            pmcs[FIRST_FILTER + n] = self.register(unit, f"FILTER{n}", at.filters[n], {})
         row: dict[str, Value] = {}
         for kind, registers in ("pmc", pmcs), ("pmd", pmds):
             gap = self.core.register(None, kind, "none")
@@ -75,23 +64,23 @@ class UnitEmitter:
     def enable_members(self, unit: Unit) -> dict[str, Value]:
         row: dict[str, Value] = {"name": self.core.names.add("UNC_GLOBAL_CTRL"), "low": NONE}
         row |= {"space": "PFMX_SPACE_MSR", "constant": GLOBAL_ENABLE}
-        rows = [c_struct(row | {"address": at}) for at in unit.section.numbers("global_enable", 32, 2)]
+        rows = [c_struct(row | {"address": at}) for at in unit.registers.global_enables]
         return {"enables": self.core.enables.add(*rows), "enable_count": len(rows)}
 
     def texts(self, texts: list[str]) -> tuple[int, int]:
-        return self.core.linux.folders.add(*(str(self.core.names.add(t)) for t in texts)), len(texts)
+        offsets = [str(self.core.names.add(text)) for text in texts]
+        return self.core.linux.folders.add(*offsets), len(texts)
 
     def own_row(self, unit: Unit, cores: list[int]) -> str:
-        section = unit.section
         filters = [c_struct(asdict(row)) for row in unit.filters]
         spellings = [self.core.spelling(name, key) for name, key in unit.spellings.items()]
         names, name_count = self.texts([unit.name, *unit.aliases])
         return c_struct(
             {
-                "defaults": unit.select.pack_all(section.table("default")),
-                "period_bits": section.table("period").bit_set("bits", ALL_BITS),
-                "latency_bits": section.table("ldlat").bit_set("bits", ALL_BITS),
-                "latency_sets": section.table("ldlat").number("sets", 64, 0),
+                "defaults": unit.defaults,
+                "period_bits": unit.period_bits,
+                "latency_bits": unit.latency_bits,
+                "latency_sets": unit.latency_sets,
                 "filters": self.filters.add(*filters),
                 "filter_count": len(filters),
                 "spellings": self.core.unit_spellings.add(*spellings),
@@ -99,9 +88,9 @@ class UnitEmitter:
                 "names": names,
                 "name_count": name_count,
                 "boxes": unit.boxes,
-                "box_offsets": self.box_offsets(section.table("registers"), unit.boxes),
-                "cores": [*cores, *[0xFFFF] * 3][:3],
-                "discovery_type": section.number("discovery_type", 16, 0xFFFF),
+                "box_offsets": self.box_offsets(unit.registers.offsets),
+                "cores": cores + [0xFFFF] * (MAX_CORE_TYPES - len(cores)),
+                "discovery_type": unit.discovery_type,
                 "kind": c_flags("PFMX_PMU_", [unit.kind.replace("counters", "uncore")]),
                 "borrows_folder": unit.folder.endswith("_0"),
             }
@@ -121,7 +110,7 @@ class UnitEmitter:
             **self.enable_members(unit),
             **dict.fromkeys(("general", "general_smt_off", "general_max"), unit.general),
             **dict.fromkeys(("fixed", "fixed_smt_off", "fixed_max", "unfiltered"), unit.fixed),
-            **dict.fromkeys(("select_base", "user_select"), unit.section.number("enable", 64, 0)),
+            **dict.fromkeys(("select_base", "user_select"), unit.enable),
             "first_fixed": FIXED_COUNTER if unit.fixed else 0,
             "config_bits": unit.config_bits,
             "code_bits": unit.select.bits("code"),
@@ -141,7 +130,7 @@ class UnitEmitter:
             "family_name": add("uncore"),
             "rules": c_flags("RULE_", ["vendor_masks", "config1_fields"]),
             "levels": EVERY_LEVEL,
-            "counter_width": unit.section.number("counter_width", 7, 0),
+            "counter_width": unit.counter_width,
             "name": add(unit.name),
             "title": add(unit.title),
             "other_names": add(" ".join(unit.aliases)),

@@ -76,9 +76,10 @@ class Section:
             raise TableError(f"{path}: {error}") from None
 
     @staticmethod
-    def load(path: Path) -> Section:
+    def load(path: Path, until: str = "") -> Section:
         try:
-            return Section.parse(path.read_text(encoding="utf-8-sig"), path)
+            text = path.read_text(encoding="utf-8-sig")
+            return Section.parse(text.partition(until)[0] if until else text, path)
         except (OSError, UnicodeError) as error:
             raise TableError(f"{path}: {error}") from None
 

@@ -13,6 +13,8 @@ from gen.importers.rows import number, read_json
 from gen.importers.writer import toml_key
 from gen.layout import deposit
 from gen.source import TableError, format_set, members, parse_set
+from gen.unit_registers import SPACES
+from gen.units import FIXED_CODE, FIXED_COUNTER
 
 Json = dict[str, Any]
 
@@ -24,13 +26,13 @@ CLOCK_EVENT = "UNC_CLOCK.SOCKET"
 # Where each of Intel's columns starts in the control register, unless a field says so.
 INTEL_SHIFTS = {"EventCode": 0, "UMask": 8, "EdgeDetect": 18, "ExtSel": 21, "Invert": 23}
 INTEL_SHIFTS |= {"CounterMask": 24, "UMaskExt": 32}
+INTEL_WIDTHS = {"EventCode": 8, "UMask": 8, "CounterMask": 8, "UMaskExt": 32}  # or else one bit
 INTEL_FIELDS = {"PortMask": "ch_mask", "FCMask": "fc_mask"}
 AMD_FIELDS = {"EventCode": "code"} | {
     key: key.lower() for key in "UMask RdWrMask ThreadMask SliceId EnAllCores EnAllSlices".split()
 }
 # Those of a unit that cannot be programmed: perf tells its counters apart by them.
 PLAIN_FIELDS = {"event": "0-7", "umask": "8-15"}
-FIXED_CODE, FIXED_COUNTER = 0xFF, 16
 
 
 def value_text(key: str, value: Any) -> str:
@@ -98,9 +100,14 @@ class Unit:
         is_intel = "Counter" in row
         config = 0
         for column, shift in INTEL_SHIFTS.items() if is_intel else ():
-            config |= number(row.get(column) or "0") << shift
+            value = number(row.get(column) or "0")
+            if value >> INTEL_WIDTHS.get(column, 1):
+                raise TableError(f"{name}: no field has room for {column} = {value:#x}")
+            config |= value << shift
         for column, field in (INTEL_FIELDS if is_intel else AMD_FIELDS).items():
             if value := number(row.get(column) or "0"):
+                if value >> self.bits.get(field, 0).bit_count():
+                    raise TableError(f"{name}: no field has room for {column} = {value:#x}")
                 config |= deposit(value, self.bits[field])
         keys = split(config, self.bits, name)
         if preset := number(row.get("FILTER_VALUE") or "0"):
@@ -147,7 +154,8 @@ class Unit:
         plain = """aliases kind linux_pmu boxes counter_width discovery_type enable global_enable
             linux_drops default fixed"""
         header = {key: row[key] for key in plain.split() if row.get(key)}
-        header |= {"general": row["counters"], "space": row["access"], "fields": self.fields}
+        space = {"space": row["access"]} if row["access"] in SPACES else {}
+        header |= {"general": row["counters"], **space, "fields": self.fields}
         kept = ("control", "counter", "filter", "box_stride", "box_offsets")
         header["registers"] = {key: registers[key] for key in kept if key in registers}
         if row["kind"] not in ("counters", "ibs"):
@@ -193,6 +201,7 @@ class Unit:
 
 def read(path: Path) -> dict[str, str]:
     """The text of each processor's file, by its name."""
+    vendor_file.cache_clear()
     by_processor: dict[str, list[Json]] = defaultdict(list)
     for row in read_json(path)["units"]:
         by_processor[re.split("_unc_|_rapl|_ibs", row["name"])[0]].append(row)

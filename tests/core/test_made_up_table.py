@@ -24,7 +24,8 @@ class OffcoreMaskTakenAlone(unittest.TestCase):
         table = shutil.copytree(ROOT / "events", folder / "events") / "intel/spr.toml"
         table.write_text(table.read_text().replace(ROW, ROW + "taken_alone = true, "))
         subprocess.run([sys.executable, "-B", "-m", "gen", folder / "events", folder,
-                        "--pmus", "spr", "--without-descriptions"], cwd=ROOT, check=True)
+                        "--pmus", "spr", "--without-descriptions", "--without-uncore"],
+                       cwd=ROOT, check=True)
         sources = [source for part in ("base", "solver", "family", "core")
                    for source in ROOT.glob(f"src/{part}/*.c")]
         cls.program = folder / "encode"
@@ -32,8 +33,8 @@ class OffcoreMaskTakenAlone(unittest.TestCase):
                         f"-I{folder}", "-o", cls.program, "examples/encode.c",
                         folder / "tables.c", *sources], cwd=ROOT, check=True)
 
-    def encode(self, events):
-        return subprocess.run([self.program, "spr", events], capture_output=True, text=True,
+    def encode(self, events, pmu="spr"):
+        return subprocess.run([self.program, pmu, events], capture_output=True, text=True,
                               timeout=60)
 
     def test_it_is_refused_beside_an_event_on_a_general_counter(self):
@@ -43,6 +44,12 @@ class OffcoreMaskTakenAlone(unittest.TestCase):
                 result = self.encode(events)
                 self.assertEqual(result.returncode, REFUSED)
                 self.assertIn(ALONE, result.stderr)
+
+    def test_these_tables_were_made_without_the_units(self):
+        result = self.encode("UNC_M_CAS_COUNT.RD", pmu="spr_unc_imc")
+        self.assertGreater(result.returncode, 0)
+        self.assertEqual(result.stdout, "")
+        self.assertIn("spr_unc_imc", result.stderr)
 
     def test_it_counts_beside_a_fixed_counter(self):
         result = self.encode(f"{ALONE},cycles")

@@ -391,6 +391,7 @@ class Tables(ScratchTest):
     def test_a_fresh_import_changes_no_table(self):
         shutil.copytree(ROOT / "events", self.events, dirs_exist_ok=True)
         sources = {vendor: VENDOR / vendor for vendor in READERS} | {"linux": LINUX_LIST}
+        sources["uncore"] = VENDOR / "uncore-units.json"
         for vendor, source in sources.items():
             with self.subTest(vendor):
                 self.assertEqual(run_main(main, vendor, source, "--events", self.events), (0, ""))

@@ -235,6 +235,20 @@ class CloneWithLibpfmNames(Installed, InScratchFolder):
 
 
 class Configure(InScratchFolder):
+    def test_a_smaller_build_has_no_warning_and_only_the_units_asked_for(self):
+        source = unpack_tarball(self.folder)
+        for options, pmu, units in [(["--with-pmus=spr"], "spr", True),
+                                    (["--with-pmus=spr", "--without-uncore"], "spr", False),
+                                    (["--with-pmus=arm_n1"], "arm_n1", False)]:
+            with self.subTest(options):
+                run("./configure", *options, "CFLAGS=-O2 -Werror", cwd=source)
+                run("make", JOBS, cwd=source)
+                encode = source / "build/pfmx", "encode", "--pmu", pmu
+                run(*encode, "cycles")
+                result = attempt(*encode, "UNC_M_CAS_COUNT.RD")
+                self.assertEqual((result.returncode, "config=0xcf05" in result.stdout),
+                                 (0, True) if units else (1, False))
+
     def test_a_bad_option_is_refused_and_changes_nothing(self):
         source = unpack_tarball(self.folder)
         run("./configure", "--with-pmus= skl, spr", cwd=source)
