@@ -45,6 +45,7 @@
     X(UNKNOWN_REGISTER, SYNTAX, "# has no control register @") \
     X(BAD_REGISTER, ARGUMENT, "a register is not a PMC of #, or is given twice") \
     X(REGISTER_TWICE, SYNTAX, "the register @ is given two values") \
+    X(TOO_MANY_REGISTERS, SYNTAX, "one value takes at most 40 controls, and 80 registers") \
     X(NO_PERF_CODE, UNSUPPORTED, "perf has no code for this on #; give register=value pairs") \
     X(OTHER_PMU, PMU, "@ does not name the PMU #, or an event of it") \
     X(UNKNOWN_EVENT, EVENT, "# has no event @") \
@@ -123,6 +124,7 @@
     X(BAD_TARGET, OPTION, "# does not have the target's counters, addresses or kernel level") \
     X(NO_UNIT, OPTION, "# lacks a unit that the options use") \
     X(BAD_SETTING, OPTION, "a unit's setting does not fit its field on #") \
+    X(SHORT_OP_PERIOD, OPTION, "IBS on # takes an op period of at least 144") \
     X(NO_UOP_SAMPLING, OPTION, "IBS on # cannot count micro-ops") \
     X(SHARED_BUFFER, OPTION, ITANIUM("the IP-EAR and the branch trace share one buffer")) \
     X(IGNORES_FILTER, OPTION, \

@@ -1,7 +1,7 @@
 /* AMD from K7 to Zen: family 15h's span rule, instruction-based sampling and merge pairs. */
 #include "family/family.h"
 
-#define IBS_PERIOD_UNIT 16
+#define LEAST_OP_PERIOD 0x90
 
 /* Either bit stops the count while SVM is off, so it is set only where it must be. */
 static enum fault confine_to_guest_or_host(const struct target *target, struct resolved *out)
@@ -31,7 +31,7 @@ static enum fault forward_to_ibs(const struct target *target, const struct event
         return FAULT_IBS_LEVELS;
     out->flags |= IS_FORWARDED;
     out->counters = 0;
-    return pfmx_modifier_value(event, MOD_PERIOD) % IBS_PERIOD_UNIT ? FAULT_IBS_PERIOD : FAULT_NONE;
+    return pfmx_modifier_value(event, MOD_PERIOD) % IBS_PERIOD_STEP ? FAULT_IBS_PERIOD : FAULT_NONE;
 }
 
 enum fault pfmx_amd_refine(const struct target *target, const struct event *event,
@@ -60,9 +60,9 @@ static enum fault claim_ibs(struct job *job, enum role role, uint32_t period, en
 {
     struct packer control = pfmx_start_packing(job, role);
 
-    if (period % IBS_PERIOD_UNIT)
+    if (period % IBS_PERIOD_STEP)
         return FAULT_BAD_SETTING;
-    pfmx_pack(&control, FIELD_MAX_COUNT, period / IBS_PERIOD_UNIT);
+    pfmx_pack(&control, FIELD_MAX_COUNT, period / IBS_PERIOD_STEP);
     pfmx_pack(&control, option, on);
     job->usable &= ~(uint32_t)control.row->pmc.pmds;
     return pfmx_claim_packed(job, role, control);
@@ -81,6 +81,9 @@ enum fault pfmx_amd_prepare(struct job *job)
         return fault;
     if (ibs->count_uops && !(job->target.pmu->rules & RULE_IBS_COUNTS_UOPS))
         return FAULT_NO_UOP_SAMPLING;
+    if (ibs->op_period && ibs->op_period < LEAST_OP_PERIOD &&
+        job->target.pmu->rules & RULE_IBS_LEAST_OP_PERIOD)
+        return FAULT_SHORT_OP_PERIOD;
     return claim_ibs(job, ROLE_IBS_OP, ibs->op_period, FIELD_COUNT_UOPS, ibs->count_uops);
 }
 

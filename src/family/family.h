@@ -4,6 +4,12 @@
 
 #include "base/job.h"
 
+/* Of the units outside the cores, and IBS. */
+#define FIRST_FILTER     32
+#define FIXED_ENABLE     0x400000
+#define IBS_PERIOD_STEP  16
+#define IBS_LATENCY_STEP 128
+
 struct family_ops {
     /* Rules on one event, after its masks and modifiers. Events with nothing special skip it. */
     enum fault (*refine)(const struct target *target, const struct event *event,

@@ -1,11 +1,6 @@
 /* Units outside the cores: boxes of counters that share filters, energy counters, and Zen's IBS. */
 #include "family/family.h"
 
-#define FIRST_FILTER     32
-#define FIXED_ENABLE     0x400000
-#define IBS_PERIOD_STEP  16
-#define IBS_LATENCY_STEP 128
-
 /* What the user has said of a register's fields. */
 struct fields {
     uint64_t given, value;

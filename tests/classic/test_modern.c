@@ -62,8 +62,8 @@ static void every_zen_takes_amd64_parameters(void **state)
         { NULL, "cycles instructions", COUNTERS(amd64, { 200, 3 }, { 0, PFM_AMD64_SEL_HOST }),
           .want = "0=c8d50076 1=200005100c0 | 0 1",
           .addresses = "c0010200/c0010200 c0010202/c0010202 | c0010201/0 c0010203/1" },
-        { NULL, "", MODEL(amd64, .flags = PFMLIB_AMD64_USE_IBSOP),
-          &(pfmlib_amd64_output_param_t){ 0 }, .want = "BADHOST" },
+        { NULL, "", MODEL(amd64, .flags = PFMLIB_AMD64_USE_IBSOP, .ibsop.maxcnt = 0x1000),
+          &(pfmlib_amd64_output_param_t){ 0 }, .want = "7=20100 | 9" },
     };
 
     (void)state;
@@ -192,7 +192,7 @@ static void the_implemented_registers_follow_the_processor(void **state)
     use_pmu("cwf");
     expect_registers("Darkmont", "0-7 16-18 20-22", "0-7 16 18-19 31 40-41", "0-7 16-18 20-22");
     use_pmu("16,26,2,1");
-    expect_registers("Zen 5", "0-5", "0-5", "0-5");
+    expect_registers("Zen 5", "0-7", "0-15", "0-5");
     use_pmu("160");
     expect_registers("Arm", "0-5 31", "0-5 31", "0-5 31");
 }

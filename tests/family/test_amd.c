@@ -24,6 +24,13 @@ static void selects_merge_pairs_and_ibs(void **state)
         { "fam10h", "cycles", "0=510076 6=20100000000ffff 7=a0100 | 0 6 9",
           OPTIONS(.use = BOTH_IBS_UNITS, .ibs = { 0xffff0, 0x1000, true, true }) },
         { "fam15h", "", "7=20001 | 9", OPTIONS(.use = PFMX_USE_IBS_OP, .ibs.op_period = 16) },
+        { "zen1", "", "7=20009 | 9", OPTIONS(.use = PFMX_USE_IBS_OP, .ibs.op_period = 0x90) },
+        { "amd64_zen", "", "7=120000 | 9",
+          OPTIONS(.use = PFMX_USE_IBS_OP, .ibs.op_period = 0x100000) },
+        { "zen6", "r1,r2,r4,r5,r6,r7",
+          "0=510001 1=510002 2=510004 3=510005 4=510006 5=510007 6=20100000000ffff 7=7faffff | 0-6 "
+          "9",
+          OPTIONS(.use = BOTH_IBS_UNITS, .ibs = { 0xffff0, 0x7fffff0, true, true }) },
     };
 
     (void)state;
@@ -51,6 +58,13 @@ static void what_the_hardware_rules_out(void **state)
 {
     const struct refusal_row rows[] = {
         { "k8", "cycles:c=4", PFMX_E_RANGE, "give 0 to 3", NULL },
+        { "zen4", "", PFMX_E_OPTION, "at least 144",
+          OPTIONS(.use = PFMX_USE_IBS_OP, .ibs.op_period = 0x80) },
+        { "zen4", "", PFMX_E_OPTION, "does not fit",
+          OPTIONS(.use = PFMX_USE_IBS_OP, .ibs.op_period = 0x8000000) },
+        { "zen4", "", PFMX_E_OPTION, "does not fit",
+          OPTIONS(.use = PFMX_USE_IBS_FETCH, .ibs.fetch_period = 0x100000) },
+        { "zen4", "ibs_op", PFMX_E_EVENT, "ibs_op", NULL },
         { "k8", "", PFMX_E_OPTION, "lacks a unit", OPTIONS(.use = PFMX_USE_IBS_OP) },
         { "fam10h", "", PFMX_E_OPTION, "does not fit",
           OPTIONS(.use = PFMX_USE_IBS_OP, .ibs.op_period = 0x100000) },
