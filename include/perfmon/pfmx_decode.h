@@ -3,6 +3,7 @@
  *
  * A match is an event that the encoder turns into the given values, when it is put on the given
  * counter and shared register. Enable and interrupt bits, and IBS's period, are left aside.
+ * On a unit outside the cores, the filters of the box count too, and IBS's period is a modifier.
  */
 #ifndef PERFMON_PFMX_DECODE_H
 #define PERFMON_PFMX_DECODE_H
@@ -43,7 +44,9 @@ struct pfmx_decoded_counter {
     /* Names come first, then names with modifiers, then unions of masks. */
     struct pfmx_event matches[PFMX_MAX_SPELLINGS];
     struct pfmx_event raw; /* with has_raw: an exact match that is given by number */
-    uint32_t reserved_words[8];
+    /* A unit's filter is 0 or missing, and 0 lets nothing through. No match is then exact. */
+    bool counts_nothing;
+    uint32_t reserved_words[7];
 };
 
 /* About 150 kB. Array elements past their counts are unset. */
@@ -64,6 +67,7 @@ struct pfmx_decoding {
  *   r3f24, cpu/event=0x3c/u        perf's spellings, and names such as LLC-loads
  *   0x186=0x5101b7 0x1a6=0x10001   pairs, between blanks or commas. A register is known by its
  *                                  address or name; by its number if it has no address.
+ *                                  An address of a unit's register tells its box.
  */
 enum pfmx_status pfmx_decode(const struct pfmx_pmu *pmu, const char *text,
                              const struct pfmx_options *options, struct pfmx_decoding *decoding,
@@ -86,12 +90,17 @@ struct pfmx_value {
  * group's braces makes all the rest one bad value. A list with register=value pairs is one value.
  *
  * With several parts, as on a hybrid, each value must name one of them by a folder or a prefix.
+ * Units may follow those parts. A unit gets a value that they do not know, and that has its folder,
+ * its prefix, the name of one of its events, or the addresses of its MSRs.
  */
 enum pfmx_status pfmx_decode_next(const struct pfmx_part *parts, size_t part_count,
                                   const char *list, struct pfmx_value *value,
                                   struct pfmx_decoding *decoding, struct pfmx_error *error);
 
-/* As pfmx_decode, for PMCs such as pfmx_encode gives. Only their `number` and `value` are read. */
+/*
+ * As pfmx_decode, for PMCs such as pfmx_encode gives. Only their `number` and `value` are read,
+ * and their `box` if the PMU is a unit with several.
+ */
 enum pfmx_status pfmx_decode_registers(const struct pfmx_pmu *pmu, const struct pfmx_register *pmcs,
                                        size_t count, const struct pfmx_options *options,
                                        struct pfmx_decoding *decoding, struct pfmx_error *error);

@@ -222,6 +222,10 @@ static unsigned count_variants(const struct decoder *decoder)
 bool pfmx_check_match(const struct subject *subject, struct event *event, struct coverage *coverage)
 {
     const struct pfmx_pmu *pmu = subject->decoder->pmu;
+
+    if (pmu->unit)
+        return pfmx_check_unit_match(subject, event, coverage);
+
     const struct event proposed = *event;
     unsigned variants = count_variants(subject->decoder);
     struct resolved base;

@@ -61,14 +61,14 @@ static bool is_in_use(const struct decoder *decoder, unsigned counter, unsigned 
     return pfmx_levels_of_select(pmu, select) || select & ~control->aside & ~pmu->select_base;
 }
 
-static struct ranking start_counter(struct pfmx_decoding *out, unsigned counter, unsigned source)
+struct ranking pfmx_start_counter(struct pfmx_decoding *out, unsigned counter, unsigned source)
 {
     struct pfmx_decoded_counter *result = &out->counters[out->counter_count++];
 
     result->counter = counter;
     result->source = source;
     result->missing = NULL;
-    result->upper_half = result->exact = result->has_raw = false;
+    result->upper_half = result->exact = result->has_raw = result->counts_nothing = false;
     result->match_count = result->left_out = 0;
     memset(result->reserved_words, 0, sizeof result->reserved_words);
     return (struct ranking){ .out = result };
@@ -179,8 +179,8 @@ static void record_outcome(const struct subject *subject, struct ranking *rankin
 static void decode_holder(const struct decoder *decoder, unsigned counter, unsigned holder,
                           uint64_t select)
 {
-    const struct subject subject = { decoder, counter, holder, select };
-    struct ranking ranking = start_counter(decoder->out, counter, holder);
+    const struct subject subject = { decoder, counter, holder, .select = select };
+    struct ranking ranking = pfmx_start_counter(decoder->out, counter, holder);
 
     pfmx_rank_matches(&subject, &ranking);
     record_outcome(&subject, &ranking);
@@ -199,16 +199,16 @@ static bool is_untouched(const struct pfmx_decoded_register *reg)
 static void decode_wired(const struct decoder *decoder, unsigned counter, unsigned control)
 {
     struct pfmx_decoding *out = decoder->out;
-    struct ranking ranking = start_counter(out, counter, control);
+    struct ranking ranking = pfmx_start_counter(out, counter, control);
 
     for (unsigned pass = 0; pass < 2 && ranking.out->match_count == 0; pass++)
         for (unsigned i = 0; i < out->register_count; i++)
             if (is_free_holder(pfmx_layout_of(decoder->pmu, out, i)) &&
                 is_untouched(&out->registers[i]) == (pass == 0))
-                pfmx_rank_matches(
-                    &(struct subject){ decoder, counter, i, out->registers[i].given.value },
-                    &ranking);
-    record_outcome(&(struct subject){ decoder, counter, control, 0 }, &ranking);
+                pfmx_rank_matches(&(struct subject){ decoder, counter, i,
+                                                     .select = out->registers[i].given.value },
+                                  &ranking);
+    record_outcome(&(struct subject){ decoder, counter, control, .select = 0 }, &ranking);
 }
 
 static void decode_counters(const struct decoder *decoder)
@@ -257,7 +257,7 @@ static uint64_t aside_of(const struct decoder *decoder, unsigned index)
 
 static void take_as_typed(const struct decoder *decoder)
 {
-    struct pfmx_decoded_counter *result = start_counter(decoder->out, PFMX_NONE, 0).out;
+    struct pfmx_decoded_counter *result = pfmx_start_counter(decoder->out, PFMX_NONE, 0).out;
 
     pfmx_publish_event(&decoder->typed, &result->matches[result->match_count++]);
     result->exact = true;
@@ -278,10 +278,13 @@ void pfmx_run_decoder(struct decoder *decoder, enum pfmx_input input,
         struct pfmx_decoded_register *reg = &out->registers[i];
 
         *reg = (struct pfmx_decoded_register){ .given = registers[i] };
-        reg->aside = aside_of(decoder, i);
+        reg->aside =
+            decoder->pmu->unit ? pfmx_unit_bits_aside(decoder->pmu, out, i) : aside_of(decoder, i);
         reg->unexplained = reg->given.value & ~reg->aside;
     }
-    if (input == PFMX_INPUT_REGISTERS)
+    if (decoder->pmu->unit)
+        pfmx_decode_unit(decoder);
+    else if (input == PFMX_INPUT_REGISTERS)
         decode_counters(decoder);
     else if (input == PFMX_INPUT_SOFTWARE)
         take_as_typed(decoder);

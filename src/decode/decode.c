@@ -38,7 +38,8 @@ static enum fault start_decoder(struct decoder *decoder, const struct pfmx_pmu *
 /* These messages go on to say what the event could have had, so they need the event. */
 static bool concerns_event(enum fault fault)
 {
-    return fault == FAULT_MISSING_MASK || fault == FAULT_OUT_OF_RANGE || fault == FAULT_REFUSED;
+    return fault == FAULT_MISSING_MASK || fault == FAULT_OUT_OF_RANGE || fault == FAULT_REFUSED ||
+           fault == FAULT_MISSING_FILTER || fault == FAULT_BAD_FIELD;
 }
 
 enum fault pfmx_read_value(struct reading *reading, const struct pfmx_part *part, const char *text,
@@ -49,7 +50,8 @@ enum fault pfmx_read_value(struct reading *reading, const struct pfmx_part *part
         text ? start_decoder(decoder, part->pmu, part->options, out) : FAULT_NULL_ARGUMENT;
 
     reading->parser = (struct parser){ .pmu = part->pmu, .cursor = text, .event = &decoder->typed };
-    reading->input.count = 0;
+    reading->input.count = reading->input.box = 0;
+    reading->input.by_msr = false;
     if (fault)
         return fault;
     if (group)
@@ -88,35 +90,45 @@ enum pfmx_status pfmx_decode(const struct pfmx_pmu *pmu, const char *text,
 }
 
 static enum fault name_registers(const struct target *target, const struct pfmx_register *pmcs,
-                                 size_t count, struct pfmx_register *named)
+                                 size_t count, struct input *input)
 {
-    uint64_t seen[2] = { 0 };
+    const struct pfmx_pmu *pmu = target->pmu;
+    unsigned boxes = pmu->unit ? unit_of(pmu)->boxes : 1;
 
-    if (count == 0)
-        return FAULT_NO_VALUE;
-    for (size_t i = 0; i < count; i++) {
-        uint32_t pmc = pmcs[i].number;
+    for (input->count = 0; input->count < count;) {
+        const struct pfmx_register *pmc = &pmcs[input->count];
+        bool has_box = boxes > 1 && pmc->box != PFMX_EVERY_BOX;
 
-        if (pmc >= target->pmu->pmc_count || !pmc_row(target->pmu, pmc)->name ||
-            seen[pmc / 64] & BIT64(pmc % 64) || i == PFMX_MAX_DECODED)
+        if (pmc->number >= pmu->pmc_count || !pmc_row(pmu, pmc->number)->name ||
+            (has_box && pmc->box >= boxes))
             return FAULT_BAD_REGISTER;
-        seen[pmc / 64] |= BIT64(pmc % 64);
-        named[i] = pfmx_named_pmc(target, pmc, pmcs[i].value);
+
+        struct pfmx_register named = pfmx_named_pmc(target, pmc->number, pmc->value);
+
+        if (has_box)
+            pfmx_place_in_box(&named, pmc->box);
+
+        enum fault fault = pfmx_add_register(input, &named);
+
+        if (fault == FAULT_TOO_MANY_REGISTERS)
+            return fault;
+        if (&pmcs[input->count] == pmc)
+            return FAULT_BAD_REGISTER;
     }
-    return FAULT_NONE;
+    return count ? FAULT_NONE : FAULT_NO_VALUE;
 }
 
 enum pfmx_status pfmx_decode_registers(const struct pfmx_pmu *pmu, const struct pfmx_register *pmcs,
                                        size_t count, const struct pfmx_options *options,
                                        struct pfmx_decoding *decoding, struct pfmx_error *error)
 {
-    struct pfmx_register named[PFMX_MAX_DECODED];
+    struct input input;
     struct decoder decoder;
     enum fault fault = pmcs ? start_decoder(&decoder, pmu, options, decoding) : FAULT_NULL_ARGUMENT;
 
-    if (fault || (fault = name_registers(&decoder.target, pmcs, count, named)))
+    if (fault || (fault = name_registers(&decoder.target, pmcs, count, &input)))
         return pfmx_report(&(struct source){ .pmu = pmu, .options = options }, fault, NO_EVENT,
                            NULL, error);
-    pfmx_run_decoder(&decoder, PFMX_INPUT_REGISTERS, named, (unsigned)count);
+    pfmx_run_decoder(&decoder, PFMX_INPUT_REGISTERS, input.registers, input.count);
     return PFMX_OK;
 }

@@ -33,15 +33,19 @@ struct decoder {
 struct input {
     enum pfmx_input kind;
     unsigned count;
+    unsigned box; /* unless 0, 1 + the box of a unit that the text or the target names */
+    bool by_msr;  /* a pair has the address of an MSR */
     struct pfmx_register registers[PFMX_MAX_DECODED];
 };
 
 /* One counter's part of the input. */
 struct subject {
     const struct decoder *decoder;
-    unsigned counter; /* or PFMX_NONE */
-    unsigned holder;  /* the given register that has the event's code */
-    uint64_t select;  /* what it says, in the layout of a general counter's select */
+    unsigned counter;  /* or PFMX_NONE */
+    unsigned holder;   /* the given register that has the event's code */
+    uint64_t select;   /* what it says, in the layout of a general counter's select */
+    uint64_t filters;  /* of a unit's box, as in config1 */
+    bool lacks_filter; /* they are unknown or of no use, so matching leaves them aside */
 };
 
 /* What an event sets of the given registers. */
@@ -99,6 +103,12 @@ enum fault pfmx_read_input(struct parser *parser, struct decoder *decoder, struc
 
 struct pfmx_register pfmx_named_pmc(const struct target *target, unsigned pmc, uint64_t value);
 
+/* Make a register of a unit that of one box, with its address there. */
+void pfmx_place_in_box(struct pfmx_register *reg, unsigned box);
+
+/* Add a register, unless the input has it with the same value. */
+enum fault pfmx_add_register(struct input *input, const struct pfmx_register *reg);
+
 /* layout.c */
 
 /* The index of a PMC among the given registers, or NOT_GIVEN. */
@@ -144,7 +154,26 @@ void pfmx_rank_matches(const struct subject *subject, struct ranking *ranking);
 /* The subject as an event given by number; false if there is none. */
 bool pfmx_match_raw(const struct subject *subject, struct event *event, struct coverage *coverage);
 
+/* unit.c */
+
+/* As pfmx_check_match. The event gains its box, and the fewest modifiers that it needs. */
+bool pfmx_check_unit_match(const struct subject *subject, struct event *event,
+                           struct coverage *coverage);
+
+uint64_t pfmx_unit_bits_aside(const struct pfmx_pmu *pmu, const struct pfmx_decoding *decoding,
+                              unsigned index);
+
+/* Add the counters to a decoding that has its registers. */
+void pfmx_decode_unit(const struct decoder *decoder);
+
+/* As pfmx_decoded_field. */
+bool pfmx_unit_field(const struct pfmx_pmu *pmu, const struct pfmx_decoding *decoding, unsigned reg,
+                     unsigned index, struct pfmx_field *field);
+
 /* counters.c */
+
+/* Add a counter that has no matches yet. */
+struct ranking pfmx_start_counter(struct pfmx_decoding *out, unsigned counter, unsigned source);
 
 /* Decode registers whose names, numbers and values are set. */
 void pfmx_run_decoder(struct decoder *decoder, enum pfmx_input input,

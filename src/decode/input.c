@@ -3,6 +3,7 @@
 
 #include "core/fit.h"
 #include "core/resolve.h"
+#include "family/family.h"
 
 #include <string.h>
 
@@ -27,10 +28,46 @@ struct pfmx_register pfmx_named_pmc(const struct target *target, unsigned pmc, u
     return reg;
 }
 
+/* How far a unit's registers in one box are from those in box 0. */
+static uint32_t box_offset(const struct pfmx_pmu *pmu, unsigned box)
+{
+    unsigned offsets = unit_of(pmu)->box_offsets;
+
+    return offsets ? (uint32_t)pfmx_box_offsets[offsets + box] : 0;
+}
+
+void pfmx_place_in_box(struct pfmx_register *reg, unsigned box)
+{
+    reg->box = (uint16_t)box;
+    if (reg->address != PFMX_NONE)
+        reg->address += box_offset(reg->unit, box);
+}
+
+enum fault pfmx_add_register(struct input *input, const struct pfmx_register *reg)
+{
+    unsigned controls = reg->number < FIRST_FILTER;
+
+    for (unsigned i = 0; i < input->count; i++) {
+        const struct pfmx_register *other = &input->registers[i];
+
+        if (other->name == reg->name && other->box == reg->box)
+            return other->value == reg->value ? FAULT_NONE : FAULT_REGISTER_TWICE;
+        controls += other->number < FIRST_FILTER;
+    }
+    /* Only the boxes of a unit have so many. */
+    if (input->count == PFMX_MAX_DECODED || controls > PFMX_MAX_DECODED / 2)
+        return FAULT_TOO_MANY_REGISTERS;
+    input->registers[input->count++] = *reg;
+    return FAULT_NONE;
+}
+
 static void add_unnumbered(struct input *input, const struct pfmx_pmu *pmu, const char *name,
                            uint64_t value)
 {
-    input->registers[input->count++] = unnumbered(pmu, name, value);
+    input->registers[input->count] = unnumbered(pmu, name, value);
+    if (input->box)
+        pfmx_place_in_box(&input->registers[input->count], input->box - 1);
+    input->count++;
 }
 
 static bool read_number(struct span word, uint64_t *value)
@@ -70,6 +107,40 @@ static bool find_register(const struct target *target, struct span key, struct p
     return false;
 }
 
+/* A register of a unit, by its address in a box other than box 0. */
+static bool find_in_boxes(const struct target *target, struct span key, struct pfmx_register *found)
+{
+    const struct pfmx_pmu *pmu = target->pmu;
+    uint64_t address;
+
+    if (!pmu->unit || !unit_of(pmu)->box_offsets || !read_number(key, &address))
+        return false;
+    for (unsigned pmc = 0; pmc < pmu->pmc_count; pmc++)
+        for (unsigned box = 1; pmc_row(pmu, pmc)->name && box < unit_of(pmu)->boxes; box++) {
+            *found = pfmx_named_pmc(target, pmc, 0);
+            pfmx_place_in_box(found, box);
+            if (found->address == address && address != PFMX_NONE)
+                return true;
+        }
+    return false;
+}
+
+/* A register goes to the box that the value names, unless its address is of another. */
+static enum fault join_box(const struct input *input, struct span key, struct pfmx_register *reg)
+{
+    uint64_t address;
+
+    if (!input->box || reg->number == PFMX_NONE)
+        return FAULT_NONE;
+    if (reg->box != PFMX_EVERY_BOX)
+        return reg->box == input->box - 1 ? FAULT_NONE : FAULT_TWO_BOXES;
+
+    bool addressed = read_number(key, &address) && address == reg->address;
+
+    pfmx_place_in_box(reg, input->box - 1);
+    return addressed && address != reg->address ? FAULT_TWO_BOXES : FAULT_NONE;
+}
+
 static struct span item_at(const char *text)
 {
     size_t length = 0;
@@ -98,8 +169,9 @@ static enum fault parse_pair(struct parser *parser, const struct target *target,
     skip_blanks(parser);
     if (key.length == 0 || *parser->cursor != '=')
         return blame(parser, item, FAULT_NOT_A_PAIR);
-    if (!find_register(target, key, &reg))
+    if (!find_register(target, key, &reg) && !find_in_boxes(target, key, &reg))
         return blame(parser, key, FAULT_UNKNOWN_REGISTER);
+    input->by_msr |= reg.space == PFMX_SPACE_MSR && *key.start <= '9' && reg.number != PFMX_NONE;
     parser->cursor++;
     skip_blanks(parser);
 
@@ -107,13 +179,21 @@ static enum fault parse_pair(struct parser *parser, const struct target *target,
 
     if (fault)
         return fault;
-    for (unsigned i = 0; i < input->count; i++)
-        if (input->registers[i].name == reg.name)
-            return input->registers[i].value == reg.value
-                       ? FAULT_NONE
-                       : blame(parser, key, FAULT_REGISTER_TWICE);
-    input->registers[input->count++] = reg;
+    if ((fault = join_box(input, key, &reg)) || (fault = pfmx_add_register(input, &reg)))
+        return blame(parser, key, fault);
     return FAULT_NONE;
+}
+
+/* Box 0's addresses stand for every box, but not beside those of another. */
+static void single_out_first_box(struct input *input)
+{
+    bool has_box = false;
+
+    for (unsigned i = 0; i < input->count; i++)
+        has_box |= input->registers[i].box != PFMX_EVERY_BOX;
+    for (unsigned i = 0; has_box && i < input->count; i++)
+        if (input->registers[i].box == PFMX_EVERY_BOX && input->registers[i].number != PFMX_NONE)
+            input->registers[i].box = 0;
 }
 
 static enum fault parse_pairs(struct parser *parser, const struct target *target,
@@ -128,7 +208,17 @@ static enum fault parse_pairs(struct parser *parser, const struct target *target
         else
             fault = parse_pair(parser, target, input);
     }
+    single_out_first_box(input);
     return fault || input->count > 0 ? fault : FAULT_NO_VALUE;
+}
+
+/* Linux, like the encoder, fills in the fields of a config that has no more than its code. */
+static void add_unit_config(struct input *input, const struct pfmx_pmu *pmu, uint64_t config)
+{
+    bool is_bare = !(config & ~(pmu->code_bits | pmu->umask_bits));
+
+    input->kind = PFMX_INPUT_PERF;
+    add_unnumbered(input, pmu, "config", config | (is_bare ? unit_of(pmu)->defaults : 0));
 }
 
 static enum fault parse_select(struct parser *parser, struct input *input)
@@ -139,6 +229,10 @@ static enum fault parse_select(struct parser *parser, struct input *input)
 
     if (fault)
         return fault;
+    if (pmu->unit && (runs_freely(pmu) || !(value & ~pmu->config_bits))) {
+        add_unit_config(input, pmu, value);
+        return FAULT_NONE;
+    }
 
     bool is_config = value && !(value & ~pmu->config_bits) && !pfmx_levels_of_select(pmu, value);
 
@@ -194,6 +288,40 @@ static enum fault parse_event_or_code(struct parser *parser)
     return has_modifier(parser->event, MOD_UMASK) ? FAULT_NUMBER_WITH_MASK : FAULT_NONE;
 }
 
+/* A name stands for what the encoder makes of it. A number has only what was typed, as in Linux. */
+static enum fault take_unit_event(const struct decoder *decoder, struct input *input)
+{
+    const struct pfmx_pmu *pmu = decoder->pmu;
+    const struct event *event = &decoder->typed;
+    struct resolved resolved;
+    enum fault fault = pfmx_resolve(&decoder->target, event, &resolved);
+    bool by_number = event->index == PFMX_BY_NUMBER;
+
+    if (fault && !(by_number && (fault == FAULT_MISSING_FILTER || fault == FAULT_BAD_FIELD ||
+                                 fault == FAULT_UNUSED_FILTER)))
+        return fault;
+
+    uint64_t config = by_number ? event->config : resolved.select & pmu->config_bits;
+    uint64_t config1 = by_number ? pfmx_modifier_value(event, MOD_CONFIG1) : resolved.extra;
+    bool has_config1 = has_modifier(event, MOD_CONFIG1) || (!by_number && resolved.claimed);
+
+    FOR_EACH_BIT(id, by_number ? event->given : 0) {
+        const struct setting_row *field = setting_of(pmu, id);
+        uint64_t own = 0, filter = 0;
+
+        deposit(&own, field->bits, pfmx_modifier_value(event, id));
+        deposit(&filter, field->config1_bits, pfmx_modifier_value(event, id));
+        config |= own;
+        config1 |= id == MOD_LATENCY ? resolved.extra : filter;
+        has_config1 |= field->config1_bits != 0;
+    }
+    input->box = resolved.box;
+    add_unit_config(input, pmu, config);
+    if (config1 || has_config1)
+        add_unnumbered(input, pmu, "config1", config1);
+    return FAULT_NONE;
+}
+
 /* Any event that perf takes, such as cpu/event=0x3c,cmask=1/u. */
 static enum fault parse_perf_event(struct parser *parser, struct decoder *decoder,
                                    struct input *input)
@@ -206,9 +334,12 @@ static enum fault parse_perf_event(struct parser *parser, struct decoder *decode
         return fault;
     if (*parser->cursor)
         return blame(parser, item_at(parser->cursor + 1), FAULT_NOT_A_PAIR);
-    if ((decoder->letters.length &&
-         (fault = pfmx_apply_letters(parser, decoder->letters, decoder->leads))) ||
-        (fault = resolve_typed(decoder, &resolved)))
+    if (decoder->letters.length &&
+        (fault = pfmx_apply_letters(parser, decoder->letters, decoder->leads)))
+        return fault;
+    if (decoder->pmu->unit)
+        return take_unit_event(decoder, input);
+    if ((fault = resolve_typed(decoder, &resolved)))
         return fault;
     if (resolved.flags & (IS_SOFTWARE | IS_TOOL)) {
         input->kind = PFMX_INPUT_SOFTWARE;
@@ -234,6 +365,10 @@ static enum fault take_raw_code(struct decoder *decoder, uint64_t code, struct i
 
     if (!pmu->config_bits)
         return FAULT_NO_PERF_CODE;
+    if (pmu->unit) {
+        add_unit_config(input, pmu, code);
+        return FAULT_NONE;
+    }
     decoder->typed.config = code;
     if (pmu->rules & RULE_PASTED_SELECTS)
         pfmx_unpack_select(pmu, &decoder->typed);
@@ -286,6 +421,7 @@ enum fault pfmx_read_input(struct parser *parser, struct decoder *decoder, struc
 {
     skip_blanks(parser);
 
+    const struct pfmx_target *target = &decoder->options.target;
     const char *start = after_prefix(parser->cursor);
     struct span prefix = pfmx_hyphenated_at(parser->cursor);
     struct span item = item_at(start), word = word_at(start);
@@ -293,8 +429,17 @@ enum fault pfmx_read_input(struct parser *parser, struct decoder *decoder, struc
     uint64_t code;
 
     parser->names_pmu = start != parser->cursor;
-    if (parser->names_pmu && pfmx_find_pmu(prefix) != parser->pmu)
+    if (parser->names_pmu &&
+        (parser->pmu->unit ? !pfmx_names_unit(parser->pmu, prefix, false, &input->box)
+                           : pfmx_find_pmu(prefix) != parser->pmu))
         return blame(parser, prefix, FAULT_OTHER_PMU);
+    if (input->box == NO_SUCH_BOX)
+        return blame(parser, prefix, FAULT_NO_BOX);
+    if (parser->pmu->unit && target->has_box) {
+        if (input->box && input->box != target->box + 1u)
+            return blame(parser, prefix, FAULT_TWO_BOXES);
+        input->box = target->box + 1u;
+    }
     /* Only the parser knows what a group's letters do. */
     if (is_alone && word.length == item.length && !decoder->letters.length &&
         read_raw_code(word, &code))

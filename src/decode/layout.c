@@ -98,6 +98,8 @@ bool pfmx_decoded_field(const struct pfmx_pmu *pmu, const struct pfmx_decoding *
 {
     if (!pmu || !decoding || !field || reg >= decoding->register_count)
         return false;
+    if (pmu->unit)
+        return pfmx_unit_field(pmu, decoding, reg, index, field);
 
     const struct register_row *row = pfmx_layout_of(pmu, decoding, reg);
     uint64_t value = decoding->registers[reg].given.value;

@@ -65,8 +65,9 @@ static enum fault advance(const char *list, struct pfmx_value *value, struct pie
 }
 
 /* The one part that a value names. Without a name of its own, a code could be any part's. */
-static enum fault route(const struct pfmx_part *parts, size_t count, const struct piece *piece,
-                        struct pfmx_decoding *out, struct reading *reading, uint32_t *part)
+static enum fault route_among(const struct pfmx_part *parts, size_t count,
+                              const struct piece *piece, struct pfmx_decoding *out,
+                              struct reading *reading, uint32_t *part)
 {
     size_t named = 0;
     bool all_foreign = true, is_software = false;
@@ -86,6 +87,51 @@ static enum fault route(const struct pfmx_part *parts, size_t count, const struc
         return fault;
     return blame(&reading->parser, (struct span){ piece->text, strlen(piece->text) },
                  FAULT_WHICH_PMU);
+}
+
+static bool is_unknown(enum fault fault)
+{
+    return fault == FAULT_OTHER_PMU || fault == FAULT_UNKNOWN_EVENT ||
+           fault == FAULT_UNKNOWN_REGISTER;
+}
+
+/* Zen's core PMU has the controls of IBS for its options, but their events are those of units. */
+static bool is_lone_sampler(const struct reading *reading)
+{
+    const struct pfmx_pmu *pmu = reading->decoder.pmu;
+    uint32_t pmc = reading->input.registers[0].number;
+
+    return reading->input.count == 1 && pmu->units & (PFMX_USE_IBS_FETCH | PFMX_USE_IBS_OP) &&
+           (pmc == pmu->role_pmc[ROLE_IBS_FETCH] || pmc == pmu->role_pmc[ROLE_IBS_OP]);
+}
+
+/* The units that follow the first parts cost nothing to a value that those know. */
+static enum fault route(const struct pfmx_part *parts, size_t count, const struct piece *piece,
+                        struct pfmx_decoding *out, struct reading *reading, uint32_t *part)
+{
+    size_t first_unit = 1;
+
+    while (first_unit < count && !(parts[first_unit].pmu && parts[first_unit].pmu->unit))
+        first_unit++;
+
+    enum fault fault = route_among(parts, first_unit, piece, out, reading, part);
+    bool claimed = false;
+
+    if (first_unit == count || !(fault ? is_unknown(fault) : is_lone_sampler(reading)))
+        return fault;
+    /* Two units may share a folder or a name's first part, so one that refuses is not the last. */
+    for (size_t i = first_unit; i < count; i++) {
+        fault = pfmx_read_value(reading, &parts[i], piece->text, &piece->item, piece->leads, out);
+        if (!reading->parser.names_pmu && !reading->input.by_msr &&
+            (!reading->parser.has_name || is_unknown(fault)))
+            continue;
+        if (!fault || !claimed)
+            *part = (uint32_t)i;
+        if (!fault)
+            return FAULT_NONE;
+        claimed = true;
+    }
+    return pfmx_read_value(reading, &parts[*part], piece->text, &piece->item, piece->leads, out);
 }
 
 static enum pfmx_status refuse_list(const char *list, enum fault fault, const struct parser *parser,

@@ -10,6 +10,7 @@ enum {
     COST_MASK = 1 << 12,
     COST_MODIFIER = 1 << 2,
     COST_GUESS = 1 << 1,
+    COST_SCALED = 1 << 1, /* Linux's name for a unit's event, which stands for another quantity */
     COST_DEPRECATED = 1 << 0
 };
 
@@ -44,6 +45,7 @@ static uint32_t cost_of(const struct pfmx_pmu *pmu, const struct match *match)
     return (has_modifier(event, MOD_CONFIG1) ? COST_CONFIG1 : 0) +
            (event->mask_count > 1 ? event->mask_count * COST_MASK : 0) +
            count_bits(event->given & ~(LEVEL_MODIFIERS | EXTRA_MODIFIERS)) * COST_MODIFIER +
+           (pmu->unit && definition_of(row)->uncore.scale ? COST_SCALED : 0) +
            (match->coverage.guesses ? COST_GUESS : 0) +
            (definition_of(row)->flags & IS_DEPRECATED ? COST_DEPRECATED : 0);
 }
@@ -129,7 +131,7 @@ static void add_settings(const struct subject *subject, uint64_t flags, uint64_t
     unsigned levels = flags & IS_UNCORE ? PFMX_LEVEL_KERNEL | PFMX_LEVEL_USER
                                         : pfmx_levels_of_select(pmu, subject->select);
 
-    if (flags & IS_IBS)
+    if (flags & IS_IBS || pmu->unit)
         return;
     FOR_EACH_BIT(level, is_perf ? 0 : levels) {
         pfmx_give_modifier(event, level, 1);
@@ -421,6 +423,8 @@ void pfmx_rank_matches(const struct subject *subject, struct ranking *ranking)
     struct search search = { subject, subject->decoder->pmu, ranking, .with_modifiers = true };
 
     match_events(&search);
+    if (search.pmu->unit)
+        return;
     match_precise_cycles(search);
     if (subject->decoder->out->input == PFMX_INPUT_PERF)
         match_perf_names(&search);

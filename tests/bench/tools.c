@@ -76,6 +76,8 @@ void bench_tools(void)
         { "decode", decode, "skl", "r140014a3" },
         { "decode", decode, "clx", "0x186=0x4101b7 0x1a6=0x10001" },
         { "decode", decode, "clx", "0x4101b7" },
+        { "decode", decode, "spr_unc_imc", "0xcf05" },
+        { "decode", decode, "skx_unc_cha", "0xe31=0x402135 0xe36=0x40433" },
         { "decode", decode_list, "spr", "{r400,r8000,r8100}:u,r2c2,r3c:pp" },
         { "suggest", suggest, "skl", "L1-dcache-load-mises" },
         { "suggest", suggest, "hsw", "MEM_LOAD_UOPS_RETIRED_L1_HITS" },

@@ -33,6 +33,36 @@ class DecodeTest(CommandTest):
                 answer = self.answer(f"pfmx decode --pmu {pmu} --json {pairs}")
                 self.assertEqual(answer["matches"], [event["name"] for event in encoded["events"]])
 
+    def test_a_core_pmu_hands_a_value_to_its_unit(self):
+        rows = [
+            ("spr spr_unc_imc::rcf05", "spr_unc_imc", "UNC_M_CAS_COUNT.RD"),
+            ("skx uncore_cha_3/event=0x35,umask=0x21,config1=0x4043300000000/", "skx_unc_cha",
+             "skx_unc_cha3::UNC_CHA_TOR_INSERTS.IA_MISS_DRD"),
+            ("skx 0xe31=0x402135 0xe36=0x3b", "skx_unc_cha",
+             "skx_unc_cha3::UNC_CHA_TOR_INSERTS:IA_MISS"),
+            ("skl uncore_cbox_0/event=0xff/", "skl_unc_clock", "UNC_CLOCK.SOCKET"),
+            ("adl UNC_CLOCK.SOCKET", "adl_unc_clock", "UNC_CLOCK.SOCKET"),
+            ("zen4 0xc0011033=0xa0100", "zen4_ibs_op", "ibs_op:period=4096:cnt_ctl=1"),
+        ]
+        for arguments, unit, event in rows:
+            with self.subTest(arguments):
+                answer = self.answer(f"pfmx decode --json --pmu {arguments}")
+                self.assertEqual((answer["pmu"], answer["matches"][0]), (unit, event))
+
+    def test_a_value_without_its_filter_is_no_event(self):
+        answer = self.answer("pfmx decode --json --pmu skx uncore_cha/event=0x35,umask=0x21/")
+        self.assertEqual((answer["matches"], answer["counters"][0]["matches"]), ([], []))
+        self.assertTrue(answer["counters"][0]["counts_nothing"])
+
+    def test_the_ibs_options_of_zen_give_the_controls_of_its_units(self):
+        rows = [("--ibs-op period=0x1234560,uops", "ibs_op:period=0x1234560:cnt_ctl"),
+                ("--ibs-fetch period=0xffff0,randomize", "ibs_fetch:period=0xffff0:rand_en")]
+        for pmu in "zen1", "zen2", "zen3", "zen4", "zen5", "zen6":
+            for pair in rows:
+                option, unit = (self.answer(f"pfmx encode --json --pmu {pmu} {text}")["pmcs"][0]
+                                for text in pair)
+                self.assertEqual((option["addr"], option["value"]), (unit["addr"], unit["value"]))
+
     def test_the_text_says_what_is_known(self):
         rows = [
             ("skl r14a3", "No named event matches.\nBy number it is:\n  r14a3\n"),

@@ -11,7 +11,7 @@
 
 struct decoder {
     struct pmu_candidates pmus;
-    struct pfmx_part parts[PFMX_MAX_MATCHES];
+    struct pfmx_part parts[PFMX_MAX_REQUEST_PMUS];
     bool json, batch;
     bool printed; /* an answer with a heading, so the next one needs a blank line */
 
@@ -35,6 +35,7 @@ static const struct cli_usage usage = {
     "  pfmx decode --pmu skl r140014a3\n"
     "  pfmx decode --pmu spr '{r400,r8000}:u,r01c2'\n"
     "  pfmx decode --pmu skl 0x186=0x5101b7 0x1a6=0x10001 FIXED_CTRL=0xb0\n"
+    "  pfmx decode --pmu spr uncore_imc_0/event=0x05,umask=0xcf/\n"
     "  pfmx decode --pmu arm_n1 PMEVTYPER0_EL0=0x80000003\n",
 };
 
@@ -46,10 +47,11 @@ static const struct cli_option batch_option[] = {
 
 static void decode_next(struct decoder *decoder)
 {
-    decoder->status =
-        pfmx_decode_next(decoder->parts, decoder->pmus.count, decoder->text, &decoder->value,
-                         &decoder->decoded.decoding, &decoder->error);
+    decoder->status = pfmx_decode_next(
+        decoder->parts, decoder->pmus.count + decoder->pmus.unit_count, decoder->text,
+        &decoder->value, &decoder->decoded.decoding, &decoder->error);
     decoder->decoded.choice = &decoder->pmus.choices[decoder->value.part];
+    decoder->decoded.is_routed = decoder->value.part >= decoder->pmus.count;
 }
 
 static struct refusal refusal_of(const struct decoder *decoder)
@@ -90,7 +92,7 @@ static int print_values(struct decoder *decoder)
         fputs(decoder->printed ? "\n" : "", stdout);
         decoder->printed = true;
         put_printable(event_list_piece(decoder->list, decoder->value.typed), stdout);
-        if (decoder->pmus.count > 1 && !decoder->status)
+        if ((decoder->pmus.count > 1 || decoder->decoded.is_routed) && !decoder->status)
             printf(" on %s", decoder->decoded.choice->info.name);
         fputs(decoder->status ? "\nRefused.\n" : "\n", stdout);
         if (decoder->status)
@@ -133,7 +135,7 @@ static int print_values_json(struct decoder *decoder)
 
         const char *best = decoder->status ? NULL : decoded_best(&decoder->decoded);
 
-        if (best && decoder->pmus.count > 1)
+        if (best && decoder->pmus.count > 1 && !decoder->decoded.is_routed)
             fprintf(names.stream, "%s::", decoder->decoded.choice->info.name);
         if (best)
             fwrite(best, 1, strlen(best) + 1, names.stream);
@@ -175,12 +177,13 @@ static int decode_list(void *state, const struct event_list *list)
 {
     struct decoder *decoder = state;
 
-    if (decoder->pmus.count > 1 && !strchr(list->text, '/') && !strstr(list->text, "::")) {
+    take_text(decoder, list);
+    decode_next(decoder);
+    if (decoder->pmus.count > 1 && !decoder->decoded.is_routed && !strchr(list->text, '/') &&
+        !strstr(list->text, "::")) {
         refuse_several(&decoder->pmus, list, decoder->json);
         return EXIT_REFUSED;
     }
-    take_text(decoder, list);
-    decode_next(decoder);
     if (decoder->value.is_last && (decoder->json || !decoder->batch))
         return decoder->status ? refuse_value(decoder) : print_single(decoder);
     return decoder->json ? print_values_json(decoder) : print_values(decoder);
@@ -193,7 +196,8 @@ static int decode_text(struct decoder *decoder, const char *text)
 
     /* One value may hold what would split a list, such as a line break between its terms. */
     if (decoder->pmus.count == 1 &&
-        !pfmx_decode(choice->pmu, text, &choice->options, &decoder->decoded.decoding, NULL))
+        !pfmx_decode(choice->pmu, text, &choice->options, &decoder->decoded.decoding, NULL) &&
+        (decoder->decoded.decoding.counter_count > 0 || decoder->pmus.unit_count == 0))
         return print_single(decoder);
 
     int status =
@@ -236,7 +240,7 @@ int run_decode(int argc, char **argv)
     check_input_usage(&request, decoder.batch ? "-" : NULL);
     if (!find_candidates(&request, decoder.json, &decoder.pmus))
         return EXIT_REFUSED;
-    for (size_t i = 0; i < decoder.pmus.count; i++)
+    for (size_t i = 0; i < decoder.pmus.count + decoder.pmus.unit_count; i++)
         decoder.parts[i] = (struct pfmx_part){ .pmu = decoder.pmus.choices[i].pmu,
                                                .options = &decoder.pmus.choices[i].options };
 

@@ -2,6 +2,8 @@
 
 #include "../text.h"
 
+#include <string.h>
+
 #define INDENT "  "
 
 /* Valid until the next call. A perf code has no levels, so it gets the name as perf takes it. */
@@ -16,6 +18,18 @@ static const char *spell_match(const struct decoded *decoded, const struct pfmx_
     else
         pfmx_event_format(choice->pmu, event, &choice->options, name, sizeof name);
     return name;
+}
+
+/* A code, unlike a name, does not tell its unit. */
+static const char *spell_raw(const struct decoded *decoded, const struct pfmx_event *event)
+{
+    static char prefixed[2 * PFMX_MAX_TEXT];
+    const char *name = spell_match(decoded, event);
+
+    if (!decoded->is_routed || strstr(name, "::"))
+        return name;
+    snprintf(prefixed, sizeof prefixed, "%s::%s", decoded->choice->info.name, name);
+    return prefixed;
 }
 
 const char *decoded_best(const struct decoded *decoded)
@@ -57,9 +71,11 @@ static void add_counter(struct json *json, const struct decoded *decoded,
     add_matches(json, "matches", decoded, counter, counter->exact);
     add_matches(json, "nearest", decoded, counter, !counter->exact);
     json_number(json, "left_out", counter->left_out);
-    json_string(json, "raw", counter->has_raw ? spell_match(decoded, &counter->raw) : NULL);
+    json_string(json, "raw", counter->has_raw ? spell_raw(decoded, &counter->raw) : NULL);
     json_string(json, "missing", counter->missing);
     json_bool(json, "upper_half", counter->upper_half);
+    if (decoded->choice->info.kind != PFMX_PMU_CORE)
+        json_bool(json, "counts_nothing", counter->counts_nothing);
     json_end_object(json);
 }
 
@@ -70,11 +86,21 @@ static void add_register(struct json *json, const struct decoded *decoded, unsig
     json_object(json, NULL);
     json_number_or_null(json, "num", reg->given.number);
     json_string(json, "name", reg->given.name);
+    if (decoded->choice->info.kind != PFMX_PMU_CORE)
+        json_number_or_null(json, "box",
+                            reg->given.box == PFMX_EVERY_BOX ? PFMX_NONE : reg->given.box);
     json_hex_or_null(json, "addr", reg->given.address);
     json_hex(json, "value", reg->given.value);
     add_fields(json, decoded, index);
     json_hex(json, "unexplained", reg->unexplained);
     json_end_object(json);
+}
+
+/* Without its filter, a unit's control may be any of several events, or none. */
+static bool lacks_filter(const struct decoded *decoded, const struct pfmx_decoded_counter *counter)
+{
+    return counter->counts_nothing ||
+           (counter->missing && decoded->choice->info.kind != PFMX_PMU_CORE);
 }
 
 /* One counter's matches, or else the best of each counter; none unless every bit is explained. */
@@ -84,14 +110,17 @@ static void add_summary(struct json *json, const struct decoded *decoded)
     const struct pfmx_decoded_counter *first = NULL;
     unsigned counting = 0;
     uint64_t unexplained = 0;
+    bool all_exact = true;
 
     for (unsigned i = 0; i < decoding->register_count; i++)
         unexplained |= decoding->registers[i].unexplained;
-    for (unsigned i = 0; i < decoding->counter_count; i++)
+    for (unsigned i = 0; i < decoding->counter_count; i++) {
+        all_exact &= !lacks_filter(decoded, &decoding->counters[i]);
         if (!decoding->counters[i].upper_half && counting++ == 0)
             first = &decoding->counters[i];
+    }
     json_array(json, "matches");
-    for (unsigned i = 0; !unexplained && i < decoding->counter_count; i++) {
+    for (unsigned i = 0; all_exact && !unexplained && i < decoding->counter_count; i++) {
         const struct pfmx_decoded_counter *counter = &decoding->counters[i];
 
         for (unsigned n = 0; n < counter->match_count && (n == 0 || counting == 1); n++)
@@ -118,22 +147,35 @@ void decoded_json(struct json *json, const struct decoded *decoded)
         json_string(json, "rules", "linux");
 }
 
-static void add_event(FILE *out, const struct decoded *decoded, const struct pfmx_event *event)
+static void add_event(FILE *out, const char *name)
 {
     fputs(INDENT, out);
-    fputs(spell_match(decoded, event), out);
+    fputs(name, out);
     fputc('\n', out);
 }
 
-static const char *verdict_of(const struct pfmx_decoded_counter *counter)
+static const char *verdict_of(const struct decoded *decoded,
+                              const struct pfmx_decoded_counter *counter)
 {
     if (counter->upper_half)
         return "The upper half of a merge pair; the counter below it has the event.";
     if (counter->exact)
         return "Events:";
+    if (counter->counts_nothing)
+        return "Its filter is 0 or missing, so on Linux it counts nothing.";
+    if (counter->match_count > 0 && lacks_filter(decoded, counter))
+        return "No exact match.";
     if (counter->match_count > 0)
         return "No exact match. These events set all but the unexplained bits:";
     return "No named event matches.";
+}
+
+static void put_box(FILE *out, const struct pfmx_register *reg)
+{
+    if (reg->box == PFMX_EVERY_BOX)
+        return;
+    fputs(" of box ", out);
+    put_decimal(out, reg->box);
 }
 
 static void put_counter(FILE *out, const struct decoded *decoded,
@@ -142,15 +184,18 @@ static void put_counter(FILE *out, const struct decoded *decoded,
     if (counter->counter != PFMX_NONE) {
         fputs("Counter ", out);
         put_decimal(out, counter->counter);
+        put_box(out, &decoded->decoding.registers[counter->source].given);
         fputs(". ", out);
     } else if (decoded->decoding.input == PFMX_INPUT_REGISTERS) {
         fputs(decoded->decoding.registers[counter->source].given.name, out);
         fputs(". ", out);
     }
-    put_styled(out, counter->exact ? STYLE_HEADING : STYLE_WARNING, verdict_of(counter));
+    put_styled(out, counter->exact ? STYLE_HEADING : STYLE_WARNING, verdict_of(decoded, counter));
     fputc('\n', out);
+    if (counter->match_count > 0 && lacks_filter(decoded, counter))
+        fputs("With a filter it could be:\n", out);
     for (unsigned i = 0; i < counter->match_count; i++)
-        add_event(out, decoded, &counter->matches[i]);
+        add_event(out, spell_match(decoded, &counter->matches[i]));
     if (counter->left_out) {
         fputs(INDENT "and ", out);
         put_decimal(out, counter->left_out);
@@ -158,7 +203,7 @@ static void put_counter(FILE *out, const struct decoded *decoded,
     }
     if (counter->has_raw && !counter->exact) {
         fputs("By number it is:\n", out);
-        add_event(out, decoded, &counter->raw);
+        add_event(out, spell_raw(decoded, &counter->raw));
     }
     if (counter->missing) {
         fputs("What it counts also depends on ", out);
@@ -224,6 +269,7 @@ static void put_register(FILE *out, const struct decoded *decoded, unsigned inde
 
     fputc('\n', out);
     put_styled(out, STYLE_HEADING, reg->given.name);
+    put_box(out, &reg->given);
     if (reg->given.address != PFMX_NONE) {
         fputs(" (", out);
         put_hex(out, reg->given.address);

@@ -9,6 +9,7 @@
 
 struct decoded {
     const struct pmu_choice *choice;
+    bool is_routed; /* to a unit of the PMU that the user chose */
     struct pfmx_decoding decoding;
 };
 
