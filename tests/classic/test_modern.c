@@ -192,7 +192,7 @@ static void the_implemented_registers_follow_the_processor(void **state)
     use_pmu("cwf");
     expect_registers("Darkmont", "0-7 16-18 20-22", "0-7 16 18-19 31 40-41", "0-7 16-18 20-22");
     use_pmu("16,26,2,1");
-    expect_registers("Zen 5", "0-7", "0-15", "0-5");
+    expect_registers("Zen 5", "0-5", "0-7", "0-15");
     use_pmu("160");
     expect_registers("Arm", "0-5 31", "0-5 31", "0-5 31");
 }
