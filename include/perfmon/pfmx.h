@@ -367,7 +367,8 @@ struct pfmx_modifier {
     char letter;          /* perf's, or 0 */
     bool term_only;       /* it is written only between perf's slashes */
     bool is_setting;      /* an event keeps its value; false for `event=`, `name=` and their like */
-    uint32_t reserved_words[7];
+    uint32_t reserved_words[5];
+    uint64_t config1_bits; /* its field in perf's config1, as a unit's filters have; or 0 */
 };
 
 /* Those that a PMU takes, in turn. PFMX_E_ARGUMENT past the last. */

@@ -42,6 +42,53 @@ static bool has_only_prefixed(const struct event_list *list)
     return count > 0 && count >= list->count;
 }
 
+/* An option that the user gave for the events of a core, or NULL. */
+static const char *core_option(const struct pmu_choice *core)
+{
+    const struct pfmx_target *given = &core->options.target, *found = &core->match.target;
+
+    if (core->options.levels)
+        return "--levels";
+    if (given->reserved != found->reserved)
+        return "--reserve";
+    if (memcmp(given->unavailable, found->unavailable, sizeof given->unavailable) != 0)
+        return "--unavail";
+    return given->counters != found->counters ? "--counters" : NULL;
+}
+
+static bool has_sampler(const struct request *request)
+{
+    for (size_t i = 0; i < request->parsed.count; i++)
+        if (request->pmus->choices[request->parsed.members[i].part].info.kind == PFMX_PMU_IBS)
+            return true;
+    return false;
+}
+
+static bool has_core_part(const struct request *request, uint32_t parts)
+{
+    return parts & ((UINT32_C(1) << request->pmus->count) - 1);
+}
+
+/* A core's options do not reach its units, so refuse those that would be lost, or clash. */
+static bool check_options_beside_units(const struct request *request)
+{
+    const struct pmu_choice *core = &request->pmus->choices[0];
+    const char *option = has_core_part(request, request_parts(request)) ? NULL : core_option(core);
+    struct pfmx_error error;
+
+    if (option)
+        set_error(&error, PFMX_E_OPTION, "%s is for the cores of %s, and no event counts there; %s",
+                  option, core->info.name,
+                  core->options.levels ? "a unit counts at every level"
+                                       : "to apply it to a unit, give that as --pmu");
+    else if (core->options.use & (PFMX_USE_IBS_FETCH | PFMX_USE_IBS_OP) && has_sampler(request))
+        set_error(&error, PFMX_E_OPTION, "set IBS up by its options or by its events, not both");
+    else
+        return true;
+    print_refusal(&(struct refusal){ &error, request->json, .list = request->list });
+    return false;
+}
+
 bool request_parse(struct request *request)
 {
     const struct pmu_candidates *pmus = request->pmus;
@@ -63,6 +110,8 @@ bool request_parse(struct request *request)
     }
     if (status)
         return request_refuse(request, &error);
+    if (request->with_units && !check_options_beside_units(request))
+        return false;
     return pmus->coexist || __builtin_popcount(request_parts(request)) == 1 ||
            refuse_several(pmus, request->list, request->json);
 }
@@ -80,7 +129,9 @@ uint32_t request_parts(const struct request *request)
 
     for (size_t i = 0; i < request->parsed.count; i++)
         parts |= UINT32_C(1) << request->parsed.members[i].part;
-    return parts ? parts : 1;
+    if (!parts || (request->pmus->choices[0].options.use && !has_core_part(request, parts)))
+        parts |= 1;
+    return parts;
 }
 
 const char *request_typed(const struct request *request, size_t member)

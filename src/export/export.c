@@ -79,6 +79,9 @@ enum pfmx_status pfmx_find_parts(struct exporter *x)
         x->own = member->part;
         has_core = true;
     }
+    /* What the options turn on beside the counters has registers of the core's. */
+    if (!has_core && x->request->parts[0].options && x->request->parts[0].options->use)
+        x->parts |= 1;
     pfmx_take_part(x, x->own);
     return PFMX_OK;
 }

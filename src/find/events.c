@@ -94,6 +94,7 @@ enum pfmx_status pfmx_modifier_at(const struct pfmx_pmu *pmu, size_t index,
                                             .letter = row->letter,
                                             .term_only = row->traits & MODIFIER_TERM_ONLY &&
                                                          !setting_of(pmu, id)->name,
+                                            .config1_bits = setting_of(pmu, id)->config1_bits,
                                             .is_setting = is_setting(id) };
         return PFMX_OK;
     }

@@ -3,6 +3,7 @@
 
 #include <perfmon/pfmx_export.h>
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -60,6 +61,8 @@ static const char *fault_of(const struct pfmx_request *want, const char *text,
 
         if (got->encoding.added || got->group != member->group ||
             got->label.length != member->label.length ||
+            got->encoding.has_box != member->encoding.has_box ||
+            got->encoding.box != member->encoding.box ||
             !same_attr(&got->encoding.perf, &member->encoding.perf))
             return "another member";
     }
@@ -91,6 +94,27 @@ static void try_event(const struct pfmx_pmu *pmu, const char *pmu_name, const ch
         print_error("%s %s, exported as %s: %s\n", pmu_name, typed, text, fault);
 }
 
+/* Plain, in the last box, and with each field at both ends of its range: 0 must not get lost. */
+static void try_unit_name(const struct pfmx_pmu *pmu, const struct pfmx_pmu_info *info,
+                          const char *name, struct tally *tally)
+{
+    struct pfmx_modifier field;
+    char text[PFMX_MAX_TEXT - 64];
+
+    try_event(pmu, info->name, name, "", tally);
+    try_event(pmu, info->name, name, "/name='a,b'/", tally);
+    snprintf(text, sizeof text, "%s%u::%s", info->name, info->boxes - 1u, name);
+    try_event(pmu, info->name, text, "", tally);
+    for (size_t i = 0; !pfmx_modifier_at(pmu, i, &field); i++) {
+        const uint64_t ends[] = { field.least, field.most };
+
+        for (size_t end = 0; field.is_setting && end < 2; end++) {
+            snprintf(text, sizeof text, "/%s=%" PRIu64 "/", field.name, ends[end]);
+            try_event(pmu, info->name, name, text, tally);
+        }
+    }
+}
+
 static void try_name(const struct pfmx_pmu *pmu, const char *pmu_name, const char *name,
                      struct tally *tally)
 {
@@ -113,6 +137,13 @@ static void try_name(const struct pfmx_pmu *pmu, const char *pmu_name, const cha
         "/long,rdpmc/",
     };
 
+    struct pfmx_pmu_info info;
+
+    assert_int_equal(pfmx_pmu_info(pmu, NULL, &info), PFMX_OK);
+    if (info.kind != PFMX_PMU_CORE) {
+        try_unit_name(pmu, &info, name, tally);
+        return;
+    }
     FOR_EACH_ROW(suffix, suffixes)
         try_event(pmu, pmu_name, name, *suffix, tally);
 }
@@ -159,9 +190,25 @@ static void every_export_parses_back(void **state)
     assert_true(all.exported > 10000 && all.precise > 1000 && all.with_added > 0);
 }
 
+static void every_export_of_a_unit_parses_back(void **state)
+{
+    struct tally all = { 0 };
+    struct pfmx_pmu_info info;
+
+    (void)state;
+    if (!pfmx_unit_at(NULL, 0))
+        skip();
+    for (size_t i = 0; !pfmx_pmu_info(pfmx_unit_at(NULL, i), NULL, &info); i++)
+        try_pmu(pfmx_unit_at(NULL, i), info.name, &all);
+    print_message("%u exports\n", all.exported);
+    assert_int_equal(all.faults, 0);
+    assert_true(all.exported > 100000);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = { cmocka_unit_test(every_export_parses_back) };
+    const struct CMUnitTest tests[] = { cmocka_unit_test(every_export_parses_back),
+                                        cmocka_unit_test(every_export_of_a_unit_parses_back) };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

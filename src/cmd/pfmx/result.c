@@ -13,11 +13,6 @@ static bool is_own(const struct request *request, size_t part)
     return part == 0 || !request->pmus->coexist;
 }
 
-static bool is_unit(const struct request *request, size_t part)
-{
-    return request->pmus->choices[part].info.kind != PFMX_PMU_CORE;
-}
-
 /* On a hybrid a name has its core type, or it would parse back as other events, or not at all. */
 const char *result_name(const struct request *request, const struct pfmx_member *member)
 {

@@ -19,6 +19,12 @@ static inline struct result result_of(const struct request *request, size_t part
                             &request->parsed.configs[part] };
 }
 
+/* Whether a part is outside the cores. */
+static inline bool is_unit(const struct request *request, size_t part)
+{
+    return request->pmus->choices[part].info.kind != PFMX_PMU_CORE;
+}
+
 #define SOFTWARE_TYPE 1 /* of a perf_event_attr */
 
 /* Whether it is a software event, or one of perf's own. */

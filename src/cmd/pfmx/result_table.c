@@ -5,6 +5,9 @@
 #include "../table.h"
 #include "cautions.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 /* NOLINTBEGIN(bugprone-macro-parentheses): `member` is declared */
 #define FOR_EACH_MEMBER(member, result)                                                            \
     for (const struct pfmx_member *member = (result)->request->parsed.members;                     \
@@ -16,6 +19,57 @@
 static bool is_for_linux(const struct result *result)
 {
     return result->choice->options.rules == PFMX_RULES_LINUX && result->config->pmc_count == 0;
+}
+
+static bool has_boxes(const struct result *result)
+{
+    return is_unit(result->request, result->part) && result->choice->info.boxes > 1;
+}
+
+/* The column is there only for a unit with several boxes. */
+static void add_box_cell(struct table *table, const struct result *result, unsigned box)
+{
+    if (!has_boxes(result))
+        return;
+    if (box == PFMX_EVERY_BOX)
+        table_cell(table, "each");
+    else
+        put_decimal(table_cell(table, ""), box);
+}
+
+/* The heading names the unit, and a column the box. */
+static const char *short_name(const struct result *result, const struct pfmx_member *member)
+{
+    const char *name = result_name(result->request, member), *joint = strstr(name, "::");
+
+    return joint && is_unit(result->request, result->part) ? joint + 2 : name;
+}
+
+/* What the addresses of a part's registers mean. */
+static const char *address_heading(const struct result *result)
+{
+    switch (is_unit(result->request, result->part) ? result->config->pmds[0].space
+                                                   : PFMX_SPACE_NONE) {
+    case PFMX_SPACE_MSR:
+        return "MSR";
+    case PFMX_SPACE_PCI:
+        return "PCI offset";
+    case PFMX_SPACE_MMIO:
+        return "MMIO offset";
+    default:
+        return "Address";
+    }
+}
+
+/* `last` is the column after the address, with its "|", or "". */
+static void start_registers(struct table *table, const struct result *result, const char *first,
+                            const char *last)
+{
+    char headings[64];
+
+    snprintf(headings, sizeof headings, "%s|Name|%s%s%s", first, has_boxes(result) ? "Box|" : "",
+             address_heading(result), last);
+    table_start(table, headings);
 }
 
 /* A field that is 0 is left out. */
@@ -52,6 +106,18 @@ static void put_perf(FILE *cell, const struct pfmx_perf *perf)
     fputs(perf->sample_read ? " sample_read" : "", cell);
 }
 
+/* A unit's type is not a constant, so its attr starts with the folder that gives it. */
+static void put_folder(FILE *cell, const struct result *result,
+                       const struct pfmx_encoding *encoding)
+{
+    if (!is_unit(result->request, result->part) || !encoding->perf.valid)
+        return;
+    fprintf(cell, "type=%s", encoding->perf.folder);
+    if (encoding->has_box && has_boxes(result))
+        fprintf(cell, "_%u", (unsigned)encoding->box);
+    fputc(' ', cell);
+}
+
 static void add_number_cell(struct table *table, uint32_t value)
 {
     if (value == PFMX_NONE)
@@ -81,24 +147,28 @@ static void print_events(const struct result *result)
     }
     if (!any)
         return;
-    snprintf(headings, sizeof headings, "Event|%s%sCounter|Allowed|perf_event_attr",
-             labelled ? "Label|" : "", grouped ? "Group|" : "");
+    snprintf(headings, sizeof headings, "Event|%s%s%sCounter|Allowed|perf_event_attr",
+             labelled ? "Label|" : "", grouped ? "Group|" : "", has_boxes(result) ? "Box|" : "");
     table_start(&table, headings);
     FOR_EACH_MEMBER(member, result) {
         const struct pfmx_encoding *encoding = &member->encoding;
 
-        fputs(encoding->added ? " (added)" : "",
-              table_cell(&table, result_name(result->request, member)));
+        fputs(encoding->added ? " (added)" : "", table_cell(&table, short_name(result, member)));
         if (labelled)
             add_label_cell(&table, result->request, member->label);
         if (grouped)
             add_number_cell(&table, member->group ? member->group - 1 : PFMX_NONE);
+        add_box_cell(&table, result, encoding->has_box ? encoding->box : PFMX_EVERY_BOX);
         add_number_cell(&table, encoding->counter);
         if (encoding->counters)
             put_set(table_cell(&table, ""), encoding->counters);
         else
             table_cell(&table, "-");
-        put_perf(table_cell(&table, ""), &encoding->perf);
+
+        FILE *attr = table_cell(&table, "");
+
+        put_folder(attr, result, encoding);
+        put_perf(attr, &encoding->perf);
     }
     putchar('\n');
     table_print(&table);
@@ -122,25 +192,31 @@ static FILE *begin_row(struct table *table, const char *kind, const struct pfmx_
     return table_cell(table, reg->name);
 }
 
-static void add_control_rows(struct table *table, const char *kind,
+static void add_control_rows(struct table *table, const struct result *result, const char *kind,
                              const struct pfmx_register *registers, unsigned count)
 {
     for (unsigned i = 0; i < count; i++) {
         begin_row(table, kind, &registers[i]);
+        /* An enable register is the socket's. */
+        if (registers[i].number == PFMX_NONE && has_boxes(result))
+            table_cell(table, "-");
+        else
+            add_box_cell(table, result, registers[i].box);
         add_hex_cell(table, registers[i].address);
         put_hex(table_cell(table, ""), registers[i].value);
     }
 }
 
-static void print_controls(const struct pfmx_config *config)
+static void print_controls(const struct result *result)
 {
+    const struct pfmx_config *config = result->config;
     struct table table;
 
-    table_start(&table, "Write|Name|Address|Value");
-    add_control_rows(&table, "pmc", config->pmcs, config->pmc_count);
-    add_control_rows(&table, "ibr", config->code.registers, config->code.register_count);
-    add_control_rows(&table, "dbr", config->data.registers, config->data.register_count);
-    add_control_rows(&table, "enable", config->enables, config->enable_count);
+    start_registers(&table, result, "Write", "|Value");
+    add_control_rows(&table, result, "pmc", config->pmcs, config->pmc_count);
+    add_control_rows(&table, result, "ibr", config->code.registers, config->code.register_count);
+    add_control_rows(&table, result, "dbr", config->data.registers, config->data.register_count);
+    add_control_rows(&table, result, "enable", config->enables, config->enable_count);
     putchar('\n');
     table_print(&table);
 }
@@ -149,7 +225,7 @@ static void print_pmds(const struct result *result)
 {
     const struct pfmx_config *config = result->config;
     struct table table;
-    bool any = false;
+    bool any = false, in_core = !is_unit(result->request, result->part);
 
     for (unsigned i = 0; i < config->pmd_count; i++) {
         const struct pfmx_register *pmd = &config->pmds[i];
@@ -157,15 +233,17 @@ static void print_pmds(const struct result *result)
         if (pmd->number == PFMX_NONE)
             continue;
         if (!any)
-            table_start(&table, "Read|Name|Address|RDPMC");
+            start_registers(&table, result, "Read", in_core ? "|RDPMC" : "");
         any = true;
 
         FILE *name = begin_row(&table, "pmd", pmd);
 
         if (is_field(config, i))
             fprintf(name, "[%d:%d]", pmd->shift + 7, pmd->shift);
+        add_box_cell(&table, result, pmd->box);
         add_hex_cell(&table, pmd->address);
-        add_hex_cell(&table, pfmx_rdpmc_index(result->choice->pmu, pmd->number));
+        if (in_core)
+            add_hex_cell(&table, pfmx_rdpmc_index(result->choice->pmu, pmd->number));
     }
     if (!any)
         return;
@@ -202,12 +280,79 @@ static void print_covers(const struct result *result)
     table_print(&table);
 }
 
+static void print_filters(const struct result *result, const struct pfmx_member *member)
+{
+    uint64_t config1 = member->encoding.perf.config1;
+    struct pfmx_modifier field;
+    struct text text;
+    FILE *line = text_open(&text);
+
+    fprintf(line, "The filters of %s are", short_name(result, member));
+    for (size_t i = 0; !pfmx_modifier_at(result->choice->pmu, i, &field); i++) {
+        if (!(config1 & field.config1_bits))
+            continue;
+
+        uint64_t value = (config1 & field.config1_bits) >> __builtin_ctzll(field.config1_bits);
+
+        fprintf(line, " %s=", field.name);
+        (value > 9 ? put_hex : put_decimal)(line, value);
+    }
+    fputc('.', line);
+    putchar('\n');
+    put_wrapped(stdout, text_close(&text), 0, 2);
+    putchar('\n');
+    free(text.data);
+}
+
+static void print_unit_event_notes(const struct result *result, const struct pfmx_member *member)
+{
+    const struct pfmx_perf *perf = &member->encoding.perf;
+
+    if (perf->config1 && result->choice->info.kind == PFMX_PMU_UNCORE)
+        print_filters(result, member);
+    if (perf->scale_unit)
+        printf("\nMultiply %s count of %s by %.17g to get %s.\n",
+               result->choice->info.kind == PFMX_PMU_ENERGY ? "perf's" : "the",
+               short_name(result, member), perf->scale, perf->scale_unit);
+}
+
+/* What the tables cannot say of a unit's registers. */
+static void print_unit_notes(const struct result *result)
+{
+    const struct pfmx_pmu_info *info = &result->choice->info;
+    const struct pfmx_register *pmd = &result->config->pmds[0];
+    bool for_each = false, has_attr = true, lacks_period = false;
+
+    FOR_EACH_MEMBER(member, result) {
+        for_each |= has_boxes(result) && !member->encoding.has_box;
+        has_attr &= member->encoding.perf.valid;
+        lacks_period |= !member->encoding.perf.sample_period || member->encoding.perf.freq;
+    }
+    if (for_each)
+        printf("\nCount in each box and add up.%s\n",
+               pmd->space == PFMX_SPACE_MSR ? " These MSRs are those of box 0." : "");
+    if (pmd->address == PFMX_NONE)
+        puts("\nThese registers have no fixed addresses.");
+    if (!has_attr)
+        puts("\nLinux has no driver for this unit.");
+    if (info->kind == PFMX_PMU_IBS && lacks_period)
+        puts("\nThis control has no period yet: give period=N, or fill in its count field.");
+    if (info->kind == PFMX_PMU_FREE_RUNNING || info->kind == PFMX_PMU_ENERGY)
+        printf("\nThese counters run freely: subtract two readings, modulo 2^%u.\n",
+               info->counter_width);
+    if (info->kind == PFMX_PMU_ENERGY)
+        puts("A register counts in the processor's energy unit, to which perf's scale does not "
+             "apply.");
+}
+
 static void print_event_notes(const struct result *result, const struct pfmx_member *member)
 {
     const struct pfmx_encoding *encoding = &member->encoding;
     const struct pfmx_perf *perf = &encoding->perf;
     bool is_forwarded = perf->precise_ip && !encoding->counters && !needs_no_pmu(encoding);
 
+    if (is_unit(result->request, result->part))
+        print_unit_event_notes(result, member);
     if (!encoding->added && !perf->refusal && perf->scale <= 1 && !is_forwarded)
         return;
 
@@ -240,6 +385,10 @@ static void print_cautions(const struct result *result)
     }
     if (is_for_linux(result))
         return;
+    if (is_unit(result->request, result->part)) {
+        print_unit_notes(result);
+        return;
+    }
     for (unsigned i = 0; i < config->event_count; i++)
         has_fields |= is_field(config, i);
     if (has_fields)
@@ -264,7 +413,7 @@ static void print_part(const struct result *result)
     result_heading(result->choice);
     print_events(result);
     if (config->pmc_count > 0)
-        print_controls(config);
+        print_controls(result);
     print_pmds(result);
     if (config->code.register_count > 0 || config->data.register_count > 0)
         print_covers(result);
@@ -273,9 +422,15 @@ static void print_part(const struct result *result)
 
 static void print_linux_notes(const struct result *result)
 {
-    printf("\nLinux writes the registers. The counters are those of each group alone, with the "
-           "watchdog %s.\n",
-           result->choice->options.target.watchdog_off ? "off" : "on");
+    const struct request *request = result->request;
+    size_t first = (size_t)__builtin_ctz(request_parts(request));
+
+    fputs("\nLinux writes the registers. The counters are those of each group alone", stdout);
+    /* The cores come first, and only they have a watchdog. */
+    if (!is_unit(request, first))
+        printf(", with the watchdog %s",
+               request->pmus->choices[first].options.target.watchdog_off ? "off" : "on");
+    puts(".");
     if (result->request->parsed.multiplexed)
         puts("The events do not all fit at once, so they take turns and their counts are "
              "estimates.");
