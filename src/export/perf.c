@@ -397,6 +397,14 @@ static bool add_events(struct exporter *x, const struct pfmx_member *first,
     return any;
 }
 
+/* perf 6.1 would put the events of all boxes into one group, which the kernel refuses. */
+static bool is_grouped(const struct exporter *x, const struct pfmx_member *member)
+{
+    const struct pfmx_pmu *pmu = x->request->parts[member->part].pmu;
+
+    return member->group && (!pmu->unit || unit_of(pmu)->boxes == 1 || member->encoding.has_box);
+}
+
 enum pfmx_status pfmx_export_perf(struct exporter *x)
 {
     const struct pfmx_member *next = x->request->members, *end = next + x->request->count;
@@ -406,10 +414,11 @@ enum pfmx_status pfmx_export_perf(struct exporter *x)
         return status;
     while (next < end) {
         const struct pfmx_member *first = next++;
+        bool grouped = is_grouped(x, first);
 
         while (pfmx_continues_group(x, next))
             next++;
-        if (add_events(x, first, next, false, first->group ? "{" : "") && first->group)
+        if (add_events(x, first, next, false, grouped ? "{" : "") && grouped)
             pfmx_text_add(&x->text, "}");
         /* Within a group perf 6.1 reads a tool event as 0, and behind one it counts nothing. */
         add_events(x, first, next, true, "");

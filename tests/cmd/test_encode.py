@@ -6,7 +6,7 @@ Register values are put together here from the fields in the vendors' manuals.
 import itertools
 import json
 
-from tests.cmd.commands import REFUSED, WRONG_USAGE, CommandTest, registers, run
+from tests.cmd.commands import REFUSED, WRONG_USAGE, CommandTest, registers, run, unwrapped
 
 ENCODE = "pfmx encode --json --pmu "
 USER, KERNEL = 8, 1
@@ -346,3 +346,47 @@ class Tables(CommandTest):
         self.assertIn([name.replace(".", ":", 1) + ":u"], self.rows(f"clx {name} cycles"))
         lines = self.output(f"pfmx encode --pmu clx {name} cycles").splitlines()
         self.assertEqual(len({line.index("config=") for line in lines if "config=" in line}), 1)
+
+
+class OutsideTheCores(CommandTest):
+    def test_the_tables_say_where_and_what_a_count_is_worth(self):
+        rows = [
+            ("skx_unc_cha3 UNC_CHA_TOR_INSERTS.IA_MISS_DRD",
+             ["PMU: skx_unc_cha", "type=uncore_cha_3 config=0x2135", "Box MSR Value",
+              "FILTER1 3 0xe36 0x40433", "filter_not_nm=1 filter_opc0=0x202."]),
+            ("skx UNC_M_CAS_COUNT.RD", ["PCI offset Value pmc0 CTL0 each 0xd8 0x400304", "add up"]),
+            ("spr UNC_M_CAS_COUNT.RD", ["MMIO offset"]),
+            ("spr UNC_P_CLOCKTICKS", ["no fixed addresses"]),
+            ("skx_unc_imc cas_count_read", ["by 6.103515625e-05 to get MiB"]),
+            ("skx energy-pkg", ["perf's count", "Joules", "modulo 2^32", "does not apply"]),
+            ("icx UNC_M2M_IMC_READS.ALL", ["Do not give", "Linux drops"]),
+            ("zen4 ibs_op", ["no period yet"]),
+        ]
+        for request, wanted in rows:
+            text = unwrapped(self.output(f"pfmx encode --pmu {request}"))
+            for words in wanted:
+                with self.subTest(request=request):
+                    self.assertIn(words, text)
+
+    def test_an_ibs_control_applies_its_period(self):
+        self.assertNotIn("period is only", self.output("pfmx encode --pmu zen4 ibs_op:period=4096"))
+
+    def test_an_option_is_for_the_pmu_that_was_chosen(self):
+        def counters(request):
+            answer = self.answer(f"{ENCODE}{request} --reserve 0 UNC_M_CAS_COUNT.RD")
+            return [event["counter"] for event in answer["events"]]
+
+        self.assertEqual(counters("skx_unc_imc"), [1])
+        self.assertEqual(counters("skx branches"), [1, 0])
+
+    def test_an_option_that_would_be_lost_is_refused(self):
+        for option in "--levels k", "--reserve 0", "--unavail 0", "--counters 2":
+            with self.subTest(option=option):
+                self.assert_fails(f"pfmx encode --pmu skx {option} UNC_M_CAS_COUNT.RD", REFUSED,
+                                  f"{option.split()[0]} is for the cores")
+        self.assert_fails("pfmx encode --pmu skx_unc_imc --levels k r304", REFUSED, "levels")
+
+    def test_a_batch_mixes_lines_with_and_without_units(self):
+        lines = b"cycles UNC_M_CAS_COUNT.RD\ncycles\nenergy-pkg\n"
+        self.assertEqual(self.output("pfmx encode --pmu skx --batch --format perf", stdin=lines),
+                         "r3c:uGH,uncore_imc/config=0x304/\nr3c:uGH\npower/config=0x2/\n")

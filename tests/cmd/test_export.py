@@ -171,6 +171,96 @@ class Perf(ExportTest):
                          "r3c:uGH\nr3f24:uGH,rc4:uGH\n")
 
 
+class PerfUnits(ExportTest):
+    # The box numbers have a gap, and one folder's name starts with another's.
+    TYPES = {"cpu": 4, "uncore_imc_0": 20, "uncore_imc_2": 22, "uncore_imc_free_running_0": 23,
+             "uncore_cha_0": 30, "uncore_cha_3": 33, "power": 40, "amd_l3": 50, "ibs_op": 60,
+             "amd_umc_0": 70, "amd_umc_1": 71}
+    TERMS = {"amd_l3": {"enallcores": "config:47"},
+             "ibs_op": {"cnt_ctl": "config:19", "ldlat": "config1:0-11"}}
+    STUB = r"""
+        #define _GNU_SOURCE
+        #include <dlfcn.h>
+        #include <fcntl.h>
+        #include <sys/syscall.h>
+        long syscall(long n, long a, long b, long c, long d, long e, long f)
+        {
+            long (*next)(long, ...) = dlsym(RTLD_NEXT, "syscall");
+
+            return n == SYS_perf_event_open ? open("/dev/zero", O_RDONLY)
+                                            : next(n, a, b, c, d, e, f);
+        }
+    """
+
+    def setUp(self):
+        super().setUp()
+        files = {f"devices/system/cpu/{name}": 0 for name in ("online", "present", "possible")}
+        for pmu, number in self.TYPES.items():
+            device = f"bus/event_source/devices/{pmu}"
+            files |= {f"{device}/type": number, f"{device}/format/event": "config:0-7"}
+            files |= {f"{device}/format/{t}": bits for t, bits in self.TERMS.get(pmu, {}).items()}
+            if pmu not in ("cpu", "ibs_op"):
+                files[f"{device}/cpumask"] = 0
+        for path, content in files.items():
+            (self.folder / path).parent.mkdir(parents=True, exist_ok=True)
+            (self.folder / path).write_text(f"{content}\n")
+        subprocess.run(["cc", "-shared", "-fPIC", "-xc", "-", "-o", self.folder / "stub.so",
+                        "-ldl"], input=self.STUB, text=True, check=True)
+
+    def opened(self, request, tool=("stat", "-C", "0")):
+        """The groups that perf opens, each a list of (type, config, config1, period)."""
+        events = self.output(f"pfmx encode --format perf --pmu {request}").strip()
+        settings = {"SYSFS_PATH": str(self.folder), "LD_PRELOAD": str(self.folder / "stub.so")}
+        log = subprocess.run(["perf", *tool, "-vv", "-e", events, "true"], text=True, timeout=60,
+                             capture_output=True, env=os.environ | settings).stderr
+        groups = {}
+        for block, leader, fd in re.findall(
+                r"^perf_event_attr:\n(.*?)group_fd (-?\d+) +flags \w+ = (\d+)", log, re.M | re.S):
+            found = [re.search(rf"^  (?:{key}|{{.*\b{key}\b.*}}) +(\w+)", block, re.M)
+                     for key in ("type", "config", "config1", "sample_period")]
+            attr = tuple(int(match[1], 0) if match else 0 for match in found)
+            if attr[0] > self.TYPES["cpu"]:
+                self.assertNotRegex(block, "exclude_(user|kernel|hv|host)")
+            groups.setdefault(fd if leader == "-1" else leader, []).append(attr)
+        return sorted(groups.values())
+
+    def test_perf_opens_the_right_boxes(self):
+        rows = [
+            ("skx UNC_M_CAS_COUNT.RD", [[(20, 0x304, 0, 0)], [(22, 0x304, 0, 0)]]),
+            ("skx_unc_imc2 UNC_M_CAS_COUNT.RD", [[(22, 0x304, 0, 0)]]),
+            ("spr {cycles,UNC_M_CAS_COUNT.RD,UNC_M_CAS_COUNT.WR}",
+             [[(4, 0x3C, 0, 0)], *([(t, c, 0, 0)] for t in (20, 22) for c in (0xCF05, 0xF005))]),
+            ("spr_unc_imc2 {UNC_M_CAS_COUNT.RD,UNC_M_CAS_COUNT.WR}",
+             [[(22, 0xCF05, 0, 0), (22, 0xF005, 0, 0)]]),
+            ("skx skx_unc_cha3::UNC_CHA_TOR_INSERTS.IA_MISS_DRD",
+             [[(33, 0x2135, 0x40433 << 32, 0)]]),
+            ("spr energy-pkg", [[(40, 2, 0, 0)]]),
+            ("zen4 l3_lookup_state.l3_miss:coreid=0", [[(50, 3 << 56 | 1 << 46 | 0x104, 0, 0)]]),
+            ("zen4 umc_cas_cmd.rd", [[(70, 0x10A, 0, 0)], [(71, 0x10A, 0, 0)]]),
+            ("zen5 ibs_op", [[(60, 0, 0, 0)]]),
+        ]
+        for request, want in rows:
+            with self.subTest(request=request):
+                self.assertEqual(self.opened(request), want)
+
+    def test_perf_samples_with_ibs_unless_the_kernel_lacks_the_latency(self):
+        request = "zen5 ibs_op:cnt_ctl:ldlat=256:period=65536"
+        record = ["record", "-B", "-N", "--per-thread", "-o", self.folder / "perf.data"]
+        self.assertIn([(60, 1 << 19, 256, 65536)], self.opened(request, record))
+        (self.folder / "bus/event_source/devices/ibs_op/format/ldlat").unlink()
+        self.assertEqual(self.opened(request, record), [])
+
+    def test_a_given_folder_is_a_units_only_if_that_is_the_pmu(self):
+        encode = "pfmx encode --format perf UNC_M_CAS_COUNT.RD --perf-pmu "
+        self.assertEqual(self.output(encode + "uncore_type_6 --pmu spr_unc_imc1"),
+                         "uncore_type_6_1/config=0xcf05/\n")
+        self.assertEqual(self.output(encode + "cpu --pmu spr"), "uncore_imc/config=0xcf05/\n")
+
+    def test_a_note_gives_the_scale(self):
+        note = run("pfmx encode --format perf --pmu skx energy-pkg").stderr
+        self.assertEqual(float(re.search(r"by (\S+) to get\s+Joules", note)[1]), 2 ** -32)
+
+
 class Wrmsr(ExportTest):
     def writes(self, request, **variables):
         """Run the lines with a wrmsr that only reports: the CPUs, and ADDRESS=VALUE in order."""
@@ -198,6 +288,15 @@ class Wrmsr(ExportTest):
             ("p6 r12", "186=0 187=0 c2=0 187=110012 186=400000"),
             # The ESCR comes before the CCCR, which starts the counter.
             ("netburst instr_retired:NBOGUSNTAG", "36c=0 3b8=4000204 30c=0 36c=4039000"),
+            # A box's filter comes before its control.
+            ("skx_unc_cha3 UNC_CHA_TOR_INSERTS.IA_MISS_DRD", "e31=0 e36=40433 e38=0 e31=402135"),
+            ("skx skx_unc_cha1::r0 skx_unc_cha2::r0",
+             "e11=0 e21=0 e18=0 e28=0 e11=400000 e21=400000"),
+            # Two units share one global enable, and an energy counter is not written.
+            ("skl cycles skl_unc_cbo7::r8834 UNC_CLOCK.SOCKET energy-pkg",
+             "38f=0 e01=0 38d=0 f70=0 394=0 30a=0 f76=0 395=0 38d=a0 f70=408834 394=400000 "
+             "38f=200000000 e01=20000000"),
+            ("zen4_unc_umc1 umc_cas_cmd.rd", "c0010808=0 c0010809=0 c0010808=8000010a"),
         ]
         for request, want in rows:
             with self.subTest(request=request):
@@ -217,7 +316,15 @@ class Wrmsr(ExportTest):
         self.assertEqual(self.writes("--pmu p6 \"r79/name='; wrmsr \\\\'/\""),
                          self.writes("--pmu p6 r79"))
 
+    def test_free_running_counters_are_only_read(self):
+        encode = "pfmx encode --format wrmsr --pmu "
+        self.assertRegex(self.output(encode + "spr_unc_iio_free_running1 bw_in_port0"),
+                         r"\A# rdmsr 0x3810 .* modulo 2\^48; one count is 1/32768 MiB\n\Z")
+        self.assertRegex(self.output(encode + "skx energy-pkg"),
+                         r"\A# rdmsr 0x611 .* modulo 2\^32; .* not in perf's\n\Z")
+
     def test_a_hybrid_assumes_no_cpu(self):
+        self.assertEqual(self.writes("--pmu alderlake UNC_CLOCK.SOCKET")[0], {"0"})
         self.assertEqual(self.writes("--pmu adl_grt cycles"), (set(), ""))
         self.assertEqual(self.writes("--pmu adl_grt cycles", CPU="16")[0], {"16"})
         self.assertEqual(self.writes("--pmu alderlaken cycles")[0], {"0"})
@@ -253,6 +360,30 @@ class Header(ExportTest):
             "FIXED_CTRL 10 38d a0", "PERFEVTSEL0 0 186 5101b7", "OFFCORE_RSP0 13 1a6 10002",
             "FIXED_CTR1 11 30a 0", "PMC0 0 c1 0", "PERF_GLOBAL_CTRL ffffffff 38f 200000001",
             "skl 2 OFFCORE_RESPONSE:DEMAND_RFO.ANY_RESPONSE:u 17 30a 40000001 1b7 10002 01100 0 0"])
+
+    def test_units_have_lists_of_their_own(self):
+        body = r"""
+            #define UNIT(unit, box, space, name, number, address, value) \
+                printf("%s %d %s %x %llx\n", #unit, box, #space, address, value);
+            SET_UNIT_PMCS(UNIT) SET_UNIT_PMDS(UNIT) SET_UNIT_ENABLES(UNIT)
+            printf("%s %s %d %x\n", SET_EVENT0_UNIT, SET_EVENT0_SPACE, SET_EVENT3_BOX,
+                   SET_EVENT3_ADDRESS);"""
+        request = "skx UNC_M_CAS_COUNT.RD cycles skx_unc_cha1::r0 skx_unc_cha2::r0"
+        self.assertEqual(self.printed(request, body), [
+            "FIXED_CTRL 10 38d a0", "FIXED_CTR1 11 30a 0",
+            "PERF_GLOBAL_CTRL ffffffff 38f 200000000",
+            "skx_unc_cha 1 MSR e11 400000", "skx_unc_cha 2 MSR e21 400000",
+            "skx_unc_imc -1 PCI d8 400304", "skx_unc_cha 1 MSR e18 0", "skx_unc_cha 2 MSR e28 0",
+            "skx_unc_imc -1 PCI a0 0", "skx_unc_imc PCI 2 e28"])
+
+    def test_perfs_scale_of_energy_is_not_the_registers(self):
+        body = r"""printf("%a %s\n", SET_EVENT0_SCALE, SET_EVENT0_SCALE_UNIT);"""
+        for request, want in (("skx_unc_imc cas_count_read", "0x1p-14 MiB"),
+                              ("skx --rules linux energy-pkg", "0x1p-32 Joules")):
+            self.assertEqual(self.printed(request, body, registers=False), [want])
+        header = self.output("pfmx encode --format c --pmu skx energy-pkg")
+        self.assertIn("EVENT0_PERF_SCALE ", header)
+        self.assertNotIn("EVENT0_SCALE", header)
 
     def test_it_says_what_else_must_hold(self):
         body = r"""printf("%d %x %d\n", SET_NEEDS_SVM, SET_SIBLING_IDLE,
@@ -319,6 +450,15 @@ class Refusals(CommandTest):
     def test_nothing_is_printed(self):
         rows = [
             ("encode --pmu arm_n1 --format wrmsr cycles", REFUSED, "not programmed through MSRs"),
+            ("encode --pmu skx --format wrmsr UNC_M_CAS_COUNT.RD", REFUSED, "PCI configuration"),
+            ("encode --pmu spr --format wrmsr UNC_M_CAS_COUNT.RD", REFUSED, "mapped in memory"),
+            ("encode --pmu spr --format wrmsr UNC_P_CLOCKTICKS", REFUSED, "no fixed addresses"),
+            ("encode --pmu spr --format wrmsr UNC_CHA_CLOCKTICKS", REFUSED, "how many boxes"),
+            ("encode --pmu zen4 --format wrmsr ibs_op:period=4096", REFUSED, "driver"),
+            ("encode --pmu icx --format perf UNC_M2M_IMC_READS.ALL", REFUSED, "Linux drops"),
+            ("encode --pmu gnr_unc_chacms --format perf r1", REFUSED, "no driver"),
+            ("encode --pmu skx --format perf {skx_unc_cha1::r0,skx_unc_cha2::r0}", REFUSED,
+             "span boxes"),
             ("encode --pmu skl --format c --prefix 'A B' cycles", REFUSED, "C identifier"),
             ("plan --pmu nhm --format perf r1 r2 r3 r4 r5 UNC_CLK_UNHALTED", REFUSED, "UNC_CLK"),
             ("encode --pmu alderlake --format c cycles", REFUSED, "adl_glc and adl_grt"),
