@@ -97,13 +97,26 @@ static size_t run_peer(const void *argument)
     return input->sets.count;
 }
 
+/* Debian's libpfm4 encodes for a unit only on a machine that has it, so there is no ratio. */
+static void bench_unit(const char *pmu, unsigned events)
+{
+    struct texts names = all_names(pmu);
+    struct input input = make_input(pmu, &names, events, events);
+    struct work work = { run_native, NULL, &input, 0 };
+
+    measure(&work, 1, ROUNDS);
+    printf("%-12s %u event%-14s %6zu %9.1f\n", pmu, events, events > 1 ? "s" : "", names.count,
+           work.nanoseconds);
+    free_input(&input);
+    free_texts(&names);
+}
+
 void bench_native(void)
 {
     static const struct {
         const char *pmu;
         unsigned events;
-    } rows[] = { { "core", 1 }, { "skl", 1 },         { "spr", 1 },         { "spr", 4 },
-                 { "icl", 1 },  { "skx_unc_imc", 1 }, { "skx_unc_cha", 1 }, { "skx_unc_cha", 4 } };
+    } rows[] = { { "core", 1 }, { "skl", 1 }, { "spr", 1 }, { "spr", 4 }, { "icl", 1 } };
 
     printf("\n%-34s %6s %9s %12s %7s %5s\n", "pfmx_encode", "names", "pfmx ns", "libpfm4 ns",
            "ratio", "goal");
@@ -120,6 +133,9 @@ void bench_native(void)
         free_input(&input);
         free_texts(&names);
     }
+    bench_unit("spr_unc_imc", 1);
+    bench_unit("skx_unc_cha", 1);
+    bench_unit("skx_unc_cha", 4);
 }
 
 static void prepare_classic(const void *argument)

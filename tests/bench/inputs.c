@@ -76,6 +76,8 @@ struct texts shuffled(const struct texts *names, size_t count)
 {
     struct texts list = { NULL, 0 };
 
+    if (names->count == 0)
+        fail("inputs", "nothing to shuffle");
     while (list.count < count) {
         size_t start = list.count;
 

@@ -4,7 +4,6 @@
 #include "bench.h"
 
 #include <dlfcn.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 static peer_encoder *encode;
@@ -17,14 +16,7 @@ void peer_select(const char *pmu)
         ((void (*)(void))dlsym(library, "pfm_terminate"))();
     else if (!(library = dlopen(PEER_LIBRARY, RTLD_NOW | RTLD_DEEPBIND)))
         fail(PEER_LIBRARY, "not found; run make deps");
-
-    /* libpfm4 has a PMU for each box of a unit. */
-    struct pfmx_pmu_info info;
-    char name[64];
-
-    pfmx_pmu_info(need_pmu(pmu), NULL, &info);
-    snprintf(name, sizeof name, "%s%s", pmu, info.boxes > 1 ? "0" : "");
-    setenv("LIBPFM_FORCE_PMU", name, 1);
+    setenv("LIBPFM_FORCE_PMU", pmu, 1);
     if (((int (*)(void))dlsym(library, "pfm_initialize"))())
         fail(pmu, "libpfm4 has no such PMU");
     unsetenv("LIBPFM_FORCE_PMU");
