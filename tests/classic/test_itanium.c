@@ -472,7 +472,8 @@ static void verbose_shows_each_register_of_montecito(void **state)
 static void firmware_events_alone_leave_the_architected_registers(void **state)
 {
     struct pfmx_match match = { .pmu = pfmx_pmu_find("ia64"),
-                                .target.firmware_events = { { 0x22, 0xc0 }, { 0x33, 0xf0 } } };
+                                .target.firmware_events = { { .code = 0x22, .counters = 0xc0 },
+                                                            { .code = 0x33, .counters = 0xf0 } } };
     unsigned width;
 
     (void)state;
@@ -484,9 +485,12 @@ static void firmware_events_alone_leave_the_architected_registers(void **state)
 
 static void a_detected_architected_pmu_follows_the_firmware(void **state)
 {
-    const struct pfmx_cpu cpu = {
-        PFMX_VENDOR_IA64, 0x21, .pal = { 60, 0xfff, 0x3ff0, { { 0x22, 0xc0 }, { 0x33, 0xff0 } } }
-    };
+    const struct pfmx_cpu cpu = { PFMX_VENDOR_IA64, 0x21,
+                                  .pal = { .counter_width = 60,
+                                           .pmcs = 0xfff,
+                                           .pmds = 0x3ff0,
+                                           .events = { { .code = 0x22, .counters = 0xc0 },
+                                                       { .code = 0x33, .counters = 0xff0 } } } };
     pfmlib_regmask_t counters;
     unsigned width, descriptor;
 

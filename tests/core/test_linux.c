@@ -25,7 +25,9 @@ static enum pfmx_status encode(const char *pmu, const char *list,
     size_t size = pfmx_request_workspace_size(1, pfmx_list_count(list));
 
     t.part = (struct pfmx_part){ .pmu = expect_pmu(pmu), .options = options };
-    t.workspace = realloc(t.workspace, size);
+    free(t.workspace);
+    t.workspace = malloc(size);
+    assert_non_null(t.workspace);
     assert_int_equal(pfmx_request_init(&t.request, &t.part, 1, t.workspace, size), PFMX_OK);
 
     enum pfmx_status status = pfmx_request_parse(&t.request, list, &t.error);

@@ -128,18 +128,17 @@ static void load_latency_without_pebs_is_never_exported(void **state)
 static void a_set_is_lone_events_or_one_group(void **state)
 {
     const struct {
-        const char *pmu, *events[3];
+        const char *pmu, *events[3], *want;
         bool group;
-        const char *want;
         uint32_t culprits;
     } rows[] = {
-        { "icl", { "r3c", "r8000", "r8100" }, false, "r3c:uGH,{r400:uGH,r8000:uGH,r8100:uGH}", 0 },
-        { "icl", { "r3c", "r8000", "r400" }, true, "{r400:uGH,r3c:uGH,r8000:uGH}", 0 },
+        { "icl", { "r3c", "r8000", "r8100" }, "r3c:uGH,{r400:uGH,r8000:uGH,r8100:uGH}", false, 0 },
+        { "icl", { "r3c", "r8000", "r400" }, "{r400:uGH,r3c:uGH,r8000:uGH}", true, 0 },
         /* Haswell has one counter for 0x148. */
-        { "hsw", { "r148", "r3c", "r148:k" }, false, "r148:uGH,r3c:uGH,r148:kGH", 0 },
-        { "hsw", { "r148", "r3c", "r148:k" }, true, NULL, 0x5 },
-        { "nhm", { "r3c", "UNC_CLK_UNHALTED", "rc0" }, false, NULL, 0x2 },
-        { "arm_ac520", { "r11", "r8", "r3/threshold=2/" }, false, NULL, 0x4 },
+        { "hsw", { "r148", "r3c", "r148:k" }, "r148:uGH,r3c:uGH,r148:kGH", false, 0 },
+        { "hsw", { "r148", "r3c", "r148:k" }, NULL, true, 0x5 },
+        { "nhm", { "r3c", "UNC_CLK_UNHALTED", "rc0" }, NULL, false, 0x2 },
+        { "arm_ac520", { "r11", "r8", "r3/threshold=2/" }, NULL, false, 0x4 },
     };
 
     (void)state;

@@ -22,7 +22,10 @@ static void selects_merge_pairs_and_ibs(void **state)
         { "fam10h", "IBSFETCH_EVENT:RANDOM,cycles,IBSOP_EVENT:UOPS",
           "6=201000000000000 0=510076 7=a0000 | 6 0 9", NULL },
         { "fam10h", "cycles", "0=510076 6=20100000000ffff 7=a0100 | 0 6 9",
-          OPTIONS(.use = BOTH_IBS_UNITS, .ibs = { 0xffff0, 0x1000, true, true }) },
+          OPTIONS(.use = BOTH_IBS_UNITS, .ibs = { .fetch_period = 0xffff0,
+                                                  .op_period = 0x1000,
+                                                  .randomize_fetch = true,
+                                                  .count_uops = true }) },
         { "fam15h", "", "7=20001 | 9", OPTIONS(.use = PFMX_USE_IBS_OP, .ibs.op_period = 16) },
     };
 

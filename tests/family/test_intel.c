@@ -98,8 +98,8 @@ static void nehalems_uncore_and_lbr(void **state)
         { "nhm", "", "30=1 | 31-63", OPTIONS(.use = PFMX_USE_LBR) },
         { "nhm", "branches", "0=5100c4 30=126 | 0 31-63",
           OPTIONS(.use = PFMX_USE_LBR,
-                  .lbr = { PFMX_LEVEL_KERNEL,
-                           PFMX_LBR_CONDITIONAL | PFMX_LBR_RETURN | PFMX_LBR_FAR }) },
+                  .lbr = { .levels = PFMX_LEVEL_KERNEL,
+                           .suppress = PFMX_LBR_CONDITIONAL | PFMX_LBR_RETURN | PFMX_LBR_FAR }) },
     };
 
     (void)state;

@@ -3,34 +3,18 @@
 
 #define TAGGED2(channel) "IA64_TAGGED_INST_RETIRED_IBRP" channel
 
-#define CODE(...) .use = PFMX_USE_CODE_RANGES, .code = { __VA_ARGS__ }
-#define DATA(...) .use = PFMX_USE_DATA_RANGES, .data = { __VA_ARGS__ }
-#define ONE_PAGE                                                                                   \
-    {                                                                                              \
-        {                                                                                          \
-            0x1010, 0x1f10, 0                                                                      \
-        }                                                                                          \
-    }
-#define MANY_PAGES                                                                                 \
-    {                                                                                              \
-        {                                                                                          \
-            0x100000, 0x130000, 0                                                                  \
-        }                                                                                          \
-    }
-#define TWO_SMALL                                                                                  \
-    {                                                                                              \
-        { 0x1000, 0x1100, 0 },                                                                     \
-        {                                                                                          \
-            0x5000, 0x5100, 0                                                                      \
-        }                                                                                          \
-    }
+#define CODE(...)  .use = PFMX_USE_CODE_RANGES, .code = RANGES(__VA_ARGS__)
+#define DATA(...)  .use = PFMX_USE_DATA_RANGES, .data = RANGES(__VA_ARGS__)
+#define ONE_PAGE   RANGE(0x1010, 0x1f10)
+#define MANY_PAGES RANGE(0x100000, 0x130000)
+#define TWO_SMALL  RANGE(0x1000, 0x1100), RANGE(0x5000, 0x5100)
 
 static void counters(void **state)
 {
     const struct program_row rows[] = {
         { "ia64", "CPU_CYCLES", "4=1228 | 4", NULL },
         { "ia64", "cycles,instructions", "6=3428 4=828 | 6 4",
-          TARGET(.firmware_events = { { 0x34, 0xc0 } }) },
+          TARGET(.firmware_events = { { .code = 0x34, .counters = 0xc0 } }) },
         { "itanium", "CPU_CYCLES:k:plm1,IA64_INST_RETIRED:thres=3:ism=2", "4=1223 5=2300828 | 4 5",
           NULL },
         { "itanium2", "CPU_CYCLES", "4=1264 | 4",
@@ -77,8 +61,10 @@ static void sampling_units(void **state)
                   .branch_trace = { .levels = 1, .tm = 1, .ptm = 3, .tar = 1, .tac = 1 }) },
         { "itanium2", "L1I_EAR_CACHE_LAT0", "4=4328 10=2808 | 4 0 1", NULL },
         { "itanium2", "L1I_EAR_CACHE_LAT0", "4=4368 10=80f1 | 4 0 1",
-          OPTIONS(.use = PFMX_USE_IEAR | PFMX_USE_SYSTEM_WIDE,
-                  .iear = { 1, PFMX_EAR_TLB, PFMX_ISM_IA64, 7 }) },
+          OPTIONS(.use = PFMX_USE_IEAR | PFMX_USE_SYSTEM_WIDE, .iear = { .levels = 1,
+                                                                         .mode = PFMX_EAR_TLB,
+                                                                         .ism = PFMX_ISM_IA64,
+                                                                         .umask = 7 }) },
         { "itanium2", "DATA_EAR_CACHE_LAT8,BRANCH_EVENT",
           "4=c828 5=1128 11=10008 12=3f08 | 4 5 2 3 17 8-16", NULL },
         { "itanium2", "DATA_EAR_TLB_ALL", "4=c828 11=e0088 12=0 | 4 2 3 17", NULL },
@@ -100,9 +86,11 @@ static void opcode_matchers(void **state)
     const struct program_row rows[] = {
         { "itanium", "IA64_INST_RETIRED", "4=828 8=800000020000001f 9=1234 | 4",
           OPTIONS(.use = PFMX_USE_MATCHER1 | PFMX_USE_MATCHER2,
-                  .matchers = { { PFMX_SLOT_M, 1, 3, 7 }, { .raw = 0x1234 } }) },
+                  .matchers = { { .slots = PFMX_SLOT_M, .match = 1, .mask = 3, .raw = 7 },
+                                { .raw = 0x1234 } }) },
         { "itanium2", "IA64_INST_RETIRED", "4=828 8=200000000000000d 15=fffffffa | 4",
-          OPTIONS(.use = PFMX_USE_MATCHER1, .matchers[0] = { PFMX_SLOT_F, 0, 1, 2 }) },
+          OPTIONS(.use = PFMX_USE_MATCHER1,
+                  .matchers[0] = { .slots = PFMX_SLOT_F, .mask = 1, .raw = 2 }) },
         { "itanium2", TAGGED2("1_PMC9"), "4=10828 9=1000000000000005 15=fffffffd | 4",
           OPTIONS(.use = PFMX_USE_MATCHER2, .matchers[1].slots = PFMX_SLOT_B) },
         { "itanium2", "CPU_CYCLES", "4=1228 15=ffffffff | 4",
@@ -110,8 +98,8 @@ static void opcode_matchers(void **state)
         { "montecito", "CPU_OP_CYCLES_ALL:noqual",
           "4=2001208 32=2040000000000ff 33=10000000000 34=1000000000000 35=5 | 4",
           OPTIONS(.use = PFMX_USE_MATCHER1 | PFMX_USE_MATCHER2,
-                  .matchers = { { PFMX_SLOT_I, UINT64_C(1) << 40, 0xff, 0 },
-                                { PFMX_SLOT_B, 5, 0, 0 } }) },
+                  .matchers = { { .slots = PFMX_SLOT_I, .match = UINT64_C(1) << 40, .mask = 0xff },
+                                { .slots = PFMX_SLOT_B, .match = 5 } }) },
     };
 
     (void)state;
@@ -147,8 +135,8 @@ static void range_controls(void **state)
         { "itanium2", "LOADS_RETIRED", "5=cd28 13=6078fefef6f6 15=ffffffff | 5",
           OPTIONS(DATA(1, 0, MANY_PAGES)) },
         { "montecito", "LOADS_RETIRED", "5=200cd08 38=db4 41=6078fefef6e6 32=f01ffffffffff | 5",
-          OPTIONS(.use = PFMX_USE_CODE_RANGES | PFMX_USE_DATA_RANGES, .code = { 1, 0, MANY_PAGES },
-                  .data = { 1, 0, MANY_PAGES }) },
+          OPTIONS(.use = PFMX_USE_CODE_RANGES | PFMX_USE_DATA_RANGES,
+                  .code = RANGES(1, 0, MANY_PAGES), .data = RANGES(1, 0, MANY_PAGES)) },
         { "montecito", "ISB_BUNPAIRS_IN", "4=2004608 38=da6 41=4078fefeeefe 32=f01ffffffffff | 4",
           OPTIONS(CODE(1, PFMX_RANGE_PREFETCH, MANY_PAGES)) },
     };
@@ -161,7 +149,7 @@ static void what_the_hardware_rules_out(void **state)
 {
     const struct refusal_row rows[] = {
         { "ia64", "cycles", PFMX_E_RANGE, "does not fit",
-          TARGET(.firmware_events = { { 0x100, 0xf0 } }) },
+          TARGET(.firmware_events = { { .code = 0x100, .counters = 0xf0 } }) },
         { "itanium2", "CPU_CYCLES:thres=8", PFMX_E_RANGE, "out of range", NULL },
         { "itanium", "NOPS_RETIRED:thres=6", PFMX_E_RANGE, "lower thres", NULL },
         { "itanium2", "CPU_CYCLES:thres=1", PFMX_E_RANGE, "lower thres", NULL },
@@ -199,24 +187,26 @@ static void what_the_hardware_rules_out(void **state)
         { "itanium", "", PFMX_E_OPTION, "does not fit",
           OPTIONS(CODE(1, PFMX_RANGE_INVERT, ONE_PAGE)) },
         { "itanium", "", PFMX_E_OPTION, "does not fit",
-          OPTIONS(CODE(1, 0, { { 0, 16, PFMX_LEVEL_HYPERVISOR } })) },
+          OPTIONS(CODE(1, 0, { .end = 16, .levels = PFMX_LEVEL_HYPERVISOR })) },
         { "itanium", "", PFMX_E_OPTION, "one to four code ranges", OPTIONS(CODE(5, 0, ONE_PAGE)) },
         { "itanium", "", PFMX_E_OPTION, "one to four code ranges",
-          OPTIONS(CODE(1, 0, { { 32, 32, 0 } })) },
+          OPTIONS(CODE(1, 0, RANGE(32, 32))) },
         { "itanium", "", PFMX_E_OPTION, "one to four data ranges", OPTIONS(DATA(0, 0, ONE_PAGE)) },
-        { "itanium", "", PFMX_E_OPTION, "multiples of 16", OPTIONS(CODE(1, 0, { { 8, 32, 0 } })) },
+        { "itanium", "", PFMX_E_OPTION, "multiples of 16", OPTIONS(CODE(1, 0, RANGE(8, 32))) },
         { "itanium", "", PFMX_E_OPTION, "so large a data range",
-          OPTIONS(DATA(1, 0, { { 0, UINT64_MAX, 0 } })) },
+          OPTIONS(DATA(1, 0, RANGE(0, UINT64_MAX))) },
         { "itanium2", "", PFMX_E_OPTION, "so large a code range",
-          OPTIONS(CODE(1, 0, { { 0, (UINT64_C(1) << 56) + 16, 0 } })) },
+          OPTIONS(CODE(1, 0, RANGE(0, (UINT64_C(1) << 56) + 16))) },
         { "itanium2", "IA64_INST_RETIRED", PFMX_E_OPTION, "fewer channels",
           OPTIONS(CODE(2, PFMX_RANGE_NO_FINE_MODE, TWO_SMALL)) },
         { "itanium2", "L1I_PREFETCHES", PFMX_E_OPTION, "take one code range",
           OPTIONS(CODE(2, 0, TWO_SMALL)) },
         { "itanium2", "IA64_INST_RETIRED", PFMX_E_OPTION, "other opcode matcher",
-          OPTIONS(.use = PFMX_USE_CODE_RANGES | PFMX_USE_MATCHER2, .code = { 1, 0, ONE_PAGE }) },
+          OPTIONS(.use = PFMX_USE_CODE_RANGES | PFMX_USE_MATCHER2,
+                  .code = RANGES(1, 0, ONE_PAGE)) },
         { "itanium2", "IA64_INST_RETIRED", PFMX_E_OPTION, "other opcode matcher",
-          OPTIONS(.use = PFMX_USE_CODE_RANGES | PFMX_USE_MATCHER2, .code = { 1, 0, MANY_PAGES }) },
+          OPTIONS(.use = PFMX_USE_CODE_RANGES | PFMX_USE_MATCHER2,
+                  .code = RANGES(1, 0, MANY_PAGES)) },
         { "montecito", "ISB_BUNPAIRS_IN", PFMX_E_OPTION, "demand fetches or prefetches",
           OPTIONS(CODE(1, 0, ONE_PAGE)) },
         { "montecito", "CPU_OP_CYCLES_QUAL,L1I_PREFETCHES", PFMX_E_OPTION, "channel 1",

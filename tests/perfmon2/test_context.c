@@ -82,7 +82,8 @@ static void ibs_is_found_by_address(void)
 static void itanium_ranges_go_to_the_debug_registers(void)
 {
     struct pfmx_options options = { .use = PFMX_USE_DATA_RANGES,
-                                    .data = { .count = 1, .ranges = { { 0x1000, 0x2000, 0 } } } };
+                                    .data = { .count = 1,
+                                              .ranges = { { .start = 0x1000, .end = 0x2000 } } } };
 
     kernel.pmu = SIM_ITANIUM2;
     assert_ok(reboot_kernel());

@@ -40,8 +40,10 @@ static struct placement make_placement(uint64_t *seed, unsigned width, unsigned 
         made.claims[i] = make_claim(seed, pmcs[(pmc + i) % 3]);
         made.claimed |= BIT64(made.claims[i].pmc % 64);
     }
-    if (kinds & 2 && one_in(seed, 4))
-        made.blocks = random_below(seed, all + 1) & random_below(seed, all + 1);
+    if (kinds & 2 && one_in(seed, 4)) {
+        made.blocks = random_below(seed, all + 1);
+        made.blocks &= random_below(seed, all + 1);
+    }
     if (kinds & 4 && one_in(seed, 2))
         made.takes = BIT(random_below(seed, width));
     made.counters &= ~made.takes;
@@ -67,7 +69,8 @@ static void make_problem(uint64_t *seed, struct made_up *made)
         if (one_in(seed, 12))
             continue;
         p->events |= BIT(event);
-        p->counters[event] = random_below(seed, BIT(width)) | random_below(seed, BIT(width));
+        p->counters[event] = random_below(seed, BIT(width));
+        p->counters[event] |= random_below(seed, BIT(width));
         p->placed |= (uint32_t)(placements > 0) << event;
         p->placements[event] = made->placements[event];
         p->choices.of[event] =
@@ -143,8 +146,8 @@ static bool try_placements(const struct problem *p, struct solution *s, unsigned
         return needs_are_met(p, s);
     if (!(p->events >> i & 1))
         return try_placements(p, s, i + 1);
-    for (uint8_t n = 0; n < (p->placed >> i & 1 ? MOST_PLACEMENTS : 1); n++) {
-        s->placements[i] = n;
+    for (int n = 0; n < (p->placed >> i & 1 ? MOST_PLACEMENTS : 1); n++) {
+        s->placements[i] = (uint8_t)n;
         if (is_legal(p, s, i) && try_placements(p, s, i + 1))
             return true;
     }

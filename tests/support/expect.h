@@ -28,6 +28,11 @@ struct refusal_row {
 #define OPTIONS(...) (&(const struct pfmx_options){ __VA_ARGS__ })
 #define TARGET(...)  OPTIONS(.target = { __VA_ARGS__ })
 
+/* clang-format off */
+#define RANGE(from, to)          { .start = (from), .end = (to) }
+#define RANGES(number, how, ...) { .count = (number), .flags = (how), .ranges = { __VA_ARGS__ } }
+/* clang-format on */
+
 const struct pfmx_pmu *expect_pmu(const char *name);
 struct pfmx_config expect_config(const char *pmu, const char *events,
                                  const struct pfmx_options *options);
