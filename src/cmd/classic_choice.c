@@ -1,8 +1,7 @@
 /* The choice of PMU in showevtinfo and check_events. */
-#define _POSIX_C_SOURCE 200809L
-
 #include "choice.h"
 #include "refusal.h"
+#include "text.h"
 
 #include <perfmon/pfmlib.h>
 
@@ -28,9 +27,8 @@ static bool find_type(const char *type, bool json, struct pfmx_match *match)
 }
 
 /* As pfm_initialize reads it: without the blanks around it, such as a settings file's CR. */
-static const char *read_variable(void)
+static char *read_variable(void)
 {
-    static char *trimmed;
     const char *value = getenv("LIBPFM_FORCE_PMU");
 
     if (!value)
@@ -42,13 +40,17 @@ static const char *read_variable(void)
 
     while (length > 0 && isspace((unsigned char)value[length - 1]))
         length--;
-    trimmed = strndup(value, length);
-    return trimmed ? trimmed : value;
+
+    char *trimmed = resize_array(NULL, length + 1, 1);
+
+    memcpy(trimmed, value, length);
+    trimmed[length] = '\0';
+    return trimmed;
 }
 
-bool choose_classic_pmu(const struct pmu_request *request, bool json, struct pmu_choice *choice)
+static bool select_pmu(const struct pmu_request *request, const char *variable, bool json,
+                       struct pmu_choice *choice)
 {
-    const char *variable = request->name || request->cpuid_file ? NULL : read_variable();
     struct pmu_request full = *request;
     struct pfmx_match match;
 
@@ -70,6 +72,15 @@ bool choose_classic_pmu(const struct pmu_request *request, bool json, struct pmu
     if (status)
         cli_note("cannot select %s: %s", choice->info.name, pfm_strerror(status));
     return !status;
+}
+
+bool choose_classic_pmu(const struct pmu_request *request, bool json, struct pmu_choice *choice)
+{
+    char *variable = request->name || request->cpuid_file ? NULL : read_variable();
+    bool chosen = select_pmu(request, variable, json, choice);
+
+    free(variable);
+    return chosen;
 }
 
 void print_classic_model(void)

@@ -225,10 +225,21 @@ void cli_print_version(void)
            pfmx_version());
 }
 
+int cli_flush(void)
+{
+    static int cause;
+
+    if ((fflush(stdout) != 0 || ferror(stdout)) && !cause)
+        cause = errno ? errno : EIO;
+    return cause;
+}
+
 int cli_finish(int status)
 {
-    if (fflush(stdout) == 0 && !ferror(stdout))
+    int cause = cli_flush();
+
+    if (!cause)
         return status;
-    cli_note("cannot write to standard output: %s", strerror(errno));
+    cli_note("cannot write to standard output: %s", strerror(cause));
     return status ? status : EXIT_FAILURE;
 }

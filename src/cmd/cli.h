@@ -69,4 +69,7 @@ void cli_print_version(void);
 /* What main returns: `status`, or a failure if standard output could not be written. */
 int cli_finish(int status);
 
+/* Flush standard output. Returns 0, or the errno of its first failure, which is kept for later. */
+int cli_flush(void);
+
 #endif

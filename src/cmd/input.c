@@ -2,6 +2,7 @@
 
 #include "input.h"
 
+#include "cli.h"
 #include "text.h"
 
 #include <fcntl.h>
@@ -43,7 +44,7 @@ static ssize_t read_source(void *cookie, char *bytes, size_t size)
     struct source *source = cookie;
     ssize_t count;
 
-    fflush(stdout);
+    cli_flush();
     while ((count = read(source->fd, bytes, size)) > 0)
         if ((count = (ssize_t)unify_line_ends(source, bytes, (size_t)count)))
             break;

@@ -102,7 +102,7 @@ static int check(struct request *request)
     print_classic_model();
     pfm_get_num_counters(&counters);
     printf("%u counters available\n", counters);
-    fflush(stdout);
+    cli_flush();
     if (list->count > PFMX_MAX_EVENTS)
         return refuse_set(request, PFMLIB_ERR_TOOMANY);
     if (find_events(request))

@@ -80,6 +80,9 @@ int run_batch(int (*answer)(void *state, const struct event_list *events), void 
         cli_note("<stdin>: a line is longer than %d MiB, so the rest is not read", MAX_INPUT_MIB);
         status = EXIT_REFUSED;
     }
+    /* Closing the input may change errno, which holds the cause of a failed write. */
+    if (ferror(stdout))
+        cli_flush();
     if (!input || ferror(input)) {
         cli_note("cannot read standard input: %s", strerror(errno));
         status = EXIT_REFUSED;
