@@ -73,6 +73,8 @@
     X(UNCORE_LEVEL, MODIFIER, "an uncore event counts at both u and k, or not at all") \
     X(NO_COUNTER, MODIFIER, "no counter takes this combination of masks and modifiers") \
     X(NOT_PRECISE, MODIFIER, "PEBS cannot sample this event at this precise level") \
+    X(NEVER_PRECISE, MODIFIER, \
+      "on # this event has no precise level; drop p, or use Linux's rules, which accept one") \
     X(FILTERED_PEBS, MODIFIER, "on # PEBS does not combine with c, i, e or t") \
     X(TSX_COMBINATION, MODIFIER, "intx and intxcp do not combine with t or with PEBS") \
     X(NEEDS_PEBS, MODIFIER, "the event counts only with PEBS on") \
@@ -92,6 +94,8 @@
     X(AMBIGUOUS_LETTER, MODIFIER, \
       "here @ could be perf's letter or the hardware's bit; write e=1 or i for the bit, and ue or " \
       "uI for the letter") \
+    X(LONE_LETTER, MODIFIER, \
+      "# has no bit @, and perf's letter cannot stand alone; put a level such as u before it") \
     X(PERIOD_AND_FREQ, MODIFIER, "give a period or a frequency, but not both") \
     X(NOT_LEADER, MODIFIER, "only a group's first event can be pinned or exclusive") \
     X(LINUX_PRECISE, MODIFIER, "Linux cannot sample this event at this precise level") \

@@ -33,6 +33,7 @@ static int code_of_fault(const struct pfmx_pmu *pmu, enum fault fault)
     case FAULT_UNCORE_LEVEL:
     case FAULT_NO_COUNTER:
     case FAULT_NOT_PRECISE:
+    case FAULT_NEVER_PRECISE:
     case FAULT_NO_PLACEMENT:
     case FAULT_UNAVAILABLE:
     case FAULT_UNIT_CONFLICT:

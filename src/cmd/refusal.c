@@ -21,7 +21,8 @@
 
 struct suggestions {
     size_t count, elsewhere_count;
-    bool in_message; /* the message lists them already */
+    bool in_message;  /* the message lists them already */
+    bool kernel_form; /* nothing is suggested, and the event is written like a tracepoint */
     struct pfmx_suggestion near[MOST_SUGGESTED];
     const struct pfmx_pmu *elsewhere[MOST_ELSEWHERE];
 };
@@ -31,6 +32,23 @@ struct blame {
     bool marked;          /* a part of that event is at fault */
     size_t offset, length;
 };
+
+/*
+ * perf writes a tracepoint as subsystem:name and a breakpoint as mem:address, all in lower case.
+ * A short second word, or one with a value, is more likely a modifier.
+ */
+static bool has_kernel_form(const char *event)
+{
+    static const char word[] = "abcdefghijklmnopqrstuvwxyz0123456789_";
+    const char *colon = event + strspn(event, word);
+
+    if (*colon != ':')
+        return false;
+
+    size_t length = strspn(colon + 1, word);
+
+    return length > 3 && colon[1 + length] != '=';
+}
 
 /* `event` is the text at fault, or NULL. */
 static void find_suggestions(const struct refusal *refusal, const char *event,
@@ -48,6 +66,8 @@ static void find_suggestions(const struct refusal *refusal, const char *event,
         found->elsewhere_count =
             pfmx_suggest_elsewhere(refusal->pmu, event, NULL, found->elsewhere, MOST_ELSEWHERE);
     }
+    found->kernel_form = status == PFMX_E_EVENT && event &&
+                         found->count + found->elsewhere_count == 0 && has_kernel_form(event);
 }
 
 static const char *name_of_pmu(const struct pfmx_pmu *pmu)
@@ -106,6 +126,9 @@ static void suggestions_text(const struct suggestions *found)
         print_near(found);
     if (found->elsewhere_count > 0)
         print_elsewhere(found);
+    if (found->kernel_form)
+        fputs(INDENT "If this is a tracepoint or a breakpoint, use perf: pfmx encodes neither.\n",
+              stderr);
 }
 
 static void suggestions_json(struct json *json, const struct suggestions *found)
@@ -222,7 +245,7 @@ static void print_text(const struct refusal *refusal, const struct blame *blame,
     /* A conflict in a file may be spread over many lines. */
     bool spread = count > 1 && culprit_origin(refusal, count - 1).line != blame->origin.line;
 
-    fflush(stdout);
+    cli_flush();
     fprintf(stderr, "%s: ", cli_program);
     if (!spread)
         column += print_origin(blame->origin);

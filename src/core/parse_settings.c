@@ -157,7 +157,7 @@ enum fault pfmx_parse_modifier(struct parser *parser)
         (fault = pfmx_parse_letters(parser)) != FAULT_UNKNOWN_MASK)
         return fault;
     if (parser->doubtful.start == name.start && !takes_modifier(parser->pmu, MOD_EDGE))
-        return blame(parser, name, FAULT_AMBIGUOUS_LETTER);
+        return blame(parser, name, FAULT_LONE_LETTER);
 
     enum modifier modifier = pfmx_find_modifier(name);
 

@@ -178,7 +178,7 @@ static enum fault check_counterless(const struct target *target, const struct ev
         return FAULT_INAPPLICABLE;
     if (out->flags & IS_FIELD && (out->precise || (out->flags & IS_DECORATED && out->attr.period)))
         return FAULT_FIELD_SAMPLED;
-    return out->precise && !target->linux_rules ? FAULT_NOT_PRECISE : FAULT_NONE;
+    return out->precise && !target->linux_rules ? FAULT_NEVER_PRECISE : FAULT_NONE;
 }
 
 /* The rules on an event that has its levels and its precise level. */

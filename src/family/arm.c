@@ -38,7 +38,7 @@ enum fault pfmx_arm_refine(const struct target *target, const struct event *even
     if (event->set & BIT64(MOD_EXCLUDE_IDLE))
         return FAULT_NO_IDLE_FILTER;
     if (out->precise && !target->linux_rules)
-        return FAULT_NOT_PRECISE;
+        return FAULT_NEVER_PRECISE;
     if (fault || !out->extra)
         return fault;
     /* The cycle counter has no threshold. */

@@ -23,6 +23,16 @@ class SuggestionTest(CommandTest):
             with self.subTest(line):
                 self.assert_fails(line, REFUSED, want)
 
+    def test_only_what_looks_like_a_tracepoint_or_breakpoint_is_called_one(self):
+        rows = [("sched:sched_switch", True), ("kmem:kmalloc:k", True), ("mem:0x1000", True),
+                ("mem:0x1000/8:w", True), ("xyzzy", False), ("xyzzy:uk", False),
+                ("xyzzy:cmask=1", False), ("XYZZY:ANY_P", False), ("l2_rqts:miss", False),
+                ("ls_dispatch:ld_dispatch", False)]
+        for event, told in rows:
+            with self.subTest(event):
+                done = self.assert_fails(f"pfmx encode --pmu skl {event}", REFUSED, "has no event")
+                self.assertEqual("a tracepoint or a breakpoint" in done.stderr, told)
+
     def test_json_has_them_as_whole_strings(self):
         rows = [
             ("--pmu skl L2_RQSTS.MIS:k", ["L2_RQSTS.MISS:k"]),

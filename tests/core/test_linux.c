@@ -149,6 +149,8 @@ static void letters_and_terms_reach_the_attr(void **state)
     const struct refusal_row refused[] = {
         { "skl", "cycles:e", PFMX_E_MODIFIER, "could be perf's letter", NULL },
         { "zen4", "cycles:I", PFMX_E_MODIFIER, "could be perf's letter", NULL },
+        { "neoverse-n1", "cycles:I", PFMX_E_MODIFIER, "has no bit \"I\"", NULL },
+        { "neoverse-n1", "cycles:e", PFMX_E_MODIFIER, "put a level such as u before it", NULL },
         { "skl", "{cycles,branches:D}", PFMX_E_MODIFIER, "first event", LINUX },
         { "icl", "{instructions:pp}:pp", PFMX_E_RANGE, "pp", LINUX },
         { "skl", "cycles/period=9,freq=9/", PFMX_E_MODIFIER, "not both", LINUX },
@@ -245,8 +247,8 @@ static void precise_events_follow_the_driver(void **state)
         { "zen4", "cycles/period=1000/p", PFMX_E_RANGE, "multiple of 16", LINUX },
         { "zen4", "{cycles:p,branches}", PFMX_E_NO_ASSIGNMENT, "IBS", LINUX },
         { "zen4", "{cycles:p,branches}", PFMX_E_NO_ASSIGNMENT, "IBS", NULL },
-        { "neoverse-n1", "cycles:p", PFMX_E_MODIFIER, "precise level", NULL },
-        { "skl", "task-clock:p", PFMX_E_MODIFIER, "precise level", NULL },
+        { "neoverse-n1", "cycles:p", PFMX_E_MODIFIER, "has no precise level", NULL },
+        { "skl", "task-clock:p", PFMX_E_MODIFIER, "has no precise level", NULL },
     };
 
     (void)state;
