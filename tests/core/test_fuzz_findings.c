@@ -10,7 +10,7 @@ static void the_culprits_conflict_though_earlier_events_have_another_fault(void 
     const struct pfmx_error error = expect_refusal(&(struct refusal_row){
         "itanium2", "cycles,cycles,cycles,cycles,cycles,L2_FORCE_RECIRC_TAG_NOTOK,L2_OZQ_FULL_THIS",
         PFMX_E_NO_ASSIGNMENT, "L2_FORCE_RECIRC_TAG_NOTOK",
-        OPTIONS(.use = PFMX_USE_DATA_RANGES, .data = RANGES(1, 0, RANGE(0x1000, 0x2000))) });
+        OPTIONS(.use = PFMX_USE_DATA_RANGES, .data = RANGE_LIST(1, 0, RANGE(0x1000, 0x2000))) });
 
     (void)state;
     assert_int_equal(error.culprits, 1 << 5 | 1 << 6);
@@ -22,7 +22,7 @@ static void the_culprits_are_minimal_though_a_bystander_has_another_fault(void *
     const struct pfmx_error error = expect_refusal(&(struct refusal_row){
         "itanium2", "cycles,L2_FORCE_RECIRC_TAG_NOTOK,L2_OZQ_CANCELS2_L2C_ST_MAT",
         PFMX_E_NO_ASSIGNMENT, "L2_FORCE_RECIRC_TAG_NOTOK",
-        OPTIONS(.use = PFMX_USE_DATA_RANGES, .data = RANGES(1, 0, RANGE(0x1000, 0x2000)),
+        OPTIONS(.use = PFMX_USE_DATA_RANGES, .data = RANGE_LIST(1, 0, RANGE(0x1000, 0x2000)),
                 .target.unavailable = { 1 << 4 }) });
 
     (void)state;

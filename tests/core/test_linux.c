@@ -14,10 +14,10 @@
 
 static struct {
     struct pfmx_part part;
-    void *workspace;
     struct pfmx_request request;
     struct pfmx_request_error error;
 } t;
+static void *workspace;
 
 static enum pfmx_status encode(const char *pmu, const char *list,
                                const struct pfmx_options *options)
@@ -25,10 +25,10 @@ static enum pfmx_status encode(const char *pmu, const char *list,
     size_t size = pfmx_request_workspace_size(1, pfmx_list_count(list));
 
     t.part = (struct pfmx_part){ .pmu = expect_pmu(pmu), .options = options };
-    free(t.workspace);
-    t.workspace = malloc(size);
-    assert_non_null(t.workspace);
-    assert_int_equal(pfmx_request_init(&t.request, &t.part, 1, t.workspace, size), PFMX_OK);
+    free(workspace);
+    workspace = malloc(size);
+    assert_non_null(workspace);
+    assert_int_equal(pfmx_request_init(&t.request, &t.part, 1, workspace, size), PFMX_OK);
 
     enum pfmx_status status = pfmx_request_parse(&t.request, list, &t.error);
 
@@ -38,7 +38,7 @@ static enum pfmx_status encode(const char *pmu, const char *list,
 static int free_workspace(void **state)
 {
     (void)state;
-    free(t.workspace);
+    free(workspace);
     return 0;
 }
 

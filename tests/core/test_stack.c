@@ -140,8 +140,8 @@ static void covers_and_long_messages_stay_within_the_bound(void **state)
 {
     const struct pfmx_options *ranges =
         OPTIONS(.use = PFMX_USE_CODE_RANGES | PFMX_USE_DATA_RANGES,
-                .code = RANGES(1, 0, RANGE(0x1230, 0x987650)),
-                .data = RANGES(2, 0, RANGE(0x1235, 0x987651), RANGE(0x7771, 0x7777777)));
+                .code = RANGE_LIST(1, 0, RANGE(0x1230, 0x987650)),
+                .data = RANGE_LIST(2, 0, RANGE(0x1235, 0x987651), RANGE(0x7771, 0x7777777)));
 
     (void)state;
     measure("itanium", "LOADS_RETIRED", ranges);

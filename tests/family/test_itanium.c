@@ -3,8 +3,8 @@
 
 #define TAGGED2(channel) "IA64_TAGGED_INST_RETIRED_IBRP" channel
 
-#define CODE(...)  .use = PFMX_USE_CODE_RANGES, .code = RANGES(__VA_ARGS__)
-#define DATA(...)  .use = PFMX_USE_DATA_RANGES, .data = RANGES(__VA_ARGS__)
+#define CODE(...)  .use = PFMX_USE_CODE_RANGES, .code = RANGE_LIST(__VA_ARGS__)
+#define DATA(...)  .use = PFMX_USE_DATA_RANGES, .data = RANGE_LIST(__VA_ARGS__)
 #define ONE_PAGE   RANGE(0x1010, 0x1f10)
 #define MANY_PAGES RANGE(0x100000, 0x130000)
 #define TWO_SMALL  RANGE(0x1000, 0x1100), RANGE(0x5000, 0x5100)
@@ -136,7 +136,7 @@ static void range_controls(void **state)
           OPTIONS(DATA(1, 0, MANY_PAGES)) },
         { "montecito", "LOADS_RETIRED", "5=200cd08 38=db4 41=6078fefef6e6 32=f01ffffffffff | 5",
           OPTIONS(.use = PFMX_USE_CODE_RANGES | PFMX_USE_DATA_RANGES,
-                  .code = RANGES(1, 0, MANY_PAGES), .data = RANGES(1, 0, MANY_PAGES)) },
+                  .code = RANGE_LIST(1, 0, MANY_PAGES), .data = RANGES(1, 0, MANY_PAGES)) },
         { "montecito", "ISB_BUNPAIRS_IN", "4=2004608 38=da6 41=4078fefeeefe 32=f01ffffffffff | 4",
           OPTIONS(CODE(1, PFMX_RANGE_PREFETCH, MANY_PAGES)) },
     };
@@ -203,10 +203,10 @@ static void what_the_hardware_rules_out(void **state)
           OPTIONS(CODE(2, 0, TWO_SMALL)) },
         { "itanium2", "IA64_INST_RETIRED", PFMX_E_OPTION, "other opcode matcher",
           OPTIONS(.use = PFMX_USE_CODE_RANGES | PFMX_USE_MATCHER2,
-                  .code = RANGES(1, 0, ONE_PAGE)) },
+                  .code = RANGE_LIST(1, 0, ONE_PAGE)) },
         { "itanium2", "IA64_INST_RETIRED", PFMX_E_OPTION, "other opcode matcher",
           OPTIONS(.use = PFMX_USE_CODE_RANGES | PFMX_USE_MATCHER2,
-                  .code = RANGES(1, 0, MANY_PAGES)) },
+                  .code = RANGE_LIST(1, 0, MANY_PAGES)) },
         { "montecito", "ISB_BUNPAIRS_IN", PFMX_E_OPTION, "demand fetches or prefetches",
           OPTIONS(CODE(1, 0, ONE_PAGE)) },
         { "montecito", "CPU_OP_CYCLES_QUAL,L1I_PREFETCHES", PFMX_E_OPTION, "channel 1",

@@ -216,7 +216,7 @@ static void fine_mode_rounds_its_limits_to_32_bytes(void **state)
 static void a_range_across_four_gigabytes_is_not_fine(void **state)
 {
     const struct pfmx_options *options =
-        OPTIONS(.use = PFMX_USE_CODE_RANGES, .code = RANGES(1, 0, RANGE(0x1000, 0x100001100)));
+        OPTIONS(.use = PFMX_USE_CODE_RANGES, .code = RANGE_LIST(1, 0, RANGE(0x1000, 0x100001100)));
     struct pfmx_cover cover = expect_config("itanium2", "LOADS_RETIRED", options).code;
 
     (void)state;
