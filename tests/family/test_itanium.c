@@ -136,7 +136,7 @@ static void range_controls(void **state)
           OPTIONS(DATA(1, 0, MANY_PAGES)) },
         { "montecito", "LOADS_RETIRED", "5=200cd08 38=db4 41=6078fefef6e6 32=f01ffffffffff | 5",
           OPTIONS(.use = PFMX_USE_CODE_RANGES | PFMX_USE_DATA_RANGES,
-                  .code = RANGE_LIST(1, 0, MANY_PAGES), .data = RANGES(1, 0, MANY_PAGES)) },
+                  .code = RANGE_LIST(1, 0, MANY_PAGES), .data = RANGE_LIST(1, 0, MANY_PAGES)) },
         { "montecito", "ISB_BUNPAIRS_IN", "4=2004608 38=da6 41=4078fefeeefe 32=f01ffffffffff | 4",
           OPTIONS(CODE(1, PFMX_RANGE_PREFETCH, MANY_PAGES)) },
     };

@@ -29,8 +29,8 @@ struct refusal_row {
 #define TARGET(...)  OPTIONS(.target = { __VA_ARGS__ })
 
 /* clang-format off */
-#define RANGE(from, to)              { .start = (from), .end = (to) }
-#define RANGE_LIST(number, how, ...) { .count = (number), .flags = (how), .ranges = { __VA_ARGS__ } }
+#define RANGE(from, to)         { .start = (from), .end = (to) }
+#define RANGE_LIST(n, how, ...) { .count = (n), .flags = (how), .ranges = { __VA_ARGS__ } }
 /* clang-format on */
 
 const struct pfmx_pmu *expect_pmu(const char *name);
