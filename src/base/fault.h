@@ -145,6 +145,7 @@
     X(UNSCHEDULED, NO_ASSIGNMENT, "do not run as one group, the way Linux places events") \
     X(IBS_NOT_ALONE, NO_ASSIGNMENT, "Linux samples it by IBS, so no other event can share its group") \
     X(IBS_IN_GROUP, NO_ASSIGNMENT, "cannot share a group, since Linux samples one of them by IBS") \
+    X(TWO_FOLDERS, NO_ASSIGNMENT, "are for the cores of different folders, which no group spans") \
     X(UNAVAILABLE, NO_ASSIGNMENT, "") \
     X(UNIT_CONFLICT, NO_ASSIGNMENT, "") \
     X(EVENT_SETS, NO_ASSIGNMENT, \

@@ -90,6 +90,8 @@ enum fault pfmx_apply_linux_rules(const struct target *target, struct resolved *
     }
     if (!target->linux_rules)
         return FAULT_NONE;
+    if (out->extra && pmu->topdown.fields && (out->select & pmu->config_bits) == pmu->topdown.slots)
+        return FAULT_INAPPLICABLE;
     if (has_period && out->attr.period < least_period(pmu, driver, out))
         return FAULT_SHORT_PERIOD;
     return take_msr(driver, out);

@@ -97,8 +97,25 @@ static unsigned count_with(const struct job *job, uint64_t flags)
     return count;
 }
 
+/* Where firmware names the folders, several may hold cores of one model. */
+static bool spans_folders(const struct job *job)
+{
+    unsigned folder = 0;
+
+    FOR_EACH_BIT(i, job->flags & IS_DECORATED && !job->target.pmu->folder ? job->counted : 0) {
+        unsigned own = job->events[i].flags & IS_DECORATED ? job->events[i].folder : 0;
+
+        if (own && folder && own != folder)
+            return true;
+        folder = own ? own : folder;
+    }
+    return false;
+}
+
 enum fault pfmx_schedule_group(struct job *job)
 {
+    if (spans_folders(job))
+        return FAULT_TWO_FOLDERS;
     if (job->flags & IS_FORWARDED && (job->counted || count_with(job, IS_FORWARDED) > 1))
         return FAULT_IBS_IN_GROUP;
 

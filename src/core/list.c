@@ -265,7 +265,7 @@ static enum pfmx_status add_members(struct reader *reader, const struct list_ite
         }
         if (reading.fault)
             return refuse_reading(reader, part, text, &reading);
-        if (!reading.needs_pmu && !with_software)
+        if (!reading.needs_pmu && !with_software && !reading.parser.names_pmu)
             continue;
         if (!(member = pfmx_new_member(request)))
             return refuse_list(reader, FAULT_TOO_MANY_LISTED, event_at(text));

@@ -248,18 +248,24 @@ static NEVER_INLINE bool groups_run_together(const struct pfmx_request *request,
 {
     struct job job;
     struct resolved event;
+    const struct pfmx_member *first = NULL;
+    bool exclusive = false, several = false;
 
     job.count = 0;
     for (size_t i = 0; i < request->count; i++) {
-        if (request->members[i].part != part ||
-            resolve_member(request, &request->members[i], &job.target, &event) ||
+        const struct pfmx_member *member = &request->members[i];
+
+        exclusive |= member->part == part && member->encoding.perf.exclusive;
+        if (member->part != part || resolve_member(request, member, &job.target, &event) ||
             event.flags & (IS_SOFTWARE | IS_TOOL | IS_FIELD))
             continue;
         if (job.count == PFMX_MAX_EVENTS)
             return false;
         job.events[job.count++] = event;
+        several |= first && (!member->group || member->group != first->group);
+        first = first ? first : member;
     }
-    return job.count == 0 || pfmx_run_together(&job);
+    return job.count == 0 || (!(exclusive && several) && pfmx_run_together(&job));
 }
 
 /* From 1, in the order of their first members. Only in a set of the hardware's can those be apart.

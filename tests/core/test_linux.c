@@ -210,6 +210,7 @@ static void slots_and_the_latency_helper_lead_their_groups(void **state)
         { "icl", "{topdown-retiring,r8000}", PFMX_E_MODIFIER, "only once", LINUX },
         { "icl", "topdown-retiring/period=9/", PFMX_E_MODIFIER, "no period", LINUX },
         { "icl", "{slots/period=9/,topdown-retiring}", PFMX_E_MODIFIER, "no period", LINUX },
+        { "icl", "slots/config1=1/", PFMX_E_MODIFIER, "does not apply", LINUX },
         { "icl", "topdown-retiring:c=1", PFMX_E_MODIFIER, "does not apply", NULL },
         { "icl", "topdown-mem-bound", PFMX_E_EVENT, "topdown-mem-bound", NULL },
     };
@@ -281,6 +282,8 @@ static void a_group_must_run_beside_the_watchdog(void **state)
           PFMX_E_NO_ASSIGNMENT, "OFFCORE_RSP0 and OFFCORE_RSP1", LINUX },
         { "neoverse-n1", "{" LONG_ON_ARM LONG_ON_ARM LONG_ON_ARM "r3}", PFMX_E_NO_ASSIGNMENT, "r3",
           LINUX },
+        { "neoverse-n1", "{armv8_pmuv3_0/r8/,r9,armv8_pmuv3_1/r8/}", PFMX_E_NO_ASSIGNMENT,
+          "different folders", LINUX },
         { "nhm", "UNC_CLK_UNHALTED", PFMX_E_UNSUPPORTED, "uncore", LINUX },
         { "nhm", "cycles", PFMX_E_OPTION, "LBR",
           OPTIONS(.rules = PFMX_RULES_LINUX, .use = PFMX_USE_LBR) },
@@ -298,6 +301,10 @@ static void groups_that_do_not_fit_together_take_turns(void **state)
     assert_false(t.request.multiplexed);
     assert_int_equal(t.request.configs[0].pmc_count, 0);
     assert_int_equal(encode("skl", "{rc4,rc5},r1c4,r2c4,r8c4", LINUX), PFMX_OK);
+    assert_true(t.request.multiplexed);
+    assert_int_equal(encode("skl", "{rc4,rc5}:ue,task-clock", LINUX), PFMX_OK);
+    assert_false(t.request.multiplexed);
+    assert_int_equal(encode("skl", "rc4:ue,rc5", LINUX), PFMX_OK);
     assert_true(t.request.multiplexed);
     assert_int_equal(encode("skl", "{rc4,rc5},r1c4,r2c4,r8c4", NULL), PFMX_E_NO_ASSIGNMENT);
 }

@@ -102,6 +102,7 @@ static void events_go_to_their_groups_and_core_types(void **state)
         { HYBRID, "cpu_atom/cycles/,cpu_core/event=0x3c/",
           "E0 cpu_atom/cycles/|P0 cpu_core/event=0x3c/|" },
         { HYBRID, "adl_grt::r3c,adl_glc::cycles", "E0 adl_grt::r3c|P0 adl_glc::cycles|" },
+        { HYBRID, "task-clock,adl_grt::cs", "P0 task-clock|E0 adl_grt::cs|" },
         { HYBRID, "{cycles,branches}", "P1 cycles|P1 branches|E2 cycles|E2 branches|" },
         { HYBRID, "{" E_ONLY ",cycles}", "P1 cycles|E2 " E_ONLY "|E2 cycles|" },
         { HYBRID, "{" E_ONLY "},{" P_ONLY "}", "E1 " E_ONLY "|P2 " P_ONLY "|" },
