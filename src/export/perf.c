@@ -39,7 +39,7 @@ static struct spelling spelling_of(const struct exporter *x, const struct pfmx_m
     return s;
 }
 
-/* What perf cannot take */
+/* Texts that perf cannot take */
 
 static bool is_among(char c, const char *bytes)
 {
@@ -89,55 +89,6 @@ static const char *why_texts_fail(const struct texts *texts)
         if (!is_safe_setting(texts->settings[i]))
             return "a setting has a character that perf does not take in a term";
     return NULL;
-}
-
-static const char *why_member_fails(const struct exporter *x, const struct spelling *s)
-{
-    if (!s->pmu->config_bits)
-        return "perf has no raw codes for the events of this PMU";
-    if (s->traits & ALIAS_TOOL)
-        return why_texts_fail(&s->texts);
-    if (!s->perf->valid)
-        return pfmx_fault_message(FAULT_NOT_FOR_LINUX);
-    if (s->perf->refusal)
-        return s->perf->refusal;
-    if (!s->folder && x->request->part_count > 1)
-        return "a raw code would count on any type of core; name this one's folder of "
-               "/sys/bus/event_source/devices";
-    if (!s->folder && s->perf->config1 & setting_of(s->pmu, MOD_THRESHOLD_VALUE)->config1_bits)
-        return "perf can check that the kernel has thresholds only by the PMU's folder; name it, "
-               "as in armv8_pmuv3_0/.../";
-    return why_texts_fail(&s->texts);
-}
-
-static enum pfmx_status check(const struct exporter *x)
-{
-    const struct pfmx_member *first = NULL; /* of those that need a PMU */
-
-    if (x->how->linux_name && !pfmx_is_identifier(x->how->linux_name))
-        return pfmx_bad_setting(x,
-                                "perf's name for a PMU has only letters, digits and underscores");
-    for (size_t i = 0; i < x->request->part_count; i++) {
-        const struct pfmx_options *options = x->request->parts[i].options;
-
-        if (options && options->use)
-            return pfmx_inexpressible(x, NULL, "perf's event list cannot set up the LBR or IBS");
-        if (!options || options->rules != PFMX_RULES_LINUX)
-            return pfmx_refuse_export(x, PFMX_E_OPTION, NULL, "perf needs Linux's rules");
-    }
-    FOR_EACH_MEMBER(member, x) {
-        const struct spelling s = spelling_of(x, member);
-        const char *why = why_member_fails(x, &s);
-
-        if (why)
-            return pfmx_inexpressible(x, member, why);
-        if (s.traits & (ALIAS_SOFTWARE | ALIAS_TOOL))
-            continue;
-        first = first ? first : member;
-        if (x->how->linux_name && member->part != first->part)
-            return pfmx_bad_setting(x, "one folder is named, but the events count on several PMUs");
-    }
-    return PFMX_OK;
 }
 
 /* Terms */
@@ -258,7 +209,85 @@ static bool add_terms(struct text *text, const char *before, const struct spelli
     return *terms.before == ',';
 }
 
+/* Events that perf cannot take */
+
+/* Where a PMU has no one folder, an event's own says which cores count it. 0 for none. */
+static unsigned typed_folder(const struct spelling *s)
+{
+    return s->pmu->folder || s->traits & (ALIAS_SOFTWARE | ALIAS_TOOL) ? 0 : s->event->folder;
+}
+
+static const char *why_member_fails(const struct exporter *x, const struct spelling *s)
+{
+    if (!s->pmu->config_bits)
+        return "perf has no raw codes for the events of this PMU";
+    if (s->traits & ALIAS_TOOL)
+        return add_terms(&(struct text){ 0 }, "/", s)
+                   ? "perf takes no label or other term on a tool event"
+                   : NULL;
+    if (!s->perf->valid)
+        return pfmx_fault_message(FAULT_NOT_FOR_LINUX);
+    if (s->perf->refusal)
+        return s->perf->refusal;
+    if (s->perf->sample_period > INT64_MAX)
+        return "Linux takes no period or frequency of 64 bits";
+    if (x->how->linux_name && typed_folder(s) &&
+        !pfmx_spells(word_at(x->how->linux_name), s->perf->folder))
+        return "the event names one folder, and the export another";
+    if (!s->folder && x->request->part_count > 1)
+        return "a raw code would count on any type of core; name this one's folder of "
+               "/sys/bus/event_source/devices";
+    if (!s->folder && s->perf->config1 & setting_of(s->pmu, MOD_THRESHOLD_VALUE)->config1_bits)
+        return "perf can check that the kernel has thresholds only by the PMU's folder; name it, "
+               "as in armv8_pmuv3_0/.../";
+    return why_texts_fail(&s->texts);
+}
+
+static enum pfmx_status check(const struct exporter *x)
+{
+    const struct pfmx_member *first = NULL; /* of those that need a PMU */
+    unsigned folder = 0;                    /* the one typed so far in this group */
+
+    if (x->how->linux_name && !pfmx_is_identifier(x->how->linux_name))
+        return pfmx_bad_setting(x,
+                                "perf's name for a PMU has only letters, digits and underscores");
+    for (size_t i = 0; i < x->request->part_count; i++) {
+        const struct pfmx_options *options = x->request->parts[i].options;
+
+        if (options && options->use)
+            return pfmx_inexpressible(x, NULL, "perf's event list cannot set up the LBR or IBS");
+        if (!options || options->rules != PFMX_RULES_LINUX)
+            return pfmx_refuse_export(x, PFMX_E_OPTION, NULL, "perf needs Linux's rules");
+    }
+    FOR_EACH_MEMBER(member, x) {
+        const struct spelling s = spelling_of(x, member);
+        const char *why = why_member_fails(x, &s);
+
+        if (why)
+            return pfmx_inexpressible(x, member, why);
+        if (member == x->request->members || !pfmx_continues_group(x, member))
+            folder = 0;
+        if (folder && typed_folder(&s) && typed_folder(&s) != folder)
+            return pfmx_inexpressible(x, member,
+                                      "Linux opens no group across two folders; encode or plan "
+                                      "each folder's events apart");
+        folder = folder ? folder : typed_folder(&s);
+        if (s.traits & (ALIAS_SOFTWARE | ALIAS_TOOL))
+            continue;
+        first = first ? first : member;
+        if (x->how->linux_name && member->part != first->part)
+            return pfmx_bad_setting(x, "one folder is named, but the events count on several PMUs");
+    }
+    return PFMX_OK;
+}
+
 /* Events */
+
+/* `I` means nothing to a tool event, and alone it would not parse back. */
+static uint64_t kept_letters(const struct spelling *s)
+{
+    return s->event->set & KEPT_LETTERS & ~(s->traits & ALIAS_TOOL ? BIT64(MOD_EXCLUDE_IDLE) : 0);
+}
 
 /* perf's defaults differ from ours: every level, and no guests once there is a `u` or a `p`. */
 static void add_letters(struct text *text, const struct spelling *s)
@@ -275,7 +304,7 @@ static void add_letters(struct text *text, const struct spelling *s)
         pfmx_text_add(text, perf->pinned ? "D" : "");
         pfmx_text_add(text, perf->exclusive ? "e" : "");
     }
-    FOR_EACH_BIT(id, s->event->set & KEPT_LETTERS) {
+    FOR_EACH_BIT(id, kept_letters(s)) {
         pfmx_text_bytes(text, &pfmx_modifiers[id].letter, 1);
     }
 }
@@ -299,7 +328,7 @@ static void add_event(struct exporter *x, const struct pfmx_member *member)
         add_terms(text, ",", &s);
         pfmx_text_add(text, "/");
     } else {
-        bool has_letters = s.perf->valid || s.event->set & KEPT_LETTERS;
+        bool has_letters = s.perf->valid || kept_letters(&s);
 
         if (s.perf->valid)
             pfmx_text_raw_code(text, s.perf->config);
