@@ -136,8 +136,9 @@ static bool must_split(struct pfmx_planner *p, uint32_t start, uint32_t end)
 {
     bool weak = false;
 
+    /* As typed, since the event that stands for a repeat may differ in this. */
     for (uint32_t i = start; i < end; i++)
-        weak |= (event_at(p, i)->attr.flags & BIT64(MOD_WEAK)) != 0;
+        weak |= (event_of(&p->request.events[i])->set & BIT64(MOD_WEAK)) != 0;
     pfmx_plan_unload(p);
     return weak &&
            pfmx_fault_status(fit_loaded(p, load_range(p, start, end))) == PFMX_E_NO_ASSIGNMENT;

@@ -211,6 +211,8 @@ static void lists_get_their_known_minimum(void **state)
         { "skl", "", "{r1,r2,r3,r4,r5}:W,r6,r7,r8", 2 },
         { "skl", "", "{r1,r2,r3}:W,{r4,r5,r6}:W,{r7,r8}:W", 3 },
         { "skl", "branches", "{r1,r2,r3,r4}:W", 2 },
+        { "skl", "", "r1,{r1:W,r2,r3,r4,r5}", 2 },
+        { "skl", "", "{r1,r2,r3,r4,r5,r1:W}", 2 },
         /* One slots leads each level's fields, and only one counter counts it. */
         { "spr", "", "topdown-retiring,branches,topdown-fe-bound,slots,task-clock", 1 },
         { "spr", "", "topdown-retiring:u,topdown-retiring:k,topdown-fe-bound:u", 2 },
