@@ -52,7 +52,7 @@ struct pfmx_decoding {
     unsigned register_count, counter_count;
     struct pfmx_decoded_register registers[PFMX_MAX_DECODED];   /* in the order given */
     struct pfmx_decoded_counter counters[PFMX_MAX_DECODED / 2]; /* those in use */
-    enum pfmx_rules rules; /* of the matches: Linux's for a precise level that only those take */
+    enum pfmx_rules rules; /* of the matches: Linux's for a precise level or term of theirs */
     uint32_t reserved_words[7];
 };
 

@@ -147,7 +147,7 @@ static enum fault parse_select(struct parser *parser, struct input *input)
     return FAULT_NONE;
 }
 
-/* A line for perf may ask for a precise level that Linux opens and the vendor does not list. */
+/* A line for perf may have a precise level or a config that only Linux takes. */
 static enum fault resolve_typed(struct decoder *decoder, struct resolved *resolved)
 {
     const struct event *event = &decoder->typed;
@@ -156,7 +156,8 @@ static enum fault resolve_typed(struct decoder *decoder, struct resolved *resolv
     /* The code is complete by then, and the result will say that config1 is missing. */
     if (!fault || fault == FAULT_MISSING_VALUE)
         return FAULT_NONE;
-    if (!(event->set & (BIT64(MOD_PRECISE) | BIT64(MOD_RETIRE_LATENCY))))
+    if (!(event->set & (BIT64(MOD_PRECISE) | BIT64(MOD_RETIRE_LATENCY) | BIT64(MOD_CONFIG1) |
+                        BIT64(MOD_CONFIG2) | BIT64(MOD_CONFIG3))))
         return fault;
     decoder->options.rules = PFMX_RULES_LINUX;
     return pfmx_aim_decoder(decoder) || pfmx_resolve(&decoder->target, event, resolved)

@@ -13,6 +13,10 @@ class DecodeTest(CommandTest):
                          ["0xa3", "0x14", "0x14", "0x0"])
         self.assertEqual(answer["unexplained"], "0x0")
 
+    def test_a_config1_that_only_linux_takes_is_unexplained(self):
+        text = self.output("pfmx decode --pmu skl cpu/config=0xc5,config1=5/")
+        self.assertIn("config1 = 0x5, of which 0x5 is unexplained", text)
+
     def test_a_near_match_is_no_match(self):
         answer = self.answer("pfmx decode --pmu skl --json 0x593f24")
         self.assertEqual((answer["matches"], answer["unexplained"]), ([], "0x80000"))
@@ -112,4 +116,5 @@ class ListTest(CommandTest):
         self.assertEqual(answer["matches"],
                          ["adl_grt::TOPDOWN_FE_BOUND.CISC", "adl_glc::topdown-retiring"])
         self.assert_fails(decode + "r3c", REFUSED, "choose one with --pmu")
+        self.assertEqual(self.answer(decode + "--json duration_time")["matches"], ["duration_time"])
         self.assert_fails(decode + "cpu_core/r3c/ r3c", REFUSED, "different events on each core")

@@ -85,6 +85,7 @@ static void selects_and_codes_name_their_events(void **state)
         { "skl", "r8000", "none !8000" },
         { "skl", "skl::r3c:pp", "CPU_CLK_UNHALTED.THREAD:precise=2" },
         { "skl", "r3f24:p", "L2_RQSTS.MISS:precise=1" }, /* only Linux takes it */
+        { "skl", "cpu/config=0x3f24,config2=7/", "cpu/L2_RQSTS.MISS,config2=7/" },
         { "skl", "0x186=0x10c100c0 0x3f1=1", "0 CPU_CLK_UNHALTED.THREAD:u:precise=1" },
         { "skl", "0x187=0x10c101c0 0x3f1=2", "1 CPU_CLK_UNHALTED.THREAD:u:precise=3" },
         { "skl", "software/config=1/", "task-clock" },

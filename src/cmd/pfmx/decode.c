@@ -175,12 +175,14 @@ static int decode_list(void *state, const struct event_list *list)
 {
     struct decoder *decoder = state;
 
-    if (decoder->pmus.count > 1 && !strchr(list->text, '/') && !strstr(list->text, "::")) {
+    take_text(decoder, list);
+    decode_next(decoder);
+    /* Only a software or tool event decodes with no core type named. */
+    if (decoder->pmus.count > 1 && decoder->status && !strchr(list->text, '/') &&
+        !strstr(list->text, "::")) {
         refuse_several(&decoder->pmus, list, decoder->json);
         return EXIT_REFUSED;
     }
-    take_text(decoder, list);
-    decode_next(decoder);
     if (decoder->value.is_last && (decoder->json || !decoder->batch))
         return decoder->status ? refuse_value(decoder) : print_single(decoder);
     return decoder->json ? print_values_json(decoder) : print_values(decoder);

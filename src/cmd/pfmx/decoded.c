@@ -251,7 +251,7 @@ void decoded_text(const struct decoded *decoded, bool brief)
     for (unsigned i = 0; i < decoded->decoding.counter_count; i++)
         put_counter(stdout, decoded, &decoded->decoding.counters[i]);
     if (decoded->decoding.rules == PFMX_RULES_LINUX)
-        fputs("Only --rules linux takes this precise level.\n", stdout);
+        fputs("Only --rules linux takes this precise level or term.\n", stdout);
     if (decoded->decoding.input == PFMX_INPUT_SOFTWARE) {
         fputs("It is counted in software, and has no register.\n", stdout);
         return;
