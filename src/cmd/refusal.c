@@ -63,6 +63,10 @@ static void find_suggestions(const struct refusal *refusal, const char *event,
     } else if (status >= PFMX_E_PMU && status <= PFMX_E_MODIFIER) {
         found->count = pfmx_suggest(refusal->pmu, event, NULL, found->near,
                                     found->in_message ? MOST_SUGGESTED : MOST_NEAR);
+        for (size_t i = 0; status == PFMX_E_EVENT && !found->count && i < refusal->part_count; i++)
+            if (refusal->parts[i].pmu != refusal->pmu)
+                found->count =
+                    pfmx_suggest(refusal->parts[i].pmu, event, NULL, found->near, MOST_NEAR);
         found->elsewhere_count =
             pfmx_suggest_elsewhere(refusal->pmu, event, NULL, found->elsewhere, MOST_ELSEWHERE);
     }

@@ -8,6 +8,8 @@ class SuggestionTest(CommandTest):
         rows = [
             ("pfmx encode --pmu hsw cycles MEM_LOAD_UOPS_RETIRED_L1_HITS",
              "Did you mean MEM_LOAD_UOPS_RETIRED.L1_HIT?"),
+            ("pfmx encode --pmu alderlake MEM_BOUND_STALS.LOAD",
+             "Did you mean MEM_BOUND_STALLS.LOAD?"),
             ("pfmx encode --pmu skylak cycles", "Did you mean skylake?"),
             ("pfmx encode --pmu skl hsw::cycles", "it is an event of hsw."),
             ("pfmx encode --pmu skl L1D_CACHE_REFILL", " more."),
