@@ -246,7 +246,6 @@ static const char *why_member_fails(const struct exporter *x, const struct spell
 static enum pfmx_status check(const struct exporter *x)
 {
     const struct pfmx_member *first = NULL; /* of those that need a PMU */
-    unsigned folder = 0;                    /* the one typed so far in this group */
 
     if (x->how->linux_name && !pfmx_is_identifier(x->how->linux_name))
         return pfmx_bad_setting(x,
@@ -265,13 +264,6 @@ static enum pfmx_status check(const struct exporter *x)
 
         if (why)
             return pfmx_inexpressible(x, member, why);
-        if (member == x->request->members || !pfmx_continues_group(x, member))
-            folder = 0;
-        if (folder && typed_folder(&s) && typed_folder(&s) != folder)
-            return pfmx_inexpressible(x, member,
-                                      "Linux opens no group across two folders; encode or plan "
-                                      "each folder's events apart");
-        folder = folder ? folder : typed_folder(&s);
         if (s.traits & (ALIAS_SOFTWARE | ALIAS_TOOL))
             continue;
         first = first ? first : member;

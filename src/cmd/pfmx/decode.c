@@ -203,6 +203,7 @@ static int decode_text(struct decoder *decoder, const char *text)
             ? decode_list(decoder, &list)
             : print_refusal(&(struct refusal){ &decoder->error, decoder->json, .list = &list });
 
+    decoder->list = NULL;
     event_list_free(&list);
     return status;
 }
