@@ -8,6 +8,8 @@ class SuggestionTest(CommandTest):
         rows = [
             ("pfmx encode --pmu hsw cycles MEM_LOAD_UOPS_RETIRED_L1_HITS",
              "Did you mean MEM_LOAD_UOPS_RETIRED.L1_HIT?"),
+            ("pfmx encode --pmu alderlake MEM_BOUND_STALS.LOAD",
+             "Did you mean MEM_BOUND_STALLS.LOAD?"),
             ("pfmx encode --pmu skylak cycles", "Did you mean skylake?"),
             ("pfmx encode --pmu skl hsw::cycles", "it is an event of hsw."),
             ("pfmx encode --pmu skl L1D_CACHE_REFILL", " more."),
@@ -22,6 +24,16 @@ class SuggestionTest(CommandTest):
         for line, want in rows:
             with self.subTest(line):
                 self.assert_fails(line, REFUSED, want)
+
+    def test_only_what_looks_like_a_tracepoint_or_breakpoint_is_called_one(self):
+        rows = [("sched:sched_switch", True), ("kmem:kmalloc:k", True), ("mem:0x1000", True),
+                ("mem:0x1000/8:w", True), ("xyzzy", False), ("xyzzy:uk", False),
+                ("xyzzy:cmask=1", False), ("XYZZY:ANY_P", False), ("l2_rqts:miss", False),
+                ("ls_dispatch:ld_dispatch", False)]
+        for event, told in rows:
+            with self.subTest(event):
+                done = self.assert_fails(f"pfmx encode --pmu skl {event}", REFUSED, "has no event")
+                self.assertEqual("a tracepoint or a breakpoint" in done.stderr, told)
 
     def test_json_has_them_as_whole_strings(self):
         rows = [

@@ -14,10 +14,10 @@
 
 static struct {
     struct pfmx_part part;
-    void *workspace;
     struct pfmx_request request;
     struct pfmx_request_error error;
 } t;
+static void *workspace;
 
 static enum pfmx_status encode(const char *pmu, const char *list,
                                const struct pfmx_options *options)
@@ -25,8 +25,10 @@ static enum pfmx_status encode(const char *pmu, const char *list,
     size_t size = pfmx_request_workspace_size(1, pfmx_list_count(list));
 
     t.part = (struct pfmx_part){ .pmu = expect_pmu(pmu), .options = options };
-    t.workspace = realloc(t.workspace, size);
-    assert_int_equal(pfmx_request_init(&t.request, &t.part, 1, t.workspace, size), PFMX_OK);
+    free(workspace);
+    workspace = malloc(size);
+    assert_non_null(workspace);
+    assert_int_equal(pfmx_request_init(&t.request, &t.part, 1, workspace, size), PFMX_OK);
 
     enum pfmx_status status = pfmx_request_parse(&t.request, list, &t.error);
 
@@ -36,7 +38,7 @@ static enum pfmx_status encode(const char *pmu, const char *list,
 static int free_workspace(void **state)
 {
     (void)state;
-    free(t.workspace);
+    free(workspace);
     return 0;
 }
 
@@ -147,6 +149,8 @@ static void letters_and_terms_reach_the_attr(void **state)
     const struct refusal_row refused[] = {
         { "skl", "cycles:e", PFMX_E_MODIFIER, "could be perf's letter", NULL },
         { "zen4", "cycles:I", PFMX_E_MODIFIER, "could be perf's letter", NULL },
+        { "neoverse-n1", "cycles:I", PFMX_E_MODIFIER, "has no bit \"I\"", NULL },
+        { "neoverse-n1", "cycles:e", PFMX_E_MODIFIER, "put a level such as u before it", NULL },
         { "skl", "{cycles,branches:D}", PFMX_E_MODIFIER, "first event", LINUX },
         { "icl", "{instructions:pp}:pp", PFMX_E_RANGE, "pp", LINUX },
         { "skl", "cycles/period=9,freq=9/", PFMX_E_MODIFIER, "not both", LINUX },
@@ -206,6 +210,7 @@ static void slots_and_the_latency_helper_lead_their_groups(void **state)
         { "icl", "{topdown-retiring,r8000}", PFMX_E_MODIFIER, "only once", LINUX },
         { "icl", "topdown-retiring/period=9/", PFMX_E_MODIFIER, "no period", LINUX },
         { "icl", "{slots/period=9/,topdown-retiring}", PFMX_E_MODIFIER, "no period", LINUX },
+        { "icl", "slots/config1=1/", PFMX_E_MODIFIER, "does not apply", LINUX },
         { "icl", "topdown-retiring:c=1", PFMX_E_MODIFIER, "does not apply", NULL },
         { "icl", "topdown-mem-bound", PFMX_E_EVENT, "topdown-mem-bound", NULL },
     };
@@ -243,8 +248,8 @@ static void precise_events_follow_the_driver(void **state)
         { "zen4", "cycles/period=1000/p", PFMX_E_RANGE, "multiple of 16", LINUX },
         { "zen4", "{cycles:p,branches}", PFMX_E_NO_ASSIGNMENT, "IBS", LINUX },
         { "zen4", "{cycles:p,branches}", PFMX_E_NO_ASSIGNMENT, "IBS", NULL },
-        { "neoverse-n1", "cycles:p", PFMX_E_MODIFIER, "precise level", NULL },
-        { "skl", "task-clock:p", PFMX_E_MODIFIER, "precise level", NULL },
+        { "neoverse-n1", "cycles:p", PFMX_E_MODIFIER, "has no precise level", NULL },
+        { "skl", "task-clock:p", PFMX_E_MODIFIER, "has no precise level", NULL },
     };
 
     (void)state;
@@ -277,6 +282,8 @@ static void a_group_must_run_beside_the_watchdog(void **state)
           PFMX_E_NO_ASSIGNMENT, "OFFCORE_RSP0 and OFFCORE_RSP1", LINUX },
         { "neoverse-n1", "{" LONG_ON_ARM LONG_ON_ARM LONG_ON_ARM "r3}", PFMX_E_NO_ASSIGNMENT, "r3",
           LINUX },
+        { "neoverse-n1", "{armv8_pmuv3_0/r8/,r9,armv8_pmuv3_1/r8/}", PFMX_E_NO_ASSIGNMENT,
+          "different folders", LINUX },
         { "nhm", "UNC_CLK_UNHALTED", PFMX_E_UNSUPPORTED, "uncore", LINUX },
         { "nhm", "cycles", PFMX_E_OPTION, "LBR",
           OPTIONS(.rules = PFMX_RULES_LINUX, .use = PFMX_USE_LBR) },
@@ -294,6 +301,10 @@ static void groups_that_do_not_fit_together_take_turns(void **state)
     assert_false(t.request.multiplexed);
     assert_int_equal(t.request.configs[0].pmc_count, 0);
     assert_int_equal(encode("skl", "{rc4,rc5},r1c4,r2c4,r8c4", LINUX), PFMX_OK);
+    assert_true(t.request.multiplexed);
+    assert_int_equal(encode("skl", "{rc4,rc5}:ue,task-clock", LINUX), PFMX_OK);
+    assert_false(t.request.multiplexed);
+    assert_int_equal(encode("skl", "rc4:ue,rc5", LINUX), PFMX_OK);
     assert_true(t.request.multiplexed);
     assert_int_equal(encode("skl", "{rc4,rc5},r1c4,r2c4,r8c4", NULL), PFMX_E_NO_ASSIGNMENT);
 }

@@ -179,8 +179,9 @@ static int decode_list(void *state, const struct event_list *list)
 
     take_text(decoder, list);
     decode_next(decoder);
-    if (decoder->pmus.count > 1 && !decoder->decoded.is_routed && !strchr(list->text, '/') &&
-        !strstr(list->text, "::")) {
+    /* Only a software or tool event decodes with no core type named. */
+    if (decoder->pmus.count > 1 && decoder->status && !decoder->decoded.is_routed &&
+        !strchr(list->text, '/') && !strstr(list->text, "::")) {
         refuse_several(&decoder->pmus, list, decoder->json);
         return EXIT_REFUSED;
     }
@@ -205,6 +206,7 @@ static int decode_text(struct decoder *decoder, const char *text)
             ? decode_list(decoder, &list)
             : print_refusal(&(struct refusal){ &decoder->error, decoder->json, .list = &list });
 
+    decoder->list = NULL;
     event_list_free(&list);
     return status;
 }
