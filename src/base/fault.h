@@ -113,6 +113,7 @@
     X(LINUX_REFUSED, UNSUPPORTED, "") \
     X(NO_TSX, UNSUPPORTED, "this processor lacks TSX") \
     X(IBS_LATENCY, RANGE, "IBS takes a latency that is a multiple of 128") \
+    X(IBS_TWICE, OPTION, "ask for IBS by the options or by events, but not by both") \
     X(NO_BOX, RANGE, "@ is past the last box of #") \
     X(TWO_BOXES, MODIFIER, "it names two different boxes") \
     X(SOME_BOXES, MODIFIER, "name a box for all events of #, or for none") \

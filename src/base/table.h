@@ -309,6 +309,8 @@ struct pfmx_pmu {
     uint16_t pairs, pair_count;           /* the placements of an event that a CHAIN follows */
     uint16_t latency_helper;      /* unless 0, the code that must count beside load latency */
     uint16_t any_thread_codes[4]; /* unless all 0, the only events that take `t` */
+    uint8_t counter_width;
+    bool v6_by_default;
 
     /* The register that holds a byte for each top-down field. */
     struct {
@@ -330,8 +332,6 @@ struct pfmx_pmu {
     uint8_t role_pmc[ROLE_COUNT];            /* NO_PMC where it has none */
     uint8_t claimed_pmcs[MAX_LEDGER_CLAIMS]; /* those that claims program, in output order */
     uint8_t claimed_pmc_count;
-    uint8_t counter_width;
-    bool v6_by_default;
     uint8_t kept; /* unless 0, 1 + its place in pfmx_kept_tables */
 };
 

@@ -152,6 +152,11 @@ static enum pfmx_status check_ibs_groups(const struct encoder *x, size_t part)
     return PFMX_OK;
 }
 
+static unsigned units_in_use(const struct pfmx_request *request)
+{
+    return request->parts->options ? request->parts->options->use : 0;
+}
+
 static enum pfmx_status encode_part(struct encoder *x, size_t part)
 {
     struct pfmx_request *request = x->request;
@@ -161,8 +166,12 @@ static enum pfmx_status encode_part(struct encoder *x, size_t part)
     for (size_t i = 0; i < request->count; i++)
         if (request->members[i].part == part)
             load(x, &request->members[i]);
-    /* A request with no events at all may be for a unit, which the first PMU then has. */
-    if (x->count == 0 && (request->count > 0 || part > 0))
+    if (x->count > 0 && request->parts[part].pmu->unit &&
+        unit_of(request->parts[part].pmu)->kind == PFMX_PMU_IBS &&
+        units_in_use(request) & (PFMX_USE_IBS_FETCH | PFMX_USE_IBS_OP))
+        return refuse_set(x, part, FAULT_IBS_TWICE, 0);
+    /* The first PMU serves the options' units, such as the LBR, even if it has no events. */
+    if (x->count == 0 && (part > 0 || (request->count > 0 && !units_in_use(request))))
         return PFMX_OK;
     return (status = encode_set(x, part, request->capacity)) ? status : check_ibs_groups(x, part);
 }
@@ -313,7 +322,7 @@ static enum pfmx_status encode_request(struct encoder *x)
     request->multiplexed = false;
     for (size_t part = 0; part < request->part_count && !status; part++) {
         clear_config(&request->configs[part]);
-        if (x->linux_parts & BIT(part) && request->count > 0)
+        if (x->linux_parts & BIT(part) && request->count > 0 && !units_in_use(request))
             request->multiplexed |= !groups_run_together(request, part);
         else
             status = encode_part(x, part);
