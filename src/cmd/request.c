@@ -49,6 +49,8 @@ static const char *core_option(const struct pmu_choice *core)
 
     if (core->options.levels)
         return "--levels";
+    if (core->options.use)
+        return "an option such as --lbr or --ibs-op";
     if (given->reserved != found->reserved)
         return "--reserve";
     if (memcmp(given->unavailable, found->unavailable, sizeof given->unavailable) != 0)
@@ -64,22 +66,19 @@ static bool has_sampler(const struct request *request)
     return false;
 }
 
-static bool has_core_part(const struct request *request, uint32_t parts)
-{
-    return parts & ((UINT32_C(1) << request->pmus->count) - 1);
-}
-
 /* A core's options do not reach its units, so refuse those that would be lost, or clash. */
 static bool check_options_beside_units(const struct request *request)
 {
     const struct pmu_choice *core = &request->pmus->choices[0];
-    const char *option = has_core_part(request, request_parts(request)) ? NULL : core_option(core);
+    bool uses_cores = (size_t)__builtin_ctz(request_parts(request)) < request->pmus->count;
+    const char *option = uses_cores ? NULL : core_option(core);
     struct pfmx_error error;
 
     if (option)
         set_error(&error, PFMX_E_OPTION, "%s is for the cores of %s, and no event counts there; %s",
                   option, core->info.name,
                   core->options.levels ? "a unit counts at every level"
+                  : core->options.use  ? "add a core event, or encode the two apart"
                                        : "to apply it to a unit, give that as --pmu");
     else if (core->options.use & (PFMX_USE_IBS_FETCH | PFMX_USE_IBS_OP) && has_sampler(request))
         set_error(&error, PFMX_E_OPTION, "set IBS up by its options or by its events, not both");
@@ -129,9 +128,7 @@ uint32_t request_parts(const struct request *request)
 
     for (size_t i = 0; i < request->parsed.count; i++)
         parts |= UINT32_C(1) << request->parsed.members[i].part;
-    if (!parts || (request->pmus->choices[0].options.use && !has_core_part(request, parts)))
-        parts |= 1;
-    return parts;
+    return parts ? parts : 1;
 }
 
 const char *request_typed(const struct request *request, size_t member)

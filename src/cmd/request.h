@@ -25,7 +25,7 @@ bool request_parse(struct request *request);
 bool request_encode(struct request *request);
 bool request_refuse(const struct request *request, const struct pfmx_request_error *error);
 
-/* The parts that have members, as bits; and the first, if only options use the cores. */
+/* The parts that have members, as bits; with no member at all, the first. */
 uint32_t request_parts(const struct request *request);
 
 /* A member as it was typed, valid until the next call. */

@@ -79,9 +79,10 @@ enum pfmx_status pfmx_find_parts(struct exporter *x)
         x->own = member->part;
         has_core = true;
     }
-    /* What the options turn on beside the counters has registers of the core's. */
-    if (!has_core && x->request->parts[0].options && x->request->parts[0].options->use)
-        x->parts |= 1;
+    /* A request encodes no part that has no member, so what its options turn on would be lost. */
+    if (!(x->parts & 1) && !has_core && x->request->parts[0].options &&
+        x->request->parts[0].options->use)
+        return pfmx_inexpressible(x, NULL, "the LBR or IBS of the options needs a core event too");
     pfmx_take_part(x, x->own);
     return PFMX_OK;
 }
