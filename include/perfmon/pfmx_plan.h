@@ -1,6 +1,7 @@
 /*
  * Split any number of events into the fewest runs, each a set that pfmx_encode_events accepts.
- * Under Linux's rules that is one group which the kernel schedules.
+ * Under Linux's rules that is one group which the kernel schedules; or, where the events of a unit
+ * name their boxes, one group for each box, which is then encoded apart.
  * As in pfmx.h, nothing here keeps state, allocates or prints. Equal requests give equal plans.
  */
 #ifndef PERFMON_PFMX_PLAN_H
@@ -17,9 +18,9 @@ extern "C" {
 #define PFMX_DEFAULT_EFFORT  1000
 
 /*
- * Events are merged if their registers, perf_event_attr and label agree, however they were spelled.
- * A CHAIN stays behind its event. Lone top-down fields of the same levels share a run with a lone
- * slots. A weak group that fits no run becomes lone events.
+ * Events are merged if their registers, box, perf_event_attr, scale and label agree, however they
+ * were spelled. A CHAIN stays behind its event. Lone top-down fields of the same levels share a run
+ * with a lone slots. A weak group that fits no run becomes lone events.
  *
  * An event that counts marked micro-ops stays with the marking events of its group, or else with
  * all that are in no group; no other joins its run. Those of an always-event must be always-events.
@@ -72,7 +73,8 @@ size_t pfmx_plan_workspace_size(size_t count);
  * The workspace needs no alignment. PFMX_E_NO_ASSIGNMENT means that some event or group does not
  * fit even a run of its own, beside the always-events; the culprits are then a minimal conflict.
  * PFMX_E_COMPANION means that a marker is missing, that an always-event's marker is no
- * always-event, or that a CHAIN follows no event.
+ * always-event, or that a CHAIN follows no event. PFMX_E_MODIFIER can mean that events which must
+ * share a run name a box only in part, or that under Linux's rules a group spans boxes.
  */
 enum pfmx_status pfmx_plan(const struct pfmx_pmu *pmu, const struct pfmx_plan_request *request,
                            const struct pfmx_options *options, void *workspace, size_t size,

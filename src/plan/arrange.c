@@ -125,6 +125,6 @@ bool pfmx_plan_misses_orders(const struct pfmx_planner *p)
 {
     const struct linux_row *driver = p->job.target.linux_rules;
 
-    return driver &&
+    return driver && !p->job.target.pmu->unit &&
            ((!driver->in_group_order && has_swappable_events(p)) || has_unusual_helper(p));
 }

@@ -378,7 +378,7 @@ static uint32_t bound_by_registers(struct pfmx_planner *p)
     return banks.alone_count + pfmx_flow_solve(&p->flow);
 }
 
-uint32_t pfmx_plan_bound(struct pfmx_planner *p)
+uint32_t pfmx_plan_bound_counters(struct pfmx_planner *p)
 {
     const struct target *target = &p->job.target;
     bool has_sizes = p->member_count > p->item_count;
@@ -391,8 +391,17 @@ uint32_t pfmx_plan_bound(struct pfmx_planner *p)
         for (unsigned i = 0; i < p->flow.count; i++)
             bound = larger(bound, bound_by_sizes(p, (uint32_t)p->flow.demands[i].columns));
     }
+    return bound;
+}
+
+uint32_t pfmx_plan_bound(struct pfmx_planner *p)
+{
+    if (p->job.target.pmu->unit)
+        return pfmx_plan_bound_boxes(p);
+
+    uint32_t bound = pfmx_plan_bound_counters(p);
+
     bound = larger(bound, bound_by_registers(p)) + count_ibs_runs(p);
     /* Even events with no counter fill a set. */
-    return larger(
-        bound, divide_up(p->distinct_count - p->always_count, PFMX_MAX_EVENTS - p->always_count));
+    return larger(bound, sets_for(p, p->distinct_count - p->always_count));
 }

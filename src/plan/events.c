@@ -55,6 +55,13 @@ static bool same_attr(const struct resolved *a, const struct resolved *b)
            a->folder == b->folder;
 }
 
+/* The filters' values are in `extra`. */
+static bool same_in_unit(const struct resolved *a, const struct resolved *b)
+{
+    return !(a->flags & IS_BOXED) ||
+           (a->box == b->box && a->claimed == b->claimed && a->scale_row == b->scale_row);
+}
+
 static bool encode_alike(const struct resolved *a, const struct resolved *b)
 {
     uint32_t common = a->counters & b->counters;
@@ -62,7 +69,8 @@ static bool encode_alike(const struct resolved *a, const struct resolved *b)
     /* One code can mean different events on different counters, or behind different registers. */
     return a->select == b->select && a->extra == b->extra && a->levels == b->levels &&
            a->precise == b->precise && a->only == b->only && same_attr(a, b) &&
-           !((a->flags ^ b->flags) & ENCODED_FLAGS) && pfmx_plan_same_placements(a, b) &&
+           same_in_unit(a, b) && !((a->flags ^ b->flags) & ENCODED_FLAGS) &&
+           pfmx_plan_same_placements(a, b) &&
            pfmx_plan_ear_setting(a) == pfmx_plan_ear_setting(b) &&
            (common == a->counters || common == b->counters) &&
            (common || a->counters == b->counters);
@@ -101,6 +109,8 @@ static uint64_t hash_of(const struct distinct *event)
     uint64_t hash =
         pfmx_mix(pfmx_mix(pfmx_mix(0, resolved->select), resolved->extra), resolved->levels);
 
+    if (resolved->flags & IS_BOXED)
+        hash = pfmx_mix(hash, resolved->box);
     if (attr->period | attr->config2 | attr->config3)
         hash = pfmx_mix(pfmx_mix(pfmx_mix(hash, attr->period), attr->config2), attr->config3);
     for (size_t i = 0; i < event->words.length; i++)

@@ -50,6 +50,15 @@ static enum pfmx_status check_ibs_group(const struct pfmx_planner *p, uint32_t s
     return PFMX_OK;
 }
 
+/* Under Linux's rules a run has a group for each box. The first event in another, or NOTHING. */
+static uint32_t find_other_box(const struct pfmx_planner *p, uint32_t start, uint32_t end)
+{
+    for (uint32_t i = start; p->job.target.pmu->unit && p->job.target.linux_rules && i < end; i++)
+        if (event_at(p, i)->box != event_at(p, start)->box)
+            return i;
+    return NOTHING;
+}
+
 /* Load the request's events from `start` to `end`, which must fit. `item` gets their markers. */
 static enum pfmx_status check_range(struct pfmx_planner *p, uint32_t start, uint32_t end,
                                     struct item *item, struct pfmx_plan_error *error)
@@ -64,7 +73,10 @@ static enum pfmx_status check_range(struct pfmx_planner *p, uint32_t start, uint
 
     enum pfmx_status status =
         check_loaded(p, complete, p->group_of[start] && !item->tie_count, error);
+    uint32_t stray = find_other_box(p, start, end);
 
+    if (!status && stray != NOTHING)
+        return pfmx_plan_refuse_event(p, stray, FAULT_BOXES_IN_GROUP, NULL, error);
     return status ? status : check_ibs_group(p, start, end, error);
 }
 

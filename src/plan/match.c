@@ -106,8 +106,10 @@ static bool add_counterless(struct pfmx_planner *p, uint32_t item)
 bool pfmx_plan_match(struct pfmx_planner *p)
 {
     struct queues queues;
+    const struct pfmx_pmu *pmu = p->job.target.pmu;
 
-    if (!add_demands(p, &queues))
+    /* The flow takes it that all events compete for one set of counters. */
+    if ((pmu->unit && runs_freely(pmu)) || pfmx_plan_spans_boxes(p) || !add_demands(p, &queues))
         return false;
 
     uint32_t runs = pfmx_flow_solve(&p->flow);

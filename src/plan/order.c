@@ -9,6 +9,10 @@
 #define SHAPE_SHIFT    32
 #define SHAPE_BITS     16
 
+/* With a unit's filters the number of counters comes last, before a few bits of their list. */
+#define FILTERS_SHIFT 10
+#define LIST_BITS     5
+
 enum rank {
     RANK_ALONE,
     RANK_LARGEST_GROUP,
@@ -32,6 +36,19 @@ static enum rank rank_of(const struct item *item, uint64_t flags, unsigned marks
     return has_placements || marks & MARK_PAIR ? RANK_PLACED : RANK_PLAIN;
 }
 
+/* The events of one box that set its filters alike belong together, whatever their counters. */
+static uint64_t key_of_filtered(const struct pfmx_planner *p, const struct resolved *event)
+{
+    uint64_t shape = pfmx_mix(pfmx_mix(0, event->box), event->claimed);
+    uint64_t value = pfmx_mix(0, event->extra) >> SHAPE_SHIFT;
+    uint32_t counters = usable_counters(p, event);
+
+    return (uint64_t)RANK_PLACED << RANK_SHIFT |
+           (uint64_t)(64 - count_bits(event->claimed)) << COUNTERS_SHIFT |
+           shape >> (64 - SHAPE_BITS) << SHAPE_SHIFT | value >> FILTERS_SHIFT << FILTERS_SHIFT |
+           (count_bits(counters) - 1u) << LIST_BITS | pfmx_mix(0, counters) >> (64 - LIST_BITS);
+}
+
 static uint64_t key_of(const struct pfmx_planner *p, const struct item *item)
 {
     uint64_t shape = 0, value = 0;
@@ -39,6 +56,8 @@ static uint64_t key_of(const struct pfmx_planner *p, const struct item *item)
     unsigned marks = 0;
     bool has_placements = false;
 
+    if (p->job.target.pmu->unit && item->size == 1 && member_of(p, item, 0)->claimed)
+        return key_of_filtered(p, member_of(p, item, 0));
     for (uint32_t i = 0; i < full_size(item); i++) {
         const struct resolved *event = &p->events[event_in(p, item, i)].resolved;
         uint64_t needs = pfmx_mix(usable_counters(p, event),
@@ -46,6 +65,7 @@ static uint64_t key_of(const struct pfmx_planner *p, const struct item *item)
 
         needs += pfmx_plan_is_helper(p, event) + 2u * event->gives;
         needs += (uint64_t)event->marks << 32;
+        needs += event->flags & IS_BOXED ? pfmx_mix(1, event->box) : 0;
         flags |= event->flags;
         marks |= event->marks;
         counters |= usable_counters(p, event);
@@ -104,6 +124,7 @@ static bool interchangeable(const struct pfmx_planner *p, const struct item *fir
            (!has_companions(p, a) || a->levels == b->levels) && !is_topdown(p, a) &&
            !is_topdown(p, b) && a->marks == b->marks && a->counters == b->counters &&
            !((a->flags ^ b->flags) & ~IS_DECORATED) && a->extra == b->extra &&
+           (!(a->flags & IS_BOXED) || (a->box == b->box && a->claimed == b->claimed)) &&
            pfmx_plan_same_placements(a, b) &&
            pfmx_plan_ear_setting(a) == pfmx_plan_ear_setting(b) &&
            (!p->job.target.options->use || a->definition == b->definition);
@@ -124,4 +145,9 @@ void pfmx_plan_order(struct pfmx_planner *p)
 bool pfmx_plan_same_shape(const struct pfmx_planner *p, uint32_t a, uint32_t b)
 {
     return p->keys[a] >> SHAPE_SHIFT == p->keys[b] >> SHAPE_SHIFT;
+}
+
+bool pfmx_plan_same_value(const struct pfmx_planner *p, uint32_t a, uint32_t b)
+{
+    return p->keys[a] >> FILTERS_SHIFT == p->keys[b] >> FILTERS_SHIFT;
 }

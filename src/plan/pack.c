@@ -25,7 +25,7 @@ static uint32_t find_room(struct pfmx_planner *p, uint32_t item, uint32_t run, u
 
 void pfmx_plan_first_fit(struct pfmx_planner *p)
 {
-    uint32_t run = 0, loaded = NOTHING;
+    uint32_t run = 0, loaded = NOTHING, first_of_value = 0;
 
     p->run_count = 0;
     p->work = 0;
@@ -40,7 +40,14 @@ void pfmx_plan_first_fit(struct pfmx_planner *p)
 
             run = hurried ? p->run_count - RECENT_RUNS : 0;
         }
+        /* Events with more counters fill the runs that those with the same filters have opened. */
+        bool goes_on =
+            p->job.target.pmu->unit && i > 0 && pfmx_plan_same_value(p, item, p->order[i - 1]);
+
+        if (goes_on && p->keys[item] != p->keys[p->order[i - 1]])
+            run = first_of_value;
         run = find_room(p, item, run, &loaded);
+        first_of_value = goes_on ? first_of_value : run;
         pfmx_plan_put(p, item, run);
     }
     pfmx_plan_keep_as_best(p);

@@ -167,6 +167,7 @@ enum pfmx_status pfmx_plan(const struct pfmx_pmu *pmu, const struct pfmx_plan_re
 
     p->request = *request;
     p->job.target = target;
+    p->box = NOTHING;
     p->watchdog = pfmx_watchdog_counters(&target) & target.usable;
     if ((status = pfmx_plan_merge_events(p, error)) || (status = pfmx_plan_make_items(p, error)))
         return status;

@@ -47,6 +47,7 @@ struct pfmx_planner {
     int64_t work;         /* left for the present step */
     uint32_t seed;
     uint32_t watchdog;    /* the counters of which it takes one in every run, or 0 */
+    uint32_t box;         /* unless NOTHING, only the events with this `box` need counters */
     uint32_t giver_count; /* the events that give markers; `order` lists them until it is set */
     bool chose_markers;   /* some item could have been tied to other events */
     bool has_helped;      /* some event needs the latency helper */
@@ -89,7 +90,15 @@ static inline uint32_t event_in(const struct pfmx_planner *p, const struct item 
 
 static inline uint32_t usable_counters(const struct pfmx_planner *p, const struct resolved *event)
 {
-    return event->flags & COUNTERLESS_FLAGS ? 0 : event->counters & p->job.target.usable;
+    if (event->flags & COUNTERLESS_FLAGS || (p->box != NOTHING && event->box != p->box))
+        return 0;
+    return event->counters & p->job.target.usable;
+}
+
+/* The sets that so many events fill beside the always-events, whatever counters they need. */
+static inline uint32_t sets_for(const struct pfmx_planner *p, uint32_t count)
+{
+    return divide_up(count, PFMX_MAX_EVENTS - p->always_count);
 }
 
 static inline bool is_loaded(const struct pfmx_planner *p, uint32_t event)
@@ -167,6 +176,9 @@ void pfmx_plan_order(struct pfmx_planner *p);
 /* Items of one shape compete for the same counters and registers, if with different values. */
 bool pfmx_plan_same_shape(const struct pfmx_planner *p, uint32_t a, uint32_t b);
 
+/* Whether they also set a unit's filters alike. Their counters may then still differ. */
+bool pfmx_plan_same_value(const struct pfmx_planner *p, uint32_t a, uint32_t b);
+
 /* runs.c: the plan being tried, and the job that tests its runs. */
 
 /* Leave only the always-events in the job. */
@@ -199,8 +211,19 @@ void pfmx_plan_restore_best(struct pfmx_planner *p);
 /* Empty the flow, but for the watchdog's demand. */
 void pfmx_plan_start_flow(struct pfmx_planner *p);
 
-/* The runs that the counters, the shared registers and the sizes of groups prove. */
+/* The runs that the counters and the sizes of groups prove. */
+uint32_t pfmx_plan_bound_counters(struct pfmx_planner *p);
+
+/* The runs that all the bounds prove. */
 uint32_t pfmx_plan_bound(struct pfmx_planner *p);
+
+/* boxes.c */
+
+/* Whether the PMU is a unit, and its events do not all count in the same boxes. */
+bool pfmx_plan_spans_boxes(const struct pfmx_planner *p);
+
+/* The runs that the counters and the filters of a unit's boxes prove. */
+uint32_t pfmx_plan_bound_boxes(struct pfmx_planner *p);
 
 /* Each of these steps may lower `best` or raise `lower_bound`. */
 

@@ -3,6 +3,7 @@
 
 #include <perfmon/pfmx_export.h>
 #include <perfmon/pfmx_plan.h>
+#include <perfmon/pfmx_request.h>
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -41,7 +42,7 @@ static void bench_list(const char *pmu, enum pfmx_rules rules, struct texts text
     struct work work = { plan_list, NULL, &list, 0 };
 
     measure(&work, 1, ROUNDS);
-    printf("%-10s %8zu %8zu %8zu %8zu %9.3f\n", pmu, texts.count, plan.distinct_count,
+    printf("%-11s %8zu %8zu %8zu %8zu %9.3f\n", pmu, texts.count, plan.distinct_count,
            plan.run_count, plan.lower_bound, work.nanoseconds / 1e6);
     free(list.workspace);
     free_texts(&texts);
@@ -80,6 +81,65 @@ static void bench_linux_plans(void)
         bench_list("spr", PFMX_RULES_LINUX, variants("spr", &names, count));
     free_texts(&mixed);
     free_texts(&names);
+}
+
+struct unit_lists {
+    struct list of[PFMX_MAX_REQUEST_PMUS];
+    size_t count;
+};
+
+static struct pfmx_plan totals;
+
+/* A processor's units count side by side, so the longest plan decides. */
+static size_t plan_units(const void *input)
+{
+    const struct unit_lists *lists = input;
+
+    totals = (struct pfmx_plan){ 0 };
+    for (size_t i = 0; i < lists->count; i++) {
+        plan_list(&lists->of[i]);
+        totals.distinct_count += plan.distinct_count;
+        if (plan.run_count > totals.run_count)
+            totals.run_count = plan.run_count;
+        if (plan.lower_bound > totals.lower_bound)
+            totals.lower_bound = plan.lower_bound;
+    }
+    return 1;
+}
+
+static void bench_units_of(const char *core)
+{
+    struct unit_lists lists = { .count = 0 };
+    struct work work = { plan_units, NULL, &lists, 0 };
+    struct pfmx_pmu_info info;
+    size_t count = 0;
+
+    for (size_t i = 0; !pfmx_pmu_info(pfmx_unit_at(need_pmu(core), i), NULL, &info); i++) {
+        struct texts names = all_names(info.name);
+
+        lists.of[lists.count++] = (struct list){ need_pmu(info.name), .texts = names,
+                                                 malloc(pfmx_plan_workspace_size(names.count)) };
+        count += names.count;
+    }
+    measure(&work, 1, ROUNDS);
+    printf("%-11s %8zu %8zu %8zu %8zu %9.3f\n", core, count, totals.distinct_count,
+           totals.run_count, totals.lower_bound, work.nanoseconds / 1e6);
+    for (size_t i = 0; i < lists.count; i++) {
+        free(lists.of[i].workspace);
+        free_texts(&lists.of[i].texts);
+    }
+}
+
+static void bench_unit_plans(void)
+{
+    if (!pfmx_pmu_find("skx_unc_cha"))
+        return;
+    puts("one unit, under the hardware's and Linux's rules");
+    bench_list("skx_unc_cha", PFMX_RULES_HARDWARE, all_names("skx_unc_cha"));
+    bench_list("skx_unc_cha", PFMX_RULES_LINUX, names_for_linux("skx_unc_cha"));
+    puts("all units of a processor");
+    bench_units_of("skx");
+    bench_units_of("spr");
 }
 
 static size_t export_set(const void *input)
@@ -136,7 +196,7 @@ void bench_plan(void)
     static const char *const pmus[] = { "spr", "clx", "zen5", "fam15h", "netburst", "montecito" };
     struct texts names = all_names("spr");
 
-    printf("\n%-10s %8s %8s %8s %8s %9s   goal: 10 for spr's table\n", "plan", "events", "distinct",
+    printf("\n%-11s %8s %8s %8s %8s %9s   goal: 10 for spr's table\n", "plan", "events", "distinct",
            "runs", "bound", "ms");
     for (size_t i = 0; i < COUNT_OF(pmus); i++)
         bench_list(pmus[i], PFMX_RULES_HARDWARE, all_names(pmus[i]));
@@ -144,5 +204,6 @@ void bench_plan(void)
         bench_list("spr", PFMX_RULES_HARDWARE, variants("spr", &names, count));
     free_texts(&names);
     bench_linux_plans();
+    bench_unit_plans();
     bench_export();
 }

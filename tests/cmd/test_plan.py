@@ -1,6 +1,7 @@
 """pfmx plan. tests/plan/test_plan.c has the planner's properties."""
 
 import itertools
+import random
 import re
 
 from tests.cmd.commands import REFUSED, WRONG_USAGE, CommandTest
@@ -8,6 +9,7 @@ from tests.cmd.commands import REFUSED, WRONG_USAGE, CommandTest
 PENDING, STALLS = "L1D_PEND_MISS.PENDING", "CYCLE_ACTIVITY.STALLS_L1D_PENDING"
 LATENCY = "MEM_TRANS_RETIRED.LOAD_LATENCY_GT_32"
 FRONT_END, LOADS, STORES = "front_end_event:NBOGUS", "uops_type:TAGLOADS", "uops_type:TAGSTORES"
+DRD, RFO = "UNC_CHA_TOR_INSERTS.IA_MISS_DRD", "UNC_CHA_TOR_INSERTS.IA_MISS_RFO"
 
 
 def raw_codes(count, first=0x40):
@@ -228,3 +230,80 @@ class Refusals(CommandTest):
         for line, words in [("", "at least one event"), ("--effort 0 cycles", "--effort")]:
             with self.subTest(line=line):
                 self.assert_fails(f"pfmx plan --pmu hsw {line}", WRONG_USAGE, words)
+
+
+class Units(CommandTest):
+    def plan(self, request):
+        return self.answer(f"pfmx plan --json --pmu {request}")
+
+    def test_the_fewest_runs(self):
+        rows = [
+            (f"skx {DRD} {RFO} cycles", 2),
+            (f"icx {DRD} {RFO} cycles", 1),
+            (f"skx skx_unc_cha0::{DRD} skx_unc_cha1::{RFO}", 1),
+            (f"skx skx_unc_cha0::{DRD} {DRD}", 2),
+            (f"skx_unc_cha3 {DRD} {RFO}", 2),
+            (f"skx --always power/energy-pkg/,cycles {DRD} {RFO} UNC_M_CAS_COUNT.RD", 2),
+            ("skx power/energy-pkg,name=a/ power/energy-pkg,name=b/ power/energy-ram/", 1),
+            (f"skx '{{cycles,{DRD}}}' '{{{RFO},cycles}}'", 2),
+            ("zen4 ibs_op// ibs_op/cnt_ctl/ ibs_fetch// cycles", 2),
+            ("alderlake '{cycles,UNC_CLOCK.SOCKET}' branches", 1),
+        ]
+        for (request, runs), rules in itertools.product(rows, ["hardware", "linux"]):
+            with self.subTest(request=request, rules=rules):
+                plan = self.plan(f"{request} --rules {rules}")
+                self.assertEqual((len(plan["runs"]), plan["lower_bound"], plan["minimal"]),
+                                 (runs, runs, True))
+
+    def test_each_run_is_what_encode_gives(self):
+        self.assertEqual(self.plan(f"skx --always cycles {DRD} {RFO}")["runs"],
+                         [self.answer(f"pfmx encode --json --pmu skx cycles {event}")
+                          for event in (DRD, RFO)])
+
+    def test_linux_gets_a_group_for_each_box(self):
+        run, = self.plan(f"skx --rules linux skx_unc_cha3::{DRD} skx_unc_cha1::{RFO} "
+                         "skx_unc_cha3::UNC_CHA_CLOCKTICKS")["runs"]
+        self.assertEqual([(event["box"], event["group"]) for event in run["events"]],
+                         [(3, 0), (3, 0), (1, 1)])
+        self.assertNotIn("multiplexed", run)
+
+    def test_a_run_may_have_a_full_set_of_each_unit(self):
+        events = [f"skx_unc_{unit}{box}::r{code:x}" for unit in ("cha", "iio", "imc")
+                  for box in range(6) for code in range(1, 5)]
+        plan = self.plan("skx " + " ".join(events))
+        self.assertEqual(sum(len(run["events"]) for run in plan["runs"]), len(events))
+        self.assertEqual(len(plan["runs"]), plan["lower_bound"])
+
+    def test_groups_that_span_pmus_stay_in_one_run(self):
+        draw = random.Random(15)
+        kinds = [("cpu/event=0x24,umask={}/", lambda n: 0x24 | n << 8),
+                 ("uncore_imc/event=0x04,umask={}/", lambda n: 0x04 | n << 8),
+                 ("uncore_cha/event=0x50,umask={}/", lambda n: 0x50 | n << 8)]
+        for rules in ["hardware", "linux"] * 10:
+            groups = [[(draw.choice(kinds), draw.randrange(1, 9))
+                       for _ in range(draw.randrange(1, 4))] for _ in range(10)]
+            configs = {text.format(n): config(n) for group in groups for (text, config), n in group}
+            typed = " ".join("'{" + ",".join(text.format(n) for (text, _), n in group) + "}'"
+                             for group in groups)
+            with self.subTest(typed=typed, rules=rules):
+                plan = self.plan(f"skx --rules {rules} --always r124 {typed}")
+                requested = iter(plan["requested"][1:])
+                for group in groups:
+                    places = list(itertools.islice(requested, len(group)))
+                    self.assertLessEqual(len({place["run"] for place in places
+                                              if configs[place["event"]] != 0x124}), 1)
+                    for place in places:
+                        event = plan["runs"][place["run"]]["events"][place["position"]]
+                        self.assertEqual(int(event["perf"]["config"], 0), configs[place["event"]])
+                self.assertEqual(plan["minimal"], len(plan["runs"]) == plan["lower_bound"])
+
+    def test_refusals_name_the_cause(self):
+        rows = [
+            (f"skx '{{{DRD},{RFO}}}'", "filter_opc0.*one group"),
+            (f"skx --always {DRD} {RFO}", "filter_opc0.*always-event"),
+            (f"skx --always {DRD} skx_unc_cha1::{DRD}", "name a box for all"),
+            (f"skx --rules linux '{{skx_unc_cha0::{DRD},skx_unc_cha1::{DRD}}}'", "span boxes"),
+        ]
+        for request, words in rows:
+            with self.subTest(request=request):
+                self.assertRegex(self.refusal(f"pfmx plan --pmu {request}"), words)

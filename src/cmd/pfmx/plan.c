@@ -55,28 +55,27 @@ static void take_option(void *state, size_t row, const char *value)
     }
 }
 
-/* For one run: by PMU and position in that PMU's plan, an event's position in the answer. */
+/* For one run and PMU: by its position in that PMU's plan, an event's position in the answer. */
 struct positions {
-    uint16_t of[PFMX_MAX_MATCHES][PFMX_MAX_EVENTS];
+    uint16_t of[PFMX_MAX_EVENTS];
 };
 
 static void add_requested(struct json *json, const struct runs *runs,
                           const struct positions *positions)
 {
     const struct request *request = runs->request;
-    size_t seen[PFMX_MAX_MATCHES] = { 0 };
 
     json_array(json, "requested");
     for (size_t i = 0; i < request->parsed.count; i++) {
-        size_t part = request->parsed.members[i].part, run, position;
+        size_t part = request->parsed.members[i].part;
+        const struct seat *seat = &runs->seats[i];
 
-        if (pfmx_plan_locate(&runs->parts[part].plan, seen[part]++, &run, &position))
-            continue;
         json_object(json, NULL);
         json_string(json, "event", request_typed(request, i));
         result_json_unit(json, request, part);
-        json_number(json, "run", run);
-        json_number(json, "position", positions[run].of[part][position]);
+        json_number(json, "run", seat->run);
+        json_number(json, "position",
+                    positions[seat->run * request->parsed.part_count + part].of[seat->position]);
         json_end_object(json);
     }
     json_end_array(json);
@@ -84,7 +83,10 @@ static void add_requested(struct json *json, const struct runs *runs,
 
 static void print_json(struct runs *runs)
 {
-    struct positions *positions = resize_array(NULL, runs->count + 1, sizeof *positions);
+    seat_members(runs);
+
+    size_t parts = runs->request->parsed.part_count;
+    struct positions *positions = resize_array(NULL, runs->count + 1, parts * sizeof *positions);
     struct json json = { 0 };
 
     json_object(&json, NULL);
@@ -97,7 +99,8 @@ static void print_json(struct runs *runs)
             const struct pfmx_member *member = &run->parsed.members[n];
 
             if (!member->encoding.added)
-                positions[i].of[member->part][provenance_of(runs, member).position] = (uint16_t)n;
+                positions[i * parts + member->part].of[provenance_of(runs, member).position] =
+                    (uint16_t)n;
         }
     }
     json_end_array(&json);

@@ -15,54 +15,96 @@
 #define EMPTY       SIZE_MAX
 #define ADDED       (SIZE_MAX - 1)
 #define RUN_HEADING "Run"
+#define BOX_HEADING "Box"
+
+/* A run; or, where a unit's events name their boxes, one box in a run. */
+struct row {
+    size_t run;
+    uint32_t box;           /* or PFMX_NONE */
+    size_t cells[COUNTERS]; /* by counter: a member of the request, EMPTY or ADDED */
+};
 
 struct grid {
     struct runs *runs;
-    size_t (*cells)[COUNTERS]; /* by run and counter: a member of the request, EMPTY or ADDED */
+    const struct pfmx_pmu_info *info;
+    struct row *rows;
+    size_t row_count, capacity;
     uint32_t used;
     bool numbered;
     uint64_t helper, slots;   /* the codes of the events that pfmx adds to some runs, or 0 */
     struct table counterless; /* its `columns` is 0 while it has no rows */
     struct cautions cautions; /* of all runs */
-    size_t run_width, widths[COUNTERS];
+    size_t run_width, box_width, widths[COUNTERS];
     char scratch[24];
 };
+
+/* Events may share such a counter, so a grid could not show them. */
+static bool runs_freely(const struct grid *grid)
+{
+    return grid->info->kind == PFMX_PMU_FREE_RUNNING || grid->info->kind == PFMX_PMU_ENERGY;
+}
 
 static void list_counterless(struct grid *grid, size_t run, size_t member)
 {
     if (grid->counterless.columns == 0)
-        table_start(&grid->counterless, "Run|Without a counter");
+        table_start(&grid->counterless,
+                    runs_freely(grid) ? "Run|Free-running" : "Run|Without a counter");
     put_decimal(table_cell(&grid->counterless, ""), run + 1);
     table_cell(&grid->counterless, request_typed(grid->runs->request, member));
 }
 
-static void enter(struct grid *grid, size_t run, const struct pfmx_member *member, uint32_t fixed)
+/* The row of a box in the latest run, which is added if need be. Boxes stay in rising order. */
+static struct row *row_of(struct grid *grid, size_t run, uint32_t box)
+{
+    size_t place = grid->row_count;
+
+    for (; place > 0 && grid->rows[place - 1].run == run && grid->rows[place - 1].box >= box;
+         place--)
+        if (grid->rows[place - 1].box == box)
+            return &grid->rows[place - 1];
+    if (grid->row_count == grid->capacity) {
+        grid->capacity = 2 * grid->capacity + 1;
+        grid->rows = resize_array(grid->rows, grid->capacity, sizeof *grid->rows);
+    }
+
+    struct row *row = &grid->rows[place];
+
+    memmove(row + 1, row, (grid->row_count++ - place) * sizeof *row);
+    row->run = run;
+    row->box = box;
+    for (unsigned counter = 0; counter < COUNTERS; counter++)
+        row->cells[counter] = EMPTY;
+    if (box != PFMX_NONE)
+        grid->box_width = GAP + strlen(BOX_HEADING);
+    return row;
+}
+
+static void enter(struct grid *grid, size_t run, const struct pfmx_member *member)
 {
     const struct pfmx_encoding *event = &member->encoding;
     size_t cell = event->added ? ADDED : provenance_of(grid->runs, member).member;
 
-    if (event->counter >= COUNTERS) {
+    if (event->counter >= COUNTERS || runs_freely(grid)) {
         list_counterless(grid, run, cell);
         return;
     }
-    grid->cells[run][event->counter] = cell;
+    row_of(grid, run, event->has_box ? event->box : PFMX_NONE)->cells[event->counter] = cell;
     grid->used |= UINT32_C(1) << event->counter;
     if (event->added)
-        *(event->counters & fixed ? &grid->slots : &grid->helper) = event->perf.config;
+        *(event->counters & grid->info->fixed ? &grid->slots : &grid->helper) = event->perf.config;
 }
 
 static void fill(struct grid *grid, size_t part)
 {
-    uint32_t fixed = grid->runs->request->pmus->choices[part].info.fixed;
-
     for (size_t run = 0; run < grid->runs->count; run++) {
         const struct pfmx_request *encoded = &encode_run(grid->runs, run)->parsed;
 
-        for (unsigned counter = 0; counter < COUNTERS; counter++)
-            grid->cells[run][counter] = EMPTY;
+        /* A unit has rows only for the runs in which it counts. */
+        if (grid->info->kind == PFMX_PMU_CORE)
+            row_of(grid, run, PFMX_NONE);
         for (size_t i = 0; i < encoded->count; i++)
             if (encoded->members[i].part == part)
-                enter(grid, run, &encoded->members[i], fixed);
+                enter(grid, run, &encoded->members[i]);
         cautions_gather(&grid->cautions, &encoded->configs[part]);
     }
 }
@@ -73,13 +115,13 @@ static const char *decimal(struct grid *grid, size_t number)
     return grid->scratch;
 }
 
-/* Row 0 holds the headings, and row n run n. The text is valid until the next call. */
+/* Row 0 holds the headings, and row n is rows[n - 1]. The text is valid until the next call. */
 static const char *cell_text(struct grid *grid, size_t row, unsigned counter)
 {
     if (row == 0)
         return decimal(grid, counter);
 
-    size_t index = grid->cells[row - 1][counter];
+    size_t index = grid->rows[row - 1].cells[counter];
 
     if (index == EMPTY)
         return "-";
@@ -91,14 +133,14 @@ static const char *cell_text(struct grid *grid, size_t row, unsigned counter)
 /* Set the widths. Returns the counters, of those given, that fit the first line. */
 static uint32_t measure(struct grid *grid, uint32_t counters)
 {
-    size_t total = grid->run_width;
+    size_t total = grid->run_width + grid->box_width;
     uint32_t fitting = 0;
 
     for (unsigned counter = 0; counter < COUNTERS; counter++) {
         if (!(counters >> counter & 1))
             continue;
         grid->widths[counter] = 0;
-        for (size_t row = 0; row <= grid->runs->count; row++) {
+        for (size_t row = 0; row <= grid->row_count; row++) {
             size_t width = strlen(cell_text(grid, row, counter));
 
             if (width > grid->widths[counter])
@@ -112,12 +154,25 @@ static uint32_t measure(struct grid *grid, uint32_t counters)
     return fitting;
 }
 
+static const char *box_text(struct grid *grid, size_t row)
+{
+    if (row == 0)
+        return BOX_HEADING;
+    return grid->rows[row - 1].box == PFMX_NONE ? "all" : decimal(grid, grid->rows[row - 1].box);
+}
+
 static void print_row(struct grid *grid, size_t row, uint32_t counters)
 {
-    const char *text = row ? decimal(grid, row) : RUN_HEADING;
+    const char *text = row ? decimal(grid, grid->rows[row - 1].run + 1) : RUN_HEADING;
     size_t width = grid->run_width;
 
     printf("%s%s", row ? "" : colour(stdout, STYLE_HEADING), text);
+    if (grid->box_width) {
+        printf("%*s", (int)(width - strlen(text) + GAP), "");
+        text = box_text(grid, row);
+        width = grid->box_width - GAP;
+        fputs(text, stdout);
+    }
     for (unsigned counter = 0; counter < COUNTERS; counter++) {
         if (!(counters >> counter & 1))
             continue;
@@ -138,10 +193,10 @@ static void print_key(const struct grid *grid)
     struct table table;
 
     table_start(&table, "Number|Event");
-    for (size_t run = 0; run < grid->runs->count; run++)
+    for (size_t row = 0; row < grid->row_count; row++)
         for (unsigned counter = 0; counter < COUNTERS; counter++)
-            if (grid->cells[run][counter] < ADDED)
-                listed[grid->cells[run][counter]] = true;
+            if (grid->rows[row].cells[counter] < ADDED)
+                listed[grid->rows[row].cells[counter]] = true;
     for (size_t i = 0; i < request->parsed.count; i++) {
         if (!listed[i])
             continue;
@@ -170,9 +225,11 @@ static void print_summary(const struct runs *plan)
         printf("%sminimal%s (lower bound %zu).\n", colour(stdout, STYLE_GOOD),
                colour(stdout, STYLE_PLAIN), plan->lower_bound);
     else
-        printf("%snot proven minimal%s (lower bound %zu).\n"
-               "The search reached its work bound; a higher --effort may close the gap.\n",
-               colour(stdout, STYLE_WARNING), colour(stdout, STYLE_PLAIN), plan->lower_bound);
+        printf("%snot proven minimal%s (lower bound %zu).\n%s\n", colour(stdout, STYLE_WARNING),
+               colour(stdout, STYLE_PLAIN), plan->lower_bound,
+               plan->lengthened
+                   ? "Groups that span PMUs take more runs than any one PMU needs."
+                   : "The search reached its work bound; a higher --effort may close the gap.");
 }
 
 static void print_notes(struct grid *grid)
@@ -192,9 +249,8 @@ static void print_notes(struct grid *grid)
 
 static void print_grid(struct runs *plan, size_t pmu)
 {
-    size_t runs = plan->count;
-    struct grid grid = { plan, resize_array(NULL, runs, sizeof *grid.cells), .used = 0 };
-    size_t digits = strlen(decimal(&grid, runs));
+    struct grid grid = { plan, &plan->request->pmus->choices[pmu].info, .used = 0 };
+    size_t digits = strlen(decimal(&grid, plan->count));
 
     grid.run_width = digits > strlen(RUN_HEADING) ? digits : strlen(RUN_HEADING);
     fill(&grid, pmu);
@@ -202,28 +258,28 @@ static void print_grid(struct runs *plan, size_t pmu)
     /* Even numbers can be too wide for very many counters, which then go on in a second grid. */
     for (uint32_t rest = grid.used, part; rest; rest &= ~part) {
         part = measure(&grid, rest);
-        printf("\n%*s%sCounter%s\n", (int)(grid.run_width + GAP), "", colour(stdout, STYLE_HEADING),
-               colour(stdout, STYLE_PLAIN));
-        for (size_t row = 0; row <= runs; row++)
+        printf("\n%*s%sCounter%s\n", (int)(grid.run_width + grid.box_width + GAP), "",
+               colour(stdout, STYLE_HEADING), colour(stdout, STYLE_PLAIN));
+        for (size_t row = 0; row <= grid.row_count; row++)
             print_row(&grid, row, part);
     }
     if (grid.numbered)
         print_key(&grid);
     print_notes(&grid);
-    free(grid.cells);
+    free(grid.rows);
 }
 
 void print_plan_grid(struct runs *runs)
 {
     const struct pmu_choice *choices = runs->request->pmus->choices;
     uint32_t parts = request_parts(runs->request);
-    bool is_hybrid = parts & (parts - 1);
+    bool has_several = parts & (parts - 1);
 
-    if (!is_hybrid)
+    if (!has_several)
         result_heading(&choices[__builtin_ctz(parts)]);
     print_summary(runs);
     for (; parts; parts &= parts - 1) {
-        if (is_hybrid) {
+        if (has_several) {
             putchar('\n');
             result_heading(&choices[__builtin_ctz(parts)]);
         }

@@ -3,6 +3,7 @@
 #define CMD_PFMX_RUNS_H
 
 #include "../request.h"
+#include "lineup.h"
 
 #include <perfmon/pfmx_plan.h>
 
@@ -12,6 +13,7 @@ struct part_plan {
     struct pfmx_plan idle; /* of the always-events alone, for the runs that only other PMUs need */
     struct pfmx_event *events;
     size_t *members; /* where each of the events is in the request */
+    size_t count, always_count;
     void *workspace;
 };
 
@@ -23,11 +25,14 @@ struct provenance {
 
 struct runs {
     const struct request *request;
-    struct part_plan parts[PFMX_MAX_MATCHES];
+    struct part_plan parts[PFMX_MAX_REQUEST_PMUS];
+    struct lineup lineup;
+    struct seat *seats; /* NULL, or one for each member of the request */
     size_t count, lower_bound, distinct_count;
+    bool lengthened; /* groups that span PMUs took more runs than any PMU needs by itself */
     /* Set by load_run: the run, and for each PMU its events' places in the request. */
     struct request run;
-    size_t members[PFMX_MAX_MATCHES][PFMX_MAX_EVENTS];
+    size_t members[PFMX_MAX_REQUEST_PMUS][PFMX_MAX_EVENTS];
 };
 
 /*
@@ -37,7 +42,10 @@ struct runs {
 bool plan_runs(struct runs *runs, const struct request *request, size_t always_length,
                uint32_t effort);
 
-/* A run as a request. Under Linux's rules it has a group for each PMU. */
+/* Set `seats`, unless that has been done. */
+void seat_members(struct runs *runs);
+
+/* A run as a request. Under Linux's rules it has a group for each PMU and box. */
 struct request *load_run(struct runs *runs, size_t number);
 
 /* The same, encoded, which may add members and change their order. */
