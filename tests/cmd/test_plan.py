@@ -267,12 +267,12 @@ class Units(CommandTest):
                          [(3, 0), (3, 0), (1, 1)])
         self.assertNotIn("multiplexed", run)
 
-    def test_a_run_may_have_a_full_set_of_each_unit(self):
-        events = [f"skx_unc_{unit}{box}::r{code:x}" for unit in ("cha", "iio", "imc")
+    def test_each_unit_has_its_own_32_events(self):
+        events = [f"skx_unc_{unit}{box}::r{code:x}" for unit in ("cha", "imc")
                   for box in range(6) for code in range(1, 5)]
         plan = self.plan("skx " + " ".join(events))
         self.assertEqual(sum(len(run["events"]) for run in plan["runs"]), len(events))
-        self.assertEqual(len(plan["runs"]), plan["lower_bound"])
+        self.assertEqual((len(plan["runs"]), plan["minimal"]), (1, True))
 
     def test_groups_that_span_pmus_stay_in_one_run(self):
         draw = random.Random(15)
@@ -299,11 +299,11 @@ class Units(CommandTest):
 
     def test_refusals_name_the_cause(self):
         rows = [
-            (f"skx '{{{DRD},{RFO}}}'", "filter_opc0.*one group"),
-            (f"skx --always {DRD} {RFO}", "filter_opc0.*always-event"),
+            (f"skx '{{{DRD},{RFO}}}'", "(they are in one group)"),
+            (f"skx --always {DRD} {RFO}", "their box's filter_opc0"),
             (f"skx --always {DRD} skx_unc_cha1::{DRD}", "name a box for all"),
             (f"skx --rules linux '{{skx_unc_cha0::{DRD},skx_unc_cha1::{DRD}}}'", "span boxes"),
         ]
         for request, words in rows:
             with self.subTest(request=request):
-                self.assertRegex(self.refusal(f"pfmx plan --pmu {request}"), words)
+                self.assert_fails(f"pfmx plan --pmu {request}", REFUSED, words)

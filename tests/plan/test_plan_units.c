@@ -193,7 +193,7 @@ static const struct sample_row {
       { "UNC_IIO_DATA_REQ_OF_CPU.MEM_READ.PART0:t=%u",
         "UNC_IIO_DATA_REQ_BY_CPU.MEM_READ.PART0:t=%u", "UNC_IIO_CLOCKTICKS:t=%u" } },
     { "skx_unc_imc", { "UNC_M_CAS_COUNT.RD:t=%u", "UNC_M_CAS_COUNT.WR:t=%u", "rff" } },
-    { "skx_unc_iio_free_running", { "r1%uff", "r2%uff", "r10ff" } },
+    { "skx_unc_iio_free_running", { "r3%uff", "r2%uff", "r10ff" } },
 };
 
 struct pool {
@@ -228,9 +228,6 @@ static struct pool draw_pool(uint64_t *seed, const struct sample_row *row)
             snprintf(text, sizeof text, "%.*s%u%s", (int)(hole - pattern), pattern,
                      1 + random_below(seed, 3), hole + 2);
         pool.of[pool.count] = event_in_box(text, named ? random_below(seed, 2) : PFMX_NONE);
-        if (pfmx_event_resolve(t.pmu, &pool.of[pool.count], &t.options,
-                               &(struct pfmx_encoding){ 0 }, NULL))
-            continue;
         while (!counts_alike(&pool.of[known], &pool.of[pool.count]))
             known++;
         pool.count += known == pool.count;
