@@ -59,14 +59,6 @@ static const char *core_option(const struct pmu_choice *core)
     return given->counters != found->counters ? "--counters" : NULL;
 }
 
-static bool has_sampler(const struct request *request)
-{
-    for (size_t i = 0; i < request->parsed.count; i++)
-        if (request->pmus->choices[request->parsed.members[i].part].info.kind == PFMX_PMU_IBS)
-            return true;
-    return false;
-}
-
 /* A core's options do not reach its units, so refuse those that would be lost, or clash. */
 static bool check_options_beside_units(const struct request *request)
 {
@@ -75,16 +67,13 @@ static bool check_options_beside_units(const struct request *request)
     const char *option = uses_cores ? NULL : core_option(core);
     struct pfmx_error error;
 
-    if (option)
-        set_error(&error, PFMX_E_OPTION, "%s is for the cores of %s, and no event counts there; %s",
-                  option, core->info.name,
-                  core->options.levels ? "a unit counts at every level"
-                  : core->options.use  ? "add a core event, or encode the two apart"
-                                       : "to apply it to a unit, give that as --pmu");
-    else if (core->options.use & (PFMX_USE_IBS_FETCH | PFMX_USE_IBS_OP) && has_sampler(request))
-        set_error(&error, PFMX_E_OPTION, "set IBS up by its options or by its events, not both");
-    else
+    if (!option)
         return true;
+    set_error(&error, PFMX_E_OPTION, "%s is for the cores of %s, and no event counts there; %s",
+              option, core->info.name,
+              core->options.levels ? "a unit counts at every level"
+              : core->options.use  ? "add a core event, or encode the two apart"
+                                   : "to apply it to a unit, give that as --pmu");
     print_refusal(&(struct refusal){ &error, request->json, .list = request->list });
     return false;
 }

@@ -159,6 +159,12 @@ enum fault pfmx_uncore_prepare(struct job *job)
     const struct pfmx_pmu *pmu = job->target.pmu;
 
     for (unsigned i = 0; i < job->total; i++) {
+        for (unsigned half = 0; half < 2; half++) {
+            job->blamed_pmc = (uint8_t)(FIRST_FILTER + half);
+            if ((uint32_t)(job->events[i].claimed >> 32 * half) &&
+                is_unavailable(&job->target, job->blamed_pmc))
+                return FAULT_UNAVAILABLE;
+        }
         for (unsigned j = 0; j < i && !runs_freely(pmu); j++) {
             const struct resolved *a = &job->events[i], *b = &job->events[j];
             uint64_t differing = (a->extra ^ b->extra) & a->claimed & b->claimed;

@@ -64,6 +64,8 @@ static void filters_are_claimed_by_groups_of_fields(void **state)
         { "skx_unc_cha", "cha/config=0x334,config1=0/", PFMX_E_RANGE, "filter_state", NULL },
         { "skx_unc_cha", "cha/config=0x334,config1=0x20000,filter_state=2/", PFMX_E_MODIFIER,
           "different values", NULL },
+        { "skx_unc_cha", DRD, PFMX_E_NO_ASSIGNMENT, "FILTER1",
+          TARGET(.unavailable[0] = UINT64_C(1) << 33) },
         { "hsw_ep_unc_cbo", "UNC_C_TOR_INSERTS.OPCODE", PFMX_E_MODIFIER, "filter_opc", NULL },
     };
 
