@@ -297,6 +297,12 @@ class Units(CommandTest):
                         self.assertEqual(int(event["perf"]["config"], 0), configs[place["event"]])
                 self.assertEqual(plan["minimal"], len(plan["runs"]) == plan["lower_bound"])
 
+    def test_a_repeated_group_takes_no_further_run(self):
+        pairs = itertools.product([DRD, RFO], [PENDING, "FRONTEND_RETIRED.DSB_MISS"])
+        groups = " ".join(f"'{{{unit},{core}}}'" for unit, core in pairs)
+        # Neither pair of events can share a run, so each of the four groups needs its own.
+        self.assertEqual(len(self.plan(f"skx {groups} {groups}")["runs"]), 4)
+
     def test_refusals_name_the_cause(self):
         rows = [
             (f"skx '{{{DRD},{RFO}}}'", "(they are in one group)"),

@@ -6,11 +6,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* The runs that a group looks at for each of its PMUs, which keeps the time linear. */
+#define MOST_TRIES 256
+
 struct joiner {
     const struct pfmx_request *request;
     struct seat *seats;
     struct lineup lineup;
-    size_t capacity;                      /* in runs */
+    size_t capacity; /* in runs */
+    size_t *earlier; /* laid out like `own_runs`: the home that the own run had before */
     size_t *homes[PFMX_MAX_REQUEST_PMUS]; /* by a part's own run: the last run with it, or NO_RUN */
     size_t ends[PFMX_MAX_REQUEST_PMUS];   /* no run from this one on has the part */
 };
@@ -23,10 +27,14 @@ static void put(struct joiner *j, size_t run, size_t part, size_t own_run)
     if (run == j->capacity) {
         j->capacity = 2 * run + 1;
         lineup->own_runs = resize_array(lineup->own_runs, j->capacity, row_size);
+        j->earlier = resize_array(j->earlier, j->capacity, row_size);
     }
     if (run == lineup->count)
         memset(own_runs_of(lineup, lineup->count++), 0xff, row_size);
+    if (own_runs_of(lineup, run)[part] == own_run)
+        return;
     own_runs_of(lineup, run)[part] = own_run;
+    j->earlier[run * lineup->part_count + part] = j->homes[part][own_run];
     j->homes[part][own_run] = run;
     if (j->ends[part] <= run)
         j->ends[part] = run + 1;
@@ -53,8 +61,11 @@ static size_t find_room(const struct joiner *j, const size_t *wanted)
 
         size_t home = j->homes[part][wanted[part]];
 
-        if (home != NO_RUN && has_room(&j->lineup, home, wanted))
-            return home;
+        for (unsigned tries = 0; home != NO_RUN && tries < MOST_TRIES; tries++) {
+            if (has_room(&j->lineup, home, wanted))
+                return home;
+            home = j->earlier[home * j->lineup.part_count + part];
+        }
         end = j->ends[part] > end ? j->ends[part] : end;
     }
     return end;
@@ -160,5 +171,6 @@ struct lineup line_up(const struct pfmx_request *request, uint32_t units, const 
             seats[i].run = j.homes[request->members[i].part][seats[i].own_run];
     for (size_t part = 0; part < request->part_count; part++)
         free(j.homes[part]);
+    free(j.earlier);
     return j.lineup;
 }
