@@ -238,7 +238,7 @@ static const char *next_of_item(const struct list_item *item, const char *text)
     return item->is_group ? next_event(text) : NULL;
 }
 
-/* An item's software events count once: with the first PMU that has any of its other events. */
+/* An item's software events count once: with the first core PMU that has any of its others. */
 static size_t part_of_software(const struct reader *reader, const struct list_item *item)
 {
     struct reading reading;
@@ -248,11 +248,16 @@ static size_t part_of_software(const struct reader *reader, const struct list_it
          part++) {
         for (const char *text = item->first; text; text = next_event(text)) {
             read_on(reader, part, text, item, true, &reading);
-            if (!reading.fault && reading.needs_pmu)
+            if (!reading.fault && reading.needs_pmu && !reading.parser.pmu->unit)
                 return part;
         }
     }
-    return 0;
+
+    size_t first_core = 0;
+
+    while (reader->core_count > 0 && reader->request->parts[first_core].pmu->unit)
+        first_core++;
+    return first_core;
 }
 
 static struct pfmx_span place_in_text(const struct reader *reader, struct span span)

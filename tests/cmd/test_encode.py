@@ -386,7 +386,7 @@ class OutsideTheCores(CommandTest):
                                   f"{option.split()[0]} is for the cores")
         ibs = "pfmx encode --pmu zen4 --ibs-op period=4096 "
         self.assert_fails(ibs + "energy-pkg", REFUSED, "is for the cores")
-        self.assert_fails(ibs + "cycles ibs_op", REFUSED, "not both")
+        self.assert_fails(ibs + "cycles ibs_op", REFUSED, "not by both")
         self.assert_fails("pfmx encode --pmu skx_unc_imc --levels k r304", REFUSED, "levels")
 
     def test_a_batch_mixes_lines_with_and_without_units(self):

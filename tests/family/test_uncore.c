@@ -246,6 +246,8 @@ static void a_request_routes_each_event_to_its_unit(void **state)
         if (row->pmu)
             assert_ptr_equal(parts[request.members[0].part].pmu, expect_pmu(row->pmu));
     }
+    assert_int_equal(pfmx_request_parse(&request, "{energy-pkg,cs}", NULL), PFMX_OK);
+    assert_int_equal(request.count, 2);
     free(workspace);
 }
 
