@@ -153,7 +153,12 @@ class Unit:
         registers = row["registers"] if isinstance(row["registers"], dict) else {}
         plain = """aliases kind linux_pmu boxes counter_width discovery_type enable global_enable
             linux_drops default fixed"""
-        header = {key: row[key] for key in plain.split() if row.get(key)}
+        zeros = ("discovery_type",)  # for the other keys, 0 says nothing
+        header = {
+            key: row[key]
+            for key in plain.split()
+            if row.get(key) or (key in zeros and row.get(key) == 0)
+        }
         space = {"space": row["access"]} if row["access"] in SPACES else {}
         header |= {"general": row["counters"], **space, "fields": self.fields}
         kept = ("control", "counter", "filter", "box_stride", "box_offsets")
