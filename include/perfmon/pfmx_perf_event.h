@@ -56,7 +56,10 @@ enum pfmx_status pfmx_perf_event_survey(const struct pfmx_pmu *pmu,
 /* Also find out, by trying, whether the calling thread can count. *info is filled in either way. */
 enum pfmx_status pfmx_perf_event_probe(struct pfmx_perf_event_info *info, struct pfmx_error *error);
 
-/* Filling a perf_event_attr. With an `info` these calls read no file, and threads may share it. */
+/*
+ * Filling a perf_event_attr. Threads may share an `info`. With one, these calls read no file,
+ * unless the event is a unit's.
+ */
 
 /* All zero, or NULL in its place, means to count at user level. */
 struct pfmx_perf_event_settings {
@@ -72,7 +75,7 @@ struct pfmx_perf_event_settings {
  * Write all `size` bytes of *attr for one event, such as "cycles:pp". What the event and the
  * settings do not decide, such as `disabled`, is 0. The event is refused, and *attr stays
  * unchanged, if a field that it needs lies past `size` or if this kernel would drop one of its
- * bits. It is also refused if it takes several attrs: one for each core type, or one for a leader.
+ * bits. It is also refused if it takes several attrs: one for each core type or box, or a leader.
  * If `info` is NULL, the machine is surveyed for this call.
  */
 enum pfmx_status pfmx_perf_event_fill(const struct pfmx_perf_event_info *info, const char *event,
@@ -81,8 +84,8 @@ enum pfmx_status pfmx_perf_event_fill(const struct pfmx_perf_event_info *info, c
                                       struct pfmx_error *error);
 
 /*
- * Parse and encode a list for this machine's core types, under Linux's rules. The request refers
- * to `list`, and its members are in the order in which to open them. Release it with free().
+ * Parse and encode a list for this machine's core types and units, under Linux's rules. The request
+ * refers to `list`, and its members are in the order in which to open them. Release it with free().
  */
 enum pfmx_status pfmx_perf_event_encode(const struct pfmx_perf_event_info *info, const char *list,
                                         const struct pfmx_perf_event_settings *settings,
@@ -91,6 +94,7 @@ enum pfmx_status pfmx_perf_event_encode(const struct pfmx_perf_event_info *info,
 /*
  * As pfmx_perf_event_fill, for a member of any request that was encoded under Linux's rules. The
  * settings' period or frequency skips top-down fields and the events that only lead for others.
+ * An uncore event gets the type of its first box.
  */
 enum pfmx_status pfmx_perf_event_fill_member(const struct pfmx_perf_event_info *info,
                                              const struct pfmx_request *request, size_t index,
@@ -98,13 +102,33 @@ enum pfmx_status pfmx_perf_event_fill_member(const struct pfmx_perf_event_info *
                                              struct perf_event_attr *attr, size_t size,
                                              struct pfmx_error *error);
 
+/* One box of a unit on one socket: where to open an uncore event, with pid -1. */
+struct pfmx_perf_event_box {
+    char folder[64]; /* under /sys/bus/event_source/devices */
+    uint32_t box;    /* its number there; the numbers may have gaps */
+    uint32_t type;   /* for perf_event_attr */
+    int cpu;         /* for perf_event_open */
+    uint32_t reserved_words[5];
+};
+
+/*
+ * List where to open a member of an encoded request, by box and then by CPU. Its count is the sum
+ * over them, times its `encoding.perf.scale`. Release *boxes with free(). There are none for an
+ * event that is opened for a thread or CPU of the caller's choice: a core's, software, or IBS.
+ */
+enum pfmx_status pfmx_perf_event_boxes(const struct pfmx_request *request, size_t index,
+                                       struct pfmx_perf_event_box **boxes, size_t *count,
+                                       struct pfmx_error *error);
+
 /* Counting and sampling */
 
 enum pfmx_perf_event_flag {
     PFMX_PERF_EVENT_SYSTEM_WIDE = 1 << 0, /* the target is a CPU */
     PFMX_PERF_EVENT_INHERIT = 1 << 1,     /* add the threads and children that it starts later */
     PFMX_PERF_EVENT_ON_EXEC = 1 << 2,     /* start when the target next calls exec */
-    PFMX_PERF_EVENT_MULTIPLEX = 1 << 3    /* no group without braces: events may take turns */
+    PFMX_PERF_EVENT_MULTIPLEX = 1 << 3,   /* no group without braces: events may take turns */
+    /* Uncore and energy events need this. They count the whole machine, whatever the target. */
+    PFMX_PERF_EVENT_ALL_SOCKETS = 1 << 4
 };
 
 /* Zero is the default of every field but events. */
@@ -130,7 +154,7 @@ struct pfmx_perf_event_descriptor {
 struct pfmx_perf_event_context {
     unsigned event_count, group_count;
     unsigned flags;
-    /* One for each core type. */
+    /* One for each core type, then one for each of IBS's samplers. Uncore events are in none. */
     struct pfmx_perf_event_group {
         const struct pfmx_pmu *pmu; /* NULL on a machine that has only software events */
         int fds[PFMX_MAX_EVENTS];   /* by event; -1 if it does not count on this core type */
@@ -140,7 +164,8 @@ struct pfmx_perf_event_context {
         uint32_t reserved_words[4];
     } groups[PFMX_MAX_MATCHES];
     /* The library's own: leave them as pfmx_perf_event_open set them. */
-    uint32_t reserved_words[32];
+    struct pfmx_perf_event_sockets *sockets;
+    uint32_t reserved_words[30];
 };
 
 /*
@@ -160,18 +185,23 @@ enum pfmx_status pfmx_perf_event_stop(const struct pfmx_perf_event_context *cont
 /* In place of a count: the event never had a counter. */
 #define PFMX_NOT_COUNTED UINT64_MAX
 
+/* An uncore event's `value` and `estimate` are unscaled sums over its boxes; its times are means.
+ */
 struct pfmx_perf_event_count {
-    uint64_t value;    /* as counted, times the event's scale, summed over the core types */
-    uint64_t estimate; /* value * enabled / running */
-    uint64_t enabled;  /* nanoseconds that the target ran while the event was started */
-    uint64_t running;  /* those of them in which the event had a counter */
-    uint32_t reserved_words[8];
+    uint64_t value;         /* as counted, times the event's scale, summed over the core types */
+    uint64_t estimate;      /* value * enabled / running */
+    uint64_t enabled;       /* nanoseconds that the target ran while the event was started */
+    uint64_t running;       /* those of them in which the event had a counter */
+    double scaled;          /* the estimate in `scale_unit`; NaN if the event never ran */
+    const char *scale_unit; /* such as "Joules" or "MiB"; NULL for a plain count */
+    uint32_t reserved_words[4];
 };
 
 /*
  * Read each event, in order, running or stopped; PFMX_E_ARGUMENT if `capacity` is too small.
- * If an event never ran, the result is PFMX_E_SYSTEM with errno ENODATA. The counts are then
- * written all the same, with PFMX_NOT_COUNTED as the value and estimate of each culprit.
+ * If an event never ran, or not in every box, the result is PFMX_E_SYSTEM with errno ENODATA. The
+ * counts are then written all the same, with PFMX_NOT_COUNTED as the value and estimate of each
+ * culprit.
  */
 enum pfmx_status pfmx_perf_event_read(const struct pfmx_perf_event_context *context,
                                       struct pfmx_perf_event_count *counts, size_t capacity,

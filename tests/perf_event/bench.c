@@ -7,8 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define ROUNDS  9
-#define REPEATS 1000
+#define ROUNDS 9
 
 static struct pfmx_perf_event_info info;
 static struct pfmx_request *request;
@@ -17,6 +16,12 @@ struct job {
     const char *machine, *event;
     struct pfmx_perf_event_settings settings;
 };
+
+/* A unit's event reads sysfs each time. */
+static size_t repeats(void)
+{
+    return request->part_count > info.source_count ? 10 : 1000;
+}
 
 static size_t survey(const void *input)
 {
@@ -30,10 +35,10 @@ static size_t fill_text(const void *input)
     const struct job *job = input;
     struct perf_event_attr attr;
 
-    for (size_t i = 0; i < REPEATS; i++)
+    for (size_t i = repeats(); i > 0; i--)
         if (pfmx_perf_event_fill(&info, job->event, &job->settings, &attr, sizeof attr, NULL))
             fail("refused", job->event);
-    return REPEATS;
+    return repeats();
 }
 
 static size_t fill_member(const void *input)
@@ -41,11 +46,11 @@ static size_t fill_member(const void *input)
     const struct job *job = input;
     struct perf_event_attr attr;
 
-    for (size_t i = 0; i < REPEATS; i++)
+    for (size_t i = repeats(); i > 0; i--)
         if (pfmx_perf_event_fill_member(&info, request, 0, &job->settings, &attr, sizeof attr,
                                         NULL))
             fail("refused", job->event);
-    return REPEATS;
+    return repeats();
 }
 
 int main(void)
@@ -55,6 +60,7 @@ int main(void)
         { "skylake", "cycles:pp", { .period = 100003 } },
         { "skylake", "FRONTEND_RETIRED.DSB_MISS", { 0 } },
         { "alder-lake", "cpu_atom/cycles/", { 0 } },
+        { "two-sockets", "uncore_imc_4/cas_count_read/", { 0 } },
         { "acpi", "armv8_pmuv3_1/event=8,long/", { 0 } },
     };
 

@@ -154,6 +154,40 @@ class TopDownExample(unittest.TestCase):
         self.assertIn("topdown-retiring", result.stderr)
 
 
+@unittest.skipUnless(BUILT["perf_event"], "perf_event is left out")
+class BandwidthExample(unittest.TestCase):
+    def test_adds_up_each_processors_events(self):
+        # A fake event rises by its config each ns, in each box. The configs are the vendors'.
+        for machine, bytes_each, boxes, reads, writes, packages in [
+            ("two-sockets", 64, 8, 0xcf05, 0xf005, 2),
+            ("granite-rapids", 64, 2, 0xcf05 + 0xcf06, 0xf005 + 0xf006, 0),
+            ("skylake-units", 64, 1, 1, 2, 1),
+            ("tiger-lake", 64, 2, 0x20ff, 0x30ff, 1),
+            ("panther-lake", 32, 1, 0x3a, 0x3b, 0),
+            ("zen5", 64, 3, 0x10a, 0x20a, 2),
+        ]:
+            with self.subTest(machine):
+                result = run("tests/perf_event/bandwidth", "2", machine=machine)
+                line = (f"read {reads * boxes * bytes_each:.2f} GB/s  "
+                        f"write {writes * boxes * bytes_each:.2f} GB/s")
+                line += f"  package {packages * 2e9 / 2**32:.2f} W" if packages else ""
+                self.assertEqual((result.returncode, result.stdout), (0, f"{line}\n" * 2))
+                self.assertEqual("no power" in result.stderr, not packages)
+
+    def test_says_why_it_cannot_count(self):
+        for machine, words in [("zen3", "knows no events"), ("zen4", "has no amd_umc"),
+                               ("zen4-guest", "has no PMU")]:
+            with self.subTest(machine):
+                result = run("tests/perf_event/bandwidth", "1", machine=machine)
+                self.assertEqual((result.returncode, result.stdout), (1, ""))
+                self.assertIn(words, result.stderr)
+
+    def test_refuses_a_bad_duration(self):
+        for seconds in "0", "-1", "1x", "":
+            result = run("tests/perf_event/bandwidth", seconds, machine="two-sockets")
+            self.assertEqual((result.returncode, result.stdout), (2, ""))
+
+
 @unittest.skipUnless(BUILT["perfmon2"], "perfmon2 is left out")
 @unittest.skipIf(os.environ.get("CAN_SIMULATE") == "no", "the simulator needs 64-bit little-endian")
 class Perfmon2Kernels(unittest.TestCase):

@@ -16,8 +16,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#define DEVICES  "/sys/bus/event_source/devices"
-#define FIRST_FD 100000
+#define DEVICES "/sys/bus/event_source/devices"
 
 /* What a call takes, so that an event that is read while it runs has run. */
 #define READ_TIME 10
@@ -36,7 +35,7 @@
 #define LOAD_LATENCY  0x1cd
 #define MEM_LOADS_AUX 0x8203
 
-static const struct fake_pmu software = { "software", "1", NULL, 128, { 0 } };
+static const struct fake_pmu software = { "software", "1", .general = 128 };
 
 struct machine machine;
 static struct fake_event events[128];
@@ -92,6 +91,8 @@ static uint64_t rate_of(const struct fake_event *event)
 {
     static const uint64_t shares[] = { 40, 10, 20, 30 };
 
+    if (event->pmu->cpumask)
+        return event->attr.config & 0xffff;
     if (is_field(event))
         return shares[event->attr.config >> 8 & 3];
     return has_slots(event->pmu) && event->attr.config == SLOTS ? 100 : event->attr.config & 0xff;
@@ -136,18 +137,21 @@ static uint64_t share_of(const struct fake_event *leader, int cpu, uint64_t time
         machine.watchdog && *machine.watchdog == '1' && !machine.watchdog_uses_no_counter;
     unsigned rivals = 0;
 
-    if (!has_cpu(pmu_of_group(leader), cpu) || !fits(leader, true, watchdog))
+    if (!has_cpu(pmu_of_group(leader), cpu) || leader->pmu->taken ||
+        !fits(leader, true, watchdog && !leader->pmu->cpumask))
         return 0;
     FOR_EACH_EVENT(event)
-        rivals += event->leader == event && event->pmu == leader->pmu && !event->attr.disabled;
+        rivals += event->leader == event && event->pmu == leader->pmu && !event->attr.disabled &&
+                  (!event->pmu->cpumask || event->cpu == leader->cpu);
     return rivals > leader->pmu->general ? time * leader->pmu->general / rivals : time;
 }
 
-void fake_run(int cpu, uint64_t nanoseconds)
+static void run(int cpu, bool boxes, uint64_t nanoseconds)
 {
     FOR_EACH_EVENT(event) {
         if (event->attr.disabled || event->leader->attr.disabled ||
-            (event->cpu >= 0 && event->cpu != cpu))
+            boxes != (event->pmu->cpumask != NULL) ||
+            (!boxes && event->cpu >= 0 && event->cpu != cpu))
             continue;
 
         uint64_t share = share_of(event->leader, cpu, nanoseconds);
@@ -156,6 +160,16 @@ void fake_run(int cpu, uint64_t nanoseconds)
         event->running += share;
         event->value += machine.counters_are_dead ? 0 : share * rate_of(event);
     }
+}
+
+void fake_run(int cpu, uint64_t nanoseconds)
+{
+    run(cpu, false, nanoseconds);
+}
+
+void fake_run_boxes(uint64_t nanoseconds)
+{
+    run(0, true, nanoseconds);
 }
 
 void fake_exec(void)
@@ -201,6 +215,15 @@ static int objection_to(const struct fake_event *event)
         event->leader->leader != event->leader ||
         (event->pmu != &software && pmu_of_group(event->leader) != event->pmu) ||
         (event->leader != event && (event->attr.pinned || event->attr.exclusive)))
+        return EINVAL;
+    if ((event->pmu->cpumask || event->pmu->is_ibs) &&
+        (event->attr.exclude_user || event->attr.exclude_kernel || event->attr.exclude_hv ||
+         event->attr.exclude_idle || event->attr.exclude_host || event->attr.exclude_guest))
+        return EINVAL;
+    if (event->pmu->cpumask &&
+        (event->cpu < 0 || event->attr.sample_period || event->cpu != event->leader->cpu))
+        return EINVAL;
+    if (event->pmu->is_ibs && (event->attr.config & 0xffff || !event->attr.sample_period))
         return EINVAL;
     if ((event->attr.precise_ip && !event->attr.sample_period) ||
         (event->attr.freq && event->attr.sample_freq > 100000))
@@ -294,6 +317,12 @@ WRAP(int, close, int fd)
     return 0;
 }
 
+WRAP(unsigned, sleep, unsigned seconds)
+{
+    fake_run_boxes(seconds * UINT64_C(1000000000));
+    return 0;
+}
+
 WRAP(int, sched_getcpu, void)
 {
     return machine.own_cpu;
@@ -363,6 +392,8 @@ static const char *contents_of(const char *path)
             return pmu->type;
         if (is_path(path, DEVICES "/%s/cpus", pmu->name))
             return pmu->cpus;
+        if (is_path(path, DEVICES "/%s/cpumask", pmu->name))
+            return pmu->cpumask;
         if (further_file(path, pmu->name))
             return further_file(path, pmu->name);
     }

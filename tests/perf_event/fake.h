@@ -10,6 +10,7 @@
 #include <linux/perf_event.h>
 
 #define FAKE_CPUS    8
+#define FIRST_FD     100000
 #define OWN_THREAD   0
 #define OTHER_THREAD 4242 /* the only other one */
 #define ROOTS_THREAD 1    /* but for this one, which is not ours to watch */
@@ -18,13 +19,16 @@
 struct fake_pmu {
     const char *name, *type, *cpus;
     unsigned general;
-    uint64_t fixed[4]; /* the configs that have a counter of their own */
+    uint64_t fixed[4];   /* the configs that have a counter of their own */
+    const char *cpumask; /* only a box outside the cores has one */
+    bool taken;          /* someone else has pinned events to all its counters */
+    bool is_ibs;
 };
 
 struct machine {
     const char *name;
     struct pfmx_cpu cpu;
-    struct fake_pmu pmus[PFMX_MAX_MATCHES + 2];
+    struct fake_pmu pmus[16];
     const char *midrs[FAKE_CPUS];
     const char *paranoid, *watchdog;
     /* Further files of every PMU's folder, as "format/eq=config:36;caps/threshold_max=255;". */
@@ -62,6 +66,9 @@ const struct machine *fake_machine(const char *name);
  * Slots rise by 100, of which the four top-down fields have 40, 10, 20 and 30.
  */
 void fake_run(int cpu, uint64_t nanoseconds);
+
+/* Let time pass in every box. There an event rises by its config's low 16 bits each ns. */
+void fake_run_boxes(uint64_t nanoseconds);
 void fake_exec(void);
 
 /* NULL unless that descriptor is open. */

@@ -7,12 +7,12 @@ ifeq ($(PERF_EVENT),yes)
 PERF_EVENT_TESTS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/perf_event/test_*.c)))
 PERF_EVENT_EXAMPLES := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard examples/perf_event/*.c)))
 FAKED_PFMX := $(BUILD)/tests/perf_event/pfmx
-FAKED_TOPDOWN := $(BUILD)/tests/perf_event/topdown
+FAKED_EXAMPLES := $(BUILD)/tests/perf_event/topdown $(BUILD)/tests/perf_event/bandwidth
 
 FAKE_KERNEL := $(call objects,tests/perf_event/fake.c tests/perf_event/machines.c)
 # _FILE_OFFSET_BITS=64 and _FORTIFY_SOURCE give three of the calls other names.
 FAKE_LDFLAGS := $(foreach name,syscall ioctl read __read_chk close open open64 scandir scandir64 \
-	sched_getcpu sched_getaffinity pfmx_cpu_read,-Wl,--wrap=$(name)) \
+	sleep sched_getcpu sched_getaffinity pfmx_cpu_read,-Wl,--wrap=$(name)) \
 	$(foreach name,open scandir,-Wl,--defsym=__wrap_$(name)64=__wrap_$(name)) \
 	-Wl,--defsym=__wrap___read_chk=__wrap_read
 
@@ -27,8 +27,8 @@ $(FAKED_PFMX): $(PFMX_OBJECTS) $(call objects,tests/perf_event/chosen_machine.c)
 	@mkdir -p $(@D)
 	$(LINK) -o $@ $^ $(FAKE_LDFLAGS)
 
-$(FAKED_TOPDOWN): $(call objects,examples/perf_event/topdown.c tests/perf_event/chosen_machine.c) \
-		$(FAKE_KERNEL) $(BUILD)/libpfmx.a
+$(FAKED_EXAMPLES): $(BUILD)/tests/%: $(BUILD)/obj/examples/%.o \
+		$(call objects,tests/perf_event/chosen_machine.c) $(FAKE_KERNEL) $(BUILD)/libpfmx.a
 	@mkdir -p $(@D)
 	$(LINK) -o $@ $^ $(FAKE_LDFLAGS)
 
@@ -55,7 +55,7 @@ $(BUILD)/obj/tests/perf_event/vm/init.o: private OWN_FLAGS = -Itests
 check-perf-event: $(PERF_EVENT_TESTS)
 	@set -e; for test in $^; do echo $$test; $$test; done
 
-check-doctor: $(PERF_EVENT_EXAMPLES) $(FAKED_PFMX) $(FAKED_TOPDOWN)
+check-doctor: $(PERF_EVENT_EXAMPLES) $(FAKED_PFMX) $(FAKED_EXAMPLES)
 
 CHECKS += check-perf-event
 

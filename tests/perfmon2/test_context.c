@@ -200,12 +200,18 @@ static void events_of_perf_alone_are_refused(void)
         { SIM_CORE, "cycles/period=1000/", "period of its own" },
         { SIM_GOLDEN_COVE, "topdown-retiring", "Event 0 is a top-down field" },
         { SIM_AMD_10H, "cycles:p", "hands it to IBS" },
+        { SIM_GOLDEN_COVE, "cycles,energy-pkg,branches", "registers of the unit" },
+        { SIM_GOLDEN_COVE, "power/event=2/", "registers of the unit" },
     };
     const struct pfmx_options linux_rules = { .rules = PFMX_RULES_LINUX };
     struct pfmx_perfmon2_request request = { .events = "cycles", .options = &linux_rules };
 
     assert_errno(open_events(request, &context, &reason), EINVAL);
     assert_says(reason, "Linux's rules");
+    request = (struct pfmx_perfmon2_request){ .events = "UNC_M_CAS_COUNT.RD",
+                                              .pmu = pfmx_pmu_find("spr_unc_imc") };
+    assert_errno(pfmx_perfmon2_open(&request, &context, &reason), EINVAL);
+    assert_says(reason, "registers of the unit spr_unc_imc");
     for (size_t i = 0; i < COUNT(rows); i++) {
         kernel.pmu = rows[i].pmu;
         assert_ok(reboot_kernel());

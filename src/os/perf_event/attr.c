@@ -7,6 +7,7 @@
 #include "os/perf_event/format.h"
 #include "os/perf_event/list.h"
 #include "os/perf_event/machine.h"
+#include "os/perf_event/unit.h"
 
 #include <string.h>
 
@@ -60,11 +61,20 @@ static enum pfmx_status apply_settings(const struct pfmx_request *request, size_
     if (perf->sample_period || (!samples && !perf->precise_ip))
         return PFMX_OK;
 
+    const struct setting_row *range = setting_of(part->pmu, MOD_PERIOD);
+
+    if (part->pmu->unit && settings->period &&
+        (settings->period < range->least || settings->period > range->most))
+        return pfmx_set_error(error, PFMX_E_RANGE, "its period must be from %llu to %llu",
+                              (unsigned long long)range->least, (unsigned long long)range->most);
+
     struct event changed = *event_of(&member->event);
     struct pfmx_encoding encoding;
     struct pfmx_event event;
 
-    pfmx_give_modifier(&changed, MOD_PERIOD, samples ? settings->period : 0);
+    /* IBS has a least period, so it cannot be given one of 0. */
+    if (settings->period || !part->pmu->unit)
+        pfmx_give_modifier(&changed, MOD_PERIOD, samples ? settings->period : 0);
     pfmx_give_modifier(&changed, MOD_FREQ, samples ? settings->frequency : 0);
     pfmx_publish_event(&changed, &event);
     pfmx_pe_count_imprecisely(&event);
@@ -136,6 +146,26 @@ static enum pfmx_status fit_to_source(const struct pfmx_perf_event_info *info,
     return pfmx_pe_check_formats(source, perf, error);
 }
 
+/* Refuse what a unit would ignore. A socket's counts are at every level, whatever the cores' are.
+ */
+static enum pfmx_status check_unit_settings(const struct pfmx_pmu *unit,
+                                            const struct pfmx_perf_event_settings *settings,
+                                            struct pfmx_error *error)
+{
+    const unsigned both = PFMX_LEVEL_USER | PFMX_LEVEL_KERNEL;
+
+    if (is_socket_wide(unit) && (settings->period || settings->frequency)) {
+        pfmx_set_error(error, PFMX_E_OPTION, "%s only counts, and takes no period or frequency",
+                       pfmx_names + unit->name);
+        pfmx_add_remedy(error, "Give each event that is to sample a period= of its own");
+        return PFMX_E_OPTION;
+    }
+    if (!is_socket_wide(unit) && settings->levels && (settings->levels & both) != both)
+        return pfmx_set_error(error, PFMX_E_OPTION,
+                              "IBS has no privilege filter, so it cannot keep to those levels");
+    return PFMX_OK;
+}
+
 static union whole_attr attr_of(const struct pfmx_perf *perf, bool in_group, uint64_t sample_type)
 {
     union whole_attr attr;
@@ -203,9 +233,12 @@ static enum pfmx_status fill(const struct pfmx_perf_event_info *info,
                              struct perf_event_attr *out, size_t size, struct pfmx_error *error)
 {
     const struct pfmx_member *member = &request->members[index];
+    const struct pfmx_pmu *pmu = request->parts[member->part].pmu;
     struct pfmx_perf perf;
     enum pfmx_status status;
 
+    if (pmu->unit && (status = check_unit_settings(pmu, settings, error)))
+        return status;
     if (pfmx_pe_traits(member) & ALIAS_TOOL)
         return pfmx_set_error(
             error, PFMX_E_UNSUPPORTED,
@@ -218,8 +251,11 @@ static enum pfmx_status fill(const struct pfmx_perf_event_info *info,
         return status;
     if (perf.sample_period > INT64_MAX)
         return pfmx_set_error(error, PFMX_E_RANGE, "Linux takes no period or frequency of 64 bits");
-    if (perf.type != PERF_TYPE_SOFTWARE &&
-        (status = fit_to_source(info, request, member, &perf, error)))
+    if (pmu->unit)
+        status = pfmx_pe_fit_to_unit(info, pmu, &member->encoding, &perf, error);
+    else if (perf.type != PERF_TYPE_SOFTWARE)
+        status = fit_to_source(info, request, member, &perf, error);
+    if (status)
         return status;
 
     union whole_attr attr = attr_of(&perf, member->group, settings->sample_type);
@@ -273,6 +309,25 @@ static enum pfmx_status refuse_several(const struct pfmx_request *request, struc
     return PFMX_E_COMPANION;
 }
 
+/* One box's count is not the unit's, so it is not handed out as that. */
+static enum pfmx_status check_one_box(const struct pfmx_request *request, struct pfmx_error *error)
+{
+    struct pfmx_perf_event_box *boxes;
+    size_t count;
+    enum pfmx_status status = pfmx_perf_event_boxes(request, 0, &boxes, &count, error);
+
+    if (status)
+        return status;
+    if (boxes[0].type != boxes[count - 1].type) {
+        pfmx_set_error(error, PFMX_E_PMU, "it takes an attr for each box");
+        pfmx_add_remedy(error, "Name one box, such as %s, or use pfmx_perf_event_boxes",
+                        boxes->folder);
+        status = pfmx_pe_blame(PFMX_E_PMU, request, request->members, error);
+    }
+    pfmx_pe_free(boxes);
+    return status;
+}
+
 static enum pfmx_status fill_text(const struct pfmx_perf_event_info *info, const char *event,
                                   const struct pfmx_perf_event_settings *settings,
                                   struct perf_event_attr *attr, size_t size,
@@ -283,13 +338,15 @@ static enum pfmx_status fill_text(const struct pfmx_perf_event_info *info, const
 
     if (status)
         return status;
-    if (request->count == 1)
-        status = pfmx_perf_event_fill_member(info, request, 0, settings, attr, size, error);
-    else if (pfmx_list_count(event) > 1)
+    if (request->count > 1 && pfmx_list_count(event) > 1)
         status =
             pfmx_set_error(error, PFMX_E_SYNTAX, "an attr holds one event, and this is a list");
-    else
+    else if (request->count > 1)
         status = pfmx_pe_blame(refuse_several(request, error), request, request->members, error);
+    else if (is_socket_wide(request->parts[request->members->part].pmu))
+        status = check_one_box(request, error);
+    if (!status)
+        status = pfmx_perf_event_fill_member(info, request, 0, settings, attr, size, error);
     pfmx_pe_free(request);
     return status;
 }

@@ -2,6 +2,7 @@
 
 #include "core/report.h"
 #include "os/perf_event/machine.h"
+#include "os/perf_event/unit.h"
 
 #include <errno.h>
 #include <string.h>
@@ -91,6 +92,11 @@ enum pfmx_status pfmx_pe_explain_no_table(const struct pfmx_perf_event_source *s
     return PFMX_E_PMU;
 }
 
+static const struct pfmx_pmu *pmu_of(const struct group *group)
+{
+    return group->request->parts[group->members->part].pmu;
+}
+
 static void explain_denial(const struct group *group, const struct perf_event_attr *attr, int cause,
                            struct pfmx_error *error)
 {
@@ -98,10 +104,12 @@ static void explain_denial(const struct group *group, const struct perf_event_at
     bool any_thread = attr->type != PERF_TYPE_SOFTWARE &&
                       attr->config & modifier_bits(group->source->match.pmu, MOD_ANY_THREAD);
     int highest = on_cpu || any_thread ? 0 : attr->exclude_kernel ? 2 : 1, paranoid;
-    const char *deed = on_cpu                 ? "counting on a whole CPU"
-                       : any_thread           ? "counting both threads of a core"
-                       : attr->exclude_kernel ? "counting"
-                                              : "counting at kernel level";
+    const char *deed = is_socket_wide(pmu_of(group)) ? "counting outside the cores"
+                       : on_cpu                      ? "counting on a whole CPU"
+                       : pmu_of(group)->unit         ? "IBS, which also samples the kernel,"
+                       : any_thread                  ? "counting both threads of a core"
+                       : attr->exclude_kernel        ? "counting"
+                                                     : "counting at kernel level";
 
     /* The kernel's own checks give EACCES; a seccomp filter usually gives EPERM. */
     if (cause == EACCES && pfmx_pe_read_paranoid(&paranoid) && paranoid > highest) {
@@ -145,8 +153,9 @@ static void explain_refused_attr(const struct group *group, const struct perf_ev
                                        : "",
                  (unsigned long long)attr->config, (unsigned long long)attr->config1,
                  strerror(cause));
-    pfmx_add_remedy(error, "The kernel may be older than the processor, or a hypervisor may "
-                           "withhold the feature");
+    pfmx_add_remedy(error, "The kernel may be older than the processor, or %s",
+                    is_socket_wide(pmu_of(group)) ? "this part may lack the counter"
+                                                  : "a hypervisor may withhold the feature");
 }
 
 enum pfmx_status pfmx_pe_explain_open(const struct group *group, unsigned index, int cause,
@@ -170,7 +179,8 @@ enum pfmx_status pfmx_pe_explain_open(const struct group *group, unsigned index,
     case EMFILE:
     case ENFILE:
         pfmx_pe_fail(error, cause,
-                     "no file descriptor is left, and each event takes one for each core type");
+                     "no file descriptor is left, and each event takes one for each %s",
+                     is_socket_wide(pmu_of(group)) ? "box of each socket" : "core type");
         pfmx_add_remedy(error, "Raise the limit with `ulimit -n`");
         break;
     case EBUSY:
@@ -179,7 +189,8 @@ enum pfmx_status pfmx_pe_explain_open(const struct group *group, unsigned index,
         break;
     default:
         /* Without sysfs, this is the first news that no driver takes raw events. */
-        if (cause == ENOENT && attr->type != PERF_TYPE_SOFTWARE && !*group->source->cpus)
+        if (cause == ENOENT && attr->type != PERF_TYPE_SOFTWARE && !pmu_of(group)->unit &&
+            !*group->source->cpus)
             return pfmx_pe_explain_no_pmu(error);
         explain_refused_attr(group, attr, cause, error);
         pfmx_pe_blame(PFMX_E_SYSTEM, group->request, &group->members[index], error);

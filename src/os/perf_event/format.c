@@ -11,9 +11,6 @@
 
 #define BLANKS " \t\r\n"
 
-/* Every kernel has the first byte of the unit mask. */
-#define FIRST_UMASK 0xff00
-
 /* The terms that some kernels lack. A source's `formats` has the bits of each, in this order. */
 static const struct term {
     enum modifier modifier;
@@ -39,8 +36,7 @@ _Static_assert(COUNT_OF(terms) <= COUNT_OF((struct pfmx_perf_event_source){ 0 }.
 
 #define PATH_SIZE (sizeof DEVICES + 128)
 
-/* The bits that a file such as "config:8-15,40-47" gives in that field. */
-static uint64_t read_format(const char *folder, const char *file, const char *field)
+uint64_t pfmx_pe_read_format(const char *folder, const char *file, const char *field)
 {
     char path[PATH_SIZE], text[256];
     uint64_t bits = 0;
@@ -63,9 +59,10 @@ void pfmx_pe_read_formats(struct pfmx_perf_event_source *source)
     int most;
 
     for (size_t i = 0; pmu && i < COUNT_OF(terms); i++) {
-        source->formats[i] = read_format(source->name, terms[i].file, terms[i].field);
+        source->formats[i] = pfmx_pe_read_format(source->name, terms[i].file, terms[i].field);
         if (!source->formats[i] && terms[i].other_file)
-            source->formats[i] = read_format(source->name, terms[i].other_file, terms[i].field);
+            source->formats[i] =
+                pfmx_pe_read_format(source->name, terms[i].other_file, terms[i].field);
     }
     snprintf(path, sizeof path, DEVICES "/%s/caps/threshold_max", source->name);
     if (pfmx_pe_read_integer(path, &most) && most > 0)

@@ -4,6 +4,12 @@
 
 #include <perfmon/pfmx_perf_event.h>
 
+/* Every kernel has the first byte of the unit mask. */
+#define FIRST_UMASK 0xff00
+
+/* The bits that a file such as "config:8-15,40-47" gives in that field; 0 if it cannot be read. */
+uint64_t pfmx_pe_read_format(const char *folder, const char *file, const char *field);
+
 /* Set the source's `formats` and `threshold_max`. A file that cannot be read promises nothing. */
 void pfmx_pe_read_formats(struct pfmx_perf_event_source *source);
 

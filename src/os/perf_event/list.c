@@ -5,6 +5,7 @@
 #include "base/table.h"
 #include "os/perf_event/explain.h"
 #include "os/perf_event/machine.h"
+#include "os/perf_event/unit.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -13,16 +14,16 @@
 /* A request with all that it points to, so that one free() releases it. */
 struct block {
     struct pfmx_request request;
-    struct pfmx_part parts[PFMX_MAX_MATCHES];
+    struct pfmx_part parts[PFMX_MAX_REQUEST_PMUS];
     struct pfmx_options options[PFMX_MAX_MATCHES];
     char workspace[];
 };
 
-void pfmx_pe_free(struct pfmx_request *request)
+void pfmx_pe_free(void *memory)
 {
     int cause = errno;
 
-    free(request);
+    free(memory);
     errno = cause;
 }
 
@@ -101,6 +102,9 @@ static enum pfmx_status pass_on(const struct pfmx_request_error *refusal, const 
 static bool is_for_its_source(const struct pfmx_perf_event_info *info,
                               const struct pfmx_member *member)
 {
+    if (member->part >= info->source_count)
+        return true;
+
     const struct pfmx_perf_event_source *source = pfmx_pe_source_at(info, member->part);
     unsigned folder = event_of(&member->event)->folder;
 
@@ -140,8 +144,31 @@ static enum pfmx_status route(const struct pfmx_perf_event_info *info, struct pf
     return PFMX_OK;
 }
 
+/* 0 if the event is for every box, or is faulty; else 1 more than its box. */
+static uint32_t box_of(const struct pfmx_part *part, const struct pfmx_member *member)
+{
+    struct pfmx_encoding encoding;
+
+    return !pfmx_event_resolve(part->pmu, &member->event, part->options, &encoding, NULL) &&
+                   encoding.has_box
+               ? encoding.box + 1
+               : 0;
+}
+
+/* No group spans boxes. Events of one box and of all would compete: the engine refuses those. */
+static uint32_t group_in_unit(const struct pfmx_request *request, const struct pfmx_member *member)
+{
+    const struct pfmx_part *part = &request->parts[member->part];
+    uint32_t box = box_of(part, member);
+
+    for (size_t i = 0; box && !runs_freely(part->pmu) && i < request->count; i++)
+        if (request->members[i].part == member->part && !box_of(part, &request->members[i]))
+            box = 0;
+    return box * PFMX_MAX_REQUEST_PMUS + member->part + 1;
+}
+
 /* On a hybrid a software event stays alone, since a group stops while on another core type. */
-static void join_lone_events(struct pfmx_request *request)
+static void join_lone_events(struct pfmx_request *request, bool hybrid)
 {
     struct pfmx_member *members = request->members;
 
@@ -152,7 +179,10 @@ static void join_lone_events(struct pfmx_request *request)
         struct pfmx_member member = members[i];
         size_t place = i;
 
-        member.group = request->part_count == 1 || needs_pmu(&member) ? member.part + 1 : 0;
+        if (request->parts[member.part].pmu->unit)
+            member.group = group_in_unit(request, &member);
+        else
+            member.group = !hybrid || needs_pmu(&member) ? member.part + 1 : 0;
         for (; place > 0 && members[place - 1].group > member.group; place--)
             members[place] = members[place - 1];
         members[place] = member;
@@ -179,18 +209,19 @@ static enum pfmx_status read_list(const struct listing *listing, struct pfmx_req
     if (hardware && (status = route(info, request, takers, error)))
         return status;
     if (listing->one_group)
-        join_lone_events(request);
+        join_lone_events(request, info->source_count > 1);
     return pfmx_request_encode(request, &refusal) ? pass_on(&refusal, listing->text, error)
                                                   : PFMX_OK;
 }
 
-enum pfmx_status pfmx_pe_encode(const struct listing *listing, struct pfmx_request **request,
-                                struct pfmx_error *error)
+static enum pfmx_status encode_with(const struct listing *listing, size_t unit_count,
+                                    struct pfmx_request **request, struct pfmx_error *error)
 {
+    static const struct pfmx_options unit_options = { .rules = PFMX_RULES_LINUX };
     const struct pfmx_perf_event_info *info = listing->info;
-    size_t part_count = info->source_count ? info->source_count : 1;
+    size_t core_count = info->source_count ? info->source_count : 1;
     size_t count = pfmx_list_count(listing->text), length = strlen(listing->text);
-    size_t size = pfmx_request_workspace_size(part_count, count);
+    size_t size = pfmx_request_workspace_size(core_count, count);
 
     for (unsigned i = 0; i < info->source_count; i++)
         if (!info->sources[i].match.pmu)
@@ -200,6 +231,8 @@ enum pfmx_status pfmx_pe_encode(const struct listing *listing, struct pfmx_reque
     if (size == 0)
         return pfmx_set_error(error, PFMX_E_LIMIT, "the list has over %d events",
                               PFMX_MAX_REQUEST_EVENTS);
+    /* An event counts on each core type or on one unit, so the units add no members. */
+    size += unit_count * sizeof(struct pfmx_config);
 
     struct block *block = malloc(sizeof *block + size + length);
 
@@ -212,7 +245,11 @@ enum pfmx_status pfmx_pe_encode(const struct listing *listing, struct pfmx_reque
 
         set_part(listing, &match, block, 0);
     }
-    pfmx_request_init(&block->request, block->parts, part_count, block->workspace, size);
+    for (size_t i = 0; i < unit_count; i++)
+        block->parts[core_count + i] =
+            (struct pfmx_part){ .pmu = pfmx_pe_unit_at(info, i), .options = &unit_options };
+    pfmx_request_init(&block->request, block->parts, core_count + unit_count, block->workspace,
+                      size);
 
     enum pfmx_status status =
         read_list(listing, &block->request, memset(block->workspace + size, 0, length), error);
@@ -222,6 +259,20 @@ enum pfmx_status pfmx_pe_encode(const struct listing *listing, struct pfmx_reque
     else
         *request = &block->request;
     return status;
+}
+
+/* Each part reads each event, so a list of core events goes without the units. */
+enum pfmx_status pfmx_pe_encode(const struct listing *listing, struct pfmx_request **request,
+                                struct pfmx_error *error)
+{
+    const struct pfmx_perf_event_info *info = listing->info;
+    enum pfmx_status status = encode_with(listing, 0, request, error);
+    size_t units = 0;
+
+    while ((status == PFMX_E_EVENT || status == PFMX_E_PMU) &&
+           info->source_count + units < PFMX_MAX_REQUEST_PMUS && pfmx_pe_unit_at(info, units))
+        units++;
+    return units ? encode_with(listing, units, request, error) : status;
 }
 
 enum pfmx_status pfmx_pe_check_arguments(const struct pfmx_perf_event_info *info,

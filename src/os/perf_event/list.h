@@ -15,16 +15,17 @@ struct listing {
     const struct pfmx_perf_event_info *info;
     const char *text;
     const struct pfmx_perf_event_settings *settings;
-    bool one_group; /* a list with no braces is one group on each core type */
+    bool one_group; /* a list with no braces is one group on each core type and box */
     enum leniency leniency;
 };
 
-/* Part i of the request is for pfmx_pe_source_at(info, i). */
+/* Part i of the request is for pfmx_pe_source_at(info, i). If the list needs them, the units
+ * follow. */
 enum pfmx_status pfmx_pe_encode(const struct listing *listing, struct pfmx_request **request,
                                 struct pfmx_error *error);
 
-/* Keeps errno. */
-void pfmx_pe_free(struct pfmx_request *request);
+/* free(), but it keeps errno. */
+void pfmx_pe_free(void *memory);
 
 /* This also puts the defaults in place of NULL settings. */
 enum pfmx_status pfmx_pe_check_arguments(const struct pfmx_perf_event_info *info,

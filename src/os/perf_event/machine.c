@@ -44,6 +44,18 @@ bool pfmx_pe_read_paranoid(int *level)
     return pfmx_pe_read_integer("/proc/sys/kernel/perf_event_paranoid", level);
 }
 
+enum pfmx_status pfmx_pe_read_type(const char *folder, uint32_t *type, struct pfmx_error *error)
+{
+    char path[PATH_SIZE];
+    int number;
+
+    snprintf(path, sizeof path, DEVICES "/%s/type", folder);
+    if (!pfmx_pe_read_integer(path, &number) || number < 0)
+        return pfmx_pe_fail(error, ENODEV, "%s does not give the PMU's type", path);
+    *type = (uint32_t)number;
+    return PFMX_OK;
+}
+
 bool pfmx_pe_watchdog_is_on(void)
 {
     return pfmx_watchdog_is_on(WATCHDOG_FILE);
@@ -70,7 +82,6 @@ static enum pfmx_status add_source(const char *folder, struct pfmx_perf_event_in
 {
     struct pfmx_perf_event_source source = { 0 };
     char path[PATH_SIZE];
-    int type;
 
     snprintf(path, sizeof path, DEVICES "/%s/cpus", folder);
     if (strcmp(folder, PLAIN_SOURCE) == 0)
@@ -79,14 +90,12 @@ static enum pfmx_status add_source(const char *folder, struct pfmx_perf_event_in
         return pfmx_pe_fail(error, errno, "%s cannot be read: %s", path, strerror(errno));
     else if (!*source.cpus)
         return PFMX_OK;
-    snprintf(path, sizeof path, DEVICES "/%s/type", folder);
-    if (!pfmx_pe_read_integer(path, &type) || type < 0)
-        return pfmx_pe_fail(error, ENODEV, "%s does not give the PMU's type", path);
+    if (pfmx_pe_read_type(folder, &source.type, error))
+        return PFMX_E_SYSTEM;
     if (info->source_count == PFMX_MAX_MATCHES || strlen(folder) >= sizeof source.name)
         return pfmx_set_error(error, PFMX_E_LIMIT,
                               "%s is one core PMU too many, or too long a name", folder);
     memcpy(source.name, folder, strlen(folder) + 1);
-    source.type = (uint32_t)type;
     info->sources[info->source_count++] = source;
     return PFMX_OK;
 }
@@ -244,6 +253,13 @@ enum pfmx_status pfmx_pe_survey(const struct pfmx_pmu *named,
     uint64_t cpus[CPU_WORDS];
     unsigned serving = 0, kept = 0;
 
+    if (named && named->unit) {
+        pfmx_set_error(error, PFMX_E_PMU, "%s is a unit, and `pmu` chooses a core type",
+                       pfmx_names + named->name);
+        pfmx_add_remedy(error, "Leave it NULL, and write %s:: before the event",
+                        pfmx_names + named->name);
+        return PFMX_E_PMU;
+    }
     *info = (struct pfmx_perf_event_info){ .watchdog = pfmx_pe_watchdog_is_on() };
     info->has_paranoid = pfmx_pe_read_paranoid(&info->paranoid);
 

@@ -25,6 +25,9 @@ bool pfmx_pe_serves_caller(const struct pfmx_perf_event_source *source);
 bool pfmx_pe_read_integer(const char *path, int *value);
 bool pfmx_pe_read_paranoid(int *level);
 
+/* The `type` of a folder of DEVICES. */
+enum pfmx_status pfmx_pe_read_type(const char *folder, uint32_t *type, struct pfmx_error *error);
+
 bool pfmx_pe_watchdog_is_on(void);
 
 #endif

@@ -4,13 +4,18 @@
 #include "os/perf_event/explain.h"
 #include "os/perf_event/list.h"
 #include "os/perf_event/machine.h"
+#include "os/perf_event/sockets.h"
+#include "os/perf_event/unit.h"
 
 #include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
     THREAD_FLAGS = PFMX_PERF_EVENT_INHERIT | PFMX_PERF_EVENT_ON_EXEC,
-    ALL_FLAGS = THREAD_FLAGS | PFMX_PERF_EVENT_SYSTEM_WIDE | PFMX_PERF_EVENT_MULTIPLEX
+    ALL_FLAGS = THREAD_FLAGS | PFMX_PERF_EVENT_SYSTEM_WIDE | PFMX_PERF_EVENT_MULTIPLEX |
+                PFMX_PERF_EVENT_ALL_SOCKETS
 };
 
 static enum pfmx_status check_request(const struct pfmx_perf_event_request *request,
@@ -83,7 +88,7 @@ static enum pfmx_status explain_refusal(const struct opener *x, const struct gro
 
     if ((cause != EINVAL && cause != ENOSPC) || !pfmx_pe_opens_alone(group, refused))
         return pfmx_pe_explain_open(group, refused, cause, error);
-    if (x->leniency == MOST_COUNTERS)
+    if (x->leniency == MOST_COUNTERS && !group->source->match.pmu->unit)
         return refuse_as_rules_do(x, error);
     pfmx_set_error(error, PFMX_E_NO_ASSIGNMENT,
                    "the kernel has no counter for it beside the events before it");
@@ -111,32 +116,39 @@ static enum pfmx_status fill_group(const struct opener *x, size_t first, struct 
     return PFMX_OK;
 }
 
+static struct pfmx_perf_event_descriptor describe(const struct group *group, unsigned index, int fd)
+{
+    const struct pfmx_member *member = &group->members[index];
+    unsigned event = member->encoding.added
+                         ? PFMX_MAX_EVENTS
+                         : pfmx_pe_index_at(group->request->text, member->typed.offset);
+
+    return (struct pfmx_perf_event_descriptor){
+        .fd = fd,
+        .event = (uint8_t)event,
+        .group_size = (uint8_t)(index ? 0 : group->count),
+        .scale = (uint8_t)member->encoding.perf.scale, /* a socket's is kept apart */
+        .samples = group->attrs[index].known.sample_period != 0,
+    };
+}
+
 static void record_group(const struct group *group, const int *fds,
                          struct pfmx_perf_event_group *type)
 {
     for (unsigned i = 0; i < group->count; i++) {
-        const struct pfmx_member *member = &group->members[i];
-        unsigned event = member->encoding.added
-                             ? PFMX_MAX_EVENTS
-                             : pfmx_pe_index_at(group->request->text, member->typed.offset);
+        struct pfmx_perf_event_descriptor descriptor = describe(group, i, fds[i]);
 
-        type->descriptors[type->descriptor_count++] = (struct pfmx_perf_event_descriptor){
-            .fd = fds[i],
-            .event = (uint8_t)event,
-            .group_size = (uint8_t)(i ? 0 : group->count),
-            .scale = (uint8_t)member->encoding.perf.scale,
-            .samples = group->attrs[i].known.sample_period != 0,
-        };
-        if (event < PFMX_MAX_EVENTS)
-            type->fds[event] = fds[i];
+        type->descriptors[type->descriptor_count++] = descriptor;
+        if (descriptor.event < PFMX_MAX_EVENTS)
+            type->fds[descriptor.event] = fds[i];
     }
 }
 
-/* Open the groups that are for this source. */
-static enum pfmx_status add_core_type(const struct opener *x,
-                                      const struct pfmx_perf_event_source *source,
-                                      struct pfmx_perf_event_context *context,
-                                      struct pfmx_error *error)
+/* Open a part's groups for the target. The part is a core type, or one of IBS's samplers. */
+static enum pfmx_status add_for_target(const struct opener *x, size_t part,
+                                       const struct pfmx_perf_event_source *source,
+                                       struct pfmx_perf_event_context *context,
+                                       struct pfmx_error *error)
 {
     struct pfmx_perf_event_group *type = &context->groups[context->group_count];
     struct group group = { source, x->asked->flags, x->asked->target, .request = x->request };
@@ -149,12 +161,13 @@ static enum pfmx_status add_core_type(const struct opener *x,
         int fds[PFMX_MAX_EVENTS];
         unsigned refused;
 
-        if (source && pfmx_pe_source_at(&x->info, x->request->members[first].part) != source)
+        if (x->request->members[first].part != part)
             continue;
         if ((status = fill_group(x, first, &group, error)))
             return status;
         /* Linux checks a group against an idle PMU, and on Arm it overlooks a stopped leader. */
-        if (x->leniency != STRICT && pfmx_pe_try(&group) == TRIAL_STARVED)
+        if (x->leniency != STRICT && part < x->info.source_count &&
+            pfmx_pe_try(&group) == TRIAL_STARVED)
             return refuse_as_rules_do(x, error);
         if (!pfmx_pe_open_group(&group, fds, &refused))
             return explain_refusal(x, &group, refused, error);
@@ -162,6 +175,116 @@ static enum pfmx_status add_core_type(const struct opener *x,
         record_group(&group, fds, type);
     }
     return PFMX_OK;
+}
+
+static enum pfmx_status add_core_type(const struct opener *x,
+                                      const struct pfmx_perf_event_source *source,
+                                      struct pfmx_perf_event_context *context,
+                                      struct pfmx_error *error)
+{
+    unsigned part = 0;
+
+    while (source && pfmx_pe_source_at(&x->info, part) != source)
+        part++;
+    return add_for_target(x, part, source, context, error);
+}
+
+/* A socket's count is never passed off as the target's, so the caller must ask for it as such. */
+static enum pfmx_status check_socket_flags(unsigned flags, struct pfmx_error *error)
+{
+    if (!(flags & PFMX_PERF_EVENT_ALL_SOCKETS)) {
+        pfmx_set_error(error, PFMX_E_OPTION, "it counts for a whole socket, not for one %s",
+                       flags & PFMX_PERF_EVENT_SYSTEM_WIDE ? "CPU" : "thread");
+        pfmx_add_remedy(error, "Set PFMX_PERF_EVENT_ALL_SOCKETS to count it for the whole machine");
+        return PFMX_E_OPTION;
+    }
+    if (flags & PFMX_PERF_EVENT_ON_EXEC)
+        return pfmx_set_error(error, PFMX_E_OPTION,
+                              "it counts for a whole socket, so no exec can start it");
+    return PFMX_OK;
+}
+
+static enum pfmx_status make_room(struct pfmx_perf_event_context *context, size_t more,
+                                  struct pfmx_error *error)
+{
+    bool first = !context->sockets;
+    size_t count = (first ? 0 : context->sockets->descriptor_count) + more;
+    struct pfmx_perf_event_sockets *sockets =
+        realloc(context->sockets, sizeof *sockets + count * sizeof *sockets->descriptors);
+
+    if (!sockets)
+        return pfmx_pe_fail(error, ENOMEM, "there is no memory for the boxes' descriptors");
+    if (first)
+        memset(sockets, 0, sizeof *sockets);
+    context->sockets = sockets;
+    return PFMX_OK;
+}
+
+static enum pfmx_status add_box(const struct opener *x, const struct pfmx_perf_event_box *box,
+                                struct group *group, struct pfmx_perf_event_sockets *sockets,
+                                struct pfmx_error *error)
+{
+    int fds[PFMX_MAX_EVENTS];
+    unsigned refused;
+
+    group->target = box->cpu;
+    for (unsigned i = 0; i < group->count; i++)
+        group->attrs[i].known.type = box->type;
+    if (!pfmx_pe_open_group(group, fds, &refused))
+        return explain_refusal(x, group, refused, error);
+    for (unsigned i = 0; i < group->count; i++) {
+        const struct pfmx_perf *perf = &group->members[i].encoding.perf;
+        struct pfmx_perf_event_descriptor descriptor = describe(group, i, fds[i]);
+        struct socket_event *event = &sockets->events[descriptor.event];
+
+        sockets->descriptors[sockets->descriptor_count++] = descriptor;
+        *event = (struct socket_event){ event->boxes + 1, perf->scale, perf->scale_unit };
+    }
+    return PFMX_OK;
+}
+
+/* Open the group that member `first` leads in each of its boxes, once for each socket. */
+static enum pfmx_status add_for_sockets(const struct opener *x, size_t first,
+                                        struct pfmx_perf_event_source *source,
+                                        struct pfmx_perf_event_context *context,
+                                        struct pfmx_error *error)
+{
+    struct group group = { source, PFMX_PERF_EVENT_SYSTEM_WIDE, .request = x->request };
+    struct pfmx_perf_event_box *boxes;
+    enum pfmx_status status;
+    size_t count;
+
+    if ((status = check_socket_flags(x->asked->flags, error)))
+        return pfmx_pe_blame(status, x->request, &x->request->members[first], error);
+    if ((status = fill_group(x, first, &group, error)) ||
+        (status = pfmx_perf_event_boxes(x->request, first, &boxes, &count, error)))
+        return status;
+    status = make_room(context, count * group.count, error);
+    for (size_t i = 0; i < count && !status; i++) {
+        snprintf(source->name, sizeof source->name, "%s", boxes[i].folder);
+        status = add_box(x, &boxes[i], &group, context->sockets, error);
+    }
+    pfmx_pe_free(boxes);
+    return status;
+}
+
+static enum pfmx_status add_unit(const struct opener *x, size_t part,
+                                 struct pfmx_perf_event_context *context, struct pfmx_error *error)
+{
+    const struct pfmx_pmu *unit = x->request->parts[part].pmu;
+    struct pfmx_perf_event_source source = { .match.pmu = unit };
+    enum pfmx_status status = PFMX_OK;
+
+    snprintf(source.name, sizeof source.name, "%s", pfmx_names + unit->folder);
+    if (!is_socket_wide(unit))
+        return context->group_count < PFMX_MAX_MATCHES
+                   ? add_for_target(x, part, &source, context, error)
+                   : pfmx_set_error(error, PFMX_E_LIMIT, "the machine has too many core types");
+    for (size_t first = 0; first < x->request->count && !status;
+         first += pfmx_pe_group_size(x->request, first))
+        if (x->request->members[first].part == part)
+            status = add_for_sockets(x, first, &source, context, error);
+    return status;
 }
 
 enum pfmx_status pfmx_perf_event_open(const struct pfmx_perf_event_request *request,
@@ -186,6 +309,9 @@ enum pfmx_status pfmx_perf_event_open(const struct pfmx_perf_event_request *requ
         status = add_core_type(&x, NULL, &opened, error);
     for (unsigned i = 0; i < x.info.source_count && !status; i++)
         status = add_core_type(&x, &x.info.sources[i], &opened, error);
+    for (size_t part = x.info.source_count; part < x.request->part_count && !status; part++)
+        if (x.request->parts[part].pmu->unit)
+            status = add_unit(&x, part, &opened, error);
     pfmx_pe_free(x.request);
     if (status)
         pfmx_perf_event_close(&opened);

@@ -1,4 +1,5 @@
 /* From event names to a loaded context. */
+#include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 
@@ -100,6 +101,34 @@ static const char *why_uncountable(const struct pfmx_encoding *encoding)
     return "is a top-down field, whose register no perfmon2 kernel reads";
 }
 
+/* The unit that has the event which the core lacks, or NULL. */
+static const struct pfmx_pmu *unit_at_fault(const struct encoding_job *job,
+                                            const struct pfmx_error *error)
+{
+    const char *next = job->events;
+    const struct pfmx_pmu *unit;
+    char text[PFMX_MAX_TEXT + 1];
+    struct pfmx_event event;
+
+    if (error->status != PFMX_E_EVENT && error->status != PFMX_E_PMU)
+        return NULL;
+    while (next + pfmx_event_length(next) < job->events + error->offset)
+        next += pfmx_event_length(next) + 1;
+    snprintf(text, sizeof text, "%.*s", (int)pfmx_event_length(next), next);
+    for (size_t i = 0; (unit = pfmx_unit_at(job->pmu, i)); i++)
+        if (pfmx_event_parse(unit, text, &event, NULL) == PFMX_OK)
+            break;
+    return unit;
+}
+
+static int refuse_unit(const struct pfmx_pmu *unit, struct pfmx_perfmon2_reason *reason)
+{
+    return REFUSE(
+        EINVAL, reason,
+        "No perfmon2 kernel has the registers of the unit %s. Use the perf_event backend.",
+        pfmx_names + unit->name);
+}
+
 /* Faults in the events themselves are found before the kernel is involved. */
 static int encode(const struct pfmx_perfmon2_request *request, const struct encoding_job *job,
                   struct pfmx_config *config, struct pfmx_perfmon2_reason *reason)
@@ -110,9 +139,15 @@ static int encode(const struct pfmx_perfmon2_request *request, const struct enco
     if (job->options.rules != PFMX_RULES_HARDWARE)
         return REFUSE(EINVAL, reason,
                       "perfmon2 needs register values, and Linux's rules give none.");
-    if (pfmx_encode(job->pmu, job->events, &job->options, config, &error) != PFMX_OK)
-        return REFUSE(EINVAL, reason, "%s%s", error.message,
-                      pebs && error.status == PFMX_E_MODIFIER ? "\n" SKID_ADVICE : "");
+    if (job->pmu->unit)
+        return refuse_unit(job->pmu, reason);
+    if (pfmx_encode(job->pmu, job->events, &job->options, config, &error) != PFMX_OK) {
+        const struct pfmx_pmu *unit = unit_at_fault(job, &error);
+
+        return unit ? refuse_unit(unit, reason)
+                    : REFUSE(EINVAL, reason, "%s%s", error.message,
+                             pebs && error.status == PFMX_E_MODIFIER ? "\n" SKID_ADVICE : "");
+    }
     for (unsigned i = 0; i < config->event_count; i++)
         if (why_uncountable(&config->events[i]))
             return REFUSE(EINVAL, reason, "Event %u %s.", i, why_uncountable(&config->events[i]));
