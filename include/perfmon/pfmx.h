@@ -333,11 +333,12 @@ struct pfmx_entry {
     /* What the entry itself sets beside its code and unit mask. */
     uint8_t cmask;
     bool invert, edge, any_thread, equal;
-    uint64_t extra;      /* its value for an offcore, latency or frontend register, or 0 */
+    uint64_t extra;      /* for an offcore, latency or frontend register, or a unit's filters */
     const char *errata;  /* the vendor's numbers, such as "SKL057, SKL089", or "" */
     const char *refusal; /* why pfmx refuses to encode it, or "" */
     uint64_t wide_code;  /* `code`, with the bits that do not fit there */
-    uint32_t reserved_words[16];
+    bool needs_prefix;   /* beside other PMUs, its unit takes it only after "UNIT::" */
+    uint32_t reserved_words[15];
 };
 
 /* Describe one event, or one of its masks. PFMX_E_ARGUMENT past the last of either. */

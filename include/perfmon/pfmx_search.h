@@ -5,7 +5,7 @@
 #ifndef PERFMON_PFMX_SEARCH_H
 #define PERFMON_PFMX_SEARCH_H
 
-#include <perfmon/pfmx.h>
+#include <perfmon/pfmx_request.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -25,24 +25,31 @@ struct pfmx_hit {
 
 /*
  * Find the events and masks that have all the words in their names and descriptions, on one PMU
- * or, with NULL, on all. Case, endings and the vendors' abbreviations do not matter.
+ * or, with NULL, on all core PMUs. Case, endings and the vendors' abbreviations do not matter.
  * *count gets the number of hits, and `hits` the best `capacity` of them, best first.
  */
 enum pfmx_status pfmx_search(const struct pfmx_pmu *pmu, const char *words, struct pfmx_hit *hits,
                              size_t capacity, size_t *count, struct pfmx_error *error);
+
+/* The same, but a core PMU's units are searched too; with NULL, every unit is. */
+enum pfmx_status pfmx_search_with_units(const struct pfmx_pmu *pmu, const char *words,
+                                        struct pfmx_hit *hits, size_t capacity, size_t *count,
+                                        struct pfmx_error *error);
 
 /* Suggestions. These return how many they wrote, best first. */
 
 struct pfmx_suggestion {
     char text[256];
     unsigned distance; /* from what was typed; roughly, in mistyped letters */
-    uint32_t reserved_words[3];
+    bool is_part;      /* this processor splits the typed event, and this is one of the parts */
+    uint32_t reserved_words[2];
 };
 
 /*
  * What may have been meant by the event that `error` points at in the list `events`; with a NULL
  * `error`, by the first event. Each suggestion is a whole event that keeps the typed modifiers,
- * and that parses on `pmu` or else has the prefix of the PMU on which it does.
+ * and that parses on `pmu` or else has the prefix of the PMU on which it does, such as a
+ * unit of the same processor.
  * None drops or alters a number, a letter or a word of the name, or puts one modifier for another.
  * The list may have groups, as for pfmx_request_parse.
  * For an event that needs a mask, they are the event with each of its masks.
@@ -50,15 +57,24 @@ struct pfmx_suggestion {
 size_t pfmx_suggest(const struct pfmx_pmu *pmu, const char *events, const struct pfmx_error *error,
                     struct pfmx_suggestion *suggestions, size_t capacity);
 
-/* The other PMUs that know that event's names, if `pmu` does not; in the order of pfmx_pmu_at. */
+/* The same for the parts of a request. An event of one of them has a prefix only if it needs one.
+ */
+size_t pfmx_suggest_among(const struct pfmx_part *parts, size_t part_count, const char *events,
+                          const struct pfmx_error *error, struct pfmx_suggestion *suggestions,
+                          size_t capacity);
+
+/*
+ * The other PMUs that know that event's names, if `pmu` does not, in the order of pfmx_pmu_at and
+ * pfmx_unit_at. They are those of the same processor; failing that the core PMUs; else the units.
+ */
 size_t pfmx_suggest_elsewhere(const struct pfmx_pmu *pmu, const char *events,
                               const struct pfmx_error *error, const struct pfmx_pmu **pmus,
                               size_t capacity);
 
-/* The names of PMUs that are nearest to one that pfmx_pmu_find does not know. */
+/* The names of PMUs and units that are nearest to one that pfmx_pmu_find does not know. */
 size_t pfmx_suggest_pmu(const char *name, struct pfmx_suggestion *suggestions, size_t capacity);
 
-/* The same for pfmx_detect_named, which takes the names of whole processors too. */
+/* The same for pfmx_detect_named, which takes the names of whole processors and of boxes too. */
 size_t pfmx_suggest_named(const char *name, struct pfmx_suggestion *suggestions, size_t capacity);
 
 #pragma GCC visibility pop

@@ -6,6 +6,7 @@
 #include "refusal.h"
 #include "text.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,7 +18,8 @@ enum {
 
 static const struct cli_option pmu_options[] = {
     [OPTION_PMU] = { "pmu", 0, "PMU",
-                     "a name from \"pfmx pmus\", a CPU id such as GenuineIntel-6-8F, or Arm's MIDR "
+                     "a PMU or a unit from \"pfmx pmus\", a CPU id such as GenuineIntel-6-8F, or "
+                     "Arm's MIDR "
                      "such as 0x410fd4f0; by default this machine's" },
     [OPTION_CPUID] = { "cpuid", 0, "FILE",
                        "use the machine on which \"cpuid -r\" printed FILE, not this one; - is "
@@ -153,6 +155,30 @@ static void list_all_pmus(void)
     free(text.data);
 }
 
+/* False unless the name is a unit's with a number after it. */
+static bool explain_box(const char *name, struct pfmx_error *error)
+{
+    struct pfmx_pmu_info info;
+    size_t length = strlen(name);
+    bool found = false;
+
+    while (!found && length > 0 && isdigit((unsigned char)name[length - 1])) {
+        char *stem = strndup(name, --length);
+
+        found = !pfmx_pmu_info(pfmx_pmu_find(stem), NULL, &info) && info.kind != PFMX_PMU_CORE;
+        free(stem);
+    }
+    if (found && info.boxes == 1)
+        set_error(error, PFMX_E_PMU,
+                  "the box \"%.80s\" does not exist; %s has only one, which takes no number", name,
+                  info.name);
+    else if (found)
+        set_error(error, PFMX_E_PMU,
+                  "the box \"%.80s\" does not exist; %s has at most the boxes 0 to %u", name,
+                  info.name, info.boxes - 1u);
+    return found;
+}
+
 static size_t refuse_unknown(const struct pmu_request *request, bool json)
 {
     const char *name = request->name;
@@ -160,6 +186,10 @@ static size_t refuse_unknown(const struct pmu_request *request, bool json)
     struct pfmx_cpu cpu;
     bool is_cpu = !name || request->cpuid_file || !pfmx_cpu_parse(name, &cpu);
 
+    if (!is_cpu && explain_box(name, &error)) {
+        print_refusal(&(struct refusal){ .error = &error, .json = json });
+        return 0;
+    }
     if (is_cpu)
         set_error(&error, PFMX_E_PMU, "there is no table for %s; choose a PMU with --pmu%s",
                   processor_of(request), request->cpuid_file ? " alone" : "");
@@ -176,6 +206,7 @@ static size_t keep_named(const char *name, bool json, struct pfmx_match *matches
 {
     struct pfmx_match named[PFMX_MAX_MATCHES];
     size_t named_count = pfmx_detect_named(name, named), kept = 0;
+    const struct pfmx_pmu *unit;
     struct pfmx_pmu_info info;
     struct pfmx_error error;
     struct text text;
@@ -186,6 +217,12 @@ static size_t keep_named(const char *name, bool json, struct pfmx_match *matches
                 matches[kept++] = matches[i];
     if (kept > 0)
         return kept;
+    for (size_t i = 0; named_count == 1 && (unit = pfmx_unit_at(matches[0].pmu, i)); i++) {
+        if (unit == named[0].pmu) {
+            matches[0] = named[0];
+            return 1;
+        }
+    }
 
     FILE *names = text_open(&text);
 
@@ -322,21 +359,31 @@ bool refuse_several(const struct pmu_candidates *found, const struct event_list 
     return false;
 }
 
-bool choose_pmu(const struct pmu_request *request, bool json, struct pmu_choice *choice)
+bool choose_with_units(const struct pmu_request *request, bool json, struct pmu_candidates *found)
 {
-    struct pmu_candidates found;
+    const struct pmu_choice *choice = &found->choices[0];
+    struct pfmx_pmu_info info;
     struct pfmx_config config;
     struct pfmx_error error;
 
-    if (!find_candidates(request, json, &found))
+    if (!find_candidates(request, json, found))
         return false;
-    if (found.count > 1)
-        return refuse_several(&found, NULL, json);
-    *choice = found.choices[0];
-    if (!pfmx_pmu_info(choice->pmu, &choice->options, &choice->info))
+    if (found->count > 1)
+        return refuse_several(found, NULL, json);
+    if (!pfmx_pmu_info(choice->pmu, &choice->options, &info))
         return true;
     /* Encoding checks the options first, and says what is wrong with them. */
     pfmx_encode(choice->pmu, "", &choice->options, &config, &error);
     print_refusal(&(struct refusal){ &error, json, .pmu = choice->pmu });
     return false;
+}
+
+bool choose_pmu(const struct pmu_request *request, bool json, struct pmu_choice *choice)
+{
+    struct pmu_candidates found;
+
+    if (!choose_with_units(request, json, &found))
+        return false;
+    *choice = found.choices[0];
+    return true;
 }

@@ -43,12 +43,6 @@ struct pmu_choice {
  */
 bool choose_pmu(const struct pmu_request *request, bool json, struct pmu_choice *choice);
 
-/* The same for the classic commands: LIBPFM_FORCE_PMU counts, and the classic API is set up. */
-bool choose_classic_pmu(const struct pmu_request *request, bool json, struct pmu_choice *choice);
-
-/* The first line of both classic commands. */
-void print_classic_model(void);
-
 /* For a command that takes several PMUs. */
 struct pmu_candidates {
     struct pmu_choice choices[PFMX_MAX_REQUEST_PMUS];
@@ -58,6 +52,17 @@ struct pmu_candidates {
 };
 
 bool find_candidates(const struct pmu_request *request, bool json, struct pmu_candidates *found);
+
+/* As choose_pmu, but the PMU's units follow it. */
+bool choose_with_units(const struct pmu_request *request, bool json, struct pmu_candidates *found);
+
+/* The same for the classic commands: LIBPFM_FORCE_PMU counts, and a core PMU becomes the classic
+ * API's. */
+bool choose_classic_pmu(const struct pmu_request *request, bool json, struct pmu_candidates *found);
+
+/* The first line of both classic commands. */
+void print_classic_model(const struct pmu_choice *choice);
+
 /* Say that the user must choose. `events` may be NULL. Returns false. */
 bool refuse_several(const struct pmu_candidates *found, const struct event_list *events, bool json);
 

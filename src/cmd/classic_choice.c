@@ -49,8 +49,9 @@ static char *read_variable(void)
 }
 
 static bool select_pmu(const struct pmu_request *request, const char *variable, bool json,
-                       struct pmu_choice *choice)
+                       struct pmu_candidates *found)
 {
+    const struct pmu_choice *choice = &found->choices[0];
     struct pmu_request full = *request;
     struct pfmx_match match;
 
@@ -59,8 +60,11 @@ static bool select_pmu(const struct pmu_request *request, const char *variable, 
         if (!*variable || isdigit((unsigned char)*variable))
             full.forced = &match;
     }
-    if ((full.forced && !find_type(variable, json, &match)) || !choose_pmu(&full, json, choice))
+    if ((full.forced && !find_type(variable, json, &match)) ||
+        !choose_with_units(&full, json, found))
         return false;
+    if (choice->info.kind != PFMX_PMU_CORE)
+        return true;
     /* Selecting it again would repeat the verbose lines. */
     if (full.forced && !full.has_target)
         return true;
@@ -74,19 +78,21 @@ static bool select_pmu(const struct pmu_request *request, const char *variable, 
     return !status;
 }
 
-bool choose_classic_pmu(const struct pmu_request *request, bool json, struct pmu_choice *choice)
+bool choose_classic_pmu(const struct pmu_request *request, bool json, struct pmu_candidates *found)
 {
     char *variable = request->name || request->cpuid_file ? NULL : read_variable();
-    bool chosen = select_pmu(request, variable, json, choice);
+    bool chosen = select_pmu(request, variable, json, found);
 
     free(variable);
     return chosen;
 }
 
-void print_classic_model(void)
+void print_classic_model(const struct pmu_choice *choice)
 {
     char name[256];
 
-    if (!pfm_get_pmu_name(name, sizeof name))
+    if (choice->info.kind != PFMX_PMU_CORE)
+        printf("PMU model: %s (%s)\n", choice->info.name, choice->info.title);
+    else if (!pfm_get_pmu_name(name, sizeof name))
         printf("PMU model: %s\n", name);
 }

@@ -28,14 +28,16 @@ _pfmx_value() {
 
 # Complete the last event of the list $2, with "." or ":" before its mask as it was typed.
 _pfmx_events() {
-    local event=${2##*[,\{\"\']} names
+    local event=${2##*[,\{\"\']} names units=--units
     local lead=$1${2%"$event"}
     if [[ $event == *::* ]]; then
         pmu=${event%%::*} event=${event#*::}
-        lead+=$pmu::
+        lead+=$pmu:: units=
     fi
+    # The classic API has no units.
+    [[ ${command[0]##*/} == check_events ]] && units=
     local list=("${folder}showevtinfo" ${pmu:+--pmu "$pmu"} --names)
-    names=$("${list[@]}" 2>/dev/null)
+    names=$("${list[@]}" ${units:+"$units"} 2>/dev/null)
     # Only pfmx takes perf's names. The portable ones are in both lists.
     if [[ ${command[0]##*/} == pfmx ]]; then
         names+=$'\n'$("${list[@]}" --perf 2>/dev/null | grep -vxFf <(echo "$names"))

@@ -17,7 +17,7 @@
 #define MOST_NEAR      5
 #define MOST_LISTED    12 /* PMUs, in text */
 #define MOST_SUGGESTED 64 /* masks; near names are far fewer */
-#define MOST_ELSEWHERE 256
+#define MOST_ELSEWHERE 512
 
 struct suggestions {
     size_t count, elsewhere_count;
@@ -25,6 +25,8 @@ struct suggestions {
     bool kernel_form; /* nothing is suggested, and the event is written like a tracepoint */
     struct pfmx_suggestion near[MOST_SUGGESTED];
     const struct pfmx_pmu *elsewhere[MOST_ELSEWHERE];
+    /* The processor's unit of the kind that has the event elsewhere, or NULL. */
+    const struct pfmx_pmu *counterpart;
 };
 
 struct blame {
@@ -50,6 +52,27 @@ static bool has_kernel_form(const char *event)
     return length > 3 && colon[1 + length] != '=';
 }
 
+static struct pfmx_pmu_info info_of(const struct pfmx_pmu *pmu)
+{
+    struct pfmx_pmu_info info;
+
+    pfmx_pmu_info(pmu, NULL, &info);
+    return info;
+}
+
+/* A title goes on after a comma for a variant, such as a unit's free-running counters. */
+static const struct pfmx_pmu *find_counterpart(const struct pfmx_pmu *core,
+                                               const struct pfmx_pmu *other)
+{
+    const char *title = info_of(other).title;
+    const struct pfmx_pmu *unit;
+
+    for (size_t i = 0; (unit = pfmx_unit_at(core, i)); i++)
+        if (strncmp(info_of(unit).title, title, strlen(title)) == 0)
+            return unit == other ? NULL : unit;
+    return NULL;
+}
+
 /* `event` is the text at fault, or NULL. */
 static void find_suggestions(const struct refusal *refusal, const char *event,
                              struct suggestions *found)
@@ -57,29 +80,25 @@ static void find_suggestions(const struct refusal *refusal, const char *event,
     enum pfmx_status status = refusal->error->status;
 
     found->count = found->elsewhere_count = 0;
+    found->counterpart = NULL;
     found->in_message = status == PFMX_E_MISSING_MASK;
     if (refusal->pmu_name) {
         found->count = pfmx_suggest_named(refusal->pmu_name, found->near, MOST_NEAR);
     } else if (status >= PFMX_E_PMU && status <= PFMX_E_MODIFIER) {
-        found->count = pfmx_suggest(refusal->pmu, event, NULL, found->near,
-                                    found->in_message ? MOST_SUGGESTED : MOST_NEAR);
-        for (size_t i = 0; status == PFMX_E_EVENT && !found->count && i < refusal->part_count; i++)
-            if (refusal->parts[i].pmu != refusal->pmu)
-                found->count =
-                    pfmx_suggest(refusal->parts[i].pmu, event, NULL, found->near, MOST_NEAR);
+        const struct pfmx_request *request = refusal->request;
+        size_t most = found->in_message ? MOST_SUGGESTED : MOST_NEAR;
+
+        found->count = request && request->part_count > 1
+                           ? pfmx_suggest_among(request->parts, request->part_count, event, NULL,
+                                                found->near, most)
+                           : pfmx_suggest(refusal->pmu, event, NULL, found->near, most);
         found->elsewhere_count =
             pfmx_suggest_elsewhere(refusal->pmu, event, NULL, found->elsewhere, MOST_ELSEWHERE);
+        if (found->count == 0 && found->elsewhere_count > 0)
+            found->counterpart = find_counterpart(refusal->pmu, found->elsewhere[0]);
     }
     found->kernel_form = status == PFMX_E_EVENT && event &&
                          found->count + found->elsewhere_count == 0 && has_kernel_form(event);
-}
-
-static const char *name_of_pmu(const struct pfmx_pmu *pmu)
-{
-    struct pfmx_pmu_info info;
-
-    pfmx_pmu_info(pmu, NULL, &info);
-    return info.name;
 }
 
 static void print_line(struct text *line)
@@ -101,6 +120,8 @@ static void print_near(const struct suggestions *found)
         fputs(found->near[i].text, line);
     }
     fputc('?', line);
+    if (found->near[0].is_part)
+        fputs(" This processor splits the event, and each of these counts only a part.", line);
     print_line(&text);
 }
 
@@ -113,13 +134,34 @@ static void print_elsewhere(const struct suggestions *found)
     fputs("As typed, it is an event of ", line);
     for (size_t i = 0; i < count && i < MOST_LISTED; i++) {
         fputs(i == 0 ? "" : i + 1 == count ? " and " : ", ", line);
-        fputs(name_of_pmu(found->elsewhere[i]), line);
+        fputs(info_of(found->elsewhere[i]).name, line);
     }
     if (count > MOST_LISTED) {
         fputs(" and ", line);
         put_decimal(line, count - MOST_LISTED);
         fputs(" more", line);
     }
+    fputc('.', line);
+    print_line(&text);
+}
+
+static void print_counterpart(const struct pfmx_pmu *unit)
+{
+    struct pfmx_pmu_info info = info_of(unit);
+    struct pfmx_entry entry;
+    struct text text;
+    FILE *line = text_open(&text);
+
+    fprintf(line, "This processor's unit of that kind is %s", info.name);
+    if (info.event_count > MOST_LISTED)
+        fprintf(line, "; \"showevtinfo --pmu %s\" lists its events", info.name);
+    else
+        for (unsigned i = 0; !pfmx_entry_at(unit, NULL, i, PFMX_NO_MASK, &entry); i++)
+            fprintf(line, "%s%s",
+                    i == 0                      ? ", with "
+                    : i + 1 == info.event_count ? " and "
+                                                : ", ",
+                    entry.name);
     fputc('.', line);
     print_line(&text);
 }
@@ -133,6 +175,8 @@ static void suggestions_text(const struct suggestions *found)
     if (found->kernel_form)
         fputs(INDENT "If this is a tracepoint or a breakpoint, use perf: pfmx encodes neither.\n",
               stderr);
+    if (found->counterpart)
+        print_counterpart(found->counterpart);
 }
 
 static void suggestions_json(struct json *json, const struct suggestions *found)
@@ -141,11 +185,15 @@ static void suggestions_json(struct json *json, const struct suggestions *found)
     for (size_t i = 0; i < found->count; i++)
         json_string(json, NULL, found->near[i].text);
     json_end_array(json);
+    if (found->count > 0 && found->near[0].is_part)
+        json_bool(json, "split", true);
+    if (found->counterpart)
+        json_string(json, "similar_unit", info_of(found->counterpart).name);
     if (found->elsewhere_count == 0)
         return;
     json_array(json, "other_pmus");
     for (size_t i = 0; i < found->elsewhere_count; i++)
-        json_string(json, NULL, name_of_pmu(found->elsewhere[i]));
+        json_string(json, NULL, info_of(found->elsewhere[i]).name);
     json_end_array(json);
 }
 
@@ -271,13 +319,46 @@ static const char *mistyped_event(const struct refusal *refusal)
     return refusal->culprit_count == 1 ? culprit_text(refusal, 0) : refusal->name;
 }
 
-void add_refusal(struct json *json, const struct refusal *refusal)
+/* The library lets one of a hybrid's core types say that none has the event. */
+static void name_other_parts(const struct refusal *refusal, const struct suggestions *found,
+                             struct pfmx_error *error)
 {
-    struct blame blame = find_blame(refusal);
+    const struct pfmx_request *request = refusal->request;
+    const char *event = mistyped_event(refusal);
+    size_t cores = 0, length = strlen(error->message);
+
+    if (error->status != PFMX_E_EVENT || !request || !event || strstr(event, "::") ||
+        strchr(event, '/'))
+        return;
+    while (cores < request->part_count && info_of(request->parts[cores].pmu).kind == PFMX_PMU_CORE)
+        cores++;
+    if (cores < 2 || refusal->pmu != request->parts[0].pmu ||
+        (found->count > 0 && found->near[0].distance == 0))
+        return;
+    snprintf(error->message + length, sizeof error->message - length,
+             ", nor has any other core type%s of the processor",
+             cores < request->part_count ? " or unit" : "");
+}
+
+/* With no `json`, as text. */
+static void explain(struct json *json, struct refusal refusal)
+{
+    struct blame blame = find_blame(&refusal);
+    struct pfmx_error error = *refusal.error;
     struct suggestions suggestions;
 
-    find_suggestions(refusal, mistyped_event(refusal), &suggestions);
-    add_keys(json, refusal, &blame, &suggestions);
+    find_suggestions(&refusal, mistyped_event(&refusal), &suggestions);
+    name_other_parts(&refusal, &suggestions, &error);
+    refusal.error = &error;
+    if (json)
+        add_keys(json, &refusal, &blame, &suggestions);
+    else
+        print_text(&refusal, &blame, &suggestions);
+}
+
+void add_refusal(struct json *json, const struct refusal *refusal)
+{
+    explain(json, *refusal);
 }
 
 int print_refusal(const struct refusal *refusal)
@@ -289,11 +370,7 @@ int print_refusal(const struct refusal *refusal)
         add_refusal(&json, refusal);
         json_end_object(&json);
     } else {
-        struct blame blame = find_blame(refusal);
-        struct suggestions suggestions;
-
-        find_suggestions(refusal, mistyped_event(refusal), &suggestions);
-        print_text(refusal, &blame, &suggestions);
+        explain(NULL, *refusal);
     }
     return EXIT_REFUSED;
 }

@@ -15,9 +15,8 @@ struct refusal {
     const struct event_list *list; /* the error's offset and the culprits count in its text */
     const struct pfmx_span *culprits;
     size_t culprit_count;
-    const struct pfmx_part *parts; /* all PMUs of the request, if they may have the event too */
-    size_t part_count;
-    struct origin origin; /* where the fault is, if there is no list */
+    struct origin origin;               /* where the fault is, if there is no list */
+    const struct pfmx_request *request; /* its parts have all had their turn at the event */
 };
 
 /*

@@ -29,8 +29,8 @@ bool request_refuse(const struct request *request, const struct pfmx_request_err
 {
     print_refusal(&(struct refusal){ &error->error, request->json, error->pmu,
                                      .list = request->list, .culprits = error->culprits,
-                                     .culprit_count = error->culprit_count, .parts = request->parts,
-                                     .part_count = request->pmus->count });
+                                     .culprit_count = error->culprit_count,
+                                     .request = &request->parsed });
     return false;
 }
 

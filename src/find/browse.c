@@ -1,6 +1,7 @@
 /* Lists PMUs, events and masks. */
 #include "base/text.h"
 #include "core/resolve.h"
+#include "find/units.h"
 
 const char *pfmx_version(void)
 {
@@ -12,15 +13,18 @@ const struct pfmx_pmu *pfmx_pmu_at(size_t index)
     return index < PMU_COUNT ? &pfmx_pmus[index] : NULL;
 }
 
+bool pfmx_is_unit_of(const struct pfmx_pmu *unit, const struct pfmx_pmu *core)
+{
+    for (size_t i = 0; i < COUNT_OF(unit_of(unit)->cores); i++)
+        if (unit_of(unit)->cores[i] < PMU_COUNT && &pfmx_pmus[unit_of(unit)->cores[i]] == core)
+            return true;
+    return false;
+}
+
 const struct pfmx_pmu *pfmx_unit_at(const struct pfmx_pmu *core, size_t index)
 {
-    for (const struct pfmx_pmu *unit = pfmx_units; unit != pfmx_units + UNIT_COUNT; unit++) {
-        bool belongs = !core;
-
-        for (size_t i = 0; i < COUNT_OF(unit_of(unit)->cores); i++)
-            belongs |=
-                unit_of(unit)->cores[i] < PMU_COUNT && &pfmx_pmus[unit_of(unit)->cores[i]] == core;
-        if (belongs && index-- == 0)
+    FOR_EACH_UNIT(unit) {
+        if ((!core || pfmx_is_unit_of(unit, core)) && index-- == 0)
             return unit;
     }
     return NULL;
@@ -117,9 +121,10 @@ enum pfmx_status pfmx_entry_at(const struct pfmx_pmu *pmu, const struct pfmx_opt
         .edge = select_of(own) & modifier_bits(pmu, MOD_EDGE),
         .any_thread = select_of(own) & modifier_bits(pmu, MOD_ANY_THREAD),
         .equal = select_of(own) & modifier_bits(pmu, MOD_EQUAL),
-        .extra = definition->flags & IS_WITH_EXTRA ? definition->extra : 0,
+        .extra = pmu->unit || definition->flags & IS_WITH_EXTRA ? definition->extra : 0,
         .errata = pfmx_notes + definition->errata,
         .refusal = pfmx_notes + definition->refusal,
+        .needs_prefix = pmu->unit && is_local(pmu, event),
     };
     if (definition->flags & IS_FIRMWARE &&
         processor->firmware_events[definition->itanium.firmware].counters)

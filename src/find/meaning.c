@@ -3,6 +3,7 @@
 #include "base/event.h"
 #include "find/distance.h"
 #include "find/shortlist.h"
+#include "find/units.h"
 #include "find/words.h"
 
 #include <string.h>
@@ -78,7 +79,7 @@ bool pfmx_adds_letters(struct span typed, const char *known)
 
 /* Names */
 
-static bool has_word(const char *name, struct span word)
+bool pfmx_has_word(const char *name, struct span word)
 {
     for (struct span own; (own = pfmx_next_word(&name)).length > 0;)
         if (same_text(own, word))
@@ -86,22 +87,33 @@ static bool has_word(const char *name, struct span word)
     return false;
 }
 
+/* A word of an event's name, such as the M of UNC_M_CLOCKTICKS, may say which unit is meant. */
+static bool is_word_of_units(struct span word)
+{
+    FOR_EACH_UNIT(unit) {
+        for (unsigned i = 0; i < unit->event_count; i++)
+            if (pfmx_has_word(name_of(&event_row(unit, i)->own), word))
+                return true;
+    }
+    return false;
+}
+
 static bool is_word_of_pmu(const struct pfmx_pmu *pmu, struct span word)
 {
     for (unsigned i = 0; i < CACHE_WORDS; i++)
-        if (has_word(pfmx_names + pfmx_cache_words[i].name, word))
+        if (pfmx_has_word(pfmx_names + pfmx_cache_words[i].name, word))
             return true;
     for (unsigned i = pmu->aliases; i < pmu->aliases + pmu->name_count; i++)
-        if (has_word(pfmx_names + pfmx_aliases[i].name, word))
+        if (pfmx_has_word(pfmx_names + pfmx_aliases[i].name, word))
             return true;
     for (unsigned i = 0; i < pmu->event_count; i++) {
         const struct event_row *row = event_row(pmu, i);
 
         for (int mask = BARE; mask < row->mask_count; mask++)
-            if (has_word(name_of(entry_row(pmu, row, mask)), word))
+            if (pfmx_has_word(name_of(entry_row(pmu, row, mask)), word))
                 return true;
     }
-    return false;
+    return pmu->unit && is_word_of_units(word);
 }
 
 static unsigned slips_between(struct span typed, struct span known, unsigned limit)
@@ -135,7 +147,7 @@ static bool stands_for(const struct comparison *how, struct span word, struct sp
     if (how->is_spelt_right)
         return false;
     if (is_shorter && same_text(word, (struct span){ known.start, word.length }))
-        return true;
+        return !how->pmu->unit || word.length > 1 || !is_word_of_units(word); /* M is no MDF */
 
     unsigned slips = slips_between(word, known, MAX_SLIPS);
 
@@ -216,6 +228,18 @@ bool pfmx_keeps_meaning(const struct comparison *how, struct span typed, const c
     return true;
 }
 
+bool pfmx_is_part(struct span typed, const char *known)
+{
+    if (strlen(known) <= typed.length || known[typed.length] != '_' ||
+        !same_text(typed, (struct span){ known, typed.length }))
+        return false;
+    known += typed.length;
+    for (struct span word; (word = pfmx_next_word(&known)).length > 0;)
+        if (!is_digit(end_of(word)[-1]))
+            return false;
+    return true;
+}
+
 /* Modifiers */
 
 /* What people write for a modifier, which the parser does not take. */
@@ -268,14 +292,43 @@ static bool is_mostly_letters(struct span typed)
     return others <= 1;
 }
 
-/* All modifiers compete, even those that the PMU lacks: `umsk` is no `cmask` where it is all that
- * fits. */
-const char *pfmx_meant_modifier(struct span typed, unsigned *distance)
+/* The fields of all units compete, so `filter_nid` is no `filter_tid` where that is all there is.
+ */
+static const char *meant_field(const struct pfmx_pmu *pmu, struct span typed, unsigned *distance)
 {
     struct nearest nearest = { .distance = TOO_FAR };
 
-    if (typed.length < LEAST_REPAIRED || is_mostly_letters(typed) ||
-        pfmx_find_modifier(NULL, typed) != MOD_COUNT)
+    FOR_EACH_UNIT(unit) {
+        for (unsigned i = 0; i < unit_of(unit)->spelling_count; i++) {
+            const char *known = pfmx_names + pfmx_unit_spellings[unit_of(unit)->spellings + i].name;
+
+            compare_modifier(typed, known, pfmx_find_modifier(pmu, whole(known)), known, &nearest);
+        }
+    }
+    *distance = nearest.distance;
+    /* A core's modifier is no slip, unless it is a field's name cut short. */
+    if (nearest.distance == 0 ||
+        (nearest.spelling && pfmx_find_modifier(NULL, typed) != MOD_COUNT &&
+         !same_text(typed, (struct span){ nearest.spelling, typed.length })))
+        return NULL;
+    return nearest.spelling;
+}
+
+/* All modifiers compete, even those that the PMU lacks: `umsk` is no `cmask` where it is all that
+ * fits. */
+const char *pfmx_meant_modifier(const struct pfmx_pmu *pmu, struct span typed, unsigned *distance)
+{
+    struct nearest nearest = { .distance = TOO_FAR };
+
+    if (typed.length < LEAST_REPAIRED)
+        return NULL;
+    if (pmu->unit) {
+        const char *field = meant_field(pmu, typed, distance);
+
+        if (*distance != TOO_FAR)
+            return field;
+    }
+    if (is_mostly_letters(typed) || pfmx_find_modifier(NULL, typed) != MOD_COUNT)
         return NULL;
     for (const struct spelling_row *row = pfmx_spellings; row < pfmx_spellings + SPELLING_COUNT;
          row++)

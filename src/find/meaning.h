@@ -10,6 +10,8 @@ bool pfmx_keeps_numbers(struct span typed, const char *known);
 /* Whether `typed` is `known` with levels or a `p` stuck to its end, as in "cyclesk". */
 bool pfmx_adds_letters(struct span typed, const char *known);
 
+bool pfmx_has_word(const char *name, struct span word);
+
 struct comparison {
     const struct pfmx_pmu *pmu;
     bool is_spelt_right; /* some other PMU takes the typed name, so none of its words is a slip */
@@ -23,7 +25,10 @@ struct comparison {
  */
 bool pfmx_keeps_meaning(const struct comparison *how, struct span typed, const char *known);
 
+/* Whether `known` is `typed` followed by numbered words alone, as in UNC_M_CAS_COUNT_SCH0. */
+bool pfmx_is_part(struct span typed, const char *known);
+
 /* The one modifier that a word can be a slip or a long form of, as it is spelt; or NULL. */
-const char *pfmx_meant_modifier(struct span typed, unsigned *distance);
+const char *pfmx_meant_modifier(const struct pfmx_pmu *pmu, struct span typed, unsigned *distance);
 
 #endif

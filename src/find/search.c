@@ -3,6 +3,7 @@
 
 #include "base/lookup.h"
 #include "core/report.h"
+#include "find/units.h"
 #include "find/words.h"
 
 #include <string.h>
@@ -121,7 +122,8 @@ static bool score_entry(const struct query *query, const struct pfmx_pmu *pmu,
     if (mask != BARE)
         add_text(query, name_of(own), IN_NAME, &tally);
     add_description(query, own, IN_DESCRIPTION, &tally);
-    tally.penalty += definition->flags & (IS_WITH_EXTRA | IS_UNCORE) ? PENALTY_SPECIAL : 0;
+    tally.penalty +=
+        pmu->unit || definition->flags & (IS_WITH_EXTRA | IS_UNCORE) ? PENALTY_SPECIAL : 0;
     tally.penalty += definition->flags & IS_DEPRECATED ? PENALTY_DEPRECATED : 0;
 
     bool found = total(query, &tally, score);
@@ -147,7 +149,7 @@ static bool is_worse(const struct pfmx_hit *a, const struct pfmx_hit *b)
     if (a->score != b->score)
         return a->score < b->score;
     if (a->pmu != b->pmu)
-        return a->pmu > b->pmu;
+        return a->pmu->unit != b->pmu->unit ? a->pmu->unit > b->pmu->unit : a->pmu > b->pmu;
     return a->event != b->event ? a->event > b->event : a->mask > b->mask;
 }
 
@@ -205,10 +207,15 @@ static bool is_named_by_alias(const struct pfmx_pmu *pmu, const struct event_row
 static void search_pmu(const struct query *query, const struct pfmx_pmu *pmu,
                        struct results *results)
 {
+    struct tally title = { .penalty = 0 };
+
+    /* A unit's names and descriptions take for granted that it is, say, the memory controller. */
+    if (pmu->unit)
+        add_text(query, pfmx_names + pmu->title, IN_DESCRIPTION, &title);
     for (unsigned event = 0; event < pmu->event_count; event++) {
         const struct event_row *row = event_row(pmu, event);
         bool portable = is_named_by_alias(pmu, row);
-        struct tally shared = { .penalty = 0 };
+        struct tally shared = title;
         int score;
 
         add_text(query, name_of(&row->own), IN_NAME, &shared);
@@ -239,8 +246,9 @@ static bool read_query(const char *words, struct query *query)
     return true;
 }
 
-enum pfmx_status pfmx_search(const struct pfmx_pmu *pmu, const char *words, struct pfmx_hit *hits,
-                             size_t capacity, size_t *count, struct pfmx_error *error)
+static enum pfmx_status search(const struct pfmx_pmu *pmu, bool with_units, const char *words,
+                               struct pfmx_hit *hits, size_t capacity, size_t *count,
+                               struct pfmx_error *error)
 {
     struct results results = { hits, capacity, 0 };
     struct query query;
@@ -256,7 +264,24 @@ enum pfmx_status pfmx_search(const struct pfmx_pmu *pmu, const char *words, stru
     for (size_t i = 0; i < PMU_COUNT; i++)
         if (!pmu || pmu == &pfmx_pmus[i])
             search_pmu(&query, &pfmx_pmus[i], &results);
+    FOR_EACH_UNIT(unit) {
+        if (unit == pmu || (with_units && (!pmu || pfmx_is_unit_of(unit, pmu))))
+            search_pmu(&query, unit, &results);
+    }
     sort_hits(&results);
     *count = results.count;
     return PFMX_OK;
+}
+
+enum pfmx_status pfmx_search(const struct pfmx_pmu *pmu, const char *words, struct pfmx_hit *hits,
+                             size_t capacity, size_t *count, struct pfmx_error *error)
+{
+    return search(pmu, false, words, hits, capacity, count, error);
+}
+
+enum pfmx_status pfmx_search_with_units(const struct pfmx_pmu *pmu, const char *words,
+                                        struct pfmx_hit *hits, size_t capacity, size_t *count,
+                                        struct pfmx_error *error)
+{
+    return search(pmu, true, words, hits, capacity, count, error);
 }

@@ -13,7 +13,7 @@ unsigned pfmx_shortlist_limit(const struct shortlist *list)
     return limit < list->ceiling ? limit : list->ceiling;
 }
 
-void pfmx_shortlist_add(struct shortlist *list, const char *text, unsigned distance)
+void pfmx_shortlist_add(struct shortlist *list, const char *text, unsigned distance, bool is_part)
 {
     size_t size = strlen(text) + 1, place = 0;
 
@@ -27,7 +27,7 @@ void pfmx_shortlist_add(struct shortlist *list, const char *text, unsigned dista
         return;
     for (; place > 0 && distance < list->items[place - 1].distance; place--)
         list->items[place] = list->items[place - 1];
-    list->items[place] = (struct pfmx_suggestion){ .distance = distance };
+    list->items[place] = (struct pfmx_suggestion){ .distance = distance, .is_part = is_part };
     memcpy(list->items[place].text, text, size);
     while (list->items[list->count - 1].distance > pfmx_shortlist_limit(list))
         list->count--;

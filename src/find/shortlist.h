@@ -16,6 +16,6 @@ struct shortlist {
 unsigned pfmx_shortlist_limit(const struct shortlist *list);
 
 /* Of equal distances, the first one added comes first. A repeat keeps its lower distance. */
-void pfmx_shortlist_add(struct shortlist *list, const char *text, unsigned distance);
+void pfmx_shortlist_add(struct shortlist *list, const char *text, unsigned distance, bool is_part);
 
 #endif

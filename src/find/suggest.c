@@ -8,6 +8,8 @@
 #include "find/distance.h"
 #include "find/meaning.h"
 #include "find/shortlist.h"
+#include "find/suggest_pmu.h"
+#include "find/units.h"
 #include "find/words.h"
 
 #include <string.h>
@@ -45,6 +47,13 @@ struct draft {
     const struct namesakes *namesakes;
     unsigned *drafts_left;
     unsigned distance, repairs;
+    /* A unit beside the PMU in use is one of the request's parts, or else needs its prefix. */
+    enum {
+        IN_USE,
+        OTHER_PART,
+        OUTSIDE
+    } place;
+    bool is_part; /* as in a suggestion */
     char text[MAX_SUGGESTED];
 };
 
@@ -92,6 +101,21 @@ static void find_namesakes(const struct pfmx_pmu *pmu, const char *text, struct 
             found->count < MAX_NAMESAKES && !has_code(found, code))
             found->codes[found->count++] = code;
     }
+}
+
+/* A code means something else in each unit, so none is kept. */
+static bool is_name_in_some_unit(const char *text)
+{
+    struct event event;
+    struct parser parser = { .event = &event };
+
+    FOR_EACH_UNIT(unit) {
+        enum fault fault = judge(unit, &parser, text, NULL);
+
+        if (!fault || fault == FAULT_MISSING_MASK)
+            return true;
+    }
+    return false;
 }
 
 /* Vendors rename events, and may drop a word as they do. The code then shows it to be the same. */
@@ -200,7 +224,7 @@ static struct span with_masks(const struct pfmx_pmu *pmu, struct span name)
         struct parser letters = { .pmu = pmu, .cursor = word.start, .event = &unused };
         /* Masks such as ANY are spelt as modifiers are, but in capitals or after a dot. */
         bool is_modifier = *end_of(name) == ':' && *word.start >= 'a' &&
-                           (in_capitals || pfmx_find_modifier(NULL, word) != MOD_COUNT);
+                           (in_capitals || pfmx_find_modifier(pmu, word) != MOD_COUNT);
 
         if (is_modifier || *end_of(word) == '=' ||
             (word.length > 0 && pfmx_parse_letters(&letters) != FAULT_UNKNOWN_MASK))
@@ -250,6 +274,7 @@ static void repair_by_words(const struct draft *draft, struct span typed)
 
     /* A search is slow, so it is made in one pass only, and not if spelling has done as well. */
     if (draft->list->ceiling != FEW_SLIPS || draft->distance > 0 ||
+        (draft->pmu->unit && draft->namesakes->exist) ||
         (draft->list->count > 0 && draft->list->items[0].distance <= SAME_WORDS))
         return;
     memcpy(words, typed.start, typed.length);
@@ -275,12 +300,29 @@ static void repair_cache_words(const struct draft *draft, struct span name)
         }
 }
 
+/* Another processor's event may be several here, such as one for each subchannel. */
+static void offer_parts(const struct draft *draft, struct span name)
+{
+    struct draft next;
+
+    for (unsigned i = 0; i < draft->pmu->event_count; i++) {
+        const char *known = name_of(&event_row(draft->pmu, i)->own);
+
+        if (pfmx_is_part(name, known) && rewrite(draft, name, known, "", 1, &next)) {
+            next.is_part = true;
+            review(&next);
+        }
+    }
+}
+
 static void repair_event(const struct draft *draft, struct span name)
 {
     const struct pfmx_pmu *pmu = draft->pmu;
     struct span whole = with_masks(pmu, name);
     const char *known;
 
+    if (pmu->unit && draft->namesakes->exist)
+        offer_parts(draft, name);
     repair_entry(draft, whole, NOT_FOUND);
     for (unsigned i = 0; i < pmu->event_count; i++)
         replace_word(draft, name, name_of(&event_row(pmu, i)->own));
@@ -310,13 +352,14 @@ static void repair_modifier(const struct draft *draft, const struct event *event
     while (key.length < typed.length && typed.start[key.length] > '9')
         key.length++;
     /* "cmask1" lacks its =. A letter before a number is Intel's, and has a meaning of its own. */
-    if (key.length > 1 && key.length < typed.length && pfmx_find_modifier(NULL, key) != MOD_COUNT &&
-        *end_of(key) != '-') {
+    if (key.length > 1 && key.length < typed.length &&
+        pfmx_find_modifier(draft->pmu, key) != MOD_COUNT && *end_of(key) != '-' &&
+        *end_of(typed) != '=') {
         replace(draft, (struct span){ end_of(key), 0 }, "=", "", 1);
         return;
     }
 
-    const char *known = pfmx_meant_modifier(typed, &distance), *cursor = known;
+    const char *known = pfmx_meant_modifier(draft->pmu, typed, &distance), *cursor = known;
 
     if (!known)
         return;
@@ -407,6 +450,27 @@ static void add_each_part(struct draft draft, const struct event *event)
     add_each_mask(&draft, event);
 }
 
+/* The number of a box, as in uncore_imc_3, stays. */
+static void repair_unit_folder(const struct draft *draft, struct span typed)
+{
+    const struct pfmx_pmu *pmu = draft->pmu;
+    struct span stem = typed;
+    unsigned box;
+
+    FOR_EACH_UNIT(unit) {
+        if (pfmx_names_unit(unit, typed, true, &box))
+            return;
+    }
+    while (stem.length > 0 && end_of(stem)[-1] >= '0' && end_of(stem)[-1] <= '9')
+        stem.length--;
+    stem.length = stem.length > 1 && end_of(stem)[-1] == '_' ? stem.length - 1 : typed.length;
+    for (unsigned i = 0; i < pmu->folder_count; i++) {
+        replace_word(draft, typed, pfmx_names + pfmx_folders[pmu->folders + i]);
+        if (stem.length < typed.length)
+            replace_word(draft, stem, pfmx_names + pfmx_folders[pmu->folders + i]);
+    }
+}
+
 /* Another PMU's folder is no slip, and the same code would be another event in this one's. */
 static void repair_folder(const struct draft *draft, struct span typed)
 {
@@ -416,6 +480,10 @@ static void repair_folder(const struct draft *draft, struct span typed)
     for (size_t i = 0; i < PMU_COUNT; i++)
         if (pfmx_find_folder(&pfmx_pmus[i], typed) != NOT_FOUND)
             return;
+    if (draft->pmu->unit) {
+        repair_unit_folder(draft, typed);
+        return;
+    }
     for (struct span own; (own = word_at(folders)).length > 0;
          folders = end_of(own) + (*end_of(own) == ' ')) {
         memcpy(name, own.start, own.length);
@@ -423,6 +491,14 @@ static void repair_folder(const struct draft *draft, struct span typed)
         replace_word(draft, typed, name);
     }
     replace_word(draft, typed, "software");
+}
+
+static const struct pfmx_pmu *pmu_of_prefix(struct span prefix)
+{
+    const struct pfmx_pmu *pmu = pfmx_find_pmu(prefix);
+    unsigned box;
+
+    return pmu ? pmu : pfmx_find_unit(prefix, &box);
 }
 
 /* Only a mistyped prefix is repaired: one that names a PMU says where the event is to count. */
@@ -433,14 +509,15 @@ static void repair_prefix(const struct draft *draft, struct span typed)
 
     memcpy(name, typed.start, typed.length);
 
-    size_t count = pfmx_find_pmu(typed) ? 0 : pfmx_suggest_pmu(name, near, COUNT_OF(near));
+    size_t count =
+        pmu_of_prefix(typed) ? 0 : pfmx_near_pmus(name, WITH_BOXES, near, COUNT_OF(near));
 
     /* The PMU in use goes first. */
     for (size_t i = 0; i < 2 * count; i++) {
         const struct pfmx_suggestion *meant = &near[i < count ? i : i - count];
         struct draft other = *draft;
 
-        other.pmu = pfmx_pmu_find(meant->text);
+        other.pmu = pmu_of_prefix(pfmx_hyphenated_at(meant->text));
         if ((other.pmu == draft->pmu) == (i < count))
             replace(&other, (struct span){ other.text + (typed.start - draft->text), typed.length },
                     meant->text, "", meant->distance);
@@ -451,11 +528,37 @@ static void repair_prefix(const struct draft *draft, struct span typed)
 static void repair_start(const struct draft *draft, struct span typed)
 {
     if (*end_of(typed) != '/') {
-        repair_prefix(draft, typed);
+        if (draft->place == IN_USE)
+            repair_prefix(draft, typed);
         return;
     }
     repair_folder(draft, typed);
     repair_event(draft, typed);
+}
+
+/* Add a valid draft, with its unit's prefix if it would not get there without. */
+static void offer(const struct draft *draft, const struct parser *parser)
+{
+    char whole[MAX_SUGGESTED];
+    struct text text = { whole, sizeof whole, 0 };
+    unsigned index = parser->event->index;
+    bool has_prefix = parser->names_pmu && *end_of(pfmx_hyphenated_at(draft->text)) == ':';
+    bool needs_prefix = draft->place == OUTSIDE
+                            ? !has_prefix
+                            : draft->place == OTHER_PART && !parser->names_pmu &&
+                                  index != PFMX_BY_NUMBER && is_local(draft->pmu, index);
+
+    /* A code does not say which unit it is for. */
+    if ((draft->place != IN_USE && !parser->has_name && !parser->names_pmu) ||
+        (draft->repairs == 0 && !needs_prefix))
+        return;
+    if (needs_prefix) {
+        pfmx_text_add(&text, pfmx_names + draft->pmu->name);
+        pfmx_text_add(&text, "::");
+    }
+    pfmx_text_add(&text, draft->text);
+    if (pfmx_text_finish(&text) < sizeof whole)
+        pfmx_shortlist_add(draft->list, whole, draft->distance, draft->is_part);
 }
 
 static void review(const struct draft *draft)
@@ -464,8 +567,8 @@ static void review(const struct draft *draft)
     struct parser parser = { .event = &event };
     enum fault fault = judge(draft->pmu, &parser, draft->text, NULL);
 
-    if (!fault && draft->repairs > 0)
-        pfmx_shortlist_add(draft->list, draft->text, draft->distance);
+    if (!fault)
+        offer(draft, &parser);
     if (!fault || draft->repairs == MAX_REPAIRS || *draft->drafts_left == 0 ||
         (draft->distance > 0 && room_left(draft) == 0))
         return;
@@ -476,7 +579,7 @@ static void review(const struct draft *draft)
         repair_event(draft, parser.blamed);
     else if (fault == FAULT_UNKNOWN_MASK)
         repair_attribute(draft, &event, parser.blamed);
-    else if (fault == FAULT_UNKNOWN_TERM)
+    else if (fault == FAULT_UNKNOWN_TERM || (fault == FAULT_FOREIGN_MODIFIER && draft->pmu->unit))
         repair_modifier(draft, NULL, parser.blamed);
     else if (fault == FAULT_MISSING_MASK)
         add_each_mask(draft, &event);
@@ -513,31 +616,127 @@ static bool take_event(const char *list, const struct pfmx_error *error, char *t
     return true;
 }
 
-size_t pfmx_suggest(const struct pfmx_pmu *pmu, const char *events, const struct pfmx_error *error,
-                    struct pfmx_suggestion *suggestions, size_t capacity)
+/* One call's work: the typed event as a draft, and the PMUs on which to repair it. */
+struct inquiry {
+    const struct pfmx_part *parts;
+    size_t part_count;
+    struct draft draft;
+    const struct pfmx_pmu *compared; /* the one that `of_cores` is for */
+    struct namesakes of_cores, of_units;
+    bool has_asked_units;
+};
+
+static const struct namesakes *namesakes_on(struct inquiry *inquiry, const struct pfmx_pmu *pmu)
+{
+    if (!inquiry->compared || (!pmu->unit && inquiry->compared != pmu)) {
+        inquiry->compared = pmu;
+        inquiry->of_cores = (struct namesakes){ .exist = false };
+        find_namesakes(pmu, inquiry->draft.text, &inquiry->of_cores);
+    }
+    if (!pmu->unit)
+        return &inquiry->of_cores;
+    if (!inquiry->has_asked_units)
+        inquiry->of_units.exist =
+            inquiry->of_cores.exist || is_name_in_some_unit(inquiry->draft.text);
+    inquiry->has_asked_units = true;
+    return &inquiry->of_units;
+}
+
+static void review_on(struct inquiry *inquiry, const struct pfmx_pmu *pmu)
+{
+    inquiry->draft.pmu = pmu;
+    inquiry->draft.namesakes = namesakes_on(inquiry, pmu);
+    *inquiry->draft.drafts_left = MAX_DRAFTS;
+    review(&inquiry->draft);
+}
+
+/* Returns whether one of them knows the event's name, and the fault lies after that. */
+static bool review_in_use(struct inquiry *inquiry)
+{
+    struct event event;
+    struct parser parser = { .event = &event };
+    bool is_known = false;
+
+    inquiry->draft.place = IN_USE;
+    for (size_t i = 0; i < inquiry->part_count; i++) {
+        const struct pfmx_pmu *pmu = inquiry->parts[i].pmu;
+
+        if (pmu->unit && inquiry->part_count > 1)
+            continue;
+
+        enum fault fault = judge(pmu, &parser, inquiry->draft.text, NULL);
+
+        is_known |= fault != FAULT_UNKNOWN_EVENT && fault != FAULT_OTHER_PMU;
+        review_on(inquiry, pmu);
+    }
+    return is_known;
+}
+
+static void review_units(struct inquiry *inquiry)
+{
+    FOR_EACH_UNIT(unit) {
+        inquiry->draft.place = OUTSIDE;
+        for (size_t i = 0; i < inquiry->part_count; i++)
+            if (inquiry->parts[i].pmu == unit)
+                inquiry->draft.place = inquiry->part_count > 1 ? OTHER_PART : IN_USE;
+        if (inquiry->draft.place == OTHER_PART ||
+            (inquiry->draft.place == OUTSIDE && is_beside(unit, inquiry->parts[0].pmu)))
+            review_on(inquiry, unit);
+    }
+}
+
+size_t pfmx_suggest_among(const struct pfmx_part *parts, size_t part_count, const char *events,
+                          const struct pfmx_error *error, struct pfmx_suggestion *suggestions,
+                          size_t capacity)
 {
     /* Most mistakes are one slip, and a low ceiling rules out nearly every name at a glance. */
     static const uint8_t ceilings[] = { 1, FEW_SLIPS, FARTHEST };
     struct shortlist list = { .items = suggestions, .capacity = capacity };
     unsigned drafts_left;
-    struct namesakes namesakes = { .exist = false };
-    struct draft draft = { pmu, &list, &namesakes, &drafts_left, .text = "" };
+    struct inquiry inquiry = { parts, part_count,
+                               .draft = { .list = &list, .drafts_left = &drafts_left } };
 
-    if (!pmu || !suggestions || capacity == 0 || !take_event(events, error, draft.text))
+    if (!parts || part_count == 0 || !suggestions || capacity == 0 ||
+        !take_event(events, error, inquiry.draft.text))
         return 0;
-    find_namesakes(pmu, draft.text, &namesakes);
+    for (size_t i = 0; i < part_count; i++)
+        if (!parts[i].pmu)
+            return 0;
     for (size_t pass = 0; pass < COUNT_OF(ceilings) && list.count == 0; pass++) {
         list.ceiling = ceilings[pass];
-        drafts_left = MAX_DRAFTS;
-        review(&draft);
+        if (!review_in_use(&inquiry) && (list.count == 0 || inquiry.parts[0].pmu->unit))
+            review_units(&inquiry);
     }
     return list.count;
+}
+
+size_t pfmx_suggest(const struct pfmx_pmu *pmu, const char *events, const struct pfmx_error *error,
+                    struct pfmx_suggestion *suggestions, size_t capacity)
+{
+    return pfmx_suggest_among(&(struct pfmx_part){ .pmu = pmu }, 1, events, error, suggestions,
+                              capacity);
 }
 
 static bool is_unknown_name(enum fault fault)
 {
     return fault == FAULT_UNKNOWN_EVENT || fault == FAULT_UNKNOWN_MASK ||
            fault == FAULT_OTHER_PMU || fault == FAULT_FOREIGN_MODIFIER;
+}
+
+/* Where to look for an event's name, in this order. */
+enum circle {
+    SAME_PROCESSOR,
+    CORE_PMUS,
+    UNITS,
+    CIRCLE_COUNT
+};
+
+static bool is_in_circle(const struct pfmx_pmu *other, const struct pfmx_pmu *pmu,
+                         enum circle circle)
+{
+    if (circle != SAME_PROCESSOR)
+        return !other->unit == (circle == CORE_PMUS);
+    return other->unit ? is_beside(other, pmu) : pmu->unit && is_beside(pmu, other);
 }
 
 size_t pfmx_suggest_elsewhere(const struct pfmx_pmu *pmu, const char *events,
@@ -555,73 +754,24 @@ size_t pfmx_suggest_elsewhere(const struct pfmx_pmu *pmu, const char *events,
 
     struct span prefix = pfmx_hyphenated_at(text);
     bool has_own_prefix =
-        pfmx_find_pmu(prefix) == pmu && end_of(prefix)[0] == ':' && end_of(prefix)[1] == ':';
+        end_of(prefix)[0] == ':' && end_of(prefix)[1] == ':' && pmu_of_prefix(prefix) == pmu;
 
-    for (size_t i = 0; i < PMU_COUNT && count < capacity; i++) {
-        enum fault fault =
-            judge(&pfmx_pmus[i], &parser, has_own_prefix ? end_of(prefix) + 2 : text, NULL);
+    for (enum circle circle = 0; circle < CIRCLE_COUNT && count == 0; circle++) {
+        for (size_t i = 0; i < PMU_COUNT + UNIT_COUNT && count < capacity; i++) {
+            const struct pfmx_pmu *other =
+                i < PMU_COUNT ? &pfmx_pmus[i] : &pfmx_units[i - PMU_COUNT];
 
-        if (!fault || fault == FAULT_MISSING_MASK)
-            pmus[count++] = &pfmx_pmus[i];
+            if (!is_in_circle(other, pmu, circle))
+                continue;
+
+            enum fault fault =
+                judge(other, &parser, has_own_prefix ? end_of(prefix) + 2 : text, NULL);
+
+            /* Every unit takes some code. */
+            if ((!fault || fault == FAULT_MISSING_MASK) &&
+                (!other->unit || parser.has_name || parser.names_pmu))
+                pmus[count++] = other;
+        }
     }
     return count;
-}
-
-/* zen9 is no slip for zen4, but sk1 is one for skl. */
-static unsigned pmu_distance(struct span typed, const char *known, unsigned limit)
-{
-    bool has_number = !pfmx_keeps_numbers((struct span){ known, strlen(known) }, "");
-
-    return has_number && !pfmx_keeps_numbers(typed, known)
-               ? TOO_FAR
-               : pfmx_name_distance(typed, known, limit);
-}
-
-/* A PMU is offered once, by the nearest of its names. */
-static void add_near_pmus(struct shortlist *list, struct span typed)
-{
-    for (unsigned pmu = 0; pmu < PMU_COUNT; pmu++) {
-        const char *nearest = pfmx_names + pfmx_pmus[pmu].name;
-        unsigned least = pmu_distance(typed, nearest, list->ceiling);
-
-        for (size_t i = 0; i < PMU_NAME_COUNT; i++) {
-            const char *known = pfmx_names + pfmx_pmu_names[i].name;
-            unsigned distance =
-                pfmx_pmu_names[i].pmu == pmu ? pmu_distance(typed, known, list->ceiling) : TOO_FAR;
-
-            if (distance < least) {
-                least = distance;
-                nearest = known;
-            }
-        }
-        pfmx_shortlist_add(list, nearest, least);
-    }
-}
-
-size_t pfmx_suggest_pmu(const char *name, struct pfmx_suggestion *suggestions, size_t capacity)
-{
-    struct shortlist list = { suggestions, capacity, 0, TOO_FAR - 1 };
-
-    if (!name || !suggestions)
-        return 0;
-    add_near_pmus(&list, (struct span){ name, strlen(name) });
-    return list.count;
-}
-
-size_t pfmx_suggest_named(const char *name, struct pfmx_suggestion *suggestions, size_t capacity)
-{
-    struct shortlist list = { suggestions, capacity, 0, TOO_FAR - 1 };
-
-    if (!name || !suggestions)
-        return 0;
-
-    struct span typed = { name, strlen(name) };
-
-    for (const struct processor_row *row = pfmx_processors; row->name; row++) {
-        const char *known = pfmx_names + row->name;
-
-        pfmx_shortlist_add(&list, known, pmu_distance(typed, known, list.ceiling));
-    }
-    add_near_pmus(&list, typed);
-    return list.count;
 }

@@ -1,6 +1,7 @@
 """Writes docs/pmus.md from the output of "pfmx pmus"."""
 
 import json
+import re
 
 from tests.cmd.commands import ROOT, run
 
@@ -10,7 +11,7 @@ FAMILIES = {"intel": "Intel", "netburst": "Intel NetBurst", "amd": "AMD", "arm":
 INTRODUCTION = """<!-- Written by "make pmus-page". -->
 # PMUs
 
-pfmx has tables for {count} PMUs, and each encodes on any host. `--pmu` and `pfmx_pmu_find` take a
+pfmx has tables for {count} core PMUs, and each encodes on any host. `--pmu` and `pfmx_pmu_find` take a
 name or an alias, in any case. `pfmx pmus NAME` also shows a PMU's modifiers, units and portable
 names, and where its facts come from.
 
@@ -31,6 +32,38 @@ as its CPU id does.
 | Names | CPU id | PMUs |
 | --- | --- | --- |
 """
+UNITS = """
+## Units outside the cores
+
+A unit's name is a prefix from this table and one of its endings, as in `spr_unc_imc`. The number
+after an ending is the most boxes that a socket has; it is left out if it is 1, and is `?` if it is
+not known. `pfmx pmus NAME` lists a processor's units, and `pfmx pmus UNIT` shows a unit's modifiers.
+
+| Prefix | Core PMUs | Endings |
+| --- | --- | --- |
+"""
+ENDINGS = """
+| Ending | What it is |
+| --- | --- |
+"""
+
+
+def unit_tables(pmus):
+    rows, titles = {}, {}
+    for pmu in pmus:
+        units = json.loads(run(f"pfmx pmus --json {pmu['name']}").stdout)["uncore"]
+        if not units:
+            continue
+        prefix = re.match(r".*?_(?=unc_|rapl|ibs_)", units[0]["name"])[0]
+        endings = []
+        for unit in units:
+            ending = unit["name"].removeprefix(prefix)
+            titles[ending] = unit["title"]
+            endings.append(f"`{ending}`" + (f" {unit['boxes'] or '?'}" * (unit["boxes"] != 1)))
+        cores = ", ".join(f"`{name}`" for name in units[0]["cores"])
+        rows[prefix] = f"| `{prefix}` | {cores} | {', '.join(endings)} |\n"
+    return "".join([UNITS, *(rows[prefix] for prefix in sorted(rows)), ENDINGS,
+                    *(f"| `{ending}` | {titles[ending]} |\n" for ending in sorted(titles))])
 
 
 def processor_row(cpu_id, processors):
@@ -57,6 +90,7 @@ def page():
         *(HEADING.format(title) + rows[family] for family, title in FAMILIES.items()),
         PROCESSORS,
         *(processor_row(cpu_id, processors) for cpu_id in dict.fromkeys(processors.values())),
+        unit_tables(pmus),
     ])
 
 

@@ -143,8 +143,10 @@ class Pmus(CommandTest):
     def test_names(self):
         answer = self.answer("pfmx pmus --json")
         names = [name for pmu in answer["pmus"] for name in [pmu["name"], *pmu["aliases"]]]
-        self.assertEqual(self.output("pfmx pmus --names").splitlines(),
-                         names + [name for name in answer["processors"] if name not in names])
+        names += [name for name in answer["processors"] if name not in names]
+        listed = self.output("pfmx pmus --names").splitlines()
+        self.assertEqual(listed[:len(names)], names)
+        self.assertIn("spr_unc_imc", listed[len(names):])
 
     def test_the_list_ends_with_the_processors_names(self):
         self.assertRegex(self.output("pfmx pmus"), f"\nalderlake +{ALDER_LAKE} +adl_glc adl_grt\n")

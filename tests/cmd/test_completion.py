@@ -53,6 +53,11 @@ class Completion(CommandTest):
             ("pfmx encode FP_AS| --pmu core", "FP_ASSIST"),
             ("check_events --pmu core FP_AS", "FP_ASSIST"),
             ("showevtinfo --pmu core -L FP_AS", "FP_ASSIST"),
+            ("pfmx encode --pmu spr_unc_ch", "spr_unc_cha"),
+            ("pfmx encode --pmu spr UNC_M_CAS_COUNT.A", "UNC_M_CAS_COUNT.ALL"),
+            ("pfmx encode --pmu spr energy-pk", "energy-pkg"),
+            ("pfmx encode --pmu spr spr_unc_cha3::UNC_CHA_CLO", "UNC_CHA_CLOCKTICKS"),
+            ("check_events --pmu spr UNC_M_CAS_COUNT.A", ""),
             ("showevtinfo --pmu zzz FP_AS", ""),
         ]
         for line, words in rows:

@@ -127,3 +127,59 @@ class SearchTest(CommandTest):
         for arguments, status, words in rows:
             with self.subTest(arguments):
                 self.assert_fails(f"showevtinfo {arguments}", status, words)
+
+
+class UnitTest(CommandTest):
+    def test_refusals_lead_to_the_event(self):
+        rows = [
+            ("pfmx encode --pmu spr cycles UNC_M_CAS_CONT.RD", "Did you mean UNC_M_CAS_COUNT.RD?"),
+            ("pfmx encode --pmu spr cas_count_read", "Did you mean spr_unc_imc::cas_count_read?"),
+            ("pfmx encode --pmu alderlake UNC_ARB_TRK_REQUESS.ALL",
+             "UNC_ARB_TRK_REQUESTS.ALL?"),
+            ("pfmx encode --pmu alderlake TOPDOWN_FE_BOND.ALL", "mean TOPDOWN_FE_BOUND.ALL?"),
+            ("pfmx encode --pmu alderlake xyzzy", "nor has any other core type or unit"),
+            ("pfmx encode --pmu spr_unc_cha UNC_M_CAS_COUNT.RD", "an event of spr_unc_imc."),
+            ("pfmx encode --pmu skl UNC_M_CAS_COUNT.RD", "is skl_unc_imc, with data_reads"),
+            ("pfmx encode --pmu gnr UNC_M_CAS_COUNT.RD",
+             "UNC_M_CAS_COUNT_SCH0.RD or UNC_M_CAS_COUNT_SCH1.RD? This processor splits"),
+            ("pfmx encode --pmu spr_unc_cha99 UNC_CHA_CLOCKTICKS", "does not exist"),
+            ("pfmx pmus spr_rapl0", "has only one"),
+            ("showevtinfo --pmu spr_unc_icm", "Did you mean spr_unc_imc?"),
+            ("check_events --pmu spr_unc_imc", "the classic API has only core PMUs"),
+            ("check_events --pmu spr UNC_M_CAS_COUNT.RD", "spr_unc_imc is a unit"),
+        ]
+        for line, want in rows:
+            with self.subTest(line):
+                self.assert_fails(line, REFUSED, want)
+
+    def test_search(self):
+        found = self.output("showevtinfo --pmu spr --search 'memory bandwidth' --names --limit 3")
+        self.assertIn("UNC_M_CAS_COUNT.ALL", found.split())
+        self.output(["pfmx", "encode", "--pmu", "spr", *found.split()])
+        self.assertIn("energy-pkg", self.output("showevtinfo --pmu spr --search power --limit 3"))
+        everywhere = self.answer("showevtinfo --pmu all --search joules --json")
+        self.assertIn("zen4_rapl", [row["pmu"] for row in everywhere["pmus"]])
+
+    def test_listings(self):
+        plain = self.output("showevtinfo --pmu spr -L")
+        self.assertNotIn("UNC_", plain)
+        self.assertTrue(self.output("showevtinfo --pmu spr -L --units").startswith(plain + "UNC_"))
+        self.assertEqual(self.output("showevtinfo --pmu spr -L ^UNC_M_CAS_COUNT$ cas_count_read"),
+                         "UNC_M_CAS_COUNT\nspr_unc_imc::CAS_COUNT_READ\n")
+        (event,) = self.answer("showevtinfo --pmu spr --json energy-pkg")["events"]
+        self.assertEqual((event["unit"], event["code"]), ("spr_rapl", "0x2"))
+        self.assertIn(": 0xc817fe01 : [IA_MISS_DRD]",
+                      self.output("showevtinfo TOR_INSERTS", LIBPFM_FORCE_PMU="spr_unc_cha"))
+        self.assertRegex(self.output("showevtinfo --pmu skx_unc_cha UNC_CHA_TOR_INSERTS"),
+                         r"\[IA_MISS_DRD\].*\n +Filters  : 0x4043300000000\n")
+
+    def test_pmus(self):
+        self.assertNotIn("_unc_", self.output("pfmx pmus"))
+        self.assertRegex(self.output("pfmx pmus spr"), r"\nspr_unc_cha +64 +4 +uncore_cha +Caching")
+        self.assertEqual(self.output("pfmx pmus alderlake").count("adl_unc_arb "), 1)
+        self.assertRegex(self.output("pfmx pmus spr_unc_cha"), r"\nfilter_tid +0 to 1023\n")
+        units = {unit["name"]: unit for unit in self.answer("pfmx pmus --json spr")["uncore"]}
+        self.assertEqual([units[name]["boxes"] for name in ("spr_unc_imc", "spr_unc_mdf")],
+                         [12, None])
+        (unit,) = self.answer("pfmx pmus --json spr_rapl")["pmus"]
+        self.assertEqual((unit["kind"], unit["cores"], unit["fields"]), ("energy", ["spr"], []))

@@ -89,8 +89,10 @@ static void check_suggestions(const struct pfmx_pmu *pmu, const char *list,
         const struct pfmx_pmu *tried = pmu;
 
         note(pmu, suggestions[i].text);
-        for (size_t next = 0; pfmx_event_parse(tried, suggestions[i].text, &event, NULL); next++) {
-            tried = pfmx_pmu_at(next);
+        for (size_t core = 0, unit = 0;
+             pfmx_event_parse(tried, suggestions[i].text, &event, NULL);) {
+            if (!(tried = pfmx_pmu_at(core++)))
+                tried = pfmx_unit_at(NULL, unit++);
             REQUIRE(tried && strstr(suggestions[i].text, "::"));
         }
     }

@@ -3,6 +3,7 @@
 #include "../request.h"
 
 #include <perfmon/pfmlib.h>
+#include <perfmon/pfmx_search.h>
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -25,6 +26,31 @@ static const struct cli_usage usage = {
 static pfmlib_input_param_t input;
 static pfmlib_output_param_t output;
 
+/* `what` names the unit, or one of its events. */
+static int refuse_unit(const char *what, const char *unit)
+{
+    struct pfmx_error error;
+
+    set_error(&error, PFMX_E_UNSUPPORTED,
+              "%.160s: the classic API has only core PMUs, and %s is a unit outside the cores; use "
+              "\"pfmx encode\"",
+              what, unit);
+    return print_refusal(&(struct refusal){ .error = &error });
+}
+
+/* The name of the unit that takes an event which the core PMU lacks, or NULL. */
+static const char *unit_with(const struct pfmx_pmu *core, const char *text)
+{
+    const struct pfmx_pmu *other, *unit;
+    struct pfmx_pmu_info info;
+
+    if (pfmx_suggest_elsewhere(core, text, NULL, &other, 1) == 1)
+        for (size_t i = 0; (unit = pfmx_unit_at(core, i)); i++)
+            if (unit == other && !pfmx_pmu_info(unit, NULL, &info))
+                return info.name;
+    return NULL;
+}
+
 /* The classic API gives only a code. The native one says why, if it refuses the same. */
 static int refuse_event(struct request *request, struct pfmx_span typed, int status)
 {
@@ -32,8 +58,11 @@ static int refuse_event(struct request *request, struct pfmx_span typed, int sta
                                         .culprit_count = 1,
                                         .culprits = { typed } };
     const char *text = event_list_piece(request->list, typed);
+    const char *unit = unit_with(error.pmu, text);
     struct pfmx_event event;
 
+    if (unit)
+        return refuse_unit(text, unit);
     if (!pfmx_event_parse(error.pmu, text, &event, &error.error))
         set_error(&error.error, PFMX_E_SYNTAX,
                   "%.160s: %s; the classic API takes only EVENT[:MASK]..., so try \"pfmx encode\"",
@@ -96,10 +125,13 @@ static void apply_options(const struct pfmx_options *options)
 static int check(struct request *request)
 {
     const struct event_list *list = request->list;
+    const struct pmu_choice *choice = &request->pmus->choices[0];
     unsigned counters = 0;
     int status;
 
-    print_classic_model();
+    if (choice->info.kind != PFMX_PMU_CORE)
+        return refuse_unit("cannot check events", choice->info.name);
+    print_classic_model(choice);
     pfm_get_num_counters(&counters);
     printf("%u counters available\n", counters);
     cli_flush();
@@ -108,7 +140,7 @@ static int check(struct request *request)
     if (find_events(request))
         return EXIT_REFUSED;
     input.pfp_event_count = (unsigned)list->count;
-    apply_options(&request->pmus->choices[0].options);
+    apply_options(&choice->options);
     if ((status = pfm_dispatch_events(&input, NULL, &output, NULL)))
         return refuse_set(request, status);
     for (unsigned i = 0; i < output.pfp_pmc_count; i++)
@@ -121,14 +153,14 @@ static int check(struct request *request)
 static int run(const struct pmu_request *request, const char *file, int argc, char **argv)
 {
     struct event_list list = { .most = PFMX_MAX_EVENTS };
-    struct pmu_candidates pmus = { .count = 1, .coexist = true };
+    struct pmu_candidates pmus;
     struct request native = { &pmus, &list, .json = false };
     struct pfmx_error error;
     int status = EXIT_REFUSED;
 
     if (!event_list_read(&list, file, argc, argv, &error))
         print_refusal(&(struct refusal){ &error, .list = &list });
-    else if (choose_classic_pmu(request, false, &pmus.choices[0]))
+    else if (choose_classic_pmu(request, false, &pmus))
         status = check(&native);
     request_free(&native);
     event_list_free(&list);

@@ -34,6 +34,13 @@ static void print_upper(const char *name)
         putchar(toupper((unsigned char)*name));
 }
 
+/* What a unit's event needs before its name in a core PMU's listing. */
+static void print_prefix(const struct listing *listing, const struct shown_event *event)
+{
+    if (event->choice != listing->choice && event->entry.needs_prefix)
+        printf("%s::", event->choice->info.name);
+}
+
 static void print_presets(const struct pfmx_entry *entry)
 {
     if (entry->cmask)
@@ -43,14 +50,16 @@ static void print_presets(const struct pfmx_entry *entry)
 }
 
 /* A line each, so that the lines of 3.10's layout keep their fields. */
-static void print_details(const struct pfmx_entry *entry, const char *indent)
+static void print_details(const struct pmu_choice *choice, const struct pfmx_entry *entry,
+                          const char *indent)
 {
     if (entry->cmask || entry->invert || entry->edge || entry->any_thread || entry->equal) {
         printf("%sPresets  :", indent);
         print_presets(entry);
     }
     if (entry->extra)
-        printf("%sMSR value: 0x%" PRIx64 "\n", indent, entry->extra);
+        printf("%s%s: 0x%" PRIx64 "\n", indent,
+               choice->info.kind == PFMX_PMU_CORE ? "MSR value" : "Filters  ", entry->extra);
     if (*entry->errata)
         printf("%sErrata   : %s\n", indent, entry->errata);
     if (*entry->refusal)
@@ -59,30 +68,33 @@ static void print_details(const struct pfmx_entry *entry, const char *indent)
 
 static void print_classic_event(const struct listing *listing, const struct shown_event *event)
 {
-    const struct pmu_choice *choice = listing->choice;
+    const struct pmu_choice *choice = event->choice;
     struct pfmx_entry entry;
 
     fputs("#-----------------------------\nName     : ", stdout);
+    print_prefix(listing, event);
     print_upper(event->entry.name);
-    printf("\nDesc     : %s\nCode     : 0x%" PRIx32 "\nCounters : [ ",
-           describe(choice, event->index, PFMX_NO_MASK), event->entry.code);
+    printf("\nDesc     : %s\nCode     : 0x%" PRIx64 "\nCounters : [ ",
+           describe(choice, event->index, PFMX_NO_MASK), event->entry.wide_code);
     for (uint32_t rest = event->entry.counters; rest; rest &= rest - 1)
         printf("%d ", __builtin_ctz(rest));
     puts("]");
+    if (choice != listing->choice)
+        printf("Unit     : %s\n", choice->info.name);
     if (listing->has_details)
-        print_details(&event->entry, "");
+        print_details(choice, &event->entry, "");
     for (unsigned mask = 0; find_mask(choice, event->index, &mask, &entry); mask++) {
-        printf("Umask-%02u : 0x%02" PRIx32 " : [", mask, entry.code);
+        printf("Umask-%02u : 0x%02" PRIx64 " : [", mask, entry.wide_code);
         print_upper(entry.name);
         printf("] : %s\n", describe(choice, event->index, mask));
         if (listing->has_details)
-            print_details(&entry, MASK_INDENT);
+            print_details(choice, &entry, MASK_INDENT);
     }
 }
 
 void print_classic(const struct listing *listing)
 {
-    print_classic_model();
+    print_classic_model(listing->choice);
     for (size_t i = 0; i < listing->count; i++)
         print_classic_event(listing, &listing->events[i]);
 }
@@ -90,14 +102,32 @@ void print_classic(const struct listing *listing)
 void print_lines(const struct listing *listing)
 {
     for (size_t i = 0; i < listing->count; i++) {
+        print_prefix(listing, &listing->events[i]);
         print_upper(listing->events[i].entry.name);
         putchar('\n');
     }
 }
 
+static bool is_local_alias(const struct pmu_choice *unit, const char *name)
+{
+    struct pfmx_event event;
+    struct pfmx_entry entry;
+
+    return pfmx_event_parse(unit->pmu, name, &event, NULL) ||
+           pfmx_entry_at(unit->pmu, NULL, pfmx_event_index(&event), PFMX_NO_MASK, &entry) ||
+           entry.needs_prefix;
+}
+
+/* `mask` may be NULL. */
+static void print_name(const struct listing *listing, const struct shown_event *event,
+                       const char *mask)
+{
+    print_prefix(listing, event);
+    printf("%s%s%s\n", event->entry.name, mask ? "." : "", mask ? mask : "");
+}
+
 void print_names(const struct listing *listing)
 {
-    const struct pmu_choice *choice = listing->choice;
     struct pfmx_entry entry;
     const char *name;
 
@@ -105,13 +135,15 @@ void print_names(const struct listing *listing)
         const struct shown_event *event = &listing->events[i];
 
         if (!event->entry.needs_mask && !*event->entry.refusal)
-            puts(event->entry.name);
-        for (unsigned mask = 0; find_mask(choice, event->index, &mask, &entry); mask++)
+            print_name(listing, event, NULL);
+        for (unsigned mask = 0; find_mask(event->choice, event->index, &mask, &entry); mask++)
             if (!*entry.refusal)
-                printf("%s.%s\n", event->entry.name, entry.name);
+                print_name(listing, event, entry.name);
     }
-    for (size_t i = 0; listing->is_whole && (name = pfmx_alias_at(choice->pmu, i, NULL)); i++)
-        puts(name);
+    for (size_t pmu = 0; listing->is_whole && pmu < listing->pmu_count; pmu++)
+        for (size_t i = 0; (name = pfmx_alias_at(listing->choice[pmu].pmu, i, NULL)); i++)
+            if (pmu == 0 || !is_local_alias(&listing->choice[pmu], name))
+                puts(name);
 }
 
 static void begin_entry(struct json *json, const struct pmu_choice *choice, unsigned event,
@@ -120,7 +152,7 @@ static void begin_entry(struct json *json, const struct pmu_choice *choice, unsi
     json_object(json, NULL);
     json_string(json, "name", entry->name);
     json_string(json, "description", describe(choice, event, mask));
-    json_hex(json, "code", entry->code);
+    json_hex(json, "code", entry->wide_code);
     json_counters(json, &choice->info, entry->counters);
     json_bool(json, "precise", entry->precise);
     json_bool(json, "wants_pebs", entry->wants_pebs);
@@ -135,13 +167,17 @@ static void begin_entry(struct json *json, const struct pmu_choice *choice, unsi
     json_string(json, "refusal", *entry->refusal ? entry->refusal : NULL);
 }
 
-static void add_event(struct json *json, const struct pmu_choice *choice,
-                      const struct shown_event *event)
+static void add_event(struct json *json, const struct shown_event *event)
 {
+    const struct pmu_choice *choice = event->choice;
     struct pfmx_entry entry;
 
     begin_entry(json, choice, event->index, PFMX_NO_MASK, &event->entry);
     json_bool(json, "needs_mask", event->entry.needs_mask);
+    if (choice->info.kind != PFMX_PMU_CORE) {
+        json_string(json, "unit", choice->info.name);
+        json_bool(json, "needs_prefix", event->entry.needs_prefix);
+    }
     json_array(json, "masks");
     for (unsigned mask = 0; find_mask(choice, event->index, &mask, &entry); mask++) {
         begin_entry(json, choice, event->index, mask, &entry);
@@ -159,7 +195,7 @@ void print_json(const struct listing *listing)
     json_string(&json, "pmu", listing->choice->info.name);
     json_array(&json, "events");
     for (size_t i = 0; i < listing->count; i++)
-        add_event(&json, listing->choice, &listing->events[i]);
+        add_event(&json, &listing->events[i]);
     json_end_array(&json);
     json_end_object(&json);
 }

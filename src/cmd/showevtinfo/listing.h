@@ -5,12 +5,14 @@
 #include "../choice.h"
 
 struct shown_event {
+    const struct pmu_choice *choice; /* the listing's, or one of its units */
     unsigned index;
     struct pfmx_entry entry;
 };
 
 struct listing {
-    const struct pmu_choice *choice;
+    const struct pmu_choice *choice; /* the first of `pmu_count`; the others are its units */
+    size_t pmu_count;
     struct shown_event *events;
     size_t count;
     bool is_whole;    /* no pattern has narrowed it */

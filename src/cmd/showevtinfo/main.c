@@ -10,13 +10,14 @@
 #include "search.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 const char cli_program[] = "showevtinfo";
 
 struct settings {
     struct pmu_request request;
     void (*print)(const struct listing *listing);
-    bool sort, details, perf;
+    bool sort, details, perf, units;
     uint32_t sort_mask;
 };
 
@@ -25,10 +26,12 @@ static const struct cli_usage usage = {
     "[PATTERN]...",
     "List a PMU's events with their codes, counters and masks. A pattern is a basic regular "
     "expression on the events' names, in any case, or else an event as \"pfmx encode\" takes it. "
+    "Patterns and searches also find the events of the processor's units outside the cores. "
     "LIBPFM_FORCE_PMU names the PMU if --pmu does not.",
     "  showevtinfo --pmu core X87_OPS_RETIRED\n"
     "  showevtinfo --pmu skl -L '^L2_'\n"
     "  showevtinfo --pmu spr --perf topdown\n"
+    "  showevtinfo --pmu spr_unc_imc CAS_COUNT\n"
     "  showevtinfo --pmu all --search 'l2 miss'\n",
 };
 
@@ -37,6 +40,7 @@ enum {
     NAMES,
     JSON,
     PERF,
+    UNITS,
     DETAILS,
     SORT,
     SORT_MASK
@@ -48,6 +52,8 @@ static const struct cli_option options[] = {
     [JSON] = CLI_JSON_OPTION,
     [PERF] = { "perf", 0, NULL,
                "list perf's names, such as LLC-loads, and what each means on this PMU" },
+    [UNITS] = { "units", 0, NULL,
+                "also list the events of the processor's units outside the cores" },
     [DETAILS] = { "details", 0, NULL,
                   "show presets, MSR values, errata and refusals on the PMUs of libpfm 3.10 too" },
     [SORT] = { "sort", 's', NULL, "sort by event code" },
@@ -68,6 +74,8 @@ static void take_option(void *state, size_t row, const char *value)
         settings->sort = true;
     else if (row == PERF)
         settings->perf = true;
+    else if (row == UNITS)
+        settings->units = true;
     else if (row == DETAILS)
         settings->details = true;
     else if (row == SORT_MASK)
@@ -82,39 +90,49 @@ static void take_option(void *state, size_t row, const char *value)
 static void add_event(struct listing *listing, struct shown_event event)
 {
     for (size_t i = 0; i < listing->count; i++)
-        if (listing->events[i].index == event.index)
+        if (listing->events[i].index == event.index && listing->events[i].choice == event.choice)
             return;
     listing->events[listing->count++] = event;
 }
 
 static bool find_event(const struct pmu_choice *choice, unsigned index, struct shown_event *event)
 {
+    event->choice = choice;
     event->index = index;
     return !pfmx_entry_at(choice->pmu, &choice->options, index, PFMX_NO_MASK, &event->entry) &&
            !event->entry.hidden;
 }
 
-static bool add_matches(struct listing *listing, const char *pattern)
+static bool add_matches_of(struct listing *listing, const struct pmu_choice *choice,
+                           struct pattern *pattern)
 {
     struct shown_event event;
     struct pfmx_event parsed;
-    struct pattern compiled;
     bool found = false;
 
-    compile_pattern(&compiled, pattern);
-    for (unsigned i = 0; i < listing->choice->info.event_count; i++) {
-        if (find_event(listing->choice, i, &event) &&
-            pattern_matches(&compiled, event.entry.name)) {
+    for (unsigned i = 0; i < choice->info.event_count; i++) {
+        if (find_event(choice, i, &event) && pattern_matches(pattern, event.entry.name)) {
             add_event(listing, event);
             found = true;
         }
     }
-    free_pattern(&compiled);
-    if (found || pfmx_event_parse(listing->choice->pmu, pattern, &parsed, NULL) ||
-        !find_event(listing->choice, pfmx_event_index(&parsed), &event))
+    if (found || pfmx_event_parse(choice->pmu, pattern->text, &parsed, NULL) ||
+        !find_event(choice, pfmx_event_index(&parsed), &event))
         return found;
     add_event(listing, event);
     return true;
+}
+
+static bool add_matches(struct listing *listing, const char *pattern)
+{
+    struct pattern compiled;
+    bool found = false;
+
+    compile_pattern(&compiled, pattern);
+    for (size_t i = 0; i < listing->pmu_count; i++)
+        found |= add_matches_of(listing, &listing->choice[i], &compiled);
+    free_pattern(&compiled);
+    return found;
 }
 
 /* An insertion sort, because events with equal codes are to keep their order. */
@@ -198,10 +216,13 @@ int main(int argc, char **argv)
         target_group(&settings.request),
     };
     int first = cli_parse(&usage, groups, COUNT_OF(groups), argc, argv);
-    struct pmu_choice choice;
+    struct pmu_candidates pmus;
+    const struct pmu_choice *choice = &pmus.choices[0];
 
     if (settings.perf && (search.words || search.has_limit || settings.sort))
         cli_usage_error("--perf takes patterns, but no --search and no -s");
+    if (settings.perf && settings.units)
+        cli_usage_error("--perf lists the names of one PMU, so it takes no --units");
     if (search.words || search.has_limit) {
         if (first < argc || settings.sort)
             cli_usage_error("a search takes no pattern and no -s; put several words in quotes");
@@ -209,19 +230,33 @@ int main(int argc, char **argv)
         search.only_names = !search.json && settings.print != print_classic;
         return cli_finish(run_search(&settings.request, &search));
     }
-    if (!choose_classic_pmu(&settings.request, settings.print == print_json, &choice))
+    if (!choose_classic_pmu(&settings.request, settings.print == print_json, &pmus))
         return cli_finish(EXIT_REFUSED);
     if (settings.perf)
-        return cli_finish(show_perf_names(&settings, &choice, argc - first, argv + first));
+        return cli_finish(show_perf_names(&settings, choice, argc - first, argv + first));
 
     struct listing listing = {
-        .choice = &choice,
-        .events = resize_array(NULL, choice.info.event_count, sizeof *listing.events),
+        .choice = choice,
+        .pmu_count = 1 + (settings.units || first < argc ? pmus.unit_count : 0),
         .is_whole = first == argc,
-        .has_details = settings.details || !choice.info.classic,
+        .has_details = settings.details || !choice->info.classic,
     };
+    size_t most = 0;
+
+    for (size_t i = 0; i < listing.pmu_count; i++)
+        most += choice[i].info.event_count;
+    listing.events = resize_array(NULL, most, sizeof *listing.events);
+
     int status = show(&settings, &listing, argc - first, argv + first);
 
+    /* Only a person is told, since scripts may read both streams. */
+    if (listing.pmu_count <= pmus.unit_count && settings.print == print_classic &&
+        isatty(STDOUT_FILENO)) {
+        fflush(stdout);
+        cli_note(
+            "the processor also has %zu units outside the cores; --units lists their events too",
+            pmus.unit_count);
+    }
     free(listing.events);
     return cli_finish(status);
 }

@@ -10,6 +10,7 @@
 #include <perfmon/pfmx_search.h>
 
 #include <stdlib.h>
+#include <string.h>
 #include <strings.h>
 
 /* The rows of a table that a person reads, unless --limit is given. */
@@ -23,6 +24,7 @@ struct results {
 
 struct shown_hit {
     const char *pmu;
+    const char *alias; /* of a unit's event: its name in Linux, or NULL */
     char name[PFMX_MAX_TEXT], description[PFMX_MAX_DESCRIPTION];
 };
 
@@ -54,16 +56,33 @@ struct cli_group search_group(struct search_request *search)
     return (struct cli_group){ "Search", options, take_option, search };
 }
 
-static void describe_hit(const struct pfmx_hit *hit, struct shown_hit *shown)
+static const char *alias_of(const struct pfmx_pmu *pmu, const char *name)
+{
+    const char *alias, *meaning;
+
+    for (size_t i = 0; (alias = pfmx_alias_at(pmu, i, &meaning)); i++)
+        if (strcmp(meaning, name) == 0)
+            return alias;
+    return NULL;
+}
+
+static void describe_hit(const struct results *results, const struct pfmx_hit *hit,
+                         struct shown_hit *shown)
 {
     const unsigned mask = hit->mask;
     struct pfmx_event event;
     struct pfmx_pmu_info info;
+    struct pfmx_entry entry;
+    size_t prefix = 0;
 
     pfmx_pmu_info(hit->pmu, NULL, &info);
     shown->pmu = info.name;
     pfmx_event_make(hit->pmu, hit->event, &mask, mask != PFMX_NO_MASK, &event);
-    pfmx_event_name(hit->pmu, &event, shown->name, sizeof shown->name);
+    if (results->choice && results->choice->pmu != hit->pmu &&
+        !pfmx_entry_at(hit->pmu, NULL, hit->event, hit->mask, &entry) && entry.needs_prefix)
+        prefix = (size_t)snprintf(shown->name, sizeof shown->name, "%s::", info.name);
+    pfmx_event_name(hit->pmu, &event, shown->name + prefix, sizeof shown->name - prefix);
+    shown->alias = info.kind == PFMX_PMU_CORE ? NULL : alias_of(hit->pmu, shown->name + prefix);
     pfmx_describe(hit->pmu, hit->event, hit->mask, shown->description, sizeof shown->description);
 }
 
@@ -73,13 +92,14 @@ static void for_each_pmu(const struct results *results, void *state,
 {
     const struct pfmx_pmu *pmu;
     struct shown_hit best;
+    size_t cores = 0, units = 0;
 
-    for (size_t index = 0; (pmu = pfmx_pmu_at(index)); index++) {
+    while ((pmu = pfmx_pmu_at(cores++)) || (pmu = pfmx_unit_at(NULL, units++))) {
         size_t count = 0;
 
         for (size_t i = 0; i < results->count; i++)
             if (results->hits[i].pmu == pmu && count++ == 0)
-                describe_hit(&results->hits[i], &best);
+                describe_hit(results, &results->hits[i], &best);
         if (count > 0)
             visit(state, &best, count);
     }
@@ -111,11 +131,13 @@ static void print_hits_json(const struct results *results, size_t limit)
     json_number(&json, "count", results->count);
     json_array(&json, "matches");
     for (size_t i = 0; i < limit; i++) {
-        describe_hit(&results->hits[i], &shown);
+        describe_hit(results, &results->hits[i], &shown);
         json_object(&json, NULL);
         json_string(&json, "pmu", shown.pmu);
         json_string(&json, "name", shown.name);
         json_string(&json, "description", shown.description);
+        if (shown.alias)
+            json_string(&json, "alias", shown.alias);
         json_end_object(&json);
     }
     json_end_array(&json);
@@ -130,7 +152,7 @@ static void print_hit_names(const struct results *results, size_t limit)
     struct shown_hit shown;
 
     for (size_t i = 0; i < limit; i++) {
-        describe_hit(&results->hits[i], &shown);
+        describe_hit(results, &results->hits[i], &shown);
         if (!results->choice)
             printf("%s::", shown.pmu);
         puts(shown.name);
@@ -144,11 +166,15 @@ static void print_hit_table(const struct results *results, size_t limit)
 
     table_start(&table, results->choice ? "Event|Description" : "PMU|Event|Description");
     for (size_t i = 0; i < limit; i++) {
-        describe_hit(&results->hits[i], &shown);
+        describe_hit(results, &results->hits[i], &shown);
         if (!results->choice)
             table_cell(&table, shown.pmu);
         table_cell(&table, shown.name);
-        table_cell(&table, shown.description);
+
+        FILE *description = table_cell(&table, shown.description);
+
+        if (shown.alias)
+            fprintf(description, " Also named %s.", shown.alias);
     }
     table_print(&table);
     if (limit < results->count)
@@ -184,12 +210,14 @@ static void print_results(const struct results *results, const struct search_req
 /* As in the listings: not what this very processor lacks, nor refused events as bare names. */
 static void drop_unusable(struct results *results, bool only_names)
 {
-    const struct pfmx_options *options = results->choice ? &results->choice->options : NULL;
+    const struct pmu_choice *choice = results->choice;
     struct pfmx_entry entry;
     size_t kept = 0;
 
     for (size_t i = 0; i < results->count; i++) {
         const struct pfmx_hit *hit = &results->hits[i];
+        const struct pfmx_options *options =
+            choice && choice->pmu == hit->pmu ? &choice->options : NULL;
 
         if (!pfmx_entry_at(hit->pmu, options, hit->event, hit->mask, &entry) && !entry.hidden &&
             !(only_names && *entry.refusal))
@@ -209,7 +237,7 @@ static bool find_hits(const struct search_request *search, struct results *resul
     for (results->count = 1 << 14; results->count > capacity;) {
         capacity = results->count;
         results->hits = resize_array(results->hits, capacity, sizeof *results->hits);
-        if (pfmx_search(pmu, words, results->hits, capacity, &results->count, error))
+        if (pfmx_search_with_units(pmu, words, results->hits, capacity, &results->count, error))
             return false;
     }
     drop_unusable(results, search->only_names);
@@ -222,14 +250,14 @@ static bool find_hits(const struct search_request *search, struct results *resul
 int run_search(const struct pmu_request *request, const struct search_request *search)
 {
     bool everywhere = request->name && strcasecmp(request->name, "all") == 0;
-    struct pmu_choice choice;
-    struct results results = { .choice = everywhere ? NULL : &choice };
+    struct pmu_candidates pmus;
+    struct results results = { .choice = everywhere ? NULL : &pmus.choices[0] };
     struct pfmx_error error;
     int status = EXIT_SUCCESS;
 
     if (!search->words)
         cli_usage_error("--limit needs --search");
-    if (!everywhere && !choose_classic_pmu(request, search->json, &choice))
+    if (!everywhere && !choose_classic_pmu(request, search->json, &pmus))
         return EXIT_REFUSED;
     if (find_hits(search, &results, &error))
         print_results(&results, search);
