@@ -11,6 +11,7 @@
 
 /* The distance of a unit's name that has every typed word, as spr_unc_imc has those of spr_imc. */
 #define WORDS_LEFT_OUT 2
+#define MOST_SLIPS     2
 
 /* zen9 is no slip for zen4, but sk1 is one for skl. */
 static unsigned pmu_distance(struct span typed, const char *known, unsigned limit)
@@ -71,6 +72,10 @@ static void add_near_units(struct shortlist *list, const char *stem, const char 
         for (unsigned i = 0; i < unit_of(unit)->name_count; i++)
             right |= words_in(unit_name(unit, i), stem);
     }
+
+    /* The last word says which unit it is, and three slips would turn it into any other. */
+    unsigned limit = right > all >> 1 || list->ceiling < MOST_SLIPS ? list->ceiling : MOST_SLIPS;
+
     FOR_EACH_UNIT(unit) {
         for (unsigned i = 0; i < unit_of(unit)->name_count; i++) {
             const char *known = unit_name(unit, i);
@@ -80,7 +85,7 @@ static void add_near_units(struct shortlist *list, const char *stem, const char 
 
             if (words_in(known, stem) != right || !pfmx_keeps_numbers(typed, known))
                 continue;
-            distance = pfmx_name_distance(typed, known, list->ceiling);
+            distance = pfmx_name_distance(typed, known, limit);
             if (right == all && all > 1 && distance > WORDS_LEFT_OUT)
                 distance = WORDS_LEFT_OUT + (strlen(known) > typed.length + sizeof "unc");
             pfmx_text_add(&text, known);

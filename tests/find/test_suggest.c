@@ -115,7 +115,7 @@ static void what_would_mean_something_else_is_not_suggested(void **state)
         { "skl", "topdown-fe-bound" },
         { "icl", "mem-loads-aux" },
         { "core", "X87_OPS_RETIRED:NONSENSE" },
-        { "skl", "uncore_imc/event=4/" },
+        { "skl", "uncore_qpi/event=4/" },
         { "adl_glc", "cpu_atom/event=0x3c/" },
         { "skl", "hsw::r3f24" },
     };
