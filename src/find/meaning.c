@@ -320,7 +320,7 @@ const char *pfmx_meant_modifier(const struct pfmx_pmu *pmu, struct span typed, u
 {
     struct nearest nearest = { .distance = TOO_FAR };
 
-    if (typed.length < LEAST_REPAIRED)
+    if (typed.length < LEAST_REPAIRED || is_mostly_letters(typed))
         return NULL;
     if (pmu->unit) {
         const char *field = meant_field(pmu, typed, distance);
@@ -328,7 +328,7 @@ const char *pfmx_meant_modifier(const struct pfmx_pmu *pmu, struct span typed, u
         if (*distance != TOO_FAR)
             return field;
     }
-    if (is_mostly_letters(typed) || pfmx_find_modifier(NULL, typed) != MOD_COUNT)
+    if (pfmx_find_modifier(NULL, typed) != MOD_COUNT)
         return NULL;
     for (const struct spelling_row *row = pfmx_spellings; row < pfmx_spellings + SPELLING_COUNT;
          row++)

@@ -11,9 +11,9 @@ FAMILIES = {"intel": "Intel", "netburst": "Intel NetBurst", "amd": "AMD", "arm":
 INTRODUCTION = """<!-- Written by "make pmus-page". -->
 # PMUs
 
-pfmx has tables for {count} core PMUs, and each encodes on any host. `--pmu` and `pfmx_pmu_find` take a
-name or an alias, in any case. `pfmx pmus NAME` also shows a PMU's modifiers, units and portable
-names, and where its facts come from.
+pfmx has tables for {count} core PMUs, and each encodes on any host. `--pmu` and `pfmx_pmu_find`
+take a name or an alias, in any case. `pfmx pmus NAME` also shows a PMU's modifiers, units and
+portable names, and where its facts come from.
 
 An event with many masks counts once under Events. The counters are those with SMT on.
 """
@@ -37,7 +37,7 @@ UNITS = """
 
 A unit's name is a prefix from this table and one of its endings, as in `spr_unc_imc`. The number
 after an ending is the most boxes that a socket has; it is left out if it is 1, and is `?` if it is
-not known. `pfmx pmus NAME` lists a processor's units, and `pfmx pmus UNIT` shows a unit's modifiers.
+not known. `pfmx pmus NAME` lists a processor's units, and `pfmx pmus UNIT` shows its modifiers.
 
 | Prefix | Core PMUs | Endings |
 | --- | --- | --- |

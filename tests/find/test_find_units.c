@@ -34,6 +34,7 @@ static void the_first_suggestion_is_what_was_meant(void **state)
         { "spr_unc_pcu", "UNC_M_CLOCKTICKZ", "spr_unc_imc::UNC_M_CLOCKTICKS" },
         /* Each of these would count something else. */
         { "spr_unc_cha", "UNC_CHA_CLOCKTICKS:filter_nid=1", "" },
+        { "spr_unc_imc", "UNC_M_CAS_COUNT.RD:int", "" },
         { "spr_unc_imc", "UNC_M_CAS_COUNT.RD:any", "" },
         { "spr_unc_imc", "UNC_M_CAS_COUNT.RD:k", "" },
         { "spr_unc_imc", "UNC_M_CAS_COUNT.PCH7", "" },
