@@ -322,7 +322,8 @@ const char *pfmx_meant_modifier(const struct pfmx_pmu *pmu, struct span typed, u
 
     if (typed.length < LEAST_REPAIRED || is_mostly_letters(typed))
         return NULL;
-    if (pmu->unit) {
+    /* The shortest words must beat the cores' modifiers too. */
+    if (pmu->unit && typed.length > LEAST_REPAIRED) {
         const char *field = meant_field(pmu, typed, distance);
 
         if (*distance != TOO_FAR)
