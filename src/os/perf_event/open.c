@@ -88,7 +88,7 @@ static enum pfmx_status explain_refusal(const struct opener *x, const struct gro
 
     if ((cause != EINVAL && cause != ENOSPC) || !pfmx_pe_opens_alone(group, refused))
         return pfmx_pe_explain_open(group, refused, cause, error);
-    if (x->leniency == MOST_COUNTERS && !group->source->match.pmu->unit)
+    if (x->leniency == MOST_COUNTERS && !x->request->parts[group->members->part].pmu->unit)
         return refuse_as_rules_do(x, error);
     pfmx_set_error(error, PFMX_E_NO_ASSIGNMENT,
                    "the kernel has no counter for it beside the events before it");
@@ -204,8 +204,7 @@ static enum pfmx_status check_socket_flags(unsigned flags, struct pfmx_error *er
     return PFMX_OK;
 }
 
-static enum pfmx_status make_room(struct pfmx_perf_event_context *context, size_t more,
-                                  struct pfmx_error *error)
+static bool make_room(struct pfmx_perf_event_context *context, size_t more)
 {
     bool first = !context->sockets;
     size_t count = (first ? 0 : context->sockets->descriptor_count) + more;
@@ -213,11 +212,11 @@ static enum pfmx_status make_room(struct pfmx_perf_event_context *context, size_
         realloc(context->sockets, sizeof *sockets + count * sizeof *sockets->descriptors);
 
     if (!sockets)
-        return pfmx_pe_fail(error, ENOMEM, "there is no memory for the boxes' descriptors");
+        return false;
     if (first)
         memset(sockets, 0, sizeof *sockets);
     context->sockets = sockets;
-    return PFMX_OK;
+    return true;
 }
 
 static enum pfmx_status add_box(const struct opener *x, const struct pfmx_perf_event_box *box,
@@ -259,7 +258,10 @@ static enum pfmx_status add_for_sockets(const struct opener *x, size_t first,
     if ((status = fill_group(x, first, &group, error)) ||
         (status = pfmx_perf_event_boxes(x->request, first, &boxes, &count, error)))
         return status;
-    status = make_room(context, count * group.count, error);
+    if (!make_room(context, count * group.count)) {
+        pfmx_pe_free(boxes);
+        return pfmx_pe_fail(error, ENOMEM, "there is no memory for the boxes' descriptors");
+    }
     for (size_t i = 0; i < count && !status; i++) {
         snprintf(source->name, sizeof source->name, "%s", boxes[i].folder);
         status = add_box(x, &boxes[i], &group, context->sockets, error);

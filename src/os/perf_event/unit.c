@@ -126,8 +126,10 @@ static enum pfmx_status find_folders(const struct pfmx_pmu *unit,
     struct pfmx_pmu_info about;
     char unnamed[FOLDER_SIZE];
 
-    if (!unit->folder)
-        return pfmx_set_error(error, PFMX_E_UNSUPPORTED, "Linux has no driver for this unit");
+    if (!unit->folder) {
+        pfmx_set_error(error, PFMX_E_UNSUPPORTED, "Linux has no driver for this unit");
+        return PFMX_E_UNSUPPORTED;
+    }
 
     enum pfmx_status status = scan(pfmx_names + unit->folder, folders, error);
 
