@@ -5,7 +5,7 @@
 #include "base/table.h"
 
 #define FOR_EACH_UNIT(unit)                                                                        \
-    for (const struct pfmx_pmu *unit = pfmx_units; unit != pfmx_units + UNIT_COUNT; unit++)
+    for (const struct pfmx_pmu *(unit) = pfmx_units; (unit) != pfmx_units + UNIT_COUNT; (unit)++)
 
 bool pfmx_is_unit_of(const struct pfmx_pmu *unit, const struct pfmx_pmu *core);
 
