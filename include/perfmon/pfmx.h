@@ -362,14 +362,14 @@ const char *pfmx_perf_name_at(const struct pfmx_pmu *pmu, size_t index);
 /* Modifiers, and perf's terms */
 
 struct pfmx_modifier {
-    const char *name;     /* its canonical spelling, such as "c" */
-    const char *term;     /* its spelling between perf's slashes, such as "cmask"; or "" */
-    uint64_t least, most; /* a flag takes 0 and 1 */
-    char letter;          /* perf's, or 0 */
-    bool term_only;       /* it is written only between perf's slashes */
-    bool is_setting;      /* an event keeps its value; false for `event=`, `name=` and their like */
-    uint32_t reserved_words[5];
+    const char *name;      /* its canonical spelling, such as "c" */
+    const char *term;      /* its spelling between perf's slashes, such as "cmask"; or "" */
+    uint64_t least, most;  /* a flag takes 0 and 1 */
     uint64_t config1_bits; /* its field in perf's config1, as a unit's filters have; or 0 */
+    char letter;           /* perf's, or 0 */
+    bool term_only;        /* it is written only between perf's slashes */
+    bool is_setting; /* an event keeps its value; false for `event=`, `name=` and their like */
+    uint32_t reserved_words[5];
 };
 
 /* Those that a PMU takes, in turn. PFMX_E_ARGUMENT past the last. */
@@ -429,6 +429,7 @@ struct pfmx_perf {
     uint64_t config, config1, config2, config3;
     uint64_t sample_period; /* 0 to count; with `freq`, samples a second */
     double scale;           /* what to multiply a count by */
+    const char *scale_unit; /* what a count is then in, such as "MiB"; or NULL */
     const char *folder;     /* under /sys/bus/event_source/devices; NULL if firmware names it */
     const char *refusal;    /* unless NULL, why Linux would not count the event rightly */
     uint32_t type;          /* PFMX_NONE if it must be read from the folder */
@@ -439,7 +440,6 @@ struct pfmx_perf {
     bool sample_read;                   /* a sample also reads the group */
     bool weak, percore, retire_latency; /* for perf itself: its W, percore and R */
     uint32_t reserved_words[3];
-    const char *scale_unit; /* what a scaled count is in, such as "MiB"; or NULL */
 };
 
 struct pfmx_encoding {
