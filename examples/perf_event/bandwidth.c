@@ -18,10 +18,11 @@ static const struct {
     { "UNC_M_CAS_COUNT_SCH0.RD,UNC_M_CAS_COUNT_SCH0.WR,"
       "UNC_M_CAS_COUNT_SCH1.RD,UNC_M_CAS_COUNT_SCH1.WR",
       64 },
-    /* Intel's clients: up to Rocket Lake, from Tiger Lake, from Panther Lake. */
+    /* From Meteor Lake, whose free-running counters count 32 or 64 bytes. */
+    { "UNC_M_RD_DATA,UNC_M_WR_DATA", 32 },
+    /* Intel's earlier clients: up to Rocket Lake, and from Tiger Lake. */
     { "uncore_imc/data_reads/,uncore_imc/data_writes/", 64 },
     { "uncore_imc_free_running/data_read/,uncore_imc_free_running/data_write/", 64 },
-    { "UNC_M_RD_DATA,UNC_M_WR_DATA", 32 },
     /* From Zen 4. */
     { "umc_cas_cmd.rd,umc_cas_cmd.wr", 64 },
 };
