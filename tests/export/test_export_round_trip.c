@@ -106,7 +106,8 @@ static void try_unit_name(const struct pfmx_pmu *pmu, const struct pfmx_pmu_info
     snprintf(text, sizeof text, "%s%u::%s", info->name, info->boxes - 1u, name);
     try_event(pmu, info->name, text, "", tally);
     for (size_t i = 0; !pfmx_modifier_at(pmu, i, &field); i++) {
-        const uint64_t ends[] = { field.least, field.most };
+        /* Linux takes no frequency of 64 bits. */
+        const uint64_t ends[] = { field.least, field.most > INT64_MAX ? INT64_MAX : field.most };
 
         for (size_t end = 0; field.is_setting && end < 2; end++) {
             snprintf(text, sizeof text, "/%s=%" PRIu64 "/", field.name, ends[end]);

@@ -33,7 +33,10 @@ static void selects_merge_pairs_and_ibs(void **state)
         { "zen6", "r1,r2,r4,r5,r6,r7",
           "0=510001 1=510002 2=510004 3=510005 4=510006 5=510007 6=20100000000ffff 7=7faffff | 0-6 "
           "9",
-          OPTIONS(.use = BOTH_IBS_UNITS, .ibs = { 0xffff0, 0x7fffff0, true, true }) },
+          OPTIONS(.use = BOTH_IBS_UNITS, .ibs = { .fetch_period = 0xffff0,
+                                                  .op_period = 0x7fffff0,
+                                                  .randomize_fetch = true,
+                                                  .count_uops = true }) },
     };
 
     (void)state;
