@@ -51,7 +51,7 @@ void bench_startup(const char *build)
     for (unsigned round = 0; round < ROUNDS; round++)
         for (size_t i = 0; i < COUNT_OF(rows); i++)
             rows[i].times[round] = first_answer(build, rows[i].question, rows[i].library);
-    printf("\n%-41s %9s %12s   goal: 5\n", "from dlopen to the first answer", "us", "ratio");
+    printf("\n%-41s %9s %12s   goal: 8\n", "from dlopen to the first answer", "us", "ratio");
     for (size_t i = 0; i < COUNT_OF(rows); i++)
         printf("%-41s %9.0f %12.1f\n", rows[i].title, median(rows[i].times, ROUNDS) / 1e3,
                median(rows[0].times, ROUNDS) / median(rows[i].times, ROUNDS));
