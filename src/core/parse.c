@@ -305,7 +305,9 @@ static enum fault replace_umask(struct parser *parser)
         fault = FAULT_NONE;
     if (fault || named.flags & (IS_UNCORE | IS_IBS | COUNTERLESS_FLAGS))
         return fault ? fault : FAULT_INAPPLICABLE;
-    if (pmu->unit && named.counters & pmu->fixed_max)
+    /* A code would lose the box, or the filter's default, that such a name brings. */
+    if (pmu->unit && (named.counters & pmu->fixed_max || runs_freely(pmu) ||
+                      named.definition->uncore.no_default))
         return FAULT_INAPPLICABLE;
     event->given &= ~BIT64(MOD_UMASK);
     event->index = PFMX_BY_NUMBER;

@@ -66,6 +66,7 @@ static void filters_are_claimed_by_groups_of_fields(void **state)
           "different values", NULL },
         { "skx_unc_cha", DRD, PFMX_E_NO_ASSIGNMENT, "FILTER1",
           TARGET(.unavailable[0] = UINT64_C(1) << 33) },
+        { "skx_unc_cha", "UNC_CHA_TOR_INSERTS.LOC_ALL/umask=0x17/", PFMX_E_MODIFIER, "", NULL },
         { "hsw_ep_unc_cbo", "UNC_C_TOR_INSERTS.OPCODE", PFMX_E_MODIFIER, "filter_opc", NULL },
     };
 
