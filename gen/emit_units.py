@@ -99,6 +99,9 @@ class UnitEmitter:
     def add(self, unit: Unit, cores: list[int]) -> None:
         core, add = self.core, self.core.names.add
         umask_bits = unit.select.bits("umask")
+        rules = ["vendor_masks", "config1_fields"]
+        if unit.name in unit.common.list_of("linux_mixes_filters", str):
+            rules.append("linux_mixes_filters")
         aliases = [core.linux.alias(Alias(*pair)) for pair in unit.further_names.items()]
         # An IBS unit's folder is its event's name, which then leads the terms.
         spelt = dict.fromkeys([unit.folder, unit.folder.removeprefix("uncore_")])
@@ -128,7 +131,7 @@ class UnitEmitter:
             "linux_row": core.linux.models.add("{.has_constraints=0}"),
             "family": "FAMILY_UNCORE",
             "family_name": add("uncore"),
-            "rules": c_flags("RULE_", ["vendor_masks", "config1_fields"]),
+            "rules": c_flags("RULE_", rules),
             "levels": EVERY_LEVEL,
             "counter_width": unit.counter_width,
             "name": add(unit.name),

@@ -16,7 +16,7 @@ ROLES = """pebs_enable lbr_select ibs_fetch ibs_op replay_enable replay_matrix i
 RULES = """vendor_masks twins_by_encoding shared_enable cmask_combines_masks pebs_keeps_interrupt
     pebs_unfiltered latency_enable_bit optional_latency absent_events_vanish ibs_counts_uops
     dear_stops_trace matcher2_needs_retired matchers_bar_channels fetch_kinds pasted_selects
-    kernel_at_el2 config1_fields ibs_least_op_period""".split()
+    kernel_at_el2 config1_fields linux_mixes_filters ibs_least_op_period""".split()
 
 # Of a definition or a resolved event. Those with no comment are table keys of the same name.
 FLAGS = {

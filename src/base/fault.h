@@ -114,6 +114,8 @@
     X(NO_TSX, UNSUPPORTED, "this processor lacks TSX") \
     X(IBS_LATENCY, RANGE, "IBS takes a latency that is a multiple of 128") \
     X(IBS_TWICE, OPTION, "ask for IBS by the options or by events, but not by both") \
+    X(MIXED_FILTERS, NO_ASSIGNMENT, \
+      "on # Linux lets two filter values overwrite each other; measure them in two runs") \
     X(NO_BOX, RANGE, "@ is past the last box of #") \
     X(TWO_BOXES, MODIFIER, "it names two different boxes") \
     X(SOME_BOXES, MODIFIER, "name a box for all events of #, or for none") \

@@ -277,6 +277,26 @@ static NEVER_INLINE bool groups_run_together(const struct pfmx_request *request,
     return job.count == 0 || (!(exclusive && several) && pfmx_run_together(&job));
 }
 
+/* Where Linux lets filters overwrite each other, even lone events must agree on them. */
+static NEVER_INLINE enum pfmx_status check_mixed_filters(struct encoder *x, size_t part)
+{
+    struct pfmx_request *request = x->request;
+    struct target target;
+    struct resolved event;
+
+    x->count = 0;
+    for (struct pfmx_member *member = request->members; member < request->members + request->count;
+         member++) {
+        if (member->part != part || resolve_member(request, member, &target, &event) ||
+            !event.claimed || (x->count > 0 && event.extra == x->members[0]->encoding.perf.config1))
+            continue;
+        load(x, member);
+        if (x->count > 1)
+            return refuse_set(x, part, FAULT_MIXED_FILTERS, 1);
+    }
+    return PFMX_OK;
+}
+
 /* From 1, in the order of their first members. Only in a set of the hardware's can those be apart.
  */
 static void renumber_groups(const struct encoder *x)
@@ -326,6 +346,9 @@ static enum pfmx_status encode_request(struct encoder *x)
             request->multiplexed |= !groups_run_together(request, part);
         else
             status = encode_part(x, part);
+        if (!status && x->linux_parts & BIT(part) &&
+            request->parts[part].pmu->rules & RULE_LINUX_MIXES_FILTERS)
+            status = check_mixed_filters(x, part);
     }
     renumber_groups(x);
     return status;

@@ -235,7 +235,7 @@ static void add_worth(struct exporter *x, const struct pfmx_perf *perf)
         }
     }
     if (pfmx_counts_energy(x)) {
-        pfmx_text_add(&x->text, "; it is in the processor's energy unit, not in perf's");
+        pfmx_text_add(&x->text, "; it is in this domain's own unit, not in perf's");
     } else if (perf->scale_unit) {
         pfmx_text_add(&x->text, "; one count is ");
         pfmx_add_scale(&x->text, perf->scale, "/");

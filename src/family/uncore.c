@@ -11,14 +11,22 @@ struct fields {
 static enum fault complete_select(const struct pfmx_pmu *pmu, const struct event *event,
                                   struct resolved *out)
 {
-    uint64_t defaults = unit_of(pmu)->defaults;
+    uint64_t defaults = unit_of(pmu)->defaults, given = 0, overridden = 0;
+    uint64_t preset = event->index == PFMX_BY_NUMBER ? 0 : out->definition->select_high;
 
     FOR_EACH_BIT(id, pmu->modifiers & UNIT_FIELD_MODIFIERS) {
         const struct setting_row *field = setting_of(pmu, id);
 
+        if (has_modifier(event, id) && field->bits) {
+            given |= field->bits;
+            overridden |= preset & field->bits ? 0 : preset & field->drops;
+        }
         if (has_modifier(event, id) || out->select & field->bits)
             defaults &= field->bits ? ~(field->bits | field->drops) : UINT64_MAX;
     }
+    /* One core or slice means nothing while the event itself selects them all. */
+    if (overridden & ~given)
+        return FAULT_PRESET;
     out->select |= defaults;
     FOR_EACH_BIT(id, pmu->modifiers & UNIT_FIELD_MODIFIERS) {
         const struct setting_row *field = setting_of(pmu, id);

@@ -387,6 +387,8 @@ class OutsideTheCores(CommandTest):
         ibs = "pfmx encode --pmu zen4 --ibs-op period=4096 "
         self.assert_fails(ibs + "energy-pkg", REFUSED, "is for the cores")
         self.assert_fails(ibs + "cycles ibs_op", REFUSED, "not by both")
+        tids = "pfmx encode --pmu icx --rules linux UNC_CHA_CLOCKTICKS:filter_tid=1 "
+        self.assert_fails(tids + "UNC_CHA_TOR_INSERTS.IA:filter_tid=2", REFUSED, "overwrite")
         self.assert_fails("pfmx encode --pmu skx_unc_imc --levels k r304", REFUSED, "levels")
 
     def test_a_batch_mixes_lines_with_and_without_units(self):

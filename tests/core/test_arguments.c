@@ -316,6 +316,7 @@ static void garbage_options_give_an_error_or_registers_that_exist(void **state)
         /* Any other byte in a bool is undefined. */
         options.target.smt_off = options.ibs.randomize_fetch = one_in(&seed, 2);
         options.target.has_fixed_counters = options.ibs.count_uops = one_in(&seed, 2);
+        options.target.has_box = one_in(&seed, 16);
         options.target.watchdog_off = options.target.sole_core_type = one_in(&seed, 2);
         mark_untouched(&config, sizeof config);
         if (pfmx_encode(pmu, "instructions", &options, &config, &error)) {

@@ -88,6 +88,8 @@ static void the_l3_counts_everywhere_unless_told(void **state)
 
     (void)state;
     EXPECT_PROGRAMS(rows);
+    expect_refusal(&(struct refusal_row){ "zen4_unc_l3", "l3_xi_sampled_latency.all:coreid=2",
+                                          PFMX_E_MODIFIER, "contradicts", NULL });
     expect_refusal(
         &(struct refusal_row){ "zen4_unc_l3", "rff04:threadmask=0", PFMX_E_RANGE, "1 to 3", NULL });
 }

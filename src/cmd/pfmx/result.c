@@ -80,13 +80,29 @@ static void add_perf(struct json *json, const struct pfmx_perf *perf, bool only_
     json_end_object(json);
 }
 
+/* The answer's `pmu` has no box, so the name keeps one that only --pmu gave. */
+static void add_name(struct json *json, const struct request *request,
+                     const struct pfmx_member *member)
+{
+    const struct pmu_choice *choice = &request->pmus->choices[member->part];
+    const char *name = result_name(request, member);
+    char boxed[2 * NAME_SIZE];
+
+    if (choice->options.target.has_box && !strstr(name, "::")) {
+        snprintf(boxed, sizeof boxed, "%s%u::%s", choice->info.name, choice->options.target.box,
+                 name);
+        name = boxed;
+    }
+    json_string(json, "name", name);
+}
+
 static void add_event(struct json *json, const struct request *request,
                       const struct pfmx_member *member)
 {
     const struct pfmx_encoding *encoding = &member->encoding;
 
     json_object(json, NULL);
-    json_string(json, "name", result_name(request, member));
+    add_name(json, request, member);
     result_json_unit(json, request, member->part);
     if (is_unit(request, member->part))
         json_number_or_null(json, "box", encoding->has_box ? encoding->box : PFMX_NONE);

@@ -341,7 +341,7 @@ static void print_unit_notes(const struct result *result)
         printf("\nThese counters run freely: subtract two readings, modulo 2^%u.\n",
                info->counter_width);
     if (info->kind == PFMX_PMU_ENERGY)
-        puts("A register counts in the processor's energy unit, to which perf's scale does not "
+        puts("A register counts in its domain's own unit, to which perf's scale does not "
              "apply.");
 }
 
