@@ -121,9 +121,11 @@
     X(SOME_BOXES, MODIFIER, "name a box for all events of #, or for none") \
     X(BOXES_IN_GROUP, MODIFIER, "a group cannot span boxes") \
     X(UNKNOWN_CODE, EVENT, "# cannot be programmed, and has no counter with this code") \
-    X(UNUSED_FILTER, MODIFIER, "it sets a filter that this event does not use") \
+    X(UNUSED_FILTER, MODIFIER, "this event does not use ") \
+    X(PRESET_FILTER, MODIFIER, "that contradicts the event's own value of ") \
+    X(NO_FILTER_BITS, MODIFIER, "config1 sets bits that no filter of # has; use the named terms") \
     X(MISSING_FILTER, MODIFIER, "it counts only with a value for ") \
-    X(BAD_FIELD, RANGE, "it would count nothing with this value of ") \
+    X(BAD_FIELD, RANGE, "it gives an invalid value to ") \
     X(FILTER_CONFLICT, NO_ASSIGNMENT, "need different values in their box's ") \
     X(BAD_RULES, OPTION, "the options name no known rules") \
     X(UNIT_IN_LINUX, OPTION, "an event list for Linux cannot set up the LBR or IBS") \

@@ -84,7 +84,9 @@ static void add_details(struct text *text, const struct pfmx_pmu *pmu, enum faul
         pfmx_resolve_base(pmu, event, &resolved);
         pfmx_text_add(text, pfmx_notes + (fault == FAULT_REFUSED ? resolved.refusal
                                                                  : resolved.linux_refusal));
-    } else if ((fault == FAULT_MISSING_FILTER || fault == FAULT_BAD_FIELD) && event) {
+    } else if ((fault == FAULT_MISSING_FILTER || fault == FAULT_BAD_FIELD ||
+                fault == FAULT_UNUSED_FILTER || fault == FAULT_PRESET_FILTER) &&
+               event) {
         struct target target;
 
         pfmx_init_target(&target, pmu, NULL);

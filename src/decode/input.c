@@ -299,7 +299,7 @@ static enum fault take_unit_event(const struct decoder *decoder, struct input *i
     bool by_number = event->index == PFMX_BY_NUMBER;
 
     if (fault && !(by_number && (fault == FAULT_MISSING_FILTER || fault == FAULT_BAD_FIELD ||
-                                 fault == FAULT_UNUSED_FILTER)))
+                                 fault == FAULT_UNUSED_FILTER || fault == FAULT_NO_FILTER_BITS)))
         return fault;
 
     uint64_t config = by_number ? event->config : resolved.select & pmu->config_bits;

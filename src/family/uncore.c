@@ -81,8 +81,8 @@ static enum fault claim_filters(const struct pfmx_pmu *pmu, const struct event *
         defaults |= preset & group->bits ? 0 : group->defaults;
         required |= group->required;
     }
-    if (fault || (typed.given | typed.value) & ~out->claimed)
-        return fault ? fault : FAULT_UNUSED_FILTER;
+    if (fault)
+        return fault;
     typed.given |= has_modifier(event, MOD_CONFIG1) ? out->claimed : 0;
     typed.dropped |= own && own->uncore.no_default ? BIT64(own->uncore.no_default - 1) : 0;
     out->extra =
@@ -93,15 +93,17 @@ static enum fault claim_filters(const struct pfmx_pmu *pmu, const struct event *
             extract(out->extra, field->config1_bits) | extract(out->select, field->bits);
 
         out->blamed_field = (uint8_t)id;
+        if (field->config1_bits & (typed.given | typed.value) & ~out->claimed)
+            return FAULT_UNUSED_FILTER;
         if (field->config1_bits & required & ~typed.given)
             return FAULT_MISSING_FILTER;
         if (preset & field->config1_bits && (preset ^ out->extra) & field->config1_bits)
-            return FAULT_PRESET;
+            return FAULT_PRESET_FILTER;
         if ((field->bits || field->config1_bits & out->claimed) &&
             (value < field->least || value > field->most))
             return FAULT_BAD_FIELD;
     }
-    return FAULT_NONE;
+    return typed.value & ~out->claimed ? FAULT_NO_FILTER_BITS : FAULT_NONE;
 }
 
 /* The period and the latency threshold stand in the control register, but not in perf's config. */

@@ -58,8 +58,9 @@ static void filters_are_claimed_by_groups_of_fields(void **state)
     const struct refusal_row refused[] = {
         { "skx_unc_cha", DRD ",UNC_CHA_TOR_INSERTS.IA_MISS_RFO", PFMX_E_NO_ASSIGNMENT,
           "filter_opc0", NULL },
-        { "skx_unc_cha", DRD ":filter_opc0=0x200", PFMX_E_MODIFIER, "contradicts", NULL },
-        { "skx_unc_cha", "UNC_CHA_CLOCKTICKS:filter_state=1", PFMX_E_MODIFIER, "not use", NULL },
+        { "skx_unc_cha", DRD ":filter_opc0=0x200", PFMX_E_MODIFIER, "value of filter_opc0", NULL },
+        { "skx_unc_cha", "UNC_CHA_CLOCKTICKS:filter_state=1", PFMX_E_MODIFIER,
+          "not use filter_state", NULL },
         { "skx_unc_cha", "UNC_CHA_CLOCKTICKS:filter_tid=1:tid_en=0", PFMX_E_MODIFIER, "", NULL },
         { "skx_unc_cha", "cha/config=0x334,config1=0/", PFMX_E_RANGE, "filter_state", NULL },
         { "skx_unc_cha", "cha/config=0x334,config1=0x20000,filter_state=2/", PFMX_E_MODIFIER,
