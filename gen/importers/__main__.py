@@ -12,6 +12,7 @@ from gen.importers.rows import Keys
 from gen.source import Section, TableError, format_set, members
 
 READERS = {"intel": intel.read, "intel-old": intel_old.read, "amd": amd.read, "arm": arm.read}
+WHOLE_FOLDERS = {"linux": (linux.read, "Linux's drivers"), "uncore": (uncore.read, "uncore units")}
 MARKER = "# Below this line, python3 -m gen.importers writes everything.\n"
 
 
@@ -51,23 +52,13 @@ def import_tables(catalog: Catalog, vendor: str, root: Path, wanted: list[str]) 
     return texts
 
 
-def import_linux(catalog: Catalog, source: Path) -> dict[Path, str]:
-    """The new text of each file of events/linux/."""
+def import_folder(catalog: Catalog, folder: str, source: Path) -> dict[Path, str]:
+    """The new text of each file of a folder that one list fills whole."""
+    read, what = WHOLE_FOLDERS[folder]
     try:
-        texts = {catalog.folder / "linux" / name: text for name, text in linux.read(source).items()}
+        texts = {catalog.folder / folder / name: text for name, text in read(source).items()}
     except (AttributeError, IndexError, KeyError, TypeError, ValueError) as error:
-        raise TableError(f"{source}: not the list of Linux's drivers: {error!r}") from None
-    catalog.files |= {path: Section.parse(text, path) for path, text in texts.items()}
-    catalog.linux_paths |= texts.keys()
-    return texts
-
-
-def import_units(catalog: Catalog, source: Path) -> dict[Path, str]:
-    """The new text of each file of events/uncore/."""
-    try:
-        texts = {catalog.folder / "uncore" / n: text for n, text in uncore.read(source).items()}
-    except (AttributeError, IndexError, KeyError, TypeError, ValueError) as error:
-        raise TableError(f"{source}: not the list of uncore units: {error!r}") from None
+        raise TableError(f"{source}: not the list of {what}: {error!r}") from None
     catalog.files |= {path: Section.parse(text, path) for path, text in texts.items()}
     return texts
 
@@ -110,12 +101,14 @@ def import_all(
     catalog: Catalog, vendor: str, root: Path, wanted: list[str]
 ) -> tuple[list[str], dict[Path, str]]:
     """The models that the vendor's files bear on, and the new text of each file."""
-    if vendor in ("linux", "uncore") and wanted:
+    if vendor in WHOLE_FOLDERS and wanted:
         raise TableError("these tables are imported for all models at once; name none")
     if vendor == "uncore":
-        return [], import_units(catalog, root)
+        return [], import_folder(catalog, vendor, root)
     if vendor == "linux":
-        return list(catalog.paths), import_linux(catalog, root)
+        texts = import_folder(catalog, vendor, root)
+        catalog.linux_paths |= texts.keys()
+        return list(catalog.paths), texts
     kept = supplemented_models(catalog) if vendor == "intel-old" else []
     kept = [model for model in kept if model in wanted or not wanted]
     others = [model for model in wanted if model not in kept]
@@ -126,7 +119,7 @@ def import_all(
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python3 -m gen.importers", description=__doc__)
-    parser.add_argument("vendor", choices=[*READERS, "linux", "uncore"])
+    parser.add_argument("vendor", choices=[*READERS, *WHOLE_FOLDERS])
     parser.add_argument("root", type=Path, help="the folder of import.files, or else the JSON")
     parser.add_argument("models", nargs="*", help="default: all of the vendor's")
     parser.add_argument("--events", type=Path, default=Path("events"), help="default: events")
