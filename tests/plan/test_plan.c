@@ -1,4 +1,5 @@
 /* The planner against brute force, and on lists whose minimum is known. */
+#include "plan/partition.h"
 #include "support/expect.h"
 #include "support/oracle.h"
 #include "support/seeded.h"
@@ -238,27 +239,6 @@ static bool set_fits(const struct pool *pool, unsigned set)
     return fits(events, count);
 }
 
-/* Tries every partition of the units, each a set of the pool's events. */
-static size_t fewest_runs(const struct pool *pool, unsigned always, const unsigned *units,
-                          unsigned count)
-{
-    size_t fewest[1 << MOST_UNITS] = { 0 };
-    bool one_run[1 << MOST_UNITS];
-
-    for (unsigned chosen = 1; chosen < 1u << count; chosen++) {
-        unsigned set = always;
-
-        for (unsigned i = 0; i < count; i++)
-            set |= chosen >> i & 1 ? units[i] : 0;
-        one_run[chosen] = set_fits(pool, set);
-        fewest[chosen] = count;
-        for (unsigned part = chosen; part; part = (part - 1) & chosen)
-            if (one_run[part] && fewest[chosen & ~part] + 1 < fewest[chosen])
-                fewest[chosen] = fewest[chosen & ~part] + 1;
-    }
-    return fewest[(1u << count) - 1];
-}
-
 /* Add some of the pool's events, and return them as a set. */
 static unsigned add_drawn(uint64_t *seed, const struct pool *pool, unsigned count, uint32_t group)
 {
@@ -331,7 +311,7 @@ static bool try_small_request(uint64_t *seed, const struct model *model)
         return false;
     }
 
-    size_t fewest = fewest_runs(&pool, always, units, count);
+    size_t fewest = fewest_runs(&pool, set_fits, always, units, count);
 
     expect_minimum(fewest);
     t.request.effort = 1;

@@ -1,4 +1,5 @@
 /* Plans for units outside the cores: against brute force, and on lists whose minimum is known. */
+#include "plan/partition.h"
 #include "support/expect.h"
 #include "support/seeded.h"
 
@@ -254,27 +255,6 @@ static bool set_fits(const struct pool *pool, unsigned set)
     return fits(events, list_set(pool, set, events));
 }
 
-/* Tries every partition of the items, each a set of the pool's events. */
-static size_t fewest_runs(const struct pool *pool, unsigned always, const unsigned *items,
-                          unsigned count)
-{
-    size_t fewest[1 << MOST_ITEMS] = { 0 };
-    bool one_run[1 << MOST_ITEMS];
-
-    for (unsigned chosen = 1; chosen < 1u << count; chosen++) {
-        unsigned set = always;
-
-        for (unsigned i = 0; i < count; i++)
-            set |= chosen >> i & 1 ? items[i] : 0;
-        one_run[chosen] = set_fits(pool, set);
-        fewest[chosen] = count;
-        for (unsigned part = chosen; part; part = (part - 1) & chosen)
-            if (one_run[part] && fewest[chosen & ~part] + 1 < fewest[chosen])
-                fewest[chosen] = fewest[chosen & ~part] + 1;
-    }
-    return fewest[(1u << count) - 1];
-}
-
 /* Add a group that can run beside the always-events, and return it as a set; or else 0. */
 static unsigned add_drawn(uint64_t *seed, const struct pool *pool, unsigned always, unsigned size,
                           uint32_t group)
@@ -309,7 +289,7 @@ static size_t try_small_request(uint64_t *seed, const struct sample_row *row)
     if (count == 0)
         return 0;
 
-    size_t fewest = fewest_runs(&pool, always, items, count);
+    size_t fewest = fewest_runs(&pool, set_fits, always, items, count);
 
     expect_minimum(fewest);
     t.request.effort = 1;
