@@ -18,6 +18,7 @@ FLAGS: dict[str, list[str]] = {
     "itanium": """branch_trace cancel retired tagged prefetch fetch_or_prefetch
         needs_channel_1_idle""".split(),
     "arm": [],
+    "wired": "unfiltered user_only own_counter by_firmware".split(),
 }
 OTHER_KEYS: dict[str, list[str]] = {
     "intel": ["extra", "pebs", "pebs_counters", "pdist", "cpuid_bit"],
@@ -26,6 +27,7 @@ OTHER_KEYS: dict[str, list[str]] = {
     "itanium": """max_increment filters ear ear_mode ear_umask channel thread_type
         firmware""".split(),
     "arm": [],
+    "wired": ["generic"],
 }
 COMMON_KEYS = """counters route via classic_code fills alone choice gives wants refused
     linux_refused errata""".split()
@@ -100,7 +102,7 @@ class Definer:
         if "classic_code" in own:
             return own.number("classic_code", 32)
         if not self.packed_codes or (is_mask and "vendor_masks" in self.hardware.rules):
-            return own.number("umask", 16, 0) if is_mask else keys.number("code", 16)
+            return own.number("umask", 16, 0) if is_mask else keys.number("code", 64) & 0xFFFFFFFF
         if not is_mask:
             return select & 0xFFFFFFFF
         return own.number("extra", 32) if own.flag("part") else self.hardware.select.pack(own) >> 8
@@ -149,6 +151,9 @@ class Definer:
             return self.intel_details(keys, counters)
         if self.hardware.engine == "itanium":
             return self.itanium_details(keys, flags)
+        if "generic" in keys:
+            flags.add("generic")
+            return (("wired.generic", keys.number("generic", 8) - 1),)
         if self.hardware.engine == "netburst":
             return (("netburst.early_counters", keys.bit_set("early_counters", counters)),)
         return self.amd_details(keys, flags)
@@ -178,7 +183,9 @@ class Definer:
         for rule in rules:
             counters &= rule.counters
             flags |= rule.flags
-        if not counters:
+        if flags & {"own_counter", "by_firmware"}:
+            counters = 0
+        elif not counters:
             raise keys.fault("counters", "no counter is left for the event")
         code = self.classic_code(keys, mask or event, select, mask is not None)
         if pseudo := hardware.pseudo_code(counters):
@@ -200,7 +207,7 @@ class Definer:
         flags |= {name for name, holds in derived.items() if holds} | marks
         if derived["with_extra"] and not extra and not flags & {"load_latency", "part"}:
             flags.add("valueless")
-        if not flags <= PASSIVE_FLAGS:
+        if not flags <= PASSIVE_FLAGS or hardware.wiring or "unfiltered" in hardware.rules:
             flags.add("ruled")
         if "twins_by_encoding" in hardware.rules:
             counters |= hardware.twin_counters(select | defaulted)

@@ -73,7 +73,6 @@ class UnitEmitter:
 
     def own_row(self, unit: Unit, cores: list[int]) -> str:
         filters = [c_struct(asdict(row)) for row in unit.filters]
-        spellings = [self.core.spelling(name, key) for name, key in unit.spellings.items()]
         names, name_count = self.texts([unit.name, *unit.aliases])
         return c_struct(
             {
@@ -83,8 +82,6 @@ class UnitEmitter:
                 "latency_sets": unit.latency_sets,
                 "filters": self.filters.add(*filters),
                 "filter_count": len(filters),
-                "spellings": self.core.unit_spellings.add(*spellings),
-                "spelling_count": len(spellings),
                 "names": names,
                 "name_count": name_count,
                 "boxes": unit.boxes,
@@ -128,7 +125,8 @@ class UnitEmitter:
             "folder_count": folder_count,
             **dict.fromkeys(("folder", "linux_names"), add(unit.folder)),
             "perf_type": NONE,
-            "linux_row": core.linux.models.add("{.has_constraints=0}"),
+            "linux_row": core.linux.models.add("{.assigns_exactly=1}"),
+            "spellings": core.own_spellings_of(unit.spellings),
             "family": "FAMILY_UNCORE",
             "family_name": add("uncore"),
             "rules": c_flags("RULE_", rules),

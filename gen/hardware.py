@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from gen import wiring
 from gen.code_rules import load_code_rules
 from gen.layout import ALL_BITS, load_layouts
 from gen.modifiers import LEVEL_COUNT, Modifier, load_settings
@@ -21,7 +22,8 @@ KEYS = """engine general general_smt_off general_max fixed fixed_max first_fixed
     perf modifiers modifier_fields rules units roles route enable pebs_counters has_pdist
     request_bits merge_select any_thread_codes fine_page gap fixed_smt_off pdist_counters
     paired_bits latency_helper by_code marker family_rules modifier_least space
-    output_order topdown""".split()
+    output_order topdown levels own_modifiers register_suffix family_name""".split()
+KEYS += wiring.KEYS
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,7 @@ class Enable:
     low: int
     high: int
     constant: int
+    clears: bool
 
 
 @dataclass(frozen=True)
@@ -38,12 +41,14 @@ class Marker:
     given_by: str
     counters: int
     alternative: bool
+    partner: bool
 
 
-def load_enable(row: Section) -> Enable:
-    row.allow(["name", "address", "low", "high", "constant"])
+def load_enable(row: Section, suffix: str) -> Enable:
+    row.allow(["name", "address", "low", "high", "constant", "clears"])
     return Enable(
-        name=row.text("name"),
+        name=row.text("name") + suffix,
+        clears=row.flag("clears"),
         address=row.number("address", 32, NONE),
         low=row.bit_set("low", ALL_COUNTERS),
         high=row.bit_set("high", ALL_COUNTERS),
@@ -69,6 +74,13 @@ class Hardware:
         self.roles = self.load_roles(pmu.table("roles"))
         implemented = sum(1 << number for number in self.pmcs)
         self.routes = load_routes(pmu.table("route"), implemented, self.extra)
+        self.markers = self.load_markers(pmu.table("marker"))
+        self.family_name = pmu.text("family_name", "[a-z0-9]+", self.engine)
+        self.wiring = None
+        if self.engine == "wired":
+            self.wiring = wiring.Wiring(pmu, self.layouts, self.pmcs, list(self.markers))
+        elif stray := sorted(pmu.values.keys() & wiring.KEYS):
+            raise pmu.fault(stray[0], "only the engine wired takes it")
         self.claimed_pmcs = self.load_output_order(pmu)
         self.topdown = pmu.table("topdown")
         self.topdown.allow("fields name pmd address rdpmc enable_bit slots first_code".split())
@@ -76,7 +88,8 @@ class Hardware:
         self.load_modifiers(pmu, modifiers)
         # In the order of writing, so a family's come first. A later row replaces one of its name.
         layers = [Section([layer]) for layer in pmu.layers]
-        enables = [load_enable(row) for layer in layers for row in layer.rows("enable")]
+        suffix = pmu.text("register_suffix", default="")
+        enables = [load_enable(row, suffix) for layer in layers for row in layer.rows("enable")]
         self.enables = list({enable.name: enable for enable in enables}.values())
         if len(self.enables) > 2:
             raise pmu.fault("enable", "takes at most two registers")
@@ -89,7 +102,6 @@ class Hardware:
         self.pdist_counters = pmu.bit_set("pdist_counters", self.counters, self.counters)
         self.paired_bits = pmu.bit_set("paired_bits", ALL_BITS)
         self.code_rules = load_code_rules(pmu.rows("by_code"), self.select)
-        self.markers = self.load_markers(pmu.table("marker"))
         self.latency_helper = pmu.number("latency_helper", 16, 0)
         self.merge_select = pmu.number("merge_select", 64, 0)
         self.any_thread_codes = pmu.numbers("any_thread_codes", 16, 4)
@@ -118,6 +130,8 @@ class Hardware:
         keys = {modifier.names[0]: modifier.key for modifier in modifiers}
         bits = {keys[name]: setting.bits for name, setting in self.settings.items()}
         self.levels = sum(1 << n for n, m in enumerate(modifiers[:LEVEL_COUNT]) if bits.get(m.key))
+        named = pmu.choices("levels", [m.names[0] for m in modifiers[:LEVEL_COUNT]])
+        self.levels |= sum(1 << n for n, m in enumerate(modifiers) if m.names[0] in named)
         self.select_base = self.select.pack_all(pmu.table("select_base"))
         self.user_select = self.select_base ^ bits.get("user", 0)
         self.any_thread_bit = bits.get("any_thread", 0)
@@ -125,12 +139,14 @@ class Hardware:
         self.code_bits = self.select.bits("code")
         self.umask_bits = self.select.bits("umask")
         filters = sum(bits.get(m.key, 0) for m in modifiers if m.in_config)
+        filters |= self.select.bits("above_code")
         self.config_bits = self.code_bits | self.umask_bits | filters if pmu.flag("perf") else 0
 
     def load_output_order(self, pmu: Section) -> list[int]:
         """The PMCs that only claims program: those with a role, and the routes' shared ones."""
         placements = [p for route in self.routes.values() for p in route.placements]
-        shared = sorted({p.pmc for p in placements if p.claim == "shared"})
+        wired = {wire.pmc for wire in self.wiring.wires} if self.wiring else set()
+        shared = sorted({p.pmc for p in placements if p.claim == "shared"} | wired & set(self.pmcs))
         claimed = [*self.roles.values(), *(pmc for pmc in shared if pmc not in self.roles.values())]
         if len(claimed) > MAX_CLAIMED_PMCS:
             raise pmu.fault("roles", f"with the routes, names over {MAX_CLAIMED_PMCS} registers")
@@ -159,9 +175,10 @@ class Hardware:
         loaded = {}
         for name in markers.keys():
             marker = markers.table(name)
-            marker.allow(["given_by", "counters", "alternative"])
+            marker.allow(["given_by", "counters", "alternative", "partner"])
             counters = marker.bit_set("counters", self.counters, self.counters)
-            loaded[name] = Marker(marker.text("given_by"), counters, marker.flag("alternative"))
+            flags = marker.flag("alternative"), marker.flag("partner")
+            loaded[name] = Marker(marker.text("given_by"), counters, *flags)
             if len(loaded) > 16:
                 raise markers.fault(name, "a PMU takes at most 16 markers")
         return loaded

@@ -15,6 +15,10 @@ def deposit(value: int, field: int) -> int:
     return sum(1 << bit for place, bit in enumerate(members(field)) if value >> place & 1)
 
 
+def extract(register: int, field: int) -> int:
+    return sum((register >> bit & 1) << place for place, bit in enumerate(members(field)))
+
+
 class Layout:
     def __init__(self, section: Section) -> None:
         self.fields = {name: section.bit_set(name, ALL_BITS) for name in section.keys()}

@@ -8,7 +8,7 @@ from gen.hardware import Hardware
 from gen.routes import Placement, Route
 from gen.source import Section
 
-KEYS = """pmus names long_takes_pair in_group_order extra_msrs constraints precise_max
+KEYS = """pmus names long_takes_pair in_group_order assigns_exactly extra_msrs constraints precise_max
     precise_constraints precise_others_as_counting precise_cycles_become precise_ibs
     precise_level3_instructions precise_level3_others min_period_any min_period_0x1c0
     min_period_level3""".split()
@@ -68,7 +68,9 @@ class Linux:
         self.min_period_level3 = model.number("min_period_level3", 16, 0)
         self.long_takes_pair = model.flag("long_takes_pair")
         self.in_group_order = model.flag("in_group_order")
-        self.cycles = self.names.table("cycles").number("config", 16)
+        self.assigns_exactly = model.flag("assigns_exactly")
+        # Where Linux names no cycles, it has no watchdog on a counter.
+        self.cycles = self.names.table("cycles").number("config", 16, 0)
         self.msrs = self.load_msrs(model, hardware)
 
     @staticmethod

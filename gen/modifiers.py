@@ -102,4 +102,13 @@ def load_settings(
             most = (1 << bits.bit_count()) - 1 if bits else modifier.most
             smallest = least.number(name, 64, modifier.least)
             settings[name] = Setting(bits, config1.bits(name), smallest, most)
+    # A field that is no shared modifier takes the next spare one.
+    spare = [name for name, modifier in zip(names, modifiers) if "unit_field" in modifier.traits]
+    own = pmu.choices("own_modifiers", [*select.fields, *config1.fields])
+    if len(own) > len(spare):
+        raise pmu.fault("own_modifiers", "there are more than the engine has room for")
+    for name, field in zip(spare, own):
+        bits, config1_bits = select.bits(field), config1.bits(field)
+        most = (1 << (bits | config1_bits).bit_count()) - 1
+        settings[name] = Setting(bits, config1_bits, 0, most, name=field)
     return settings

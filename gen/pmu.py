@@ -23,7 +23,7 @@ RAW_FOLDERS = ("cpu", "cpu_core")
 PMU_NAME = r"[a-z0-9_-]+"
 KEYS = """family extends title aliases linux_names source import imported glossary base without
     vendor cpus classic variant name tag keeps_indexes defaults masks event value_masks portable
-    also qualifiers any_folder folder more_folders processors""".split()
+    also qualifiers any_folder folder more_folders processors linux""".split()
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Classic:
         section.allow("name type params counter_width revision default packed_codes".split())
         self.name = section.text("name", default=title)
         self.known = "name" in section
-        self.type = section.number("type", 15)
+        self.type = section.number("type", 15, 0)
         self.params = section.choice("params", PARAMS, "none")
         self.counter_width = section.number("counter_width", 7, counter_width)
         self.revision = section.text("revision", default="")
@@ -93,7 +93,10 @@ class Pmu:
         self.kept_events: list[Event] = []  # with a supplement: the events without it
         self.portable = self.load_portable()
         self.numbered = [row for r in self.hardware.routes.values() for row in self.number(r)]
-        row = shared.linux.get(self.name)
+        alternatives = self.hardware.wiring.alternatives if self.hardware.wiring else {}
+        self.numbered += [Numbered(code, own, "none") for code, own in alternatives.items()]
+        has_driver = "linux" in section and self.linux_names
+        row = shared.linux.get(self.name, section.table("linux") if has_driver else None)
         self.linux = Linux(row, self.hardware) if row else None
         names = self.linux.names if self.linux else Section([])
         self.names = load_aliases(self.portable, names, shared.perf, self.events, self.hardware)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from gen.layout import ALL_BITS, Layout, load_layouts
 from gen.source import Section, members, parse_set
+from gen.vocabulary import LIMITS
 
 NONE = 0xFFFFFFFF
 SAME_AS_ADDRESS = 0xFFFFFFFE
@@ -80,7 +81,7 @@ def load_register(bank: Section, number: int, pmu: Section, layouts: dict[str, L
     rdpmc = bank.number("rdpmc", 32) + place if "rdpmc" in bank else NONE
     alt = bank.choice("classic_alt", ("address", "rdpmc", "zero"), pmu.text("classic_alt"))
     register = Register(
-        name=name.format(i=place, n=number),
+        name=name.format(i=place, n=number) + pmu.text("register_suffix", default=""),
         addresses=address_of(bank, place, number, "v6_addresses" in pmu),
         classic_alt={"address": SAME_AS_ADDRESS, "rdpmc": rdpmc, "zero": 0}[alt],
         verbose=compile_template(bank, "verbose", layout),
@@ -138,13 +139,16 @@ def assign_own_bits(pmu: Section, counters: int, pmds: dict[int, Register]) -> N
 def wire_counters(
     pmu: Section, counters: int, pmcs: dict[int, Register], pmds: dict[int, Register]
 ) -> None:
-    """Tell each counter its PMC and its twin."""
+    """Tell each counter its PMC, which a fixed one may lack, and its twin."""
+    fixed = pmu.bit_set("fixed", ALL_BITS)
     for counter in members(counters):
         controls = [number for number, pmc in pmcs.items() if pmc.pmds >> counter & 1]
-        if not controls:
+        if not controls and not fixed >> counter & 1:
             raise pmu.fault("pmcs", f"no PMC controls counter {counter}")
         # A PMC of its own beats one that a whole bank of counters shares.
-        pmds[counter].control = min(controls, key=lambda number: pmcs[number].pmds.bit_count())
+        pmds[counter].control = min(
+            controls, key=lambda number: pmcs[number].pmds.bit_count(), default=LIMITS["NO_PMC"]
+        )
     for number, pmc in pmcs.items():
         if pmc.pmds & counters:
             pmc.pmds = sum(1 << n for n in members(counters) if pmds[n].control == number)

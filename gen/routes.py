@@ -27,6 +27,7 @@ class Placement:
     claim: str = "none"
     compared: int = ALL_BITS
     valid: int = ALL_BITS
+    value: int = 0
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Iterable
 
-ENGINES = ("intel", "netburst", "amd", "itanium", "arm", "uncore")
+ENGINES = ("intel", "netburst", "amd", "itanium", "arm", "wired", "uncore")
 VENDORS = ("intel", "amd", "arm", "ia64", "hygon")
 # Which of libpfm 3.10's structs holds the model parameters.
 PARAMS = "none i386_p6 coreduo core intel_atom nhm gen_ia32 amd64 ita ita2 mont".split()
@@ -16,7 +16,8 @@ ROLES = """pebs_enable lbr_select ibs_fetch ibs_op replay_enable replay_matrix i
 RULES = """vendor_masks twins_by_encoding shared_enable cmask_combines_masks pebs_keeps_interrupt
     pebs_unfiltered latency_enable_bit optional_latency absent_events_vanish ibs_counts_uops
     dear_stops_trace matcher2_needs_retired matchers_bar_channels fetch_kinds pasted_selects
-    kernel_at_el2 config1_fields linux_mixes_filters ibs_least_op_period""".split()
+    kernel_at_el2 config1_fields linux_mixes_filters ibs_least_op_period unfiltered
+    optional_filter listed_codes_only floating_config1 folder_is_prefix""".split()
 
 # Of a definition or a resolved event. Those with no comment are table keys of the same name.
 FLAGS = {
@@ -58,6 +59,13 @@ FLAGS = {
     "with_extra": "it needs a value in a register that it may share",
     "valueless": "that value must come from the user",
     "local": "its name holds only where its unit is named",
+    "unfiltered": "it counts at every privilege level",
+    "user_only": "it counts at user level by nature",
+    "host_only": "Linux opens it only with exclude_guest",
+    "without_perf": "Linux has no driver for it",
+    "generic": "Linux opens it as one of its generic events",
+    "own_counter": "its code is the number of its counter",
+    "by_firmware": "software below the kernel counts it",
     "ruled": "resolving it takes more than reading its row",
     "sampled": "of a resolved event: PEBS is on",
     "unchecked": "of a resolved event: Itanium's filters may ignore it",
@@ -70,6 +78,7 @@ FLAGS = {
     "long": "of a resolved event: it takes two of Arm's 32-bit counters, or the cycle counter",
     "decorated": "of a resolved event: its `attr` is set",
     "boxed": "of a resolved event: it counts in a unit outside the cores",
+    "wired": "of a resolved event: its PMU's wiring gives its registers",
     "vouched": "of a resolved event: the vendor lists its very config",
 }
 
@@ -107,9 +116,21 @@ MARKS = {
     "retry": "Linux moves it to another counter if that lets the group fit",
 }
 
+# What a wiring's tests and wires read. The context has these fields, after the levels.
+WORDS = ("code", "config1", "context")
+CONTEXT = {"k": 1 << 0, "u": 1 << 3, "h": 1 << 4, "revision": 0xFFFF << 16}
+CONTEXT |= {
+    name: 1 << bit
+    for bit, name in enumerate(
+        "mg mh filtered has_filter unfiltered smt_off precise sampled".split(), 5
+    )
+}
+
 # The limits on a mask's name of several words. So a short modifier needs no search for a mask.
 LIMITS = {"MAX_MASK_WORDS": 3, "MIN_FIRST_WORD": 3}
 LIMITS |= {"MAX_PLACEMENTS": 16, "MAX_LEDGER_CLAIMS": 12, "NO_PMC": 0xFF}
+# A wire's slot for its counter's own PMC. The claims on all shared fields are on one made-up PMC.
+LIMITS |= {"OWN_CONTROL": LIMITS["MAX_LEDGER_CLAIMS"], "AGREED_PMC": 63}
 # Itanium's groups of event sets: none, L1 and L2.
 LIMITS |= {"CACHE_GROUPS": 3}
 
@@ -136,6 +157,8 @@ def declarations() -> list[str]:
         c_enum("vendor", "VENDOR", VENDORS),
         c_enum("classic_params", "PARAMS", PARAMS),
         c_enum("role", "ROLE", ROLES),
+        c_enum("word", "WORD", WORDS),
+        "".join(f"#define CONTEXT_{name.upper()} {bits:#x}u\n" for name, bits in CONTEXT.items()),
         c_bits("RULE", RULES),
         c_bits("IS", FLAGS),
         c_bits("ROW", TRAITS),

@@ -6,12 +6,13 @@ from pathlib import Path
 
 from gen.catalog import Catalog
 from gen.hardware import Hardware
-from gen.importers import amd, arm, intel, intel_old, linux, uncore, writer
+from gen.importers import amd, arm, intel, intel_old, linux, lists, uncore, writer
 from gen.importers.corrections import correct
 from gen.importers.rows import Keys
 from gen.source import Section, TableError, format_set, members
 
 READERS = {"intel": intel.read, "intel-old": intel_old.read, "amd": amd.read, "arm": arm.read}
+READERS |= {"lists": lists.read}
 WHOLE_FOLDERS = {"linux": (linux.read, "Linux's drivers"), "uncore": (uncore.read, "uncore units")}
 MARKER = "# Below this line, python3 -m gen.importers writes everything.\n"
 

@@ -90,8 +90,9 @@ enum pfmx_lack {
     PFMX_LACKS_ANY_THREAD = 1 << 0,
     PFMX_LACKS_TSX = 1 << 1,
     PFMX_LACKS_GLOBAL_CONTROL = 1 << 2,
-    PFMX_LACKS_SVM = 1 << 3,       /* AMD's virtualisation, without which there is no guest */
-    PFMX_LACKS_SECOND_IOQ = 1 << 4 /* early NetBurst: FSB_ESCR1 cannot count IOQ_allocation */
+    PFMX_LACKS_SVM = 1 << 3,        /* AMD's virtualisation, without which there is no guest */
+    PFMX_LACKS_SECOND_IOQ = 1 << 4, /* early NetBurst: FSB_ESCR1 cannot count IOQ_allocation */
+    PFMX_LACKS_SSCOFPMF = 1 << 5    /* the RISC-V extension that filters by privilege level */
 };
 
 /* Intel's architectural version 6 gives the counters a second set of addresses. */
@@ -126,7 +127,9 @@ struct pfmx_target {
     bool sole_core_type;    /* a hybrid's core type with no other beside it: Linux calls it "cpu" */
     bool has_box;           /* of a unit outside the cores: its events are for one box, `box` */
     uint8_t box;
-    uint32_t reserved_words[7];
+    uint16_t revision; /* POWER: the major number << 8 | the minor one; 0 if it is not known */
+    uint16_t gains;    /* PFMX_LACKS_SSCOFPMF if the processor has that, though its table has not */
+    uint32_t reserved_words[6];
 };
 
 /* Hardware beside the counters. Asking for a unit that the PMU lacks is an error. */
@@ -296,7 +299,8 @@ enum pfmx_pmu_kind {
 
 struct pfmx_pmu_info {
     const char *name, *title;
-    const char *family;      /* "intel", "netburst", "amd", "itanium", "arm" or "uncore" */
+    /* "intel", "netburst", "amd", "itanium", "arm", "apple", "power", "riscv", "s390", "uncore" */
+    const char *family;
     const char *aliases;     /* separated by spaces */
     const char *linux_names; /* its folders under /sys/bus/event_source/devices, likewise */
     const char *source;      /* where the table's facts come from */
@@ -445,7 +449,10 @@ struct pfmx_perf {
 struct pfmx_encoding {
     struct pfmx_perf perf;
     uint32_t counters; /* where the event may count on this target, were all counters free */
-    /* Where it was put, or PFMX_NONE. pfmx_event_resolve gives its first choice. */
+    /*
+     * Where it was put, or PFMX_NONE. pfmx_event_resolve gives its first choice. On IBM Z an event
+     * is its counter, whose number can be too high for a set, so `counters` is 0 there.
+     */
     unsigned counter;
     bool added;        /* pfmx supplied the event, because one of the others needs it */
     uint8_t needed_by; /* if so, that one's index */

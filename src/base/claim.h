@@ -22,9 +22,9 @@ struct placement {
     uint32_t blocks;   /* no other event may use these */
     uint32_t takes;    /* unless 0, a second counter that it uses */
     uint32_t needs;    /* each of these counters must hold an event whose placement `selects` */
+    uint32_t code;     /* unless 0, replaces the select's event code and unit mask */
     bool selects;
     uint8_t claim_count;
-    uint16_t code;    /* unless 0, replaces the select's event code and unit mask */
     uint64_t claimed; /* the PMCs of its claims, modulo 64, as a set */
     uint64_t valid;   /* the bits that its register takes; others can fault */
     struct claim claims[MAX_PLACEMENT_CLAIMS];

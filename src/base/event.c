@@ -44,7 +44,7 @@ bool pfmx_event_is_sound(const struct pfmx_pmu *pmu, const struct event *event)
         (event->alias >= COMMON_ALIASES &&
          (unsigned)(event->alias - pmu->aliases) >= pmu->name_count))
         return false;
-    if ((event->unit && event->unit != pmu->unit) ||
+    if ((event->spellings && event->spellings != pmu->spellings) ||
         (event->box && (!pmu->unit || event->box > unit_of(pmu)->boxes)) ||
         (event->alias && pmu->unit))
         return false;
@@ -74,7 +74,7 @@ void pfmx_publish_event(const struct event *event, struct pfmx_event *out)
     clean.alias = event->alias;
     clean.folder = event->folder;
     clean.box = event->box;
-    clean.unit = event->unit;
+    clean.spellings = event->spellings;
     clean.mask_count = event->mask_count;
     memcpy(clean.masks, event->masks, event->mask_count * sizeof *event->masks);
     FOR_EACH_BIT(modifier, event->given) {

@@ -5,6 +5,7 @@
 #include "base/fault.h"
 #include "base/table.h"
 
+#define EVERY_LEVEL     (PFMX_LEVEL_USER | PFMX_LEVEL_KERNEL | PFMX_LEVEL_HYPERVISOR)
 #define LEVEL_MODIFIERS (BIT64(MOD_HYPERVISOR + 1) - 1)
 
 struct __attribute__((may_alias)) event {
@@ -13,10 +14,10 @@ struct __attribute__((may_alias)) event {
     uint64_t config; /* as in perf_event_attr; 0 unless it is given by number */
     uint16_t index;  /* or PFMX_BY_NUMBER */
     uint16_t mask_count;
-    uint16_t alias;  /* unless 0, the row of pfmx_aliases that stands for its `config` */
-    uint16_t folder; /* unless 0, 1 + the one of its PMU's folders that it names */
-    uint16_t box;    /* unless 0, 1 + the box of a unit that it names */
-    uint16_t unit;   /* unless 0, as in its PMU: the unit whose names its modifiers have */
+    uint16_t alias;     /* unless 0, the row of pfmx_aliases that stands for its `config` */
+    uint16_t folder;    /* unless 0, 1 + the one of its PMU's folders that it names */
+    uint16_t box;       /* unless 0, 1 + the box of a unit that it names */
+    uint16_t spellings; /* unless 0, as in its PMU: the names that its spare modifiers have */
     uint16_t masks[PFMX_MAX_MASKS];
     uint64_t numbers[NUMBER_SLOTS]; /* of the given modifiers that are no flags */
 };
@@ -30,7 +31,7 @@ static inline void clear_event(struct event *event)
 {
     event->given = event->set = event->config = 0;
     event->index = PFMX_BY_NUMBER;
-    event->mask_count = event->alias = event->folder = event->box = event->unit = 0;
+    event->mask_count = event->alias = event->folder = event->box = event->spellings = 0;
 }
 
 static inline bool has_modifier(const struct event *event, enum modifier modifier)

@@ -72,6 +72,9 @@
     X(INAPPLICABLE, MODIFIER, "a modifier or term does not apply to this event") \
     X(NO_LEVEL, MODIFIER, "it would count at no privilege level") \
     X(UNCORE_LEVEL, MODIFIER, "an uncore event counts at both u and k, or not at all") \
+    X(UNFILTERED, MODIFIER, \
+      "# counts it at every privilege level, in hosts and guests alike; name no level, or u:k") \
+    X(USER_ONLY, MODIFIER, "it counts at user level only; name no level, or u") \
     X(NO_COUNTER, MODIFIER, "no counter takes this combination of masks and modifiers") \
     X(NOT_PRECISE, MODIFIER, "PEBS cannot sample this event at this precise level") \
     X(NEVER_PRECISE, MODIFIER, \
@@ -89,6 +92,9 @@
     X(TOO_WIDE, RANGE, "a value does not fit its field on #") \
     X(HIGH_THRESHOLD, RANGE, \
       ITANIUM("the event never occurs more than thres times in a cycle; give a lower thres")) \
+    X(INEXACT, RANGE, \
+      "the register holds that threshold as eight bits times a power of 4; give such a number") \
+    X(UNLISTED_CODE, EVENT, "# has no event with this code, and takes no other codes") \
     X(UNKNOWN_BITS, RANGE, "the code sets bits that # does not have") \
     X(UNSUPPORTED, UNSUPPORTED, "this processor cannot count the event") \
     X(LACKING, UNSUPPORTED, "this processor lacks any-thread or TSX counting, which it needs") \
@@ -158,6 +164,9 @@
       ITANIUM("the code range needs a channel of the other opcode matcher")) \
     X(TOO_MANY_EVENTS, NO_ASSIGNMENT, \
       "no PMU counts more than 32 events at once; measure them in several runs") \
+    X(NO_PARTNER, NO_ASSIGNMENT, "it counts only beside an event that selects its group; add ") \
+    X(FIELD_CONFLICT, NO_ASSIGNMENT, "share one setting of ") \
+    X(FIRMWARE_FULL, NO_ASSIGNMENT, "are more than the firmware counts at once") \
     X(NO_PLACEMENT, NO_ASSIGNMENT, "") \
     X(UNSCHEDULED, NO_ASSIGNMENT, "do not run as one group, the way Linux places events") \
     X(IBS_NOT_ALONE, NO_ASSIGNMENT, "Linux samples it by IBS, so no other event can share its group") \

@@ -13,7 +13,8 @@ enum {
 };
 
 /* Events with these flags take no counter. */
-#define COUNTERLESS_FLAGS (IS_SOFTWARE | IS_TOOL | IS_FIELD | IS_FORWARDED)
+#define COUNTERLESS_FLAGS                                                                          \
+    (IS_SOFTWARE | IS_TOOL | IS_FIELD | IS_FORWARDED | IS_OWN_COUNTER | IS_BY_FIRMWARE)
 
 /* What else an event's perf_event_attr holds. */
 struct attr {
@@ -61,7 +62,7 @@ struct job {
     uint32_t placed;                  /* the events that have placements */
     uint32_t usable;                  /* the counters that the units leave */
     uint8_t blamed_event, blamed_pmc; /* after a fault; NO_EVENT and NO_PMC if unknown */
-    uint8_t blamed_field;             /* after FAULT_FILTER_CONFLICT */
+    uint8_t blamed_field;             /* a modifier after FAULT_FILTER_CONFLICT; else a wire */
     struct solution solution;
     uint8_t needed_by[PFMX_MAX_EVENTS]; /* of the events that it adds */
     uint8_t order[PFMX_MAX_EVENTS];     /* under Linux's rules: the events, leader first */

@@ -332,10 +332,9 @@ unsigned pfmx_find_folder(const struct pfmx_pmu *pmu, struct span name)
     return NOT_FOUND;
 }
 
-static enum modifier find_among(const struct spelling_row *rows, size_t count, struct span name,
-                                bool glued)
+static enum modifier find_among(const struct spelling_row *rows, struct span name, bool glued)
 {
-    for (const struct spelling_row *row = rows; row < rows + count; row++) {
+    for (const struct spelling_row *row = rows; row->length; row++) {
         if (row->length == name.length && pfmx_names[row->name] == lower_case(*name.start) &&
             row->glued == glued && pfmx_spells(name, pfmx_names + row->name))
             return row->modifier;
@@ -345,14 +344,12 @@ static enum modifier find_among(const struct spelling_row *rows, size_t count, s
 
 enum modifier pfmx_find_spelling(struct span name, bool glued)
 {
-    return find_among(pfmx_spellings, SPELLING_COUNT, name, glued);
+    return find_among(pfmx_spellings, name, glued);
 }
 
-enum modifier pfmx_find_modifier(const struct pfmx_pmu *pmu, struct span name)
+enum modifier pfmx_find_spelt(unsigned own_spellings, struct span name)
 {
-    enum modifier own = pmu && pmu->unit ? find_among(&pfmx_unit_spellings[unit_of(pmu)->spellings],
-                                                      unit_of(pmu)->spelling_count, name, false)
-                                         : MOD_COUNT;
+    enum modifier own = find_among(&pfmx_own_spellings[own_spellings], name, false);
 
     return own != MOD_COUNT ? own : pfmx_find_spelling(name, false);
 }

@@ -67,7 +67,12 @@ const struct pfmx_pmu *pfmx_find_unit(struct span name, unsigned *box);
 /* MOD_COUNT if no core PMU has such a modifier. `glued` asks for one that a number follows. */
 enum modifier pfmx_find_spelling(struct span name, bool glued);
 
-/* The same, but a unit's own names come first. `pmu` may be NULL. */
-enum modifier pfmx_find_modifier(const struct pfmx_pmu *pmu, struct span name);
+/* The same, but the names that start at this row of pfmx_own_spellings come first. */
+enum modifier pfmx_find_spelt(unsigned own_spellings, struct span name);
+
+static inline enum modifier pfmx_find_modifier(const struct pfmx_pmu *pmu, struct span name)
+{
+    return pfmx_find_spelt(pmu->spellings, name);
+}
 
 #endif

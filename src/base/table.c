@@ -8,6 +8,18 @@ uint64_t pfmx_field_bits(const struct register_row *reg, enum field id)
     return 0;
 }
 
+const struct mask_row *pfmx_event_with_code(const struct pfmx_pmu *pmu, uint64_t code)
+{
+    for (unsigned event = 0; event < pmu->event_count; event++) {
+        const struct mask_row *row = &event_row(pmu, event)->own;
+
+        if (row->select_low == (uint16_t)code && select_of(row) == code &&
+            !(definition_of(row)->flags & IS_GENERIC))
+            return row;
+    }
+    return NULL;
+}
+
 const char *pfmx_modifier_spelling(const struct pfmx_pmu *pmu, enum modifier modifier, bool as_term)
 {
     const struct modifier_row *row = &pfmx_modifiers[modifier];

@@ -51,12 +51,15 @@ struct definition {
             uint8_t scale;      /* in pfmx_scales */
             uint8_t no_default; /* unless 0, 1 + a bit of config1 that goes without its default */
         } uncore;
+        struct {
+            uint8_t generic; /* with IS_GENERIC: perf's config */
+        } wired;
     };
 };
 
 /* The placements of an event that is given by number. That of its own code comes first. */
 struct numbered_route {
-    uint16_t code; /* unit mask and event code */
+    uint32_t code; /* unit mask and event code */
     uint16_t placements;
     uint8_t placement_count;
     uint8_t term; /* the modifier that gives its register's value, or MOD_COUNT */
@@ -76,6 +79,7 @@ struct marker_row {
     uint32_t counters; /* one of the events that give it must be on these */
     uint16_t given_by; /* in pfmx_notes: event text */
     bool alternative;  /* of the alternatives that an event wants, any one will do */
+    bool partner;      /* the giver selects a group of events, so it must be of the same one */
 };
 
 struct mask_row {
@@ -135,6 +139,7 @@ struct linux_row {
     uint16_t min_period, min_period_distributed, min_period_level3;
     uint8_t precise_max;
     bool has_constraints, others_as_counting, long_takes_pair, in_group_order;
+    bool assigns_exactly; /* it runs every group that the hardware can */
 };
 
 /* A modifier, or one of perf's terms, as every PMU spells it. */
@@ -190,7 +195,7 @@ struct register_row {
             uint32_t rdpmc;
             uint16_t twin;   /* a fixed counter: the general event that counts the same, or 0 */
             uint16_t pseudo; /* a fixed counter: the code that stands for it alone, or 0 */
-            uint8_t control; /* a counter: its PMC */
+            uint8_t control; /* a counter: its PMC, or NO_PMC */
             /* The numbers of its own bits in Intel's FIXED_CTRL and PEBS_ENABLE. */
             uint8_t kernel_bit, user_bit, any_bit, interrupt_bit;
             uint8_t pebs_bit, latency_bit;
@@ -205,6 +210,7 @@ struct enable_row {
     uint32_t low, high;
     uint8_t low_first, high_first;
     uint8_t space;     /* enum pfmx_space */
+    bool clears;       /* a set bit stops its counter */
     uint32_t constant; /* unless 0, the value when any of its counters is in use */
 };
 
@@ -225,7 +231,6 @@ struct unit_row {
     uint64_t defaults;                                /* of the select's fields */
     uint64_t period_bits, latency_bits, latency_sets; /* IBS */
     uint16_t filters, filter_count;                   /* in pfmx_filters */
-    uint16_t spellings, spelling_count;               /* in pfmx_unit_spellings */
     uint16_t names, name_count;                       /* in pfmx_folders */
     uint16_t boxes;
     uint16_t box_offsets; /* in pfmx_box_offsets; 0 if all boxes have the same addresses */
@@ -233,6 +238,53 @@ struct unit_row {
     uint16_t discovery_type;
     uint8_t kind;        /* enum pfmx_pmu_kind */
     bool borrows_folder; /* Linux shows it as a box of another unit */
+};
+
+/* Whether the `bits` of one of an event's words lie between `first` and `last`. */
+struct test_row {
+    uint64_t bits, first, last;
+    uint8_t word; /* enum word */
+    bool negated;
+};
+
+/* Rows of pfmx_tests, all of which must hold. */
+struct condition {
+    uint16_t first, count;
+};
+
+/* What follows for an event that meets a condition. */
+struct rule_row {
+    uint64_t flags;
+    uint32_t counters; /* it is held to these */
+    uint32_t sets;     /* bits that its code gains */
+    struct condition when;
+    uint16_t refusal; /* in pfmx_notes */
+    uint16_t gives, wants;
+};
+
+/* Takes a field of an event, or else ones, to some bits of a register. */
+struct wire_row {
+    uint64_t from, to; /* `to` is for the lowest of `counters`, and moves by `step` for each next */
+    uint64_t agreed;   /* unless 0, the field's place in the claim on AGREED_PMC */
+    uint32_t counters; /* it serves the events on these */
+    struct condition when;
+    uint16_t name; /* in pfmx_notes: what the events agree on */
+    uint8_t word;  /* enum word */
+    uint8_t slot;  /* its register in claimed_pmcs; OWN_CONTROL; or NO_PMC */
+    int8_t step;
+    bool for_any; /* it also serves the events that are assigned no counter */
+    bool clears;  /* this beats every wire that sets those bits */
+};
+
+/* How a PMU of the family `wired` turns events into registers. */
+struct wiring_row {
+    uint64_t flag_bits;         /* listed codes that differ only in these may be ORed */
+    uint32_t unlisted;          /* the counters of a code that no event has, before the rules */
+    uint16_t rules, rule_count; /* in pfmx_rules */
+    uint16_t wires, wire_count; /* in pfmx_wires */
+    uint16_t terms, term_count; /* in pfmx_fields: perf's terms for parts of a code */
+    uint8_t enable_pmc;         /* the one that is an enable register, or NO_PMC */
+    uint8_t firmware_counters;
 };
 
 /*
@@ -305,6 +357,8 @@ struct pfmx_pmu {
     uint16_t folders, folder_count;       /* in pfmx_folders: those that an event's text may name */
     uint16_t linux_row;                   /* in pfmx_linux_rows; 0 if it has none */
     uint16_t unit;                        /* unless 0, 1 + its place in pfmx_units */
+    uint16_t wiring;                      /* in pfmx_wirings; 0 if it has none */
+    uint16_t spellings;                   /* unless 0, the first of its pfmx_own_spellings */
     uint16_t markers;                     /* first of pfmx_markers */
     uint16_t pairs, pair_count;           /* the placements of an event that a CHAIN follows */
     uint16_t latency_helper;      /* unless 0, the code that must count beside load latency */
@@ -381,7 +435,13 @@ extern const struct placement pfmx_placements[];
 extern const struct modifier_row pfmx_modifiers[MOD_COUNT];
 extern const uint8_t
     pfmx_letter_modifiers[128]; /* MOD_COUNT for a byte that is no letter of perf's */
-extern const struct spelling_row pfmx_spellings[SPELLING_COUNT], pfmx_unit_spellings[];
+extern const struct spelling_row pfmx_spellings[SPELLING_COUNT + 1];
+/* The names that PMUs give to spare modifiers. A row of length 0 ends each PMU's. */
+extern const struct spelling_row pfmx_own_spellings[OWN_SPELLING_COUNT];
+extern const struct test_row pfmx_tests[];
+extern const struct rule_row pfmx_rules[];
+extern const struct wire_row pfmx_wires[];
+extern const struct wiring_row pfmx_wirings[];
 extern const struct setting_row pfmx_settings[];
 extern const struct numbered_route pfmx_numbered_routes[];
 extern const struct code_rule pfmx_code_rules[];
@@ -424,6 +484,11 @@ static inline const struct pfmx_pmu *kept_table_of(const struct pfmx_pmu *pmu, u
 static inline const struct unit_row *unit_of(const struct pfmx_pmu *pmu)
 {
     return &pfmx_unit_rows[pmu->unit - 1];
+}
+
+static inline const struct wiring_row *wiring_of(const struct pfmx_pmu *pmu)
+{
+    return &pfmx_wirings[pmu->wiring];
 }
 
 /* Its counters cannot be programmed, so any number of events may read one. */
@@ -506,6 +571,9 @@ static inline const struct register_row *role_row(const struct pfmx_pmu *pmu, en
 {
     return pmc_row(pmu, pmu->role_pmc[role]);
 }
+
+/* Where events have no masks: the first that has this code, or NULL. */
+const struct mask_row *pfmx_event_with_code(const struct pfmx_pmu *pmu, uint64_t code);
 
 /* A register's field; 0 if it has no such field. */
 uint64_t pfmx_field_bits(const struct register_row *reg, enum field id);

@@ -83,8 +83,9 @@ static enum fault count_counters(struct target *target)
 static enum fault choose_addresses(struct target *target)
 {
     enum pfmx_addresses wanted = target->options->target.addresses;
+    const struct pfmx_pmu *pmu = target->pmu;
     const struct register_row *first =
-        pmd_row(target->pmu, lowest_bit(target->pmu->general | target->pmu->fixed));
+        pmd_row(pmu, pmu->general | pmu->fixed ? lowest_bit(pmu->general | pmu->fixed) : 0);
 
     if (wanted == PFMX_ADDRESSES_CLASSIC)
         target->v6 = false;
@@ -105,6 +106,8 @@ static NEVER_INLINE enum fault apply_options(struct target *target)
         return FAULT_NO_UNIT;
     if (options->target.kernel_el > (target->pmu->rules & RULE_KERNEL_AT_EL2 ? 2u : 0u) ||
         options->target.counter_width > 64 ||
+        options->target.gains &
+            ~(target->pmu->rules & RULE_OPTIONAL_FILTER ? PFMX_LACKS_SSCOFPMF : 0) ||
         (options->target.has_box &&
          (!target->pmu->unit || options->target.box >= unit_of(target->pmu)->boxes)))
         return FAULT_BAD_TARGET;

@@ -27,9 +27,19 @@ uint64_t pfmx_select_of_levels(const struct target *target, unsigned levels);
 /* Whether the PMU can count at these levels. Where it cannot tell `h` apart, `h` alone is none. */
 bool pfmx_are_countable(const struct pfmx_pmu *pmu, unsigned levels);
 
+/* Whether none of the counters tells privilege levels apart. */
+static inline bool is_unfiltered(const struct target *target)
+{
+    const struct pfmx_target *processor = &target->options->target;
+
+    return target->pmu->rules & RULE_UNFILTERED ? !processor->gains
+                                                : target->pmu->rules & RULE_OPTIONAL_FILTER &&
+                                                      processor->lacks & PFMX_LACKS_SSCOFPMF;
+}
+
 static inline bool is_unavailable(const struct target *target, unsigned pmc)
 {
-    return target->options->target.unavailable[pmc / 64] >> pmc % 64 & 1;
+    return pmc != NO_PMC && target->options->target.unavailable[pmc / 64] >> pmc % 64 & 1;
 }
 
 #endif

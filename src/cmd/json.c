@@ -213,12 +213,18 @@ void json_set(struct json *json, const char *key, uint32_t set)
     json_end_array(json);
 }
 
-void json_counters(struct json *json, const struct pfmx_pmu_info *info, uint32_t set)
+void json_counters(struct json *json, const struct pfmx_pmu_info *info, uint32_t set, unsigned own)
 {
     uint32_t fixed = set & info->fixed;
 
     json_set(json, "counters", set & ~fixed);
-    json_set(json, "fixed", fixed ? fixed >> info->first_fixed : 0);
+    if (own == PFMX_NONE) {
+        json_set(json, "fixed", fixed ? fixed >> info->first_fixed : 0);
+        return;
+    }
+    json_array(json, "fixed");
+    json_number(json, NULL, own);
+    json_end_array(json);
 }
 
 void json_words(struct json *json, const char *key, const char *words)

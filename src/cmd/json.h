@@ -36,8 +36,11 @@ void json_null(struct json *json, const char *key);
 
 /* An array of the numbers of the set bits. */
 void json_set(struct json *json, const char *key, uint32_t set);
-/* A set of PMDs as two keys: "counters" by PMD number, and "fixed" numbered from 0. */
-void json_counters(struct json *json, const struct pfmx_pmu_info *info, uint32_t set);
+/*
+ * A set of PMDs as two keys: "counters" by PMD number, and "fixed" numbered from 0. Unless it is
+ * PFMX_NONE, `own` is the counter that an event is.
+ */
+void json_counters(struct json *json, const struct pfmx_pmu_info *info, uint32_t set, unsigned own);
 /* An array of the words that spaces separate. */
 void json_words(struct json *json, const char *key, const char *words);
 

@@ -5,11 +5,13 @@
 
 #include <string.h>
 
+#define TYPE_HARDWARE 0
 #define TYPE_SOFTWARE 1
 #define TYPE_RAW      4
 
 /* Events with these flags have more in their perf_event_attr than a code and levels, or less. */
-#define UNUSUAL_FLAGS (IS_CONFINED | IS_DECORATED | IS_SUBSTITUTED | IS_SOFTWARE | IS_BOXED)
+#define UNUSUAL_FLAGS                                                                              \
+    (IS_CONFINED | IS_DECORATED | IS_SUBSTITUTED | IS_SOFTWARE | IS_BOXED | IS_WIRED)
 
 static void emit_attr(const struct pfmx_pmu *pmu, const struct resolved *event,
                       struct pfmx_perf *perf)
@@ -54,7 +56,7 @@ static NEVER_INLINE void emit_unusual(const struct target *target, const struct 
     struct pfmx_perf *perf = &encoding->perf;
 
     perf->exclude_host = event->only == ONLY_GUEST;
-    perf->exclude_guest = event->only == ONLY_HOST;
+    perf->exclude_guest = event->only == ONLY_HOST || event->flags & IS_HOST_ONLY;
     if (event->linux_refusal)
         perf->refusal = pfmx_notes + event->linux_refusal;
     /* Linux makes the same substitution. */
@@ -73,6 +75,12 @@ static NEVER_INLINE void emit_unusual(const struct target *target, const struct 
     }
     if (event->flags & IS_BOXED)
         emit_boxed(pmu, event, encoding);
+    if (event->flags & IS_GENERIC) {
+        perf->type = TYPE_HARDWARE;
+        perf->config = event->definition->wired.generic;
+    }
+    if (event->flags & IS_OWN_COUNTER)
+        encoding->counter = (unsigned)event->select;
 }
 
 static ALWAYS_INLINE void emit_encoding(const struct target *target, const struct resolved *event,
@@ -86,7 +94,7 @@ static ALWAYS_INLINE void emit_encoding(const struct target *target, const struc
     memset((char *)encoding + sizeof *encoding / 2, 0, sizeof *encoding - sizeof *encoding / 2);
     encoding->counters = event->counters;
     encoding->counter = PFMX_NONE;
-    if (!pmu->config_bits || event->flags & (IS_UNCORE | IS_IBS | IS_TOOL))
+    if (!pmu->config_bits || event->flags & (IS_UNCORE | IS_IBS | IS_TOOL | IS_WITHOUT_PERF))
         return;
     perf->config = event->select & pmu->config_bits;
     perf->config1 = event->extra;
@@ -132,7 +140,8 @@ static void emit_enables(const struct job *job, uint32_t used, struct pfmx_confi
                                         .address = row->address,
                                         .unit = pmu,
                                         .box = PFMX_EVERY_BOX,
-                                        .space = row->space };
+                                        .space = row->space,
+                                        .clears = row->clears };
     }
     config->enable_count = count;
     config->overflow_count = 0;
@@ -146,7 +155,7 @@ static void emit_cover(const struct pfmx_cover *cover, struct pfmx_cover *out)
         out->register_count = 0;
 }
 
-/* Where to read an event that has no counter: a top-down field's byte, or nowhere. */
+/* Where to read an event that is assigned no counter: its own, a top-down field, or nowhere. */
 RARE static void emit_counterless(const struct job *job, unsigned event, struct pfmx_register *pmd)
 {
     const struct pfmx_pmu *pmu = job->target.pmu;
@@ -154,6 +163,10 @@ RARE static void emit_counterless(const struct job *job, unsigned event, struct 
     *pmd = (struct pfmx_register){
         .name = "", .number = PFMX_NONE, .address = PFMX_NONE, .unit = pmu, .box = PFMX_EVERY_BOX
     };
+    if (job->events[event].flags & IS_OWN_COUNTER) {
+        pmd->name = name_of(pfmx_event_with_code(pmu, job->events[event].select));
+        pmd->number = (uint32_t)job->events[event].select;
+    }
     if (!(job->events[event].flags & IS_FIELD))
         return;
     pmd->name = pfmx_names + pmu->topdown.name;

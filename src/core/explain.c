@@ -2,6 +2,7 @@
 #include "core/report.h"
 
 #include "core/fit.h"
+#include "core/resolve.h"
 #include "solver/assign.h"
 
 #include <string.h>
@@ -11,7 +12,7 @@
 
 static bool is_conflict(enum fault fault)
 {
-    return pfmx_fault_status(fault) == PFMX_E_NO_ASSIGNMENT;
+    return pfmx_fault_status(fault) == PFMX_E_NO_ASSIGNMENT && fault != FAULT_NO_PARTNER;
 }
 
 /* Drop each event without which the rest still conflict. `events` numbers those of the job. */
@@ -87,7 +88,8 @@ static void add_pmcs(struct text *text, const struct pfmx_pmu *pmu, uint64_t pmc
 
     FOR_EACH_BIT(pmc, pmcs) {
         pfmx_text_separator(text, index++, count);
-        pfmx_text_add(text, pfmx_names + pmc_row(pmu, pmc)->name);
+        pfmx_text_add(text, pmc == AGREED_PMC ? "a field that the general counters share"
+                                              : pfmx_names + pmc_row(pmu, pmc)->name);
     }
 }
 
@@ -191,6 +193,11 @@ static void add_reason(struct text *text, const struct job *job, enum fault faul
         pfmx_text_add(text, pfmx_fault_message(fault));
         if (fault == FAULT_FILTER_CONFLICT)
             pfmx_text_add(text, pfmx_modifier_spelling(pmu, job->blamed_field, false));
+        if (fault == FAULT_FIELD_CONFLICT) {
+            pfmx_text_add(text,
+                          pfmx_notes + pfmx_wires[wiring_of(pmu)->wires + job->blamed_field].name);
+            pfmx_text_add(text, ", and need different values in it");
+        }
     }
 }
 
@@ -229,11 +236,27 @@ static void add_advice(struct text *text, struct job *job)
     job->target.options = options;
 }
 
-static enum pfmx_status report_markers(const struct source *source, const struct job *job,
-                                       struct pfmx_error *error)
+/* Name a listed event beside which the blamed one fits. */
+static void add_partner(struct text *text, struct job *job)
+{
+    const struct pfmx_pmu *pmu = job->target.pmu;
+
+    job->events[0] = job->events[job->blamed_event];
+    job->count = 2;
+    for (struct event listed = { .index = 0 }; listed.index < pmu->event_count; listed.index++) {
+        if (!pfmx_resolve(&job->target, &listed, &job->events[1]) && !pfmx_fit(job)) {
+            pfmx_text_add(text, ", such as ");
+            pfmx_text_add(text, name_of(&event_row(pmu, listed.index)->own));
+            return;
+        }
+    }
+}
+
+static enum pfmx_status report_markers(const struct source *source, struct job *job,
+                                       enum fault fault, struct pfmx_error *error)
 {
     const struct marker_row *markers = &pfmx_markers[job->target.pmu->markers];
-    enum pfmx_status status = pfmx_report(source, FAULT_NO_MARKER, job->blamed_event, NULL, error);
+    enum pfmx_status status = pfmx_report(source, fault, job->blamed_event, NULL, error);
     struct text text = { error->message, sizeof error->message, strlen(error->message) };
     unsigned named = 0;
 
@@ -244,6 +267,8 @@ static enum pfmx_status report_markers(const struct source *source, const struct
         named = markers[marker].given_by;
         pfmx_text_add(&text, pfmx_notes + named);
     }
+    if (fault == FAULT_NO_PARTNER)
+        add_partner(&text, job);
     pfmx_text_finish(&text);
     return status;
 }
@@ -251,8 +276,8 @@ static enum pfmx_status report_markers(const struct source *source, const struct
 enum pfmx_status pfmx_report_fit(const struct source *source, struct job *job, enum fault fault,
                                  struct pfmx_error *error)
 {
-    if (error && fault == FAULT_NO_MARKER)
-        return report_markers(source, job, error);
+    if (error && (fault == FAULT_NO_MARKER || fault == FAULT_NO_PARTNER))
+        return report_markers(source, job, fault, error);
     if (!error || !is_conflict(fault))
         return pfmx_report(source, fault, job->blamed_event, NULL, error);
 

@@ -6,7 +6,8 @@
 #include "solver/assign.h"
 
 /* Events with these flags, and any unit, bring their family's rules on the whole set. */
-#define PREPARED_FLAGS (IS_SAMPLED | IS_REPLAY | IS_IN_SET | IS_IEAR | IS_DEAR | IS_BRANCH_TRACE)
+#define PREPARED_FLAGS                                                                             \
+    (IS_SAMPLED | IS_REPLAY | IS_IN_SET | IS_IEAR | IS_DEAR | IS_BRANCH_TRACE | IS_WIRED)
 
 /* The first event that is just this code, at no fewer than these levels; NO_EVENT if none is. */
 static unsigned find_code(const struct job *job, uint64_t config, unsigned levels)
@@ -89,14 +90,15 @@ static enum fault provide_companions(struct job *job)
     unsigned slots = provide(job, IS_FIELD, pmu->topdown.slots, false);
     unsigned helper = provide(job, IS_LOAD_LATENCY, pmu->latency_helper, true), place = 0;
 
-    /* Linux wants both at the group's front. */
+    /* Linux wants both at the group's front, and then the partners that other events need. */
     if (slots != NO_EVENT)
         job->order[place++] = (uint8_t)slots;
     if (helper != NO_EVENT)
         job->order[place++] = (uint8_t)helper;
-    for (unsigned i = 0; i < job->total; i++)
-        if (i != slots && i != helper)
-            job->order[place++] = (uint8_t)i;
+    for (unsigned givers = 2; givers-- > 0;)
+        for (unsigned i = 0; i < job->total; i++)
+            if (i != slots && i != helper && (job->events[i].gives != 0) == givers)
+                job->order[place++] = (uint8_t)i;
     if ((slots == NO_EVENT && job->flags & IS_FIELD) ||
         (helper == NO_EVENT && job->flags & IS_LOAD_LATENCY && pmu->latency_helper))
         return FAULT_TOO_MANY_EVENTS;
@@ -118,11 +120,15 @@ unsigned pfmx_missing_markers(const struct job *job, unsigned event)
 
 RARE static enum fault check_markers(struct job *job, uint32_t *counters)
 {
+    const struct marker_row *markers = &pfmx_markers[job->target.pmu->markers];
     unsigned wanted = 0;
 
     for (unsigned i = 0; i < job->count; i++) {
-        if (job->events[i].wants && pfmx_missing_markers(job, i))
-            return blame_event(job, i, FAULT_NO_MARKER);
+        unsigned missing = job->events[i].wants ? pfmx_missing_markers(job, i) : 0;
+
+        if (missing)
+            return blame_event(
+                job, i, markers[lowest_bit(missing)].partner ? FAULT_NO_PARTNER : FAULT_NO_MARKER);
         wanted |= job->events[i].wants;
     }
     FOR_EACH_BIT(marker, wanted) {
@@ -132,8 +138,7 @@ RARE static enum fault check_markers(struct job *job, uint32_t *counters)
             givers |= (uint32_t)(job->events[i].gives >> marker & 1) << i;
         /* Several givers take both of their registers, and so the right one. */
         if (givers && at_most_one_bit(givers))
-            counters[lowest_bit(givers)] &=
-                pfmx_markers[job->target.pmu->markers + marker].counters;
+            counters[lowest_bit(givers)] &= markers[marker].counters;
     }
     return FAULT_NONE;
 }
@@ -207,7 +212,7 @@ static NEVER_INLINE enum fault fit_with_rules(struct job *job, struct problem *p
             job->events[i].flags & COUNTERLESS_FLAGS ? ~BIT(i) : UINT32_MAX;
     if (job->flags & IS_BOXED)
         return fit_boxes(job, problem);
-    if (job->target.linux_rules)
+    if (job->target.linux_rules && !job->target.linux_rules->assigns_exactly)
         return pfmx_schedule_group(job);
     if (job->flags & IS_WANTING && (fault = check_markers(job, problem->counters)))
         return fault;

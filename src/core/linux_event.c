@@ -88,7 +88,7 @@ enum fault pfmx_apply_linux_rules(const struct target *target, struct resolved *
             (out->precise > driver->precise_max || !(out->counters & target->present)))
             return FAULT_LINUX_PRECISE;
     }
-    if (!target->linux_rules)
+    if (!target->linux_rules || driver->assigns_exactly)
         return FAULT_NONE;
     if (out->extra && pmu->topdown.fields && (out->select & pmu->config_bits) == pmu->topdown.slots)
         return FAULT_INAPPLICABLE;

@@ -50,7 +50,8 @@ static void enqueue(const struct job *job, struct queue *queue, unsigned event, 
 /* The NMI watchdog is one more event that counts cycles, ahead of every group. */
 uint32_t pfmx_watchdog_counters(const struct target *target)
 {
-    if (!target->linux_rules || target->pmu->unit || target->options->target.watchdog_off)
+    if (!target->linux_rules || !target->linux_rules->cycles ||
+        target->options->target.watchdog_off)
         return 0;
 
     struct resolved watchdog = { .select = target->linux_rules->cycles };
@@ -126,7 +127,7 @@ enum fault pfmx_schedule_group(struct job *job)
 
 bool pfmx_run_together(struct job *job)
 {
-    if (job->target.pmu->unit)
+    if (job->target.linux_rules->assigns_exactly)
         return !pfmx_fit(job);
     job->total = job->count;
     job->ledger.count = 0;

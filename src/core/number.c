@@ -258,11 +258,40 @@ static bool is_topdown_field(const struct pfmx_pmu *pmu, uint64_t config)
     return place % 0x100 == 0 && place / 0x100 < pmu->topdown.fields;
 }
 
+/* Whether a code is an OR of listed ones that differ only in their flags. */
+static bool is_union(const struct pfmx_pmu *pmu, uint64_t code, uint64_t flag_bits)
+{
+    uint64_t covered = 0;
+
+    for (unsigned event = 0; event < pmu->event_count; event++) {
+        uint64_t own = select_of(&event_row(pmu, event)->own);
+
+        covered |= (own ^ code) & (~flag_bits | own) ? 0 : own;
+    }
+    return code && covered == code;
+}
+
+/* A code that has no unit mask is a listed event or like none. Its wiring does the rest. */
+static enum fault resolve_whole(const struct pfmx_pmu *pmu, uint64_t code, struct resolved *out)
+{
+    const struct mask_row *listed = pfmx_event_with_code(pmu, code);
+
+    out->select = code;
+    out->counters = listed ? definition_of(listed)->counters : wiring_of(pmu)->unlisted;
+    out->flags |= listed ? definition_of(listed)->flags : 0;
+    return listed || !(pmu->rules & RULE_LISTED_CODES_ONLY) ||
+                   is_union(pmu, code, wiring_of(pmu)->flag_bits)
+               ? FAULT_NONE
+               : FAULT_UNLISTED_CODE;
+}
+
 enum fault pfmx_resolve_number(const struct pfmx_pmu *pmu, uint64_t config, struct resolved *out)
 {
     *out = (struct resolved){ .definition = &unknown, .flags = IS_RULED };
     if (config & ~pmu->config_bits)
         return FAULT_UNKNOWN_BITS;
+    if (pmu->wiring)
+        return resolve_whole(pmu, config, out);
     if (is_topdown_field(pmu, config))
         out->flags |= IS_FIELD;
     else if (!resolve_pseudo(pmu, &config, out))

@@ -249,6 +249,12 @@ static enum fault parse_with_terms(struct parser *parser)
     return pfmx_parse_terms(parser, true);
 }
 
+static bool names_core(const struct pfmx_pmu *pmu, struct span prefix)
+{
+    return pfmx_find_pmu(prefix) == pmu ||
+           (pmu->rules & RULE_FOLDER_IS_PREFIX && pfmx_spells(prefix, pfmx_names + pmu->folder));
+}
+
 /* Read the event at `text` again, now with its blanks, its "pmu::" and its slashes. */
 RARE static enum fault parse_in_full(struct parser *parser, const char *text)
 {
@@ -263,7 +269,7 @@ RARE static enum fault parse_in_full(struct parser *parser, const char *text)
     parser->doubtful.start = NULL;
     parser->names_pmu = end_of(prefix)[0] == ':' && end_of(prefix)[1] == ':';
     if (parser->names_pmu && (parser->pmu->unit ? !pfmx_names_unit(parser->pmu, prefix, false, &box)
-                                                : pfmx_find_pmu(prefix) != parser->pmu))
+                                                : !names_core(parser->pmu, prefix)))
         return blame(parser, prefix, FAULT_OTHER_PMU);
     parser->cursor = parser->names_pmu ? end_of(prefix) + 2 : prefix.start;
     if ((fault = parse_with_terms(parser)) || (fault = take_box(parser, box, prefix)))

@@ -2,6 +2,8 @@
  */
 #include "core/parse.h"
 
+#include "core/resolve.h"
+
 enum fault pfmx_parse_number(struct parser *parser, uint64_t *value)
 {
     struct span word = pfmx_hyphenated_at(parser->cursor);
@@ -46,7 +48,7 @@ static enum fault set_modifier(struct parser *parser, enum modifier modifier, ui
     if (has_modifier(event, modifier) && pfmx_modifier_value(event, modifier) != value)
         return blame(parser, name, FAULT_TWO_VALUES);
     pfmx_give_modifier(event, modifier, value);
-    event->unit = parser->pmu->unit;
+    event->spellings = parser->pmu->spellings;
     return FAULT_NONE;
 }
 
@@ -181,8 +183,9 @@ enum fault pfmx_parse_modifier(struct parser *parser)
 
 /* What the terms have set so far. */
 struct terms {
-    uint64_t config_set; /* the bits of the event's config that they spell */
-    bool has_event;      /* a name or a raw code */
+    uint64_t config_set;       /* the bits of the event's config that they spell */
+    uint64_t parts, part_bits; /* what terms for parts of the code give, and those parts */
+    bool has_event;            /* a name or a raw code */
     struct texts texts;
 };
 
@@ -242,6 +245,53 @@ static enum fault parse_text_term(struct parser *parser, struct terms *terms,
     return FAULT_NONE;
 }
 
+/* The bits of the part of a code that a term of the PMU's own spells; 0 if it has no such term. */
+static uint64_t find_part(const struct pfmx_pmu *pmu, struct span key)
+{
+    for (unsigned i = 0; i < wiring_of(pmu)->term_count; i++)
+        if (pfmx_spells(key, pfmx_names + pfmx_fields[wiring_of(pmu)->terms + i].name))
+            return pfmx_fields[wiring_of(pmu)->terms + i].bits;
+    return 0;
+}
+
+static enum fault parse_part(struct parser *parser, struct terms *terms, uint64_t field,
+                             struct span key)
+{
+    uint64_t value, bits = 0;
+    enum fault fault = parse_value(parser, MOD_EVENT, key, &value);
+
+    if (fault || !deposit(&bits, field, value))
+        return fault ? fault : blame(parser, key, FAULT_TOO_WIDE);
+    if ((bits ^ terms->parts) & field & terms->part_bits)
+        return blame(parser, key, FAULT_TWO_VALUES);
+    terms->parts |= bits;
+    terms->part_bits |= field;
+    return FAULT_NONE;
+}
+
+/* A part fills a field that the code, or the name, leaves 0. The event is then that number. */
+static enum fault join_parts(struct parser *parser, const struct terms *terms)
+{
+    const struct wiring_row *wiring = wiring_of(parser->pmu);
+    struct event *event = parser->event;
+    struct resolved named = { .select = event->config };
+
+    if (event->index != PFMX_BY_NUMBER || event->alias)
+        pfmx_resolve_base(parser->pmu, event, &named);
+    if (named.flags & (IS_GENERIC | IS_SOFTWARE | IS_TOOL))
+        return FAULT_INAPPLICABLE;
+    for (unsigned i = 0; i < wiring->term_count; i++) {
+        uint64_t field = pfmx_fields[wiring->terms + i].bits & terms->part_bits;
+
+        if (named.select & field && (named.select ^ terms->parts) & field)
+            return FAULT_PRESET;
+    }
+    event->index = PFMX_BY_NUMBER;
+    event->alias = 0;
+    event->config = named.select | terms->parts;
+    return FAULT_NONE;
+}
+
 static enum fault parse_event_term(struct parser *parser, struct terms *terms)
 {
     struct span name = pfmx_hyphenated_at(parser->cursor);
@@ -278,6 +328,8 @@ static enum fault parse_term(struct parser *parser, struct terms *terms)
     enum fault fault;
     uint64_t value;
 
+    if (modifier == MOD_COUNT && find_part(parser->pmu, key))
+        return parse_part(parser, terms, find_part(parser->pmu, key), key);
     if (modifier == MOD_COUNT)
         return parse_event_term(parser, terms);
 
@@ -314,12 +366,15 @@ enum fault pfmx_parse_terms(struct parser *parser, bool has_event)
             return blame(parser, (struct span){ parser->cursor, next != '\0' },
                          next ? FAULT_UNEXPECTED : FAULT_UNCLOSED);
     }
-    if (!terms.has_event && !(terms.config_set & parser->pmu->code_bits))
+    if (!terms.has_event && !((terms.config_set | terms.part_bits) & parser->pmu->code_bits))
         return blame(parser, (struct span){ parser->cursor - 1, 0 }, FAULT_NO_EVENTS);
     if (parser->texts)
         *parser->texts = terms.texts;
 
-    enum fault fault = pfmx_parse_letters(parser);
+    enum fault fault = terms.part_bits ? join_parts(parser, &terms) : FAULT_NONE;
 
+    if (fault)
+        return blame(parser, (struct span){ NULL, 0 }, fault);
+    fault = pfmx_parse_letters(parser);
     return fault == FAULT_UNKNOWN_MASK ? FAULT_UNEXPECTED : fault;
 }

@@ -73,24 +73,28 @@ static void add_masks(struct text *text, const struct pfmx_pmu *pmu, const struc
 }
 
 /* Some messages end with what the event could have had instead, or why it is refused. */
-static void add_details(struct text *text, const struct pfmx_pmu *pmu, enum fault fault,
+static void add_details(struct text *text, const struct source *source, enum fault fault,
                         const struct event *event, const struct parser *parser)
 {
+    const struct pfmx_pmu *pmu = source->pmu;
+    bool has_cause = fault == FAULT_REFUSED || fault == FAULT_LINUX_REFUSED;
     struct resolved resolved;
+    struct target target;
 
     if (fault == FAULT_MISSING_MASK && event) {
         add_masks(text, pmu, event);
-    } else if ((fault == FAULT_REFUSED || fault == FAULT_LINUX_REFUSED) && event) {
-        pfmx_resolve_base(pmu, event, &resolved);
-        pfmx_text_add(text, pfmx_notes + (fault == FAULT_REFUSED ? resolved.refusal
-                                                                 : resolved.linux_refusal));
-    } else if ((fault == FAULT_MISSING_FILTER || fault == FAULT_BAD_FIELD ||
+    } else if ((has_cause || fault == FAULT_MISSING_FILTER || fault == FAULT_BAD_FIELD ||
                 fault == FAULT_UNUSED_FILTER || fault == FAULT_PRESET_FILTER) &&
                event) {
-        struct target target;
+        if (pfmx_init_target(&target, pmu, source->options))
+            return;
 
-        pfmx_init_target(&target, pmu, NULL);
-        if (pfmx_resolve(&target, event, &resolved) == fault)
+        bool same = pfmx_resolve(&target, event, &resolved) == fault;
+
+        if (has_cause)
+            pfmx_text_add(text, pfmx_notes + (fault == FAULT_REFUSED ? resolved.refusal
+                                                                     : resolved.linux_refusal));
+        else if (same)
             pfmx_text_add(text, pfmx_modifier_spelling(pmu, resolved.blamed_field, false));
     } else if (fault == FAULT_OUT_OF_RANGE && parser) {
         pfmx_text_add(text, "; give ");
@@ -148,7 +152,7 @@ enum pfmx_status pfmx_report(const struct source *source, enum fault fault, unsi
             pfmx_text_bytes(&text, c, 1);
         }
     }
-    add_details(&text, source->pmu, fault, event, parser);
+    add_details(&text, source, fault, event, parser);
     pfmx_text_finish(&text);
     return error->status;
 }

@@ -2,16 +2,8 @@
 
 #include "family/family.h"
 
-static ALWAYS_INLINE enum fault resolve_base(const struct pfmx_pmu *pmu, const struct event *event,
-                                             bool smt_off, struct resolved *restrict out)
+static ALWAYS_INLINE void take_entry(const struct mask_row *entry, struct resolved *restrict out)
 {
-    if (event->index == PFMX_BY_NUMBER)
-        return event->alias ? pfmx_resolve_alias(pmu, &pfmx_aliases[event->alias], smt_off, out)
-                            : pfmx_resolve_number(pmu, event->config, out);
-
-    const struct event_row *row = event_row(pmu, event->index);
-    const struct mask_row *entry =
-        event->mask_count ? mask_row(pmu, row, event->masks[0]) : &row->own;
     const struct definition *definition = definition_of(entry);
 
     /* Member by member, since the last ones are rarely of use. */
@@ -29,6 +21,20 @@ static ALWAYS_INLINE enum fault resolve_base(const struct pfmx_pmu *pmu, const s
     out->placements = definition->placements;
     out->placement_count = definition->placement_count;
     out->precise = out->only = out->marks = 0;
+}
+
+static ALWAYS_INLINE enum fault resolve_base(const struct pfmx_pmu *pmu, const struct event *event,
+                                             bool smt_off, struct resolved *restrict out)
+{
+    if (event->index == PFMX_BY_NUMBER)
+        return event->alias ? pfmx_resolve_alias(pmu, &pfmx_aliases[event->alias], smt_off, out)
+                            : pfmx_resolve_number(pmu, event->config, out);
+
+    const struct event_row *row = event_row(pmu, event->index);
+    const struct mask_row *entry =
+        event->mask_count ? mask_row(pmu, row, event->masks[0]) : &row->own;
+
+    take_entry(entry, out);
     if (event->mask_count > 1)
         return pfmx_join_masks(pmu, event, out);
     return (row->traits & ROW_NEEDS_MASK) > event->mask_count ? FAULT_MISSING_MASK : FAULT_NONE;
@@ -40,6 +46,12 @@ enum fault pfmx_resolve_base(const struct pfmx_pmu *pmu, const struct event *eve
     return resolve_base(pmu, event, false, out);
 }
 
+static bool counts_unfiltered(const struct target *target, uint64_t flags)
+{
+    return flags & IS_UNFILTERED ||
+           (is_unfiltered(target) && !(flags & (IS_SOFTWARE | IS_TOOL | IS_USER_ONLY)));
+}
+
 unsigned pfmx_event_levels(const struct target *target, const struct event *event, uint64_t flags)
 {
     /* The event before it decides what counts, and no overflow may be missed. */
@@ -49,8 +61,25 @@ unsigned pfmx_event_levels(const struct target *target, const struct event *even
         return event->set & LEVEL_MODIFIERS;
     if (pfmx_aliases[event->alias].traits & ALIAS_IN_KERNEL)
         return target->levels | PFMX_LEVEL_KERNEL;
-    return flags & IS_UNCORE && !target->options->levels ? PFMX_LEVEL_KERNEL | PFMX_LEVEL_USER
-                                                         : target->levels;
+    if (target->options->levels)
+        return target->levels;
+    if (counts_unfiltered(target, flags))
+        return EVERY_LEVEL;
+    return flags & IS_UNCORE ? PFMX_LEVEL_KERNEL | PFMX_LEVEL_USER : target->levels;
+}
+
+/* To call a count of all levels by the name of some would be silently wrong. */
+static enum fault check_unfiltered(const struct target *target, struct resolved *out)
+{
+    if (out->flags & IS_USER_ONLY && out->levels != PFMX_LEVEL_USER)
+        return FAULT_USER_ONLY;
+    if (!(out->flags & IS_USER_ONLY) && !counts_unfiltered(target, out->flags))
+        return FAULT_NONE;
+    if (out->only ||
+        (!(out->flags & IS_USER_ONLY) && (out->levels | PFMX_LEVEL_HYPERVISOR) != EVERY_LEVEL))
+        return FAULT_UNFILTERED;
+    out->levels = EVERY_LEVEL;
+    return FAULT_NONE;
 }
 
 /* Set the fields of the select, and take the counters that the result may use. */
@@ -69,7 +98,7 @@ static enum fault apply_fields(const struct pfmx_pmu *pmu, const struct event *e
             return FAULT_PRESET;
         out->select |= bits;
     }
-    if (out->select != before && (by_number || out->flags & IS_NEAR_ANOTHER))
+    if (out->select != before && (by_number || out->flags & IS_NEAR_ANOTHER) && !pmu->wiring)
         pfmx_inherit_counters(pmu, by_number, out);
     if ((out->select ^ before) & ~modifier_bits(pmu, MOD_ANY_THREAD))
         out->counters &= ~pmu->unfiltered;
@@ -192,7 +221,7 @@ static enum fault apply_pmu_rules(const struct target *target, const struct even
 
     if (event->given & ~LEVEL_MODIFIERS && (fault = apply_modifiers(target, event, out)))
         return fault;
-    if (out->flags & COUNTERLESS_FLAGS)
+    if (out->flags & (IS_SOFTWARE | IS_TOOL | IS_FIELD))
         return check_counterless(target, event, out);
     if (out->flags & IS_VALUELESS && !(event->given & EXTRA_MODIFIERS))
         return FAULT_MISSING_VALUE;
@@ -201,8 +230,8 @@ static enum fault apply_pmu_rules(const struct target *target, const struct even
         out->counters |= pfmx_twin_counters(pmu, out->select);
     if (family->refine && (fault = family->refine(target, event, out)))
         return fault;
-    if (out->flags & IS_FORWARDED)
-        return FAULT_NONE;
+    if ((fault = check_unfiltered(target, out)) || out->flags & COUNTERLESS_FLAGS)
+        return fault;
     if ((target->linux_rules || out->flags & IS_SUBSTITUTED) &&
         (fault = pfmx_apply_linux_rules(target, out)))
         return fault;

@@ -91,7 +91,7 @@ bool pfmx_check_unit_match(const struct subject *subject, struct event *event,
     unsigned box = decoder->out->registers[subject->holder].given.box;
     uint64_t control, dropping = 0;
 
-    event->unit = pmu->unit;
+    event->spellings = pmu->spellings;
     event->box = box == PFMX_EVERY_BOX ? 0 : (uint16_t)(box + 1);
     FOR_EACH_BIT(id, decoder->select_modifiers) {
         pfmx_give_modifier(event, id, extract(subject->select, modifier_bits(pmu, id)));

@@ -18,15 +18,14 @@ static enum fault forward_to_ibs(const struct target *target, const struct event
                                  struct resolved *out)
 {
     const struct linux_row *driver = &pfmx_linux_rows[target->pmu->linux_row];
-    const unsigned every_level = PFMX_LEVEL_USER | PFMX_LEVEL_KERNEL | PFMX_LEVEL_HYPERVISOR;
     uint64_t config = out->select & target->pmu->config_bits;
 
     if (out->precise > driver->precise_max ||
         (config != driver->ibs_codes[0] && config != driver->ibs_codes[1]))
         return FAULT_LINUX_PRECISE;
     if (!(event->given & LEVEL_MODIFIERS) && !target->options->levels)
-        out->levels = every_level;
-    if (out->levels != every_level || out->only == ONLY_GUEST || out->only == ONLY_HOST ||
+        out->levels = EVERY_LEVEL;
+    if (out->levels != EVERY_LEVEL || out->only == ONLY_GUEST || out->only == ONLY_HOST ||
         event->set & BIT64(MOD_EXCLUDE_IDLE))
         return FAULT_IBS_LEVELS;
     out->flags |= IS_FORWARDED;

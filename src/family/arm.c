@@ -6,34 +6,14 @@ static uint64_t field_of(const struct pfmx_pmu *pmu, uint64_t config1, enum modi
     return extract(config1, setting_of(pmu, modifier)->config1_bits);
 }
 
-/* Each field may be given by its term, by config1, or by both if they agree. */
-static enum fault gather_config1(const struct target *target, const struct event *event,
-                                 uint64_t *config1)
-{
-    uint64_t whole = pfmx_modifier_value(event, MOD_CONFIG1), known = 0;
-
-    *config1 = whole;
-    FOR_EACH_BIT(modifier, target->pmu->modifiers) {
-        uint64_t field = setting_of(target->pmu, modifier)->config1_bits, bits = 0;
-
-        known |= field;
-        if (!field || !has_modifier(event, modifier))
-            continue;
-        deposit(&bits, field, pfmx_modifier_value(event, modifier));
-        if (whole & field && (whole & field) != bits)
-            return FAULT_TWO_EXTRAS;
-        *config1 |= bits;
-    }
-    return whole & ~known && !target->linux_rules ? FAULT_INAPPLICABLE : FAULT_NONE;
-}
-
 enum fault pfmx_arm_refine(const struct target *target, const struct event *event,
                            struct resolved *out)
 {
     const struct pfmx_pmu *pmu = target->pmu;
     const struct register_row *select = pmc_row(pmu, 0);
-    enum fault fault =
-        event->given & ~LEVEL_MODIFIERS ? gather_config1(target, event, &out->extra) : FAULT_NONE;
+    enum fault fault = event->given & ~LEVEL_MODIFIERS
+                           ? pfmx_gather_config1(target, event, &out->extra)
+                           : FAULT_NONE;
 
     if (event->set & BIT64(MOD_EXCLUDE_IDLE))
         return FAULT_NO_IDLE_FILTER;
@@ -77,7 +57,8 @@ void pfmx_arm_emit(struct job *job, uint32_t used, struct pfmx_config *config)
         /* The cycle counter's register has the levels but no event. */
         uint64_t unused = BIT(job->solution.counters[i]) & pmu->fixed_max ? pmu->code_bits : 0;
 
-        output_pmc(job, control_of(job, i), job->events[i].select & ~unused, config);
+        if (control_of(job, i) != NO_PMC)
+            output_pmc(job, control_of(job, i), job->events[i].select & ~unused, config);
         FOR_EACH_BIT(upper, job->placed & BIT(i) ? placement_taken(job, i)->takes : 0) {
             output_pmc(job, pmd_row(pmu, upper)->pmd.control, pmu->merge_select, config);
             describe_register(&job->target, pmd_row(pmu, upper), upper, 0,

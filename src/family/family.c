@@ -5,6 +5,9 @@ const struct family_ops pfmx_families[FAMILY_COUNT] = {
 #if WITH_ARM
     [FAMILY_ARM] = { pfmx_arm_refine, NULL, pfmx_arm_emit },
 #endif
+#if WITH_WIRED
+    [FAMILY_WIRED] = { pfmx_wired_refine, pfmx_wired_prepare, pfmx_wired_emit },
+#endif
 #if WITH_UNCORE
     [FAMILY_UNCORE] = { pfmx_uncore_refine, pfmx_uncore_prepare, pfmx_uncore_emit },
 #endif
@@ -21,6 +24,26 @@ const struct family_ops pfmx_families[FAMILY_COUNT] = {
     [FAMILY_ITANIUM] = { pfmx_itanium_refine, pfmx_itanium_prepare, pfmx_itanium_emit },
 #endif
 };
+
+enum fault pfmx_gather_config1(const struct target *target, const struct event *event,
+                               uint64_t *config1)
+{
+    uint64_t whole = pfmx_modifier_value(event, MOD_CONFIG1), known = 0;
+
+    *config1 = whole;
+    FOR_EACH_BIT(modifier, target->pmu->modifiers) {
+        uint64_t field = setting_of(target->pmu, modifier)->config1_bits, bits = 0;
+
+        known |= field;
+        if (!field || !has_modifier(event, modifier))
+            continue;
+        deposit(&bits, field, pfmx_modifier_value(event, modifier));
+        if (whole & field && (whole & field) != bits)
+            return FAULT_TWO_EXTRAS;
+        *config1 |= bits;
+    }
+    return whole & ~known && !target->linux_rules ? FAULT_INAPPLICABLE : FAULT_NONE;
+}
 
 struct packer pfmx_start_packing(const struct job *job, enum role role)
 {

@@ -54,6 +54,15 @@ enum fault pfmx_uncore_refine(const struct target *target, const struct event *e
 enum fault pfmx_uncore_prepare(struct job *job);
 void pfmx_uncore_emit(struct job *job, uint32_t used, struct pfmx_config *config);
 
+enum fault pfmx_wired_refine(const struct target *target, const struct event *event,
+                             struct resolved *out);
+enum fault pfmx_wired_prepare(struct job *job);
+void pfmx_wired_emit(struct job *job, uint32_t used, struct pfmx_config *config);
+
+/* Each field of perf's config1 may be given by its term, by config1, or by both if they agree. */
+enum fault pfmx_gather_config1(const struct target *target, const struct event *event,
+                               uint64_t *config1);
+
 /* Builds the value of a unit's register from named fields. */
 struct packer {
     const struct register_row *row;

@@ -131,7 +131,8 @@ enum pfmx_status pfmx_entry_at(const struct pfmx_pmu *pmu, const struct pfmx_opt
         entry->code = processor->firmware_events[definition->itanium.firmware].code;
     entry->wide_code =
         pmu->unit ? extract(select_of(own), mask == PFMX_NO_MASK ? pmu->code_bits : pmu->umask_bits)
-                  : entry->code;
+        : pmu->wiring ? select_of(own)
+                      : entry->code;
     for (unsigned i = 0; mask == PFMX_NO_MASK && entry->needs_mask && i < row->mask_count; i++)
         entry->counters |= legal_counters(&target, event, i);
     return PFMX_OK;

@@ -60,17 +60,17 @@ enum pfmx_status pfmx_event_set(const struct pfmx_pmu *pmu, struct pfmx_event *e
     if (fault)
         return pfmx_report(&source, fault, NO_EVENT, &parser, error);
     pfmx_give_modifier(&changed, modifier, value);
-    changed.unit = pmu->unit;
+    changed.spellings = pmu->spellings;
     pfmx_publish_event(&changed, event);
     return PFMX_OK;
 }
 
 bool pfmx_event_get(const struct pfmx_event *event, const char *name, uint64_t *value)
 {
-    unsigned unit = event ? event_of(event)->unit : 0;
-    const struct pfmx_pmu *pmu = unit > 0 && unit <= UNIT_COUNT ? &pfmx_units[unit - 1] : NULL;
+    unsigned own =
+        event && event_of(event)->spellings < OWN_SPELLING_COUNT ? event_of(event)->spellings : 0;
     enum modifier modifier =
-        name ? pfmx_find_modifier(pmu, (struct span){ name, strlen(name) }) : MOD_COUNT;
+        name ? pfmx_find_spelt(own, (struct span){ name, strlen(name) }) : MOD_COUNT;
 
     if (!event || modifier == MOD_COUNT || !has_modifier(event_of(event), modifier))
         return false;

@@ -298,12 +298,11 @@ static const char *meant_field(const struct pfmx_pmu *pmu, struct span typed, un
 {
     struct nearest nearest = { .distance = TOO_FAR };
 
-    FOR_EACH_UNIT(unit) {
-        for (unsigned i = 0; i < unit_of(unit)->spelling_count; i++) {
-            const char *known = pfmx_names + pfmx_unit_spellings[unit_of(unit)->spellings + i].name;
+    for (unsigned i = 0; i < OWN_SPELLING_COUNT; i++) {
+        const char *known = pfmx_names + pfmx_own_spellings[i].name;
 
+        if (*known)
             compare_modifier(typed, known, pfmx_find_modifier(pmu, whole(known)), known, &nearest);
-        }
     }
     *distance = nearest.distance;
     /* A core's modifier is no slip, unless it is a field's name cut short. */

@@ -1,7 +1,7 @@
 # The reference cases of $(SHARED), which is not part of the project.
 CASES = $(SHARED)/conformance
 CONFORMANCE = $(PYTHON) -B $(CASES)
-CONFORMANCE_CHECKS := $(addprefix conformance-,classic modern kernel linux uncore faults reports cpuid \
+CONFORMANCE_CHECKS := $(addprefix conformance-,classic modern kernel linux uncore more faults reports cpuid \
 	headers words)
 # The exports for perf are given to perf itself, with a stub in place of the kernel.
 conformance_PACKAGES := linux-perf
@@ -26,6 +26,9 @@ conformance-linux:
 
 conformance-uncore:
 	$(CONFORMANCE)/check_uncore.py $(BUILD)/pfmx
+
+conformance-more:
+	$(CONFORMANCE)/check_more.py $(BUILD)/pfmx
 
 conformance-reports:
 	$(CONFORMANCE)/check_reports.py $(BUILD)/pfmx

@@ -61,7 +61,7 @@ static void add_json_pmu(struct json *json, const struct pfmx_match *match)
     json_string(json, "name", info.name);
     json_string(json, "title", info.title);
     json_bool(json, "fallback", match->fallback);
-    json_counters(json, &info, info.general | info.fixed);
+    json_counters(json, &info, info.general | info.fixed, PFMX_NONE);
     json_number(json, "counter_width", info.counter_width);
     json_end_object(json);
 }

@@ -135,9 +135,9 @@ static void add_json(struct json *json, const struct pmu_choice *choice)
     json_bool(json, "fallback", choice->match.fallback);
     json_bool(json, "no_counters", choice->match.no_counters);
     json_number(json, "events", info->event_count);
-    json_counters(json, info, info->general | info->fixed);
+    json_counters(json, info, info->general | info->fixed, PFMX_NONE);
     json_object(json, "reserved");
-    json_counters(json, info, choice->match.target.reserved);
+    json_counters(json, info, choice->match.target.reserved, PFMX_NONE);
     json_end_object(json);
     json_number(json, "counter_width", info->counter_width);
     add_json_names(json, "modifiers", choice, put_modifiers);

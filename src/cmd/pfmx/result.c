@@ -120,7 +120,8 @@ static void add_event(struct json *json, const struct request *request,
     add_flag(json, "percore", encoding->perf.percore);
     add_flag(json, "retire_latency", encoding->perf.retire_latency);
     json_number_or_null(json, "counter", encoding->counter);
-    json_counters(json, &request->pmus->choices[member->part].info, encoding->counters);
+    json_counters(json, &request->pmus->choices[member->part].info, encoding->counters,
+                  encoding->counters ? PFMX_NONE : encoding->counter);
     add_perf(json, &encoding->perf, request->pmus->choices[member->part].info.kind == PFMX_PMU_IBS);
     json_end_object(json);
 }
@@ -151,6 +152,7 @@ static void add_controls(struct json *json, const struct result *result,
     for (unsigned i = 0; i < count; i++) {
         begin_register(json, result, &registers[i]);
         json_hex(json, "value", registers[i].value);
+        add_flag(json, "clears", registers[i].clears);
         json_end_object(json);
     }
 }
@@ -165,12 +167,21 @@ static void add_enables(struct json *json, const struct result *result)
     add_controls(json, result, result->config->enables, result->config->enable_count);
 }
 
+/* Where an event is its counter, it may be named twice. */
+static bool repeats_own_counter(const struct pfmx_config *config, unsigned pmd)
+{
+    for (unsigned i = 0; pmd < config->event_count && !config->events[pmd].counters && i < pmd; i++)
+        if (config->events[i].counter == config->pmds[pmd].number)
+            return true;
+    return false;
+}
+
 static void add_pmds(struct json *json, const struct result *result)
 {
     for (unsigned i = 0; i < result->config->pmd_count; i++) {
         const struct pfmx_register *pmd = &result->config->pmds[i];
 
-        if (pmd->number == PFMX_NONE)
+        if (pmd->number == PFMX_NONE || repeats_own_counter(result->config, i))
             continue;
         begin_register(json, result, pmd);
         if (is_field(result->config, i))

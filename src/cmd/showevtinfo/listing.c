@@ -153,7 +153,7 @@ static void begin_entry(struct json *json, const struct pmu_choice *choice, unsi
     json_string(json, "name", entry->name);
     json_string(json, "description", describe(choice, event, mask));
     json_hex(json, "code", entry->wide_code);
-    json_counters(json, &choice->info, entry->counters);
+    json_counters(json, &choice->info, entry->counters, PFMX_NONE);
     json_bool(json, "precise", entry->precise);
     json_bool(json, "wants_pebs", entry->wants_pebs);
     json_bool(json, "deprecated", entry->deprecated);
