@@ -8,8 +8,8 @@ from gen.hardware import Hardware
 from gen.routes import Placement, Route
 from gen.source import Section
 
-KEYS = """pmus names long_takes_pair in_group_order assigns_exactly extra_msrs constraints precise_max
-    precise_constraints precise_others_as_counting precise_cycles_become precise_ibs
+KEYS = """pmus names long_takes_pair in_group_order assigns_exactly extra_msrs constraints
+    precise_max precise_constraints precise_others_as_counting precise_cycles_become precise_ibs
     precise_level3_instructions precise_level3_others min_period_any min_period_0x1c0
     min_period_level3""".split()
 MARKS = ("halves", "pair", "retry")
