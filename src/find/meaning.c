@@ -307,7 +307,7 @@ static const char *meant_field(const struct pfmx_pmu *pmu, struct span typed, un
     *distance = nearest.distance;
     /* A core's modifier is no slip, unless it is a field's name cut short. */
     if (nearest.distance == 0 ||
-        (nearest.spelling && pfmx_find_modifier(NULL, typed) != MOD_COUNT &&
+        (nearest.spelling && pfmx_find_spelling(typed, false) != MOD_COUNT &&
          !same_text(typed, (struct span){ nearest.spelling, typed.length })))
         return NULL;
     return nearest.spelling;
@@ -328,7 +328,7 @@ const char *pfmx_meant_modifier(const struct pfmx_pmu *pmu, struct span typed, u
         if (*distance != TOO_FAR)
             return field;
     }
-    if (pfmx_find_modifier(NULL, typed) != MOD_COUNT)
+    if (pfmx_find_spelling(typed, false) != MOD_COUNT)
         return NULL;
     for (const struct spelling_row *row = pfmx_spellings; row < pfmx_spellings + SPELLING_COUNT;
          row++)

@@ -364,7 +364,7 @@ static void repair_modifier(const struct draft *draft, const struct event *event
     if (!known)
         return;
     if (event && event->index != PFMX_BY_NUMBER) {
-        bool is_level = BIT64(pfmx_find_modifier(NULL, word_at(known))) & LEVEL_MODIFIERS;
+        bool is_level = BIT64(pfmx_find_spelling(word_at(known), false)) & LEVEL_MODIFIERS;
 
         /* Capitals are a mask's, but for Intel's SUP and USER. */
         if ((is_in_capitals(typed) && *end_of(typed) != '=' && !is_level) ||
