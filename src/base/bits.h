@@ -22,18 +22,6 @@
     for (uint64_t rest_##n = (set), n; rest_##n && ((n) = lowest_bit(rest_##n), 1);                \
          rest_##n &= rest_##n - 1)
 
-/* The set must not be empty. */
-static inline unsigned lowest_bit(uint64_t set)
-{
-#if UINTPTR_MAX > UINT32_MAX
-    return (unsigned)__builtin_ctzll(set);
-#else
-    /* The 64-bit builtin would call into the compiler's library. */
-    return (uint32_t)set ? (unsigned)__builtin_ctz((uint32_t)set)
-                         : 32 + (unsigned)__builtin_ctz((uint32_t)(set >> 32));
-#endif
-}
-
 static inline unsigned count_bits(uint64_t set)
 {
     unsigned count = 0;
@@ -41,6 +29,21 @@ static inline unsigned count_bits(uint64_t set)
     for (; set; set &= set - 1)
         count++;
     return count;
+}
+
+/* The set must not be empty. */
+static inline unsigned lowest_bit(uint64_t set)
+{
+#if defined(__riscv) && !defined(__riscv_zbb) && !__STDC_HOSTED__
+    /* Any builtin would call into the compiler's library. */
+    return count_bits((set & -set) - 1);
+#elif UINTPTR_MAX > UINT32_MAX
+    return (unsigned)__builtin_ctzll(set);
+#else
+    /* The 64-bit builtin would call into the compiler's library. */
+    return (uint32_t)set ? (unsigned)__builtin_ctz((uint32_t)set)
+                         : 32 + (unsigned)__builtin_ctz((uint32_t)(set >> 32));
+#endif
 }
 
 static inline bool any_word_set(const uint32_t *words, unsigned count)

@@ -13,6 +13,18 @@
 #define UNUSUAL_FLAGS                                                                              \
     (IS_CONFINED | IS_DECORATED | IS_SUBSTITUTED | IS_SOFTWARE | IS_BOXED | IS_WIRED)
 
+/* Kernels forbid floating-point instructions, so this builds the IEEE 754 value from its bits. */
+static void set_scale(struct pfmx_perf *perf, uint8_t whole)
+{
+    uint64_t bits = whole ? UINT64_C(1023) << 52 : 0;
+    unsigned power = 0;
+
+    while (whole >> power > 1)
+        power++;
+    bits += ((uint64_t)power << 52) + ((uint64_t)whole << (52 - power) & (BIT64(52) - 1));
+    __builtin_memcpy(&perf->scale, &bits, sizeof bits);
+}
+
 static void emit_attr(const struct pfmx_pmu *pmu, const struct resolved *event,
                       struct pfmx_perf *perf)
 {
@@ -21,7 +33,7 @@ static void emit_attr(const struct pfmx_pmu *pmu, const struct resolved *event,
     perf->config2 = event->attr.config2;
     perf->config3 = event->attr.config3;
     perf->sample_period = event->attr.period;
-    perf->scale = event->scale;
+    set_scale(perf, event->scale);
     perf->freq = flags & BIT64(MOD_FREQ);
     perf->exclude_idle = flags & BIT64(MOD_EXCLUDE_IDLE);
     perf->pinned = flags & BIT64(MOD_PINNED);
@@ -43,7 +55,7 @@ static void emit_boxed(const struct pfmx_pmu *pmu, const struct resolved *event,
 
     encoding->has_box = event->box;
     encoding->box = event->box ? event->box - 1u : 0;
-    encoding->perf.scale = scale->factor;
+    __builtin_memcpy(&encoding->perf.scale, &scale->factor, sizeof scale->factor);
     encoding->perf.scale_unit = scale->unit ? pfmx_names + scale->unit : NULL;
     if (!pmu->folder)
         memset(&encoding->perf, 0, sizeof encoding->perf);
@@ -98,7 +110,7 @@ static ALWAYS_INLINE void emit_encoding(const struct target *target, const struc
         return;
     perf->config = event->select & pmu->config_bits;
     perf->config1 = event->extra;
-    perf->scale = 1;
+    set_scale(perf, 1);
     perf->folder = pmu->folder ? pfmx_names + pmu->folder : NULL;
     perf->type = pmu->perf_type;
     perf->valid = true;
