@@ -38,8 +38,18 @@ LIB_OBJECTS := $(filter-out $(SHARED_NAMES),$(LIBPFM_OBJECTS))
 # Each folder of src/cmd is a command; the files beside the folders serve them all.
 COMMANDS := $(patsubst src/cmd/%/,$(BUILD)/%,$(wildcard src/cmd/*/))
 
+ifeq ($(FREESTANDING),yes)
+# Some compilers protect the stack by default, which takes a C library.
+LIB_CFLAGS := -ffreestanding -nostdinc -Isrc/freestanding \
+	-isystem $(call quote,$(shell $(CC) $(CPPFLAGS) $(CFLAGS) -print-file-name=include)) \
+	-fno-stack-protector -ffunction-sections -fdata-sections
+# The exports use floating point, which kernels forbid.
+LIB_OBJECTS := $(filter-out $(call objects,src/export/%.c),$(ENGINE_OBJECTS))
+all: $(BUILD)/libpfmx.a
+else
 all: $(BUILD)/libpfmx.a $(BUILD)/libpfm.a \
 	$(if $(filter no,$(ELF)),,$(BUILD)/libpfmx.so $(BUILD)/libpfm.so.3 $(COMMANDS))
+endif
 
 # This file changes only when a setting does, and then everything is rebuilt.
 SETTINGS := $(BUILD)/settings

@@ -7,6 +7,8 @@ INSTALL_FILES = $(FILES_ENVIRONMENT) \
 	packaging/files
 
 install: all
+	$(if $(filter yes,$(FREESTANDING)),\
+		$(error A freestanding build is not installed; copy $(BUILD)/libpfmx.a and include/))
 	$(if $(filter no,$(ELF)),$(error Only ELF systems can install; copy $(BUILD)/libpfmx.a and include/))
 	@$(INSTALL_FILES) install
 

@@ -2,10 +2,11 @@
 
 cross_PACKAGES := clang musl-tools qemu-user gcc-mingw-w64-x86-64-win32 \
 	gcc-i686-linux-gnu libc6-dev-i386-cross gcc-aarch64-linux-gnu libc6-dev-arm64-cross \
-	gcc-s390x-linux-gnu libc6-dev-s390x-cross
+	gcc-s390x-linux-gnu libc6-dev-s390x-cross gcc-powerpc64le-linux-gnu libc6-dev-ppc64el-cross \
+	gcc-riscv64-linux-gnu libc6-dev-riscv64-cross
 
 CROSS := $(BUILD)/cross
-CROSS_TARGETS := gcc clang musl i686 aarch64 s390x mingw freestanding
+CROSS_TARGETS := gcc clang musl i686 aarch64 s390x ppc64le riscv64 mingw freestanding
 
 tools = CC=$(1)-gcc AR=$(1)-ar
 NO_BACKENDS := PERFMON2=no PERF_EVENT=no
@@ -15,10 +16,11 @@ musl_BUILD := CC=musl-gcc CPPFLAGS=-I$(CROSS)/kernel all transcript
 i686_BUILD := $(call tools,i686-linux-gnu) all transcript
 aarch64_BUILD := $(call tools,aarch64-linux-gnu) all transcript
 s390x_BUILD := $(call tools,s390x-linux-gnu) all transcript
+ppc64le_BUILD := $(call tools,powerpc64le-linux-gnu) $(NO_BACKENDS) transcript
+riscv64_BUILD := $(call tools,riscv64-linux-gnu) $(NO_BACKENDS) transcript
 mingw_BUILD := $(call tools,x86_64-w64-mingw32) $(NO_BACKENDS) ELF=no all transcript
-freestanding_BUILD = $(call tools,i686-linux-gnu) $(NO_BACKENDS) freestanding-transcript \
-	CPPFLAGS='-ffreestanding -nostdinc -Itests/cross/freestanding \
-		-isystem $(shell i686-linux-gnu-gcc -print-file-name=include)'
+freestanding_BUILD := $(call tools,i686-linux-gnu) $(NO_BACKENDS) FREESTANDING=yes \
+	freestanding-transcript
 
 check-cross: $(CROSS_TARGETS:%=cross-%)
 	BUILD=$(abspath $(CROSS)) $(PYTHON) -B tests/cross/check.py
@@ -41,9 +43,10 @@ transcript: $(call objects,$(NATIVE_TRANSCRIPT) tests/cross/classic.c tests/cros
 		tests/requests/classic.c) $(BUILD)/libpfmx.a
 	$(LINK) -static -o $(BUILD)/$@ $^
 
-# Every object of the engine is linked, used or not. libgcc has the 64-bit arithmetic.
-freestanding-transcript: $(call objects,$(NATIVE_TRANSCRIPT)) $(ENGINE_OBJECTS)
-	$(COMPILE) $(PRIVATE_CPPFLAGS) -Itests -static -nostdlib -e start -o $(BUILD)/transcript \
-		tests/cross/freestanding/start.c $^ -lgcc
+# The whole archive is linked, used or not. libgcc has the 64-bit division.
+freestanding-transcript: $(BUILD)/libpfmx.a
+	$(COMPILE) $(PRIVATE_CPPFLAGS) $(LIB_CFLAGS) -Itests -static -nostdlib -e start \
+		-o $(BUILD)/transcript $(NATIVE_TRANSCRIPT) tests/cross/freestanding.c \
+		examples/bare_metal/string.c -Wl,--whole-archive $< -Wl,--no-whole-archive -lgcc
 
 .PHONY: check-cross $(CROSS_TARGETS:%=cross-%) transcript freestanding-transcript

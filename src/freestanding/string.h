@@ -1,6 +1,6 @@
-/* All that the engine may ask of a C library. No system header is on the path beside this one. */
-#ifndef TESTS_CROSS_FREESTANDING_STRING_H
-#define TESTS_CROSS_FREESTANDING_STRING_H
+/* All that the engine asks of a C library. A freestanding build has this for <string.h>. */
+#ifndef PFMX_FREESTANDING_STRING_H
+#define PFMX_FREESTANDING_STRING_H
 
 #include <stddef.h>
 
