@@ -11,12 +11,12 @@ from gen.definition import Definition
 from gen.emit_linux import LinuxEmitter
 from gen.emit_wiring import WiringEmitter
 from gen.events import Entry, Event
-from gen.hardware import Enable, Hardware, Marker
+from gen.hardware import Hardware, Marker
 from gen.hashing import build_index
 from gen.modifiers import Modifier, Setting
 from gen.pmu import Pmu, Shared
 from gen.pools import Rows, Strings, Value, c_flags, c_struct, c_value
-from gen.registers import NONE, Register
+from gen.registers import NONE, Enable, Register
 from gen.routes import Placement
 from gen.search import SearchWords
 from gen.source import Section, members
@@ -67,6 +67,9 @@ class Emitter:
         self.registers = Rows("struct register_row", "pfmx_registers", 16)
         self.fields = Rows("struct field_row", "pfmx_fields", 16)
         self.enables = Rows("struct enable_row", "pfmx_enables", 16)
+        self.samplings = Rows("struct sampling_row", "pfmx_samplings", 16)
+        # Row 0 is for a PMU that says nothing of sampling.
+        self.samplings.add("{0}")
         self.slots = Rows("uint16_t", "pfmx_slots", 32)
         self.seeds = Rows("uint16_t", "pfmx_seeds", 32)
         self.choices = [""]
@@ -196,6 +199,7 @@ class Emitter:
             if bits
         ]
         own = "pmds constant idle" if kind == "pmc" else "rdpmc twin pseudo control"
+        own += " full_width_alias" * (kind == "pmd")
         return c_struct(
             {
                 "name": self.names.add(register.name),
@@ -205,6 +209,7 @@ class Emitter:
                 "verbose_alone": self.templates.add(register.verbose_alone),
                 "fields": self.fields.add(*fields),
                 "field_count": len(fields),
+                "native_only": register.native_only,
                 "space": space_of(register.addresses[0], space),
                 **{f"pmd.{name}": bit for name, bit in register.own_bits},
                 **{f"{kind}.{name}": getattr(register, name) for name in own.split()},
@@ -217,6 +222,21 @@ class Emitter:
         for half in ("low", "high"):
             row[f"{half}_first"] = min(members(row[half]), default=0)
         return c_struct(row)
+
+    def sampling(self, hardware: Hardware) -> int:
+        sampling, branches = hardware.sampling, hardware.sampling.branches
+        plain = """pebs_status fields_status latency_codes least control_sets wide_control_sets
+            data_config first_config rounds_distributed"""
+        row: dict[str, Value] = {name: getattr(sampling, name) for name in plain.split()}
+        runs = {"overflow": sampling.overflows, "interrupt": sampling.interrupts}
+        for name, enables in (runs | {"branch_enable": branches.enables}).items():
+            rows = [self.enable(enable, hardware.space) for enable in enables]
+            row |= {f"{name}s": self.enables.add(*rows), f"{name}_count": len(rows)}
+        records = [self.register(record, "pmd", hardware.space) for record in branches.records]
+        row |= {"records": self.registers.add(*records), "record_count": len(records)}
+        row |= {"first_record": branches.first, "branches_status": branches.status}
+        row |= {"branch_control": branches.control, "branch_depth": branches.depth}
+        return self.samplings.add(c_struct(row | {"writes": c_flags("WRITES_", [sampling.writes])}))
 
     def code_rule(self, rule: CodeRule) -> str:
         plain = {name: getattr(rule, name) for name in "bits first last counters listed".split()}
@@ -242,7 +262,7 @@ class Emitter:
         plain = """v6_by_default general general_smt_off general_max fixed fixed_max others uncore
             unfiltered first_fixed select_base user_select config_bits code_bits umask_bits svm_bits
             request_bits merge_select any_thread_codes fine_page counter_width fixed_smt_off
-            paired_bits latency_helper levels claimed_pmcs"""
+            paired_bits latency_helper levels claimed_pmcs fixed_width"""
         row: dict[str, Value] = {name: getattr(hardware, name) for name in plain.split()}
         for kind, registers in ("pmc", hardware.pmcs), ("pmd", hardware.pmds):
             numbers = range(max(registers, default=0) + 1)
@@ -255,6 +275,7 @@ class Emitter:
             **self.setting_members({keys[name]: own for name, own in hardware.settings.items()}),
             "family": c_flags("FAMILY_", [hardware.engine]),
             "family_name": self.names.add(hardware.family_name),
+            "sampling": self.sampling(hardware),
             "wiring": self.wiring.add(hardware),
             "spellings": self.own_spellings_of(
                 {own.name: name for name, own in hardware.settings.items() if own.name}

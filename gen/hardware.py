@@ -8,13 +8,14 @@ from gen import wiring
 from gen.code_rules import load_code_rules
 from gen.layout import ALL_BITS, load_layouts
 from gen.modifiers import LEVEL_COUNT, Modifier, load_settings
-from gen.registers import NONE, SPACES, load_registers, wire_counters
+from gen.registers import SPACES, load_enable, load_registers, wire_counters
 from gen.routes import ALL_COUNTERS, Placement, load_routes, pairs, taken_alone
+from gen.sampling import NO_PMC, Sampling
 from gen.source import Section, TableError, members
 from gen.vocabulary import ENGINES, LIMITS, ROLES, RULES
 
 MAX_CLAIMED_PMCS = LIMITS["MAX_LEDGER_CLAIMS"]
-UNITS = """lbr ibs_fetch ibs_op system_wide iear dear branch_trace ipear matcher1 matcher2
+UNITS = """ibs_fetch ibs_op system_wide iear dear branch_trace ipear matcher1 matcher2
     matcher_control code_ranges data_ranges""".split()
 
 KEYS = """engine general general_smt_off general_max fixed fixed_max first_fixed uncore uncore_fixed
@@ -22,18 +23,9 @@ KEYS = """engine general general_smt_off general_max fixed fixed_max first_fixed
     perf modifiers modifier_fields rules units roles route enable pebs_counters has_pdist
     request_bits merge_select any_thread_codes fine_page gap fixed_smt_off pdist_counters
     paired_bits latency_helper by_code marker family_rules modifier_least space
-    output_order topdown levels own_modifiers register_suffix family_name""".split()
+    output_order topdown levels own_modifiers register_suffix family_name sampling
+    fixed_width""".split()
 KEYS += wiring.KEYS
-
-
-@dataclass(frozen=True)
-class Enable:
-    name: str
-    address: int
-    low: int
-    high: int
-    constant: int
-    clears: bool
 
 
 @dataclass(frozen=True)
@@ -44,18 +36,6 @@ class Marker:
     partner: bool
 
 
-def load_enable(row: Section, suffix: str) -> Enable:
-    row.allow(["name", "address", "low", "high", "constant", "clears"])
-    return Enable(
-        name=row.text("name") + suffix,
-        clears=row.flag("clears"),
-        address=row.number("address", 32, NONE),
-        low=row.bit_set("low", ALL_COUNTERS),
-        high=row.bit_set("high", ALL_COUNTERS),
-        constant=row.number("constant", 8, 0),
-    )
-
-
 class Hardware:
     def __init__(self, pmu: Section, modifiers: list[Modifier]) -> None:
         self.engine = pmu.choice("engine", [name for name in ENGINES if name != "uncore"])
@@ -64,13 +44,17 @@ class Hardware:
             raise pmu.fault("layout", "needs a layout named select")
         self.select = self.layouts["select"]
         self.extra = self.layouts.get("extra")
-        self.pmcs = load_registers(pmu, "pmc", self.layouts)
+        self.sampling = Sampling(pmu, self.layouts)
+        sampled = self.sampling.pmcs(pmu.bit_set("pebs_counters", ALL_COUNTERS))
+        self.pmcs = load_registers(pmu, "pmc", self.layouts, sampled)
         self.pmds = load_registers(pmu, "pmd", self.layouts)
         self.load_counters(pmu)
         self.rules = pmu.choices("family_rules", RULES) + pmu.choices("rules", RULES)
         if "config1" in self.layouts:
             self.rules.append("config1_fields")
         self.units = pmu.choices("units", UNITS)
+        if self.sampling.branches.control != NO_PMC:
+            self.units = [*self.units, "lbr"]
         self.roles = self.load_roles(pmu.table("roles"))
         implemented = sum(1 << number for number in self.pmcs)
         self.routes = load_routes(pmu.table("route"), implemented, self.extra)
@@ -122,6 +106,7 @@ class Hardware:
         self.counters = self.general_max | self.fixed_max | self.others
         self.pebs_counters = pmu.bit_set("pebs_counters", self.counters)
         self.counter_width = pmu.number("counter_width", 7)
+        self.fixed_width = pmu.number("fixed_width", 7, 0)
         wire_counters(pmu, self.counters, self.pmcs, self.pmds)
 
     def load_modifiers(self, pmu: Section, modifiers: list[Modifier]) -> None:

@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass
 
 from gen.layout import ALL_BITS, Layout, load_layouts
+from gen.routes import ALL_COUNTERS
 from gen.source import Section, members, parse_set
 from gen.vocabulary import LIMITS
 
@@ -14,9 +15,9 @@ SAME_AS_ADDRESS = 0xFFFFFFFE
 SPACES = ("none", "msr", "system")
 ALL_PMCS = (1 << 128) - 1
 COMMON_KEYS = ["numbers", "name", "names", "address", "addresses", "stride", "address_v6"]
-COMMON_KEYS += ["stride_v6", "classic_alt", "verbose", "verbose_alone", "layout"]
+COMMON_KEYS += ["stride_v6", "every", "classic_alt", "verbose", "verbose_alone", "layout"]
 PMC_KEYS = [*COMMON_KEYS, "pmds", "first_pmd", "constant", "idle"]
-PMD_KEYS = [*COMMON_KEYS, "rdpmc", "rdpmc_base", "first_pseudo"]
+PMD_KEYS = [*COMMON_KEYS, "rdpmc", "rdpmc_base", "first_pseudo", "full_width_alias"]
 
 
 @dataclass
@@ -34,7 +35,31 @@ class Register:
     twin: int = 0
     pseudo: int = 0
     control: int = 0
+    full_width_alias: int = 0
+    native_only: bool = False
     own_bits: tuple[tuple[str, int], ...] = ()
+
+
+@dataclass(frozen=True)
+class Enable:
+    name: str
+    address: int
+    low: int
+    high: int
+    constant: int
+    clears: bool
+
+
+def load_enable(row: Section, suffix: str) -> Enable:
+    row.allow(["name", "address", "low", "high", "constant", "clears"])
+    return Enable(
+        name=row.text("name") + suffix,
+        clears=row.flag("clears"),
+        address=row.number("address", 32, NONE),
+        low=row.bit_set("low", ALL_COUNTERS),
+        high=row.bit_set("high", ALL_COUNTERS),
+        constant=row.number("constant", 32, 0),
+    )
 
 
 def compile_template(bank: Section, key: str, layout: Layout | None) -> str:
@@ -70,8 +95,12 @@ def address_of(bank: Section, place: int, number: int, has_v6: bool) -> tuple[in
     return address, address
 
 
+def numbers_of(bank: Section) -> list[int]:
+    return members(bank.bit_set("numbers", ALL_PMCS, None))[:: bank.number("every", 2, 1) or 1]
+
+
 def load_register(bank: Section, number: int, pmu: Section, layouts: dict[str, Layout]) -> Register:
-    numbers = members(bank.bit_set("numbers", ALL_PMCS, None))
+    numbers = numbers_of(bank)
     place = numbers.index(number)
     for key in ("names", "addresses"):
         if key in bank and len(bank.get(key, list)) != len(numbers):
@@ -96,22 +125,28 @@ def load_register(bank: Section, number: int, pmu: Section, layouts: dict[str, L
         register.pmds = 1 << bank.number("first_pmd", 6) + place
     if "rdpmc_base" in bank:
         register.rdpmc = register.addresses[0] - bank.number("rdpmc_base", 32)
+    if "full_width_alias" in bank:
+        register.full_width_alias = bank.number("full_width_alias", 32) + place
     if "first_pseudo" in bank:
         register.pseudo = bank.number("first_pseudo", 16) * (place + 1)
     return register
 
 
-def load_registers(pmu: Section, kind: str, layouts: dict[str, Layout]) -> dict[int, Register]:
+def load_registers(
+    pmu: Section, kind: str, layouts: dict[str, Layout], native_only: int = 0
+) -> dict[int, Register]:
     """The implemented PMCs or PMDs, each from the first bank that has its number."""
     banks = pmu.rows(kind)
     for bank in banks:
         bank.allow(PMC_KEYS if kind == "pmc" else PMD_KEYS)
+    listed = pmu.bit_set(f"{kind}s", ALL_PMCS if kind == "pmc" else ALL_BITS, None)
+    owners = {number: bank for bank in reversed(banks) for number in numbers_of(bank)}
     registers = {}
-    for number in members(pmu.bit_set(f"{kind}s", ALL_PMCS if kind == "pmc" else ALL_BITS, None)):
-        owners = [bank for bank in banks if bank.bit_set("numbers", ALL_PMCS, None) >> number & 1]
-        if not owners:
+    for number in members(listed | native_only):
+        if number not in owners:
             raise pmu.fault(f"{kind}s", f"no [[{kind}]] describes number {number}")
-        registers[number] = load_register(owners[0], number, pmu, layouts)
+        registers[number] = load_register(owners[number], number, pmu, layouts)
+        registers[number].native_only = not listed >> number & 1
     return registers
 
 
@@ -127,6 +162,7 @@ def assign_own_bits(pmu: Section, counters: int, pmds: dict[int, Register]) -> N
         fields = {"pebs_bit": pebs.bits("sampled"), "latency_bit": pebs.bits("fixed_or_latency")}
         if counter >= first_fixed:
             names = {"kernel": "os", "user": "usr", "any": "any", "interrupt": "int"}
+            names |= {"adaptive": "adaptive"} if control.bits("adaptive") else {}
             fields = {f"{member}_bit": control.bits(name) for member, name in names.items()}
             fields["pebs_bit"] = pebs.bits("fixed_or_latency")
             if not pmds[counter].pseudo:

@@ -9,7 +9,7 @@ VENDORS = ("intel", "amd", "arm", "ia64", "hygon")
 # Which of libpfm 3.10's structs holds the model parameters.
 PARAMS = "none i386_p6 coreduo core intel_atom nhm gen_ia32 amd64 ita ita2 mont".split()
 # Registers that family code programs, whatever their number.
-ROLES = """pebs_enable lbr_select ibs_fetch ibs_op replay_enable replay_matrix iear dear
+ROLES = """pebs_enable ibs_fetch ibs_op replay_enable replay_matrix iear dear
     branch_trace ipear matcher1 matcher1_value matcher2 matcher2_value matcher_control
     code_control data_control""".split()
 # The rules in which models differ. events/README.md explains each.
@@ -79,6 +79,7 @@ FLAGS = {
     "decorated": "of a resolved event: its `attr` is set",
     "boxed": "of a resolved event: it counts in a unit outside the cores",
     "wired": "of a resolved event: its PMU's wiring gives its registers",
+    "periodic": "of a resolved event: its counter gets a preload",
     "vouched": "of a resolved event: the vendor lists its very config",
 }
 
@@ -115,6 +116,9 @@ MARKS = {
     "pair": "it takes the next counter too",
     "retry": "Linux moves it to another counter if that lets the group fit",
 }
+
+# How a counter takes a preload: not known; 32 bits of it; all at an alias; all at its own address.
+WRITES = ("none", "narrow", "alias", "direct")
 
 # What a wiring's tests and wires read. The context has these fields, after the levels.
 WORDS = ("code", "config1", "context")
@@ -157,6 +161,7 @@ def declarations() -> list[str]:
         c_enum("vendor", "VENDOR", VENDORS),
         c_enum("classic_params", "PARAMS", PARAMS),
         c_enum("role", "ROLE", ROLES),
+        c_enum("writes", "WRITES", WRITES),
         c_enum("word", "WORD", WORDS),
         "".join(f"#define CONTEXT_{name.upper()} {bits:#x}u\n" for name, bits in CONTEXT.items()),
         c_bits("RULE", RULES),

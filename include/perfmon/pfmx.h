@@ -92,7 +92,8 @@ enum pfmx_lack {
     PFMX_LACKS_GLOBAL_CONTROL = 1 << 2,
     PFMX_LACKS_SVM = 1 << 3,        /* AMD's virtualisation, without which there is no guest */
     PFMX_LACKS_SECOND_IOQ = 1 << 4, /* early NetBurst: FSB_ESCR1 cannot count IOQ_allocation */
-    PFMX_LACKS_SSCOFPMF = 1 << 5    /* the RISC-V extension that filters by privilege level */
+    PFMX_LACKS_SSCOFPMF = 1 << 5,   /* the RISC-V extension that filters by privilege level */
+    PFMX_LACKS_FULL_WIDTH = 1 << 6  /* Intel: the aliases at which a counter takes all its bits */
 };
 
 /* Intel's architectural version 6 gives the counters a second set of addresses. */
@@ -477,6 +478,7 @@ enum pfmx_space {
 };
 
 #define PFMX_EVERY_BOX 0xffffu
+#define PFMX_NO_BIT    0xffu
 
 struct pfmx_register {
     uint64_t value; /* for a PMD, what to start it from */
@@ -488,7 +490,11 @@ struct pfmx_register {
     uint8_t space;               /* enum pfmx_space */
     bool clears;                 /* of an enable register: clear these bits, rather than set them */
     uint8_t shift;               /* of a top-down field's PMD: the lowest of its eight bits */
-    uint32_t reserved_words[2];
+    /* Of a PMD: `value` is a preload, for a period. The next two are set only then. */
+    bool preloaded;
+    uint8_t overflow_bit;   /* its bit in `overflows`, or PFMX_NO_BIT */
+    uint32_t write_address; /* where to write the preload, or PFMX_NONE */
+    uint32_t reserved_words[1];
 };
 
 /* The debug registers that restrict counting to some ranges. */
@@ -514,7 +520,8 @@ struct pfmx_config {
     struct pfmx_register pmds[PFMX_MAX_REGISTERS];
     /* Bits that whoever owns the PMU must also set. A kernel does that itself. */
     struct pfmx_register enables[PFMX_MAX_GLOBALS];
-    struct pfmx_register overflows[PFMX_MAX_GLOBALS]; /* no PMU reports any yet */
+    /* The status register and then the one that clears it, each with the bits to watch; or none. */
+    struct pfmx_register overflows[PFMX_MAX_GLOBALS];
     struct pfmx_cover code, data;
     uint32_t reserved_words[8];
 };

@@ -110,6 +110,9 @@
     X(IBS_LEVELS, MODIFIER, "Linux samples it by IBS, which counts at every level; name none") \
     X(IBS_PERIOD, RANGE, "IBS samples it, and its period is a multiple of 16") \
     X(SHORT_PERIOD, RANGE, "Linux refuses so short a period for this event") \
+    X(PERIOD_TOO_SHORT, RANGE, "# cannot sample this event with so short a period") \
+    X(PERIOD_TOO_LONG, RANGE, "the period is longer than a counter of # can be preloaded with") \
+    X(CHAINED_PERIOD, MODIFIER, "a count that spans two counters takes no period") \
     X(LINUX_BITS, RANGE, "Linux refuses a bit of the value for this event's MSR") \
     X(FIELD_SAMPLED, MODIFIER, \
       "top-down fields, and the slots that lead them, take no period and cannot be precise") \
@@ -166,6 +169,8 @@
       "no PMU counts more than 32 events at once; measure them in several runs") \
     X(NO_PARTNER, NO_ASSIGNMENT, "it counts only beside an event that selects its group; add ") \
     X(FIELD_CONFLICT, NO_ASSIGNMENT, "share one setting of ") \
+    X(CHAIN_WITH_PERIOD, NO_ASSIGNMENT, \
+      "do not go together, since a period makes the counters overflow at 64 bits, past CHAIN") \
     X(FIRMWARE_FULL, NO_ASSIGNMENT, "are more than the firmware counts at once") \
     X(NO_PLACEMENT, NO_ASSIGNMENT, "") \
     X(UNSCHEDULED, NO_ASSIGNMENT, "do not run as one group, the way Linux places events") \

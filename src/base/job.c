@@ -29,17 +29,20 @@ unsigned pfmx_open_placements(const struct job *job, unsigned first, unsigned co
     return open;
 }
 
+enum fault pfmx_require(struct job *job, unsigned pmc)
+{
+    job->blamed_pmc = (uint8_t)pmc;
+    return is_unavailable(&job->target, pmc) ? FAULT_UNAVAILABLE : FAULT_NONE;
+}
+
 enum fault pfmx_claim(struct job *job, unsigned pmc, uint64_t mask, uint64_t value)
 {
-    enum fault fault = FAULT_UNAVAILABLE;
+    enum fault fault = pfmx_require(job, pmc);
 
-    if (!is_unavailable(&job->target, pmc)) {
-        if (pfmx_ledger_add(&job->ledger, (struct claim){ mask, value, (uint8_t)pmc, false }))
-            return FAULT_NONE;
-        fault = FAULT_UNIT_CONFLICT;
-    }
-    job->blamed_pmc = (uint8_t)pmc;
-    return fault;
+    return fault ||
+                   pfmx_ledger_add(&job->ledger, (struct claim){ mask, value, (uint8_t)pmc, false })
+               ? fault
+               : FAULT_UNIT_CONFLICT;
 }
 
 enum fault pfmx_claim_role(struct job *job, enum role role, uint64_t value)

@@ -98,6 +98,9 @@ uint32_t pfmx_same_box(const struct job *job, unsigned event);
 /* Those of some placements that touch nothing unavailable or reserved, as a set of indexes. */
 unsigned pfmx_open_placements(const struct job *job, unsigned first, unsigned count);
 
+/* Refuse the set if a register that it needs is unavailable. NO_PMC is none. */
+enum fault pfmx_require(struct job *job, unsigned pmc);
+
 /* Claim bits of a register whatever the assignment. The solver honours the claim. */
 enum fault pfmx_claim(struct job *job, unsigned pmc, uint64_t mask, uint64_t value);
 
@@ -120,8 +123,22 @@ static inline void describe_register(const struct target *target, const struct r
     out->box = PFMX_EVERY_BOX;
     out->space = row->space;
     out->clears = false;
-    out->shift = 0;
-    out->reserved_words[0] = out->reserved_words[1] = 0;
+    out->shift = out->overflow_bit = 0;
+    out->preloaded = false;
+    out->write_address = out->reserved_words[0] = 0;
+}
+
+static inline struct pfmx_register global_register(const struct pfmx_pmu *pmu,
+                                                   const struct enable_row *row, uint64_t value)
+{
+    return (struct pfmx_register){ .value = value,
+                                   .name = pfmx_names + row->name,
+                                   .number = PFMX_NONE,
+                                   .address = row->address,
+                                   .unit = pmu,
+                                   .box = PFMX_EVERY_BOX,
+                                   .space = row->space,
+                                   .clears = row->clears };
 }
 
 /* Append a PMC to the output. */

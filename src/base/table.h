@@ -183,8 +183,9 @@ struct register_row {
     uint16_t verbose;       /* in pfmx_templates: its LIBPFM_VERBOSE line */
     uint16_t verbose_alone; /* the same where no event owns the register */
     uint16_t fields;        /* first of pfmx_fields */
-    uint8_t field_count;
-    uint8_t space; /* enum pfmx_space */
+    uint8_t field_count : 7;
+    bool native_only : 1; /* the classic API does not show it */
+    uint8_t space;        /* enum pfmx_space */
     union {
         struct {
             uint64_t pmds;     /* the data registers that it controls */
@@ -193,11 +194,12 @@ struct register_row {
         } pmc;
         struct {
             uint32_t rdpmc;
+            uint32_t full_width_alias; /* unless 0, an address at which it takes all its bits */
             uint16_t twin;   /* a fixed counter: the general event that counts the same, or 0 */
             uint16_t pseudo; /* a fixed counter: the code that stands for it alone, or 0 */
             uint8_t control; /* a counter: its PMC, or NO_PMC */
             /* The numbers of its own bits in Intel's FIXED_CTRL and PEBS_ENABLE. */
-            uint8_t kernel_bit, user_bit, any_bit, interrupt_bit;
+            uint8_t kernel_bit, user_bit, any_bit, interrupt_bit, adaptive_bit;
             uint8_t pebs_bit, latency_bit;
             uint16_t box_offsets; /* unless 0, in place of its unit's */
         } pmd;
@@ -212,6 +214,23 @@ struct enable_row {
     uint8_t space;     /* enum pfmx_space */
     bool clears;       /* a set bit stops its counter */
     uint32_t constant; /* unless 0, the value when any of its counters is in use */
+};
+
+/* What a register writer needs to sample. Its runs of registers are in pfmx_enables. */
+struct sampling_row {
+    uint64_t pebs_status, fields_status, branches_status; /* bits of the overflow registers */
+    uint16_t overflows, interrupts, branch_enables;
+    uint16_t records; /* in pfmx_registers */
+    uint16_t latency_codes[2];
+    uint8_t overflow_count, interrupt_count, branch_enable_count, record_count;
+    uint8_t first_record; /* its PMD number */
+    uint8_t writes;       /* enum writes */
+    uint8_t least;        /* period */
+    /* What a period adds to the last enable register; and besides, with 64-bit counters. */
+    uint8_t control_sets, wide_control_sets;
+    /* PMCs, or NO_PMC: adaptive PEBS's, counter 0's for architectural PEBS, and the LBR's. */
+    uint8_t data_config, first_config, branch_control, branch_depth;
+    bool rounds_distributed;
 };
 
 /* A group of filter fields, as bits of config1. Each event with config & mask == value claims it.
@@ -357,13 +376,14 @@ struct pfmx_pmu {
     uint16_t folders, folder_count;       /* in pfmx_folders: those that an event's text may name */
     uint16_t linux_row;                   /* in pfmx_linux_rows; 0 if it has none */
     uint16_t unit;                        /* unless 0, 1 + its place in pfmx_units */
+    uint16_t sampling;                    /* in pfmx_samplings */
     uint16_t wiring;                      /* in pfmx_wirings; 0 if it has none */
     uint16_t spellings;                   /* unless 0, the first of its pfmx_own_spellings */
     uint16_t markers;                     /* first of pfmx_markers */
     uint16_t pairs, pair_count;           /* the placements of an event that a CHAIN follows */
     uint16_t latency_helper;      /* unless 0, the code that must count beside load latency */
     uint16_t any_thread_codes[4]; /* unless all 0, the only events that take `t` */
-    uint8_t counter_width;
+    uint8_t counter_width, fixed_width;
     bool v6_by_default;
 
     /* The register that holds a byte for each top-down field. */
@@ -442,6 +462,7 @@ extern const struct test_row pfmx_tests[];
 extern const struct rule_row pfmx_rules[];
 extern const struct wire_row pfmx_wires[];
 extern const struct wiring_row pfmx_wirings[];
+extern const struct sampling_row pfmx_samplings[];
 extern const struct setting_row pfmx_settings[];
 extern const struct numbered_route pfmx_numbered_routes[];
 extern const struct code_rule pfmx_code_rules[];
@@ -484,6 +505,18 @@ static inline const struct pfmx_pmu *kept_table_of(const struct pfmx_pmu *pmu, u
 static inline const struct unit_row *unit_of(const struct pfmx_pmu *pmu)
 {
     return &pfmx_unit_rows[pmu->unit - 1];
+}
+
+static inline const struct sampling_row *sampling_of(const struct pfmx_pmu *pmu)
+{
+    return &pfmx_samplings[pmu->sampling];
+}
+
+/* The bits that some counters have in a global register. */
+static inline uint64_t enable_bits(const struct enable_row *row, uint32_t counters)
+{
+    return (counters & row->low) >> row->low_first |
+           (uint64_t)((counters & row->high) >> row->high_first) << 32;
 }
 
 static inline const struct wiring_row *wiring_of(const struct pfmx_pmu *pmu)

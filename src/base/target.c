@@ -19,6 +19,15 @@ bool pfmx_are_countable(const struct pfmx_pmu *pmu, unsigned levels)
     return !(levels & ~(pmu->modifiers & LEVEL_MODIFIERS)) && levels & pmu->levels;
 }
 
+unsigned pfmx_counter_width(const struct target *target, unsigned counter)
+{
+    unsigned given = target->options->target.counter_width;
+
+    if (counter < 32 && target->pmu->fixed_max & BIT(counter) && target->pmu->fixed_width)
+        return target->pmu->fixed_width;
+    return given ? given : target->pmu->counter_width;
+}
+
 static uint32_t reserved_in_ranges(const struct pfmx_ranges *ranges)
 {
     uint32_t bits = USES_RESERVED(*ranges);

@@ -27,6 +27,13 @@ uint64_t pfmx_select_of_levels(const struct target *target, unsigned levels);
 /* Whether the PMU can count at these levels. Where it cannot tell `h` apart, `h` alone is none. */
 bool pfmx_are_countable(const struct pfmx_pmu *pmu, unsigned levels);
 
+unsigned pfmx_counter_width(const struct target *target, unsigned counter);
+
+static inline bool has_wide_counters(const struct target *target)
+{
+    return pfmx_counter_width(target, 0) == 64;
+}
+
 /* Whether none of the counters tells privilege levels apart. */
 static inline bool is_unfiltered(const struct target *target)
 {

@@ -144,7 +144,8 @@ static bool is_implemented(const struct selection *selection, enum bank bank, un
                (bank == PMCS ? selection->cpu.pal.pmcs : selection->cpu.pal.pmds) & BIT64(number);
     if (bank == PMDS)
         return number < pmu->pmd_count && pmd_row(pmu, number)->name && !(absent & BIT64(number));
-    if (number >= pmu->pmc_count || !pmc_row(pmu, number)->name)
+    if (number >= pmu->pmc_count || !pmc_row(pmu, number)->name ||
+        pmc_row(pmu, number)->native_only)
         return false;
 
     uint64_t controlled = pmc_row(pmu, number)->pmc.pmds;

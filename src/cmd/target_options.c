@@ -66,9 +66,13 @@ static const struct word address_words[] = {
 };
 
 static const struct word lack_words[] = {
-    { "any-thread", PFMX_LACKS_ANY_THREAD },         { "tsx", PFMX_LACKS_TSX },
-    { "global-control", PFMX_LACKS_GLOBAL_CONTROL }, { "svm", PFMX_LACKS_SVM },
-    { "second-ioq", PFMX_LACKS_SECOND_IOQ },         { 0 },
+    { "any-thread", PFMX_LACKS_ANY_THREAD },
+    { "tsx", PFMX_LACKS_TSX },
+    { "global-control", PFMX_LACKS_GLOBAL_CONTROL },
+    { "svm", PFMX_LACKS_SVM },
+    { "second-ioq", PFMX_LACKS_SECOND_IOQ },
+    { "full-width", PFMX_LACKS_FULL_WIDTH },
+    { 0 },
 };
 
 static const struct word kernel_el_words[] = { { "1", 1 }, { "2", 2 }, { 0 } };

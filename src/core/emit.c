@@ -1,6 +1,7 @@
 /* Writes out a job that fits: what all families share. */
 #include "core/fit.h"
 
+#include "core/sampling.h"
 #include "family/family.h"
 
 #include <string.h>
@@ -141,19 +142,11 @@ static void emit_enables(const struct job *job, uint32_t used, struct pfmx_confi
         used = 0;
     for (unsigned i = 0; i < pmu->enable_count; i++) {
         const struct enable_row *row = &pfmx_enables[pmu->enables + i];
-        uint64_t value = (used & row->low) >> row->low_first |
-                         (uint64_t)((used & row->high) >> row->high_first) << 32;
+        uint64_t value = enable_bits(row, used);
 
         if (value)
             config->enables[count++] =
-                (struct pfmx_register){ .value = row->constant ? row->constant : value,
-                                        .name = pfmx_names + row->name,
-                                        .number = PFMX_NONE,
-                                        .address = row->address,
-                                        .unit = pmu,
-                                        .box = PFMX_EVERY_BOX,
-                                        .space = row->space,
-                                        .clears = row->clears };
+                global_register(pmu, row, row->constant ? row->constant : value);
     }
     config->enable_count = count;
     config->overflow_count = 0;
@@ -270,6 +263,8 @@ static ALWAYS_INLINE void emit(struct job *restrict job, bool whole,
             emit_ties(job, config);
     }
     pfmx_families[pmu->family].emit(job, used, config);
+    if (whole && (job->flags & (IS_PERIODIC | IS_SAMPLED | IS_FIELD)) | job->target.options->use)
+        pfmx_emit_sampling(job, config);
 }
 
 void pfmx_emit_registers(struct job *job, struct pfmx_config *config)

@@ -160,6 +160,8 @@ RARE static enum fault pair_chains(struct job *job, struct problem *problem)
             continue;
         if (i == 0 || job->events[i - 1].flags & (IS_CHAIN | IS_LONG | COUNTERLESS_FLAGS))
             return blame_event(job, i, FAULT_LONE_CHAIN);
+        if (job->flags & IS_PERIODIC && has_wide_counters(&job->target))
+            return FAULT_CHAIN_WITH_PERIOD;
         problem->events &= ~BIT(i);
         give_placements(job, i - 1, job->target.pmu->pairs, job->target.pmu->pair_count - 1u,
                         problem);
@@ -220,7 +222,7 @@ static NEVER_INLINE enum fault fit_with_rules(struct job *job, struct problem *p
         if ((fault = pfmx_families[job->target.pmu->family].prepare(job)))
             return fault;
         FOR_EACH_BIT(i, job->counted) {
-            problem->counters[i] &= job->usable;
+            problem->counters[i] &= job->usable & job->events[i].counters;
         }
     }
     problem->placed = 0;

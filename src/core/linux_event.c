@@ -1,10 +1,10 @@
 /* Linux's rules on one event: the counters and the MSR that its driver gives it, and its period. */
 #include "core/resolve.h"
 
-#define INSTRUCTIONS             0x00c0
-#define DISTRIBUTED_INSTRUCTIONS 0x01c0
-#define MIN_CHECKPOINTED_PERIOD  0x7fffffff
-#define CHECKPOINTED_COUNTER     2
+#include "core/sampling.h"
+
+#define INSTRUCTIONS         0x00c0
+#define CHECKPOINTED_COUNTER 2
 
 /* The first of these rows that covers a config, or NULL. */
 static const struct constraint_row *find_constraint(unsigned first, unsigned count, uint64_t config)
@@ -57,20 +57,6 @@ static enum fault take_msr(const struct linux_row *driver, struct resolved *out)
     return FAULT_NONE;
 }
 
-static uint64_t least_period(const struct pfmx_pmu *pmu, const struct linux_row *driver,
-                             const struct resolved *event)
-{
-    uint64_t least = driver->min_period;
-
-    if (event->select & modifier_bits(pmu, MOD_IN_TX_CP))
-        return MIN_CHECKPOINTED_PERIOD;
-    if ((uint16_t)event->select == DISTRIBUTED_INSTRUCTIONS && !(event->flags & IS_SUBSTITUTED) &&
-        driver->min_period_distributed > least)
-        least = driver->min_period_distributed;
-    return event->precise == 3 && driver->min_period_level3 > least ? driver->min_period_level3
-                                                                    : least;
-}
-
 enum fault pfmx_apply_linux_rules(const struct target *target, struct resolved *out)
 {
     const struct pfmx_pmu *pmu = target->pmu;
@@ -92,7 +78,7 @@ enum fault pfmx_apply_linux_rules(const struct target *target, struct resolved *
         return FAULT_NONE;
     if (out->extra && pmu->topdown.fields && (out->select & pmu->config_bits) == pmu->topdown.slots)
         return FAULT_INAPPLICABLE;
-    if (has_period && out->attr.period < least_period(pmu, driver, out))
+    if (has_period && out->attr.period < pfmx_least_period(pmu, out))
         return FAULT_SHORT_PERIOD;
     return take_msr(driver, out);
 }

@@ -1,5 +1,6 @@
 #include "core/resolve.h"
 
+#include "core/sampling.h"
 #include "family/family.h"
 
 static ALWAYS_INLINE void take_entry(const struct mask_row *entry, struct resolved *restrict out)
@@ -235,6 +236,9 @@ static enum fault apply_pmu_rules(const struct target *target, const struct even
     if ((target->linux_rules || out->flags & IS_SUBSTITUTED) &&
         (fault = pfmx_apply_linux_rules(target, out)))
         return fault;
+    if (has_modifier(event, MOD_PERIOD) && !target->linux_rules && out->counters &&
+        (fault = pfmx_apply_period(target, out)))
+        return fault;
     /* An uncore has no levels, and IBS a register of another layout. */
     if (!(out->flags & IS_IBS))
         out->select |= pfmx_select_of_levels(target, out->flags & IS_UNCORE ? 0 : out->levels);
@@ -273,7 +277,7 @@ static NEVER_INLINE enum fault apply_rules(const struct target *target, const st
     out->levels = (uint8_t)pfmx_event_levels(target, event, out->flags);
     if (!(out->levels & target->pmu->levels))
         return FAULT_NO_LEVEL;
-    if ((event->set & FOR_LINUX_MODIFIERS || event->alias || event->folder) &&
+    if ((event->given & FOR_LINUX_MODIFIERS || event->alias || event->folder) &&
         (fault = decorate(target, event, out)))
         return fault;
     if (event->set & BIT64(MOD_MOST_PRECISE) && apply_most_precise(target, event, out))

@@ -73,7 +73,11 @@ enum fault pfmx_amd_prepare(struct job *job)
     const struct pfmx_ibs *ibs = &options->ibs;
     enum fault fault = FAULT_NONE;
 
-    if (options->use & PFMX_USE_IBS_FETCH)
+    /* Zen's branch record came with the global control, and goes with it. */
+    if (options->use & PFMX_USE_LBR)
+        fault = options->target.lacks & PFMX_LACKS_GLOBAL_CONTROL ? FAULT_NO_UNIT
+                                                                  : pfmx_check_branches(job);
+    if (!fault && options->use & PFMX_USE_IBS_FETCH)
         fault = claim_ibs(job, ROLE_IBS_FETCH, ibs->fetch_period, FIELD_RANDOMIZE,
                           ibs->randomize_fetch);
     if (fault || !(options->use & PFMX_USE_IBS_OP))
@@ -86,6 +90,18 @@ enum fault pfmx_amd_prepare(struct job *job)
     return claim_ibs(job, ROLE_IBS_OP, ibs->op_period, FIELD_COUNT_UOPS, ibs->count_uops);
 }
 
+/* A pair counts in 64 bits, of which the odd counter holds the top 16. A period sets them all. */
+RARE static void output_upper_half(const struct job *job, unsigned counter,
+                                   struct pfmx_config *config)
+{
+    struct pfmx_register *pmd = &config->pmds[config->pmd_count++];
+
+    describe_register(&job->target, pmd_row(job->target.pmu, counter), counter, UINT16_MAX, pmd);
+    pmd->preloaded = true;
+    pmd->overflow_bit = PFMX_NO_BIT;
+    pmd->write_address = pmd->address;
+}
+
 void pfmx_amd_emit(struct job *restrict job, uint32_t used, struct pfmx_config *restrict config)
 {
     const struct pfmx_pmu *pmu = job->target.pmu;
@@ -94,9 +110,13 @@ void pfmx_amd_emit(struct job *restrict job, uint32_t used, struct pfmx_config *
     FOR_EACH_BIT(event, job->placed) {
         FOR_EACH_BIT(upper, placement_taken(job, event)->takes) {
             output_pmc(job, pmd_row(pmu, upper)->pmd.control, pmu->merge_select, config);
+            if (job->events[event].flags & IS_PERIODIC)
+                output_upper_half(job, upper, config);
         }
     }
     output_selects(job, used, config);
     if (job->ledger.count)
         pfmx_output_claims(job, config);
+    if (job->target.options->use & PFMX_USE_LBR)
+        pfmx_output_branches(job, config);
 }

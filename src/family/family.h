@@ -59,6 +59,10 @@ enum fault pfmx_wired_refine(const struct target *target, const struct event *ev
 enum fault pfmx_wired_prepare(struct job *job);
 void pfmx_wired_emit(struct job *job, uint32_t used, struct pfmx_config *config);
 
+/* branches.c: for a job whose options use the LBR. */
+RARE enum fault pfmx_check_branches(struct job *job);
+RARE void pfmx_output_branches(const struct job *job, struct pfmx_config *config);
+
 /* Each field of perf's config1 may be given by its term, by config1, or by both if they agree. */
 enum fault pfmx_gather_config1(const struct target *target, const struct event *event,
                                uint64_t *config1);

@@ -1,44 +1,86 @@
 /* Intel's registers for a set of events: fixed-counter control, PEBS, shared MSRs and the LBR. */
 #include "family/family.h"
 
-static enum fault claim_lbr(struct job *job)
-{
-    /* In the order of enum pfmx_lbr_filter. */
-    static const uint8_t filters[] = {
-        FIELD_NO_CONDITIONAL, FIELD_NO_RELATIVE_CALL, FIELD_NO_INDIRECT_CALL,
-        FIELD_NO_RETURN,      FIELD_NO_INDIRECT_JUMP, FIELD_NO_RELATIVE_JUMP,
-        FIELD_NO_FAR
-    };
-    const struct pfmx_lbr *lbr = &job->target.options->lbr;
-    struct packer select = pfmx_start_packing(job, ROLE_LBR_SELECT);
-    unsigned levels = unit_levels(job, lbr->levels), kinds = lbr->suppress / PFMX_LBR_CONDITIONAL;
-
-    if (!pfmx_are_countable(job->target.pmu, levels))
-        return FAULT_BAD_LEVELS;
-    if (lbr->suppress % PFMX_LBR_CONDITIONAL || kinds >> COUNT_OF(filters))
-        return FAULT_BAD_SETTING;
-    FOR_EACH_BIT(kind, kinds) {
-        pfmx_pack(&select, filters[kind], 1);
-    }
-    pfmx_pack(&select, FIELD_NO_KERNEL, !(levels & PFMX_LEVEL_KERNEL));
-    pfmx_pack(&select, FIELD_NO_USER, !(levels & PFMX_LEVEL_USER));
-    return pfmx_claim_packed(job, ROLE_LBR_SELECT, select);
-}
-
 /* Architectural PEBS has no register that enables it. */
 static bool enables_pebs(const struct job *job)
 {
     return job->flags & IS_SAMPLED && job->target.pmu->role_pmc[ROLE_PEBS_ENABLE] != NO_PMC;
 }
 
+/* The classic API keeps to the registers that libpfm 3.10 knew. */
+static bool configures_pebs(const struct job *job)
+{
+    return job->flags & IS_SAMPLED && !job->target.classic;
+}
+
+static bool is_adaptive(const struct job *job, unsigned event)
+{
+    return job->events[event].precise && configures_pebs(job) &&
+           sampling_of(job->target.pmu)->data_config != NO_PMC;
+}
+
+/* Under architectural PEBS a counter can sample only if its own register is available. */
+static enum fault require_pebs_configs(struct job *job)
+{
+    const struct sampling_row *sampling = sampling_of(job->target.pmu);
+
+    FOR_EACH_BIT(i, sampling->first_config == NO_PMC ? 0 : job->counted) {
+        struct resolved *event = &job->events[i];
+        uint32_t open = event->counters;
+
+        FOR_EACH_BIT(counter, event->precise ? open : 0) {
+            open &= is_unavailable(&job->target, sampling->first_config + counter) ? ~BIT(counter)
+                                                                                   : UINT32_MAX;
+        }
+        if (event->counters && !open)
+            return pfmx_require(job, sampling->first_config + lowest_bit(event->counters));
+        event->counters = open;
+    }
+    return pfmx_require(job, sampling->data_config);
+}
+
 enum fault pfmx_intel_prepare(struct job *job)
 {
-    enum fault fault = job->target.options->use & PFMX_USE_LBR ? claim_lbr(job) : FAULT_NONE;
+    enum fault fault =
+        job->target.options->use & PFMX_USE_LBR ? pfmx_check_branches(job) : FAULT_NONE;
 
     /* The register must be available. Its bits are claimed once the counters are known. */
     if (!fault && enables_pebs(job))
         fault = pfmx_claim(job, job->target.pmu->role_pmc[ROLE_PEBS_ENABLE], 0, 0);
-    return fault;
+    return !fault && configures_pebs(job) ? require_pebs_configs(job) : fault;
+}
+
+/* What a record holds: a latency event's needs the memory fields. */
+static void output_pebs_configs(const struct job *job, struct pfmx_config *config)
+{
+    const struct pfmx_pmu *pmu = job->target.pmu;
+    const struct sampling_row *sampling = sampling_of(pmu);
+    bool any_latency = false;
+
+    FOR_EACH_BIT(i, job->counted) {
+        const struct resolved *event = &job->events[i];
+        uint64_t code = event->select & (pmu->code_bits | pmu->umask_bits);
+        bool is_latency = code == sampling->latency_codes[0] || code == sampling->latency_codes[1];
+
+        any_latency |= is_latency && event->precise;
+        if (!event->precise || sampling->first_config == NO_PMC)
+            continue;
+
+        unsigned pmc = sampling->first_config + job->solution.counters[i];
+        const struct register_row *row = pmc_row(pmu, pmc);
+
+        output_pmc(job, pmc,
+                   row->pmc.constant | (is_latency ? pfmx_field_bits(row, FIELD_MEMORY) : 0) |
+                       (event->flags & IS_PERIODIC
+                            ? -event->attr.period & pfmx_field_bits(row, FIELD_RELOAD)
+                            : 0),
+                   config);
+    }
+    if (sampling->data_config != NO_PMC)
+        output_pmc(job, sampling->data_config,
+                   any_latency ? pfmx_field_bits(pmc_row(pmu, sampling->data_config), FIELD_MEMORY)
+                               : 0,
+                   config);
 }
 
 static void claim_pebs_bits(struct job *job)
@@ -83,6 +125,7 @@ static NEVER_INLINE void output_fixed_control(const struct job *job, struct pfmx
         value |= (uint64_t)((event->select & modifier_bits(pmu, MOD_ANY_THREAD)) != 0)
                  << counter->pmd.any_bit;
         value |= (uint64_t)interrupts(job, i) << counter->pmd.interrupt_bit;
+        value |= (uint64_t)is_adaptive(job, i) << counter->pmd.adaptive_bit;
     }
     output_pmc(job, pmd_row(pmu, pmu->first_fixed)->pmd.control, value, config);
 }
@@ -98,6 +141,8 @@ static void adjust_selects(const struct job *job, struct pfmx_register *select)
         select->value = placed_select(select->value, placement_taken(job, i));
         if (!interrupts(job, i))
             select->value &= ~pmu->interrupt_bit;
+        if (is_adaptive(job, i))
+            select->value |= pfmx_field_bits(pmc_row(pmu, select->number), FIELD_ADAPTIVE);
         if (pmu->rules & RULE_SHARED_ENABLE && select->number != 0)
             select->value &= ~pmu->enable_bit;
         select++;
@@ -137,6 +182,10 @@ static NEVER_INLINE void output_rest(struct job *job, uint32_t used, struct pfmx
         claim_pebs_bits(job);
     if (job->ledger.count || job->placed)
         pfmx_output_claims(job, config);
+    if (configures_pebs(job))
+        output_pebs_configs(job, config);
+    if (job->target.options->use)
+        pfmx_output_branches(job, config);
 }
 
 void pfmx_intel_emit(struct job *restrict job, uint32_t used, struct pfmx_config *restrict config)
@@ -147,6 +196,6 @@ void pfmx_intel_emit(struct job *restrict job, uint32_t used, struct pfmx_config
         output_fixed_control(job, config);
     output_selects(job, pmu->general_max, config);
     if ((used & pmu->uncore) | job->ledger.count | job->placed | (job->flags & IS_SAMPLED) |
-        (pmu->rules & RULE_SHARED_ENABLE))
+        (pmu->rules & RULE_SHARED_ENABLE) | job->target.options->use)
         output_rest(job, used, config);
 }

@@ -1,7 +1,7 @@
 # The reference cases of $(SHARED), which is not part of the project.
 CASES = $(SHARED)/conformance
 CONFORMANCE = $(PYTHON) -B $(CASES)
-CONFORMANCE_CHECKS := $(addprefix conformance-,classic modern kernel linux uncore more faults reports cpuid \
+CONFORMANCE_CHECKS := $(addprefix conformance-,classic modern kernel linux uncore more faults reports sampling cpuid \
 	headers words)
 # The exports for perf are given to perf itself, with a stub in place of the kernel.
 conformance_PACKAGES := linux-perf
@@ -35,6 +35,9 @@ conformance-reports:
 
 conformance-faults:
 	$(CONFORMANCE)/check_reports.py $(BUILD)/pfmx $(CASES)/faults.jsonl
+
+conformance-sampling:
+	$(CONFORMANCE)/check_reports.py $(BUILD)/pfmx $(CASES)/sampling.jsonl
 
 conformance-cpuid:
 	$(CONFORMANCE)/check_cpuid.py $(BUILD)/pfmx

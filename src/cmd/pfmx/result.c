@@ -167,6 +167,11 @@ static void add_enables(struct json *json, const struct result *result)
     add_controls(json, result, result->config->enables, result->config->enable_count);
 }
 
+static void add_overflows(struct json *json, const struct result *result)
+{
+    add_controls(json, result, result->config->overflows, result->config->overflow_count);
+}
+
 /* Where an event is its counter, it may be named twice. */
 static bool repeats_own_counter(const struct pfmx_config *config, unsigned pmd)
 {
@@ -186,6 +191,12 @@ static void add_pmds(struct json *json, const struct result *result)
         begin_register(json, result, pmd);
         if (is_field(result->config, i))
             json_number(json, "shift", pmd->shift);
+        if (pmd->preloaded) {
+            json_hex(json, "preload", pmd->value);
+            json_hex_or_null(json, "write_addr", pmd->write_address);
+            json_number_or_null(json, "overflow_bit",
+                                pmd->overflow_bit == PFMX_NO_BIT ? PFMX_NONE : pmd->overflow_bit);
+        }
         json_hex_or_null(json, "rdpmc", pfmx_rdpmc_index(result->choice->pmu, pmd->number));
         json_end_object(json);
     }
@@ -258,6 +269,7 @@ void result_json(struct json *json, const struct request *request)
     add_registers(json, "pmcs", request, add_pmcs);
     add_registers(json, "pmds", request, add_pmds);
     add_registers(json, "enable", request, add_enables);
+    add_registers(json, "overflow", request, add_overflows);
     add_cautions(json, &request->parsed);
     add_cover(json, "code", &own, &own.config->code, &own.choice->options.code);
     add_cover(json, "data", &own, &own.config->data, &own.choice->options.data);
