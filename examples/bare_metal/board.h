@@ -6,7 +6,7 @@
 
 void put_char(char character);
 void print(const char *text);
-void print_number(uint64_t number);
+void print_number(uint64_t number, unsigned base);
 
 /* From now on, each interrupt calls on_interrupt with the address at which it struck. */
 void enable_interrupts(void);

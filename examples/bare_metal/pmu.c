@@ -6,8 +6,9 @@
 #define CYCLE_COUNTER 31
 #define ALL_COUNTERS  UINT32_MAX
 
-#define WRITE(name, value) __asm__ volatile("msr " name ", %0; isb" : : "r"((uint64_t)(value)))
-#define READ(name, value)  __asm__ volatile("mrs %0, " name : "=r"(value))
+#define WRITE(name, value)                                                                         \
+    __asm__ volatile("msr " name ", %0; isb" : : "r"((uint64_t)(value)) : "memory")
+#define READ(name, value) __asm__ volatile("mrs %0, " name : "=r"(value))
 
 static bool is_named(const struct pfmx_register *reg, const char *name)
 {
@@ -94,7 +95,7 @@ uint64_t pmu_restart(const struct pfmx_config *config)
     READ("PMOVSSET_EL0", overflowed);
     overflowed &= config->overflows[0].value;
     for (unsigned i = 0; i < config->pmd_count; i++)
-        if (overflowed >> config->pmds[i].number & 1)
+        if (config->pmds[i].preloaded && overflowed >> config->pmds[i].overflow_bit & 1)
             preload(&config->pmds[i]);
     WRITE("PMOVSCLR_EL0", overflowed);
     enable(config);

@@ -6,9 +6,9 @@ void print(const char *text)
         put_char(*text++);
 }
 
-void print_number(uint64_t number)
+void print_number(uint64_t number, unsigned base)
 {
-    if (number >= 10)
-        print_number(number / 10);
-    put_char((char)('0' + number % 10));
+    if (number >= base)
+        print_number(number / base, base);
+    put_char("0123456789abcdef"[number % base]);
 }

@@ -38,9 +38,10 @@ USER, KERNEL, MACHINE = 0, 1, 3
 class Case(NamedTuple):
     pmu: str
     events: str
-    counts: dict  # for each event in turn: its counter, and what a round adds to it
+    counts: dict[int, int | str]  # for each event in turn: its counter, and what a round adds to it
     mode: int = KERNEL
     reserved: int = 0
+    period: int = 0  # a counter starts this far below 0
 
 
 def times(count, event):
@@ -62,6 +63,8 @@ CASES = [
          {0: 0, 1: LOOP, 2: LOOP, 3: 0, 31: 0, 4: LOOP}),
     Case("arm_n1", "SW_INCR:k,instructions:k,cycles:k", {2: 0, 5: LOOP, 31: LOOP},
          reserved=0b11011),
+    Case("arm_n1", "instructions:k:period=150000,cycles:k:period=150000", {0: LOOP, 31: LOOP},
+         period=150_000),
     Case("riscv_qemu", "cycles:u:k:h,instructions:u:k:h", {0: RISCV_LOOP, 2: RISCV_LOOP}),
     Case("riscv_qemu", "instructions:k,cycles:k,DTLB_READ_MISS:k",
          {3: RISCV_LOOP, 4: RISCV_LOOP, 5: PAGES}),
@@ -124,7 +127,7 @@ class BareMetal(unittest.TestCase):
                 self.assertTrue(0 < first < second < third, where)
             else:
                 self.assertEqual(per_round(first, second, third), want, where)
-                self.assertIn(first, range(want, want + OVERHEAD), where)
+                self.assertIn(first + case.period, range(want, want + OVERHEAD), where)
 
     def test_the_counts_are_those_of_the_loops(self):
         for case in CASES:
@@ -135,6 +138,18 @@ class BareMetal(unittest.TestCase):
         for case in PLANTED:
             with self.subTest(case), self.assertRaisesRegex(AssertionError, "count of counter"):
                 self.check(case, "planted")
+
+    def test_the_example_takes_a_sample_in_each_period(self):
+        image = BUILD / "aarch64/sample"
+        heading, *addresses = boot("arm_n1", image).splitlines()
+        periods = 2 * 2_025_000 // 100_000
+        self.assertEqual(heading, f"{periods} samples, at these addresses:")
+        self.assertEqual(len(addresses), periods)
+        # Each lies in the loop, which is a subtraction and a branch back to it.
+        code = subprocess.check_output(["aarch64-linux-gnu-objdump", "-d", image], text=True)
+        loops = re.findall(r"(\w+):.*\tsubs\t.*\n *(\w+):.*\tb\.ne\t\1 <(?:main|spin)", code)
+        self.assertEqual(len(loops), 1)
+        self.assertEqual(set(addresses) - set(loops[0]), set())
 
     def test_an_archive_needs_only_mem_functions_and_strlen(self):
         # The linker defines POWER's .TOC.

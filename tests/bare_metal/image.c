@@ -32,10 +32,10 @@ int main(void)
             counts[i][loop] = pmu_read(&config.pmds[i]);
     }
     for (unsigned i = 0; i < config.event_count; i++) {
-        print_number(config.pmds[i].number);
+        print_number(config.pmds[i].number, 10);
         for (unsigned loop = 0; loop < LOOPS; loop++) {
             print(" ");
-            print_number(counts[i][loop]);
+            print_number(counts[i][loop], 10);
         }
         print("\n");
     }

@@ -63,7 +63,11 @@ $(METAL)/%/image: $(METAL_IMAGE)
 $(METAL)/%/planted: $(METAL)/planted/tables.c $(METAL_IMAGE)
 	$(call metal_link,-Isrc -I$(METAL)/planted)
 
-check-bare-metal: $(foreach file,build/libpfmx.a image planted,$(METAL_MACHINES:%=$(METAL)/%/$(file)))
+$(METAL)/%/sample: $(METAL_EXAMPLE)/sample.c $(METAL_RUNTIME)
+	$(call metal_link)
+
+check-bare-metal: $(METAL)/aarch64/sample \
+		$(foreach file,build/libpfmx.a image planted,$(METAL_MACHINES:%=$(METAL)/%/$(file)))
 	BUILD=$(abspath $(METAL)) $(PYTHON) -B tests/bare_metal/check.py
 
 .PHONY: check-bare-metal metal-tables

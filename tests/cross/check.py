@@ -16,13 +16,16 @@ PLAIN = {"PATH": os.environ["PATH"]}
 
 EMULATORS = {
     "gcc": [], "clang": [], "musl": [], "i686": ["qemu-i386"], "aarch64": ["qemu-aarch64"],
-    "s390x": ["qemu-s390x"], "freestanding": ["qemu-i386"],
+    "s390x": ["qemu-s390x"], "ppc64le": ["qemu-ppc64le"], "riscv64": ["qemu-riscv64"],
+    "freestanding": ["qemu-i386"],
 }
 LITTLE_ENDIAN_COMPILERS = [
     "gcc", "clang", "musl-gcc", "i686-linux-gnu-gcc", "aarch64-linux-gnu-gcc",
-    "x86_64-w64-mingw32-gcc",
+    "powerpc64le-linux-gnu-gcc", "riscv64-linux-gnu-gcc", "x86_64-w64-mingw32-gcc",
 ]
 BIG_ENDIAN_COMPILER = "s390x-linux-gnu-gcc"
+
+NATIVE_ONLY = ("apple", "power", "riscv", "cpum_cf")
 
 # From the vendors' event data and register layouts. A register is NUMBER=VALUE@ADDRESS, and in the
 # classic API its alternate address follows.
@@ -31,6 +34,9 @@ ANCHORS = [
     "encode spr OCR.DEMAND_RFO.ANY_RESPONSE ok pmcs 0=51012a@186 19=3f3ffc0002@1a6 ",
     "encode amd64_fam19h_zen4 op_cache_hit_miss.op_cache_hit ok pmcs 0=20051038f@c0010200 ",
     "encode arm_n1 L1D_CACHE ok pmcs 0=80000004@",
+    "encode power9 PM_INST_CMPL ok pmcs 1=2000000@31e 2=80000000000@312 3=8200000000000000@311 "
+    "0=8010@31b pmds 1=0@313 ",
+    "encode riscv_qemu DTLB_READ_MISS ok pmcs 3=6000000000010019@323 pmds 3=0@b03 ",
     "dispatch core UNHALTED_CORE_CYCLES ok pmcs 16=a0@38d 38d pmds 17=0@30a 40000001 ",
     "dispatch netburst TC_DELIVER_MODE:DD ok pmcs 9=2000204@3c4 0 25=4033000@364 0 pmds 2=0@304 ",
     "dispatch amd64_fam10h_revc L3_CACHE_MISSES:READ_BLOCK_EXCLUSIVE ok pmcs 0=40051f1e1@c0010000 ",
@@ -62,10 +68,10 @@ class Transcripts(unittest.TestCase):
 
     def test_every_pmu_encodes_many_sets_through_both_apis(self):
         pmus = {line.split()[1] for line in self.reference}
-        encoded = Counter(tuple(line.split()[:2]) for line in self.reference if " ok pmcs " in line)
+        encoded = Counter(tuple(line.split()[:2]) for line in self.reference if " ok pm" in line)
         self.assertGreater(len(pmus), 100)
         for pmu in sorted(pmus):
-            for api in "encode", "dispatch":
+            for api in ["encode"] if pmu.startswith(NATIVE_ONLY) else ["encode", "dispatch"]:
                 self.assertGreaterEqual(encoded[api, pmu], 25, (api, pmu))
 
     def test_every_target_prints_the_same(self):

@@ -18,10 +18,10 @@ static const char *const anchors[][2] = {
 
 static pfmlib_input_param_t input;
 
-static void select_pmu(const struct pfmx_pmu *pmu)
+/* False for a PMU that the classic API does not offer. */
+static bool select_pmu(const struct pfmx_pmu *pmu)
 {
-    if (pfmx_classic_select(&(struct pfmx_match){ .pmu = pmu }))
-        __builtin_trap();
+    return pfmx_classic_select(&(struct pfmx_match){ .pmu = pmu }) == PFMLIB_SUCCESS;
 }
 
 static void put_registers(const char *kind, const pfmlib_reg_t *registers, unsigned count)
@@ -100,7 +100,8 @@ void write_classic_transcript(void)
         write_dispatch(pmu, NULL);
     }
     for (size_t index = 0; (pmu = pfmx_pmu_at(index)); index++) {
-        select_pmu(pmu);
+        if (!select_pmu(pmu))
+            continue;
         write_implemented(pmu, pfm_get_impl_pmcs);
         write_implemented(pmu, pfm_get_impl_pmds);
         for (unsigned i = 0; i < request_count(pmu); i++) {

@@ -14,6 +14,8 @@ static const char *const anchors[][2] = {
     { "spr", "OCR.DEMAND_RFO.ANY_RESPONSE" },
     { "amd64_fam19h_zen4", "op_cache_hit_miss.op_cache_hit" },
     { "arm_n1", "L1D_CACHE" },
+    { "power9", "PM_INST_CMPL" },
+    { "riscv_qemu", "DTLB_READ_MISS" },
 };
 
 static void put_registers(const char *kind, const struct pfmx_register *registers, unsigned count)
@@ -77,6 +79,7 @@ static void write_encoding(const struct pfmx_pmu *pmu, const char *list,
         put_registers("pmcs", config.pmcs, config.pmc_count);
         put_registers("pmds", config.pmds, config.pmd_count);
         put_registers("enables", config.enables, config.enable_count);
+        put_registers("overflows", config.overflows, config.overflow_count);
         put_cover("code", &config.code, options->code.count);
         put_cover("data", &config.data, options->data.count);
         for (unsigned i = 0; i < config.event_count; i++)

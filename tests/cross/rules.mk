@@ -25,10 +25,18 @@ freestanding_BUILD := $(call tools,i686-linux-gnu) $(NO_BACKENDS) FREESTANDING=y
 check-cross: $(CROSS_TARGETS:%=cross-%)
 	BUILD=$(abspath $(CROSS)) $(PYTHON) -B tests/cross/check.py
 
+# Optimising takes most of the time, so a target gets -O1 unless it is listed here.
+gcc_LEVEL := -O2
+clang_LEVEL := -O2
+i686_LEVEL := -O2
+s390x_LEVEL := -O2
+musl_LEVEL := -O0
+mingw_LEVEL := -O0
+
 # The tables are generated once, for all targets.
 $(CROSS_TARGETS:%=cross-%): cross-%: deps-cross $(GENERATED)
-	$(MAKE) BUILD=$(CROSS)/$* READY_TABLES=$(BUILD)/gen PMUS=all CFLAGS='-O2 -Werror' CPPFLAGS= \
-		LDFLAGS= $($*_BUILD)
+	$(MAKE) BUILD=$(CROSS)/$* READY_TABLES=$(BUILD)/gen PMUS=all CPPFLAGS= LDFLAGS= \
+		CFLAGS='$(or $($*_LEVEL),-O1) -Werror' $($*_BUILD)
 
 # musl-gcc lacks the kernel's headers, and must not see glibc's, which lie beside them.
 cross-musl: $(CROSS)/kernel

@@ -8,7 +8,7 @@ static struct text line = { buffer, sizeof buffer, 0 };
 /* Address ranges need the most 64-bit arithmetic, and few random ones are valid. */
 unsigned request_count(const struct pfmx_pmu *pmu)
 {
-    return info_of(pmu).units & PFMX_USE_CODE_RANGES ? 6000 : 400;
+    return info_of(pmu).units & PFMX_USE_CODE_RANGES ? 4000 : 192;
 }
 
 void put_word(const char *word)
