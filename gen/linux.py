@@ -69,8 +69,8 @@ class Linux:
         self.long_takes_pair = model.flag("long_takes_pair")
         self.in_group_order = model.flag("in_group_order")
         self.assigns_exactly = model.flag("assigns_exactly")
-        # Where Linux names no cycles, it has no watchdog on a counter.
-        self.cycles = self.names.table("cycles").number("config", 16, 0)
+        # A family's own `linux` table names no cycles, and so has no watchdog on a counter.
+        self.cycles = self.names.table("cycles").number("config", 16) if "pmus" in model else 0
         self.msrs = self.load_msrs(model, hardware)
 
     @staticmethod

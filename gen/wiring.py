@@ -107,7 +107,8 @@ class Wiring:
             ranges = parse_ranges(text.removeprefix("not "))
         except ValueError as error:
             raise row.fault(name, f"not a set such as 0-3,16: {error}") from None
-        if not ranges or any(n >> bits.bit_count() > 0 for _, n in ranges if not in_place):
+        spare = ~bits if in_place else -1 << bits.bit_count()
+        if not ranges or any((first | last) & spare for first, last in ranges):
             raise row.fault(name, "does not fit the field")
         if not in_place:
             ranges = [(deposit(first, bits), deposit(last, bits)) for first, last in ranges]
@@ -167,6 +168,10 @@ class Wiring:
             for key in ("sets", "clears")
             if key in row
         ]
+        if not wires or (wire.pmc == NO_PMC and any(own.to for own in wires)):
+            raise row.fault("pmc", "a wire needs `copies`, `sets` or `clears`, and a PMC for them")
+        if wire.step and wire.for_any:
+            raise row.fault("step", "needs `counters`")
         shift = wire.step * (wire.counters.bit_count() - 1)
         if any(not 0 <= bit + shift < 64 for own in wires for bit in members(own.to)):
             raise row.fault("step", "moves the bits out of the register")

@@ -5,6 +5,7 @@
 #include "family/family.h"
 
 #define MANTISSA_BITS 8
+#define MAX_EXPONENT  5
 
 /* A threshold as a mantissa, and above that a power of 4. UINT64_MAX if it has no such form. */
 static uint64_t floating(uint64_t number)
@@ -12,7 +13,7 @@ static uint64_t floating(uint64_t number)
     uint64_t exponent = 0;
 
     for (; number >> MANTISSA_BITS; number >>= 2, exponent++)
-        if (number % 4)
+        if (number % 4 || exponent == MAX_EXPONENT)
             return UINT64_MAX;
     return exponent << MANTISSA_BITS | number;
 }
@@ -77,7 +78,7 @@ enum fault pfmx_wired_refine(const struct target *target, const struct event *ev
     if (fault || event->set & BIT64(MOD_EXCLUDE_IDLE))
         return fault ? fault : FAULT_NO_IDLE_FILTER;
     gather_words(target, out, words);
-    if (words[WORD_CONFIG1] == UINT64_MAX)
+    if (pmu->rules & RULE_FLOATING_CONFIG1 && words[WORD_CONFIG1] == UINT64_MAX)
         return FAULT_INEXACT;
     out->flags |= IS_WIRED;
     for (unsigned i = 0; i < wiring->rule_count; i++) {

@@ -97,8 +97,8 @@ static size_t run_peer(const void *argument)
     return input->sets.count;
 }
 
-/* Debian's libpfm4 encodes for a unit only on a machine that has it, so there is no ratio. */
-static void bench_unit(const char *pmu, unsigned events)
+/* Debian's libpfm4 has no other architecture's PMUs, and no unit that the machine lacks. */
+static void bench_without_peer(const char *pmu, unsigned events)
 {
     struct texts names = all_names(pmu);
     struct input input = make_input(pmu, &names, events, events);
@@ -133,9 +133,15 @@ void bench_native(void)
         free_input(&input);
         free_texts(&names);
     }
-    bench_unit("spr_unc_imc", 1);
-    bench_unit("skx_unc_cha", 1);
-    bench_unit("skx_unc_cha", 4);
+    bench_without_peer("spr_unc_imc", 1);
+    bench_without_peer("skx_unc_cha", 1);
+    bench_without_peer("skx_unc_cha", 4);
+    bench_without_peer("power10", 1);
+    bench_without_peer("power10", 4);
+    bench_without_peer("apple_m1", 1);
+    bench_without_peer("apple_m1", 4);
+    bench_without_peer("p650", 1);
+    bench_without_peer("p650", 2);
 }
 
 static void prepare_classic(const void *argument)

@@ -18,6 +18,11 @@ static bool subject_at(size_t index, struct subject *subject)
     return pfmx_pmu_info(subject->pmu, NULL, &subject->info) == PFMX_OK;
 }
 
+static bool is_of(const struct subject *s, const char *family)
+{
+    return strcmp(s->info.family, family) == 0;
+}
+
 static void every_pmu_is_found_by_each_of_its_names(void **state)
 {
     struct subject s;
@@ -30,8 +35,11 @@ static void every_pmu_is_found_by_each_of_its_names(void **state)
         for (char *name = strtok(names, " "); name; name = strtok(NULL, " "))
             if (pfmx_pmu_find(name) != s.pmu)
                 fail_msg("%s does not find %s", name, s.info.name);
-        if (!*s.info.title || !*s.info.source || !s.info.general || !s.info.event_count)
-            fail_msg("%s lacks a title, a source, counters or events", s.info.name);
+        if (!*s.info.title || !*s.info.source || !s.info.event_count)
+            fail_msg("%s lacks a title, a source or events", s.info.name);
+        /* On IBM Z each event is a counter, and an unknown RISC-V core has only fixed ones. */
+        if (!s.info.general != (is_of(&s, "s390") || s.pmu == expect_pmu("riscv")))
+            fail_msg("%s has the general counters %#x", s.info.name, s.info.general);
     }
     assert_ptr_equal(pfmx_pmu_find("SkyLake"), expect_pmu("skl"));
     assert_null(pfmx_pmu_find("sk"));
@@ -81,6 +89,14 @@ static enum pfmx_status check_round_trip(const struct subject *s, const struct p
     return status;
 }
 
+/* POWER9's events of the units 6 to 9 need one that is tied to counter 4. */
+static bool needs_partner(const struct subject *s, const struct pfmx_entry *entry)
+{
+    unsigned unit = entry->code >> 12 & 0xf, counter = entry->code >> 16 & 0xf;
+
+    return s->pmu == expect_pmu("power9") && unit >= 6 && unit <= 9 && counter != 4;
+}
+
 static void check_entry(const struct subject *s, unsigned index, unsigned mask,
                         const struct pfmx_entry *entry)
 {
@@ -97,8 +113,9 @@ static void check_entry(const struct subject *s, unsigned index, unsigned mask,
 
     /* Half of an offcore value needs its other half, and a few events need a later revision or
      * another event. */
-    if (status && status != PFMX_E_MISSING_MASK && status != PFMX_E_UNSUPPORTED &&
-        status != PFMX_E_COMPANION)
+    if (needs_partner(s, entry) ? status != PFMX_E_NO_ASSIGNMENT
+                                : status && status != PFMX_E_MISSING_MASK &&
+                                      status != PFMX_E_UNSUPPORTED && status != PFMX_E_COMPANION)
         fail_msg("%s %s: %s", s->info.name, entry->name, pfmx_status_name(status));
     /* Intel lists a bare OFFCORE_RESPONSE, which takes a typed value in place of a mask. */
     if (mask == PFMX_NO_MASK && strcmp(entry->name, "OFFCORE_RESPONSE") != 0 &&
@@ -168,17 +185,48 @@ static const struct portable {
     { "cache-misses", NULL, 0x412e, 0x964, 0x03, 0x77e, 0x12e },
 };
 
+/* The same where they differ by model, in the order of `portables`. The first prefix decides. */
+static const struct {
+    const char *prefix;
+    uint64_t configs[ROW_COUNT(portables)];
+} own_portables[] = {
+    { "arm_ac9", { 0x11, 0x68, 0, 0, 0x10, 0x04, 0x03 } },
+    { "apple", { 0x02, 0x8c, 0, 0x8d, 0xcb } },
+    { "power8", { 0x1e, 0x2, 0, 0x10068, 0x400f6, 0x100ee, 0x3e054 } },
+    { "power9", { 0x1e, 0x2, 0, 0x4d05e, 0x400f6, 0x100fc, 0x2c04e } },
+    { "power1", { 0x600f4, 0x500fa, 0, 0x2f04a, 0x3e098, 0x100fc, 0x400f0 } },
+    { "riscv", { 0, 1 } },
+    { "cpum_cf", { 0, 1 } },
+};
+
 static uint64_t portable_config(const struct subject *s, const struct portable *row)
 {
     struct pfmx_event unused;
 
-    if (strcmp(s->info.family, "arm") == 0)
+    FOR_EACH_ROW(own, own_portables) {
+        if (strncmp(s->info.name, own->prefix, strlen(own->prefix)) == 0)
+            return own->configs[row - portables];
+    }
+    if (is_of(s, "arm"))
         return row->arm == 0x21 && pfmx_event_parse(s->pmu, "BR_RETIRED", &unused, NULL) ? 0x0c
                                                                                          : row->arm;
-    if (strcmp(s->info.family, "amd") == 0)
+    if (is_of(s, "amd"))
         return strstr(s->info.name, "zen") ? row->zen : row->k7;
     /* P6 is the Intel PMU with no fixed counter and another code for cycles. */
     return !s->info.fixed && s->pmu != expect_pmu("coreduo") ? row->p6 : row->intel;
+}
+
+static bool is_unfiltered(const struct subject *s)
+{
+    static const char *const names[] = {
+        "arm_ac5", "arm_ac8", "arm_ac9", "riscv", "u74", "p550", "c906", "c910", "dubhe-80", "cva6",
+    };
+
+    FOR_EACH_ROW(name, names) {
+        if (s->pmu == expect_pmu(*name))
+            return true;
+    }
+    return is_of(s, "s390");
 }
 
 static void portable_names_mean_what_they_mean_in_linux(void **state)
@@ -188,9 +236,11 @@ static void portable_names_mean_what_they_mean_in_linux(void **state)
     (void)state;
     for (size_t i = 0; subject_at(i, &s); i++) {
         bool is_modern_intel =
-            strcmp(s.info.family, "intel") == 0 && s.info.fixed && takes_setting(s.pmu, "precise");
+            is_of(&s, "intel") && s.info.fixed && takes_setting(s.pmu, "precise");
 
-        expect_config(s.info.name, "cycles,instructions:k", NULL);
+        expect_config(s.info.name,
+                      is_unfiltered(&s) ? "cycles,instructions:u:k" : "cycles,instructions:k",
+                      NULL);
         FOR_EACH_ROW(row, portables) {
             struct pfmx_config config;
             enum pfmx_status status = pfmx_encode(s.pmu, row->name, NULL, &config, NULL);

@@ -98,6 +98,57 @@ static void a_word_is_a_code_only_if_arm_lists_it(void **state)
     expect_refusal(&(struct refusal_row){ "arm_n1", "ref", PFMX_E_EVENT, "no event", NULL });
 }
 
+static void armv7_has_eight_bit_events_and_plain_names(void **state)
+{
+    const struct refusal_row refusals[] = {
+        { "cortex-a15", "r100", PFMX_E_RANGE, "does not have", NULL },
+        { "cortex-a15", "r0ff", PFMX_E_UNSUPPORTED, "use cycles", NULL },
+        { "cortex-a15", "cycles,CHAIN", PFMX_E_EVENT, "no event", NULL },
+    };
+    struct pfmx_config config = expect_config("cortex-a15", "cycles,instructions", NULL);
+
+    (void)state;
+    EXPECT_REFUSALS(refusals);
+    expect_program(
+        &(struct program_row){ "cortex-a7", "cycles,r8:h", "31=80000000 0=c8000008 | 31 0", NULL });
+    assert_string_equal(config.pmcs[1].name, "PMEVTYPER0");
+    assert_string_equal(config.enables[0].name, "PMCNTENSET");
+}
+
+static void the_first_cores_count_at_every_level(void **state)
+{
+    const struct program_row programs[] = {
+        { "cortex-a5", "cycles,instructions", "0=8 | 31 0", NULL },
+        { "cortex-a8", "cycles:u:k", "| 31", NULL },
+        { "cortex-a9", "instructions:u:k:h", "0=68 | 0", NULL },
+    };
+    const struct refusal_row refusals[] = {
+        { "cortex-a5", "cycles:u", PFMX_E_MODIFIER, "every privilege level", NULL },
+        { "cortex-a8", "r8:u:k:mg", PFMX_E_MODIFIER, "hosts and guests", NULL },
+        { "cortex-a9", "instructions", PFMX_E_MODIFIER, "name no level",
+          OPTIONS(.levels = PFMX_LEVEL_KERNEL) },
+    };
+    struct pfmx_perf perf = expect_config("cortex-a8", "cycles:u:k", NULL).events[0].perf;
+
+    (void)state;
+    EXPECT_PROGRAMS(programs);
+    EXPECT_REFUSALS(refusals);
+    assert_false(perf.exclude_user || perf.exclude_kernel || perf.exclude_hv);
+}
+
+static void other_makers_cores_have_their_own_codes(void **state)
+{
+    const struct program_row rows[] = {
+        { "ampereone", "STALL_FRONTEND_TLB", "0=8000d20c | 0", NULL },
+        { "a64fx", "0INST_COMMIT", "7=80000190 | 7", TARGET(.reserved = 0x7f) },
+        { "thunderx2", "cycles", "0=80000011 | 0", NULL },
+        { "olympus", "cycles", "31=80000000 | 31", TARGET(.smt_off = true) },
+    };
+
+    (void)state;
+    EXPECT_PROGRAMS(rows);
+}
+
 static void system_registers_have_names_and_no_addresses(void **state)
 {
     struct pfmx_config config =
@@ -125,6 +176,9 @@ int main(void)
         cmocka_unit_test(a_kernel_at_el2_is_counted_there),
         cmocka_unit_test(events_that_only_the_trace_unit_sees_are_refused),
         cmocka_unit_test(a_word_is_a_code_only_if_arm_lists_it),
+        cmocka_unit_test(armv7_has_eight_bit_events_and_plain_names),
+        cmocka_unit_test(the_first_cores_count_at_every_level),
+        cmocka_unit_test(other_makers_cores_have_their_own_codes),
         cmocka_unit_test(system_registers_have_names_and_no_addresses),
     };
 

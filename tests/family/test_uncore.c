@@ -269,7 +269,9 @@ static void a_units_fields_are_set_and_read_by_their_names(void **state)
     assert_false(pfmx_event_get(&event, "filter_tid", NULL));
     assert_int_equal(pfmx_event_resolve(cha, &event, NULL, &encoding, NULL), PFMX_OK);
     assert_int_equal(encoding.perf.config1, 1 << 17);
-    assert_int_equal(pfmx_event_resolve(expect_pmu("clx_unc_cha"), &event, NULL, &encoding, NULL),
+    /* This unit gives the spare modifiers other names. */
+    event = expect_event(cha, "r1:t=2");
+    assert_int_equal(pfmx_event_resolve(expect_pmu("skx_unc_imc"), &event, NULL, &encoding, NULL),
                      PFMX_E_ARGUMENT);
 }
 

@@ -108,7 +108,10 @@ void check_config(const struct pfmx_config *config, const struct pfmx_options *o
     const struct pfmx_target *target = &options->target;
 
     check_distinct(config->pmcs, config->pmc_count);
-    check_distinct(config->pmds, config->pmd_count);
+    /* Where each event is a counter, one may be named twice. */
+    if (config->pmd_count &&
+        info_of(config->pmds[0].unit).general | info_of(config->pmds[0].unit).fixed)
+        check_distinct(config->pmds, config->pmd_count);
     REQUIRE(config->event_count <= config->pmd_count);
     for (unsigned i = 0; i < config->event_count; i++) {
         const struct pfmx_encoding *event = &config->events[i];
@@ -117,6 +120,10 @@ void check_config(const struct pfmx_config *config, const struct pfmx_options *o
         if (event->counter == PFMX_NONE && !event->counters)
             continue;
         REQUIRE(event->counter == config->pmds[i].number);
+        if (!event->counters) {
+            REQUIRE(event->counter == event->perf.config && !config->pmc_count);
+            continue;
+        }
         REQUIRE(event->counter < 32 && event->counters >> event->counter & 1);
         REQUIRE(!(target->reserved >> event->counter & 1));
     }

@@ -5,6 +5,7 @@
 #include <perfmon/pfmx_search.h>
 
 #include "base/bits.h"
+#include "base/fault.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -45,7 +46,8 @@ static bool parse_each(struct set *set, const char *list)
 }
 
 /* In reverse order, since whether a set fits must not depend on that. A CHAIN keeps its place. */
-static enum pfmx_status encode_subset(const struct set *set, uint32_t subset)
+static enum pfmx_status encode_subset(const struct set *set, uint32_t subset,
+                                      struct pfmx_error *error)
 {
     struct pfmx_event events[PFMX_MAX_EVENTS];
     struct pfmx_config config;
@@ -59,22 +61,24 @@ static enum pfmx_status encode_subset(const struct set *set, uint32_t subset)
                 events[count++] = set->events[i];
         end = start;
     }
-    return pfmx_encode_events(set->pmu, events, count, &set->options, &config, NULL);
+    return pfmx_encode_events(set->pmu, events, count, &set->options, &config, error);
 }
 
 static void check_minimal_conflict(const struct set *set, uint32_t culprits)
 {
     REQUIRE((uint64_t)culprits >> set->count == 0);
-    REQUIRE(encode_subset(set, culprits) == PFMX_E_NO_ASSIGNMENT);
+    REQUIRE(encode_subset(set, culprits, NULL) == PFMX_E_NO_ASSIGNMENT);
     if (count_bits(culprits) < 2)
         return;
     FOR_EACH_BIT(i, culprits) {
         /* An event takes its CHAIN along, which would otherwise pass to another. */
         bool is_chained = i + 1 < set->count && is_chain(set->pmu, &set->events[i + 1]);
         uint32_t rest = culprits & ~((is_chained ? UINT32_C(3) : 1) << i);
+        struct pfmx_error error;
 
-        /* The options may have a fault of their own, which then shows. */
-        REQUIRE(!rest || encode_subset(set, rest) != PFMX_E_NO_ASSIGNMENT);
+        /* The options may have a fault of their own, which then shows; so may a lost partner. */
+        REQUIRE(!rest || encode_subset(set, rest, &error) != PFMX_E_NO_ASSIGNMENT ||
+                strstr(error.message, pfmx_fault_message(FAULT_NO_PARTNER)));
     }
 }
 
@@ -222,7 +226,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         if (wants_suggestions)
             check_suggestions(set.pmu, list, &error);
         if (status == PFMX_E_NO_ASSIGNMENT && parsed) {
-            REQUIRE(encode_subset(&set, UINT32_MAX) != PFMX_OK);
+            REQUIRE(encode_subset(&set, UINT32_MAX, NULL) != PFMX_OK);
             check_minimal_conflict(&set, error.culprits);
         }
     } else {
@@ -231,7 +235,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
             REQUIRE(
                 !pfmx_encode_events(set.pmu, set.events, set.count, &set.options, &again, NULL));
             REQUIRE(same_program(&config, &again));
-            REQUIRE(encode_subset(&set, UINT32_MAX) == PFMX_OK);
+            REQUIRE(encode_subset(&set, UINT32_MAX, NULL) == PFMX_OK);
         }
     }
     note(set.pmu, list);

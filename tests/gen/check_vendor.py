@@ -20,6 +20,7 @@ from tests.gen.scratch import ScratchTest, run_main
 
 VENDOR = Path(os.environ["VENDOR"])
 ROWS = json.loads((VENDOR / "pmus.json").read_bytes())
+MORE_ROWS = [row for row in json.loads((VENDOR / "more-pmus.json").read_bytes()) if "data" in row]
 CORRECTIONS = json.loads((VENDOR / "corrections.json").read_bytes())
 LINUX_LIST = VENDOR / "linux-events.json"
 
@@ -227,6 +228,41 @@ def old_entries(stem):
         return json.load(file)["Events"]
 
 
+def listed_entries(pmu):
+    for name in pmu["data"]:
+        with gzip.open(VENDOR / name) as file:
+            yield from json.load(file)["events"]
+
+
+def listed_want(pmu, entry):
+    """What a row of the plain lists must give, where no level is filtered."""
+    code, first = int(entry["code"], 16), pmu.get("first_counter", 0)
+    general = entry.get("counters", list(range(first, first + pmu["counters"])))
+    fixed = [row["index"] for row in pmu.get("fixed", []) if row.get("twin") == entry["code"]]
+    if pmu["arch"] == "s390":
+        fixed = [code]
+    elif pmu["arch"] == "riscv" and code >> 63:
+        general = []
+    elif pmu["arch"] == "power":
+        pair = next((pair for pair in pmu["alternatives"] if entry["code"] in pair), [entry["code"]])
+        own = {int(text, 16) >> 16 & 0xF for text in pair}
+        general = [n for n in general if own & {0, n}]
+        fixed = [n - 5 for n in (5, 6) if n in own]
+    return {"counters": general, "fixed": fixed} | ({"config": code} if pmu["linux_pmu"] else {})
+
+
+def listed_cases(pmu):
+    for entry in listed_entries(pmu):
+        name, code = entry["name"], int(entry["code"], 16)
+        levels = "" if entry.get("set") == "problem-state" else ":u:k:h"
+        # These need another event beside them.
+        lacks_partner = pmu["name"] == "power9" and 6 <= code >> 12 & 0xF <= 9 and code >> 16 != 4
+        is_chain = pmu["arch"] == "arm" and name == "CHAIN"
+        want = None if lacks_partner or is_chain else listed_want(pmu, entry)
+        yield name + levels, want
+        yield f"r{code:016x}{levels}", want
+
+
 # The cases of one row of corrections.json on one PMU. Those of some kinds are among the vendor's.
 
 
@@ -325,14 +361,12 @@ CASES_BY_KIND = {
 def observed(answer, want):
     event = answer["events"][0]
     pmcs = {row["num"]: row for row in answer["pmcs"]}
-    return {
-        "config": int(event["perf"]["config"], 16),
-        "config1": int(event["perf"]["config1"], 16),
+    return {key: int(event["perf"][key], 16) for key in ("config", "config1") if event["perf"]} | {
         "counters": event["counters"],
         "fixed": event["fixed"],
         "within": want.get("within", set()) | set(event["counters"]),
         "select": int(pmcs.get(event["counter"], {"value": "0"})["value"], 16) & ~INTERRUPT,
-        "next_select": int(pmcs.get(event["counter"] + 1, {"value": "0"})["value"], 16),
+        "next_select": int(pmcs.get((event["counter"] or 0) + 1, {"value": "0"})["value"], 16),
         "msrs": {int(row["addr"], 16): int(row["value"], 16)
                  for number, row in pmcs.items() if number > 17 and row.get("addr")},
     }
@@ -366,6 +400,12 @@ class Encodings(unittest.TestCase):
                 with self.subTest(pmu=pmu["name"], smt=smt):
                     self.check(pmu["name"], vendor_cases(pmu, smt), smt)
 
+    def test_every_row_of_the_plain_lists_encodes_by_name_and_by_number(self):
+        for pmu in MORE_ROWS:
+            # SMT takes the cycle counter from some Arm cores, and gives IBM Z a further set.
+            with self.subTest(pmu["name"]):
+                self.check(pmu["name"], listed_cases(pmu), "on" if pmu["arch"] == "s390" else "off")
+
     def test_every_row_of_the_old_lists_encodes_to_intels_values(self):
         for pmu in OLD_LISTS:
             with self.subTest(pmu):
@@ -391,7 +431,7 @@ class Tables(ScratchTest):
     def test_a_fresh_import_changes_no_table(self):
         shutil.copytree(ROOT / "events", self.events, dirs_exist_ok=True)
         sources = {vendor: VENDOR / vendor for vendor in READERS} | {"linux": LINUX_LIST}
-        sources["uncore"] = VENDOR / "uncore-units.json"
+        sources |= {"uncore": VENDOR / "uncore-units.json", "lists": VENDOR}
         for vendor, source in sources.items():
             with self.subTest(vendor):
                 self.assertEqual(run_main(main, vendor, source, "--events", self.events), (0, ""))

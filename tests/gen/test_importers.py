@@ -387,3 +387,57 @@ class Arm(ImporterTest):
         self.assertEqual(pmu.portable["branches"], "PC_WRITES")
         self.assertNotIn("cycles", pmu.portable)
         self.assertNotIn("updated", self.run_import())
+
+
+class Lists(ImporterTest):
+    vendor = "lists"
+    HEADER = """\
+family = "riscv"
+title = "Toy"
+general = "3-6"
+twins = { 0 = 0x10 }
+import.files = ["toy.json", "more.json"]
+"""
+
+    def setUp(self):
+        super().setUp()
+        self.install("riscv", self.HEADER)
+        self.publish({"events": [{"name": "FW_TICK", "code": "0x8000000000000005"}]}, "more.json")
+        self.publish({"events": [
+            {"name": "LOADS", "code": "0x123456789a", "erratum": "E1"},
+            {"name": "STORES", "code": "0x2", "counters": [4, 6]},
+        ]})
+
+    def test_rows_keep_their_codes_and_counters(self):
+        self.assertEqual(self.imported()[1], {
+            "LOADS": (0x123456789A, 0, 0xFFFFFFF8, []),
+            "STORES": (0x2, 0, 0x50, []),
+            "FW_TICK": (0x8000000000000005, 0, 0, []),
+            "cycles": (0x10, 0, 0xFFFFFFF9, []),
+            "instructions": (0, 0, 0x4, []),
+        })
+        self.assertIn('errata = "E1"', self.table.read_text())
+
+    def test_a_column_and_a_missing_twin_bring_further_keys(self):
+        self.run_import()
+        marks = {"by_firmware", "unfiltered", "generic"}
+        self.assertEqual(
+            [marks & self.definition(name).flags
+             for name in ("LOADS", "FW_TICK", "cycles", "instructions")],
+            [set(), {"by_firmware", "unfiltered"}, {"generic"}, {"generic", "unfiltered"}])
+
+    def test_a_second_run_changes_nothing(self):
+        self.assertIn("updated", self.run_import())
+        self.assertNotIn("updated", self.run_import())
+
+    def test_a_bad_list_is_named_and_writes_nothing(self):
+        for events, expected in [
+            ([{"name": "LOADS"}], "not lists's data for toy"),
+            ([{"name": "LOADS", "code": "many"}], "not lists's data for toy"),
+            ([{"name": "LOADS", "code": "0x1", "counters": [1]}], "counters: there is no 1"),
+            ([{"name": "FW_TICK", "code": "0x1"}], "FW_TICK: listed twice, differently"),
+        ]:
+            with self.subTest(expected):
+                self.publish({"events": events})
+                self.assertIn(expected, self.run_import(status=1))
+                self.assertEqual(self.table.read_text(), self.HEADER)

@@ -112,7 +112,9 @@ static void choose_target(struct choices *from, struct pfmx_target *target)
     target->counters = choose_rare_field(from, 4);
     target->has_fixed_counters = chance(from, 8);
     target->fixed_counters = choose_rare_field(from, 7) << 16;
-    target->lacks = choose_rare_field(from, 5);
+    target->lacks = choose_rare_field(from, 6);
+    target->gains = chance(from, 8) ? PFMX_LACKS_SSCOFPMF : 0;
+    target->revision = chance(from, 4) ? (uint16_t)(0x200 | choose_field(from, 2)) : 0;
     target->kernel_el = choose_rare_field(from, 2);
     target->counter_width = choose_rare_field(from, 6);
     target->absent_events = choose_rare_field(from, 13);

@@ -322,3 +322,18 @@ static bool montecito_allow_places(const struct trial *trial, unsigned placed)
 
 const struct rules oracle_itanium2 = { NULL, itanium2_allow_set, itanium2_allow_places };
 const struct rules oracle_montecito = { NULL, montecito_allow_set, montecito_allow_places };
+
+/* Apple: PMCR1 has every counter's levels, and PMESR0 and PMESR1 four general counters' events. */
+#define PMCR1 1
+
+static unsigned apple_control(unsigned counter)
+{
+    return counter < 2 ? PMCR1 : counter < 6 ? 5 : 6;
+}
+
+static bool apple_allows_set(const struct trial *trial)
+{
+    return !trial->count || oracle_has_pmc(trial, PMCR1);
+}
+
+const struct rules oracle_apple = { .control = apple_control, .allow_set = apple_allows_set };

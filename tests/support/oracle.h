@@ -91,7 +91,7 @@ enum verdict {
 };
 
 extern const struct rules oracle_plain, oracle_intel, oracle_nehalem, oracle_architectural,
-    oracle_netburst, oracle_zen, oracle_arm, oracle_itanium2, oracle_montecito;
+    oracle_netburst, oracle_zen, oracle_arm, oracle_apple, oracle_itanium2, oracle_montecito;
 extern const struct model oracle_models[];
 extern const size_t oracle_model_count;
 

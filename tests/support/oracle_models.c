@@ -259,6 +259,25 @@ static const struct sample montecito[] = {
     EVENT("ETB_EVENT", RUN(4, 15), .traits = TRACES),
 };
 
+static const struct sample apple_m1[] = {
+    EVENT("cycles", ON(0) | RUN(2, 9)),
+    EVENT("L1D_TLB_FILL", RUN(2, 9)),
+    EVENT("rf5", ON(2) | ON(4) | ON(6)),
+    EVENT("r0fd", ON(2) | ON(4) | ON(6)),
+    EVENT("rf8", RUN(2, 7)),
+    EVENT("INST_BRANCH", RUN(5, 7)),
+    EVENT("INST_INT_LD", RUN(5, 7)),
+    EVENT("INST_ALL", ON(1) | ON(7)),
+    EVENT("RETIRE_UOP", ON(7)),
+    EVENT("r9f", ON(7)),
+};
+
+static const struct sample apple_m4[] = {
+    EVENT("cycles", ON(0) | RUN(2, 9)), EVENT("L1D_TLB_FILL", RUN(2, 9)),
+    EVENT("INST_ALL", RUN(1, 7)),       EVENT("INST_BRANCH", RUN(2, 7)),
+    EVENT("RETIRE_UOP", RUN(2, 7)),
+};
+
 #define SAMPLES(name) name, sizeof(name) / sizeof((name)[0])
 #define FIXED_3       RUN(16, 18)
 #define FIXED_4       RUN(16, 19)
@@ -285,6 +304,8 @@ const struct model oracle_models[] = {
     { "zen5", SAMPLES(zen5), RUN(0, 5), 0, 0, 6, 6, &oracle_zen },
     { "arm_n1", SAMPLES(arm), RUN(0, 5) | ON(31), 0, ON(31), 32, 9, &oracle_arm },
     { "arm_e1", SAMPLES(arm), RUN(0, 5), ON(31), ON(31), 32, 9, &oracle_arm },
+    { "apple_m1", SAMPLES(apple_m1), RUN(0, 9), 0, RUN(0, 1), 7, 7, &oracle_apple },
+    { "apple_m4", SAMPLES(apple_m4), RUN(0, 9), 0, RUN(0, 1), 7, 8, &oracle_apple },
     { "itanium", SAMPLES(itanium), RUN(4, 7), 0, 0, 8, 4, &oracle_plain },
     { "itanium2", SAMPLES(itanium2), RUN(4, 7), 0, 0, 13, 4, &oracle_itanium2 },
     { "montecito", SAMPLES(montecito), RUN(4, 15), 0, 0, 41, 7, &oracle_montecito },
