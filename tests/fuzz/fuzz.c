@@ -185,7 +185,9 @@ void check_canonical_name(const struct pfmx_pmu *pmu, const struct pfmx_event *e
     enum pfmx_status status = pfmx_event_parse(pmu, name, &parsed, NULL);
 
     /* That call goes by the hardware's rules, which refuse some events that Linux opens. */
-    if (status == PFMX_E_MODIFIER && options->rules == PFMX_RULES_LINUX)
+    if (options->rules == PFMX_RULES_LINUX &&
+        (status == PFMX_E_MODIFIER ||
+         (status == PFMX_E_RANGE && pfmx_event_get(event, "period", NULL))))
         return;
     REQUIRE(status == PFMX_OK);
     REQUIRE(pfmx_event_format(pmu, &parsed, options, again, sizeof again) == length);

@@ -244,8 +244,8 @@ def listed_want(pmu, entry):
     elif pmu["arch"] == "riscv" and code >> 63:
         general = []
     elif pmu["arch"] == "power":
-        pair = next((pair for pair in pmu["alternatives"] if entry["code"] in pair), [entry["code"]])
-        own = {int(text, 16) >> 16 & 0xF for text in pair}
+        codes = next((row for row in pmu["alternatives"] if entry["code"] in row), [entry["code"]])
+        own = {int(text, 16) >> 16 & 0xF for text in codes}
         general = [n for n in general if own & {0, n}]
         fixed = [n - 5 for n in (5, 6) if n in own]
     return {"counters": general, "fixed": fixed} | ({"config": code} if pmu["linux_pmu"] else {})
