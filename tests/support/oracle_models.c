@@ -308,7 +308,7 @@ const struct model oracle_models[] = {
     { "itanium2", SAMPLES(itanium2), RUN(4, 7), 0, 0, 13, 4, &oracle_itanium2 },
     { "montecito", SAMPLES(montecito), RUN(4, 15), 0, 0, 41, 7, &oracle_montecito },
     { "apple_m1", SAMPLES(apple_m1), RUN(0, 9), 0, RUN(0, 1), 7, 7, &oracle_apple },
-    { "apple_m4", SAMPLES(apple_m4), RUN(0, 9), 0, RUN(0, 1), 7, 8, &oracle_apple },
+    { "apple_m4", SAMPLES(apple_m4), RUN(0, 9), 0, RUN(0, 1), 7, 9, &oracle_apple },
 };
 
 const size_t oracle_model_count = sizeof oracle_models / sizeof oracle_models[0];
