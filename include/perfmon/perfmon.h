@@ -19,8 +19,10 @@ extern "C" {
 #define PFM_VERSION_MAJOR(x) (((x) >> 16) & 0xffff)
 #define PFM_VERSION_MINOR(x) (0xffff & (x))
 
-#define PFM_MAX_PMCS 320
-#define PFM_MAX_PMDS 320
+#define PFM_ARCH_MAX_PMCS 320
+#define PFM_ARCH_MAX_PMDS 320
+#define PFM_MAX_PMCS      PFM_ARCH_MAX_PMCS
+#define PFM_MAX_PMDS      PFM_ARCH_MAX_PMDS
 
 /* In a vector of registers, register r is bit r % PFM_BPL of word r / PFM_BPL. */
 #define PFM_BPL       64
@@ -249,7 +251,122 @@ os_err_t pfm_set_state(int fd, int flags, int state);
 os_err_t pfm_create_sets(int fd, int flags, pfarg_set_desc_t *sets, size_t size);
 os_err_t pfm_getinfo_sets(int fd, int flags, pfarg_set_info_t *sets, size_t size);
 
-/* The one call of v2.0 on IA-64, passed on as it is. ENOSYS on any other kernel. */
+/* v2.0, the interface of mainline Linux on IA-64. Its vectors of registers have four words. */
+
+#define PFM_VERSION_MAJ 2
+#define PFM_VERSION_MIN 0
+#define PFM_VERSION     (PFM_VERSION_MAJ << 16 | PFM_VERSION_MIN)
+
+#define PFM_SMPL_HDR_VERSION_MAJ 2
+#define PFM_SMPL_HDR_VERSION_MIN 0
+
+/* The commands of perfmonctl(), with their arguments. The others take NULL and a count of 0. */
+#define PFM_WRITE_PMCS        1 /* an array of pfarg_reg_t */
+#define PFM_WRITE_PMDS        2 /* likewise */
+#define PFM_READ_PMDS         3 /* likewise */
+#define PFM_STOP              4
+#define PFM_START             5
+#define PFM_CREATE_CONTEXT    8 /* a pfarg_context_t, and behind it the format's argument */
+#define PFM_RESTART           10
+#define PFM_GET_FEATURES      12 /* a pfarg_features_t */
+#define PFM_DEBUG             13 /* an unsigned int */
+#define PFM_GET_PMC_RESET_VAL 15 /* an array of pfarg_reg_t */
+#define PFM_LOAD_CONTEXT      16 /* a pfarg_load_t, which names a thread even if system-wide */
+#define PFM_UNLOAD_CONTEXT    17
+#define PFM_WRITE_IBRS        32 /* an array of pfarg_dbreg_t */
+#define PFM_WRITE_DBRS        33 /* likewise */
+
+/* A v2.0 kernel answers these with EINVAL. */
+#define PFM_ENABLE            6
+#define PFM_DISABLE           7
+#define PFM_DESTROY_CONTEXT   9
+#define PFM_PROTECT_CONTEXT   11
+#define PFM_UNPROTECT_CONTEXT 14
+
+/* What the kernel sets in the flags of a register that it refuses. */
+#define PFM_REG_RETFL_NOTAVAIL (1UL << 31)
+#define PFM_REG_RETFL_EINVAL   (1UL << 30)
+#define PFM_REG_RETFL_MASK     (PFM_REG_RETFL_NOTAVAIL | PFM_REG_RETFL_EINVAL)
+
+/* The flags of a context and of a set that belong to IA-64. */
+#define PFM_ITA_FL_INSECURE     0x10000
+#define PFM_ITA_SETFL_EXCL_INTR 0x10000
+#define PFM_ITA_SETFL_INTR_ONLY 0x20000
+#define PFM_ITA_SETFL_IDLE_EXCL 0x40000
+
+typedef unsigned char pfm_uuid_t[16];
+
+typedef struct {
+    pfm_uuid_t ctx_smpl_buf_id; /* the sampling format; all zero for none */
+    uint64_t ctx_flags;         /* PFM_FL_* */
+    uint16_t ctx_nextra_sets;
+    uint16_t ctx_reserved1;
+    int ctx_fd;           /* out: the context's descriptor */
+    void *ctx_smpl_vaddr; /* out: the sample buffer, which the kernel has mapped */
+    uint64_t ctx_reserved2[11];
+} pfarg_context_t;
+
+/* A PMC or a PMD. The flags, the two vectors and the event id go with a counter's PMC. */
+typedef struct {
+    uint32_t reg_num;
+    uint16_t reg_set;
+    uint16_t reg_reserved1;
+    uint64_t reg_value;
+    uint64_t reg_flags;         /* PFM_REGFL_*; out: PFM_REG_RETFL_* */
+    uint64_t reg_long_reset;    /* value loaded at a restart */
+    uint64_t reg_short_reset;   /* value loaded when the kernel carries on by itself */
+    uint64_t reg_reset_pmds[4]; /* PMDs to reset when this counter overflows */
+    uint64_t reg_random_seed;
+    uint64_t reg_random_mask;    /* limits the random amount added to each period */
+    uint64_t reg_last_reset_val; /* out: the value last loaded */
+    uint64_t reg_smpl_pmds[4];   /* PMDs to record in each sample */
+    uint64_t reg_smpl_eventid;
+    __extension__ union {
+        uint64_t reg_reserved2[3];
+        uint64_t reg_ovfl_switch_cnt; /* libpfm 3.10's name for the first; v2.0 has no sets */
+    };
+} pfarg_reg_t;
+
+typedef struct {
+    uint32_t dbreg_num; /* 0 to 7 */
+    uint16_t dbreg_set;
+    uint16_t dbreg_reserved1;
+    uint64_t dbreg_value;
+    uint64_t dbreg_flags; /* out: PFM_REG_RETFL_* */
+    uint64_t dbreg_reserved2[1];
+} pfarg_dbreg_t;
+
+typedef struct {
+    uint32_t ft_version; /* out: as PFM_VERSION */
+    uint32_t ft_reserved;
+    uint64_t reserved[4];
+} pfarg_features_t;
+
+typedef struct {
+    int msg_type;
+    int msg_ctx_fd;
+    uint64_t msg_ovfl_pmds[4];
+    uint16_t msg_active_set;
+    uint16_t msg_reserved1;
+    uint32_t msg_reserved2;
+    uint64_t msg_tstamp;
+} pfm_ovfl_msg_t;
+
+typedef struct {
+    int msg_type;
+    int msg_ctx_fd;
+    uint64_t msg_tstamp;
+} pfm_gen_msg_t, pfm_end_msg_t;
+
+/* What read() delivers on v2.0. */
+typedef union {
+    int type; /* PFM_MSG_* */
+    pfm_ovfl_msg_t pfm_ovfl_msg;
+    pfm_end_msg_t pfm_end_msg;
+    pfm_gen_msg_t pfm_gen_msg;
+} pfm_msg_t;
+
+/* The one call of v2.0, passed on as it is. ENOSYS on any other kernel. */
 int perfmonctl(int fd, int command, void *arg, int count);
 
 #ifdef __GNUC__

@@ -55,6 +55,9 @@ class Examples(unittest.TestCase):
         # Of the 1001 multiples of 999, the 250 that divide by four are at the cold address.
         self.expect("profile", SAMPLING, "0x401000 751\n0x402000 250\n")
 
+    def test_profile_through_perfmonctl(self):
+        self.expect("profile_v20", ["2.0"], "0x401000 751\n0x402000 250\n")
+
     def test_pebs(self):
         lines = [f"ip={0x401000 if n % 4 else 0x402000:#x} rax=0\n" for n in range(1, 11)]
         self.expect("pebs", ["2.82", "suse", "3.0"], "".join(lines))
@@ -62,6 +65,7 @@ class Examples(unittest.TestCase):
     def test_a_kernel_that_cannot_serve_is_named_as_the_reason(self):
         for example, kernel, reason in [
             ("pebs", "2.6", "no sampling format pebs_core"),
+            ("profile_v20", "2.82", "needs perfmon v2.0"),
             ("notify", "3.0-minimal", "cannot sample"),
             ("system_wide", "3.0-minimal", "minimal v3.0 takes no flag"),
         ]:

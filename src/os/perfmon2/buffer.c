@@ -2,6 +2,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#include <perfmon/perfmon_default_smpl.h>
 #include <perfmon/perfmon_dfl_smpl.h>
 #include <perfmon/perfmon_pebs_smpl.h>
 
@@ -11,10 +12,6 @@
 
 enum {
     PEBS_ALIGNMENT = 256, /* pebs_core allocates this much more, to align its entries */
-    V20_FORMAT_MAJOR = 2,
-    V20_OVERFLOWS_OFFSET = 24, /* in the header */
-    V20_SIZE_OFFSET = 32,      /* likewise */
-    V20_PMD_OFFSET = 7,        /* in an entry, and one byte wide */
 };
 
 /* What a header says about its entries. Offsets are from the start of the buffer. */
@@ -48,21 +45,13 @@ static bool holds_header(enum pfmx_perfmon2_format format, size_t size)
     return header_size(format) != 0 && size >= header_size(format);
 }
 
-static uint64_t word_at(const void *base, size_t offset)
-{
-    uint64_t word;
-
-    memcpy(&word, (const char *)base + offset, sizeof word);
-    return word;
-}
-
 /* A v2.0 kernel maps the buffer itself, at creation. The caller takes that mapping over. */
 static void *take_v20_mapping(int fd, size_t size)
 {
     struct record *record = pfmx_pm2_record(fd);
-    void *base = record ? record->v20_buffer : NULL;
+    pfm_default_smpl_hdr_t *base = record ? record->v20_buffer : NULL;
 
-    if (!base || size > word_at(base, V20_SIZE_OFFSET)) {
+    if (!base || size > base->hdr_buf_size) {
         errno = EINVAL;
         return MAP_FAILED;
     }
@@ -100,9 +89,9 @@ static bool read_default_header(const void *base, struct contents *contents)
     contents->end = header->hdr_cur_offs;
     contents->count = header->hdr_count;
     contents->entry_size = sizeof(pfm_dfl_smpl_entry_t);
-    contents->v20 = major == V20_FORMAT_MAJOR;
+    contents->v20 = major == PFM_DEFAULT_SMPL_VERSION_MAJ;
     if (contents->v20)
-        contents->overflows = word_at(base, V20_OVERFLOWS_OFFSET);
+        contents->overflows = ((const pfm_default_smpl_hdr_t *)base)->hdr_overflows;
     return contents->v20 || major == PFM_DFL_SMPL_VERSION_MAJ;
 }
 
@@ -156,7 +145,8 @@ static bool read_default_entry(const struct pfmx_perfmon2_buffer *buffer, bool v
 {
     const pfm_dfl_smpl_entry_t *entry = sample->entry;
 
-    sample->pmd = v20 ? ((const uint8_t *)entry)[V20_PMD_OFFSET] : entry->ovfl_pmd;
+    sample->pmd =
+        v20 ? ((const pfm_default_smpl_entry_t *)sample->entry)->ovfl_pmd : entry->ovfl_pmd;
     if (sample->pmd >= PFM_MAX_PMDS)
         return false;
     sample->ip = entry->ip;

@@ -3,17 +3,20 @@
 #include <stdio.h>
 #include <string.h>
 
+#include <perfmon/perfmon_default_smpl.h>
 #include <perfmon/perfmon_dfl_smpl.h>
 #include <perfmon/perfmon_pebs_smpl.h>
 
 #include "os/perfmon2/system.h"
+
+static const pfm_uuid_t default_v20 = PFM_DEFAULT_SMPL_UUID;
 
 /* No UUID here has a zero byte, so a name can be compared with one as a string. */
 static const struct format formats[] = {
     {
         .name = PFM_DFL_SMPL_NAME,
         .uuid_v22 = "\xd1\x39\xb2\x9e\x62\xe8\x40\xe4\xb4\x02\x73\x07\x87\x92\xe9\x37",
-        .uuid_v20 = "\x4d\x72\xbe\xc0\x06\x64\x41\x43\x82\xb4\xd3\xfd\x27\x24\x3c\x97",
+        .uuid_v20 = (const char *)default_v20,
     },
     {
         .name = "pebs64_p4",

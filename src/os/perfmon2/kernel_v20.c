@@ -8,56 +8,11 @@
 #include "os/perfmon2/record.h"
 #include "os/perfmon2/system.h"
 
-enum command {
-    WRITE_PMCS = 1,
-    WRITE_PMDS = 2,
-    READ_PMDS = 3,
-    STOP = 4,
-    START = 5,
-    CREATE_CONTEXT = 8,
-    RESTART = 10,
-    LOAD_CONTEXT = 16,
-    UNLOAD_CONTEXT = 17,
-    WRITE_IBRS = 32,
-    WRITE_DBRS = 33,
-};
-
 enum {
     DEBUG_REGISTERS = 8
 };
 
-struct context_v20 {
-    uint8_t format[UUID_SIZE];
-    uint64_t flags;
-    uint32_t reserved1;
-    int32_t fd;
-    void *buffer;
-    uint64_t reserved2[11];
-};
-
-struct register_v20 {
-    uint32_t number;
-    uint16_t set, reserved1;
-    uint64_t value;
-    uint64_t flags;
-    uint64_t long_reset, short_reset;
-    uint64_t reset_pmds[4];
-    uint64_t random_seed, random_mask;
-    uint64_t last_reset;
-    uint64_t sample_pmds[4];
-    uint64_t event_id;
-    uint64_t reserved2[3];
-};
-
-struct debug_register_v20 {
-    uint32_t number;
-    uint16_t set, reserved1;
-    uint64_t value;
-    uint64_t flags;
-    uint64_t reserved2;
-};
-
-static int run_command(const struct request *request, enum command command, void *arg, size_t count)
+static int run_command(const struct request *request, int command, void *arg, size_t count)
 {
     return pfmx_pm2_syscall(request->kernel, 0, request->fd, command, (long)arg, (long)count, 0);
 }
@@ -67,48 +22,48 @@ static int create(const struct request *request)
 {
     struct creation *creation = request->arg;
     struct {
-        struct context_v20 context;
+        pfarg_context_t context;
         unsigned char format_arg[1024];
-    } block = { .context.flags = creation->context.ctx_flags };
+    } block = { .context.ctx_flags = creation->context.ctx_flags };
 
     if (creation->arg_size > sizeof block.format_arg)
         return fail(E2BIG);
     if (creation->arg_size)
         memcpy(block.format_arg, creation->format_arg, creation->arg_size);
-    if (pfmx_pm2_format_uuid(creation->format, V2_0, block.context.format) ||
-        run_command(request, CREATE_CONTEXT, &block, 1))
+    if (pfmx_pm2_format_uuid(creation->format, V2_0, block.context.ctx_smpl_buf_id) ||
+        run_command(request, PFM_CREATE_CONTEXT, &block, 1))
         return -1;
-    creation->buffer = block.context.buffer;
-    return block.context.fd;
+    creation->buffer = block.context.ctx_smpl_vaddr;
+    return block.context.ctx_fd;
 }
 
 static int send_pmc(const struct request *request, unsigned number,
                     const struct v20_monitor *monitor)
 {
     const struct v20_attributes *attributes = &monitor->attributes;
-    struct register_v20 pmc = {
-        .number = number,
-        .value = monitor->pmc_value,
-        .flags = attributes->flags,
-        .event_id = attributes->event_id,
+    pfarg_reg_t pmc = {
+        .reg_num = number,
+        .reg_value = monitor->pmc_value,
+        .reg_flags = attributes->flags,
+        .reg_smpl_eventid = attributes->event_id,
     };
 
-    memcpy(pmc.reset_pmds, attributes->reset_pmds, sizeof pmc.reset_pmds);
-    memcpy(pmc.sample_pmds, attributes->sample_pmds, sizeof pmc.sample_pmds);
-    return run_command(request, WRITE_PMCS, &pmc, 1);
+    memcpy(pmc.reg_reset_pmds, attributes->reset_pmds, sizeof pmc.reg_reset_pmds);
+    memcpy(pmc.reg_smpl_pmds, attributes->sample_pmds, sizeof pmc.reg_smpl_pmds);
+    return run_command(request, PFM_WRITE_PMCS, &pmc, 1);
 }
 
 static int write_debug_register(const struct request *request, const pfarg_pmc_t *pmc)
 {
     bool data = pmc->reg_num >= FIRST_DBR_PMC;
-    struct debug_register_v20 wire = {
-        .number = (uint32_t)(pmc->reg_num - (data ? FIRST_DBR_PMC : FIRST_IBR_PMC)),
-        .value = pmc->reg_value,
+    pfarg_dbreg_t wire = {
+        .dbreg_num = (uint32_t)(pmc->reg_num - (data ? FIRST_DBR_PMC : FIRST_IBR_PMC)),
+        .dbreg_value = pmc->reg_value,
     };
 
-    if (wire.number >= DEBUG_REGISTERS)
+    if (wire.dbreg_num >= DEBUG_REGISTERS)
         return fail(EINVAL);
-    return run_command(request, data ? WRITE_DBRS : WRITE_IBRS, &wire, 1);
+    return run_command(request, data ? PFM_WRITE_DBRS : PFM_WRITE_IBRS, &wire, 1);
 }
 
 static struct v20_monitor *find_monitor(int fd, unsigned number)
@@ -160,19 +115,19 @@ static int write_attributes(const struct request *request, const pfarg_pmd_t *pm
 
 static int write_pmd(const struct request *request, const pfarg_pmd_t *pmd)
 {
-    struct register_v20 wire = {
-        .number = pmd->reg_num,
-        .value = pmd->reg_value,
-        .long_reset = pmd->reg_long_reset,
-        .short_reset = pmd->reg_short_reset,
-        .random_seed = pmd->reg_random_seed,
-        .random_mask = pmd->reg_random_mask,
+    pfarg_reg_t wire = {
+        .reg_num = pmd->reg_num,
+        .reg_value = pmd->reg_value,
+        .reg_long_reset = pmd->reg_long_reset,
+        .reg_short_reset = pmd->reg_short_reset,
+        .reg_random_seed = pmd->reg_random_seed,
+        .reg_random_mask = pmd->reg_random_mask,
     };
 
     if (pmd->reg_set || pmd->reg_ovfl_switch_cnt || pmd->reg_reset_pmds[PFM_PMD_BV - 1] ||
         pmd->reg_smpl_pmds[PFM_PMD_BV - 1])
         return fail(EINVAL);
-    return write_attributes(request, pmd) ? -1 : run_command(request, WRITE_PMDS, &wire, 1);
+    return write_attributes(request, pmd) ? -1 : run_command(request, PFM_WRITE_PMDS, &wire, 1);
 }
 
 static int write_registers(const struct request *request)
@@ -191,31 +146,31 @@ static int write_registers(const struct request *request)
 static void pack_read(const void *item, void *wire)
 {
     const pfarg_pmd_t *pmd = item;
-    struct register_v20 *query = wire;
+    pfarg_reg_t *query = wire;
 
-    query->number = pmd->reg_num;
-    query->set = pmd->reg_set;
+    query->reg_num = pmd->reg_num;
+    query->reg_set = pmd->reg_set;
 }
 
 static void unpack_read(const void *wire, void *item)
 {
-    const struct register_v20 *answer = wire;
+    const pfarg_reg_t *answer = wire;
     pfarg_pmd_t *pmd = item;
 
-    pmd->reg_value = answer->value;
-    pmd->reg_last_reset_val = answer->last_reset;
+    pmd->reg_value = answer->reg_value;
+    pmd->reg_last_reset_val = answer->reg_last_reset_val;
     pmd->reg_ovfl_switch_cnt = 0;
 }
 
 static int send_read(const struct request *request)
 {
-    const struct register_v20 *queries = request->arg;
+    const pfarg_reg_t *queries = request->arg;
 
     for (size_t i = 0; i < request->count; i++) {
-        if (queries[i].set)
+        if (queries[i].reg_set)
             return fail(EINVAL);
     }
-    return request->count ? run_command(request, READ_PMDS, request->arg, request->count) : 0;
+    return request->count ? run_command(request, PFM_READ_PMDS, request->arg, request->count) : 0;
 }
 
 static int load(const struct request *request)
@@ -225,13 +180,13 @@ static int load(const struct request *request)
 
     if (record && record->flags & PFM_FL_SYSTEM_WIDE)
         arg.load_pid = (uint32_t)pfmx_pm2_thread_id();
-    return run_command(request, LOAD_CONTEXT, &arg, 1);
+    return run_command(request, PFM_LOAD_CONTEXT, &arg, 1);
 }
 
 int pfmx_pm2_call_v20(const struct request *request)
 {
-    static const struct conversion reading = { sizeof(pfarg_pmd_t), sizeof(struct register_v20),
-                                               pack_read, unpack_read };
+    static const struct conversion reading = { sizeof(pfarg_pmd_t), sizeof(pfarg_reg_t), pack_read,
+                                               unpack_read };
     const pfarg_start_t *start = request->arg;
 
     switch (request->call) {
@@ -245,13 +200,13 @@ int pfmx_pm2_call_v20(const struct request *request)
     case CALL_LOAD:
         return load(request);
     case CALL_UNLOAD:
-        return run_command(request, UNLOAD_CONTEXT, NULL, 0);
+        return run_command(request, PFM_UNLOAD_CONTEXT, NULL, 0);
     case CALL_START:
-        return start && start->start_set ? fail(EINVAL) : run_command(request, START, NULL, 0);
+        return start && start->start_set ? fail(EINVAL) : run_command(request, PFM_START, NULL, 0);
     case CALL_STOP:
-        return run_command(request, STOP, NULL, 0);
+        return run_command(request, PFM_STOP, NULL, 0);
     case CALL_RESTART:
-        return run_command(request, RESTART, NULL, 0);
+        return run_command(request, PFM_RESTART, NULL, 0);
     default:
         return fail(ENOSYS);
     }
