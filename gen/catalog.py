@@ -196,7 +196,7 @@ class Catalog:
     def load_units(self, path: Path) -> list[Unit]:
         file, common = self.file(path), self.file(self.folder / "families" / "uncore.toml")
         file.allow(["cpus", "source", "unit"])
-        common.allow(["title", "field", "no_default", "value_masks", "rule", "linux_mixes_filters"])
+        common.allow("title cpuid field no_default value_masks rule linux_mixes_filters".split())
         names = file.table("unit").keys()
         return [Unit(name, file, path.stem, common, self.modifiers) for name in names]
 

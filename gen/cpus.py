@@ -9,8 +9,11 @@ from gen.source import Section
 from gen.vocabulary import VENDORS
 
 KEYS = """vendor family models steppings rank core_type native_model fallback sole_counters
-    sole_core_type force_abort_counters lacks_second_ioq""".split()
+    sole_core_type force_abort_counters lacks_second_ioq id uarch has_revision""".split()
 ID_VENDORS = {"GenuineIntel": "intel", "AuthenticAMD": "amd", "HygonGenuine": "hygon"}
+# Their rows have an `id`, in place of a family and models.
+PATTERN_VENDORS = ("power", "s390", "riscv")
+PATTERN = r"([A-Za-z0-9,-]|\[([0-9a-f]|[0-9]-[0-9]|[a-f]-[a-f])+\])*\*?"
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,9 @@ class Cpu:
     sole_core_type: bool
     force_abort_counters: int
     lacks_second_ioq: bool
+    id: str
+    uarch: str
+    has_revision: bool
 
     def has_id(self, cpu_id: str) -> bool:
         parts = re.fullmatch(r"(\w+)-([0-9]+)-([0-9A-F]+)", cpu_id)
@@ -49,9 +55,12 @@ def load_cpus(pmu: Section) -> list[Cpu]:
     cpus = []
     for row in pmu.rows("cpus"):
         row.allow(KEYS)
+        vendor = row.choice("vendor", VENDORS, pmu.choice("vendor", VENDORS))
+        if bool(row.text("id", PATTERN, "")) != (vendor in PATTERN_VENDORS):
+            raise row.fault("id", f"goes with just the vendors {', '.join(PATTERN_VENDORS)}")
         cpus += [
             Cpu(
-                vendor=row.choice("vendor", VENDORS, pmu.choice("vendor", VENDORS)),
+                vendor=vendor,
                 family=family,
                 model=model,
                 stepping=stepping,
@@ -63,6 +72,9 @@ def load_cpus(pmu: Section) -> list[Cpu]:
                 sole_core_type=row.flag("sole_core_type"),
                 force_abort_counters=row.bit_set("force_abort_counters", 0xFF),
                 lacks_second_ioq=row.flag("lacks_second_ioq"),
+                id=row.text("id", PATTERN, ""),
+                uarch=row.text("uarch", PATTERN, ""),
+                has_revision=row.flag("has_revision"),
             )
             for family in checked_ranges(row, "family", 16)
             for model in checked_ranges(row, "models", 16)

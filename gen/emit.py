@@ -340,7 +340,8 @@ class Emitter:
             self.processors.add(c_value([add(name), add(cpu_id)]))
         for cpu in pmu.cpus:
             vendor = c_flags("VENDOR_", [cpu.vendor])
-            self.cpus.add(c_struct(asdict(cpu) | {"pmu": index, "vendor": vendor}))
+            patterns = {"id": add(cpu.id), "uarch": add(cpu.uarch)}
+            self.cpus.add(c_struct(asdict(cpu) | patterns | {"pmu": index, "vendor": vendor}))
 
     def tables(self, data_sources: list[str], more: list[Rows]) -> str:
         sources = [self.description((text, "")) for text in data_sources] or [0]

@@ -89,6 +89,7 @@ class UnitEmitter:
                 "cores": cores + [0xFFFF] * (MAX_CORE_TYPES - len(cores)),
                 "discovery_type": unit.discovery_type,
                 "kind": c_flags("PFMX_PMU_", [unit.kind.replace("counters", "uncore")]),
+                "cpuid": c_flags("CPUID_", [unit.cpuid]),
                 "borrows_folder": unit.folder.endswith("_0"),
             }
         )

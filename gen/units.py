@@ -15,6 +15,7 @@ from gen.pmu import PMU_NAME
 from gen.routes import ALL_COUNTERS
 from gen.source import Section, format_set, members
 from gen.unit_registers import UnitRegisters
+from gen.vocabulary import CPUID_UNITS
 
 KINDS = ("counters", "free_running", "energy", "ibs")
 KEYS = """aliases kind linux_pmu boxes counter_width discovery_type enable global_enable linux_drops
@@ -102,7 +103,9 @@ class Unit:
         for own in name, *self.aliases:
             if not re.fullmatch(PMU_NAME, own):
                 raise section.fault("", f"{own!r} does not match {PMU_NAME}")
-        self.title = common.table("title").text(re.sub(f"^{processor}_(unc_)?", "", name))
+        last_part = re.sub(f"^{processor}_(unc_)?", "", name)
+        self.title = common.table("title").text(last_part)
+        self.cpuid = common.table("cpuid").choice(last_part, CPUID_UNITS, "none")
         self.kind = section.choice("kind", KINDS)
         self.runs_freely = self.kind in ("free_running", "energy")
         self.folder = section.text("linux_pmu", f"({PMU_NAME})?", "")

@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import Iterable
 
 ENGINES = ("intel", "netburst", "amd", "itanium", "arm", "wired", "uncore")
-VENDORS = ("intel", "amd", "arm", "ia64", "hygon")
+VENDORS = ("intel", "amd", "arm", "ia64", "hygon", "power", "s390", "riscv")
+CPUID_UNITS = ("none", "fabric", "memory", "ibs_fetch", "ibs_op")
 # Which of libpfm 3.10's structs holds the model parameters.
 PARAMS = "none i386_p6 coreduo core intel_atom nhm gen_ia32 amd64 ita ita2 mont".split()
 # Registers that family code programs, whatever their number.
@@ -159,6 +160,7 @@ def declarations() -> list[str]:
         "".join(f"#define {name} {value}\n" for name, value in LIMITS.items()),
         c_enum("family", "FAMILY", ENGINES),
         c_enum("vendor", "VENDOR", VENDORS),
+        c_enum("cpuid_unit", "CPUID", CPUID_UNITS),
         c_enum("classic_params", "PARAMS", PARAMS),
         c_enum("role", "ROLE", ROLES),
         c_enum("writes", "WRITES", WRITES),

@@ -130,7 +130,12 @@ struct pfmx_target {
     uint8_t box;
     uint16_t revision; /* POWER: the major number << 8 | the minor one; 0 if it is not known */
     uint16_t gains;    /* PFMX_LACKS_SSCOFPMF if the processor has that, though its table has not */
-    uint32_t reserved_words[6];
+    /* Of a unit: its boxes, and the distance between their registers; 0 for the model's own. */
+    uint16_t boxes, box_stride;
+    /* The bits that this processor lacks in a unit's control, or in an AMD core's IBS op control.
+     */
+    uint64_t absent_bits;
+    uint32_t reserved_words[3];
 };
 
 /* Hardware beside the counters. Asking for a unit that the PMU lacks is an error. */

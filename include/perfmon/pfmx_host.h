@@ -20,7 +20,10 @@ enum pfmx_vendor {
     PFMX_VENDOR_AMD,
     PFMX_VENDOR_ARM,
     PFMX_VENDOR_IA64,
-    PFMX_VENDOR_HYGON
+    PFMX_VENDOR_HYGON,
+    PFMX_VENDOR_POWER,
+    PFMX_VENDOR_S390,
+    PFMX_VENDOR_RISCV
 };
 
 struct pfmx_pal {
@@ -33,7 +36,7 @@ struct pfmx_pal {
 /* What a processor says of itself. All that is not known is 0. */
 struct pfmx_cpu {
     enum pfmx_vendor vendor;
-    unsigned family, model, stepping; /* extended bits included; Arm: implementer and part */
+    unsigned family, model, stepping; /* extended bits included; Arm: implementer, part, variant */
     bool any_stepping; /* the stepping is not known, so the PMU of each one matches */
     bool has_leaves;   /* the x86 fields below were read from a real processor */
     bool hybrid, tsx;
@@ -41,14 +44,18 @@ struct pfmx_cpu {
     unsigned core_type, native_model; /* CPUID 0x1a */
     uint32_t perfmon[4];              /* CPUID 0xa: EAX, EBX, ECX, EDX */
     unsigned amd_counters;
-    struct pfmx_pal pal;  /* IA-64's firmware */
-    bool tsx_force_abort; /* Intel: the microcode may borrow a counter for transactions */
-    bool svm, perfmon_v2; /* AMD: virtualisation; the global control register */
-    /* For POWER, IBM Z and RISC-V. No table is chosen by these yet. */
-    uint32_t pvr;          /* the processor version register */
-    uint32_t machine_type; /* such as 3931 */
-    uint64_t mvendorid, marchid, mimpid;
-    uint32_t reserved_words[16];
+    struct pfmx_pal pal;   /* IA-64's firmware */
+    bool tsx_force_abort;  /* Intel: the microcode may borrow a counter for transactions */
+    bool svm, perfmon_v2;  /* AMD: virtualisation; the global control register */
+    uint32_t pvr;          /* POWER: the processor version register */
+    uint32_t machine_type; /* IBM Z: such as 3931 */
+    uint64_t mvendorid, marchid, mimpid; /* RISC-V */
+    char uarch[24];                      /* RISC-V: such as "thead,c906", cut to fit */
+    bool has_isa, sscofpmf;  /* RISC-V: its extensions are known; that one is among them */
+    bool lacks_counter_sets; /* IBM Z: no counter facility, or no set that it may use */
+    uint32_t amd_units[2];   /* CPUID 0x80000022: EBX, ECX */
+    uint32_t amd_ibs;        /* CPUID 0x8000001b: EAX */
+    uint32_t reserved_words[6];
 };
 
 struct pfmx_match {
@@ -62,14 +69,24 @@ struct pfmx_match {
 
 /*
  * List the PMUs of a processor and return how many there are: none for an unknown vendor, and
- * one for each core type of a hybrid, P-cores first. None either if a reserved word of *cpu is not
- * zero. A pure function, like those of pfmx.h.
+ * one for each core type of a hybrid, P-cores first. Where the identity leaves the model open, as
+ * T-Head's does without `uarch`, it lists each. None if a reserved word of *cpu is not zero.
+ * A pure function, like those of pfmx.h.
  */
 size_t pfmx_detect(const struct pfmx_cpu *cpu, struct pfmx_match matches[PFMX_MAX_MATCHES]);
 
 /*
- * Read an id as perf writes it: "GenuineIntel-6-8F", "GenuineIntel-6-55-7", or Arm's MIDR as "0x"
- * and 8 or 16 hex digits. A processor's name stands for its id. Pure as well.
+ * The match for one of a processor's units outside the cores. On AMD its target follows CPUID: the
+ * counters, the boxes and their addresses, and the features of IBS. PFMX_E_PMU if the processor
+ * does not have the unit. Pure as well.
+ */
+enum pfmx_status pfmx_detect_unit(const struct pfmx_match *core, const struct pfmx_pmu *unit,
+                                  struct pfmx_match *match);
+
+/*
+ * Read an id as perf writes it: "GenuineIntel-6-8F" or "GenuineIntel-6-55-7"; Arm's MIDR as "0x"
+ * and 8 or 16 hex digits; POWER's PVR, "0x004e1202"; "IBM,3931", after which more fields may
+ * follow; or RISC-V's three, "0x602-0x3-0x0". A processor's name stands for its id. Pure as well.
  */
 enum pfmx_status pfmx_cpu_parse(const char *id, struct pfmx_cpu *cpu);
 
@@ -99,7 +116,7 @@ void pfmx_cpu_read(struct pfmx_cpu *cpu);
 /*
  * List the PMUs that the calling thread may run on, and return how many there are. On a hybrid
  * that is one only if the thread is confined to one core type. Each target says whether the NMI
- * watchdog is off. *cpu, unless NULL, gets the result of pfmx_cpu_read.
+ * watchdog is off, and SMT where that matters. *cpu, unless NULL, gets the result of pfmx_cpu_read.
  */
 size_t pfmx_host_detect(struct pfmx_cpu *cpu, struct pfmx_match matches[PFMX_MAX_MATCHES]);
 

@@ -97,6 +97,8 @@
     X(UNLISTED_CODE, EVENT, "# has no event with this code, and takes no other codes") \
     X(UNKNOWN_BITS, RANGE, "the code sets bits that # does not have") \
     X(UNSUPPORTED, UNSUPPORTED, "this processor cannot count the event") \
+    X(ABSENT_BITS, UNSUPPORTED, "this processor's CPUID denies the unit, or a setting that is asked of it") \
+    X(ABSENT_BOX, UNSUPPORTED, "this processor has fewer boxes of #") \
     X(LACKING, UNSUPPORTED, "this processor lacks any-thread or TSX counting, which it needs") \
     X(AMBIGUOUS_LETTER, MODIFIER, \
       "here @ could be perf's letter or the hardware's bit; write e=1 or i for the bit, and ue or " \

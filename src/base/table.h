@@ -256,6 +256,7 @@ struct unit_row {
     uint16_t cores[3];    /* its processor's, in pfmx_pmus; the rest are all ones */
     uint16_t discovery_type;
     uint8_t kind;        /* enum pfmx_pmu_kind */
+    uint8_t cpuid;       /* enum cpuid_unit */
     bool borrows_folder; /* Linux shows it as a box of another unit */
 };
 
@@ -323,6 +324,8 @@ struct cpu_row {
     bool sole_core_type;          /* the model never has another */
     uint8_t force_abort_counters; /* those that a transaction corrupts under TSX force abort */
     bool lacks_second_ioq;
+    bool has_revision;  /* POWER: some revisions miscount */
+    uint32_t id, uarch; /* in pfmx_names: patterns that must match too, unless 0 */
 };
 
 struct pfmx_pmu {

@@ -117,6 +117,7 @@ static NEVER_INLINE enum fault apply_options(struct target *target)
         options->target.counter_width > 64 ||
         options->target.gains &
             ~(target->pmu->rules & RULE_OPTIONAL_FILTER ? PFMX_LACKS_SSCOFPMF : 0) ||
+        options->target.boxes > (target->pmu->unit ? unit_of(target->pmu)->boxes : 0) ||
         (options->target.has_box &&
          (!target->pmu->unit || options->target.box >= unit_of(target->pmu)->boxes)))
         return FAULT_BAD_TARGET;

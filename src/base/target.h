@@ -44,6 +44,25 @@ static inline bool is_unfiltered(const struct target *target)
                                                       processor->lacks & PFMX_LACKS_SSCOFPMF;
 }
 
+/* The boxes of a unit. Linux numbers some on through all sockets, so there the table's hold. */
+static inline unsigned box_count(const struct target *target)
+{
+    const struct pfmx_options *options = target->options;
+
+    return options->target.boxes && options->rules != PFMX_RULES_LINUX
+               ? options->target.boxes
+               : unit_of(target->pmu)->boxes;
+}
+
+/* How far a register is from its twin in box 0. `offsets` is its row of pfmx_box_offsets, or 0. */
+static inline uint32_t box_offset(const struct target *target, unsigned offsets, unsigned box)
+{
+    unsigned stride = target->options->target.box_stride;
+
+    offsets = offsets ? offsets : unit_of(target->pmu)->box_offsets;
+    return stride ? stride * box : offsets ? (uint32_t)pfmx_box_offsets[offsets + box] : 0;
+}
+
 static inline bool is_unavailable(const struct target *target, unsigned pmc)
 {
     return pmc != NO_PMC && target->options->target.unavailable[pmc / 64] >> pmc % 64 & 1;

@@ -47,6 +47,12 @@ static inline const struct selection *current_selection(void)
 /* The PMU that pfm_force_pmu takes for a type, or NULL. */
 const struct pfmx_pmu *pfmx_classic_pmu(int type);
 
+/* The API's structs have no room for the events of some PMUs, whose tables then give no type. */
+static inline bool is_offered(const struct pfmx_pmu *pmu)
+{
+    return pmu->classic.type != PFMLIB_UNKNOWN_PMU;
+}
+
 /* Apply LIBPFM_VERBOSE and its kin. True if they set an option. */
 bool pfmx_classic_read_environment(void);
 

@@ -90,7 +90,8 @@ pfm_err_t pfm_list_supported_pmus(int (*print)(const char *format, ...))
         return PFMLIB_ERR_INVAL;
     print("supported PMU models: ");
     for (size_t i = 0; i < PMU_COUNT; i++)
-        if (i == 0 || pfmx_pmus[i].classic.name != pfmx_pmus[i - 1].classic.name)
+        if (is_offered(&pfmx_pmus[i]) &&
+            (i == 0 || pfmx_pmus[i].classic.name != pfmx_pmus[i - 1].classic.name))
             print("[%s] ", pfmx_names + pfmx_pmus[i].classic.name);
     print("\ndetected host PMU: %s\n",
           selection ? pfmx_names + selection->pmu->classic.name : "not detected yet");

@@ -93,6 +93,8 @@ int pfmx_classic_select(const struct pfmx_match *match)
 {
     struct selection wanted;
 
+    if (match && match->pmu && !match->pmu->unit && !is_offered(match->pmu))
+        return PFMLIB_ERR_NOTSUPP;
     if (!match || !match->pmu || match->pmu->unit || !fill_selection(&wanted, match))
         return PFMLIB_ERR_INVAL;
 
@@ -127,7 +129,8 @@ const struct pfmx_pmu *pfmx_classic_pmu(int type)
     const struct pfmx_pmu *found = NULL;
 
     for (const struct pfmx_pmu *pmu = pfmx_pmus; pmu < pfmx_pmus + PMU_COUNT; pmu++)
-        if (pmu->classic.type == type && (!found || pmu->classic.default_of_type))
+        if (is_offered(pmu) && pmu->classic.type == type &&
+            (!found || pmu->classic.default_of_type))
             found = pmu;
     return found;
 }

@@ -18,9 +18,8 @@ enum {
 
 static const struct cli_option pmu_options[] = {
     [OPTION_PMU] = { "pmu", 0, "PMU",
-                     "a PMU or a unit from \"pfmx pmus\", a CPU id such as GenuineIntel-6-8F, or "
-                     "Arm's MIDR "
-                     "such as 0x410fd4f0; by default this machine's" },
+                     "a PMU or a unit from \"pfmx pmus\", or a CPU id as perf writes it, such as "
+                     "GenuineIntel-6-8F, 0x410fd4f0 or IBM,3931; by default this machine's" },
     [OPTION_CPUID] = { "cpuid", 0, "FILE",
                        "use the machine on which \"cpuid -r\" printed FILE, not this one; - is "
                        "standard input" },
@@ -206,9 +205,9 @@ static size_t keep_named(const char *name, bool json, struct pfmx_match *matches
 {
     struct pfmx_match named[PFMX_MAX_MATCHES];
     size_t named_count = pfmx_detect_named(name, named), kept = 0;
-    const struct pfmx_pmu *unit;
     struct pfmx_pmu_info info;
     struct pfmx_error error;
+    struct pfmx_match unit;
     struct text text;
 
     for (size_t i = 0; i < count; i++)
@@ -217,11 +216,11 @@ static size_t keep_named(const char *name, bool json, struct pfmx_match *matches
                 matches[kept++] = matches[i];
     if (kept > 0)
         return kept;
-    for (size_t i = 0; named_count == 1 && (unit = pfmx_unit_at(matches[0].pmu, i)); i++) {
-        if (unit == named[0].pmu) {
-            matches[0] = named[0];
-            return 1;
-        }
+    if (named_count == 1 && !pfmx_detect_unit(&matches[0], named[0].pmu, &unit)) {
+        unit.target.has_box = named[0].target.has_box;
+        unit.target.box = named[0].target.box;
+        matches[0] = unit;
+        return 1;
     }
 
     FILE *names = text_open(&text);
@@ -283,7 +282,10 @@ static struct pfmx_target merge_targets(const struct pmu_request *request,
     for (size_t i = 0; i < COUNT_OF(target.unavailable); i++)
         target.unavailable[i] |= asked->unavailable[i];
     target.reserved |= asked->reserved;
-    target.lacks |= asked->lacks;
+    if (asked->revision)
+        target.revision = asked->revision;
+    target.lacks = (target.lacks & ~(unsigned)asked->gains) | asked->lacks;
+    target.gains = (uint16_t)((target.gains & ~asked->lacks) | asked->gains);
     target.absent_events |= asked->absent_events;
     return target;
 }
@@ -299,11 +301,13 @@ static struct pmu_choice apply_request(const struct pmu_request *request, struct
     return choice;
 }
 
-/* An id without its stepping may stand for several processors, of which each has fewer PMUs. */
+/* An id without its stepping or `uarch` may stand for several processors with fewer PMUs each. */
 static bool coexist(const struct pmu_request *request, struct pfmx_cpu cpu, size_t count)
 {
     struct pfmx_match matches[PFMX_MAX_MATCHES];
 
+    if (cpu.vendor == PFMX_VENDOR_RISCV)
+        return count == 1;
     if (count == 1 || !request->name || !cpu.any_stepping)
         return true;
     cpu.any_stepping = false;
@@ -318,9 +322,10 @@ static void add_units(const struct pmu_request *request, struct pmu_candidates *
     for (size_t i = 0; (unit = pfmx_unit_at(found->choices[0].pmu, i)); i++) {
         struct pmu_choice *choice = &found->choices[found->count + found->unit_count++];
 
-        *choice = (struct pmu_choice){ .pmu = unit, .match.pmu = unit };
-        choice->options.rules = request->options.rules;
-        pfmx_pmu_info(unit, NULL, &choice->info);
+        *choice = (struct pmu_choice){ .pmu = unit, .options.rules = request->options.rules };
+        pfmx_detect_unit(&found->choices[0].match, unit, &choice->match);
+        choice->options.target = choice->match.target;
+        pfmx_pmu_info(unit, &choice->options, &choice->info);
     }
 }
 

@@ -60,6 +60,9 @@ bool choose_with_units(const struct pmu_request *request, bool json, struct pmu_
  * API's. */
 bool choose_classic_pmu(const struct pmu_request *request, bool json, struct pmu_candidates *found);
 
+/* Whether that made it the classic API's, which offers no unit and not every core PMU. */
+bool is_classic_pmu(const struct pmu_choice *choice);
+
 /* The first line of both classic commands. */
 void print_classic_model(const struct pmu_choice *choice);
 

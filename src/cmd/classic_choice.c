@@ -73,6 +73,9 @@ static bool select_pmu(const struct pmu_request *request, const char *variable, 
 
     int status = pfmx_classic_select(&match);
 
+    /* The commands list a PMU that the classic API does not offer, as they do a unit. */
+    if (status == PFMLIB_ERR_NOTSUPP)
+        return true;
     if (status)
         cli_note("cannot select %s: %s", choice->info.name, pfm_strerror(status));
     return !status;
@@ -87,11 +90,18 @@ bool choose_classic_pmu(const struct pmu_request *request, bool json, struct pmu
     return chosen;
 }
 
+bool is_classic_pmu(const struct pmu_choice *choice)
+{
+    struct pfmx_match selected;
+
+    return !pfmx_classic_selected(&selected) && selected.pmu == choice->pmu;
+}
+
 void print_classic_model(const struct pmu_choice *choice)
 {
     char name[256];
 
-    if (choice->info.kind != PFMX_PMU_CORE)
+    if (!is_classic_pmu(choice))
         printf("PMU model: %s (%s)\n", choice->info.name, choice->info.title);
     else if (!pfm_get_pmu_name(name, sizeof name))
         printf("PMU model: %s\n", name);

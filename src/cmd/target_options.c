@@ -2,6 +2,8 @@
 #include "choice.h"
 #include "settings.h"
 
+#include <stdio.h>
+
 #define LAST_COUNTER 31
 #define LAST_PMC     127
 
@@ -16,6 +18,8 @@ enum {
     FIXED_COUNTERS,
     ADDRESSES,
     LACKS,
+    HAS,
+    REVISION,
     KERNEL_EL,
     ABSENT_EVENTS,
     FIRMWARE_CYCLES,
@@ -39,7 +43,10 @@ static const struct cli_option options[] = {
                          "the fixed counters that exist, numbered from 0, or none" },
     [ADDRESSES] = { "addresses", 0, "classic|v6", "which MSR addresses, where Intel has two sets" },
     [LACKS] = { "lacks", 0, "FEATURE,...",
-                "what the processor lacks: any-thread, tsx, global-control, svm, second-ioq" },
+                "what the processor lacks: any-thread, tsx, global-control, svm, second-ioq, "
+                "sscofpmf" },
+    [HAS] = { "has", 0, "sscofpmf", "what the processor has, though its table has not" },
+    [REVISION] = { "revision", 0, "MAJOR.MINOR", "POWER9: refuse the events that it miscounts" },
     [KERNEL_EL] = { "kernel-el", 0, "1|2",
                     "Arm: the kernel's exception level; 1 by default, 2 with VHE" },
     [ABSENT_EVENTS] = { "absent-events", 0, "MASK",
@@ -72,8 +79,11 @@ static const struct word lack_words[] = {
     { "svm", PFMX_LACKS_SVM },
     { "second-ioq", PFMX_LACKS_SECOND_IOQ },
     { "full-width", PFMX_LACKS_FULL_WIDTH },
+    { "sscofpmf", PFMX_LACKS_SSCOFPMF },
     { 0 },
 };
+
+static const struct word gain_words[] = { { "sscofpmf", PFMX_LACKS_SSCOFPMF }, { 0 } };
 
 static const struct word kernel_el_words[] = { { "1", 1 }, { "2", 2 }, { 0 } };
 
@@ -89,6 +99,15 @@ static uint32_t parse_counters(const char *text)
 
     parse_set(text, LAST_COUNTER, &set);
     return (uint32_t)set;
+}
+
+static uint16_t parse_revision(const char *text)
+{
+    char major[2], minor[2], rest;
+
+    if (sscanf(text, "%1[1-9].%1[0-9]%c", major, minor, &rest) != 2)
+        cli_usage_error("\"%s\" is not a revision such as 2.2", text);
+    return (uint16_t)((*major - '0') << 8 | (*minor - '0'));
 }
 
 static void take_option(void *state, size_t row, const char *value)
@@ -132,6 +151,12 @@ static void take_option(void *state, size_t row, const char *value)
     case LACKS:
         target->lacks |= parse_words(value, lack_words);
         break;
+    case HAS:
+        target->gains |= (uint16_t)parse_words(value, gain_words);
+        break;
+    case REVISION:
+        target->revision = parse_revision(value);
+        break;
     case KERNEL_EL:
         target->kernel_el = parse_word(value, kernel_el_words);
         break;
@@ -143,6 +168,8 @@ static void take_option(void *state, size_t row, const char *value)
         if (!target->firmware_events[row - FIRMWARE_CYCLES].counters)
             cli_usage_error("counters= must have a bit set");
     }
+    if (target->lacks & target->gains)
+        cli_usage_error("--has and --lacks name the same feature");
 }
 
 struct cli_group target_group(struct pmu_request *request)

@@ -100,13 +100,13 @@ static enum fault name_registers(const struct target *target, const struct pfmx_
         bool has_box = boxes > 1 && pmc->box != PFMX_EVERY_BOX;
 
         if (pmc->number >= pmu->pmc_count || !pmc_row(pmu, pmc->number)->name ||
-            (has_box && pmc->box >= boxes))
+            (has_box && pmc->box >= box_count(target)))
             return FAULT_BAD_REGISTER;
 
         struct pfmx_register named = pfmx_named_pmc(target, pmc->number, pmc->value);
 
         if (has_box)
-            pfmx_place_in_box(&named, pmc->box);
+            pfmx_place_in_box(target, &named, pmc->box);
 
         enum fault fault = pfmx_add_register(input, &named);
 

@@ -28,19 +28,11 @@ struct pfmx_register pfmx_named_pmc(const struct target *target, unsigned pmc, u
     return reg;
 }
 
-/* How far a unit's registers in one box are from those in box 0. */
-static uint32_t box_offset(const struct pfmx_pmu *pmu, unsigned box)
-{
-    unsigned offsets = unit_of(pmu)->box_offsets;
-
-    return offsets ? (uint32_t)pfmx_box_offsets[offsets + box] : 0;
-}
-
-void pfmx_place_in_box(struct pfmx_register *reg, unsigned box)
+void pfmx_place_in_box(const struct target *target, struct pfmx_register *reg, unsigned box)
 {
     reg->box = (uint16_t)box;
     if (reg->address != PFMX_NONE)
-        reg->address += box_offset(reg->unit, box);
+        reg->address += box_offset(target, 0, box);
 }
 
 enum fault pfmx_add_register(struct input *input, const struct pfmx_register *reg)
@@ -66,7 +58,7 @@ static void add_unnumbered(struct input *input, const struct pfmx_pmu *pmu, cons
 {
     input->registers[input->count] = unnumbered(pmu, name, value);
     if (input->box)
-        pfmx_place_in_box(&input->registers[input->count], input->box - 1);
+        input->registers[input->count].box = (uint16_t)(input->box - 1);
     input->count++;
 }
 
@@ -75,6 +67,13 @@ static bool read_number(struct span word, uint64_t *value)
     struct parser parser = { .cursor = word.start };
 
     return pfmx_parse_number(&parser, value) == FAULT_NONE;
+}
+
+/* Where boxes have fewer counters than their table, the next box has the others' addresses. */
+static bool has_pmc(const struct target *target, unsigned pmc)
+{
+    return pmc_row(target->pmu, pmc)->name && (!target->options->target.box_stride ||
+                                               pmc >= FIRST_FILTER || target->present & BIT(pmc));
 }
 
 /* Either set of addresses finds a register, and is then the one that is shown. */
@@ -91,8 +90,8 @@ static bool find_register(const struct target *target, struct span key, struct p
         *found = pfmx_named_pmc(target, pmc, 0);
         if (addressed)
             found->address = (uint32_t)number;
-        if (row->name && (addressed || pfmx_spells(key, found->name) ||
-                          (numeric && number == pmc && row->address[0] == PFMX_NONE)))
+        if (has_pmc(target, pmc) && (addressed || pfmx_spells(key, found->name) ||
+                                     (numeric && number == pmc && row->address[0] == PFMX_NONE)))
             return true;
     }
     for (unsigned i = 0; i < pmu->enable_count; i++) {
@@ -116,9 +115,9 @@ static bool find_in_boxes(const struct target *target, struct span key, struct p
     if (!pmu->unit || !unit_of(pmu)->box_offsets || !read_number(key, &address))
         return false;
     for (unsigned pmc = 0; pmc < pmu->pmc_count; pmc++)
-        for (unsigned box = 1; pmc_row(pmu, pmc)->name && box < unit_of(pmu)->boxes; box++) {
+        for (unsigned box = 1; has_pmc(target, pmc) && box < box_count(target); box++) {
             *found = pfmx_named_pmc(target, pmc, 0);
-            pfmx_place_in_box(found, box);
+            pfmx_place_in_box(target, found, box);
             if (found->address == address && address != PFMX_NONE)
                 return true;
         }
@@ -126,7 +125,8 @@ static bool find_in_boxes(const struct target *target, struct span key, struct p
 }
 
 /* A register goes to the box that the value names, unless its address is of another. */
-static enum fault join_box(const struct input *input, struct span key, struct pfmx_register *reg)
+static enum fault join_box(const struct target *target, const struct input *input, struct span key,
+                           struct pfmx_register *reg)
 {
     uint64_t address;
 
@@ -137,7 +137,7 @@ static enum fault join_box(const struct input *input, struct span key, struct pf
 
     bool addressed = read_number(key, &address) && address == reg->address;
 
-    pfmx_place_in_box(reg, input->box - 1);
+    pfmx_place_in_box(target, reg, input->box - 1);
     return addressed && address != reg->address ? FAULT_TWO_BOXES : FAULT_NONE;
 }
 
@@ -179,7 +179,7 @@ static enum fault parse_pair(struct parser *parser, const struct target *target,
 
     if (fault)
         return fault;
-    if ((fault = join_box(input, key, &reg)) || (fault = pfmx_add_register(input, &reg)))
+    if ((fault = join_box(target, input, key, &reg)) || (fault = pfmx_add_register(input, &reg)))
         return blame(parser, key, fault);
     return FAULT_NONE;
 }

@@ -63,6 +63,8 @@ static enum fault claim_ibs(struct job *job, enum role role, uint32_t period, en
         return FAULT_BAD_SETTING;
     pfmx_pack(&control, FIELD_MAX_COUNT, period / IBS_PERIOD_STEP);
     pfmx_pack(&control, option, on);
+    if (role == ROLE_IBS_OP && control.value & job->target.options->target.absent_bits)
+        return FAULT_ABSENT_BITS;
     job->usable &= ~(uint32_t)control.row->pmc.pmds;
     return pfmx_claim_packed(job, role, control);
 }

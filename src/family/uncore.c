@@ -138,7 +138,7 @@ static enum fault choose_box(const struct target *target, const struct event *ev
             return FAULT_TWO_BOXES;
         out->box = boxes[i] ? (uint16_t)boxes[i] : out->box;
     }
-    return FAULT_NONE;
+    return out->box > box_count(target) ? FAULT_ABSENT_BOX : FAULT_NONE;
 }
 
 enum fault pfmx_uncore_refine(const struct target *target, const struct event *event,
@@ -161,7 +161,12 @@ enum fault pfmx_uncore_refine(const struct target *target, const struct event *e
         return fault;
     if (out->counters & pmu->fixed_max && out->select & ~pmu->code_bits)
         return FAULT_NO_COUNTER;
-    return unit_of(pmu)->period_bits ? set_up_sampler(pmu, event, out) : FAULT_NONE;
+    if (unit_of(pmu)->period_bits && (fault = set_up_sampler(pmu, event, out)))
+        return fault;
+    return (pmu->select_base | out->select | out->beyond_config) &
+                   target->options->target.absent_bits
+               ? FAULT_ABSENT_BITS
+               : FAULT_NONE;
 }
 
 enum fault pfmx_uncore_prepare(struct job *job)
@@ -192,22 +197,21 @@ enum fault pfmx_uncore_prepare(struct job *job)
 }
 
 /* `offsets` is the register's own row of pfmx_box_offsets, or 0 for the unit's. */
-static void move_to_box(const struct pfmx_pmu *pmu, unsigned box, unsigned offsets,
+static void move_to_box(const struct target *target, unsigned box, unsigned offsets,
                         struct pfmx_register *reg)
 {
-    offsets = offsets ? offsets : unit_of(pmu)->box_offsets;
     if (!box)
         return;
     reg->box = (uint16_t)(box - 1);
-    if (offsets && reg->address != PFMX_NONE)
-        reg->address += (uint32_t)pfmx_box_offsets[offsets + reg->box];
+    if (reg->address != PFMX_NONE)
+        reg->address += box_offset(target, offsets, reg->box);
 }
 
 static void output_in_box(const struct job *job, unsigned event, unsigned pmc, uint64_t value,
                           struct pfmx_config *config)
 {
     output_pmc(job, pmc, value, config);
-    move_to_box(job->target.pmu, job->events[event].box, 0, &config->pmcs[config->pmc_count - 1]);
+    move_to_box(&job->target, job->events[event].box, 0, &config->pmcs[config->pmc_count - 1]);
 }
 
 /* A box's filters come before its first control, so that nothing counts unfiltered. */
@@ -234,7 +238,8 @@ void pfmx_uncore_emit(struct job *job, uint32_t used, struct pfmx_config *config
         const struct resolved *event = &job->events[i];
         unsigned counter = job->solution.counters[i];
 
-        move_to_box(pmu, event->box, pmd_row(pmu, counter)->pmd.box_offsets, &config->pmds[i]);
+        move_to_box(&job->target, event->box, pmd_row(pmu, counter)->pmd.box_offsets,
+                    &config->pmds[i]);
         if (runs_freely(pmu))
             continue;
         output_filters(job, i, config);

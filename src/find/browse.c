@@ -57,7 +57,7 @@ enum pfmx_status pfmx_pmu_info(const struct pfmx_pmu *pmu, const struct pfmx_opt
     };
     if (pmu->unit) {
         info->kind = unit_of(pmu)->kind;
-        info->boxes = unit_of(pmu)->boxes;
+        info->boxes = box_count(&target);
         if (unit_of(pmu)->discovery_type != UINT16_MAX)
             info->discovery_type = unit_of(pmu)->discovery_type;
     }

@@ -11,6 +11,7 @@
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define UNLISTED SIZE_MAX
 
@@ -30,7 +31,7 @@ static size_t allowed_cpus_of(const struct machine *machine, const struct pfmx_p
 {
     char path[512], list[4096];
 
-    snprintf(path, sizeof path, "%s/bus/event_source/devices/%s/cpus", machine->root,
+    snprintf(path, sizeof path, "%s/sys/bus/event_source/devices/%s/cpus", machine->root,
              pfmx_names + pmu->folder);
     if (!pfmx_read_text_file(path, list, sizeof list))
         return UNLISTED;
@@ -69,37 +70,115 @@ static size_t confine_hybrid(const struct machine *machine, const struct pfmx_cp
     return kept ? kept : count;
 }
 
-static size_t list_arm_cores(const struct machine *machine, struct pfmx_match *matches)
+/* The whole lines at the start of a file of /proc. */
+static bool read_proc(const char *root, const char *name, char *text, size_t size)
 {
-    size_t count = 0;
+    char path[512];
+
+    snprintf(path, sizeof path, "%s/proc/%s", root, name);
+    if (!pfmx_read_file_start(path, text, size))
+        return false;
+
+    char *last = strrchr(text, '\n');
+
+    if (strlen(text) == size - 1)
+        *(last ? last : text) = '\0';
+    return true;
+}
+
+struct pfmx_cpu pfmx_cpu_of_proc(enum pfmx_vendor vendor, const char *root)
+{
+    char text[CPUINFO_SIZE];
+    struct pfmx_cpu cpu =
+        pfmx_cpu_of_cpuinfo(vendor, read_proc(root, "cpuinfo", text, sizeof text) ? text : "");
+
+    if (vendor == PFMX_VENDOR_S390 && read_proc(root, "service_levels", text, sizeof text))
+        cpu.lacks_counter_sets = !pfmx_shows_counter_sets(text);
+    return cpu;
+}
+
+/* If one core has no table there is no match, lest another's be taken for the only one. */
+struct arm_cores {
+    struct pfmx_match *matches;
+    size_t count;
+    bool has_any, has_unknown;
+};
+
+static void add_arm_core(struct arm_cores *cores, struct pfmx_cpu core)
+{
+    struct pfmx_match found[PFMX_MAX_MATCHES];
+
+    cores->has_any = true;
+    if (pfmx_detect(&core, found) > 0)
+        cores->count = pfmx_add_match(cores->matches, cores->count, found);
+    else
+        cores->has_unknown = true;
+}
+
+/* A 32-bit kernel has no MIDR in sysfs. */
+static NEVER_INLINE void add_cores_of_cpuinfo(const struct machine *machine,
+                                              struct arm_cores *cores)
+{
+    char text[CPUINFO_SIZE];
+    unsigned number;
+
+    if (!read_proc(machine->root, "cpuinfo", text, sizeof text))
+        return;
+    for (const char *rest = text; (rest = pfmx_next_processor(rest, &number));) {
+        struct pfmx_cpu core = pfmx_cpu_of_cpuinfo(PFMX_VENDOR_ARM, rest);
+
+        if (core.vendor && is_allowed(machine, number))
+            add_arm_core(cores, core);
+    }
+}
+
+static size_t list_arm_cores(const struct machine *machine, const struct pfmx_cpu *own,
+                             struct pfmx_match *matches)
+{
+    struct arm_cores cores = { .matches = matches };
 
     for (size_t cpu = 0; cpu < 64 * machine->words; cpu++) {
         char path[512], midr[32];
-        struct pfmx_match found[PFMX_MAX_MATCHES];
 
         if (!is_allowed(machine, cpu))
             continue;
-        snprintf(path, sizeof path, "%s/devices/system/cpu/cpu%zu/regs/identification/midr_el1",
+        snprintf(path, sizeof path, "%s/sys/devices/system/cpu/cpu%zu/regs/identification/midr_el1",
                  machine->root, cpu);
-        if (!pfmx_read_text_file(path, midr, sizeof midr))
-            continue;
-
-        struct pfmx_cpu core = pfmx_cpu_of_midr(strtoull(midr, NULL, 16));
-
-        if (pfmx_detect(&core, found) > 0)
-            count = pfmx_add_match(matches, count, found);
+        if (pfmx_read_text_file(path, midr, sizeof midr))
+            add_arm_core(&cores, pfmx_cpu_of_midr(strtoull(midr, NULL, 16)));
     }
-    return count;
+    if (!cores.has_any)
+        add_cores_of_cpuinfo(machine, &cores);
+    if (!cores.has_any)
+        add_arm_core(&cores, *own);
+    return cores.has_unknown ? 0 : cores.count;
+}
+
+/* An x86 shows the setting in its number of counters. */
+static bool must_ask_for_smt(const struct pfmx_match *match)
+{
+    return match->cpu.vendor == PFMX_VENDOR_S390 ||
+           (match->cpu.vendor == PFMX_VENDOR_ARM && match->pmu->fixed != match->pmu->fixed_smt_off);
+}
+
+static bool smt_is_off(const char *root)
+{
+    char path[512], active[8];
+
+    snprintf(path, sizeof path, "%s/sys/devices/system/cpu/smt/active", root);
+    return pfmx_read_text_file(path, active, sizeof active) && *active == '0';
 }
 
 size_t pfmx_detect_confined(const struct pfmx_cpu *cpu, const char *root, const uint64_t *allowed,
                             size_t words, struct pfmx_match matches[PFMX_MAX_MATCHES])
 {
     const struct machine machine = { root, allowed, words };
-    size_t count = cpu->vendor == PFMX_VENDOR_ARM ? list_arm_cores(&machine, matches) : 0;
+    size_t count = cpu->vendor == PFMX_VENDOR_ARM ? list_arm_cores(&machine, cpu, matches)
+                                                  : pfmx_detect(cpu, matches);
 
-    if (count == 0)
-        count = pfmx_detect(cpu, matches);
+    for (size_t i = 0; i < count; i++)
+        if (must_ask_for_smt(&matches[i]))
+            matches[i].target.smt_off = smt_is_off(root);
     /* A kernel that takes the model for a hybrid keeps the core type's own folder. */
     if (count == 1 && matches[0].target.sole_core_type)
         matches[0].target.sole_core_type = allowed_cpus_of(&machine, matches[0].pmu) == UNLISTED;
@@ -132,7 +211,7 @@ size_t pfmx_host_detect(struct pfmx_cpu *cpu, struct pfmx_match matches[PFMX_MAX
         sched_getaffinity(0, sizeof allowed, (cpu_set_t *)allowed);
 #endif
 
-    size_t count = pfmx_detect_confined(&own, "/sys", allowed, COUNT_OF(allowed), matches);
+    size_t count = pfmx_detect_confined(&own, "", allowed, COUNT_OF(allowed), matches);
     bool watchdog_off = !pfmx_watchdog_is_on(WATCHDOG_FILE);
 
     for (size_t i = 0; i < count; i++)

@@ -39,10 +39,15 @@ static void read_amd(struct leaves leaves, struct pfmx_cpu *cpu)
 
     cpu->svm = features >> 2 & 1;
     cpu->perfmon_v2 = version2.eax & 1;
-    if (cpu->perfmon_v2)
+    if (cpu->perfmon_v2) {
         cpu->amd_counters = version2.ebx & 0xf;
-    else if (features >> 23 & 1)
+        cpu->amd_units[0] = version2.ebx;
+        cpu->amd_units[1] = version2.ecx;
+    } else if (features >> 23 & 1) {
         cpu->amd_counters = 6;
+    }
+    if (features >> 10 & 1)
+        cpu->amd_ibs = leaf_of(leaves, EXTENDED_LEAVES + 0x1b).eax;
 }
 
 static enum pfmx_vendor vendor_of(struct cpuid_leaf first)

@@ -3,16 +3,60 @@
 #include "base/lookup.h"
 #include "host/host.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 #define P6_FAMILY           6
 #define CORE_DUO_MODEL      14
 #define NETBURST_FAMILY     15
 #define AMD_LEGACY_COUNTERS 4
+#define PVR_REVISION        0xf0f
 
 static bool is_within(unsigned value, unsigned first, unsigned last)
 {
     return value >= first && value <= last;
+}
+
+/* In a pattern, "[1-9a]" is one of those characters, and "*" is any rest. */
+static bool fits_pattern(const char *pattern, const char *text, const char *end)
+{
+    for (; *pattern && *pattern != '*'; pattern++, text++) {
+        if (text == end)
+            return false;
+
+        bool fits = *pattern == *text;
+
+        if (*pattern == '[') {
+            for (fits = false; *++pattern != ']';) {
+                char first = *pattern;
+
+                pattern += pattern[1] == '-' ? 2 : 0;
+                fits |= *text >= first && *text <= *pattern;
+            }
+        }
+        if (!fits)
+            return false;
+    }
+    return *pattern || text == end;
+}
+
+/* A `uarch` that is not known rules out no row. */
+static bool patterns_match(const struct cpu_row *row, const struct pfmx_cpu *cpu)
+{
+    const char *uarch_end = memchr(cpu->uarch, '\0', sizeof cpu->uarch);
+    char id[3 * sizeof "0x0123456789abcdef"];
+
+    if (cpu->vendor == PFMX_VENDOR_POWER)
+        snprintf(id, sizeof id, "0x%08" PRIx32, cpu->pvr);
+    else if (cpu->vendor == PFMX_VENDOR_S390)
+        snprintf(id, sizeof id, "IBM,%" PRIu32, cpu->machine_type);
+    else
+        snprintf(id, sizeof id, "0x%" PRIx64 "-0x%" PRIx64 "-0x%" PRIx64, cpu->mvendorid,
+                 cpu->marchid, cpu->mimpid);
+    return fits_pattern(pfmx_names + row->id, id, id + strlen(id)) &&
+           (!row->uarch || !*cpu->uarch ||
+            (uarch_end && fits_pattern(pfmx_names + row->uarch, cpu->uarch, uarch_end)));
 }
 
 static bool row_matches(const struct cpu_row *row, const struct pfmx_cpu *cpu)
@@ -20,13 +64,15 @@ static bool row_matches(const struct cpu_row *row, const struct pfmx_cpu *cpu)
     static const uint8_t vendors[] = {
         [VENDOR_INTEL] = PFMX_VENDOR_INTEL, [VENDOR_AMD] = PFMX_VENDOR_AMD,
         [VENDOR_ARM] = PFMX_VENDOR_ARM,     [VENDOR_IA64] = PFMX_VENDOR_IA64,
-        [VENDOR_HYGON] = PFMX_VENDOR_HYGON,
+        [VENDOR_HYGON] = PFMX_VENDOR_HYGON, [VENDOR_POWER] = PFMX_VENDOR_POWER,
+        [VENDOR_S390] = PFMX_VENDOR_S390,   [VENDOR_RISCV] = PFMX_VENDOR_RISCV,
     };
 
     return vendors[row->vendor] == cpu->vendor &&
            is_within(cpu->family, row->family[0], row->family[1]) &&
            is_within(cpu->model, row->model[0], row->model[1]) &&
-           is_within(cpu->stepping, row->stepping[0], row->stepping[1]);
+           is_within(cpu->stepping, row->stepping[0], row->stepping[1]) &&
+           (!row->id || patterns_match(row, cpu));
 }
 
 /* The native model id is needed only where one model has two cores of a type. */
@@ -164,11 +210,24 @@ static void fit_amd(struct pfmx_match *match)
     /* A hypervisor that hides PerfMonV2 faults on a write to the global control. */
     if (match->pmu->enable_count && !match->cpu.perfmon_v2)
         match->target.lacks |= PFMX_LACKS_GLOBAL_CONTROL;
+    pfmx_fit_ibs(match);
     if (own == AMD_LEGACY_COUNTERS)
         return;
     match->no_counters = shown == 0;
     if (shown < own)
         match->target.counters = shown;
+}
+
+void pfmx_fit_extensions(struct pfmx_match *match)
+{
+    bool in_table = !(match->pmu->rules & RULE_UNFILTERED);
+
+    if (!match->cpu.has_isa || !(match->pmu->rules & RULE_OPTIONAL_FILTER))
+        return;
+    if (in_table && !match->cpu.sscofpmf)
+        match->target.lacks |= PFMX_LACKS_SSCOFPMF;
+    if (!in_table && match->cpu.sscofpmf)
+        match->target.gains |= PFMX_LACKS_SSCOFPMF;
 }
 
 /* A hypervisor may hide leaf 0xA, but every model from Core Duo on has it. */
@@ -185,6 +244,10 @@ static bool fit(struct pfmx_match *match, const struct cpu_row *row)
 
     if (row->lacks_second_ioq)
         match->target.lacks |= PFMX_LACKS_SECOND_IOQ;
+    if (row->has_revision)
+        match->target.revision = cpu->pvr & PVR_REVISION;
+    match->no_counters = cpu->lacks_counter_sets;
+    pfmx_fit_extensions(match);
     if (cpu->tsx_force_abort)
         match->target.reserved = row->force_abort_counters;
     if (cpu->vendor == PFMX_VENDOR_IA64 && match->fallback) {

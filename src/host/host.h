@@ -44,12 +44,39 @@ enum pfmx_vendor pfmx_x86_vendor(const char *name, size_t length);
 /* The identity that a value of Arm's MIDR_EL1 stands for. */
 struct pfmx_cpu pfmx_cpu_of_midr(uint64_t midr);
 
+/* Make an AMD core's own IBS registers follow CPUID. */
+void pfmx_fit_ibs(struct pfmx_match *core);
+
+/* Let a RISC-V core's extensions overrule its table. */
+void pfmx_fit_extensions(struct pfmx_match *match);
+
+/* Read "0x" and hex digits. */
+bool pfmx_read_hex(const char **cursor, uint64_t *number);
+
+/* Where the value of the first line "label : value" starts, or NULL. */
+const char *pfmx_labelled(const char *text, const char *label);
+
+/* Room for the first CPUs of /proc/cpuinfo; on 32-bit Arm, for all. */
+#define CPUINFO_SIZE 16384
+
+/* What the text of /proc/cpuinfo says of its first CPU. What it does not say is 0. */
+struct pfmx_cpu pfmx_cpu_of_cpuinfo(enum pfmx_vendor vendor, const char *text);
+
+/* The rest of that text from the next line "processor : N" on, and *number; or NULL. */
+const char *pfmx_next_processor(const char *text, unsigned *number);
+
+/* Whether the text of IBM Z's /proc/service_levels shows a counter set that may be used. */
+bool pfmx_shows_counter_sets(const char *text);
+
+/* Ask /proc, which is in the folder `root`. */
+struct pfmx_cpu pfmx_cpu_of_proc(enum pfmx_vendor vendor, const char *root);
+
 #define WATCHDOG_FILE "/proc/sys/kernel/nmi_watchdog"
 
 /* Whether the NMI watchdog counts, by such a file. */
 bool pfmx_watchdog_is_on(const char *path);
 
-/* pfmx_host_detect for a known identity, with sysfs at `root` and the CPUs that may run it. */
+/* pfmx_host_detect for a known identity, with /sys and /proc in `root`, and these CPUs. */
 size_t pfmx_detect_confined(const struct pfmx_cpu *cpu, const char *root, const uint64_t *allowed,
                             size_t words, struct pfmx_match matches[PFMX_MAX_MATCHES]);
 

@@ -17,7 +17,8 @@ struct pfmx_cpu pfmx_cpu_of_midr(uint64_t midr)
 {
     return (struct pfmx_cpu){ .vendor = PFMX_VENDOR_ARM,
                               .family = midr >> 24 & 0xff,
-                              .model = midr >> 4 & 0xfff };
+                              .model = midr >> 4 & 0xfff,
+                              .stepping = midr >> 20 & 0xf };
 }
 
 enum pfmx_vendor pfmx_x86_vendor(const char *name, size_t length)
@@ -70,13 +71,56 @@ static enum pfmx_status parse_x86_id(const char *id, struct pfmx_cpu *cpu)
     return PFMX_OK;
 }
 
-static enum pfmx_status parse_midr(struct span digits, struct pfmx_cpu *cpu)
+bool pfmx_read_hex(const char **cursor, uint64_t *number)
 {
-    uint64_t midr;
+    if ((*cursor)[0] != '0' || ((*cursor)[1] != 'x' && (*cursor)[1] != 'X'))
+        return false;
 
-    if ((digits.length != 8 && digits.length != 16) || !pfmx_read_digits(digits, 16, &midr))
+    struct span digits = word_at(*cursor + 2);
+
+    *cursor = end_of(digits);
+    return pfmx_read_digits(digits, 16, number);
+}
+
+/* A PVR starts with a zero byte. So does an emulator's MIDR, but its architecture field is 0xf. */
+static bool is_pvr(uint64_t value)
+{
+    return value >> 16 != 0 && value >> 24 == 0 && (value >> 16 & 0xf) != 0xf;
+}
+
+/* One number is Arm's MIDR or POWER's PVR; three are RISC-V's ids. */
+static enum pfmx_status parse_hex_id(const char *id, struct pfmx_cpu *cpu)
+{
+    const char *cursor = id;
+    uint64_t first, marchid, mimpid;
+
+    if (!pfmx_read_hex(&cursor, &first))
         return PFMX_E_SYNTAX;
-    *cpu = pfmx_cpu_of_midr(midr);
+
+    size_t digits = (size_t)(cursor - id) - 2;
+
+    if (!*cursor && digits == 8 && is_pvr(first))
+        *cpu = (struct pfmx_cpu){ .vendor = PFMX_VENDOR_POWER, .pvr = (uint32_t)first };
+    else if (!*cursor && (digits == 8 || digits == 16))
+        *cpu = pfmx_cpu_of_midr(first);
+    else if (*cursor++ == '-' && pfmx_read_hex(&cursor, &marchid) && *cursor++ == '-' &&
+             pfmx_read_hex(&cursor, &mimpid) && !*cursor)
+        *cpu = (struct pfmx_cpu){
+            .vendor = PFMX_VENDOR_RISCV, .mvendorid = first, .marchid = marchid, .mimpid = mimpid
+        };
+    else
+        return PFMX_E_SYNTAX;
+    return PFMX_OK;
+}
+
+/* After the type, perf gives the model and the facility's version, which choose no table. */
+static enum pfmx_status parse_machine_type(const char *rest, struct pfmx_cpu *cpu)
+{
+    unsigned type;
+
+    if (word_at(rest).length != 4 || !read_number(&rest, 10, &type) || (*rest && *rest != ','))
+        return PFMX_E_SYNTAX;
+    *cpu = (struct pfmx_cpu){ .vendor = PFMX_VENDOR_S390, .machine_type = type };
     return PFMX_OK;
 }
 
@@ -98,8 +142,10 @@ enum pfmx_status pfmx_cpu_parse(const char *id, struct pfmx_cpu *cpu)
     const struct span whole = { id, strlen(id) };
     const char *name, *meant;
 
-    if (id[0] == '0' && (id[1] == 'x' || id[1] == 'X'))
-        return parse_midr((struct span){ id + 2, whole.length - 2 }, cpu);
+    if (id[0] == '0')
+        return parse_hex_id(id, cpu);
+    if (pfmx_spells(word_at(id), "IBM") && id[3] == ',')
+        return parse_machine_type(id + 4, cpu);
     for (size_t i = 0; (name = pfmx_processor_at(i, &meant)); i++)
         if (pfmx_spells(whole, name))
             return parse_x86_id(meant, cpu);
@@ -133,8 +179,7 @@ size_t pfmx_count_listed(const char *list, const uint64_t *set, size_t words)
     return count;
 }
 
-/* The value of the line "label : value", or NULL. */
-static const char *labelled(const char *text, const char *label)
+const char *pfmx_labelled(const char *text, const char *label)
 {
     size_t length = strlen(label);
 
@@ -146,14 +191,14 @@ static const char *labelled(const char *text, const char *label)
         const char *colon = line + length + strspn(line + length, " \t");
 
         if (*colon == ':')
-            return colon + 1;
+            return colon + 1 + strspn(colon + 1, " \t");
     }
     return NULL;
 }
 
 static bool labelled_number(const char *text, const char *label, unsigned *number)
 {
-    const char *value = labelled(text, label);
+    const char *value = pfmx_labelled(text, label);
     unsigned last;
 
     return value && pfmx_next_range(&value, number, &last);
@@ -162,7 +207,7 @@ static bool labelled_number(const char *text, const char *label, unsigned *numbe
 /* Registers from 64 up are of no use to the counters, and are left out. */
 static bool labelled_set(const char *text, const char *label, uint64_t *set)
 {
-    const char *value = labelled(text, label);
+    const char *value = pfmx_labelled(text, label);
     uint64_t words[1] = { 0 };
 
     if (value)

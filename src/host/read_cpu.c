@@ -34,6 +34,22 @@ static void read_own_core(struct pfmx_cpu *cpu)
     *cpu = pfmx_cpu_of_midr(midr);
 }
 
+#elif defined(__linux__) &&                                                                        \
+    (defined(__arm__) || defined(__powerpc__) || defined(__s390__) || defined(__riscv))
+
+static void read_own_core(struct pfmx_cpu *cpu)
+{
+#if defined(__arm__)
+    *cpu = pfmx_cpu_of_proc(PFMX_VENDOR_ARM, "");
+#elif defined(__powerpc__)
+    *cpu = pfmx_cpu_of_proc(PFMX_VENDOR_POWER, "");
+#elif defined(__s390__)
+    *cpu = pfmx_cpu_of_proc(PFMX_VENDOR_S390, "");
+#else
+    *cpu = pfmx_cpu_of_proc(PFMX_VENDOR_RISCV, "");
+#endif
+}
+
 #elif defined(__ia64__)
 
 static void read_own_core(struct pfmx_cpu *cpu)

@@ -142,6 +142,18 @@ void use_cpu(struct pfmx_cpu cpu)
     assert_int_equal(pfmx_classic_select(matches), PFMLIB_SUCCESS);
 }
 
+bool is_in_classic_api(const struct pfmx_pmu *pmu)
+{
+    static const char *const others[] = { "apple", "power", "riscv", "s390" };
+    struct pfmx_pmu_info info;
+
+    assert_int_equal(pfmx_pmu_info(pmu, NULL, &info), PFMX_OK);
+    FOR_EACH_ROW(family, others)
+        if (strcmp(info.family, *family) == 0)
+            return false;
+    return true;
+}
+
 pfmlib_event_t event_named(const char *text)
 {
     pfmlib_event_t event;

@@ -49,6 +49,9 @@ void use_pmu(const char *forced);
 /* Select the one PMU that detection gives a processor. */
 void use_cpu(struct pfmx_cpu cpu);
 
+/* By the manual: all but the PMUs of Apple, POWER, RISC-V and IBM Z. */
+bool is_in_classic_api(const struct pfmx_pmu *pmu);
+
 pfmlib_event_t event_named(const char *text);
 unsigned descriptor_named(const char *name);
 /* The result is static, and lasts until the next call. */

@@ -336,6 +336,8 @@ static void every_name_leads_back_to_its_index(void **state)
         unsigned count = 0;
         size_t longest = 0;
 
+        if (!is_in_classic_api(pmu))
+            continue;
         assert_int_equal(pfmx_classic_select(&(struct pfmx_match){ .pmu = pmu }), PFMLIB_SUCCESS);
         assert_int_equal(pfm_get_num_events(&count), PFMLIB_SUCCESS);
         assert_int_equal(pfm_get_max_event_name_len(&longest), PFMLIB_SUCCESS);

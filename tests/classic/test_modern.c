@@ -19,6 +19,8 @@ static unsigned on_each_new_pmu(int type, const char *name_prefix, const struct 
         char name[128] = "";
         int own_type = 0;
 
+        if (!is_in_classic_api(pmu))
+            continue;
         pfmx_pmu_info(pmu, NULL, &info);
         use_pmu(info.name);
         assert_int_equal(pfm_get_pmu_type(&own_type) | pfm_get_pmu_name(name, sizeof name),

@@ -242,6 +242,34 @@ static const char *listing(void)
     return text;
 }
 
+static void some_pmus_are_not_offered(void **state)
+{
+    const struct pfmx_pmu *pmu;
+    unsigned refused = 0;
+    char name[64];
+
+    (void)state;
+    for (size_t i = 0; (pmu = pfmx_pmu_at(i)); i++) {
+        struct pfmx_pmu_info info;
+
+        if (is_in_classic_api(pmu))
+            continue;
+        pfmx_pmu_info(pmu, NULL, &info);
+        restart_library();
+        setenv("LIBPFM_FORCE_PMU", info.name, 1);
+        if (pfm_initialize() != PFMLIB_ERR_NOTSUPP || strstr(listing(), info.title) ||
+            pfmx_classic_select(&(struct pfmx_match){ .pmu = pmu }) != PFMLIB_ERR_NOTSUPP)
+            fail_msg("%s is offered", info.name);
+        refused++;
+    }
+    assert_int_not_equal(refused, 0);
+    assert_int_equal(pfm_force_pmu(PFMLIB_UNKNOWN_PMU), PFMLIB_ERR_NOTSUPP);
+    use_pmu("core");
+    assert_int_equal(pfm_is_pmu_supported(PFMLIB_UNKNOWN_PMU), PFMLIB_ERR_NOTSUPP);
+    assert_int_equal(pfm_get_pmu_name_bytype(PFMLIB_UNKNOWN_PMU, name, sizeof name),
+                     PFMLIB_ERR_INVAL);
+}
+
 static void the_listing_names_each_model_once(void **state)
 {
     (void)state;
@@ -408,6 +436,7 @@ int main(void)
         cmocka_unit_test(asking_for_the_selection_may_fail),
         cmocka_unit_test(only_forcing_a_known_type_changes_the_pmu),
         cmocka_unit_test(pmu_names_are_cut_to_fit),
+        cmocka_unit_test(some_pmus_are_not_offered),
         cmocka_unit_test(the_listing_names_each_model_once),
         cmocka_unit_test(version_and_messages_need_no_pmu),
         cmocka_unit_test(the_environment_overrules_the_options),

@@ -173,11 +173,18 @@ class Options(CommandTest):
         for option, event in [("skl --lacks tsx", "branches:intx"),
                               ("skl --lacks any-thread", "branches:t"),
                               ("zen4 --lacks svm", "cycles:G"),
+                              ("p650 --lacks sscofpmf", "r200:u"),
+                              ("power9 --revision 2.2", "r4003c"),
                               ("ix86arch --absent-events 0x20", "branches")]:
             with self.subTest(option=option):
                 self.answer(f"{ENCODE}{option.split()[0]} {event}")
                 answer = self.answer(f"{ENCODE}{option} {event}", REFUSED)
                 self.assertEqual(answer["events"], [event])
+
+    def test_a_core_may_have_more_than_its_table(self):
+        self.answer(ENCODE + "u74 r200:u", REFUSED)
+        answer = self.answer(ENCODE + "u74 --has sscofpmf r200:u")
+        self.assertEqual(registers(answer["pmcs"]), {3: 1 << 62 | 1 << 61 | 0x200})
 
     def test_early_netburst_has_one_escr_for_ioq_allocation(self):
         events = "IOQ_allocation:ALL_READ IOQ_allocation:ALL_WRITE"
@@ -199,6 +206,8 @@ class Options(CommandTest):
     def test_bad_values_are_wrong_usage(self):
         rows = [
             ("--smt maybe", '--smt: "maybe" is not one of: on, off'),
+            ("--revision 2", '"2" is not a revision such as 2.2'),
+            ("--has sscofpmf --lacks sscofpmf", "name the same feature"),
             ("--kernel-el 3", '"3" is not one of: 1, 2'),
             ("--levels u,", '"" is not one of: u, k'),
             ("--counters 0", "not a number from 1 to 32"),

@@ -13,11 +13,11 @@
 
 #define CPUS(pmu, list)                                                                            \
     {                                                                                              \
-        "bus/event_source/devices/" pmu "/cpus", list "\n"                                         \
+        "sys/bus/event_source/devices/" pmu "/cpus", list "\n"                                     \
     }
 #define MIDR(cpu, part)                                                                            \
     {                                                                                              \
-        "devices/system/cpu/cpu" #cpu "/regs/identification/midr_el1",                             \
+        "sys/devices/system/cpu/cpu" #cpu "/regs/identification/midr_el1",                         \
             "0x00000000410f" #part "0\n"                                                           \
     }
 
@@ -153,6 +153,68 @@ static void big_little_lists_the_cores_that_the_thread_may_use(void **state)
     expect_rows(rows, ROW_COUNT(rows));
 }
 
+#define PROCESSOR(number, part)                                                                    \
+    "processor\t: " #number "\nCPU implementer\t: 0x41\nCPU part\t: 0x" #part "\n\n"
+#define APPLE_MIDR(cpu, part)                                                                      \
+    {                                                                                              \
+        "sys/devices/system/cpu/cpu" #cpu "/regs/identification/midr_el1",                         \
+            "0x00000000611f" #part "1\n"                                                           \
+    }
+
+static void so_do_a_32_bit_kernel_and_an_apple(void **state)
+{
+    static const struct file no_midr[] = {
+        { "proc/cpuinfo", PROCESSOR(0, c07) PROCESSOR(1, c07) PROCESSOR(4, c0f) }, { NULL, NULL }
+    };
+    static const struct file apple[] = {
+        APPLE_MIDR(0, 022), APPLE_MIDR(1, 023), APPLE_MIDR(2, 0ff), { NULL, NULL }
+    };
+    static const struct row rows[] = {
+        { no_midr, OWN_CORE, { 0x13 }, "arm_ac15 arm_ac7" },
+        { no_midr, OWN_CORE, { 0x10 }, "arm_ac15" },
+        { apple, OWN_CORE, { 0x3 }, "apple_m1_firestorm apple_m1_icestorm" },
+        { apple, OWN_CORE, { 0x2 }, "apple_m1_firestorm" },
+        { apple, OWN_CORE, { 0x6 }, "" },
+    };
+
+    (void)state;
+    expect_rows(rows, ROW_COUNT(rows));
+}
+
+static void ibm_z_is_read_from_proc_and_sysfs(void **state)
+{
+    static const struct {
+        struct file file;
+        bool no_counters, smt_off;
+    } rows[] = {
+        { { "proc/service_levels", "CPU-MF: Counter facility: version=3.7 authorization=002f\n" },
+          false,
+          false },
+        { { "proc/service_levels", "" }, true, false },
+        { { "sys/devices/system/cpu/smt/active", "0\n" }, false, true },
+        { { "sys/devices/system/cpu/smt/active", "1\n" }, false, false },
+    };
+
+    (void)state;
+    FOR_EACH_ROW(row, rows) {
+        struct pfmx_match matches[PFMX_MAX_MATCHES];
+        char root[] = "/tmp/pfmx-proc-XXXXXX";
+
+        assert_non_null(mkdtemp(root));
+        create(root,
+               &(struct file){ "proc/cpuinfo", "identification = 0133E8,  machine = 3931\n" });
+        create(root, &row->file);
+
+        struct pfmx_cpu cpu = pfmx_cpu_of_proc(PFMX_VENDOR_S390, root);
+        size_t count = pfmx_detect_confined(&cpu, root, NULL, 0, matches);
+
+        assert_int_equal(nftw(root, remove_entry, 8, FTW_DEPTH | FTW_PHYS), 0);
+        expect_matches(row->file.path, matches, count, "cpum_cf_z16");
+        if (matches[0].no_counters != row->no_counters || matches[0].target.smt_off != row->smt_off)
+            fail_msg("row %d", (int)(row - rows));
+    }
+}
+
 static void a_sole_core_type_is_called_cpu_unless_linux_says_otherwise(void **state)
 {
     static const struct {
@@ -221,6 +283,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_hybrid_has_one_pmu_only_if_the_thread_is_confined),
         cmocka_unit_test(big_little_lists_the_cores_that_the_thread_may_use),
+        cmocka_unit_test(so_do_a_32_bit_kernel_and_an_apple),
+        cmocka_unit_test(ibm_z_is_read_from_proc_and_sysfs),
         cmocka_unit_test(a_sole_core_type_is_called_cpu_unless_linux_says_otherwise),
         cmocka_unit_test(the_watchdog_follows_its_file),
         cmocka_unit_test(a_file_is_read_whole_or_not_at_all),

@@ -317,7 +317,7 @@ static void a_cpu_with_a_reserved_word_matches_nothing(void **state)
     (void)state;
     assert_int_equal(pfmx_cpu_parse("GenuineIntel-6-8F", &cpu), PFMX_OK);
     assert_int_equal(pfmx_detect(&cpu, matches), 1);
-    cpu.reserved_words[15] = 1;
+    cpu.reserved_words[ROW_COUNT(cpu.reserved_words) - 1] = 1;
     assert_int_equal(pfmx_detect(&cpu, matches), 0);
 }
 
@@ -332,7 +332,7 @@ static void a_users_word_gives_its_pmus(void **state)
         { "alderlaken", "adl_grt" },
         { "0x410fd034", "arm_ac53" },
         { "0X00000000413FD0C1", "arm_n1" },
-        { "0x510f8040", "arm_pmuv3?" },
+        { "0x510f0010", "arm_pmuv3?" },
         { "0x611f0221", "" }, /* Apple's M1 */
         { "0x410fd03", "" },
         { "0x0410fd034", "" },

@@ -76,6 +76,9 @@ class FakeMachines(unittest.TestCase):
             ("skylake-locked", "perf_event_paranoid is 4", "perf_event_paranoid=2"),
             ("skylake-pretended", "they count no instruction", "pass the counters through"),
             ("alder-lake-old-kernel", "several core types", "a kernel that knows the model"),
+            ("apple-m3", "Linux has no driver for the PMU of Apple M3", "pfmx encode --pmu"),
+            ("power10-old-kernel", "ISAv3", "a kernel that knows the processor"),
+            ("z16-guest", "no counter facility", "activation profile"),
             ("unknown-vendor", "no table", "pfmx encode --pmu"),
         ]:
             with self.subTest(machine):
@@ -94,6 +97,10 @@ class FakeMachines(unittest.TestCase):
             ("zen4", [("cpu", 4, "0-7", "amd64_fam19h_zen4", 5)]),  # the watchdog has the sixth
             ("alder-lake", [("cpu_atom", 10, "4-7", "adl_grt", None),
                             ("cpu_core", 4, "0-3", "adl_glc", 8)]),
+            ("z16", [("cpum_cf", 8, "0-7", "cpum_cf_z16", None)]),
+            ("u74", [("cpu", 4, "0-7", "riscv_sifive_u74", None)]),
+            ("apple-m1", [("apple_firestorm_pmu", 9, "4-7", "apple_m1_firestorm", None),
+                          ("apple_icestorm_pmu", 8, "0-3", "apple_m1_icestorm", None)]),
             ("acpi", [("armv8_pmuv3_0", 8, "4-7", "arm_ac76", None),
                       ("armv8_pmuv3_1", 9, "0-3", "arm_ac55", 6)]),
         ]:
@@ -106,6 +113,18 @@ class FakeMachines(unittest.TestCase):
                 self.assertIn("Can count yes", text)
                 for name, number, _, pmu, _ in sources:
                     self.assertIn(f"{name}: type {number}, {pmu}", text)
+
+    def test_each_architecture_has_its_own_id(self):
+        for machine, key, value, words in [
+            ("power10", "pvr", "0x800200", "POWER with PVR 0x00800200"),
+            ("z16", "machine_type", 3931, "Counters one for each event, of 64 bits"),
+            ("u74", "mvendorid", "0x489", "0x489-0x8000000000000007-0x4210427, without Sscofpmf"),
+        ]:
+            with self.subTest(machine):
+                report, text = doctor(machine)
+                self.assertEqual(report["cpu"][key], value)
+                self.assertIn(words, text)
+                self.assertIn("counts user and kernel code", text)
 
     def test_processor_and_counters(self):
         for machine, pmus, words in [

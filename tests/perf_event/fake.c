@@ -182,6 +182,8 @@ void fake_exec(void)
 
 static const struct fake_pmu *pmu_of_type(uint32_t type)
 {
+    if (type == PERF_TYPE_HARDWARE && machine.cpu.vendor == PFMX_VENDOR_RISCV)
+        return machine.pmus;
     for (const struct fake_pmu *pmu = machine.pmus; pmu->name; pmu++)
         if (pmu->general && pmu->type && strtoul(pmu->type, NULL, 10) == type)
             return pmu;
@@ -192,6 +194,20 @@ static bool has_member(const struct fake_event *leader, uint64_t config)
 {
     FOR_EACH_EVENT(event)
         if (event->leader == leader && event->attr.config == config)
+            return true;
+    return false;
+}
+
+static bool is_of_l2_or_l3(uint64_t config)
+{
+    return (config >> 12 & 0xf) >= 6 && (config >> 12 & 0xf) <= 9;
+}
+
+static bool has_partner(const struct fake_event *leader)
+{
+    FOR_EACH_EVENT(event)
+        if (event->leader == leader && is_of_l2_or_l3(event->attr.config) &&
+            (event->attr.config >> 16 & 0xf) == 4)
             return true;
     return false;
 }
@@ -216,7 +232,16 @@ static int objection_to(const struct fake_event *event)
         (event->pmu != &software && pmu_of_group(event->leader) != event->pmu) ||
         (event->leader != event && (event->attr.pinned || event->attr.exclusive)))
         return EINVAL;
-    if ((event->pmu->cpumask || event->pmu->is_ibs) &&
+    if (event->pmu->unauthorised[1] && event->attr.config >= event->pmu->unauthorised[0] &&
+        event->attr.config <= event->pmu->unauthorised[1])
+        return ENOENT;
+    if ((event->pmu->host_only && !event->attr.exclude_guest) ||
+        (event->pmu->no_filter && event->attr.sample_period))
+        return EOPNOTSUPP;
+    if (event->pmu->needs_partner && is_of_l2_or_l3(event->attr.config) &&
+        !has_partner(event->leader))
+        return EINVAL;
+    if ((event->pmu->cpumask || event->pmu->is_ibs || event->pmu->no_filter) &&
         (event->attr.exclude_user || event->attr.exclude_kernel || event->attr.exclude_hv ||
          event->attr.exclude_idle || event->attr.exclude_host || event->attr.exclude_guest))
         return EINVAL;
@@ -380,6 +405,8 @@ static const char *contents_of(const char *path)
         return machine.watchdog;
     if (is_path(path, "/proc/sys/kernel/perf_event_max_sample_rate"))
         return "100000";
+    if (is_path(path, "/proc/cpuinfo"))
+        return machine.cpuinfo;
     if (machine.sysfs_errno)
         return NULL;
     if (is_path(path, "/sys/devices/system/cpu/online"))

@@ -23,6 +23,10 @@ struct fake_pmu {
     const char *cpumask; /* only a box outside the cores has one */
     bool taken;          /* someone else has pinned events to all its counters */
     bool is_ibs;
+    bool no_filter;           /* it refuses every exclude_ bit, and sampling */
+    bool host_only;           /* it wants exclude_guest */
+    bool needs_partner;       /* POWER9: an L2 or L3 event needs one on counter 4 in its group */
+    uint64_t unauthorised[2]; /* IBM Z: the first and last counter of a set that is denied */
 };
 
 struct machine {
@@ -30,7 +34,7 @@ struct machine {
     struct pfmx_cpu cpu;
     struct fake_pmu pmus[16];
     const char *midrs[FAKE_CPUS];
-    const char *paranoid, *watchdog;
+    const char *paranoid, *watchdog, *cpuinfo;
     /* Further files of every PMU's folder, as "format/eq=config:36;caps/threshold_max=255;". */
     const char *files;
     uint64_t work_time; /* how long the caller has run when it stops a group */

@@ -13,7 +13,11 @@
                      .perfmon = { 0x07300404, 0, 0, 0x603 }, __VA_ARGS__ }
 #define AMD(...)   { .vendor = PFMX_VENDOR_AMD, .has_leaves = true, __VA_ARGS__ }
 #define ARM(part)  { .vendor = PFMX_VENDOR_ARM, .family = 0x41, .model = (part) }
+#define APPLE(part) { .vendor = PFMX_VENDOR_ARM, .family = 0x61, .model = (part) }
+#define POWER(id)  { .vendor = PFMX_VENDOR_POWER, .pvr = (id) }
+#define RISCV(...) { .vendor = PFMX_VENDOR_RISCV, .has_isa = true, .mvendorid = __VA_ARGS__ }
 
+#define RISCV_PMU   { { "cpu", "4", .general = 4, .no_filter = true } }
 #define INTEL_FIXED { 0x3c, 0xc0, 0x300 }
 #define WITH_SLOTS  { 0x3c, 0xc0, 0x300, 0x400 }
 #define PLAIN       { { "cpu", "4", NULL, 4, .fixed = INTEL_FIXED } }
@@ -39,6 +43,8 @@
 
 #define A55 "0x00000000412fd050"
 #define A76 "0x00000000414fd0b1"
+#define ICESTORM  "0x00000000611f0221"
+#define FIRESTORM "0x00000000611f0231"
 #define BIG_LITTLE { A55, A55, A55, A55, A76, A76, A76, A76 }
 
 static const struct machine machines[] = {
@@ -116,6 +122,30 @@ static const struct machine machines[] = {
       .files = ARM_FILES },
     { "one-pmu-two-cores", ARM(0xd05), { { "armv8_pmuv3", "8", "0-7", 6, .fixed = { 0x11 } } }, BIG_LITTLE,
       .paranoid = "0" },
+    { "cortex-a9", ARM(0xc09), { { "armv7_cortex_a9", "6", "0-7", 6, .no_filter = true } }, .paranoid = "0",
+      .cpuinfo = "processor\t: 0\nCPU implementer\t: 0x41\nCPU part\t: 0xc09\n" },
+    { "apple-m1", APPLE(0x22),
+      { { "apple_firestorm_pmu", "9", "4-7", 8, .fixed = { 0x02, 0x8c }, .host_only = true },
+        { "apple_icestorm_pmu", "8", "0-3", 8, .fixed = { 0x02, 0x8c }, .host_only = true } },
+      { ICESTORM, ICESTORM, ICESTORM, ICESTORM, FIRESTORM, FIRESTORM, FIRESTORM, FIRESTORM }, .paranoid = "0" },
+    { "apple-guest", APPLE(0x22), { { "armv8_pmuv3", "8", "0-1", .general = 1 } }, { ICESTORM, FIRESTORM },
+      .paranoid = "0" },
+    { "apple-m3", APPLE(0x42), .paranoid = "0" },
+    { "unknown-arm", ARM(0xfff), { { "armv8_pmuv3", "8", "0-7", .general = 6 } }, .paranoid = "0" },
+    { "power9", POWER(0x004e1202), { { "cpu", "4", .general = 4, .needs_partner = true } }, .paranoid = "0",
+      .files = "caps/pmu_name=POWER9;" },
+    { "power10", POWER(0x00800200), { { "cpu", "4", NULL, 4, .fixed = { 0x600f4, 0x500fa } } }, .paranoid = "0",
+      .files = "caps/pmu_name=POWER10;" },
+    { "power10-old-kernel", POWER(0x00800200), { { "cpu", "4", .general = 4 } }, .paranoid = "0",
+      .files = "caps/pmu_name=ISAv3;" },
+    /* This partition may not use the crypto set. */
+    { "z16", { PFMX_VENDOR_S390, .machine_type = 3931 },
+      { { "cpum_cf", "8", .general = 64, .no_filter = true, .unauthorised = { 64, 127 } },
+        { "cpum_cf_diag", "9", .general = 0 }, { "cpum_sf", "4", .general = 0 } }, .paranoid = "0" },
+    { "z16-guest", { PFMX_VENDOR_S390, .machine_type = 3931, .lacks_counter_sets = true }, .paranoid = "0" },
+    { "u74", RISCV(0x489, .marchid = 0x8000000000000007, .mimpid = 0x4210427), RISCV_PMU, .paranoid = "0" },
+    { "t-head-no-uarch", RISCV(0x5b7, .marchid = 0), RISCV_PMU, .paranoid = "0" },
+    { "unknown-riscv", RISCV(0x123, .marchid = 1), RISCV_PMU, .paranoid = "0" },
     { "not-pmuv3", ARM(0), { { "apple_icestorm_pmu", "8", "0-7", 8, .fixed = { 0 } } }, .paranoid = "0" },
 };
 /* clang-format on */

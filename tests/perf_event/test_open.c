@@ -39,6 +39,20 @@ static void each_core_type_gets_its_own_type_and_encoding(void **state)
     } rows[] = {
         { "skylake", { .events = " cycles , L2_RQSTS.MISS\r\n" }, "skl: 4/3c 4/3f24" },
         { "skylake", { .events = "cpu/event=0x24,umask=0x3f/,rc4" }, "skl: 4/3f24 4/c4" },
+        { "cortex-a9", { .events = "instructions" }, "arm_ac9: 6/68" },
+        { "apple-m1",
+          { .events = "cycles,instructions" },
+          "apple_m1_firestorm: 9/2 9/8c; apple_m1_icestorm: 8/2 8/8c" },
+        { "power10", { .events = "cycles,instructions" }, "power10: 4/600f4 4/500fa" },
+        /* The fake refuses the first of these unless the second is open. */
+        { "power9", { .events = "PM_L2_ST,r46080" }, "power9: 4/16880 4/46080" },
+        { "z16", { .events = "cycles,instructions:u,r80" }, "cpum_cf_z16: 8/0 8/21 8/80" },
+        { "u74",
+          { .events = "cycles,instructions,r200,FW_SET_TIMER" },
+          "riscv_sifive_u74: 0/0 0/1 4/200 4/8000000000000005" },
+        { "t-head-no-uarch", { "cycles", .pmu = "c906" }, "riscv_thead_c906: 0/0" },
+        /* The core lacks the table's Sscofpmf, so the fake would refuse an exclude_ bit. */
+        { "unknown-riscv", { "r200", .pmu = "p650" }, "riscv_sifive_p650: 4/200" },
         { "skylake-no-sysfs", { .events = "cycles" }, "skl: 4/3c" },
         { "zen4", { .events = "cycles,ref-cycles" }, "amd64_fam19h_zen4: 4/76 4/100000120" },
         { "alder-lake",

@@ -212,6 +212,9 @@ static void events_of_perf_alone_are_refused(void)
                                               .pmu = pfmx_pmu_find("spr_unc_imc") };
     assert_errno(pfmx_perfmon2_open(&request, &context, &reason), EINVAL);
     assert_says(reason, "registers of the unit spr_unc_imc");
+    request = (struct pfmx_perfmon2_request){ .events = "cycles", .pmu = pfmx_pmu_find("power9") };
+    assert_errno(pfmx_perfmon2_open(&request, &context, &reason), EINVAL);
+    assert_says(reason, "registers of power9");
     for (size_t i = 0; i < COUNT(rows); i++) {
         kernel.pmu = rows[i].pmu;
         assert_ok(reboot_kernel());

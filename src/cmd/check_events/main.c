@@ -131,6 +131,10 @@ static int check(struct request *request)
 
     if (choice->info.kind != PFMX_PMU_CORE)
         return refuse_unit("cannot check events", choice->info.name);
+    if (!is_classic_pmu(choice)) {
+        cli_note("the classic API does not offer %s; use \"pfmx encode\"", choice->info.name);
+        return EXIT_REFUSED;
+    }
     print_classic_model(choice);
     pfm_get_num_counters(&counters);
     printf("%u counters available\n", counters);

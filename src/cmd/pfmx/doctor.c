@@ -6,6 +6,7 @@
 #include "../table.h"
 #include "commands.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 static const struct cli_usage usage = {
@@ -18,8 +19,11 @@ static const struct cli_usage usage = {
 };
 
 static const char *const vendors[] = {
-    [PFMX_VENDOR_UNKNOWN] = "unknown", [PFMX_VENDOR_INTEL] = "Intel", [PFMX_VENDOR_AMD] = "AMD",
-    [PFMX_VENDOR_ARM] = "Arm",         [PFMX_VENDOR_IA64] = "IA-64",  [PFMX_VENDOR_HYGON] = "Hygon",
+    [PFMX_VENDOR_UNKNOWN] = "unknown", [PFMX_VENDOR_INTEL] = "Intel",
+    [PFMX_VENDOR_AMD] = "AMD",         [PFMX_VENDOR_ARM] = "Arm",
+    [PFMX_VENDOR_IA64] = "IA-64",      [PFMX_VENDOR_HYGON] = "Hygon",
+    [PFMX_VENDOR_POWER] = "POWER",     [PFMX_VENDOR_S390] = "IBM Z",
+    [PFMX_VENDOR_RISCV] = "RISC-V",
 };
 
 /* With the counters that the processor exposes, not those of its model. */
@@ -46,6 +50,15 @@ static void add_json_cpu(struct json *json, const struct pfmx_cpu *cpu)
     json_number(json, "family", cpu->family);
     json_number(json, "model", cpu->model);
     json_number(json, "stepping", cpu->stepping);
+    if (cpu->vendor == PFMX_VENDOR_POWER)
+        json_hex(json, "pvr", cpu->pvr);
+    if (cpu->vendor == PFMX_VENDOR_S390)
+        json_number(json, "machine_type", cpu->machine_type);
+    if (cpu->vendor == PFMX_VENDOR_RISCV) {
+        json_hex(json, "mvendorid", cpu->mvendorid);
+        json_hex(json, "marchid", cpu->marchid);
+        json_hex(json, "mimpid", cpu->mimpid);
+    }
     if (cpu->has_leaves)
         json_bool(json, "virtual_machine", cpu->in_virtual_machine);
     else
@@ -131,6 +144,16 @@ static void add_cpu(struct table *table, const struct pfmx_cpu *cpu)
 
     if (cpu->vendor == PFMX_VENDOR_ARM)
         fprintf(cell, " implementer %#x, part %#x", cpu->family, cpu->model);
+    else if (cpu->vendor == PFMX_VENDOR_POWER)
+        fprintf(cell, " with PVR 0x%08" PRIx32, cpu->pvr);
+    else if (cpu->vendor == PFMX_VENDOR_S390)
+        fprintf(cell, " machine type %" PRIu32, cpu->machine_type);
+    else if (cpu->vendor == PFMX_VENDOR_RISCV)
+        fprintf(cell, " 0x%" PRIx64 "-0x%" PRIx64 "-0x%" PRIx64 "%s", cpu->mvendorid, cpu->marchid,
+                cpu->mimpid,
+                !cpu->has_isa   ? ""
+                : cpu->sscofpmf ? ", with Sscofpmf"
+                                : ", without Sscofpmf");
     else if (cpu->has_leaves)
         fprintf(cell, " family %#x, model %#x, stepping %u", cpu->family, cpu->model,
                 cpu->stepping);
@@ -147,6 +170,9 @@ static void add_pmu(struct table *table, const struct pfmx_match *match)
             match->fallback ? "; the model is not known, so only the common events" : "");
     if (match->no_counters)
         table_fact(table, "Counters", "the processor shows none");
+    else if (!info.general && !info.fixed)
+        fprintf(table_fact(table, "Counters", ""), "one for each event, of %u bits",
+                info.counter_width);
     else
         fprintf(table_fact(table, "Counters", ""), "%d general and %d fixed, of %u bits%s",
                 __builtin_popcount(info.general), __builtin_popcount(info.fixed),

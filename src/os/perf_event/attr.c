@@ -15,10 +15,15 @@
 #define SAMPLE_AUX           BIT64(20)
 #define SAMPLE_WEIGHT_STRUCT BIT64(24)
 
-static bool is_field(const struct pfmx_member *member)
+static bool takes_no_counter(const struct pfmx_member *member)
 {
     return !member->encoding.counters && !member->encoding.perf.precise_ip &&
            member->encoding.perf.type != PERF_TYPE_SOFTWARE;
+}
+
+static bool is_field(const struct pfmx_pmu *pmu, const struct pfmx_member *member)
+{
+    return pmu->topdown.fields && takes_no_counter(member);
 }
 
 /* False for the top-down fields and their slots, and for the helper of load latency. */
@@ -30,9 +35,9 @@ static bool can_sample(const struct pfmx_request *request, size_t index)
 
     if (pmu->topdown.fields && config == pmu->topdown.slots)
         for (size_t i = 1, size = pfmx_pe_group_size(request, index); i < size; i++)
-            if (is_field(member + i))
+            if (is_field(pmu, member + i))
                 return false;
-    return !is_field(member) &&
+    return !is_field(pmu, member) &&
            !(member->group && pmu->latency_helper && config == pmu->latency_helper);
 }
 
@@ -117,6 +122,24 @@ static const struct pfmx_perf_event_source *find_source(const struct pfmx_perf_e
     return sources == parts && pfmx_pe_answers_to(found, folder) ? found : NULL;
 }
 
+/* Linux gives such an event the whole PMU, and leaves its overflows to the program. */
+static enum pfmx_status check_event_based_branch(const struct pfmx_request *request,
+                                                 const struct pfmx_member *member,
+                                                 const struct pfmx_perf *perf,
+                                                 struct pfmx_error *error)
+{
+    const struct pfmx_member *leader = member;
+
+    while (member->group && leader > request->members && leader[-1].group == member->group)
+        leader--;
+    if (leader->encoding.perf.pinned && leader->encoding.perf.exclusive && !perf->sample_period)
+        return PFMX_OK;
+    pfmx_set_error(error, PFMX_E_UNSUPPORTED,
+                   "an event-based branch must be in a pinned, exclusive group, and cannot sample");
+    pfmx_add_remedy(error, "Give it or its group the letters D and e, and no period");
+    return PFMX_E_UNSUPPORTED;
+}
+
 /* Check a hardware event against the kernel's PMU, and give it that one's type. */
 static enum pfmx_status fit_to_source(const struct pfmx_perf_event_info *info,
                                       const struct pfmx_request *request,
@@ -142,7 +165,15 @@ static enum pfmx_status fit_to_source(const struct pfmx_perf_event_info *info,
         pfmx_add_remedy(error, "Give it a period or a frequency");
         return PFMX_E_UNSUPPORTED;
     }
-    perf->type = source->type;
+    if (perf->sample_period && takes_no_counter(member))
+        return pfmx_set_error(error, PFMX_E_UNSUPPORTED,
+                              "it has no counter that raises an interrupt, so it cannot sample");
+    if (is_event_based_branch(source, perf->config) &&
+        check_event_based_branch(request, member, perf, error))
+        return PFMX_E_UNSUPPORTED;
+    /* RISC-V's cycles and instructions have no raw code. */
+    if (perf->type != PERF_TYPE_HARDWARE)
+        perf->type = source->type;
     return pfmx_pe_check_formats(source, perf, error);
 }
 

@@ -7,6 +7,9 @@
 #include <errno.h>
 #include <string.h>
 
+#define COUNTER_SET_REMEDY                                                                         \
+    "Run in a logical partition whose activation profile allows the counter sets"
+
 enum pfmx_status pfmx_pe_fail(struct pfmx_error *error, int cause, const char *format, ...)
 {
     va_list args;
@@ -57,10 +60,19 @@ enum pfmx_status pfmx_pe_blame(enum pfmx_status status, const struct pfmx_reques
 
 enum pfmx_status pfmx_pe_explain_no_pmu(struct pfmx_error *error)
 {
+    struct pfmx_match matches[PFMX_MAX_MATCHES];
     struct pfmx_cpu cpu;
 
     pfmx_cpu_read(&cpu);
-    if (cpu.in_virtual_machine) {
+    if (cpu.vendor == PFMX_VENDOR_ARM && pfmx_detect(&cpu, matches) &&
+        !matches[0].pmu->linux_names) {
+        pfmx_pe_fail(error, ENODEV, "Linux has no driver for the PMU of %s",
+                     pfmx_names + matches[0].pmu->title);
+    } else if (cpu.lacks_counter_sets) {
+        pfmx_pe_fail(error, ENODEV,
+                     "this system has no counter facility, or may use none of its sets");
+        pfmx_add_remedy(error, COUNTER_SET_REMEDY);
+    } else if (cpu.in_virtual_machine) {
         pfmx_pe_fail(error, ENODEV, "this virtual machine has no PMU");
         pfmx_add_remedy(error, "Have the hypervisor pass the counters through (QEMU with KVM: "
                                "-cpu host), or use bare metal");
@@ -80,9 +92,22 @@ enum pfmx_status pfmx_pe_explain_no_table(const struct pfmx_perf_event_source *s
     struct pfmx_cpu cpu;
 
     pfmx_cpu_read(&cpu);
+    if (pfmx_pe_has_fallback_driver(source)) {
+        pfmx_set_error(
+            error, PFMX_E_PMU,
+            "the kernel drives the PMU as ISAv3, which does not know this processor's event codes");
+        pfmx_add_remedy(error, "Use a kernel that knows the processor");
+        return PFMX_E_PMU;
+    }
     if (pfmx_detect(&cpu, matches) <= 1)
         return pfmx_set_error(error, PFMX_E_PMU,
                               "this build has no table for the kernel's PMU \"%s\"", source->name);
+    if (cpu.vendor == PFMX_VENDOR_RISCV) {
+        pfmx_set_error(error, PFMX_E_PMU,
+                       "several cores have these ids, and /proc/cpuinfo has no uarch to part them");
+        pfmx_add_remedy(error, "Name the PMU in the request");
+        return PFMX_E_PMU;
+    }
     pfmx_set_error(error, PFMX_E_PMU,
                    "this model has several core types, and which of them the kernel's \"%s\" "
                    "serves is not known",
@@ -192,7 +217,15 @@ enum pfmx_status pfmx_pe_explain_open(const struct group *group, unsigned index,
         if (cause == ENOENT && attr->type != PERF_TYPE_SOFTWARE && !pmu_of(group)->unit &&
             !*group->source->cpus)
             return pfmx_pe_explain_no_pmu(error);
-        explain_refused_attr(group, attr, cause, error);
+        if (cause == ENOENT && attr->type != PERF_TYPE_SOFTWARE &&
+            group->source->match.cpu.vendor == PFMX_VENDOR_S390) {
+            pfmx_pe_fail(error, cause,
+                         "this partition is not authorised for the set of counter %llu",
+                         (unsigned long long)attr->config);
+            pfmx_add_remedy(error, COUNTER_SET_REMEDY);
+        } else {
+            explain_refused_attr(group, attr, cause, error);
+        }
         pfmx_pe_blame(PFMX_E_SYSTEM, group->request, &group->members[index], error);
     }
     return PFMX_E_SYSTEM;

@@ -19,10 +19,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define PATH_SIZE (sizeof DEVICES + NAME_MAX + sizeof "//cpus")
+#define PATH_SIZE (sizeof DEVICES + NAME_MAX + sizeof "//caps/pmu_name")
 
-/* The one core PMU of an x86 that the kernel does not take for a hybrid. */
+/* The one core PMU of POWER, of RISC-V, and of an x86 that the kernel does not take for a hybrid.
+ */
 #define PLAIN_SOURCE "cpu"
+
+/* IBM Z's, which like that one serves every CPU and lists none. */
+#define FACILITY_SOURCE "cpum_cf"
 
 bool pfmx_pe_read_integer(const char *path, int *value)
 {
@@ -84,7 +88,7 @@ static enum pfmx_status add_source(const char *folder, struct pfmx_perf_event_in
     char path[PATH_SIZE];
 
     snprintf(path, sizeof path, DEVICES "/%s/cpus", folder);
-    if (strcmp(folder, PLAIN_SOURCE) == 0)
+    if (strcmp(folder, PLAIN_SOURCE) == 0 || strcmp(folder, FACILITY_SOURCE) == 0)
         pfmx_read_text_file("/sys/devices/system/cpu/online", source.cpus, sizeof source.cpus);
     else if (!pfmx_read_text_file(path, source.cpus, sizeof source.cpus) && errno != ENOENT)
         return pfmx_pe_fail(error, errno, "%s cannot be read: %s", path, strerror(errno));
@@ -143,6 +147,27 @@ static enum pfmx_status list_sources(const struct pfmx_cpu *cpu, struct pfmx_per
     return status;
 }
 
+static bool is_pmuv3(const char *folder)
+{
+    return strncmp(folder, "armv8_", 6) == 0 || strncmp(folder, "armv9_", 6) == 0;
+}
+
+/* On Arm a folder's name tells its driver, and another driver means other event numbers. */
+static bool drives_arm_core(const char *folder, const struct pfmx_pmu *pmu)
+{
+    return is_pmuv3(folder)
+               ? is_pmuv3(pfmx_names + pmu->linux_names)
+               : pfmx_find_folder(pmu, (struct span){ folder, strlen(folder) }) != NOT_FOUND;
+}
+
+bool pfmx_pe_has_fallback_driver(const struct pfmx_perf_event_source *source)
+{
+    char path[PATH_SIZE], name[32];
+
+    snprintf(path, sizeof path, DEVICES "/%s/caps/pmu_name", source->name);
+    return pfmx_read_text_file(path, name, sizeof name) && pfmx_spells(word_at(name), "ISAv3");
+}
+
 /* Folders are numbered in no fixed order under ACPI, so the CPUs' own identities decide. */
 static struct pfmx_match match_arm(const struct pfmx_perf_event_source *source)
 {
@@ -150,15 +175,15 @@ static struct pfmx_match match_arm(const struct pfmx_perf_event_source *source)
     struct pfmx_match matches[PFMX_MAX_MATCHES];
     uint64_t cpus[CPU_WORDS] = { 0 };
 
-    /* Linux's PMUv3 driver names its folders so. Another driver means other event numbers. */
-    if (strncmp(source->name, "armv8_", 6) != 0 && strncmp(source->name, "armv9_", 6) != 0)
-        return (struct pfmx_match){ 0 };
     pfmx_add_ranges(source->cpus, cpus, CPU_WORDS);
+
+    size_t count = pfmx_detect_confined(&any_core, "", cpus, CPU_WORDS, matches);
+
     /* Some device trees give unlike cores one PMU, which leaves the events that all share. */
-    if (pfmx_detect_confined(&any_core, "/sys", cpus, CPU_WORDS, matches) != 1 &&
-        pfmx_detect(&any_core, matches) != 1)
-        return (struct pfmx_match){ 0 };
-    return matches[0];
+    if (count > 1 && drives_arm_core(source->name, matches[0].pmu))
+        count = pfmx_detect(&any_core, matches);
+    return count == 1 && drives_arm_core(source->name, matches[0].pmu) ? matches[0]
+                                                                       : (struct pfmx_match){ 0 };
 }
 
 static unsigned core_type_of(const struct pfmx_pmu *pmu)
@@ -193,6 +218,8 @@ static struct pfmx_match match_by_name(const struct pfmx_perf_event_source *sour
     struct span folder = { source->name, strlen(source->name) };
     bool plain = strcmp(source->name, PLAIN_SOURCE) == 0;
 
+    if (cpu->vendor == PFMX_VENDOR_POWER && pfmx_pe_has_fallback_driver(source))
+        return (struct pfmx_match){ 0 };
     if (count == 1 && (matches[0].fallback || !cpu->hybrid))
         return matches[0];
     for (size_t i = 0; i < count; i++) {
@@ -228,8 +255,11 @@ static enum pfmx_status find_sources(const struct pfmx_pmu *named,
     }
     /* On a model that no table lists, the caller may know which one is near enough. */
     if (named && named != first->pmu && info->source_count == 1 && first->fallback &&
-        named->config_bits && pfmx_share_a_vendor(named, first->pmu))
-        *first = (struct pfmx_match){ .pmu = named };
+        named->config_bits && pfmx_share_a_vendor(named, first->pmu) &&
+        (cpu.vendor != PFMX_VENDOR_ARM || drives_arm_core(info->sources[0].name, named))) {
+        *first = (struct pfmx_match){ .pmu = named, .cpu = cpu };
+        pfmx_fit_extensions(first);
+    }
     return status;
 }
 

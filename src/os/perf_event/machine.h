@@ -18,6 +18,15 @@ const struct pfmx_perf_event_source *pfmx_pe_source_at(const struct pfmx_perf_ev
 /* False if an event's text names the folder of another core type, which its table cannot tell. */
 bool pfmx_pe_answers_to(const struct pfmx_perf_event_source *source, const char *folder);
 
+/* Whether it is POWER's driver for any processor, which knows the codes of no table. */
+bool pfmx_pe_has_fallback_driver(const struct pfmx_perf_event_source *source);
+
+static inline bool is_event_based_branch(const struct pfmx_perf_event_source *source,
+                                         uint64_t config)
+{
+    return source && source->match.cpu.vendor == PFMX_VENDOR_POWER && config >> 63;
+}
+
 /* Whether the source serves the CPU that runs the caller. */
 bool pfmx_pe_serves_caller(const struct pfmx_perf_event_source *source);
 

@@ -104,6 +104,14 @@ static enum pfmx_status fill_group(const struct opener *x, size_t first, struct 
     group->count = (unsigned)pfmx_pe_group_size(x->request, first);
     for (unsigned i = 0; i < group->count; i++) {
         struct perf_event_attr *attr = &group->attrs[i].known;
+
+        if (is_event_based_branch(group->source, group->members[i].encoding.perf.config)) {
+            pfmx_set_error(error, PFMX_E_UNSUPPORTED,
+                           "Linux keeps no count for an event-based branch");
+            pfmx_add_remedy(error, "Open it yourself, with the attr of pfmx_perf_event_fill");
+            return pfmx_pe_blame(PFMX_E_UNSUPPORTED, x->request, &group->members[i], error);
+        }
+
         enum pfmx_status status = pfmx_perf_event_fill_member(
             &x->info, x->request, first + i, &x->settings, attr, sizeof *group->attrs, error);
 

@@ -22,6 +22,18 @@ static bool can_open(struct pfmx_perf_event_request request)
     return true;
 }
 
+/* On POWER and Apple it is held to some, so it cannot fill them all. */
+static bool takes_any_counter(const struct pfmx_pmu *pmu, const char *name)
+{
+    struct pfmx_pmu_info info;
+    struct pfmx_event event;
+    struct pfmx_encoding encoding;
+
+    return !pfmx_pmu_info(pmu, NULL, &info) && !pfmx_event_parse(pmu, name, &event, NULL) &&
+           !pfmx_event_resolve(pmu, &event, NULL, &encoding, NULL) &&
+           !(info.general & ~encoding.counters);
+}
+
 /* Grow a group until it no longer runs. */
 static unsigned count_free_counters(const struct pfmx_perf_event_source *source)
 {
@@ -29,7 +41,8 @@ static unsigned count_free_counters(const struct pfmx_perf_event_source *source)
     struct group group = { .source = source, .count = 1 };
     unsigned count = 0;
 
-    if (pfmx_perf_event_fill(&alone, GENERAL_EVENT, NULL, &group.attrs[0].known,
+    if (!takes_any_counter(source->match.pmu, GENERAL_EVENT) ||
+        pfmx_perf_event_fill(&alone, GENERAL_EVENT, NULL, &group.attrs[0].known,
                              sizeof *group.attrs, NULL))
         return 0;
     while (pfmx_pe_try(&group) == TRIAL_RAN && ++count < PFMX_MAX_EVENTS)
@@ -60,7 +73,7 @@ static enum pfmx_status count_own_code(struct pfmx_error *error)
 
 enum pfmx_status pfmx_perf_event_probe(struct pfmx_perf_event_info *info, struct pfmx_error *error)
 {
-    const struct pfmx_perf_event_request kernel = { .levels = PFMX_LEVEL_KERNEL };
+    const struct pfmx_perf_event_request kernel = { .levels = PFMX_LEVEL_USER | PFMX_LEVEL_KERNEL };
     const struct pfmx_perf_event_request cpu = { .flags = PFMX_PERF_EVENT_SYSTEM_WIDE,
                                                  .target = sched_getcpu() };
     enum pfmx_status status;

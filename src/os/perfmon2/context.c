@@ -141,6 +141,10 @@ static int encode(const struct pfmx_perfmon2_request *request, const struct enco
                       "perfmon2 needs register values, and Linux's rules give none.");
     if (job->pmu->unit)
         return refuse_unit(job->pmu, reason);
+    if (!job->pmu->classic.type)
+        return REFUSE(EINVAL, reason,
+                      "No perfmon2 kernel has the registers of %s. Use the perf_event backend.",
+                      pfmx_names + job->pmu->name);
     if (pfmx_encode(job->pmu, job->events, &job->options, config, &error) != PFMX_OK) {
         const struct pfmx_pmu *unit = unit_at_fault(job, &error);
 
