@@ -7,6 +7,16 @@
 #define FLOPS    "fp_ret_sse_avx_ops:add_sub_flops"
 #define LATENCY  "MEM_TRANS_RETIRED.LOAD_LATENCY_GT_4"
 
+static bool has_rows_of_its_own(const char *name)
+{
+    static const char *const names[] = { "ix86arch", "arm_ac5", "arm_ac8", "arm_ac9" };
+
+    FOR_EACH_ROW(own, names)
+        if (strcmp(name, *own) == 0)
+            return true;
+    return false;
+}
+
 /* Run the rows on each PMU of a type that libpfm 3.10 has no table for. Returns how many. */
 static unsigned on_each_new_pmu(int type, const char *name_prefix, const struct dispatch_row *rows,
                                 size_t count)
@@ -26,7 +36,7 @@ static unsigned on_each_new_pmu(int type, const char *name_prefix, const struct 
         assert_int_equal(pfm_get_pmu_type(&own_type) | pfm_get_pmu_name(name, sizeof name),
                          PFMLIB_SUCCESS);
         assert_string_not_equal(name, "");
-        if (own_type != type || !strstr(info.name, name_prefix) || !strcmp(info.name, "ix86arch"))
+        if (own_type != type || !strstr(info.name, name_prefix) || has_rows_of_its_own(info.name))
             continue;
         for (size_t r = 0; r < count; r++) {
             struct dispatch_row row = rows[r];
@@ -147,6 +157,12 @@ static void arm_counts_rightly_or_refuses(void **state)
           .want = "2=80000008 3=800001e | 2 3" },
         { "arm_n1", "CHAIN", .want = "FEATCOMB" },
         { "arm_n3", "TRB_TRIG", .want = "NOTSUPP" },
+        /* These cannot filter, and their cycle counter has no select. */
+        { "arm_ac5", "cycles@9 instructions@9", .want = "0=8 | 31 0" },
+        { "arm_ac8", "cycles@9 instructions@9", .want = "0=8 | 31 0" },
+        { "arm_ac9", "cycles@9 instructions@9", .want = "0=68 | 31 0" },
+        { "arm_ac9", "instructions", .want = "INVAL" },
+        { "arm_ac9", "cycles@1", .want = "INVAL" },
     };
 
     (void)state;

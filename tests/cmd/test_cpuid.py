@@ -1,7 +1,7 @@
 """--cpuid: detection for another machine, from what `cpuid -r` printed there.
 
 The leaves are from the InstLatx64 collection of CPUID dumps.
-The bits that tests change in them are those of the vendors' manuals.
+Leaf 0x8000001b, and the bits that tests change in the others, are those of the vendors' manuals.
 """
 
 import tempfile
@@ -40,12 +40,14 @@ HYGON = {
     0x1: "900f02 100800 74d83209 178bfbff",
     0x80000000: "8000001f 6f677948 656e6975 6e65476e",
     0x80000001: "900f02 60000000 35c233ff 2fd3fbff",
+    0x8000001B: "3ff 0 0 0",
 }
 ZEN4 = {
     0x0: "10 68747541 444d4163 69746e65",
     0x1: "a10f11 c00800 7efa320b 178bfbff",
     0x80000000: "80000028 68747541 444d4163 69746e65",
     0x80000001: "a10f11 40000000 75c237ff 2fd3fbff",
+    0x8000001B: "bff 0 0 0",
     0x80000022: "7 304106 fff 0",
 }
 E_CORE = P_CORE | {0x1A: "20000001 0 0 0"}
@@ -120,6 +122,19 @@ class Detection(CommandTest):
         self.assertIn("0xc0000301", self.output(ENCODE + "cycles", stdin=dump(ZEN4)))
         hidden = ZEN4 | {0x80000022: "0 0 0 0"}
         self.assertNotIn("0xc0000301", self.output(ENCODE + "cycles", stdin=dump(hidden)))
+
+    def test_the_units_follow_the_leaves(self):
+        two_each = dump(ZEN4 | {0x80000022: "7 41006 9 0"})  # and 4 for the fabric
+        for words in "zen4_umc1::umc_mem_clk", "--pmu zen4_umc1 umc_mem_clk":
+            with self.subTest(words):
+                self.assertIn("0xc0010808", self.output(ENCODE + words, stdin=dump(ZEN4)))
+                self.assertIn("0xc0010804", self.output(ENCODE + words, stdin=two_each))
+                self.output(ENCODE + words.replace("umc1", "umc2"), REFUSED, stdin=two_each)
+        decoded = self.output("pfmx decode --cpuid - 0xc0010804=0x80000000", stdin=two_each)
+        self.assertIn("umc1::umc_mem_clk", decoded)
+        self.output(ENCODE + "ibs_op:l3missonly", stdin=dump(ZEN4))
+        without = dump(changed(ZEN4, 0x8000001B, EAX, 0, 1 << 11))
+        self.output(ENCODE + "ibs_op:l3missonly", REFUSED, stdin=without)
 
 
 class Commands(CommandTest):

@@ -333,7 +333,7 @@ static void a_users_word_gives_its_pmus(void **state)
         { "0x410fd034", "arm_ac53" },
         { "0X00000000413FD0C1", "arm_n1" },
         { "0x510f0010", "arm_pmuv3?" },
-        { "0x611f0221", "" }, /* Apple's M1 */
+        { "0x611f0221", "apple_m1_icestorm" }, /* Apple's M1 */
         { "0x410fd03", "" },
         { "0x0410fd034", "" },
         { "0x410fd03g", "" },
