@@ -215,6 +215,21 @@ static void the_implemented_registers_follow_the_processor(void **state)
     expect_registers("Arm", "0-5 31", "0-5 31", "0-5 31");
 }
 
+/* The classic API leaves adaptive PEBS off: its register, and its bits in the controls. */
+static void drop_adaptive_pebs(struct pfmx_config *config)
+{
+    unsigned kept = 0;
+
+    for (unsigned i = 0; i < config->pmc_count; i++)
+        if (strcmp(config->pmcs[i].name, "PEBS_DATA_CFG") != 0)
+            config->pmcs[kept++] = config->pmcs[i];
+    for (unsigned i = 0; kept < config->pmc_count && i < kept; i++)
+        if (config->pmcs[i].number <= 16)
+            config->pmcs[i].value &=
+                config->pmcs[i].number == 16 ? UINT32_MAX : ~(UINT64_C(1) << 34);
+    config->pmc_count = kept;
+}
+
 static bool have_same_pmcs(const struct pfmx_config *config, const pfmlib_output_param_t *output)
 {
     unsigned same = 0;
@@ -249,6 +264,8 @@ static void both_apis_give_the_same_registers(void **state)
                 const char *text = full_name(input.pfp_events[0]);
                 bool refused = pfmx_encode(pmu, text, NULL, &config, NULL) != PFMX_OK;
 
+                if (!refused)
+                    drop_adaptive_pebs(&config);
                 if (refused !=
                         (pfm_dispatch_events(&input, NULL, &output, NULL) != PFMLIB_SUCCESS) ||
                     (!refused && !have_same_pmcs(&config, &output)))
