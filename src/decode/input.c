@@ -72,8 +72,10 @@ static bool read_number(struct span word, uint64_t *value)
 /* Where boxes have fewer counters than their table, the next box has the others' addresses. */
 static bool has_pmc(const struct target *target, unsigned pmc)
 {
-    return pmc_row(target->pmu, pmc)->name && (!target->options->target.box_stride ||
-                                               pmc >= FIRST_FILTER || target->present & BIT(pmc));
+    const struct pfmx_target *processor = &target->options->target;
+
+    return pmc_row(target->pmu, pmc)->name &&
+           !(processor->box_stride && processor->counters && pmc >= processor->counters);
 }
 
 /* Either set of addresses finds a register, and is then the one that is shown. */

@@ -215,13 +215,14 @@ static void the_implemented_registers_follow_the_processor(void **state)
     expect_registers("Arm", "0-5 31", "0-5 31", "0-5 31");
 }
 
-/* The classic API leaves adaptive PEBS off: its register, and its bits in the controls. */
+/* The classic API leaves out the registers that shape PEBS records, and their bits in controls. */
 static void drop_adaptive_pebs(struct pfmx_config *config)
 {
     unsigned kept = 0;
 
     for (unsigned i = 0; i < config->pmc_count; i++)
-        if (strcmp(config->pmcs[i].name, "PEBS_DATA_CFG") != 0)
+        if (strcmp(config->pmcs[i].name, "PEBS_DATA_CFG") != 0 &&
+            !strstr(config->pmcs[i].name, "_CFG_C"))
             config->pmcs[kept++] = config->pmcs[i];
     for (unsigned i = 0; kept < config->pmc_count && i < kept; i++)
         if (config->pmcs[i].number <= 16)

@@ -42,7 +42,7 @@ class Choice(CommandTest):
         self.assertEqual(perf["config"], "0x12")
 
     def test_apples_cores_have_no_pmuv3(self):
-        self.assert_fails("pfmx encode --pmu 0x610f0220 cycles", REFUSED, "no table for 0x610f0220")
+        self.assert_fails("pfmx encode --pmu 0x610f0ff0 cycles", REFUSED, "no table for 0x610f0ff0")
 
     def test_the_watchdog_is_the_hosts_or_else_on(self):
         """Skylake has one fixed counter for cycles, and four general ones."""

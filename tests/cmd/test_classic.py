@@ -141,10 +141,14 @@ class CheckEvents(CommandTest):
                                      stdin=b"X87_OPS_RETIRED:ANY\r\n")
                 self.assertEqual(output.splitlines()[2:], want.split())
 
-    def test_it_works_on_every_pmu(self):
+    def test_it_works_on_every_pmu_of_the_classic_api(self):
         for pmu in self.answer("pfmx pmus --json")["pmus"]:
             with self.subTest(pmu=pmu["name"]):
-                output = self.output(f"check_events --pmu {pmu['name']}")
+                line = f"check_events --pmu {pmu['name']}"
+                if pmu["family"] in ("apple", "power", "riscv", "s390"):
+                    self.assert_fails(line, REFUSED, "the classic API does not offer")
+                    continue
+                output = self.output(line)
                 self.assertEqual(len(set(re.findall(r"^PMD\d+$", output, re.M))), 2)
 
     def test_a_conflict_is_explained_in_every_order(self):

@@ -111,12 +111,24 @@ static int find_events(struct request *request)
     return EXIT_SUCCESS;
 }
 
-static void apply_options(const struct pfmx_options *options)
+/* Some cores cannot keep to user level. */
+static unsigned default_levels(const struct pfmx_pmu *pmu)
 {
+    struct pfmx_config config;
+
+    return pfmx_encode(pmu, "cycles:u", NULL, &config, NULL) &&
+                   !pfmx_encode(pmu, "cycles:u:k", NULL, &config, NULL)
+               ? PFM_PLM0 | PFM_PLM3
+               : PFM_PLM3;
+}
+
+static void apply_options(const struct pmu_choice *choice)
+{
+    const struct pfmx_options *options = &choice->options;
     const uint64_t *unavailable = options->target.unavailable;
 
     /* enum pfmx_level has the bits of PFM_PLM0 to PFM_PLM3. */
-    input.pfp_dfl_plm = options->levels ? options->levels : PFM_PLM3;
+    input.pfp_dfl_plm = options->levels ? options->levels : default_levels(choice->pmu);
     for (unsigned pmc = 0; pmc < 64 * COUNT_OF(options->target.unavailable); pmc++)
         if (unavailable[pmc / 64] >> pmc % 64 & 1)
             pfm_regmask_set(&input.pfp_unavail_pmcs, pmc);
@@ -144,7 +156,7 @@ static int check(struct request *request)
     if (find_events(request))
         return EXIT_REFUSED;
     input.pfp_event_count = (unsigned)list->count;
-    apply_options(&choice->options);
+    apply_options(choice);
     if ((status = pfm_dispatch_events(&input, NULL, &output, NULL)))
         return refuse_set(request, status);
     for (unsigned i = 0; i < output.pfp_pmc_count; i++)
