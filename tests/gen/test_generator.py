@@ -80,6 +80,8 @@ FAULTS = [
     (MODEL, '["u", "k"]', '["u", "z"]', "modifiers: 'z' is not one of"),
     (MODEL, "classic.type = 1", "classic = 1", "classic: must be a table"),
     (MODEL, 'models = "1"', 'models = "0x10000"', "cpus[0].models: does not fit 16 bits"),
+    (MODEL, 'models = "1"', 'id = "0x4e*"', "cpus[0].id: goes with just the vendors"),
+    (MODEL, 'models = "1"', 'id = "0x[4e"', "cpus[0].id: "),
     (MODEL, 'models = "1"', 'models = "one"', "cpus[0].models: not a set"),
     (MODEL, "[portable]", 'general = "0-2"\n[portable]', "general: there is no 2"),
     (MODEL, "0-1,16-18", "0-1,16-18,40", "pmds: no [[pmd]] describes"),

@@ -115,41 +115,43 @@ static void cpuinfo_gives_the_pmu_and_its_filter(void **state)
 {
     static const struct {
         enum pfmx_vendor vendor;
-        const char *text, *want;
         bool lacks, gains;
+        const char *text, *want;
     } rows[] = {
-        { POWER, "processor\t: 0\ncpu\t\t: POWER9\nrevision\t: 2.2 (pvr 004e 1202)\n",
+        { POWER, .text = "processor\t: 0\ncpu\t\t: POWER9\nrevision\t: 2.2 (pvr 004e 1202)\n",
           .want = "power9" },
-        { POWER, "cpu : POWER9 (architected)\r\nrevision : 2.0 (pvr 0080 0200)\r\n",
+        { POWER, .text = "cpu : POWER9 (architected)\r\nrevision : 2.0 (pvr 0080 0200)\r\n",
           .want = "power10" },
-        { POWER, "revision : 2.0 (pvr 0080", .want = "" },
-        { POWER, "", .want = "" },
+        { POWER, .text = "revision : 2.0 (pvr 0080", .want = "" },
+        { POWER, .text = "", .want = "" },
         { S390,
-          "vendor_id       : IBM/S390\n# processors    : 2\n"
-          "processor 0: version = FF,  identification = 0133E8,  machine = 8561\n",
+          .text = "vendor_id       : IBM/S390\n# processors    : 2\n"
+                  "processor 0: version = FF,  identification = 0133E8,  machine = 8561\n",
           .want = "cpum_cf_z15" },
-        { S390, "", .want = "cpum_cf?" },
-        { ARM, "CPU implementer\t: 0x41\nCPU variant\t: 0x0\nCPU part\t: 0xc07\n",
+        { S390, .text = "", .want = "cpum_cf?" },
+        { ARM, .text = "CPU implementer\t: 0x41\nCPU variant\t: 0x0\nCPU part\t: 0xc07\n",
           .want = "arm_ac7" },
-        { ARM, "CPU implementer : 0x50\r\nCPU variant : 0x3\r\nCPU part : 0x000\r\n",
+        { ARM, .text = "CPU implementer : 0x50\r\nCPU variant : 0x3\r\nCPU part : 0x000\r\n",
           .want = "arm_emag" },
-        { ARM, "CPU implementer\t: 0x41\n", .want = "" },
-        { ARM, "CPU implementer\t: 0x41\nCPU part\t: 0x1c07\n", .want = "" },
-        { RISCV, T_HEAD("uarch\t\t: thead,c906\n"), .want = "riscv_thead_c906" },
-        { RISCV, T_HEAD("uarch\t\t: thead,c910 \r\n"), .want = "riscv_thead_c910" },
-        { RISCV, T_HEAD("uarch\t\t: thead,c920\n"), .want = "riscv_thead_c910" },
-        { RISCV, T_HEAD("uarch\t\t: thead,c908\n"), .want = "riscv?" },
-        { RISCV, T_HEAD("uarch\t\t: thead,c906-with-a-very-long-name\n"), .want = "riscv?" },
-        { RISCV, T_HEAD(""), .want = "riscv_thead_c906 riscv_thead_c910" },
-        { RISCV, P550("rv64imafdch_zba"), .want = "riscv_sifive_p550" },
-        { RISCV, P550("rv64imafdch_sscofpmf_svpbmt"), "riscv_sifive_p550", .gains = true },
-        { RISCV, P650("rv64imafdc_sscofpmf"), .want = "riscv_sifive_p650" },
-        { RISCV, P650("rv64imafdc_xsscofpmf_sscofpmfx"), "riscv_sifive_p650", .lacks = true },
-        { RISCV, P650("rv64imafdc") P650("rv64imafdc_sscofpmf"), "riscv_sifive_p650",
+        { ARM, .text = "CPU implementer\t: 0x41\n", .want = "" },
+        { ARM, .text = "CPU implementer\t: 0x41\nCPU part\t: 0x1c07\n", .want = "" },
+        { RISCV, .text = T_HEAD("uarch\t\t: thead,c906\n"), .want = "riscv_thead_c906" },
+        { RISCV, .text = T_HEAD("uarch\t\t: thead,c910 \r\n"), .want = "riscv_thead_c910" },
+        { RISCV, .text = T_HEAD("uarch\t\t: thead,c920\n"), .want = "riscv_thead_c910" },
+        { RISCV, .text = T_HEAD("uarch\t\t: thead,c908\n"), .want = "riscv?" },
+        { RISCV, .text = T_HEAD("uarch\t\t: thead,c906-with-a-very-long-name\n"),
+          .want = "riscv?" },
+        { RISCV, .text = T_HEAD(""), .want = "riscv_thead_c906 riscv_thead_c910" },
+        { RISCV, .text = P550("rv64imafdch_zba"), .want = "riscv_sifive_p550" },
+        { RISCV, .text = P550("rv64imafdch_sscofpmf_svpbmt"), "riscv_sifive_p550", .gains = true },
+        { RISCV, .text = P650("rv64imafdc_sscofpmf"), .want = "riscv_sifive_p650" },
+        { RISCV, .text = P650("rv64imafdc_xsscofpmf_sscofpmfx"), "riscv_sifive_p650",
           .lacks = true },
-        { RISCV, HART("rv64gc_sscofpmf", "", "0x31e", "0x8000000000008a45", "0x500"),
+        { RISCV, .text = P650("rv64imafdc") P650("rv64imafdc_sscofpmf"), "riscv_sifive_p650",
+          .lacks = true },
+        { RISCV, .text = HART("rv64gc_sscofpmf", "", "0x31e", "0x8000000000008a45", "0x500"),
           .want = "riscv_andes_ax45" },
-        { RISCV, "isa : rv64imafdc\n", .want = "riscv?" },
+        { RISCV, .text = "isa : rv64imafdc\n", .want = "riscv?" },
     };
 
     (void)state;

@@ -33,7 +33,8 @@ static const struct pmu pmus[] = {
         { MONITOR(4), MONITOR(5), MONITOR(6), MONITOR(7), { 13, 13, 0, 0 }, { 15, 15, 0, 0 } },
         { { 4, 4, 4 }, { 5, 5, 5 }, { 6, 6, 6 }, { 7, 7, 7 } } },
     [SIM_GOLDEN_COVE] = { "Intel Core", "spr",
-        { SELECT(0, 0x186), SELECT(1, 0x187), PEBS_ENABLE(17), { 18, 0x3f6, 0, 0 } },
+        { SELECT(0, 0x186), SELECT(1, 0x187), PEBS_ENABLE(17), { 18, 0x3f6, 0, 0 },
+          { 37, 0x3f2, 0, 0 } },
         { { 0, 0xc1, 0 }, { 1, 0xc2, 1 } } },
 };
 /* clang-format on */
