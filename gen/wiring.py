@@ -193,7 +193,7 @@ class Wiring:
 
     def load_alternatives(self, pmu: Section) -> dict[int, tuple[Placement, ...]]:
         """Each code of a pair has the placements of both, its own first."""
-        routes = {}
+        routes: dict[int, tuple[Placement, ...]] = {}
         for pair in pmu.list_of("alternatives", list):
             if len(pair) != 2 or any(type(n) is not int or not 0 < n < 1 << 32 for n in pair):
                 raise pmu.fault("alternatives", "takes pairs of codes of at most 32 bits")

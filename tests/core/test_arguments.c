@@ -151,7 +151,8 @@ static void reserved_words_must_be_zero(void **state)
     } rows[] = {
         { "skl", OPTIONS(.reserved_words[0] = 1) },
         { "skl", OPTIONS(.reserved_words[6] = 1u << 31) },
-        { "skl", TARGET(.reserved_words[5] = 1) },
+        { "skl",
+          TARGET(.reserved_words[ROW_COUNT((struct pfmx_target){ 0 }.reserved_words) - 1] = 1) },
         { "ia64", TARGET(.firmware_events[1].reserved_words[0] = 1) },
         { "nhm", OPTIONS(.use = PFMX_USE_LBR, .lbr.reserved_words[1] = 1) },
         { "fam10h", OPTIONS(.use = PFMX_USE_IBS_OP, .ibs.reserved_words[2] = 1) },

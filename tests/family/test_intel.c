@@ -75,10 +75,10 @@ static void pebs(void **state)
         { "skl", "branches,MEM_LOAD_RETIRED.L1_HIT:p", "0=5100c4 1=4101d1 17=2 | 0 1", NULL },
         { "skl", "INST_RETIRED.TOTAL_CYCLES_PS:p", "0=ac101c0 17=1 | 0", NULL },
         { "glm", "branches,MEM_UOPS_RETIRED.ALL_LOADS:p", "1=5100c4 0=4181d0 17=1 | 1 0", NULL },
-        { "icl", "instructions:ppp,cycles", "16=a2 17=100000000 | 16 17", NULL },
-        { "gnr", "MEM_TRANS_RETIRED.LOAD_LATENCY_GT_4", "1=4101cd 17=2 18=4 | 1", NULL },
-        { "spr", "INST_RETIRED.ANY_P:p", "1=4100c0 17=2 | 1", TARGET(.reserved = 1 << 16) },
-        { "nvl_cyc", "MEM_LOAD_RETIRED.L1_HIT:p", "0=4106d1 | 0", NULL },
+        { "icl", "instructions:ppp,cycles", "16=1000000a2 17=100000000 37=0 | 16 17", NULL },
+        { "gnr", "MEM_TRANS_RETIRED.LOAD_LATENCY_GT_4", "1=4004101cd 17=2 18=4 37=1 | 1", NULL },
+        { "spr", "INST_RETIRED.ANY_P:p", "1=4004100c0 17=2 37=0 | 1", TARGET(.reserved = 1 << 16) },
+        { "nvl_cyc", "MEM_LOAD_RETIRED.L1_HIT:p", "0=4106d1 48=8000000000000000 | 0", NULL },
     };
 
     (void)state;
@@ -162,7 +162,7 @@ static void registers_have_their_addresses(void **state)
         { "skl", "OFFCORE_RESPONSE.DEMAND_RFO.ANY_RESPONSE", 0x186, 0x1a6, 0xc1, 0, NULL },
         { "knl", "cpu/r2b7,config1=0x10100/", 0x186, 0x1a7, 0xc1, 0, NULL },
         { "srf", "cpu/r227,snoop_rsp=1/", 0x186, 0x1329, 0xc1, 0, NULL },
-        { "icl", "cycles:p", 0x38d, 0x3f1, 0x30a, 0x40000001, NULL },
+        { "icl", "cycles:p", 0x38d, 0x3f2, 0x30a, 0x40000001, NULL },
         { "wsm", "UNC_LLC_HITS:READ", 0x3c0, 0x3c0, 0x3b0, PFMX_NONE, NULL },
         { "wsm", "UNC_CLK_UNHALTED", 0x395, 0x395, 0x394, PFMX_NONE, NULL },
         { "nvl_cyc", "MEM_LOAD_L2_MISS_RETIRED.L3_MISS", 0x1901, 0x3e0, 0x1900, 0, NULL },

@@ -124,7 +124,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct choices from = { data, size };
     const struct pfmx_pmu *pmu = choose_pmu(&from);
 
-    REQUIRE(pfmx_classic_select(&(struct pfmx_match){ .pmu = pmu }) == PFMLIB_SUCCESS);
+    /* The classic API offers no PMU of the engine `wired`. */
+    REQUIRE(pfmx_classic_select(&(struct pfmx_match){ .pmu = pmu }) ==
+            (pmu->wiring ? PFMLIB_ERR_NOTSUPP : PFMLIB_SUCCESS));
+    if (pmu->wiring)
+        return 0;
     note(pmu, "");
     if (chance(&from, 4))
         check_text(&from, pmu);
