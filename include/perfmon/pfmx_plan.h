@@ -24,6 +24,9 @@ extern "C" {
  *
  * An event that counts marked micro-ops stays with the marking events of its group, or else with
  * all that are in no group; no other joins its run. Those of an always-event must be always-events.
+ *
+ * A run whose events need a partner, as POWER9's L2 and L3 events do, ends with one if it has none:
+ * one of the request, which is then in several runs, or else one that pfmx makes.
  */
 struct pfmx_plan_request {
     const struct pfmx_event *events;
@@ -66,7 +69,7 @@ struct pfmx_plan_error {
     uint32_t reserved_words[8];
 };
 
-/* The bytes of workspace for so many events, 45 KB and 240 each; 0 past PFMX_MAX_PLAN_EVENTS. */
+/* The bytes of workspace for so many events, 46 KB and 272 each; 0 past PFMX_MAX_PLAN_EVENTS. */
 size_t pfmx_plan_workspace_size(size_t count);
 
 /*
@@ -89,7 +92,8 @@ struct pfmx_run {
     size_t count;
     struct pfmx_event events[PFMX_MAX_EVENTS]; /* for pfmx_encode_events or pfmx_export */
     size_t indexes[PFMX_MAX_EVENTS];           /* where each stands in the request */
-    uint32_t reserved_words[8];
+    uint32_t added; /* bit i: pfmx made partner i; its index is that of an event that needs it */
+    uint32_t reserved_words[7];
 };
 
 /* The runs are in the order of their first events. PFMX_E_ARGUMENT past the last. */

@@ -266,7 +266,7 @@ static NEVER_INLINE bool groups_run_together(const struct pfmx_request *request,
 
         exclusive |= member->part == part && member->encoding.perf.exclusive;
         if (member->part != part || resolve_member(request, member, &job.target, &event) ||
-            event.flags & (IS_SOFTWARE | IS_TOOL | IS_FIELD))
+            event.flags & (IS_SOFTWARE | IS_TOOL | IS_FIELD | IS_OWN_COUNTER))
             continue;
         if (job.count == PFMX_MAX_EVENTS)
             return false;

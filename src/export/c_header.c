@@ -217,6 +217,20 @@ static void define_list(struct exporter *x, const char *name, const struct pfmx_
     add_rows(x, registers, count);
 }
 
+/* Bits to clear get another name, so that a program that would set them does not compile. */
+static void add_enables(struct exporter *x)
+{
+    const struct pfmx_config *config = x->config;
+    bool clears = config->enable_count && config->enables[0].clears;
+
+    if (clears)
+        pfmx_text_add(&x->text, "\n/* Clear these bits, and keep the others. */");
+    if (!x->target.present)
+        pfmx_text_add(&x->text, "\n/* This starts whole sets of counters, and stops all other "
+                                "sets. Write no PMD: subtract two readings. */");
+    define_list(x, clears ? "_INHIBITS(X)" : "_ENABLES(X)", config->enables, config->enable_count);
+}
+
 static void add_core_registers(struct exporter *x)
 {
     const struct pfmx_config *config = x->config;
@@ -225,7 +239,7 @@ static void add_core_registers(struct exporter *x)
                   "\n\n/* X(name, number, address, value); 0xffffffff stands for none. */");
     define_list(x, "_PMCS(X)", config->pmcs, config->pmc_count);
     define_list(x, "_PMDS(X)", config->pmds, config->pmd_count);
-    define_list(x, "_ENABLES(X)", config->enables, config->enable_count);
+    add_enables(x);
     if (config->code.register_count)
         define_list(x, "_IBRS(X)", config->code.registers, config->code.register_count);
     if (config->data.register_count)

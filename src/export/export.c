@@ -4,6 +4,7 @@
 #include "base/lookup.h"
 #include "core/format.h"
 #include "core/request.h"
+#include "core/resolve.h"
 
 static struct span piece_of_text(const struct exporter *x, struct pfmx_span piece)
 {
@@ -130,12 +131,38 @@ bool pfmx_is_repeated(const struct pfmx_register *first, const struct pfmx_regis
     return first < reg;
 }
 
+static bool can_tell_guests(const struct pfmx_pmu *pmu)
+{
+    for (unsigned i = 0; pmu->wiring && i < wiring_of(pmu)->wire_count; i++) {
+        struct condition when = pfmx_wires[wiring_of(pmu)->wires + i].when;
+
+        for (const struct test_row *test = &pfmx_tests[when.first]; when.count-- > 0; test++)
+            if (test->word == WORD_CONTEXT && test->bits & CONTEXT_MG)
+                return true;
+    }
+    return modifier_bits(pmu, MOD_GUEST) != 0;
+}
+
+uint64_t pfmx_wired_flags(const struct exporter *x, const struct pfmx_member *member)
+{
+    const struct pfmx_part *part = &x->request->parts[member->part];
+    struct resolved event;
+    struct target target;
+
+    return !part->pmu->wiring || pfmx_init_target(&target, part->pmu, part->options) ||
+                   pfmx_resolve(&target, event_of(&member->event), &event)
+               ? 0
+               : event.flags;
+}
+
 static const char *why_registers_fail(struct exporter *x, const struct pfmx_member *member)
 {
     const struct event *event = event_of(&member->event);
     size_t i = pfmx_take_member(x, member);
     const struct pfmx_perf *perf = &x->config->events[i].perf;
 
+    if (pfmx_wired_flags(x, member) & IS_BY_FIRMWARE)
+        return "the firmware counts this event, so it has no register; export it for perf";
     if (x->config->pmds[i].number == PFMX_NONE)
         return perf->precise_ip ? "Linux hands this precise event to IBS, so it has no register; "
                                   "ask for the IBS op unit, or export it for perf"
@@ -143,7 +170,7 @@ static const char *why_registers_fail(struct exporter *x, const struct pfmx_memb
     /* An IBS control holds its period, but only a kernel can aim at a frequency. */
     if (perf->sample_period && (!x->target.pmu->unit || perf->freq))
         return "these registers only count, and would ignore the period; export it for perf";
-    if (!modifier_bits(x->target.pmu, MOD_GUEST) &&
+    if (!can_tell_guests(x->target.pmu) &&
         pfmx_modifier_value(event, MOD_GUEST) != pfmx_modifier_value(event, MOD_HOST))
         return "no register here tells a guest from its host; use perf";
     return NULL;

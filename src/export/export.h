@@ -47,6 +47,9 @@ size_t pfmx_take_member(struct exporter *x, const struct pfmx_member *member);
 /* Refuse an event that its registers would not count as it was asked for. */
 enum pfmx_status pfmx_check_registers(struct exporter *x);
 
+/* A member's IS_ flags if its PMU is of the family `wired`; else 0. */
+uint64_t pfmx_wired_flags(const struct exporter *x, const struct pfmx_member *member);
+
 /* Whether an event of the config is a top-down field. */
 bool pfmx_is_field(const struct exporter *x, size_t event);
 

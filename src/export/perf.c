@@ -8,6 +8,9 @@
     (BIT64(MOD_EXCLUDE_IDLE) | BIT64(MOD_SAMPLE_READ) | BIT64(MOD_WEAK) |                          \
      BIT64(MOD_RETIRE_LATENCY) | BIT64(MOD_BPF))
 
+/* perf's names for its hardware events, by their config. */
+static const char generic_names[][13] = { "cycles", "instructions" };
+
 /* A member, with what its spelling depends on. */
 struct spelling {
     const struct pfmx_pmu *pmu;
@@ -16,23 +19,33 @@ struct spelling {
     unsigned traits;    /* of its alias */
     const char *folder; /* NULL if a raw code finds the PMU, or it needs none */
     struct texts texts;
+    uint64_t flags;  /* those of pfmx_wired_flags */
+    bool unfiltered; /* its counter cannot leave out a level */
 };
 
 /* Beside other PMUs a unit keeps its own folder, lest its code go to a core. */
 static bool takes_given_folder(const struct exporter *x, const struct spelling *s)
 {
     return x->how->linux_name && !(s->traits & (ALIAS_SOFTWARE | ALIAS_TOOL)) &&
-           (!s->pmu->unit || x->request->part_count == 1);
+           !(s->flags & IS_GENERIC) && (!s->pmu->unit || x->request->part_count == 1);
 }
 
 static struct spelling spelling_of(const struct exporter *x, const struct pfmx_member *member)
 {
     const struct pfmx_request *request = x->request;
     const struct event *event = event_of(&member->event);
-    struct spelling s = { request->parts[member->part].pmu, event, &member->encoding.perf,
+    struct spelling s = { request->parts[member->part].pmu,
+                          event,
+                          &member->encoding.perf,
                           pfmx_aliases[event->alias].traits,
-                          .folder = member->encoding.perf.folder };
+                          .folder = member->encoding.perf.folder,
+                          .flags = pfmx_wired_flags(x, member) };
+    const struct target target = { .pmu = s.pmu, .options = request->parts[member->part].options };
 
+    s.unfiltered = s.flags & IS_UNFILTERED ||
+                   (is_unfiltered(&target) && !(s.traits & (ALIAS_SOFTWARE | ALIAS_TOOL)));
+    if (s.flags & IS_GENERIC)
+        s.folder = NULL;
     if (takes_given_folder(x, &s))
         s.folder = x->how->linux_name;
     /* A parsed event has no room for the settings of perf record, so its text is read again. */
@@ -104,6 +117,7 @@ static const char *why_texts_fail(const struct texts *texts)
 struct terms {
     struct text *text;
     const char *before;
+    const struct pfmx_pmu *pmu;
 };
 
 static void add_named_key(struct terms *terms, uint32_t name)
@@ -117,8 +131,9 @@ static void add_named_key(struct terms *terms, uint32_t name)
 static void add_key(struct terms *terms, enum modifier modifier)
 {
     const struct modifier_row *row = &pfmx_modifiers[modifier];
+    uint32_t own = setting_of(terms->pmu, modifier)->name;
 
-    add_named_key(terms, row->term ? row->term : row->name);
+    add_named_key(terms, own ? own : row->term ? row->term : row->name);
 }
 
 static void add_hex(struct terms *terms, enum modifier modifier, uint64_t value)
@@ -245,7 +260,7 @@ static void add_texts(struct terms *terms, const struct texts *texts)
 /* All but a core event's code. Returns whether the event has any term. */
 static bool add_terms(struct text *text, const char *before, const struct spelling *s)
 {
-    struct terms terms = { text, before };
+    struct terms terms = { text, before, s->pmu };
 
     if (s->pmu->unit) {
         (unit_of(s->pmu)->kind == PFMX_PMU_IBS ? add_sampler_fields : add_box_fields)(&terms, s);
@@ -277,8 +292,12 @@ static const char *why_member_fails(const struct exporter *x, const struct spell
         return add_terms(&(struct text){ 0 }, "/", s)
                    ? "perf takes no label or other term on a tool event"
                    : NULL;
+    if (s->flags & IS_WITHOUT_PERF)
+        return "Linux has no driver for this PMU; use the format c";
     if (!s->perf->valid)
         return pfmx_fault_message(FAULT_NOT_FOR_LINUX);
+    if (s->flags & IS_GENERIC && s->perf->config >= COUNT_OF(generic_names))
+        return "pfmx does not know perf's name for this event";
     if (s->perf->refusal)
         return s->perf->refusal;
     if (s->perf->sample_period > INT64_MAX)
@@ -333,18 +352,24 @@ static uint64_t kept_letters(const struct spelling *s)
     return s->event->set & KEPT_LETTERS & ~(s->traits & ALIAS_TOOL ? BIT64(MOD_EXCLUDE_IDLE) : 0);
 }
 
-/* perf's defaults differ from ours: every level, and no guests once there is a `u` or a `p`. */
+/*
+ * perf's defaults differ from ours: every level, and no guests once there is a `u` or a `p`. They
+ * stand where the counter cannot tell those apart.
+ */
 static void add_letters(struct text *text, const struct spelling *s)
 {
     const struct pfmx_perf *perf = s->perf;
 
     if (perf->valid) {
-        pfmx_text_add(text, perf->exclude_user ? "" : "u");
-        pfmx_text_add(text, perf->exclude_kernel ? "" : "k");
-        pfmx_text_add(text, perf->exclude_hv ? "" : "h");
+        bool knows_guests =
+            !s->unfiltered && (takes_modifier(s->pmu, MOD_GUEST) || perf->exclude_guest);
+
+        pfmx_text_add(text, s->unfiltered || perf->exclude_user ? "" : "u");
+        pfmx_text_add(text, s->unfiltered || perf->exclude_kernel ? "" : "k");
+        pfmx_text_add(text, s->unfiltered || perf->exclude_hv ? "" : "h");
         pfmx_text_bytes(text, "ppp", perf->precise_ip);
-        pfmx_text_add(text, perf->exclude_guest ? "" : "G");
-        pfmx_text_add(text, perf->exclude_host ? "" : "H");
+        pfmx_text_add(text, knows_guests && !perf->exclude_guest ? "G" : "");
+        pfmx_text_add(text, knows_guests && !perf->exclude_host ? "H" : "");
         pfmx_text_add(text, perf->pinned ? "D" : "");
         pfmx_text_add(text, perf->exclusive ? "e" : "");
     }
@@ -390,13 +415,16 @@ static void add_event(struct exporter *x, const struct pfmx_member *member)
         add_terms(text, ",", &s);
         pfmx_text_add(text, "/");
     } else {
-        bool has_letters = s.perf->valid || kept_letters(&s);
+        struct text letters = { 0 };
 
-        if (s.perf->valid)
+        add_letters(&letters, &s);
+        if (s.flags & IS_GENERIC)
+            pfmx_text_add(text, generic_names[s.perf->config]);
+        else if (s.perf->valid)
             pfmx_text_raw_code(text, s.perf->config);
         else
             pfmx_text_add(text, pfmx_names + pfmx_aliases[s.event->alias].name);
-        pfmx_text_add(text, add_terms(text, "/", &s) ? "/" : has_letters ? ":" : "");
+        pfmx_text_add(text, add_terms(text, "/", &s) ? "/" : letters.length ? ":" : "");
     }
     add_letters(text, &s);
 }

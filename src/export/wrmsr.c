@@ -17,7 +17,7 @@ static bool has_only_msrs(const struct target *target)
         if (pmd_row(target->pmu, counter)->space != PFMX_SPACE_MSR)
             return false;
     }
-    return true;
+    return target->present != 0;
 }
 
 static const char *why_unit_fails(struct exporter *x, const struct pfmx_member *member)

@@ -54,6 +54,7 @@ enum pfmx_status pfmx_pmu_info(const struct pfmx_pmu *pmu, const struct pfmx_opt
         .units = pmu->units,
         .classic = pmu->classic.known,
         .discovery_type = PFMX_NONE,
+        .has_watchdog = pmu->linux_row && pfmx_linux_rows[pmu->linux_row].cycles,
     };
     if (pmu->unit) {
         info->kind = unit_of(pmu)->kind;

@@ -27,14 +27,34 @@ static enum precedence precedence_of(const struct pfmx_planner *p, const uint32_
                                                                                   : TAKES_THE_REST;
 }
 
+/*
+ * Where each event in turn takes its lowest free counter, those whose counters end sooner go first,
+ * and then those with fewer. The result is below MOST_URGENCIES.
+ */
+#define MOST_URGENCIES (33 * 33)
+static uint32_t urgency_of(const struct pfmx_planner *p, uint32_t event)
+{
+    uint32_t general = p->events[event].resolved.counters & p->job.target.pmu->general_max, end = 0;
+
+    if (!p->job.target.linux_rules->in_group_order)
+        return 0;
+    FOR_EACH_BIT(counter, general) {
+        end = (uint32_t)counter + 1;
+    }
+    return end * 33 + count_bits(general);
+}
+
 /* Returns whether any event moved. */
 static bool sort_by_precedence(const struct pfmx_planner *p, uint32_t *events, unsigned count)
 {
     uint32_t keys[PFMX_MAX_EVENTS];
     bool moved = false;
 
-    for (unsigned i = 0; i < count; i++)
-        pfmx_insert_sorted(keys, i, precedence_of(p, events, i) * PFMX_MAX_PLAN_EVENTS + events[i]);
+    for (unsigned i = 0; i < count; i++) {
+        uint32_t rank = precedence_of(p, events, i) * MOST_URGENCIES + urgency_of(p, events[i]);
+
+        pfmx_insert_sorted(keys, i, rank * PFMX_MAX_PLAN_EVENTS + events[i]);
+    }
     for (unsigned i = 0; i < count; i++) {
         moved |= events[i] != keys[i] % PFMX_MAX_PLAN_EVENTS;
         events[i] = keys[i] % PFMX_MAX_PLAN_EVENTS;
@@ -48,7 +68,7 @@ static enum fault fit_in_order(const struct pfmx_planner *p, const uint32_t *eve
     job->target = p->job.target;
     for (job->count = 0; job->count < count; job->count++)
         job->events[job->count] = p->events[events[job->count]].resolved;
-    return pfmx_fit(job);
+    return pfmx_plan_fit_job(p, job);
 }
 
 enum fault pfmx_plan_arrange(const struct pfmx_planner *p, uint32_t *events, unsigned count,
@@ -125,6 +145,6 @@ bool pfmx_plan_misses_orders(const struct pfmx_planner *p)
 {
     const struct linux_row *driver = p->job.target.linux_rules;
 
-    return driver && !p->job.target.pmu->unit &&
+    return driver && !driver->assigns_exactly &&
            ((!driver->in_group_order && has_swappable_events(p)) || has_unusual_helper(p));
 }

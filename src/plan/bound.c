@@ -130,7 +130,11 @@ static void add_missing_helpers(struct pfmx_planner *p)
 
 static uint32_t bound_by_counters(struct pfmx_planner *p, bool *has_pairs)
 {
+    uint32_t partners = 0, added = p->partnered ? pfmx_plan_count_added_partners(p, &partners) : 0;
+
     pfmx_plan_start_flow(p);
+    if (added)
+        pfmx_flow_add(&p->flow, partners, false, added);
     if (p->has_helped && p->job.target.linux_rules)
         add_missing_helpers(p);
 
@@ -195,6 +199,17 @@ static uint32_t count_ibs_runs(const struct pfmx_planner *p)
     for (uint32_t i = p->always_count; p->job.target.linux_rules && i < p->distinct_count; i++)
         count += (p->events[i].resolved.flags & IS_FORWARDED) != 0;
     return count;
+}
+
+static uint32_t bound_by_firmware(const struct pfmx_planner *p)
+{
+    const struct pfmx_pmu *pmu = p->job.target.pmu;
+    uint32_t always = 0, others = 0;
+
+    for (uint32_t i = 0; pmu->wiring && i < p->distinct_count; i++)
+        if (p->events[i].resolved.flags & IS_BY_FIRMWARE)
+            ++*(i < p->always_count ? &always : &others);
+    return others ? divide_up(others, wiring_of(pmu)->firmware_counters - always) : 0;
 }
 
 /* Sizes: groups and merge pairs cannot be split, so they pack into a set of counters like bins. */
@@ -402,6 +417,8 @@ uint32_t pfmx_plan_bound(struct pfmx_planner *p)
     uint32_t bound = pfmx_plan_bound_counters(p);
 
     bound = larger(bound, bound_by_registers(p)) + count_ibs_runs(p);
+    if (p->job.target.pmu->wiring)
+        bound = larger(bound, larger(pfmx_plan_bound_fields(p), bound_by_firmware(p)));
     /* Even events with no counter fill a set. */
     return larger(bound, sets_for(p, p->distinct_count - p->always_count));
 }

@@ -3,13 +3,14 @@
 
 #include "core/parse.h"
 #include "core/resolve.h"
+#include "family/family.h"
 
 #include <string.h>
 
 /* Flags that change what an event programs, beyond its select and its shared value. */
 #define ENCODED_FLAGS                                                                              \
     (IS_UNCORE | IS_IBS | IS_PRECISE_STORE | IS_IEAR | IS_DEAR | IS_BRANCH_TRACE | IS_UNCHECKED |  \
-     IS_SUBSTITUTED | COUNTERLESS_FLAGS)
+     IS_SUBSTITUTED | IS_GENERIC | COUNTERLESS_FLAGS)
 
 /* Modifiers for Linux that change nothing of an event once it is in a run. */
 #define IDLE_MODIFIERS                                                                             \
@@ -70,6 +71,8 @@ static bool encode_alike(const struct resolved *a, const struct resolved *b)
     return a->select == b->select && a->extra == b->extra && a->levels == b->levels &&
            a->precise == b->precise && a->only == b->only && same_attr(a, b) &&
            same_in_unit(a, b) && !((a->flags ^ b->flags) & ENCODED_FLAGS) &&
+           (!(a->flags & IS_GENERIC) ||
+            a->definition->wired.generic == b->definition->wired.generic) &&
            pfmx_plan_same_placements(a, b) &&
            pfmx_plan_ear_setting(a) == pfmx_plan_ear_setting(b) &&
            (common == a->counters || common == b->counters) &&
@@ -195,17 +198,66 @@ static bool is_chained(const struct pfmx_planner *p, uint32_t index, struct dist
            chain->resolved.flags & IS_CHAIN;
 }
 
+/* What an event of a wired PMU claims of the shared fields, whichever of its codes counts it. */
+static struct claim agreed_claim(struct job *job, const struct resolved *event)
+{
+    struct claim common = { .mask = event->placement_count ? UINT64_MAX : 0 };
+
+    for (unsigned i = 0; i < event->placement_count; i++) {
+        const struct placement *placement = &pfmx_placements[event->placements + i];
+
+        common.value = i ? common.value : placement->claims[0].value;
+        common.mask &= placement->claims[0].mask & ~(placement->claims[0].value ^ common.value);
+    }
+    job->events[0] = *event;
+    job->total = 1;
+    job->counted = !(event->flags & COUNTERLESS_FLAGS);
+    job->usable = job->target.usable;
+    job->ledger.count = 0;
+    pfmx_wired_prepare(job);
+
+    const struct claim *own = pfmx_ledger_find(&job->ledger, AGREED_PMC);
+
+    return own ? *own : common;
+}
+
+static void take_claims(struct pfmx_planner *p, struct distinct *event)
+{
+    struct claim claim = { 0 };
+
+    if (event->resolved.flags & IS_BOXED)
+        claim = (struct claim){ .mask = event->resolved.claimed, .value = event->resolved.extra };
+    else if (event->resolved.flags & IS_WIRED)
+        claim = agreed_claim(&p->job, &event->resolved);
+    event->claimed = claim.mask;
+    event->setting = claim.value & claim.mask;
+}
+
+/* Those of some markers that a partner gives. */
+static unsigned partner_markers(const struct pfmx_pmu *pmu, unsigned markers)
+{
+    FOR_EACH_BIT(marker, markers) {
+        if (!pfmx_markers[pmu->markers + marker].partner)
+            markers &= ~BIT(marker);
+    }
+    return markers;
+}
+
 static void survey_companions(struct pfmx_planner *p)
 {
-    p->giver_count = 0;
+    p->giver_count = p->partnered = 0;
     p->has_helped = p->chose_markers = false;
     for (uint32_t i = 0; i < p->distinct_count; i++) {
         const struct resolved *event = &p->events[i].resolved;
 
         p->has_helped |= p->job.target.pmu->latency_helper && event->flags & IS_LOAD_LATENCY;
-        if (event->gives)
+        p->partnered |= (uint16_t)partner_markers(p->job.target.pmu, event->wants);
+        if (event->gives != partner_markers(p->job.target.pmu, event->gives))
             p->order[p->giver_count++] = i;
+        take_claims(p, &p->events[i]);
     }
+    if (p->partnered)
+        pfmx_plan_find_partners(p);
 }
 
 enum pfmx_status pfmx_plan_merge_events(struct pfmx_planner *p, struct pfmx_plan_error *error)

@@ -103,22 +103,29 @@ uint32_t pfmx_flow_room(const struct flow *flow, uint64_t columns)
     return room;
 }
 
+uint32_t pfmx_flow_confined(const struct flow *flow, uint64_t columns)
+{
+    uint32_t confined = 0;
+
+    for (const struct demand *d = flow->demands; d < flow->demands + flow->count; d++)
+        if (!d->per_run && !(d->columns & ~columns))
+            confined += d->count;
+    return confined;
+}
+
 /* The columns of a failed search are all full. This is the number of runs that they need. */
 static uint32_t runs_for_bottleneck(const struct network *net)
 {
-    const struct flow *flow = net->flow;
-    uint32_t confined = 0, room = pfmx_flow_room(flow, net->reached);
+    uint32_t room = pfmx_flow_room(net->flow, net->reached);
 
-    for (const struct demand *d = flow->demands; d < flow->demands + flow->count; d++)
-        if (!d->per_run && !(d->columns & ~net->reached))
-            confined += d->count;
-    return room ? divide_up(confined, room) : 0;
+    return room ? divide_up(pfmx_flow_confined(net->flow, net->reached), room) : 0;
 }
 
 uint32_t pfmx_flow_solve(struct flow *flow)
 {
     struct network net = { .flow = flow };
 
+    flow->bottleneck = 0;
     for (unsigned index = 0; index < flow->count;) {
         if (!unserved(&net, index)) {
             index++;
@@ -140,6 +147,7 @@ uint32_t pfmx_flow_solve(struct flow *flow)
             break;
         }
         net.runs = runs;
+        flow->bottleneck = net.reached;
         index = 0;
     }
     return net.runs;

@@ -16,7 +16,8 @@ struct demand {
 
 struct flow {
     unsigned count;
-    bool incomplete; /* demands past the limit were left out */
+    bool incomplete;     /* demands past the limit were left out */
+    uint64_t bottleneck; /* after solving: the columns that decide the number of runs */
     struct demand demands[MAX_DEMANDS];
 };
 
@@ -27,6 +28,9 @@ unsigned pfmx_flow_add(struct flow *flow, uint64_t columns, bool per_run, uint32
 
 /* How many of these columns the demands of every run leave. */
 uint32_t pfmx_flow_room(const struct flow *flow, uint64_t columns);
+
+/* How many demands of the whole plan only these columns can serve. */
+uint32_t pfmx_flow_confined(const struct flow *flow, uint64_t columns);
 
 /* Serve all demands, each column once a run. Returns the fewest runs that takes. */
 uint32_t pfmx_flow_solve(struct flow *flow);

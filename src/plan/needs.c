@@ -74,7 +74,7 @@ struct needs pfmx_plan_needs(const struct pfmx_planner *p, uint32_t number)
 
     if (event->flags & COUNTERLESS_FLAGS)
         return (struct needs){ 0 };
-    if (p->job.target.linux_rules)
+    if (p->job.target.linux_rules && !p->job.target.linux_rules->assigns_exactly)
         return needs_in_linux(p, event, needs);
     if (p->events[number].chained || event->flags & IS_CHAIN)
         needs.counters = pair_halves(&p->job.target, event->flags & IS_CHAIN);

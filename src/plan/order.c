@@ -9,7 +9,7 @@
 #define SHAPE_SHIFT    32
 #define SHAPE_BITS     16
 
-/* With a unit's filters the number of counters comes last, before a few bits of their list. */
+/* With fields to agree on, the number of counters comes last, before their list, folded. */
 #define FILTERS_SHIFT 10
 #define LIST_BITS     5
 
@@ -36,17 +36,18 @@ static enum rank rank_of(const struct item *item, uint64_t flags, unsigned marks
     return has_placements || marks & MARK_PAIR ? RANK_PLACED : RANK_PLAIN;
 }
 
-/* The events of one box that set its filters alike belong together, whatever their counters. */
-static uint64_t key_of_filtered(const struct pfmx_planner *p, const struct resolved *event)
+/* The events of one box that set those fields alike belong together, whatever their counters. */
+static uint64_t key_of_filtered(const struct pfmx_planner *p, const struct distinct *event)
 {
-    uint64_t shape = pfmx_mix(pfmx_mix(0, event->box), event->claimed);
-    uint64_t value = pfmx_mix(0, event->extra) >> SHAPE_SHIFT;
-    uint32_t counters = usable_counters(p, event);
+    uint64_t box = event->resolved.flags & IS_BOXED ? event->resolved.box : 0;
+    uint64_t shape = pfmx_mix(pfmx_mix(0, box), event->claimed);
+    uint64_t value = pfmx_mix(0, event->setting) >> SHAPE_SHIFT;
+    uint32_t counters = usable_counters(p, &event->resolved);
 
     return (uint64_t)RANK_PLACED << RANK_SHIFT |
            (uint64_t)(64 - count_bits(event->claimed)) << COUNTERS_SHIFT |
            shape >> (64 - SHAPE_BITS) << SHAPE_SHIFT | value >> FILTERS_SHIFT << FILTERS_SHIFT |
-           (count_bits(counters) - 1u) << LIST_BITS | pfmx_mix(0, counters) >> (64 - LIST_BITS);
+           (count_bits(counters) - 1u) << LIST_BITS | counters % (BIT(LIST_BITS) - 1);
 }
 
 static uint64_t key_of(const struct pfmx_planner *p, const struct item *item)
@@ -56,8 +57,8 @@ static uint64_t key_of(const struct pfmx_planner *p, const struct item *item)
     unsigned marks = 0;
     bool has_placements = false;
 
-    if (p->job.target.pmu->unit && item->size == 1 && member_of(p, item, 0)->claimed)
-        return key_of_filtered(p, member_of(p, item, 0));
+    if (item->size == 1 && first_of(p, item)->claimed)
+        return key_of_filtered(p, first_of(p, item));
     for (uint32_t i = 0; i < full_size(item); i++) {
         const struct resolved *event = &p->events[event_in(p, item, i)].resolved;
         uint64_t needs = pfmx_mix(usable_counters(p, event),
@@ -65,6 +66,7 @@ static uint64_t key_of(const struct pfmx_planner *p, const struct item *item)
 
         needs += pfmx_plan_is_helper(p, event) + 2u * event->gives;
         needs += (uint64_t)event->marks << 32;
+        needs += event->flags & IS_WIRED ? p->events[event_in(p, item, i)].setting : 0;
         needs += event->flags & IS_BOXED ? pfmx_mix(1, event->box) : 0;
         flags |= event->flags;
         marks |= event->marks;
@@ -124,7 +126,9 @@ static bool interchangeable(const struct pfmx_planner *p, const struct item *fir
            (!has_companions(p, a) || a->levels == b->levels) && !is_topdown(p, a) &&
            !is_topdown(p, b) && a->marks == b->marks && a->counters == b->counters &&
            !((a->flags ^ b->flags) & ~IS_DECORATED) && a->extra == b->extra &&
-           (!(a->flags & IS_BOXED) || (a->box == b->box && a->claimed == b->claimed)) &&
+           (!(a->flags & IS_BOXED) || a->box == b->box) &&
+           first_of(p, first)->claimed == first_of(p, second)->claimed &&
+           first_of(p, first)->setting == first_of(p, second)->setting &&
            pfmx_plan_same_placements(a, b) &&
            pfmx_plan_ear_setting(a) == pfmx_plan_ear_setting(b) &&
            (!p->job.target.options->use || a->definition == b->definition);

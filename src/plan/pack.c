@@ -5,6 +5,9 @@
 #define WORK_PER_GROUP 1000
 #define RECENT_RUNS    8
 
+/* Likewise for an event with shared fields, which can have as many values. */
+#define WORK_PER_VALUE 200
+
 /* The runs that one move of the local search looks at. */
 #define RUNS_TO_OFFER 256
 #define RUNS_TO_RAID  16
@@ -26,9 +29,10 @@ static uint32_t find_room(struct pfmx_planner *p, uint32_t item, uint32_t run, u
 void pfmx_plan_first_fit(struct pfmx_planner *p)
 {
     uint32_t run = 0, loaded = NOTHING, first_of_value = 0;
+    bool is_wired = p->job.target.pmu->wiring;
 
     p->run_count = 0;
-    p->work = 0;
+    p->work = is_wired ? (int64_t)p->item_count * WORK_PER_VALUE : 0;
     for (uint32_t i = 0; i < p->item_count; i++)
         p->work += p->items[i].size > 1 ? WORK_PER_GROUP : 0;
     for (uint32_t i = 0; i < p->item_count; i++) {
@@ -41,11 +45,15 @@ void pfmx_plan_first_fit(struct pfmx_planner *p)
             run = hurried ? p->run_count - RECENT_RUNS : 0;
         }
         /* Events with more counters fill the runs that those with the same filters have opened. */
-        bool goes_on =
-            p->job.target.pmu->unit && i > 0 && pfmx_plan_same_value(p, item, p->order[i - 1]);
+        bool goes_on = (p->job.target.pmu->unit || is_wired) && i > 0 &&
+                       pfmx_plan_same_value(p, item, p->order[i - 1]);
+        bool is_new = i > 0 && p->keys[item] != p->keys[p->order[i - 1]];
 
-        if (goes_on && p->keys[item] != p->keys[p->order[i - 1]])
+        if (goes_on && is_new)
             run = first_of_value;
+        /* Events that claim more fields may have left room in any run. */
+        if (is_wired && is_new && p->items[item].size == 1 && p->work > 0)
+            run = 0;
         run = find_room(p, item, run, &loaded);
         first_of_value = goes_on ? first_of_value : run;
         pfmx_plan_put(p, item, run);

@@ -196,6 +196,34 @@ static unsigned list_events(const struct pfmx_planner *p, size_t run, uint32_t *
     return count;
 }
 
+/* A run that lacks a partner counts one of the request again, or else one that is made for it. */
+static void append_partner(const struct pfmx_planner *p, const uint32_t *events,
+                           struct pfmx_run *run)
+{
+    const struct distinct *needing = NULL;
+
+    for (size_t i = run->count; i-- > 0;) {
+        const struct distinct *event = &p->events[events[i]];
+
+        if (event->resolved.gives & p->partnered)
+            return;
+        needing = event->resolved.wants & p->partnered ? event : needing;
+    }
+    if (!needing)
+        return;
+    if (needing->partner == NOTHING) {
+        struct event partner = pfmx_plan_make_partner(p->job.target.pmu, &needing->resolved);
+
+        pfmx_publish_event(&partner, &run->events[run->count]);
+        run->added = BIT(run->count);
+        run->indexes[run->count++] = needing->source;
+        return;
+    }
+    run->indexes[run->count] = p->events[needing->partner].source;
+    run->events[run->count] = p->request.events[run->indexes[run->count]];
+    run->count++;
+}
+
 enum pfmx_status pfmx_plan_run(const struct pfmx_plan *plan, size_t number, struct pfmx_run *run)
 {
     uint32_t events[PFMX_MAX_EVENTS];
@@ -203,11 +231,13 @@ enum pfmx_status pfmx_plan_run(const struct pfmx_plan *plan, size_t number, stru
     if (!plan || !run || number >= plan->run_count)
         return PFMX_E_ARGUMENT;
     run->count = list_events(plan->planner, number, events);
+    run->added = 0;
     memset(run->reserved_words, 0, sizeof run->reserved_words);
     for (size_t i = 0; i < run->count; i++) {
         run->indexes[i] = plan->planner->events[events[i]].source;
         run->events[i] = plan->planner->request.events[run->indexes[i]];
     }
+    append_partner(plan->planner, events, run);
     return PFMX_OK;
 }
 

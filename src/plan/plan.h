@@ -16,6 +16,9 @@
 struct distinct {
     struct resolved resolved;
     struct span words; /* what tells it from others that encode alike, such as a label */
+    uint64_t claimed;  /* bits that the events of a run, or of a box, must agree on */
+    uint64_t setting;  /* their values */
+    uint32_t partner;  /* if it needs one: a partner of the request that suits it, or NOTHING */
     uint32_t source;   /* the request's event that it was resolved from */
     uint32_t owner;    /* the first item that has it; NOTHING for an always-event */
     bool chained;      /* the next number is a CHAIN of its own */
@@ -49,6 +52,7 @@ struct pfmx_planner {
     uint32_t watchdog;    /* the counters of which it takes one in every run, or 0 */
     uint32_t box;         /* unless NOTHING, only the events with this `box` need counters */
     uint32_t giver_count; /* the events that give markers; `order` lists them until it is set */
+    uint16_t partnered;   /* the markers that some event wants, and that a partner gives */
     bool chose_markers;   /* some item could have been tied to other events */
     bool has_helped;      /* some event needs the latency helper */
 
@@ -77,6 +81,11 @@ static inline const struct resolved *member_of(const struct pfmx_planner *p,
     return &p->events[p->members[item->first + i]].resolved;
 }
 
+static inline const struct distinct *first_of(const struct pfmx_planner *p, const struct item *item)
+{
+    return &p->events[p->members[item->first]];
+}
+
 /* An item's members, followed by its ties. */
 static inline uint32_t full_size(const struct item *item)
 {
@@ -88,9 +97,14 @@ static inline uint32_t event_in(const struct pfmx_planner *p, const struct item 
     return i < item->size ? p->members[item->first + i] : item->ties[i - item->size];
 }
 
+static inline bool is_in_box(const struct pfmx_planner *p, const struct resolved *event)
+{
+    return p->box == NOTHING || event->box == p->box;
+}
+
 static inline uint32_t usable_counters(const struct pfmx_planner *p, const struct resolved *event)
 {
-    if (event->flags & COUNTERLESS_FLAGS || (p->box != NOTHING && event->box != p->box))
+    if (event->flags & COUNTERLESS_FLAGS || !is_in_box(p, event))
         return 0;
     return event->counters & p->job.target.usable;
 }
@@ -170,13 +184,27 @@ unsigned pfmx_plan_count_givers(const struct pfmx_planner *p, unsigned markers);
  */
 bool pfmx_plan_tie_markers(struct pfmx_planner *p, struct item *item, unsigned named);
 
+/* partners.c */
+
+/* Set each event's `partner`. It uses `spare`. */
+void pfmx_plan_find_partners(struct pfmx_planner *p);
+
+/* A partner for the event: one with the same levels that claims just what it claims. */
+struct event pfmx_plan_make_partner(const struct pfmx_pmu *pmu, const struct resolved *event);
+
+/* Append such a partner if the job lacks one. Returns the event that needs it, or NO_EVENT. */
+unsigned pfmx_plan_add_partner(const struct pfmx_planner *p, struct job *job);
+
+/* pfmx_fit, with that partner for the while. */
+enum fault pfmx_plan_fit_job(const struct pfmx_planner *p, struct job *job);
+
 /* order.c: set `order` and the kinds. */
 void pfmx_plan_order(struct pfmx_planner *p);
 
 /* Items of one shape compete for the same counters and registers, if with different values. */
 bool pfmx_plan_same_shape(const struct pfmx_planner *p, uint32_t a, uint32_t b);
 
-/* Whether they also set a unit's filters alike. Their counters may then still differ. */
+/* Whether they also set the fields to agree on alike. Their counters may then still differ. */
 bool pfmx_plan_same_value(const struct pfmx_planner *p, uint32_t a, uint32_t b);
 
 /* runs.c: the plan being tried, and the job that tests its runs. */
@@ -216,6 +244,15 @@ uint32_t pfmx_plan_bound_counters(struct pfmx_planner *p);
 
 /* The runs that all the bounds prove. */
 uint32_t pfmx_plan_bound(struct pfmx_planner *p);
+
+/* fields.c. These use `spare`, `heads` and the flow. */
+
+/* The runs that the fields which events must agree on prove. */
+uint32_t pfmx_plan_bound_fields(struct pfmx_planner *p);
+
+/* The partners that any plan adds to those of the request. Unless 0, each takes one of *counters.
+ */
+uint32_t pfmx_plan_count_added_partners(struct pfmx_planner *p, uint32_t *counters);
 
 /* boxes.c */
 

@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+#define NAME_ROOM 64
+
 /* The message is that of one set, so it must say why the planner could not do as it advises. */
 static void add_cause(const struct pfmx_planner *p, enum fault fault, const char *bond,
                       struct pfmx_plan_error *error)
@@ -22,12 +24,26 @@ static void add_cause(const struct pfmx_planner *p, enum fault fault, const char
         memcpy(message + strlen(message), cause, strlen(cause) + 1);
 }
 
+static void blame_partner(const struct source *source, unsigned needing, unsigned partner,
+                          struct pfmx_error *error)
+{
+    struct text text = { error->message, sizeof error->message, strlen(error->message) };
+
+    pfmx_text_add(&text, " (");
+    pfmx_text_event(&text, source, needing, NAME_ROOM);
+    pfmx_text_add(&text, " counts only beside a partner such as ");
+    pfmx_text_event(&text, source, partner, NAME_ROOM);
+    pfmx_text_add(&text, ")");
+    pfmx_text_finish(&text);
+}
+
 enum pfmx_status pfmx_plan_refuse_loaded(struct pfmx_planner *p, enum fault fault, const char *bond,
                                          struct pfmx_plan_error *error)
 {
     struct job *job = p->job.target.linux_rules ? &p->group : &p->job;
     const uint32_t *numbers = p->job.target.linux_rules ? p->arranged : p->loaded;
     const struct event *events[PFMX_MAX_EVENTS] = { 0 };
+    struct event partner;
     const struct source source = { .pmu = job->target.pmu,
                                    .options = job->target.options,
                                    .events = events };
@@ -36,10 +52,22 @@ enum pfmx_status pfmx_plan_refuse_loaded(struct pfmx_planner *p, enum fault faul
         return pfmx_fault_status(fault);
     for (unsigned i = 0; i < job->count; i++)
         events[i] = event_of(&p->request.events[p->events[numbers[i]].source]);
+
+    unsigned listed = job->count, needing = pfmx_plan_add_partner(p, job);
+
+    if (needing != NO_EVENT) {
+        partner = pfmx_plan_make_partner(job->target.pmu, &job->events[needing]);
+        events[listed] = &partner;
+    }
     if (fault == FAULT_TOO_MANY_EVENTS)
         pfmx_report(&source, fault, NO_EVENT, NULL, &error->error);
     else
         pfmx_report_fit(&source, job, fault, &error->error);
+    /* The event that needs the partner takes the blame for it. */
+    if (needing != NO_EVENT && error->error.culprits & BIT(listed)) {
+        error->error.culprits = (error->error.culprits & ~BIT(listed)) | BIT(needing);
+        blame_partner(&source, needing, listed, &error->error);
+    }
     error->culprit_count = 0;
     FOR_EACH_BIT(i, error->error.culprits) {
         error->culprits[error->culprit_count++] = p->events[numbers[i]].source;

@@ -50,7 +50,7 @@ bool pfmx_plan_load_run(struct pfmx_planner *p, uint32_t run)
 enum fault pfmx_plan_fit(struct pfmx_planner *p)
 {
     if (!p->job.target.linux_rules)
-        return pfmx_fit(&p->job);
+        return pfmx_plan_fit_job(p, &p->job);
     /* The answer must not depend on the order of loading. */
     for (unsigned i = 0; i < p->job.count; i++)
         pfmx_insert_sorted(p->arranged, i, p->loaded[i]);

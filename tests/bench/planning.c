@@ -191,15 +191,29 @@ static void bench_export(void)
     printf("%-24s %9.2f\n", "perf, from a list's text", work.nanoseconds / 1e3);
 }
 
+/* With those that count only beside a partner. */
+static struct texts listed_events(const char *pmu)
+{
+    struct texts names = { 0 };
+    struct pfmx_entry entry;
+
+    for (unsigned i = 0; !pfmx_entry_at(need_pmu(pmu), NULL, i, PFMX_NO_MASK, &entry); i++)
+        add_text(&names, entry.name);
+    return names;
+}
+
 void bench_plan(void)
 {
     static const char *const pmus[] = { "spr", "clx", "zen5", "fam15h", "netburst", "montecito" };
+    static const char *const powers[] = { "power8", "power9", "power10" };
     struct texts names = all_names("spr");
 
     printf("\n%-11s %8s %8s %8s %8s %9s   goal: 10 for spr's table\n", "plan", "events", "distinct",
            "runs", "bound", "ms");
     for (size_t i = 0; i < COUNT_OF(pmus); i++)
         bench_list(pmus[i], PFMX_RULES_HARDWARE, all_names(pmus[i]));
+    for (size_t i = 0; i < COUNT_OF(powers); i++)
+        bench_list(powers[i], PFMX_RULES_HARDWARE, listed_events(powers[i]));
     for (size_t count = 1000; count <= PFMX_MAX_PLAN_EVENTS; count *= 10)
         bench_list("spr", PFMX_RULES_HARDWARE, variants("spr", &names, count));
     free_texts(&names);

@@ -25,7 +25,7 @@ class Json(CommandTest):
             "pmcs": [{"num": 0, "name": "PERFEVTSEL0", "addr": "0x186", "value": "0x513f24"}],
             "pmds": [{"num": 0, "name": "PMC0", "addr": "0xc1", "rdpmc": "0x0"}],
             "enable": [{"name": "PERF_GLOBAL_CTRL", "addr": "0x38f", "value": "0x1"}],
-            "needs_pebs_buffer": False, "needs_svm": False, "sibling_idle": [],
+            "overflow": [], "needs_pebs_buffer": False, "needs_svm": False, "sibling_idle": [],
         })
 
     def test_golden_cove_gets_a_helper_for_load_latency(self):
@@ -197,7 +197,7 @@ class Options(CommandTest):
         self.assertEqual(registers(answer["pmcs"]), {0: 0x510076})
 
     def test_options_that_the_pmu_rules_out_are_refused(self):
-        for line in ["skl --lbr", "skl --counters 9", "skl --fixed-counters 20",
+        for line in ["arm_n1 --lbr", "skl --counters 9", "skl --fixed-counters 20",
                      "skl --addresses v6", "skl --kernel-el 2", "amd64_fam15h --ibs-op period=17"]:
             with self.subTest(line=line):
                 self.assertEqual(self.answer(f"{ENCODE}{line} cycles", REFUSED)["error"],
@@ -404,3 +404,25 @@ class OutsideTheCores(CommandTest):
         lines = b"cycles UNC_M_CAS_COUNT.RD\ncycles\nenergy-pkg\n"
         self.assertEqual(self.output("pfmx encode --pmu skx --batch --format perf", stdin=lines),
                          "r3c:uGH,uncore_imc/config=0x304/\nr3c:uGH\npower/config=0x2/\n")
+
+
+class OtherArchitectures(CommandTest):
+    def test_the_tables_say_what_applies(self):
+        rows = [
+            ("cpum_cf_z16 cycles cycles:u", "enable LCCTL - 0x60006", "RDPMC"),
+            ("cpum_cf_z16 r4d", "77 77 type=cpum_cf config=0x4d", "firmware"),
+            ("cpum_cf_z16 cycles r0", "Subtract two readings", "- pmd0"),
+            ("riscv_sifive_u74 cycles instructions", "clear mcountinhibit 0x320 0x5", "enable"),
+            ("riscv_sifive_u74 instructions", "type=hardware config=0x1", "RDPMC"),
+            ("riscv FW_SET_TIMER", "No register counts a firmware event", "software"),
+            ("apple_m4 --rules linux cycles", "these are the hardware's rules", "watchdog"),
+            ("apple_m1 --rules linux cycles", "type=apple_firestorm_pmu config=0x2", "watchdog"),
+            ("power10 --rules linux cycles", "Linux writes the registers", "watchdog"),
+            ("cpum_cf_z16 --rules linux " + "cycles " * 33, "Linux writes", "take turns"),
+            ("arm_n1 --rules linux cycles", "with the watchdog on", "RDPMC"),
+        ]
+        for request, words, absent in rows:
+            with self.subTest(request=request):
+                text = unwrapped(self.output(f"pfmx encode --pmu {request}"))
+                self.assertIn(words, text)
+                self.assertNotIn(absent, text)

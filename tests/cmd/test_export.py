@@ -13,13 +13,14 @@ OFFCORE = "OFFCORE_RESPONSE.DEMAND_RFO.ANY_RESPONSE"
 LATENCY = "MEM_TRANS_RETIRED.LOAD_LATENCY_GT_32"
 LEAKY = "hsw branches MEM_LOAD_UOPS_RETIRED.L1_HIT"
 USER = {"exclude_kernel": 1, "exclude_hv": 1}
-PERF_TYPES = {"software": 1, "cpu": 4, "cpu_core": 4, "cpu_atom": 10, "armv8_cortex_a55": 11}
+PERF_TYPES = {"software": 1, "cpu": 4, "cpu_core": 4, "cpu_atom": 10, "armv8_cortex_a55": 11,
+              "cpum_cf": 12, "apple_firestorm_pmu": 13}
 PERF_FIELDS = {"type", "config", "config1", "precise_ip", "exclude_user", "exclude_kernel",
                "exclude_hv", "exclude_host", "exclude_guest", "pinned"}
 # Linux's format files of the terms that exports spell.
 FORMATS = {"umask": "config:8-15,40-47", "in_tx": "config:32", "eq": "config:36",
            "offcore_rsp": "config1:0-63", "ldlat": "config1:0-15", "frontend": "config1:0-23",
-           "long": "config1:0"}
+           "long": "config1:0", "thresh_cmp": "config1:0-17", "thresh_start": "config:36-39"}
 
 
 class ExportTest(CommandTest):
@@ -87,6 +88,31 @@ class Perf(ExportTest):
             with self.subTest(request=request):
                 text = self.output(f"pfmx encode --format perf --pmu {request}").rstrip("\n")
                 self.assertEqual(self.attrs(text, pmus.split())[0], {"type": 4} | want, text)
+
+    def test_perf_builds_the_attrs_of_other_architectures(self):
+        # Where no letter speaks of guests, perf sets exclude_guest by itself.
+        host = {"exclude_guest": 1}
+        rows = [
+            ("riscv_sifive_u74 instructions", "cpu", {"config": 1, **host}),
+            ("riscv_qemu instructions/name=a/", "cpu", {"config": 1, **USER}),
+            ("riscv_qemu instructions --perf-pmu cpu", "cpu", {"config": 1, **USER}),
+            ("riscv_qemu r2", "cpu", {"type": 4, "config": 2, **USER}),
+            ("riscv_qemu FW_SET_TIMER", "cpu", {"type": 4, "config": 1 << 63 | 5, **host}),
+            ("cpum_cf_z16 instructions:u", "cpum_cf", {"type": 12, "config": 33, **host}),
+            ("arm_ac9 instructions", "", {"type": 4, "config": 0x68, **host}),
+            ("apple_m1 instructions", "apple_firestorm_pmu",
+             {"type": 13, "config": 0x8C, **USER, **host}),
+            ("power10 r401e0:thresh_cmp=300:thresh_start=2", "cpu",
+             {"type": 4, "config": 2 << 36 | 0x401E0, "config1": 300, **USER, **host}),
+        ]
+        for request, pmus, want in rows:
+            with self.subTest(request=request):
+                text = self.output(f"pfmx encode --format perf --pmu {request}").rstrip("\n")
+                self.assertEqual(self.attrs(text, pmus.split())[0], want, text)
+
+    def test_a_partner_leads_its_run(self):
+        self.assertEqual(self.output("pfmx plan --format perf --pmu power9 PM_L2_ST:k"),
+                         "{cpu/config=0x46880/k,cpu/config=0x16880/k}\n")
 
     def test_a_list_keeps_its_order(self):
         text = self.output(f"pfmx encode --format perf --pmu skl branches {OFFCORE} r3f24")
@@ -486,3 +512,28 @@ class Refusals(CommandTest):
         for line, status, words in rows:
             with self.subTest(line=line):
                 self.assertEqual(self.assert_fails(f"pfmx {line}", status, words).stdout, "")
+
+
+class OtherHeaders(ExportTest):
+    def expanded(self, request, text):
+        """What the C preprocessor makes of some text after the header."""
+        header = self.output(f"pfmx encode --format c --prefix P --pmu {request}")
+        source = header + "#define X(name, number, address, value) name address value\n" + text
+        return subprocess.run(["cc", "-E", "-P", "-"], input=source, text=True, check=True,
+                              capture_output=True).stdout.strip()
+
+    def test_the_lists_of_registers(self):
+        rows = [
+            ("riscv_sifive_u74 cycles instructions", "P_INHIBITS(X)",
+             "mcountinhibit 0x320u 0x5ull"),
+            ("riscv_sifive_u74 cycles", "P_ENABLES(X)", "P_ENABLES(X)"),
+            ("riscv_qemu r2:u:k:h:mh", "P_PMCS(X)", f"mhpmevent3 0x323u {3 << 58 | 2:#x}ull"),
+            ("cpum_cf_z16 cycles cycles:u", "P_ENABLES(X)", "LCCTL 0xffffffffu 0x60006ull"),
+            ("cpum_cf_z16 cycles r0", "P_PMDS(X)", "CPU_CYCLES 0xffffffffu 0x0ull"),
+            ("cpum_cf_z16 r4d", "P_EVENT0_COUNTER P_EVENT0_ADDRESS", "77 P_EVENT0_ADDRESS"),
+            ("apple_m4 cycles", "P_ENABLES(X) P_EVENT0_CONFIG",
+             "PMCR0 0xffffffffu 0x1ull P_EVENT0_CONFIG"),
+        ]
+        for request, text, want in rows:
+            with self.subTest(request=request, text=text):
+                self.assertEqual(self.expanded(request, text), want)

@@ -313,3 +313,33 @@ class Units(CommandTest):
         for request, words in rows:
             with self.subTest(request=request):
                 self.assert_fails(f"pfmx plan --pmu {request}", REFUSED, words)
+
+
+class OtherArchitectures(CommandTest):
+    def test_a_partner_is_listed_or_added(self):
+        rows = [
+            ("r16880", [[("0x16880", False), ("0x46880", True)]]),
+            ("r16880 r46080 r16080", [[("0x16880", False), ("0x46080", False)],
+                                      [("0x16080", False), ("0x46080", False)]]),
+        ]
+        for (events, want), rules in itertools.product(rows, ("hardware", "linux")):
+            with self.subTest(events=events, rules=rules):
+                plan = self.answer(f"pfmx plan --json --pmu power9 --rules {rules} {events}")
+                runs = [[(event["perf"]["config"], event.get("added", False))
+                         for event in run["events"]] for run in plan["runs"]]
+                self.assertEqual([sorted(run) for run in runs], want)
+                for place in plan["requested"]:
+                    self.assertEqual(runs[place["run"]][place["position"]][0],
+                                     "0x" + place["event"][1:])
+
+    def test_the_text_says_what_applies(self):
+        rows = [
+            ("power9 r16880", "Run Added 1 r46880", "load latency"),
+            ("cpum_cf_z16 cycles r4d", "1 0 cycles 1 77 r4d", "Without a counter"),
+            ("cpum_cf_z16 cycles r4d", "1 LCCTL 0xa000a", "added"),
+        ]
+        for request, words, absent in rows:
+            with self.subTest(request=request):
+                text = " ".join(self.output(f"pfmx plan --pmu {request}").split())
+                self.assertIn(words, text)
+                self.assertNotIn(absent, text)

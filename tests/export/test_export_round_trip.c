@@ -136,6 +136,8 @@ static void try_name(const struct pfmx_pmu *pmu, const char *pmu_name, const cha
         "/freq=99,config2=5/ke",
         "/config1=1/",
         "/long,rdpmc/",
+        ":u",
+        ":thresh_sel=1:thresh_start=2:thresh_cmp=96",
     };
 
     struct pfmx_pmu_info info;

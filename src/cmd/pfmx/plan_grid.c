@@ -33,6 +33,8 @@ struct grid {
     bool numbered;
     uint64_t helper, slots;   /* the codes of the events that pfmx adds to some runs, or 0 */
     struct table counterless; /* its `columns` is 0 while it has no rows */
+    struct table partners;    /* likewise */
+    struct table enables;     /* likewise; only where events are their counters */
     struct cautions cautions; /* of all runs */
     size_t run_width, box_width, widths[COUNTERS];
     char scratch[24];
@@ -51,6 +53,39 @@ static void list_counterless(struct grid *grid, size_t run, size_t member)
                     runs_freely(grid) ? "Run|Free-running" : "Run|Without a counter");
     put_decimal(table_cell(&grid->counterless, ""), run + 1);
     table_cell(&grid->counterless, request_typed(grid->runs->request, member));
+}
+
+/* Where events are their counters there are too many for a grid. */
+static void list_own_counter(struct grid *grid, size_t run, size_t member, unsigned counter)
+{
+    if (grid->counterless.columns == 0)
+        table_start(&grid->counterless, "Run|Counter|Event");
+    put_decimal(table_cell(&grid->counterless, ""), run + 1);
+    if (counter == PFMX_NONE)
+        table_cell(&grid->counterless, "-");
+    else
+        put_decimal(table_cell(&grid->counterless, ""), counter);
+    table_cell(&grid->counterless, request_typed(grid->runs->request, member));
+}
+
+/* Such a run is a choice of counter sets, which this value starts. */
+static void list_enables(struct grid *grid, size_t run, const struct pfmx_config *config)
+{
+    for (unsigned i = 0; i < config->enable_count; i++) {
+        if (grid->enables.columns == 0)
+            table_start(&grid->enables, "Run|Enable|Value");
+        put_decimal(table_cell(&grid->enables, ""), run + 1);
+        table_cell(&grid->enables, config->enables[i].name);
+        put_hex(table_cell(&grid->enables, ""), config->enables[i].value);
+    }
+}
+
+static void list_partner(struct grid *grid, size_t run, uint64_t code)
+{
+    if (grid->partners.columns == 0)
+        table_start(&grid->partners, "Run|Added");
+    put_decimal(table_cell(&grid->partners, ""), run + 1);
+    fprintf(table_cell(&grid->partners, ""), "r%" PRIx64, code);
 }
 
 /* The row of a box in the latest run, which is added if need be. Boxes stay in rising order. */
@@ -84,13 +119,19 @@ static void enter(struct grid *grid, size_t run, const struct pfmx_member *membe
     const struct pfmx_encoding *event = &member->encoding;
     size_t cell = event->added ? ADDED : provenance_of(grid->runs, member).member;
 
+    if (events_are_counters(grid->info)) {
+        list_own_counter(grid, run, cell, event->counter);
+        return;
+    }
     if (event->counter >= COUNTERS || runs_freely(grid)) {
         list_counterless(grid, run, cell);
         return;
     }
     row_of(grid, run, event->has_box ? event->box : PFMX_NONE)->cells[event->counter] = cell;
     grid->used |= UINT32_C(1) << event->counter;
-    if (event->added)
+    if (event->added && grid->runs->has_partner)
+        list_partner(grid, run, event->perf.config);
+    else if (event->added)
         *(event->counters & grid->info->fixed ? &grid->slots : &grid->helper) = event->perf.config;
 }
 
@@ -105,6 +146,8 @@ static void fill(struct grid *grid, size_t part)
         for (size_t i = 0; i < encoded->count; i++)
             if (encoded->members[i].part == part)
                 enter(grid, run, &encoded->members[i]);
+        if (events_are_counters(grid->info))
+            list_enables(grid, run, &encoded->configs[part]);
         cautions_gather(&grid->cautions, &encoded->configs[part]);
     }
 }
@@ -232,12 +275,23 @@ static void print_summary(const struct runs *plan)
                    : "The search reached its work bound; a higher --effort may close the gap.");
 }
 
+/* Returns whether it has any row. */
+static bool print_any(struct table *table)
+{
+    if (table->columns == 0)
+        return false;
+    putchar('\n');
+    table_print(table);
+    return true;
+}
+
 static void print_notes(struct grid *grid)
 {
-    if (grid->counterless.columns > 0) {
-        putchar('\n');
-        table_print(&grid->counterless);
-    }
+    print_any(&grid->counterless);
+    print_any(&grid->enables);
+    if (print_any(&grid->partners))
+        puts(
+            "\nAn added event selects the group of others in its run, which count only beside it.");
     if (grid->helper)
         printf("\nThe added event %sis r%" PRIx64 ": load latency works only while it counts.\n",
                grid->slots ? "on a general counter " : "", grid->helper);

@@ -25,7 +25,15 @@ static inline bool is_unit(const struct request *request, size_t part)
     return request->pmus->choices[part].info.kind != PFMX_PMU_CORE;
 }
 
-#define SOFTWARE_TYPE 1 /* of a perf_event_attr */
+/* Whether nothing is assigned, because each event is a counter of its own, as on IBM Z. */
+static inline bool events_are_counters(const struct pfmx_pmu_info *info)
+{
+    return info->kind == PFMX_PMU_CORE && !(info->general | info->fixed);
+}
+
+/* Types of a perf_event_attr. */
+#define HARDWARE_TYPE 0
+#define SOFTWARE_TYPE 1
 
 /* Whether it is a software event, or one of perf's own. */
 static inline bool needs_no_pmu(const struct pfmx_encoding *encoding)

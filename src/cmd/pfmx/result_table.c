@@ -87,6 +87,7 @@ static void put_perf(FILE *cell, const struct pfmx_perf *perf)
         fputs("-", cell);
         return;
     }
+    fputs(perf->type == HARDWARE_TYPE ? "type=hardware " : "", cell);
     fputs(perf->type == SOFTWARE_TYPE ? "type=software config=" : "config=", cell);
     put_hex(cell, perf->config);
     put_field(cell, " config1=", perf->config1, put_hex);
@@ -106,11 +107,11 @@ static void put_perf(FILE *cell, const struct pfmx_perf *perf)
     fputs(perf->sample_read ? " sample_read" : "", cell);
 }
 
-/* A unit's type is not a constant, so its attr starts with the folder that gives it. */
+/* Where the type is not a constant, the attr starts with the folder that gives it. */
 static void put_folder(FILE *cell, const struct result *result,
                        const struct pfmx_encoding *encoding)
 {
-    if (!is_unit(result->request, result->part) || !encoding->perf.valid)
+    if (encoding->perf.type != PFMX_NONE || !encoding->perf.folder)
         return;
     fprintf(cell, "type=%s", encoding->perf.folder);
     if (encoding->has_box && has_boxes(result))
@@ -163,7 +164,7 @@ static void print_events(const struct result *result)
         if (encoding->counters)
             put_set(table_cell(&table, ""), encoding->counters);
         else
-            table_cell(&table, "-");
+            add_number_cell(&table, encoding->counter);
 
         FILE *attr = table_cell(&table, "");
 
@@ -196,7 +197,7 @@ static void add_control_rows(struct table *table, const struct result *result, c
                              const struct pfmx_register *registers, unsigned count)
 {
     for (unsigned i = 0; i < count; i++) {
-        begin_row(table, kind, &registers[i]);
+        begin_row(table, registers[i].clears ? "clear" : kind, &registers[i]);
         /* An enable register is the socket's. */
         if (registers[i].number == PFMX_NONE && has_boxes(result))
             table_cell(table, "-");
@@ -221,19 +222,38 @@ static void print_controls(const struct result *result)
     table_print(&table);
 }
 
+static bool has_rdpmc(const struct result *result)
+{
+    bool any = false;
+
+    for (unsigned i = 0; !is_unit(result->request, result->part) && i < result->config->pmd_count;
+         i++)
+        any |= result->config->pmds[i].space == PFMX_SPACE_MSR;
+    return any;
+}
+
+/* Where an event is its counter, two events can be one register. */
+static bool is_listed_earlier(const struct result *result, unsigned index)
+{
+    for (unsigned i = 0; events_are_counters(&result->choice->info) && i < index; i++)
+        if (result->config->pmds[i].number == result->config->pmds[index].number)
+            return true;
+    return false;
+}
+
 static void print_pmds(const struct result *result)
 {
     const struct pfmx_config *config = result->config;
     struct table table;
-    bool any = false, in_core = !is_unit(result->request, result->part);
+    bool any = false, with_rdpmc = has_rdpmc(result);
 
     for (unsigned i = 0; i < config->pmd_count; i++) {
         const struct pfmx_register *pmd = &config->pmds[i];
 
-        if (pmd->number == PFMX_NONE)
+        if (pmd->number == PFMX_NONE || is_listed_earlier(result, i))
             continue;
         if (!any)
-            start_registers(&table, result, "Read", in_core ? "|RDPMC" : "");
+            start_registers(&table, result, "Read", with_rdpmc ? "|RDPMC" : "");
         any = true;
 
         FILE *name = begin_row(&table, "pmd", pmd);
@@ -242,7 +262,7 @@ static void print_pmds(const struct result *result)
             fprintf(name, "[%d:%d]", pmd->shift + 7, pmd->shift);
         add_box_cell(&table, result, pmd->box);
         add_hex_cell(&table, pmd->address);
-        if (in_core)
+        if (with_rdpmc)
             add_hex_cell(&table, pfmx_rdpmc_index(result->choice->pmu, pmd->number));
     }
     if (!any)
@@ -371,12 +391,36 @@ static void print_event_notes(const struct result *result, const struct pfmx_mem
         printf("\nLinux hands %s to IBS. To write the registers yourself, use --ibs-op.\n", name);
 }
 
+/* Whether a PMU's event has neither a register nor another PMU that counts it. */
+static bool is_by_firmware(const struct pfmx_config *config, unsigned event)
+{
+    const struct pfmx_encoding *encoding = &config->events[event];
+
+    return config->pmds[event].number == PFMX_NONE && !needs_no_pmu(encoding) &&
+           !encoding->perf.precise_ip;
+}
+
+static void print_enable_notes(const struct result *result)
+{
+    const struct pfmx_config *config = result->config;
+
+    for (unsigned i = 0; i < config->enable_count; i++) {
+        if (config->enables[i].clears)
+            printf("\nClear these bits of %s and keep the others: a set bit stops its counter.\n",
+                   config->enables[i].name);
+        if (events_are_counters(&result->choice->info))
+            printf("\n%s starts whole sets of counters, and stops all other sets. Subtract two "
+                   "readings.\n",
+                   config->enables[i].name);
+    }
+}
+
 /* What must hold outside these registers for the counts to be right. */
 static void print_cautions(const struct result *result)
 {
     const struct pfmx_config *config = result->config;
     struct cautions cautions = { 0 };
-    bool has_fields = false, has_period = false, has_software = false;
+    bool has_fields = false, has_period = false, has_software = false, has_firmware = false;
 
     FOR_EACH_MEMBER(member, result) {
         print_event_notes(result, member);
@@ -389,14 +433,21 @@ static void print_cautions(const struct result *result)
         print_unit_notes(result);
         return;
     }
-    for (unsigned i = 0; i < config->event_count; i++)
+    print_enable_notes(result);
+    for (unsigned i = 0; i < config->event_count; i++) {
         has_fields |= is_field(config, i);
+        has_firmware |= is_by_firmware(config, i);
+    }
+    if (has_firmware)
+        puts("\nNo register counts a firmware event: ask the firmware, or Linux, to count it.");
     if (has_fields)
         puts("\nEach top-down field is a share of the slots, 255 being all.");
     if (has_software)
         puts("\nNo register counts a software or tool event: only Linux or perf does.");
     if (has_period)
         puts("\nA period is only in the perf_event_attr: these registers do not apply it.");
+    if (result->choice->options.rules == PFMX_RULES_LINUX)
+        puts("\nLinux has no raw codes for this PMU, so these are the hardware's rules.");
     cautions_gather(&cautions, config);
     cautions_print(&cautions);
 }
@@ -412,7 +463,7 @@ static void print_part(const struct result *result)
 
     result_heading(result->choice);
     print_events(result);
-    if (config->pmc_count > 0)
+    if (config->pmc_count > 0 || config->enable_count > 0)
         print_controls(result);
     print_pmds(result);
     if (config->code.register_count > 0 || config->data.register_count > 0)
@@ -426,8 +477,8 @@ static void print_linux_notes(const struct result *result)
     size_t first = (size_t)__builtin_ctz(request_parts(request));
 
     fputs("\nLinux writes the registers. The counters are those of each group alone", stdout);
-    /* The cores come first, and only they have a watchdog. */
-    if (!is_unit(request, first))
+    /* The cores come first, and only they can have a watchdog. */
+    if (request->pmus->choices[first].info.has_watchdog)
         printf(", with the watchdog %s",
                request->pmus->choices[first].options.target.watchdog_off ? "off" : "on");
     puts(".");

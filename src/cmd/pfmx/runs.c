@@ -136,17 +136,20 @@ static uint32_t group_in_run(const struct request *request, const struct pfmx_me
 }
 
 /* Add those of a PMU's events that have this group, and return them as bits. */
-static uint32_t add_group(struct runs *runs, size_t part, const uint32_t *groups, size_t count,
-                          uint32_t group)
+static uint32_t add_group(struct runs *runs, size_t part, const struct pfmx_run *run,
+                          const uint32_t *groups, uint32_t group)
 {
     uint32_t added = 0;
 
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < run->count; i++) {
         if (groups[i] != group)
             continue;
 
         struct pfmx_member member = runs->request->parsed.members[runs->members[part][i]];
 
+        if (run->added >> i & 1)
+            member =
+                (struct pfmx_member){ run->events[i], .part = member.part, .encoding.added = true };
         member.group = group;
         pfmx_request_add(&runs->run.parsed, &member);
         added |= UINT32_C(1) << i;
@@ -172,8 +175,9 @@ static void add_part(struct runs *runs, size_t part, size_t number)
     /* Merged repeats may belong to several groups, and the whole run counts together. */
     for (size_t i = 0; i < run.count; i++)
         if (groups[i] && !(added >> i & 1))
-            added |= add_group(runs, part, groups, run.count, groups[i]);
-    add_group(runs, part, groups, run.count, 0);
+            added |= add_group(runs, part, &run, groups, groups[i]);
+    add_group(runs, part, &run, groups, 0);
+    runs->has_partner |= run.added != 0;
 }
 
 struct request *load_run(struct runs *runs, size_t number)
@@ -182,6 +186,7 @@ struct request *load_run(struct runs *runs, size_t number)
 
     /* Each unit may have a full set beside those of the cores. */
     request_reset(&runs->run, PFMX_MAX_EVENTS * (1 + part_count - runs->request->pmus->count));
+    runs->has_partner = false;
     runs->run.parsed.text = runs->request->parsed.text;
     for (size_t part = 0; part < part_count; part++)
         add_part(runs, part, runs->seats ? own_runs_of(&runs->lineup, number)[part] : number);

@@ -33,6 +33,7 @@ struct runs {
     /* Set by load_run: the run, and for each PMU its events' places in the request. */
     struct request run;
     size_t members[PFMX_MAX_REQUEST_PMUS][PFMX_MAX_EVENTS];
+    bool has_partner; /* one that the planner made */
 };
 
 /*
