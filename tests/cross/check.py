@@ -80,7 +80,8 @@ class Transcripts(unittest.TestCase):
             wanted = self.reference[:first_classic] if target == "freestanding" else self.reference
             with self.subTest(target=target):
                 for number, (got, want) in enumerate(zip_longest(lines, wanted), 1):
-                    self.assertEqual(got, want, f"line {number}")
+                    if got != want:
+                        self.assertEqual(got, want, f"line {number}")
 
     def test_mingw_links_a_windows_program(self):
         self.assertEqual((BUILD / "mingw/transcript.exe").read_bytes()[:2], b"MZ")

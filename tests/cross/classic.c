@@ -108,6 +108,9 @@ void write_classic_transcript(void)
             struct choices from = seeded_choices(&seed);
 
             choose_input(&from, &input);
+            /* Some PMUs count only at all levels. */
+            if (i % 2)
+                input.pfp_dfl_plm = PFM_PLM0 | PFM_PLM3;
             choose_model_input(&from, input.pfp_event_count, &model);
             write_dispatch(pmu, i % 4 ? &model : NULL);
         }

@@ -29,7 +29,6 @@ check-cross: $(CROSS_TARGETS:%=cross-%)
 gcc_LEVEL := -O2
 clang_LEVEL := -O2
 i686_LEVEL := -O2
-s390x_LEVEL := -O2
 musl_LEVEL := -O0
 mingw_LEVEL := -O0
 
@@ -51,7 +50,7 @@ transcript: $(call objects,$(NATIVE_TRANSCRIPT) tests/cross/classic.c tests/cros
 		tests/requests/classic.c) $(BUILD)/libpfmx.a
 	$(LINK) -static -o $(BUILD)/$@ $^
 
-# The whole archive is linked, used or not. libgcc has the 64-bit division.
+# The whole archive is linked, used or not. The requests need libgcc's 64-bit division.
 freestanding-transcript: $(BUILD)/libpfmx.a
 	$(COMPILE) $(PRIVATE_CPPFLAGS) $(LIB_CFLAGS) -Itests -static -nostdlib -e start \
 		-o $(BUILD)/transcript $(NATIVE_TRANSCRIPT) tests/cross/freestanding.c \
