@@ -279,7 +279,7 @@ static void golden_cove_counts_its_helper_beside_load_latency(void **state)
     const struct program_row programs[] = {
         { "spr", LATENCY, "1=4004101cd 0=518203 17=2 18=4 37=1 | 1 0", NULL },
         { "emr", LATENCY ":k", "1=4004201cd 0=528203 17=2 18=4 37=1 | 1 0", NULL },
-        { "adl_glc", "r1cd,cycles", "16=a0 1=4101cd 0=518203 17=2 18=3 | 1 17 0", NULL },
+        { "adl_glc", "r1cd,cycles", "16=a0 1=4004101cd 0=518203 17=2 18=3 37=1 | 1 17 0", NULL },
         { "spr", "r8203," LATENCY, "0=518203 1=4004101cd 17=2 18=4 37=1 | 0 1", NULL },
         { "gnr", LATENCY, "1=4004101cd 17=2 18=4 37=1 | 1", NULL },
     };

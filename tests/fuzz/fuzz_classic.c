@@ -1,6 +1,8 @@
 /* pfm_dispatch_events with each model's parameters, and the classic API's names. */
 #include "fuzz/fuzz.h"
 
+#include "base/table.h"
+
 #include <perfmon/pfmx_host.h>
 
 #include "base/bits.h"

@@ -29,6 +29,9 @@ INTEL_FIELDS = {"EdgeDetect": 18, "AnyThread": 21, "Invert": 23, "CounterMask": 
 ANY_THREAD = 1 << 21
 USER_AND_ENABLE = 0x410000
 INTERRUPT = 1 << 20
+# The vendors' lists say nothing of how PEBS records are set up: by this bit and these PMCs.
+ADAPTIVE = 1 << 34
+PEBS_DATA_CFG, FIRST_CFG_C = 37, 48
 
 
 def numbers(text):
@@ -361,14 +364,15 @@ CASES_BY_KIND = {
 def observed(answer, want):
     event = answer["events"][0]
     pmcs = {row["num"]: row for row in answer["pmcs"]}
+    unlisted = INTERRUPT | (ADAPTIVE if PEBS_DATA_CFG in pmcs else 0)
     return {key: int(event["perf"][key], 16) for key in ("config", "config1") if event["perf"]} | {
         "counters": event["counters"],
         "fixed": event["fixed"],
         "within": want.get("within", set()) | set(event["counters"]),
-        "select": int(pmcs.get(event["counter"], {"value": "0"})["value"], 16) & ~INTERRUPT,
+        "select": int(pmcs.get(event["counter"], {"value": "0"})["value"], 16) & ~unlisted,
         "next_select": int(pmcs.get((event["counter"] or 0) + 1, {"value": "0"})["value"], 16),
-        "msrs": {int(row["addr"], 16): int(row["value"], 16)
-                 for number, row in pmcs.items() if number > 17 and row.get("addr")},
+        "msrs": {int(row["addr"], 16): int(row["value"], 16) for number, row in pmcs.items()
+                 if 17 < number < FIRST_CFG_C and number != PEBS_DATA_CFG and row.get("addr")},
     }
 
 

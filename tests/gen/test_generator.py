@@ -86,7 +86,7 @@ FAULTS = [
     (MODEL, "[portable]", 'general = "0-2"\n[portable]', "general: there is no 2"),
     (MODEL, "0-1,16-18", "0-1,16-18,40", "pmds: no [[pmd]] describes"),
     (MODEL, "[portable]", 'pmcs = "0,16-17"\n[portable]', "pmcs: no PMC controls counter 1"),
-    (MODEL, "[portable]", "roles.lbr_select = 30\n[portable]", "roles.lbr_select: there is no"),
+    (MODEL, "[portable]", "roles.ibs_fetch = 30\n[portable]", "roles.ibs_fetch: there is no"),
     (MODEL, "[portable]", "value_masks.STORES = []\n[portable]", "value_masks.STORES: unknown key"),
     (MODEL, 'cycles = "TICKS"', 'cycles = "LOADS:ALL"', "portable.cycles: there is no event"),
     (MODEL, "pmc = 17", "pmc = 18", "route.side.via[0].pmc: there is no PMC 18"),
