@@ -94,6 +94,12 @@ def load_linux_name(name: str, row: Section) -> Alias:
     return Alias(name, "", (on, off), config1, (scale_on, scale_off), traits=traits)
 
 
+def load_portable(name: str, meaning: str) -> Alias:
+    """One that means a raw code keeps it as a number too, so that decoding can name the code."""
+    code = int(meaning[1:], 16) if re.fullmatch("r[0-9][0-9a-f]*", meaning) else 0
+    return Alias(name, meaning, (code, code))
+
+
 def load_aliases(
     portable: dict[str, str],
     linux: Section,
@@ -102,7 +108,7 @@ def load_aliases(
     hardware: Hardware,
 ) -> list[Alias]:
     """A name of the PMU's own table wins over Linux's."""
-    aliases = {name: Alias(name, meaning) for name, meaning in portable.items()}
+    aliases = {name: load_portable(name, meaning) for name, meaning in portable.items()}
     own = {event.name.lower() for event in events if not event.hidden}
     codes = {event.definition.select for event in events}
     unnamed = [rule for rule in hardware.code_rules if rule.listed]

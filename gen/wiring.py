@@ -59,6 +59,15 @@ class Wire:
     to: int = 0
     agreed: int = 0
     clears: bool = False
+    label: str = ""
+
+
+def label_of(when: Condition) -> str:
+    """The name of bits that a level sets, such as "u", or that its absence does: "not_u"."""
+    for name, bits in CONTEXT.items():
+        if len(when) == 1 and (when[0].word, when[0].bits) == ("context", bits):
+            return name if when[0].first else f"not_{name}"
+    return ""
 
 
 class Wiring:
@@ -85,6 +94,7 @@ class Wiring:
         self.firmware_counters = pmu.number("firmware_counters", 8, 0)
         self.unlisted = pmu.table("defaults").bit_set("counters", ALL_COUNTERS, ALL_COUNTERS)
         self.alternatives = self.load_alternatives(pmu)
+        self.name_fields(pmcs, pmu.bit_set("general", ALL_BITS) | pmu.bit_set("fixed", ALL_BITS))
 
     def pmc(self, row: Section, key: str) -> int:
         return self.pmcs[row.choice(key, self.pmcs)] if key in row else NO_PMC
@@ -150,7 +160,7 @@ class Wiring:
         self.agreed_width += agreed.bit_count()
         if self.agreed_width > 64:
             raise row.fault("shared", "the shared fields have more than 64 bits in all")
-        return replace(wire, word=word, source=source, to=to, agreed=agreed)
+        return replace(wire, word=word, source=source, to=to, agreed=agreed, label=name)
 
     def load_wire(self, row: Section) -> list[Wire]:
         row.allow("when counters pmc step shared copies sets clears".split())
@@ -176,6 +186,22 @@ class Wiring:
         if any(not 0 <= bit + shift < 64 for own in wires for bit in members(own.to)):
             raise row.fault("step", "moves the bits out of the register")
         return [replace(own, when=when) for own in wires for when in self.load_conditions(row)]
+
+    def name_fields(self, pmcs: dict[int, Register], counters: int) -> None:
+        """Give each register the fields that its wires fill, for decoding to show."""
+        for number, register in pmcs.items():
+            own = register.layout.fields if register.layout else {}
+            layout = register.layout = self.layouts[register.name] = Layout(Section([]))
+            layout.fields = dict(own)
+            for wire in self.wires:
+                is_own = wire.pmc == OWN_PMC and register.pmds.bit_count() == 1
+                label, named = wire.label or label_of(wire.when), sum(layout.fields.values())
+                for place, counter in enumerate(members(wire.counters)):
+                    shift = wire.step * place
+                    bits = wire.to << shift if shift >= 0 else wire.to >> -shift
+                    serves = (is_own or wire.pmc == number) and counters >> counter & 1
+                    if serves and label and not bits & named:
+                        layout.fields[f"{label}_{counter}" if wire.step else label] = bits
 
     def place(self, code: int) -> Placement:
         """Where an event that is just this code may sit, and what it claims there."""

@@ -349,7 +349,11 @@ struct pfmx_entry {
     const char *refusal; /* why pfmx refuses to encode it, or "" */
     uint64_t wide_code;  /* `code`, with the bits that do not fit there */
     bool needs_prefix;   /* beside other PMUs, its unit takes it only after "UNIT::" */
-    uint32_t reserved_words[15];
+    bool unfiltered;     /* it counts at every privilege level, and takes no narrower ones */
+    bool user_only;      /* it counts at user level by nature, and takes no other */
+    bool own_counter;    /* `code` is the number of its counter, as on IBM Z; `counters` is 0 */
+    bool by_firmware;    /* the firmware counts it in software; `counters` is 0 */
+    uint32_t reserved_words[14];
 };
 
 /* Describe one event, or one of its masks. PFMX_E_ARGUMENT past the last of either. */
@@ -380,10 +384,12 @@ struct pfmx_modifier {
     char letter;           /* perf's, or 0 */
     bool term_only;        /* it is written only between perf's slashes */
     bool is_setting; /* an event keeps its value; false for `event=`, `name=` and their like */
+    bool is_part;    /* a term that fills one field of a code, as POWER's `pmcxsel` does */
     uint32_t reserved_words[5];
 };
 
-/* Those that a PMU takes, in turn. PFMX_E_ARGUMENT past the last. */
+/* Those that a PMU takes, in turn, and then its terms for parts of a code. PFMX_E_ARGUMENT past the
+ * last. */
 enum pfmx_status pfmx_modifier_at(const struct pfmx_pmu *pmu, size_t index,
                                   struct pfmx_modifier *modifier);
 

@@ -3,6 +3,7 @@
  *
  * A match is an event that the encoder turns into the given values, when it is put on the given
  * counter and shared register. Enable and interrupt bits, and IBS's period, are left aside.
+ * So are the bits of POWER's registers that every event sets, or that depend on the whole set.
  * On a unit outside the cores, the filters of the box count too, and IBS's period is a modifier.
  */
 #ifndef PERFMON_PFMX_DECODE_H
@@ -20,9 +21,18 @@ extern "C" {
 
 enum pfmx_input {
     PFMX_INPUT_REGISTERS,
-    PFMX_INPUT_SELECT,  /* the select of any general counter; on NetBurst any ESCR */
-    PFMX_INPUT_PERF,    /* perf's config, and its config1 if that was given */
-    PFMX_INPUT_SOFTWARE /* the config of a software or tool event, which is its own match */
+    PFMX_INPUT_SELECT,   /* the select of any general counter; on NetBurst any ESCR */
+    PFMX_INPUT_PERF,     /* perf's config, and its config1 if that was given */
+    PFMX_INPUT_SOFTWARE, /* the config of a software or tool event, which is its own match */
+    PFMX_INPUT_GENERIC   /* likewise of perf's type 0, where that has no raw code, as on RISC-V */
+};
+
+/* What the matches are to a code that has no name of its own. They leave no bit of it unexplained.
+ */
+enum pfmx_kin {
+    PFMX_KIN_NONE,
+    PFMX_KIN_ALIKE, /* each counts the same under another code, as POWER's alternatives do */
+    PFMX_KIN_PARTS  /* the code is their OR, and counts all of them, as on SiFive's cores */
 };
 
 struct pfmx_decoded_register {
@@ -46,7 +56,8 @@ struct pfmx_decoded_counter {
     struct pfmx_event raw; /* with has_raw: an exact match that is given by number */
     /* A unit's filter is 0 or missing, and 0 lets nothing through. No match is then exact. */
     bool counts_nothing;
-    uint32_t reserved_words[7];
+    enum pfmx_kin kin; /* unless none, no match is exact, and there is `raw` */
+    uint32_t reserved_words[6];
 };
 
 /* About 150 kB. Array elements past their counts are unset. */
@@ -60,8 +71,9 @@ struct pfmx_decoding {
 };
 
 /*
- * Decode one of these. That nothing matches is no error. Of `options`, only the levels and what
- * the target lacks are used: a value may come from any counter of the model.
+ * Decode one of these. That nothing matches is no error, but an invalid code of Apple's, POWER,
+ * RISC-V or IBM Z is. Of `options`, only the levels and what the target lacks are used: a value may
+ * come from any counter of the model.
  *
  *   0x513f24                       a select; perf's config if it has no other bits and no level
  *   r3f24, cpu/event=0x3c/u        perf's spellings, and names such as LLC-loads
@@ -79,9 +91,9 @@ struct pfmx_value {
     uint32_t part;          /* the PMU that decoded or refused it */
     uint32_t group;         /* 0 for a lone value. Groups count from 1 */
     bool is_last;
-    size_t item, next; /* private, as is group_count */
-    uint32_t group_count;
-    uint32_t reserved_words[8];
+    size_t item, next; /* private, as are the next two */
+    uint32_t group_count, next_part;
+    uint32_t reserved_words[7];
 };
 
 /*
@@ -89,7 +101,8 @@ struct pfmx_value {
  * *value moves on after a failure too, so a bad value does not hide the others. A fault in a
  * group's braces makes all the rest one bad value. A list with register=value pairs is one value.
  *
- * With several parts, as on a hybrid, each value must name one of them by a folder or a prefix.
+ * With several parts, as on a hybrid, a code must name one of them by a folder or a prefix. An
+ * event's name without those is decoded on each part that has it, one in each call.
  * Units may follow those parts. A unit gets a value that they do not know, and that has its folder,
  * its prefix, the name of one of its events, or the addresses of its MSRs.
  */

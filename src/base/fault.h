@@ -47,6 +47,7 @@
     X(REGISTER_TWICE, SYNTAX, "the register @ is given two values") \
     X(TOO_MANY_REGISTERS, SYNTAX, "one value takes at most 40 controls, and 80 registers") \
     X(NO_PERF_CODE, UNSUPPORTED, "perf has no code for this on #; give register=value pairs") \
+    X(NO_SELECTS, UNSUPPORTED, "no register of # selects an event; give an event's code or name") \
     X(OTHER_PMU, PMU, "@ does not name the PMU #, or an event of it") \
     X(UNKNOWN_EVENT, EVENT, "# has no event @") \
     X(UNKNOWN_MASK, MASK, "@ is neither a mask of this event nor a modifier") \

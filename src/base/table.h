@@ -296,6 +296,18 @@ struct wire_row {
     bool clears;  /* this beats every wire that sets those bits */
 };
 
+/* Where a wire ends for the event on one counter, which `seat` has the bit of. */
+static inline uint64_t wired_bits(const struct wire_row *wire, uint32_t seat)
+{
+    int shift = wire->step * (int)count_bits(wire->counters & (seat - 1));
+
+    return shift < 0 ? wire->to >> -shift : wire->to << shift;
+}
+
+/* With RULE_FLOATING_CONFIG1, the wires take so many bits of config1, and above them a power of 4.
+ */
+#define MANTISSA_BITS 8
+
 /* How a PMU of the family `wired` turns events into registers. */
 struct wiring_row {
     uint64_t flag_bits;         /* listed codes that differ only in these may be ORed */

@@ -47,7 +47,7 @@ enum fault pfmx_resolve_base(const struct pfmx_pmu *pmu, const struct event *eve
     return resolve_base(pmu, event, false, out);
 }
 
-static bool counts_unfiltered(const struct target *target, uint64_t flags)
+bool pfmx_counts_unfiltered(const struct target *target, uint64_t flags)
 {
     return flags & IS_UNFILTERED ||
            (is_unfiltered(target) && !(flags & (IS_SOFTWARE | IS_TOOL | IS_USER_ONLY)));
@@ -64,7 +64,7 @@ unsigned pfmx_event_levels(const struct target *target, const struct event *even
         return target->levels | PFMX_LEVEL_KERNEL;
     if (target->options->levels)
         return target->levels;
-    if (counts_unfiltered(target, flags))
+    if (pfmx_counts_unfiltered(target, flags))
         return EVERY_LEVEL;
     return flags & IS_UNCORE ? PFMX_LEVEL_KERNEL | PFMX_LEVEL_USER : target->levels;
 }
@@ -74,7 +74,7 @@ static enum fault check_unfiltered(const struct target *target, struct resolved 
 {
     if (out->flags & IS_USER_ONLY && out->levels != PFMX_LEVEL_USER)
         return FAULT_USER_ONLY;
-    if (!(out->flags & IS_USER_ONLY) && !counts_unfiltered(target, out->flags))
+    if (!(out->flags & IS_USER_ONLY) && !pfmx_counts_unfiltered(target, out->flags))
         return FAULT_NONE;
     if (out->only ||
         (!(out->flags & IS_USER_ONLY) && (out->levels | PFMX_LEVEL_HYPERVISOR) != EVERY_LEVEL))

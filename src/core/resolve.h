@@ -51,4 +51,7 @@ RARE void pfmx_number_offcore_event(const struct pfmx_pmu *pmu, struct event *ev
 /* The row of a code that has a register of its own beside the select, or NULL. */
 RARE const struct numbered_route *pfmx_find_numbered(const struct pfmx_pmu *pmu, uint64_t config);
 
+/* Whether an event with these flags counts at every level, whatever it is told. */
+bool pfmx_counts_unfiltered(const struct target *target, uint64_t flags);
+
 #endif

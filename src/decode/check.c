@@ -137,8 +137,7 @@ static bool find_choice(const struct resolved *event, const struct placement *wa
     return event->placement_count == 0;
 }
 
-/* A CHAIN's event, a marker and the latency helper have counters of their own, decoded apart. */
-static bool fits_without_companions(struct job *job)
+bool pfmx_fits_without_companions(struct job *job)
 {
     job->events[0].wants = 0;
     job->events[0].flags &= ~IS_CHAIN;
@@ -178,7 +177,7 @@ static bool compare_placement(const struct subject *subject, const struct event 
 
     if (decoder->out->input == PFMX_INPUT_PERF)
         return compare_perf(subject, resolved, placement, coverage);
-    if (!counters || !fits_without_companions(&job))
+    if (!counters || !pfmx_fits_without_companions(&job))
         return false;
     /* Beside other events it could have been given any of its placements. */
     job.solution.counters[0] = (uint8_t)lowest_bit(counters);

@@ -70,6 +70,7 @@ struct ranking pfmx_start_counter(struct pfmx_decoding *out, unsigned counter, u
     result->missing = NULL;
     result->upper_half = result->exact = result->has_raw = result->counts_nothing = false;
     result->match_count = result->left_out = 0;
+    result->kin = PFMX_KIN_NONE;
     memset(result->reserved_words, 0, sizeof result->reserved_words);
     return (struct ranking){ .out = result };
 }
@@ -196,7 +197,7 @@ static bool is_untouched(const struct pfmx_decoded_register *reg)
  * A CCCR names its ESCR only through the wiring, so each given ESCR is tried. Those that serve no
  * counter yet go first, because the tables give some events of two ESCRs the same CCCR value.
  */
-static void decode_wired(const struct decoder *decoder, unsigned counter, unsigned control)
+static void decode_cccr(const struct decoder *decoder, unsigned counter, unsigned control)
 {
     struct pfmx_decoding *out = decoder->out;
     struct ranking ranking = pfmx_start_counter(out, counter, control);
@@ -222,7 +223,7 @@ static void decode_counters(const struct decoder *decoder)
         if (index == NOT_GIVEN || !is_in_use(decoder, counter, index))
             continue;
         if (pfmx_field_bits(pmc_row(pmu, pmc), FIELD_ESCR_SELECT))
-            decode_wired(decoder, counter, index);
+            decode_cccr(decoder, counter, index);
         else
             decode_holder(decoder, counter, index,
                           own_select(pmu, counter, out->registers[index].given.value));
@@ -244,6 +245,8 @@ static uint64_t aside_of(const struct decoder *decoder, unsigned index)
     /* A global enable register, or config1. */
     if (!row)
         return decoder->out->input == PFMX_INPUT_REGISTERS ? UINT64_MAX : 0;
+    if (pmu->wiring)
+        return pfmx_wired_bits_aside(pmu, (unsigned)(row - pmc_row(pmu, 0)));
     if (decoder->out->input != PFMX_INPUT_PERF)
         return pfmx_bits_aside(row);
 
@@ -284,10 +287,12 @@ void pfmx_run_decoder(struct decoder *decoder, enum pfmx_input input,
     }
     if (decoder->pmu->unit)
         pfmx_decode_unit(decoder);
+    else if (input == PFMX_INPUT_SOFTWARE || input == PFMX_INPUT_GENERIC)
+        take_as_typed(decoder);
+    else if (decoder->pmu->wiring)
+        pfmx_decode_wired(decoder);
     else if (input == PFMX_INPUT_REGISTERS)
         decode_counters(decoder);
-    else if (input == PFMX_INPUT_SOFTWARE)
-        take_as_typed(decoder);
     else
         decode_holder(decoder, PFMX_NONE, 0, registers[0].value);
 }

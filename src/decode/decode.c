@@ -95,6 +95,8 @@ static enum fault name_registers(const struct target *target, const struct pfmx_
     const struct pfmx_pmu *pmu = target->pmu;
     unsigned boxes = pmu->unit ? unit_of(pmu)->boxes : 1;
 
+    if (pmu->wiring && !pfmx_selects_events(pmu))
+        return FAULT_NO_SELECTS;
     for (input->count = 0; input->count < count;) {
         const struct pfmx_register *pmc = &pmcs[input->count];
         bool has_box = boxes > 1 && pmc->box != PFMX_EVERY_BOX;

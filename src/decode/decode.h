@@ -8,10 +8,14 @@
 
 #include <perfmon/pfmx_decode.h>
 
-#include "base/target.h"
+#include "base/job.h"
 #include "core/parse.h"
 
 #define NOT_GIVEN 0xffu
+
+/* Of what was typed, a match finds config1 by itself, and a period is no part of a register. */
+#define NOT_CARRIED_OVER                                                                           \
+    (EXTRA_MODIFIERS | BIT64(MOD_LATENCY) | BIT64(MOD_PERIOD) | BIT64(MOD_FREQ))
 
 /* With PFMX_INPUT_PERF, the places of the two values among the registers. */
 enum {
@@ -139,6 +143,9 @@ const struct claim *pfmx_exclusive_claim(const struct placement *placement);
 bool pfmx_shared_value(const struct subject *subject, const struct placement *placement,
                        uint64_t *value);
 
+/* Fit a job of one event. Those that it needs have counters of their own, and are decoded apart. */
+bool pfmx_fits_without_companions(struct job *job);
+
 /*
  * Whether the event sets only given bits. It gains what the select cannot tell: its value for a
  * shared register, and PEBS.
@@ -147,6 +154,9 @@ bool pfmx_check_match(const struct subject *subject, struct event *event,
                       struct coverage *coverage);
 
 /* match.c */
+
+/* Put a match in its place by its cost. True if that is the first. */
+bool pfmx_rank_event(struct ranking *ranking, const struct event *event, uint32_t cost);
 
 /* Add the named events that fit the subject to a ranking. */
 void pfmx_rank_matches(const struct subject *subject, struct ranking *ranking);
@@ -169,6 +179,19 @@ void pfmx_decode_unit(const struct decoder *decoder);
 /* As pfmx_decoded_field. */
 bool pfmx_unit_field(const struct pfmx_pmu *pmu, const struct pfmx_decoding *decoding, unsigned reg,
                      unsigned index, struct pfmx_field *field);
+
+/* wired.c, for a PMU with a wiring */
+
+/* Whether a register of the PMU holds an event's code. */
+bool pfmx_selects_events(const struct pfmx_pmu *pmu);
+
+/* Whether a value has bits that stop a counter, if taken for the counter's own register. */
+bool pfmx_has_wired_filter(const struct pfmx_pmu *pmu, uint64_t value);
+
+uint64_t pfmx_wired_bits_aside(const struct pfmx_pmu *pmu, unsigned pmc);
+
+/* Add the counters to a decoding that has its registers. */
+void pfmx_decode_wired(const struct decoder *decoder);
 
 /* counters.c */
 

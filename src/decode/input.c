@@ -203,6 +203,8 @@ static enum fault parse_pairs(struct parser *parser, const struct target *target
 {
     enum fault fault = FAULT_NONE;
 
+    if (target->pmu->wiring && !pfmx_selects_events(target->pmu))
+        return FAULT_NO_SELECTS;
     input->kind = PFMX_INPUT_REGISTERS;
     while (!fault && *parser->cursor) {
         if (*parser->cursor == ',' || is_blank(*parser->cursor))
@@ -223,7 +225,24 @@ static void add_unit_config(struct input *input, const struct pfmx_pmu *pmu, uin
     add_unnumbered(input, pmu, "config", config | (is_bare ? unit_of(pmu)->defaults : 0));
 }
 
-static enum fault parse_select(struct parser *parser, struct input *input)
+/* With a wiring, what is no valid code has no meaning at all, so it is refused with the cause. */
+static enum fault take_whole_code(struct decoder *decoder, uint64_t code, struct input *input)
+{
+    struct resolved resolved;
+
+    clear_event(&decoder->typed);
+    decoder->typed.config = code;
+
+    enum fault fault = pfmx_resolve(&decoder->target, &decoder->typed, &resolved);
+
+    if (fault)
+        return fault;
+    input->kind = PFMX_INPUT_PERF;
+    add_unnumbered(input, decoder->pmu, "config", resolved.select);
+    return FAULT_NONE;
+}
+
+static enum fault parse_select(struct parser *parser, struct decoder *decoder, struct input *input)
 {
     const struct pfmx_pmu *pmu = parser->pmu;
     uint64_t value;
@@ -236,7 +255,11 @@ static enum fault parse_select(struct parser *parser, struct input *input)
         return FAULT_NONE;
     }
 
-    bool is_config = value && !(value & ~pmu->config_bits) && !pfmx_levels_of_select(pmu, value);
+    if (pmu->wiring && !pfmx_has_wired_filter(pmu, value))
+        return take_whole_code(decoder, value, input);
+
+    bool is_config =
+        !pmu->wiring && value && !(value & ~pmu->config_bits) && !pfmx_levels_of_select(pmu, value);
 
     input->kind = is_config ? PFMX_INPUT_PERF : PFMX_INPUT_SELECT;
     add_unnumbered(input, pmu, is_config ? "config" : "select", value);
@@ -350,9 +373,12 @@ static enum fault parse_perf_event(struct parser *parser, struct decoder *decode
         return FAULT_NONE;
     }
     pfmx_emit_encoding(&decoder->target, &resolved, &encoding);
-    if (!encoding.perf.valid)
+    /* An event may have a code though Linux has no driver to give it to. */
+    if (resolved.flags & IS_WITHOUT_PERF)
+        encoding.perf.config = resolved.select;
+    else if (!encoding.perf.valid)
         return FAULT_NO_PERF_CODE;
-    input->kind = PFMX_INPUT_PERF;
+    input->kind = resolved.flags & IS_GENERIC ? PFMX_INPUT_GENERIC : PFMX_INPUT_PERF;
     add_unnumbered(input, decoder->pmu, "config", encoding.perf.config);
     if (encoding.perf.config1 || parser->event->given & EXTRA_MODIFIERS)
         add_unnumbered(input, decoder->pmu, "config1", encoding.perf.config1);
@@ -372,6 +398,8 @@ static enum fault take_raw_code(struct decoder *decoder, uint64_t code, struct i
         add_unit_config(input, pmu, code);
         return FAULT_NONE;
     }
+    if (pmu->wiring)
+        return take_whole_code(decoder, code, input);
     decoder->typed.config = code;
     if (pmu->rules & RULE_PASTED_SELECTS)
         pfmx_unpack_select(pmu, &decoder->typed);
@@ -452,6 +480,6 @@ enum fault pfmx_read_input(struct parser *parser, struct decoder *decoder, struc
         return parse_perf_event(parser, decoder, input);
     parser->cursor = start;
     if (is_alone && !memchr(item.start, '=', item.length))
-        return parse_select(parser, input);
+        return parse_select(parser, decoder, input);
     return parse_pairs(parser, &decoder->target, input);
 }

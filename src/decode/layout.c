@@ -24,6 +24,10 @@ const struct register_row *pfmx_layout_of(const struct pfmx_pmu *pmu,
 {
     uint32_t number = decoding->registers[index].given.number;
 
+    if (pmu->wiring && decoding->input != PFMX_INPUT_REGISTERS)
+        return decoding->input == PFMX_INPUT_SELECT
+                   ? pmc_row(pmu, pmd_row(pmu, lowest_bit(pmu->general_max))->pmd.control)
+                   : NULL;
     if (decoding->input != PFMX_INPUT_REGISTERS)
         return index == 0 && decoding->input != PFMX_INPUT_SOFTWARE ? any_select(pmu) : NULL;
     return number < pmu->pmc_count ? pmc_row(pmu, number) : NULL;
@@ -44,6 +48,8 @@ unsigned pfmx_levels_of_select(const struct pfmx_pmu *pmu, uint64_t select)
 {
     unsigned levels = 0;
 
+    if (pmu->rules & RULE_UNFILTERED)
+        return pmu->levels;
     FOR_EACH_BIT(level, pmu->levels) {
         levels |= (select ^ pmu->select_base) & modifier_bits(pmu, level) ? BIT(level) : 0;
     }
@@ -76,7 +82,35 @@ static unsigned count_lower(const struct register_row *row, const struct field_r
     return count;
 }
 
-/* On Arm, perf's terms are the fields of config1. */
+/* Where a code has no unit mask: perf's `event`, then the terms for its parts, from the lowest. */
+static bool find_code_field(const struct pfmx_pmu *pmu, uint64_t value, unsigned index,
+                            struct pfmx_field *field)
+{
+    const struct wiring_row *wiring = wiring_of(pmu);
+    struct pfmx_field found = { .name = "event", .bits = pmu->code_bits };
+
+    for (uint64_t bit = 1; index > 0 && bit; bit <<= 1) {
+        for (unsigned i = 0; index > 0 && i < wiring->term_count; i++) {
+            const struct field_row *term = &pfmx_fields[wiring->terms + i];
+
+            if ((term->bits & -term->bits) == bit && --index == 0)
+                found = (struct pfmx_field){ .name = pfmx_names + term->name, .bits = term->bits };
+        }
+        FOR_EACH_BIT(id, index > 0 ? pfmx_select_modifiers(pmu) : 0) {
+            uint64_t bits = modifier_bits(pmu, id);
+
+            if ((bits & -bits) == bit && index > 0 && --index == 0)
+                found = (struct pfmx_field){ .name = pfmx_modifier_spelling(pmu, id, true),
+                                             .bits = bits };
+        }
+    }
+    found.value = extract(value, found.bits);
+    if (index == 0)
+        *field = found;
+    return index == 0;
+}
+
+/* On Arm and Power10, perf's terms are the fields of config1. */
 static bool find_config1_field(const struct pfmx_pmu *pmu, uint64_t value, unsigned index,
                                struct pfmx_field *field)
 {
@@ -84,7 +118,7 @@ static bool find_config1_field(const struct pfmx_pmu *pmu, uint64_t value, unsig
         uint64_t bits = setting_of(pmu, id)->config1_bits;
 
         if (bits && index-- == 0) {
-            *field = (struct pfmx_field){ .name = pfmx_names + pfmx_modifiers[id].name,
+            *field = (struct pfmx_field){ .name = pfmx_modifier_spelling(pmu, id, false),
                                           .bits = bits,
                                           .value = extract(value, bits) };
             return true;
@@ -107,6 +141,8 @@ bool pfmx_decoded_field(const struct pfmx_pmu *pmu, const struct pfmx_decoding *
 
     if (decoding->input == PFMX_INPUT_PERF && reg == GIVEN_CONFIG1)
         return find_config1_field(pmu, value, index, field);
+    if (decoding->input == PFMX_INPUT_PERF && pmu->wiring)
+        return find_code_field(pmu, value, index, field);
     for (unsigned i = 0; row && i < row->field_count; i++) {
         const struct field_row *own = &pfmx_fields[row->fields + i];
 

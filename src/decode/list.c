@@ -64,26 +64,39 @@ static enum fault advance(const char *list, struct pfmx_value *value, struct pie
     return FAULT_NONE;
 }
 
-/* The one part that a value names. Without a name of its own, a code could be any part's. */
+/*
+ * The one part that a value names. Without a name of its own, a code could be any part's, but an
+ * event's name goes to each part that knows it, in turn.
+ */
 static enum fault route_among(const struct pfmx_part *parts, size_t count,
                               const struct piece *piece, struct pfmx_decoding *out,
-                              struct reading *reading, uint32_t *part)
+                              struct reading *reading, struct pfmx_value *value)
 {
     size_t named = 0;
+    uint32_t first = value->next_part, knowing = 0;
     bool all_foreign = true, is_software = false;
     enum fault fault;
 
-    for (size_t i = 0; count > 1 && i < count; i++) {
+    value->next_part = 0;
+    for (uint32_t i = first; count > 1 && i < count; i++) {
+        const struct parser *parser = &reading->parser;
+
         fault = pfmx_read_value(reading, &parts[i], piece->text, &piece->item, piece->leads, out);
         if (fault == FAULT_OTHER_PMU)
             continue;
         all_foreign = false;
         is_software |= !fault && reading->input.kind == PFMX_INPUT_SOFTWARE;
-        if (reading->parser.names_pmu && named++ == 0)
-            *part = (uint32_t)i;
+        if (parser->names_pmu && named++ == 0)
+            value->part = i;
+        if (parser->names_pmu || !parser->has_name || fault || is_software)
+            continue;
+        if (knowing < 2)
+            *(knowing == 0 ? &value->part : &value->next_part) = i;
+        knowing++;
     }
-    fault = pfmx_read_value(reading, &parts[*part], piece->text, &piece->item, piece->leads, out);
-    if (fault || all_foreign || is_software || named == 1)
+    fault =
+        pfmx_read_value(reading, &parts[value->part], piece->text, &piece->item, piece->leads, out);
+    if (fault || all_foreign || is_software || named == 1 || knowing > 0)
         return fault;
     return blame(&reading->parser, (struct span){ piece->text, strlen(piece->text) },
                  FAULT_WHICH_PMU);
@@ -107,14 +120,15 @@ static bool is_lone_sampler(const struct reading *reading)
 
 /* The units that follow the first parts cost nothing to a value that those know. */
 static enum fault route(const struct pfmx_part *parts, size_t count, const struct piece *piece,
-                        struct pfmx_decoding *out, struct reading *reading, uint32_t *part)
+                        struct pfmx_decoding *out, struct reading *reading,
+                        struct pfmx_value *value)
 {
     size_t first_unit = 1;
 
     while (first_unit < count && !(parts[first_unit].pmu && parts[first_unit].pmu->unit))
         first_unit++;
 
-    enum fault fault = route_among(parts, first_unit, piece, out, reading, part);
+    enum fault fault = route_among(parts, first_unit, piece, out, reading, value);
     bool claimed = false;
 
     if (first_unit == count || !(fault ? is_unknown(fault) : is_lone_sampler(reading)))
@@ -126,12 +140,13 @@ static enum fault route(const struct pfmx_part *parts, size_t count, const struc
             (!reading->parser.has_name || is_unknown(fault)))
             continue;
         if (!fault || !claimed)
-            *part = (uint32_t)i;
+            value->part = (uint32_t)i;
         if (!fault)
             return FAULT_NONE;
         claimed = true;
     }
-    return pfmx_read_value(reading, &parts[*part], piece->text, &piece->item, piece->leads, out);
+    return pfmx_read_value(reading, &parts[value->part], piece->text, &piece->item, piece->leads,
+                           out);
 }
 
 static enum pfmx_status refuse_list(const char *list, enum fault fault, const struct parser *parser,
@@ -156,6 +171,7 @@ enum pfmx_status pfmx_decode_next(const struct pfmx_part *parts, size_t part_cou
     value->part = 0;
     piece.grammar = (struct parser){ .pmu = NULL };
 
+    const struct pfmx_value before = *value;
     enum fault fault = advance(list, value, &piece);
     struct span typed = { list + value->typed.offset, value->typed.length };
 
@@ -165,7 +181,14 @@ enum pfmx_status pfmx_decode_next(const struct pfmx_part *parts, size_t part_cou
         return refuse_list(list, fault, &piece.grammar, error);
     memcpy(piece.text, typed.start, typed.length);
     piece.text[typed.length] = '\0';
-    if (!(fault = route(parts, part_count, &piece, decoding, &reading, &value->part))) {
+    if (!(fault = route(parts, part_count, &piece, decoding, &reading, value))) {
+        /* The next call reads this value again, for another core type. */
+        if (value->next_part) {
+            value->item = before.item;
+            value->next = before.next;
+            value->group_count = before.group_count;
+            value->is_last = false;
+        }
         pfmx_run_decoder(&reading.decoder, input->kind, input->registers, input->count);
         return PFMX_OK;
     }

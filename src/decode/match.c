@@ -14,10 +14,6 @@ enum {
     COST_DEPRECATED = 1 << 0
 };
 
-/* Of what was typed, a match finds config1 by itself, and a period is no part of a register. */
-#define NOT_CARRIED_OVER                                                                           \
-    (EXTRA_MODIFIERS | BIT64(MOD_LATENCY) | BIT64(MOD_PERIOD) | BIT64(MOD_FREQ))
-
 struct search {
     const struct subject *subject;
     const struct pfmx_pmu *pmu;
@@ -58,24 +54,15 @@ static bool sets_same_bits(const struct coverage *a, const struct coverage *b)
     return true;
 }
 
-static void rank(const struct search *search, const struct match *match)
+bool pfmx_rank_event(struct ranking *ranking, const struct event *event, uint32_t cost)
 {
-    struct ranking *ranking = search->ranking;
     struct pfmx_decoded_counter *out = ranking->out;
-    uint32_t cost = cost_of(search->pmu, match);
-
-    if (match->coverage.bit_count > ranking->coverage.bit_count)
-        out->match_count = out->left_out = 0;
-    if (out->match_count > 0 && (match->coverage.bit_count < ranking->coverage.bit_count ||
-                                 !sets_same_bits(&match->coverage, &ranking->coverage)))
-        return;
-
     unsigned place = out->match_count;
 
     if (place == PFMX_MAX_SPELLINGS) {
         out->left_out++;
         if (cost >= ranking->costs[--place])
-            return;
+            return false;
     } else {
         out->match_count++;
     }
@@ -83,9 +70,22 @@ static void rank(const struct search *search, const struct match *match)
         out->matches[place] = out->matches[place - 1];
         ranking->costs[place] = ranking->costs[place - 1];
     }
-    pfmx_publish_event(&match->event, &out->matches[place]);
+    pfmx_publish_event(event, &out->matches[place]);
     ranking->costs[place] = cost;
-    if (place == 0)
+    return place == 0;
+}
+
+static void rank(const struct search *search, const struct match *match)
+{
+    struct ranking *ranking = search->ranking;
+    struct pfmx_decoded_counter *out = ranking->out;
+
+    if (match->coverage.bit_count > ranking->coverage.bit_count)
+        out->match_count = out->left_out = 0;
+    if (out->match_count > 0 && (match->coverage.bit_count < ranking->coverage.bit_count ||
+                                 !sets_same_bits(&match->coverage, &ranking->coverage)))
+        return;
+    if (pfmx_rank_event(ranking, &match->event, cost_of(search->pmu, match)))
         ranking->coverage = match->coverage;
 }
 

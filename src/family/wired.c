@@ -4,8 +4,7 @@
  */
 #include "family/family.h"
 
-#define MANTISSA_BITS 8
-#define MAX_EXPONENT  5
+#define MAX_EXPONENT 5
 
 /* A threshold as a mantissa, and above that a power of 4. UINT64_MAX if it has no such form. */
 static uint64_t floating(uint64_t number)
@@ -164,14 +163,13 @@ static void follow_wires(const struct job *job, unsigned event, struct registers
     words[WORD_CODE] = placement ? placement->code : words[WORD_CODE];
     for (unsigned i = 0; i < wiring->wire_count; i++) {
         const struct wire_row *wire = &pfmx_wires[wiring->wires + i];
-        int shift = wire->step * (int)count_bits(wire->counters & (seat - 1));
 
         if (wire->slot == NO_PMC || !(wire->counters & seat || wire->for_any))
             continue;
         registers->reached |= BIT(wire->slot);
         if (holds(wire->when, words))
             deposit(&(wire->clears ? registers->zeros : registers->ones)[wire->slot],
-                    shift < 0 ? wire->to >> -shift : wire->to << shift, value_of(wire, words));
+                    wired_bits(wire, seat), value_of(wire, words));
     }
 }
 

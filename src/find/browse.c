@@ -126,6 +126,10 @@ enum pfmx_status pfmx_entry_at(const struct pfmx_pmu *pmu, const struct pfmx_opt
         .errata = pfmx_notes + definition->errata,
         .refusal = pfmx_notes + definition->refusal,
         .needs_prefix = pmu->unit && is_local(pmu, event),
+        .unfiltered = pfmx_counts_unfiltered(&target, definition->flags),
+        .user_only = definition->flags & IS_USER_ONLY,
+        .own_counter = definition->flags & IS_OWN_COUNTER,
+        .by_firmware = definition->flags & IS_BY_FIRMWARE,
     };
     if (definition->flags & IS_FIRMWARE &&
         processor->firmware_events[definition->itanium.firmware].counters)

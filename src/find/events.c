@@ -98,5 +98,15 @@ enum pfmx_status pfmx_modifier_at(const struct pfmx_pmu *pmu, size_t index,
                                             .is_setting = is_setting(id) };
         return PFMX_OK;
     }
-    return PFMX_E_ARGUMENT;
+    if (!pmu || !modifier || index >= wiring_of(pmu)->term_count)
+        return PFMX_E_ARGUMENT;
+
+    const struct field_row *part = &pfmx_fields[wiring_of(pmu)->terms + index];
+
+    *modifier = (struct pfmx_modifier){ .name = pfmx_names + part->name,
+                                        .term = pfmx_names + part->name,
+                                        .most = extract(part->bits, part->bits),
+                                        .term_only = true,
+                                        .is_part = true };
+    return PFMX_OK;
 }

@@ -313,6 +313,25 @@ static const char *meant_field(const struct pfmx_pmu *pmu, struct span typed, un
     return nearest.spelling;
 }
 
+/* The modifiers that a PMU names itself, and its terms for parts of a code. */
+static void compare_own_terms(const struct pfmx_pmu *pmu, struct span typed,
+                              struct nearest *nearest)
+{
+    const struct wiring_row *wiring = wiring_of(pmu);
+
+    FOR_EACH_BIT(id, pmu->modifiers) {
+        const char *known = pfmx_names + setting_of(pmu, id)->name;
+
+        if (*known)
+            compare_modifier(typed, known, id, known, nearest);
+    }
+    for (unsigned i = 0; i < wiring->term_count; i++) {
+        const char *known = pfmx_names + pfmx_fields[wiring->terms + i].name;
+
+        compare_modifier(typed, known, MOD_COUNT + 1 + i, known, nearest);
+    }
+}
+
 /* All modifiers compete, even those that the PMU lacks: `umsk` is no `cmask` where it is all that
  * fits. */
 const char *pfmx_meant_modifier(const struct pfmx_pmu *pmu, struct span typed, unsigned *distance)
@@ -330,6 +349,8 @@ const char *pfmx_meant_modifier(const struct pfmx_pmu *pmu, struct span typed, u
     }
     if (pfmx_find_spelling(typed, false) != MOD_COUNT)
         return NULL;
+    if (pmu->wiring)
+        compare_own_terms(pmu, typed, &nearest);
     for (const struct spelling_row *row = pfmx_spellings; row < pfmx_spellings + SPELLING_COUNT;
          row++)
         if (!row->glued)

@@ -18,6 +18,9 @@ static unsigned pmu_distance(struct span typed, const char *known, unsigned limi
 {
     bool has_number = !pfmx_keeps_numbers((struct span){ known, strlen(known) }, "");
 
+    /* Nor is a9 one for p9, since its one letter is all that tells the family. */
+    if (typed.length == 2 && strlen(known) == 2 && lower_case(*typed.start) != *known)
+        return TOO_FAR;
     return has_number && !pfmx_keeps_numbers(typed, known)
                ? TOO_FAR
                : pfmx_name_distance(typed, known, limit);

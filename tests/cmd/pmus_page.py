@@ -7,6 +7,7 @@ from tests.cmd.commands import ROOT, run
 
 PATH = ROOT / "docs/pmus.md"
 FAMILIES = {"intel": "Intel", "netburst": "Intel NetBurst", "amd": "AMD", "arm": "Arm",
+            "apple": "Apple", "power": "IBM POWER", "s390": "IBM Z", "riscv": "RISC-V",
             "itanium": "Itanium"}
 INTRODUCTION = """<!-- Written by "make pmus-page". -->
 # PMUs
@@ -15,7 +16,8 @@ pfmx has tables for {count} core PMUs, and each encodes on any host. `--pmu` and
 take a name or an alias, in any case. `pfmx pmus NAME` also shows a PMU's modifiers, units and
 portable names, and where its facts come from.
 
-An event with many masks counts once under Events. The counters are those with SMT on.
+An event with many masks counts once under Events. The counters are those with SMT on. On IBM Z
+each event is a counter of its own, so there are none to assign.
 """
 HEADING = """
 ## {}

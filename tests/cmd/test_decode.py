@@ -29,6 +29,8 @@ class DecodeTest(CommandTest):
             ("netburst", "addr", "replay_event:BOGUS:L2_LD_MISS"),
             ("montecito", "num", "L3_MISSES:k"),
             ("arm_n1", "name", "L1D_CACHE CPU_CYCLES:k"),
+            ("power10", "addr", "PM_DATA_FROM_DL2 PM_MRK_INST_CMPL:k"),
+            ("apple_m2", "name", "MAP_STALL:k INST_BRANCH"),
         ]
         for pmu, key, events in rows:
             with self.subTest(pmu=pmu):
@@ -36,6 +38,22 @@ class DecodeTest(CommandTest):
                 pairs = " ".join(f"{row[key]}={row['value']}" for row in encoded["pmcs"])
                 answer = self.answer(f"pfmx decode --pmu {pmu} --json {pairs}")
                 self.assertEqual(answer["matches"], [event["name"] for event in encoded["events"]])
+
+    def test_a_code_without_a_name_has_its_kin(self):
+        rows = [
+            ("power9 r600f4", "alike", ["PM_RUN_CYC"]),
+            ("u74 r300", "parts", ["EXCEPTION_TAKEN", "INTEGER_LOAD_RETIRED"]),
+        ]
+        for arguments, kin, nearest in rows:
+            with self.subTest(arguments):
+                answer = self.answer(f"pfmx decode --json --pmu {arguments}")
+                counter = answer["counters"][0]
+                self.assertEqual((answer["matches"], counter["kin"], counter["nearest"]),
+                                 ([], kin, nearest))
+
+    def test_fields_are_named_by_their_counters_and_no_level_is_made_up(self):
+        answer = self.answer("pfmx decode --json --pmu power9 MMCR1=0x1e0000")
+        self.assertEqual((answer["matches"], answer["fields"]["pmcxsel_2"]), (["PM_CYC"], "0x1e"))
 
     def test_a_core_pmu_hands_a_value_to_its_unit(self):
         rows = [
@@ -146,5 +164,8 @@ class ListTest(CommandTest):
         self.assertEqual(answer["matches"],
                          ["adl_grt::TOPDOWN_FE_BOUND.CISC", "adl_glc::topdown-retiring"])
         self.assert_fails(decode + "r3c", REFUSED, "choose one with --pmu")
+        self.assertEqual([value["pmu"] for value in self.answer(decode + "--json cycles")["values"]],
+                         ["adl_glc", "adl_grt"])
+        self.assert_fails(decode + "cylces", REFUSED, "Did you mean cycles?")
         self.assertEqual(self.answer(decode + "--json duration_time")["matches"], ["duration_time"])
         self.assert_fails(decode + "cpu_core/r3c/ r3c", REFUSED, "different events on each core")

@@ -183,3 +183,34 @@ class UnitTest(CommandTest):
                          [12, None])
         (unit,) = self.answer("pfmx pmus --json spr_rapl")["pmus"]
         self.assertEqual((unit["kind"], unit["cores"], unit["fields"]), ("energy", ["spr"], []))
+
+
+class ListingTest(CommandTest):
+    def test_an_event_says_how_it_counts(self):
+        rows = [
+            ("power10 ^PM_DATA_FROM_DL2$", "Code     : 0xe0140000000c040\n"),
+            ("z16 ^AES_FUNCTIONS$", "Counters : [ 76 ]\nLevels   : all;"),
+            ("z16 ^PROBLEM_STATE_INSTRUCTIONS$", "Counters : [ 33 ]\nLevels   : user only"),
+            ("u74 ^FW_SET_TIMER$", "Firmware : "),
+            ("arm_ac9 ^CPU_CYCLES$", "Levels   : all;"),
+            ("arm_ampereone ^LD_RETIRED$", "Errata   : AC03_CPU_52"),
+        ]
+        for arguments, want in rows:
+            with self.subTest(arguments):
+                self.assertIn(want, self.output(f"showevtinfo --pmu {arguments}"))
+
+    def test_json_has_a_counter_of_its_own_and_the_levels(self):
+        event = self.answer("showevtinfo --json --pmu z16 ^AES_FUNCTIONS$")["events"][0]
+        self.assertEqual((event["counters"], event["fixed"], event["unfiltered"]), ([], [76], True))
+        event = self.answer("showevtinfo --json --pmu p650 ^CORE_CLOCK_CYCLES$")["events"][0]
+        self.assertFalse(event["unfiltered"])
+
+    def test_wide_codes_are_sorted_whole(self):
+        events = self.answer("showevtinfo --json -s --pmu power10")["events"]
+        codes = [int(event["code"], 16) for event in events]
+        self.assertEqual(codes, sorted(codes))
+
+    def test_a_pmu_lists_its_own_modifiers_and_terms(self):
+        pmu = self.answer("pfmx pmus --json power8")["pmus"][0]
+        self.assertIn("thresh_cmp", pmu["modifiers"])
+        self.assertEqual(pmu["code_terms"], "pmcxsel mark combine unit pmc cache_sel".split())

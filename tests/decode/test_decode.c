@@ -9,8 +9,9 @@
 static struct pfmx_decoding decoding;
 
 /*
- * For each counter in use: "NUMBER " if known, "~" if the match is not exact, the best match or
- * else "none", and " needs REGISTER". Then "!BITS" for each register with unexplained ones.
+ * For each counter in use: "NUMBER " if known, "~" if the match is not exact (after "=" if it
+ * counts alike, or "+" if it is a part), the best match or else "none", and " needs REGISTER". Then
+ * "!BITS" for each register with unexplained ones.
  */
 struct row {
     const char *pmu, *text, *want;
@@ -52,6 +53,7 @@ static void expect_rows(const struct row *rows, size_t count)
             add(got, i > 0 ? "; " : "");
             if (counter->counter != PFMX_NONE)
                 add(got, "%u ", counter->counter);
+            add(got, counter->kin == PFMX_KIN_ALIKE ? "=" : counter->kin ? "+" : "");
             add(got, "%s%s", counter->match_count > 0 && !counter->exact ? "~" : "",
                 counter->upper_half ? "merge" : name);
             if (counter->missing)
@@ -181,6 +183,87 @@ static void pairs_name_the_event_of_each_counter(void **state)
     expect_rows(rows, ROW_COUNT(rows));
 }
 
+static void whole_codes_name_their_events(void **state)
+{
+    static const struct row rows[] = {
+        { "power10", "re0140000000c040", "PM_DATA_FROM_DL2" },
+        { "power10", "cpu/event=0x401e0,thresh_sel=1,thresh_cmp=1024/k",
+          "PM_MRK_INST_CMPL:k:thresh_sel=1:thresh_cmp=1024" },
+        { "power9", "r67200401e0", "PM_MRK_INST_CMPL:thresh_sel=1:thresh_start=6:thresh_stop=7" },
+        { "power9", "cpu/pmc=4,mark=1,pmcxsel=0xe0/", "PM_MRK_INST_CMPL" },
+        { "power10", "0x600f4", "cycles" },
+        { "power10", "r2", "=~PM_RUN_INST_CMPL" }, /* its alternative */
+        { "power9", "r2001e", "=~PM_CYC" },        /* held to counter 2 */
+        { "power10", "rf0", "none !f0" },          /* PM_CYC on counter 1 alone */
+        { "u74", "r4300", "+~CONDITIONAL_BRANCH_RETIRED" },
+        { "u74", "0x8000000000000005", "FW_SET_TIMER" },
+        { "p650", "0:1", "instructions" },
+        { "p650", "r165", "CORE_CLOCK_CYCLES" },
+        { "p650", "0x6000000000000165", "CORE_CLOCK_CYCLES:u" },
+        { "z16", "33", "PROBLEM_STATE_INSTRUCTIONS" },
+        { "z16", "cpum_cf/event=0/u", "PROBLEM_STATE_CPU_CYCLES:u" },
+        { "apple_m1", "r8c", "INST_ALL" },
+        { "apple_m4", "r8:k", "INST_ALL:k" },
+    };
+
+    (void)state;
+    expect_rows(rows, ROW_COUNT(rows));
+}
+
+static void shared_registers_name_the_event_of_each_counter(void **state)
+{
+    static const struct row rows[] = {
+        { "power9", "MMCR1=0x1e020000 MMCRA=0 MMCR2=0x8220800000000000",
+          "1 PM_CYC:u; 2 PM_INST_CMPL:k" },
+        { "power9", "798=0x1e", "4 PM_CYC needs MMCR2" },
+        { "power9", "MMCR2=0x8200000000000000", "1 none needs MMCR1 !8200000000000000" },
+        { "power9", "MMCR0=0x06004000 MMCRA=0 MMCR2=0x41000",
+          "5 PM_RUN_INST_CMPL:u:k:h; 6 PM_RUN_CYC:u" },
+        { "power9", "MMCR0=0x80000010", " !80000000" }, /* frozen */
+        { "power9", "MMCR1=0x1e000000 MMCRA=1 MMCR2=0", "1 ~PM_CYC:u:k:h !1" },
+        /* 1024 is 64 times 4 squared. */
+        { "power10", "MMCR1=0xe0 MMCRA=0x48000000010001 MMCR2=0 MMCR3=0",
+          "4 PM_MRK_INST_CMPL:u:k:h:thresh_sel=1:thresh_cmp=1024" },
+        { "power10", "MMCR1=0xc000000040000000 MMCRA=0 MMCR2=0 MMCR3=0xe014000000000000",
+          "1 PM_DATA_FROM_DL2:u:k:h" },
+        /* On POWER8 every event of counters 1 to 4 has the threshold. */
+        { "power8", "MMCR1=0x1e020000 MMCRA=0x10000 MMCR2=0",
+          "1 PM_CYC:u:k:h:thresh_sel=1; 2 PM_INST_CMPL:u:k:h:thresh_sel=1" },
+        { "apple_m1", "PMCR1=0x8100 PMESR1=0x8c00", "0 CORE_ACTIVE_CYCLE:u; 7 INST_ALL:u" },
+        { "apple_m1", "PMCR1=0x400 PMESR0=0x8c", "2 none !400 !8c" }, /* only counter 7 takes it */
+        { "apple_m4", "PMCR1=0x2000000000000 PMESR1=0x11000000000000", "9 CORE_ACTIVE_CYCLE:k" },
+        { "p650", "0x323=0xdc00000000000165", "3 CORE_CLOCK_CYCLES:k:mh" },
+        { "p650", "mhpmevent4=0x7000000000000165", "4 CORE_CLOCK_CYCLES:u:k:mg" },
+        { "u74", "mhpmevent3=0x4000000000000200", "3 none !4000000000000200" }, /* no filter */
+        { "ax45", "mhpmevent3=0x10 0x7d1=8 0x7d2=0 0x7d3=8", "3 cycle_count:k" },
+        { "arm_ac9", "PMEVTYPER0=0x80000068", "0 ~INST_OUT_OF_RENAME_STAGE:u:k !80000000" },
+    };
+
+    (void)state;
+    expect_rows(rows, ROW_COUNT(rows));
+}
+
+static void what_has_no_meaning_is_refused_with_the_cause(void **state)
+{
+    static const struct row rows[] = {
+        { "power9", "r7001e", "a counter above 6" },
+        { "power10", "cpu/event=0x401e0,thresh_cmp=257/", "a power of 4" },
+        { "u74", "r77", "no event with this code" },
+        { "z16", "511", "no event with this code" },
+        { "z16", "r2:u", "every privilege level" },
+        { "z16", "LCCTL=0x20002", "selects an event" },
+        { "riscv", "mhpmevent3=1", "selects an event" },
+    };
+    struct pfmx_error error;
+
+    (void)state;
+    FOR_EACH_ROW(row, rows) {
+        if (!pfmx_decode(expect_pmu(row->pmu), row->text, NULL, &decoding, &error) ||
+            !strstr(error.message, row->want))
+            fail_msg("%s %s: it is not refused for \"%s\"", row->pmu, row->text, row->want);
+    }
+}
+
 static void a_value_without_a_name_has_a_raw_spelling(void **state)
 {
     char name[64];
@@ -299,6 +382,10 @@ static void a_list_is_decoded_value_by_value(void **state)
         { { "adl_glc", "adl_grt" },
           "cpu_core/config=0x8000/,r3c,cpu/event=0x3c/,adl_grt::r0171,task-clock",
           "topdown-retiring|!r3c|!cpu/event=0x3c/|TOPDOWN_FE_BOUND.CISC|task-clock|" },
+        { { "adl_glc", "adl_grt" },
+          "{cycles,TOPDOWN_FE_BOUND.CISC}:k,{slots}",
+          "1:CPU_CLK_UNHALTED.THREAD:k|1:CPU_CLK_UNHALTED.CORE:k|1:TOPDOWN_FE_BOUND.CISC:k|"
+          "2:TOPDOWN.SLOTS|" },
     };
 
     (void)state;
@@ -361,6 +448,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(selects_and_codes_name_their_events),
         cmocka_unit_test(pairs_name_the_event_of_each_counter),
+        cmocka_unit_test(whole_codes_name_their_events),
+        cmocka_unit_test(shared_registers_name_the_event_of_each_counter),
+        cmocka_unit_test(what_has_no_meaning_is_refused_with_the_cause),
         cmocka_unit_test(a_value_without_a_name_has_a_raw_spelling),
         cmocka_unit_test(reserved_words_come_back_zero),
         cmocka_unit_test(matches_past_the_limit_are_counted),

@@ -37,10 +37,17 @@ static const struct companions {
 
 static struct pfmx_decoding decoding;
 
-static bool start_trip(struct trip *trip, size_t index)
+/* The PMUs with a wiring are test_wired.c's. */
+static bool next_trip(struct trip *trip, size_t *index)
 {
-    *trip = (struct trip){ .pmu = pfmx_pmu_at(index), .companions = companions };
-    return !pfmx_pmu_info(trip->pmu, NULL, &trip->info);
+    *trip = (struct trip){ .companions = companions };
+    while ((trip->pmu = pfmx_pmu_at((*index)++)) && trip->pmu->wiring)
+        continue;
+    if (pfmx_pmu_info(trip->pmu, NULL, &trip->info))
+        return false;
+    /* The cycle counter of an unfiltered Arm core has no register to decode. */
+    trip->options.target.reserved = trip->pmu->rules & RULE_UNFILTERED ? trip->info.fixed : 0;
+    return true;
 }
 
 static void spell(const struct trip *trip, const struct pfmx_event *event, char *text)
@@ -84,7 +91,7 @@ static struct pfmx_options confined(const struct trip *trip)
         options.target.unavailable[config->pmcs[i].number / 64] &=
             ~BIT64(config->pmcs[i].number % 64);
     /* Its neighbour above may be the other half of a merge pair. */
-    options.target.reserved = BIT(subject_of(trip)->counter) - 1;
+    options.target.reserved = (BIT(subject_of(trip)->counter) - 1) | trip->options.target.reserved;
     for (unsigned i = 0; i < config->event_count; i++)
         options.target.reserved &= ~BIT(config->events[i].counter);
     return options;
@@ -206,7 +213,7 @@ static void every_event_and_mask_round_trips(void **state)
     size_t done = 0;
 
     (void)state;
-    for (size_t pmu = 0; start_trip(&trip, pmu); pmu++) {
+    for (size_t pmu = 0; next_trip(&trip, &pmu);) {
         size_t before = done;
 
         for (unsigned index = 0; !pfmx_entry_at(trip.pmu, NULL, index, PFMX_NO_MASK, &entry);
@@ -278,7 +285,7 @@ static void random_masks_modifiers_and_places_round_trip(void **state)
     struct trip trip;
 
     (void)state;
-    for (size_t pmu = 0; start_trip(&trip, pmu); pmu++) {
+    for (size_t pmu = 0; next_trip(&trip, &pmu);) {
         for (unsigned done = 0; done < TRIALS;) {
             struct pfmx_event event = random_entry(&trip, &seed, 4);
 
@@ -303,7 +310,7 @@ static void matches_of_damaged_values_set_the_rest(void **state)
     unsigned near = 0;
 
     (void)state;
-    for (size_t pmu = 0; start_trip(&trip, pmu); pmu++) {
+    for (size_t pmu = 0; next_trip(&trip, &pmu);) {
         for (unsigned trial = 0; trial < TRIALS; trial++) {
             struct pfmx_event event = random_entry(&trip, &seed, 1);
             struct pfmx_register *first = &trip.config.pmcs[0];
@@ -342,14 +349,14 @@ static unsigned random_set(struct trip *trip, uint64_t *seed, struct pfmx_event 
         if (!add_random_modifiers(trip, seed,
                                   BIT64(MOD_USER) | BIT64(MOD_KERNEL) | BIT64(MOD_PRECISE),
                                   &events[count]) ||
-            pfmx_encode_events(trip->pmu, events, count + 1, NULL, &trip->config, NULL) ||
+            pfmx_encode_events(trip->pmu, events, count + 1, &trip->options, &trip->config, NULL) ||
             trip->config.events[count].counter == PFMX_NONE)
             continue;
         spell(trip, &events[count++], name);
         snprintf(trip->text + length, sizeof trip->text - length, " %.100s", name);
     }
-    assert_int_equal(pfmx_encode_events(trip->pmu, events, count, NULL, &trip->config, NULL),
-                     PFMX_OK);
+    assert_int_equal(
+        pfmx_encode_events(trip->pmu, events, count, &trip->options, &trip->config, NULL), PFMX_OK);
     return count;
 }
 
@@ -391,7 +398,7 @@ static void random_sets_decode_to_their_events(void **state)
     struct trip trip;
 
     (void)state;
-    for (size_t pmu = 0; start_trip(&trip, pmu); pmu++) {
+    for (size_t pmu = 0; next_trip(&trip, &pmu);) {
         for (unsigned trial = 0; trial < TRIALS / 10; trial++) {
             unsigned count = random_set(&trip, &seed, events), counting = 0;
 

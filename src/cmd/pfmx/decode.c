@@ -36,7 +36,8 @@ static const struct cli_usage usage = {
     "  pfmx decode --pmu spr '{r400,r8000}:u,r01c2'\n"
     "  pfmx decode --pmu skl 0x186=0x5101b7 0x1a6=0x10001 FIXED_CTRL=0xb0\n"
     "  pfmx decode --pmu spr uncore_imc_0/event=0x05,umask=0xcf/\n"
-    "  pfmx decode --pmu arm_n1 PMEVTYPER0_EL0=0x80000003\n",
+    "  pfmx decode --pmu arm_n1 PMEVTYPER0_EL0=0x80000003\n"
+    "  pfmx decode --pmu power9 MMCR1=0x1e000000 MMCRA=0 MMCR2=0\n",
 };
 
 static const struct cli_option batch_option[] = {
@@ -179,8 +180,8 @@ static int decode_list(void *state, const struct event_list *list)
 
     take_text(decoder, list);
     decode_next(decoder);
-    /* Only a software or tool event decodes with no core type named. */
-    if (decoder->pmus.count > 1 && decoder->status && !decoder->decoded.is_routed &&
+    /* Only a name decodes with no core type named. */
+    if (decoder->pmus.count > 1 && decoder->status == PFMX_E_PMU && !decoder->decoded.is_routed &&
         !strchr(list->text, '/') && !strstr(list->text, "::")) {
         refuse_several(&decoder->pmus, list, decoder->json);
         return EXIT_REFUSED;

@@ -6,14 +6,27 @@
 
 #define INDENT "  "
 
+/* The register that has its levels was not given. */
+static bool lacks_levels(const struct decoded *decoded, const struct pfmx_event *event)
+{
+    bool any_missing = false;
+
+    for (unsigned i = 0; i < decoded->decoding.counter_count; i++)
+        any_missing |= decoded->decoding.counters[i].missing != NULL;
+    return any_missing && decoded->choice->info.kind == PFMX_PMU_CORE &&
+           !pfmx_event_get(event, "u", NULL) && !pfmx_event_get(event, "k", NULL) &&
+           !pfmx_event_get(event, "h", NULL);
+}
+
 /* Valid until the next call. A perf code has no levels, so it gets the name as perf takes it. */
 static const char *spell_match(const struct decoded *decoded, const struct pfmx_event *event)
 {
     static char name[PFMX_MAX_TEXT];
     const struct pmu_choice *choice = decoded->choice;
+    enum pfmx_input input = decoded->decoding.input;
 
-    if (decoded->decoding.input == PFMX_INPUT_PERF ||
-        decoded->decoding.input == PFMX_INPUT_SOFTWARE)
+    if ((input != PFMX_INPUT_REGISTERS && input != PFMX_INPUT_SELECT) ||
+        lacks_levels(decoded, event))
         pfmx_event_name(choice->pmu, event, name, sizeof name);
     else
         pfmx_event_format(choice->pmu, event, &choice->options, name, sizeof name);
@@ -70,6 +83,8 @@ static void add_counter(struct json *json, const struct decoded *decoded,
     json_string(json, "register", decoded->decoding.registers[counter->source].given.name);
     add_matches(json, "matches", decoded, counter, counter->exact);
     add_matches(json, "nearest", decoded, counter, !counter->exact);
+    if (counter->kin)
+        json_string(json, "kin", counter->kin == PFMX_KIN_ALIKE ? "alike" : "parts");
     json_number(json, "left_out", counter->left_out);
     json_string(json, "raw", counter->has_raw ? spell_raw(decoded, &counter->raw) : NULL);
     json_string(json, "missing", counter->missing);
@@ -115,7 +130,7 @@ static void add_summary(struct json *json, const struct decoded *decoded)
     for (unsigned i = 0; i < decoding->register_count; i++)
         unexplained |= decoding->registers[i].unexplained;
     for (unsigned i = 0; i < decoding->counter_count; i++) {
-        all_exact &= !lacks_filter(decoded, &decoding->counters[i]);
+        all_exact &= decoding->counters[i].exact && !lacks_filter(decoded, &decoding->counters[i]);
         if (!decoding->counters[i].upper_half && counting++ == 0)
             first = &decoding->counters[i];
     }
@@ -161,6 +176,10 @@ static const char *verdict_of(const struct decoded *decoded,
         return "The upper half of a merge pair; the counter below it has the event.";
     if (counter->exact)
         return "Events:";
+    if (counter->kin)
+        return counter->kin == PFMX_KIN_ALIKE
+                   ? "No event has this code, but these count the same:"
+                   : "The code is an OR, which counts all of these together:";
     if (counter->counts_nothing)
         return "Its filter is 0 or missing, so on Linux it counts nothing.";
     if (counter->match_count > 0 && lacks_filter(decoded, counter))
@@ -300,6 +319,11 @@ void decoded_text(const struct decoded *decoded, bool brief)
         fputs("Only --rules linux takes this precise level or term.\n", stdout);
     if (decoded->decoding.input == PFMX_INPUT_SOFTWARE) {
         fputs("It is counted in software, and has no register.\n", stdout);
+        return;
+    }
+    if (decoded->decoding.input == PFMX_INPUT_GENERIC) {
+        printf("It is perf's generic event %u (type 0), and has no raw code.\n",
+               (unsigned)decoded->decoding.registers[0].given.value);
         return;
     }
     for (unsigned i = 0; i < decoded->decoding.register_count; i++)

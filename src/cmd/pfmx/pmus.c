@@ -72,6 +72,25 @@ static void put_modifiers(FILE *out, const struct pmu_choice *choice)
             fprintf(out, "%s%s", count++ ? " " : "", modifier.name);
 }
 
+static void put_parts(FILE *out, const struct pmu_choice *choice)
+{
+    struct pfmx_modifier modifier;
+
+    for (size_t i = 0, count = 0; !pfmx_modifier_at(choice->pmu, i, &modifier); i++)
+        if (modifier.is_part)
+            fprintf(out, "%s%s", count++ ? " " : "", modifier.name);
+}
+
+static bool has_parts(const struct pmu_choice *choice)
+{
+    struct pfmx_modifier modifier;
+
+    for (size_t i = 0; !pfmx_modifier_at(choice->pmu, i, &modifier); i++)
+        if (modifier.is_part)
+            return true;
+    return false;
+}
+
 static void put_units(FILE *out, const struct pmu_choice *choice)
 {
     for (uint32_t rest = choice->info.units; rest; rest &= rest - 1)
@@ -141,6 +160,7 @@ static void add_json(struct json *json, const struct pmu_choice *choice)
     json_end_object(json);
     json_number(json, "counter_width", info->counter_width);
     add_json_names(json, "modifiers", choice, put_modifiers);
+    add_json_names(json, "code_terms", choice, put_parts);
     add_json_names(json, "units", choice, put_units);
     if (info->kind != PFMX_PMU_CORE)
         add_unit_keys(json, choice);
@@ -340,6 +360,8 @@ static void print_details(const struct pmu_choice *choice)
         table_fact(&table, "Exposed counters", "none; those above are the model's");
     put_decimal(table_fact(&table, "Counter width", ""), info->counter_width);
     put_modifiers(table_fact(&table, "Modifiers", ""), choice);
+    if (has_parts(choice))
+        put_parts(table_fact(&table, "Terms of a code", ""), choice);
     put_units(table_fact(&table, "Units", info->units ? "" : "none"), choice);
     table_fact(&table, "Source", info->source);
     table_print(&table);

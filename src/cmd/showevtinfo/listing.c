@@ -60,6 +60,11 @@ static void print_details(const struct pmu_choice *choice, const struct pfmx_ent
     if (entry->extra)
         printf("%s%s: 0x%" PRIx64 "\n", indent,
                choice->info.kind == PFMX_PMU_CORE ? "MSR value" : "Filters  ", entry->extra);
+    if (entry->unfiltered || entry->user_only)
+        printf("%sLevels   : %s\n", indent,
+               entry->unfiltered ? "all; it cannot be filtered" : "user only");
+    if (entry->by_firmware)
+        printf("%sFirmware : counts it in software, with no hardware counter\n", indent);
     if (*entry->errata)
         printf("%sErrata   : %s\n", indent, entry->errata);
     if (*entry->refusal)
@@ -78,6 +83,8 @@ static void print_classic_event(const struct listing *listing, const struct show
            describe(choice, event->index, PFMX_NO_MASK), event->entry.wide_code);
     for (uint32_t rest = event->entry.counters; rest; rest &= rest - 1)
         printf("%d ", __builtin_ctz(rest));
+    if (event->entry.own_counter)
+        printf("%" PRIu32 " ", event->entry.code);
     puts("]");
     if (choice != listing->choice)
         printf("Unit     : %s\n", choice->info.name);
@@ -153,7 +160,8 @@ static void begin_entry(struct json *json, const struct pmu_choice *choice, unsi
     json_string(json, "name", entry->name);
     json_string(json, "description", describe(choice, event, mask));
     json_hex(json, "code", entry->wide_code);
-    json_counters(json, &choice->info, entry->counters, PFMX_NONE);
+    json_counters(json, &choice->info, entry->counters,
+                  entry->own_counter ? entry->code : PFMX_NONE);
     json_bool(json, "precise", entry->precise);
     json_bool(json, "wants_pebs", entry->wants_pebs);
     json_bool(json, "deprecated", entry->deprecated);
@@ -163,6 +171,9 @@ static void begin_entry(struct json *json, const struct pmu_choice *choice, unsi
     json_bool(json, "any_thread", entry->any_thread);
     json_bool(json, "equal", entry->equal);
     json_hex(json, "extra", entry->extra);
+    json_bool(json, "unfiltered", entry->unfiltered);
+    json_bool(json, "user_only", entry->user_only);
+    json_bool(json, "by_firmware", entry->by_firmware);
     json_string(json, "errata", *entry->errata ? entry->errata : NULL);
     json_string(json, "refusal", *entry->refusal ? entry->refusal : NULL);
 }

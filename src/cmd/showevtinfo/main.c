@@ -18,7 +18,7 @@ struct settings {
     struct pmu_request request;
     void (*print)(const struct listing *listing);
     bool sort, details, perf, units;
-    uint32_t sort_mask;
+    uint64_t sort_mask;
 };
 
 static const struct cli_usage usage = {
@@ -79,7 +79,7 @@ static void take_option(void *state, size_t row, const char *value)
     else if (row == DETAILS)
         settings->details = true;
     else if (row == SORT_MASK)
-        settings->sort_mask = (uint32_t)parse_hex(value, UINT64_MAX); /* codes have 32 bits */
+        settings->sort_mask = parse_hex(value, UINT64_MAX);
     else if (settings->print == print_classic || settings->print == printers[row])
         settings->print = printers[row];
     else
@@ -135,8 +135,13 @@ static bool add_matches(struct listing *listing, const char *pattern)
     return found;
 }
 
+static uint64_t sort_key(const struct shown_event *event)
+{
+    return event->choice->info.kind == PFMX_PMU_CORE ? event->entry.wide_code : event->entry.code;
+}
+
 /* An insertion sort, because events with equal codes are to keep their order. */
-static void sort_by_code(struct listing *listing, uint32_t mask)
+static void sort_by_code(struct listing *listing, uint64_t mask)
 {
     struct shown_event *events = listing->events;
 
@@ -144,7 +149,7 @@ static void sort_by_code(struct listing *listing, uint32_t mask)
         struct shown_event moved = events[i];
         size_t place = i;
 
-        for (; place > 0 && (events[place - 1].entry.code & mask) > (moved.entry.code & mask);
+        for (; place > 0 && (sort_key(&events[place - 1]) & mask) > (sort_key(&moved) & mask);
              place--)
             events[place] = events[place - 1];
         events[place] = moved;
@@ -207,7 +212,7 @@ static int show(const struct settings *settings, struct listing *listing, int co
 
 int main(int argc, char **argv)
 {
-    struct settings settings = { .print = print_classic, .sort_mask = UINT32_MAX };
+    struct settings settings = { .print = print_classic, .sort_mask = UINT64_MAX };
     struct search_request search = { 0 };
     const struct cli_group groups[] = {
         pmu_group(&settings.request),
