@@ -97,6 +97,8 @@ static bool compare_pmc(const struct subject *subject, const struct job *job,
 
     if (is_holder && index != subject->holder)
         return false;
+    if (pmc->number == sampling_of(pmu)->data_config && pfmx_field_bits(row, FIELD_MEMORY))
+        return true;
     if (index == NOT_GIVEN) {
         /* The upper half of a merge pair is known only where the lower one is. */
         if (!controls ||
@@ -210,10 +212,14 @@ static bool give_shared_value(const struct pfmx_pmu *pmu, const struct resolved 
     return takes_modifier(pmu, modifier) && value >= setting->least && value <= setting->most;
 }
 
-/* The event as it is, and where PEBS_ENABLE is given also with PEBS on and with PEBS off. */
-static unsigned count_variants(const struct decoder *decoder)
+/* The event as it is, and where PEBS's register is given also with PEBS on and with PEBS off. */
+static unsigned count_variants(const struct subject *subject)
 {
-    unsigned pmc = decoder->pmu->role_pmc[ROLE_PEBS_ENABLE];
+    const struct decoder *decoder = subject->decoder;
+    unsigned first = sampling_of(decoder->pmu)->first_config;
+    unsigned pmc = first != NO_PMC && subject->counter != PFMX_NONE
+                       ? first + subject->counter
+                       : decoder->pmu->role_pmc[ROLE_PEBS_ENABLE];
 
     return pmc != NO_PMC && pfmx_find_given(decoder->out, pmc) != NOT_GIVEN ? 3 : 1;
 }
@@ -226,7 +232,7 @@ bool pfmx_check_match(const struct subject *subject, struct event *event, struct
         return pfmx_check_unit_match(subject, event, coverage);
 
     const struct event proposed = *event;
-    unsigned variants = count_variants(subject->decoder);
+    unsigned variants = count_variants(subject);
     struct resolved base;
     bool found = false;
 

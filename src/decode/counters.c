@@ -247,6 +247,9 @@ static uint64_t aside_of(const struct decoder *decoder, unsigned index)
         return decoder->out->input == PFMX_INPUT_REGISTERS ? UINT64_MAX : 0;
     if (pmu->wiring)
         return pfmx_wired_bits_aside(pmu, (unsigned)(row - pmc_row(pmu, 0)));
+    /* What a PEBS record holds says nothing of the event. The constant turns PEBS on. */
+    if (pfmx_field_bits(row, FIELD_MEMORY))
+        return ~row->pmc.constant;
     if (decoder->out->input != PFMX_INPUT_PERF)
         return pfmx_bits_aside(row);
 

@@ -35,8 +35,9 @@ const struct register_row *pfmx_layout_of(const struct pfmx_pmu *pmu,
 
 uint64_t pfmx_bits_aside(const struct register_row *row)
 {
-    static const uint16_t fields[] = { FIELD_EN,         FIELD_ENABLE,     FIELD_INT,      FIELD_OI,
-                                       FIELD_OVF_PMI_T0, FIELD_OVF_PMI_T1, FIELD_MAX_COUNT };
+    static const uint16_t fields[] = { FIELD_EN,        FIELD_ENABLE,     FIELD_INT,
+                                       FIELD_OI,        FIELD_OVF_PMI_T0, FIELD_OVF_PMI_T1,
+                                       FIELD_MAX_COUNT, FIELD_ADAPTIVE };
     uint64_t bits = 0;
 
     for (size_t i = 0; i < COUNT_OF(fields); i++)

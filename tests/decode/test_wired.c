@@ -64,7 +64,7 @@ static const struct pfmx_decoded_counter *find_counter(unsigned counter)
 /* The best matches, each held to its counter, must fit together and write the same registers. */
 static void expect_same_set(const struct trip *trip)
 {
-    struct pfmx_event best[PFMX_MAX_EVENTS];
+    struct pfmx_event best[PFMX_MAX_EVENTS] = { 0 };
     struct pfmx_options options = { .target.reserved = trip->info.general | trip->info.fixed };
     struct pfmx_config again;
     unsigned count = 0;
