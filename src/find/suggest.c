@@ -397,6 +397,9 @@ static void repair_mask(const struct draft *draft, const struct event_row *row, 
     /* A few small letters after a colon are perf's, unless the masks look like that too. */
     bool is_like_letters = start[-1] == ':' && typed.length <= 3 && !is_in_capitals(typed);
 
+    /* A letter and a digit may as well be a slip in one of Intel's suffixes, such as e1. */
+    if (start[-1] == ':' && typed.length == 2 && start[1] >= '0' && start[1] <= '9')
+        return;
     for (unsigned i = 0; i < row->mask_count; i++) {
         const char *known = name_of(mask_row(draft->pmu, row, i));
 

@@ -63,7 +63,7 @@ static void the_first_suggestion_is_what_was_meant(void **state)
         { "spr", "cpu/event=0x2a,umask=1,snop_rsp=1/", "" }, /* the term of another register */
         { "skl", "cpu/event=0x3c,perod=1000/", "cpu/event=0x3c,period=1000/" },
         { "skl", "cpu/event=0x3c,nme=ticks/", "cpu/event=0x3c,name=ticks/" },
-        { "skl", "cycles:perod=1000", "" }, /* a term, which only the slash form takes */
+        { "skl", "cycles:perod=1000", "cycles:period=1000" },
         { "power9", "PM_CYC:thresh_sl=1", "PM_CYC:thresh_sel=1" },
         { "power9", "cpu/pmcxsl=0x1e/", "cpu/pmcxsel=0x1e/" },
         { "power9", "PM_CYC:pmcxsl=0x1e", "" }, /* a term, which only the slash form takes */
@@ -218,16 +218,17 @@ static void other_pmus_that_have_the_name_are_listed(void **state)
 
 static void a_mistyped_pmu_gets_the_nearest_name(void **state)
 {
-    static const char *const rows[][2] = { { "skylak", "skylake" }, { "Sky-Lake", "skylake" },
-                                           { "hws", "hsw" },        { "powr10", "power10" },
-                                           { "s390x", "s390" },     { "montecitto", "montecito" } };
+    static const char *const rows[][2] = {
+        { "skylak", "skylake" },      { "Sky-Lake", "skylake" }, { "hws", "hsw" },
+        { "powr10", "power10" },      { "s390x", "s390" },       { "a9", "cortex-a9" },
+        { "montecitto", "montecito" }
+    };
 
     (void)state;
     FOR_EACH_ROW(row, rows) {
         assert_true(pfmx_suggest_pmu((*row)[0], found, ROOM) > 0);
         assert_string_equal(found[0].text, (*row)[1]);
     }
-    assert_int_equal(pfmx_suggest_pmu("a9", found, ROOM), 0);
     assert_int_equal(pfmx_suggest_pmu("z18", found, ROOM), 0);
     assert_int_equal(pfmx_suggest_pmu("qqqqqq", found, ROOM), 0);
     assert_int_equal(pfmx_suggest_pmu("", found, ROOM), 0);
