@@ -164,8 +164,8 @@ class ListTest(CommandTest):
         self.assertEqual(answer["matches"],
                          ["adl_grt::TOPDOWN_FE_BOUND.CISC", "adl_glc::topdown-retiring"])
         self.assert_fails(decode + "r3c", REFUSED, "choose one with --pmu")
-        self.assertEqual([value["pmu"] for value in self.answer(decode + "--json cycles")["values"]],
-                         ["adl_glc", "adl_grt"])
+        values = self.answer(decode + "--json cycles")["values"]
+        self.assertEqual([value["pmu"] for value in values], ["adl_glc", "adl_grt"])
         self.assert_fails(decode + "cylces", REFUSED, "Did you mean cycles?")
         self.assertEqual(self.answer(decode + "--json duration_time")["matches"], ["duration_time"])
         self.assert_fails(decode + "cpu_core/r3c/ r3c", REFUSED, "different events on each core")

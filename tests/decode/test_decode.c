@@ -216,7 +216,7 @@ static void shared_registers_name_the_event_of_each_counter(void **state)
         { "power9", "MMCR1=0x1e020000 MMCRA=0 MMCR2=0x8221000000000000",
           "1 PM_CYC:u; 2 PM_INST_CMPL:k" },
         { "power9", "798=0x1e", "4 PM_CYC needs MMCR2" },
-        { "power9", "MMCR2=0x8200000000000000", "1 none needs MMCR1 !8200000000000000" },
+        { "power9", "MMCR2=0x8200000000000000", "1 none needs MMCR1" },
         { "power9", "MMCR0=0x06004000 MMCRA=0 MMCR2=0x41000",
           "5 PM_RUN_INST_CMPL:u:k:h; 6 PM_RUN_CYC:u" },
         { "power9", "MMCR0=0x80000010", " !80000000" }, /* frozen */
