@@ -43,8 +43,9 @@ ifeq ($(FREESTANDING),yes)
 LIB_CFLAGS := -ffreestanding -nostdinc -Isrc/freestanding \
 	-isystem $(call quote,$(shell $(CC) $(CPPFLAGS) $(CFLAGS) -print-file-name=include)) \
 	-fno-stack-protector -ffunction-sections -fdata-sections
-# The exports use floating point, which kernels forbid.
-LIB_OBJECTS := $(filter-out $(call objects,src/export/%.c),$(ENGINE_OBJECTS))
+# Of the tools it has only listing and editing: the others need more stack than a kernel has.
+LIB_OBJECTS := $(filter-out $(call objects,src/plan/%.c src/decode/%.c src/export/%.c src/find/%.c),\
+	$(ENGINE_OBJECTS)) $(call objects,src/find/browse.c src/find/events.c)
 all: $(BUILD)/libpfmx.a
 else
 all: $(BUILD)/libpfmx.a $(BUILD)/libpfm.a \
@@ -76,6 +77,9 @@ $(GENERATED) &: $(TABLE_INPUTS) $(wildcard events/*/) $(SETTINGS)
 
 $(LIBPFM_OBJECTS): private OWN_FLAGS = $(PRIVATE_CPPFLAGS) $(LIB_CFLAGS)
 $(LIBPFM_OBJECTS): | $(GENERATED)
+ifeq ($(FREESTANDING),yes)
+$(LIB_OBJECTS): private OWN_FLAGS += -Wframe-larger-than=2048
+endif
 
 $(BUILD)/obj/%.o: %.c $(SETTINGS)
 	@mkdir -p $(@D)

@@ -52,6 +52,8 @@ class Emitter:
         self.events = Rows("struct event_row", "pfmx_event_rows", 32)
         self.masks = Rows("struct mask_row", "pfmx_mask_rows", 32)
         self.definitions = Rows("struct definition", "pfmx_definitions", 16)
+        # Row 0 is that of a code which is like no listed event.
+        self.definitions.add("{0}")
         self.descriptions = Rows("struct description", "pfmx_descriptions", 16)
         self.placements = Rows("struct placement", "pfmx_placements", 16)
         self.modifier_rows = Rows("struct modifier_row", "pfmx_modifiers", 8)
@@ -127,6 +129,8 @@ class Emitter:
         if definition not in self.definition_indexes:
             if definition.choice not in self.choices:
                 self.choices.append(definition.choice)
+            is_refused = definition.flags & {"unsupported", "hidden"}
+            refusal = definition.refusal if is_refused else definition.linux_refusal
             row: dict[str, Value] = {
                 "select_high": definition.select & ~LOW_BITS,
                 "extra": definition.extra,
@@ -138,8 +142,7 @@ class Emitter:
                 "choice": self.choices.index(definition.choice),
                 "gives": definition.gives,
                 "wants": definition.wants,
-                "refusal": self.notes.add(definition.refusal),
-                "linux_refusal": self.notes.add(definition.linux_refusal),
+                "refusal": self.notes.add(refusal),
                 "errata": self.notes.add(definition.errata),
                 "cpuid_mask": definition.cpuid_mask,
                 **self.placement_members(definition.placements),

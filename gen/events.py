@@ -15,7 +15,7 @@ from gen.vocabulary import LIMITS
 WORD = r"[A-Za-z0-9_]+"
 FIRST_WORD = rf"[A-Za-z0-9_]{{{LIMITS['MIN_FIRST_WORD']},}}"
 MASK_NAME = rf"{WORD}|{FIRST_WORD}([.=]{WORD}){{1,{LIMITS['MAX_MASK_WORDS'] - 1}}}"
-MAX_NAME = 255
+MAX_NAME = LIMITS["MAX_MASK_NAME"]
 SELECTION_KEYS = {"name", "only", "counts_on"}
 # They say how a mask is named or joined, and nothing of where it counts.
 NAMING_FLAGS = {"deprecated", "part", "union_of_flags", "ruled"}

@@ -164,8 +164,8 @@ class Hardware:
             counters = marker.bit_set("counters", self.counters, self.counters)
             flags = marker.flag("alternative"), marker.flag("partner")
             loaded[name] = Marker(marker.text("given_by"), counters, *flags)
-            if len(loaded) > 16:
-                raise markers.fault(name, "a PMU takes at most 16 markers")
+            if len(loaded) > LIMITS["MAX_MARKERS"]:
+                raise markers.fault(name, f"a PMU takes at most {len(loaded) - 1} markers")
         return loaded
 
     def limit_of(self, config: int) -> int:

@@ -77,7 +77,8 @@ FLAGS = {
     "forwarded": "of a resolved event: Linux hands it to IBS",
     "substituted": "of a resolved event: another code counts the cycles, so that PEBS can",
     "long": "of a resolved event: it takes two of Arm's 32-bit counters, or the cycle counter",
-    "decorated": "of a resolved event: its `attr` is set",
+    "decorated": "of a resolved event: its text says more to Linux than a code and levels",
+    "interrupting": "of a resolved event: it has a period or a frequency",
     "boxed": "of a resolved event: it counts in a unit outside the cores",
     "wired": "of a resolved event: its PMU's wiring gives its registers",
     "periodic": "of a resolved event: its counter gets a preload",
@@ -132,8 +133,8 @@ CONTEXT |= {
 }
 
 # The limits on a mask's name of several words. So a short modifier needs no search for a mask.
-LIMITS = {"MAX_MASK_WORDS": 3, "MIN_FIRST_WORD": 3}
-LIMITS |= {"MAX_PLACEMENTS": 16, "MAX_LEDGER_CLAIMS": 12, "NO_PMC": 0xFF}
+LIMITS = {"MAX_MASK_WORDS": 3, "MIN_FIRST_WORD": 3, "MAX_MASK_NAME": 95}
+LIMITS |= {"MAX_MARKERS": 10, "MAX_PLACEMENTS": 16, "MAX_LEDGER_CLAIMS": 12, "NO_PMC": 0xFF}
 # A wire's slot for its counter's own PMC. The claims on all shared fields are on one made-up PMC.
 LIMITS |= {"OWN_CONTROL": LIMITS["MAX_LEDGER_CLAIMS"], "AGREED_PMC": 63}
 # Itanium's groups of event sets: none, L1 and L2.

@@ -31,6 +31,8 @@ extern "C" {
 #define PFMX_MAX_TEXT        4096  /* bytes in an event list */
 #define PFMX_MAX_DESCRIPTION 256   /* a buffer of this size holds any description */
 #define PFMX_MAX_STACK       12288 /* bytes of stack that parsing or encoding may use */
+#define PFMX_MAX_ENCODE_STACK                                                                      \
+    4096 /* those that pfmx_encode or pfmx_encode_events uses with no error */
 
 /* In place of a counter, a register's number or address, or perf's type: there is none. */
 #define PFMX_NONE 0xffffffffu

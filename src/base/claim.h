@@ -10,7 +10,7 @@
 #define MAX_PLACEMENT_CLAIMS 2
 
 /* The bits `mask` of a PMC must be those of `value`. A claim of 0 is a claim. */
-struct claim {
+struct __attribute__((packed, aligned(4))) claim {
     uint64_t mask, value;
     uint8_t pmc;
     bool exclusive; /* no other event may claim those bits, even with the same value */

@@ -4,7 +4,8 @@
 
 #include "base/target.h"
 
-#define NO_EVENT 0xff
+#define NO_EVENT  0xff
+#define MAX_ADDED 2 /* events that a set may lack: slots, and load latency's helper */
 
 /* Which of host and guest an event is confined to. */
 enum {
@@ -16,44 +17,47 @@ enum {
 #define COUNTERLESS_FLAGS                                                                          \
     (IS_SOFTWARE | IS_TOOL | IS_FIELD | IS_FORWARDED | IS_OWN_COUNTER | IS_BY_FIRMWARE)
 
-/* What else an event's perf_event_attr holds. */
-struct attr {
-    uint64_t config2, config3, period;
-    uint64_t flags; /* the modifiers for Linux that are not 0 */
+/*
+ * What an event needs of the hardware. A set's 32 of these are on the stack, which is small in a
+ * kernel, so all that only goes to Linux is read from the parsed event instead.
+ */
+struct resolved {
+    uint64_t select; /* the control register, were it on a general counter */
+    uint64_t extra;  /* the value of its placements' claims */
+    uint64_t flags;  /* IS_ */
+    union {
+        struct {
+            uint32_t precise_counters, distributed_counters; /* until its family has refined it */
+        };
+        uint64_t period;  /* from then on, with IS_PERIODIC */
+        uint64_t claimed; /* with IS_BOXED: the filters' bits whose value `extra` gives */
+    };
+    uint32_t counters; /* the legal ones, free or not */
+    unsigned gives : MAX_MARKERS, wants : MAX_MARKERS;
+    /* Unless 0, 1 + the one box that it counts in; or on a core PMU, as `folder` in struct event.
+     */
+    unsigned box : 9;
+    unsigned only : 2;
+    uint16_t definition; /* that of the event or its first mask; 0 if it is like none */
+    uint16_t placements; /* first of pfmx_placements */
+    union {
+        uint16_t refusal;      /* in pfmx_notes; only Linux's, unless it has IS_UNSUPPORTED */
+        uint16_t blamed_field; /* after a fault in a unit's field */
+    };
+    uint8_t placement_count : 5;
+    uint8_t marks : 3; /* under Linux's rules: MARK_ */
+    uint8_t levels : 5, precise : 3;
 };
 
-/* What an event needs of the hardware. */
-struct resolved {
-    uint64_t select;                     /* the control register, were it on a general counter */
-    uint64_t extra;                      /* the value of its placements' claims */
-    uint64_t flags;                      /* IS_ */
-    uint16_t gives, wants;               /* markers */
-    uint16_t linux_refusal;              /* in pfmx_notes */
-    uint16_t refusal;                    /* likewise, after FAULT_REFUSED */
-    const struct definition *definition; /* of the event or its first mask */
-    uint32_t precise_counters, distributed_counters;
-    uint32_t counters;        /* the legal ones, free or not */
-    uint32_t hidden_counters; /* legal too, on a target that had them */
-    uint16_t placements;      /* first of pfmx_placements */
-    uint8_t placement_count;
-    uint8_t levels, precise, only;
-    uint8_t marks;        /* under Linux's rules: MARK_ */
-    uint16_t box;         /* with IS_BOXED: unless 0, 1 + the one box that it counts in */
-    uint8_t scale_row;    /* likewise: in pfmx_scales */
-    uint8_t blamed_field; /* after a fault in a unit's field */
-    /* These are set only with IS_DECORATED. */
-    uint8_t scale;
-    uint16_t folder; /* as in struct event */
-    struct attr attr;
-    /* And these only with IS_BOXED. */
-    uint64_t claimed;       /* the filters' bits whose value `extra` gives */
-    uint64_t beyond_config; /* bits of the control register that perf's config goes without */
-};
+static inline const struct definition *definition_in(const struct resolved *event)
+{
+    return &pfmx_definitions[event->definition];
+}
 
 struct job {
     struct target target;
     unsigned count;
-    struct resolved events[PFMX_MAX_EVENTS];
+    struct resolved *events; /* with room for those that are added, up to PFMX_MAX_EVENTS */
 
     /* The rest is set by pfmx_fit. */
     unsigned total;                   /* `count`, and the events that it adds after those */
@@ -64,11 +68,10 @@ struct job {
     uint8_t blamed_event, blamed_pmc; /* after a fault; NO_EVENT and NO_PMC if unknown */
     uint8_t blamed_field;             /* a modifier after FAULT_FILTER_CONFLICT; else a wire */
     struct solution solution;
-    uint8_t needed_by[PFMX_MAX_EVENTS]; /* of the events that it adds */
-    uint8_t order[PFMX_MAX_EVENTS];     /* under Linux's rules: the events, leader first */
-    uint32_t bare_roles;                /* bit n: the PMDs of role n are not output */
+    uint8_t needed_by[MAX_ADDED];   /* of the events that it adds, from the first of those */
+    uint8_t order[PFMX_MAX_EVENTS]; /* under Linux's rules: the events, leader first */
+    uint32_t bare_roles;            /* bit n: the PMDs of role n are not output */
     struct ledger ledger;
-    struct pfmx_cover code, data;
 };
 
 static inline enum fault blame_event(struct job *job, unsigned event, enum fault fault)

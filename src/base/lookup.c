@@ -161,7 +161,7 @@ static unsigned match_longest(const struct pfmx_pmu *pmu, unsigned event, const 
     const char *text = *cursor;
     struct key first = read_key(pmu, text, last);
     size_t ends[MAX_MASK_WORDS] = { first.text.length }, words = 1;
-    char joined[UINT8_MAX + 1];
+    char joined[MAX_MASK_NAME + 1];
 
     for (size_t end = ends[0]; words < MAX_MASK_WORDS && end >= MIN_FIRST_WORD &&
                                (is_separator(text[end]) || text[end] == '=');) {
@@ -227,7 +227,7 @@ RARE static unsigned match_named_pair(const struct pfmx_pmu *pmu, unsigned event
         return NOT_FOUND;
 
     const char *response = end_of(key) + 1, *as_part = key.start;
-    char pair[UINT8_MAX + 1];
+    char pair[MAX_MASK_NAME + 2];
     size_t length = request.length + 1;
 
     if (length >= sizeof pair)

@@ -16,10 +16,10 @@
  */
 struct definition {
     uint64_t select_high;
-    uint64_t extra;                  /* its value for a shared register */
-    uint64_t flags;                  /* IS_ */
-    uint16_t gives, wants;           /* markers: bit n stands for the PMU's nth */
-    uint16_t linux_refusal, refusal; /* in pfmx_notes, as is `errata` */
+    uint64_t extra;        /* its value for a shared register */
+    uint64_t flags;        /* IS_ */
+    uint16_t gives, wants; /* markers: bit n stands for the PMU's nth */
+    uint16_t refusal;      /* in pfmx_notes, as is `errata`; only Linux's, without IS_UNSUPPORTED */
     uint32_t counters;
     uint16_t placements;     /* first of pfmx_placements */
     uint8_t placement_count; /* 0 if a counter is all that it needs */

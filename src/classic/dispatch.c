@@ -207,6 +207,7 @@ pfm_err_t pfm_dispatch_events(pfmlib_input_param_t *input, void *model_input,
 
     const struct pfmx_pmu *pmu = selection->pmu;
     struct dispatch dispatch;
+    struct resolved events[PFMX_MAX_EVENTS];
     struct job job;
     struct pfmx_config config;
     int status;
@@ -214,6 +215,7 @@ pfm_err_t pfm_dispatch_events(pfmlib_input_param_t *input, void *model_input,
     /* Only IBS can be asked for by model parameters alone. */
     if (!output || (!input && pmu->family != FAMILY_AMD))
         return PFMLIB_ERR_INVAL;
+    job.events = events;
     dispatch.selection = selection;
     dispatch.model_in = model_input;
     dispatch.model_out = model_output;

@@ -11,8 +11,7 @@
 #define TYPE_RAW      4
 
 /* Events with these flags have more in their perf_event_attr than a code and levels, or less. */
-#define UNUSUAL_FLAGS                                                                              \
-    (IS_CONFINED | IS_DECORATED | IS_SUBSTITUTED | IS_SOFTWARE | IS_BOXED | IS_WIRED)
+#define UNUSUAL_FLAGS (IS_CONFINED | IS_SUBSTITUTED | IS_SOFTWARE | IS_BOXED | IS_WIRED)
 
 /* Kernels forbid floating-point instructions, so this builds the IEEE 754 value from its bits. */
 static void set_scale(struct pfmx_perf *perf, uint8_t whole)
@@ -26,33 +25,73 @@ static void set_scale(struct pfmx_perf *perf, uint8_t whole)
     __builtin_memcpy(&perf->scale, &bits, sizeof bits);
 }
 
-static void emit_attr(const struct pfmx_pmu *pmu, const struct resolved *event,
-                      struct pfmx_perf *perf)
+struct attr pfmx_attr_of(const struct target *target, const struct event *event)
 {
-    uint64_t flags = event->attr.flags;
+    const struct alias_row *alias = &pfmx_aliases[event->alias];
+    bool names_folder = !target->pmu->folder && !(alias->traits & (ALIAS_SOFTWARE | ALIAS_TOOL));
 
-    perf->config2 = event->attr.config2;
-    perf->config3 = event->attr.config3;
-    perf->sample_period = event->attr.period;
-    set_scale(perf, event->scale);
-    perf->freq = flags & BIT64(MOD_FREQ);
-    perf->exclude_idle = flags & BIT64(MOD_EXCLUDE_IDLE);
-    perf->pinned = flags & BIT64(MOD_PINNED);
-    perf->exclusive = flags & BIT64(MOD_EXCLUSIVE);
-    perf->sample_read = flags & BIT64(MOD_SAMPLE_READ);
-    perf->weak = flags & BIT64(MOD_WEAK);
-    perf->percore = flags & BIT64(MOD_PERCORE);
-    perf->retire_latency = flags & BIT64(MOD_RETIRE_LATENCY);
-    if (event->folder && !pmu->folder) {
-        perf->folder = pfmx_names + pfmx_folders[pmu->folders + event->folder - 1];
+    return (struct attr){
+        .config2 = pfmx_modifier_value(event, MOD_CONFIG2),
+        .config3 = pfmx_modifier_value(event, MOD_CONFIG3),
+        .period = pfmx_modifier_value(event, MOD_PERIOD) | pfmx_modifier_value(event, MOD_FREQ),
+        .flags = event->set & FOR_LINUX_MODIFIERS,
+        .folder = names_folder ? event->folder : 0,
+        .scale = event->alias ? alias->scale[target->options->target.smt_off] : 1,
+    };
+}
+
+void pfmx_emit_attr(const struct target *target, const struct event *event, struct pfmx_perf *perf)
+{
+    const struct attr attr = pfmx_attr_of(target, event);
+
+    if (!perf->valid)
+        return;
+    perf->config2 = attr.config2;
+    perf->config3 = attr.config3;
+    perf->sample_period = attr.period;
+    if (event->alias)
+        set_scale(perf, attr.scale);
+    perf->freq = attr.flags & BIT64(MOD_FREQ);
+    perf->exclude_idle = attr.flags & BIT64(MOD_EXCLUDE_IDLE);
+    perf->pinned = attr.flags & BIT64(MOD_PINNED);
+    perf->exclusive = attr.flags & BIT64(MOD_EXCLUSIVE);
+    perf->sample_read = attr.flags & BIT64(MOD_SAMPLE_READ);
+    perf->weak = attr.flags & BIT64(MOD_WEAK);
+    perf->percore = attr.flags & BIT64(MOD_PERCORE);
+    perf->retire_latency = attr.flags & BIT64(MOD_RETIRE_LATENCY);
+    if (attr.folder) {
+        perf->folder = pfmx_names + pfmx_folders[target->pmu->folders + attr.folder - 1];
         perf->type = PFMX_NONE;
+    }
+}
+
+void pfmx_pin_leader(struct pfmx_config *config)
+{
+    struct pfmx_perf *leader = NULL;
+    unsigned first_place = UINT8_MAX;
+    bool pinned = false, exclusive = false;
+
+    for (unsigned i = 0; i < config->event_count; i++) {
+        struct pfmx_perf *perf = &config->events[i].perf;
+
+        if (perf->valid && config->events[i].place < first_place) {
+            first_place = config->events[i].place;
+            leader = perf;
+        }
+        pinned |= perf->pinned;
+        exclusive |= perf->exclusive;
+        perf->pinned = perf->exclusive = false;
+    }
+    if (leader) {
+        leader->pinned = pinned;
+        leader->exclusive = exclusive;
     }
 }
 
 static void emit_boxed(const struct pfmx_pmu *pmu, const struct resolved *event,
                        struct pfmx_encoding *encoding)
 {
-    const struct scale_row *scale = &pfmx_scales[event->scale_row];
+    const struct scale_row *scale = &pfmx_scales[definition_in(event)->uncore.scale];
 
     encoding->has_box = event->box;
     encoding->box = event->box ? event->box - 1u : 0;
@@ -70,8 +109,8 @@ static NEVER_INLINE void emit_unusual(const struct target *target, const struct 
 
     perf->exclude_host = event->only == ONLY_GUEST;
     perf->exclude_guest = event->only == ONLY_HOST || event->flags & IS_HOST_ONLY;
-    if (event->linux_refusal)
-        perf->refusal = pfmx_notes + event->linux_refusal;
+    if (event->refusal)
+        perf->refusal = pfmx_notes + event->refusal;
     /* Linux makes the same substitution. */
     if (event->flags & IS_SUBSTITUTED)
         perf->config = (perf->config & modifier_bits(pmu, MOD_ANY_THREAD)) |
@@ -80,8 +119,6 @@ static NEVER_INLINE void emit_unusual(const struct target *target, const struct 
         perf->folder = pfmx_names + pmu->any_folder;
         perf->type = TYPE_RAW;
     }
-    if (event->flags & IS_DECORATED)
-        emit_attr(pmu, event, perf);
     if (event->flags & IS_SOFTWARE) {
         perf->folder = "software";
         perf->type = TYPE_SOFTWARE;
@@ -90,7 +127,7 @@ static NEVER_INLINE void emit_unusual(const struct target *target, const struct 
         emit_boxed(pmu, event, encoding);
     if (event->flags & IS_GENERIC) {
         perf->type = TYPE_HARDWARE;
-        perf->config = event->definition->wired.generic;
+        perf->config = definition_in(event)->wired.generic;
     }
     if (event->flags & IS_OWN_COUNTER)
         encoding->counter = (unsigned)event->select;
@@ -119,8 +156,7 @@ static ALWAYS_INLINE void emit_encoding(const struct target *target, const struc
     perf->exclude_kernel = !(event->levels & PFMX_LEVEL_KERNEL);
     perf->exclude_hv = !(event->levels & PFMX_LEVEL_HYPERVISOR);
     perf->precise_ip = event->precise;
-    if ((event->flags & UNUSUAL_FLAGS) | event->linux_refusal |
-        target->options->target.sole_core_type)
+    if ((event->flags & UNUSUAL_FLAGS) | event->refusal | target->options->target.sole_core_type)
         emit_unusual(target, event, encoding);
 }
 
@@ -152,14 +188,6 @@ static void emit_enables(const struct job *job, uint32_t used, struct pfmx_confi
     config->overflow_count = 0;
 }
 
-static void emit_cover(const struct pfmx_cover *cover, struct pfmx_cover *out)
-{
-    if (cover->register_count)
-        *out = *cover;
-    else
-        out->register_count = 0;
-}
-
 /* Where to read an event that is assigned no counter: its own, a top-down field, or nowhere. */
 RARE static void emit_counterless(const struct job *job, unsigned event, struct pfmx_register *pmd)
 {
@@ -188,7 +216,7 @@ static NEVER_INLINE void emit_ties(const struct job *job, struct pfmx_config *co
         const struct resolved *event = &job->events[i];
 
         config->events[i].added = i >= job->count;
-        config->events[i].needed_by = i >= job->count ? job->needed_by[i] : 0;
+        config->events[i].needed_by = i >= job->count ? job->needed_by[i - job->count] : 0;
         if (event->flags & IS_CHAIN)
             config->events[i - 1].counters &= event->counters >> 1;
         if (job->target.linux_rules)
@@ -201,24 +229,11 @@ static NEVER_INLINE void emit_ties(const struct job *job, struct pfmx_config *co
         config->enables[0].value |= BIT64(job->target.pmu->topdown.enable_bit);
 }
 
-/* The kernel writes the registers. Only the group's leader can be pinned or exclusive. */
+/* The kernel writes the registers. */
 static NEVER_INLINE void emit_group(const struct job *job, struct pfmx_config *config)
 {
-    struct pfmx_perf *leader = NULL;
-
-    for (unsigned place = 0; place < job->total; place++) {
-        struct pfmx_encoding *encoding = &config->events[job->order[place]];
-        struct pfmx_perf *perf = &encoding->perf;
-
-        encoding->place = (uint8_t)place;
-        if (leader) {
-            leader->pinned |= perf->pinned;
-            leader->exclusive |= perf->exclusive;
-            perf->pinned = perf->exclusive = false;
-        } else if (perf->valid) {
-            leader = perf;
-        }
-    }
+    for (unsigned place = 0; place < job->total; place++)
+        config->events[job->order[place]].place = (uint8_t)place;
     config->pmd_count = config->enable_count = config->overflow_count = 0;
     config->needs_pebs_buffer = false;
     emit_ties(job, config);
@@ -247,8 +262,7 @@ static ALWAYS_INLINE void emit(struct job *restrict job, bool whole,
         if (whole)
             config->events[i].counter = counter;
     }
-    emit_cover(&job->code, &config->code);
-    emit_cover(&job->data, &config->data);
+    config->code.register_count = config->data.register_count = 0;
     if (whole) {
         config->needs_pebs_buffer = job->flags & IS_SAMPLED;
         config->needs_svm = false;

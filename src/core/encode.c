@@ -7,33 +7,66 @@
 
 #include <string.h>
 
-static ALWAYS_INLINE enum pfmx_status fit_and_emit(const struct source *source, struct job *job,
-                                                   struct pfmx_config *config,
-                                                   struct pfmx_error *error)
+/* A set's resolved events. The steps before and after it each have a stack frame of their own. */
+struct set {
+    struct target target;
+    unsigned count;
+    bool has_more; /* than there is room for */
+    struct resolved events[PFMX_MAX_EVENTS];
+};
+
+/* Returns the events' flags in *flags. */
+static NEVER_INLINE enum pfmx_status fit_and_emit(const struct source *source, struct set *set,
+                                                  struct pfmx_config *config, uint64_t *flags,
+                                                  struct pfmx_error *error)
 {
-    if (job->count == 0 && !job->target.options->use)
+    struct job job;
+
+    job.target = set->target;
+    job.count = set->count;
+    job.events = set->events;
+    if (job.count == 0 && !job.target.options->use)
         return pfmx_report(source, FAULT_NO_EVENTS, NO_EVENT, NULL, error);
 
-    enum fault fault = pfmx_fit(job);
+    enum fault fault = pfmx_fit(&job);
 
-    if (!fault && job->flags & IS_BOXED && job->target.linux_rules &&
-        pfmx_same_box(job, 0) != job->counted)
-        fault = blame_event(job, lowest_bit(~pfmx_same_box(job, 0)), FAULT_BOXES_IN_GROUP);
+    /* The first 32 of too many events give a conflict to name, unless they happen to fit. */
+    if (set->has_more && pfmx_fault_status(fault) != PFMX_E_NO_ASSIGNMENT)
+        return pfmx_report(source, FAULT_TOO_MANY_EVENTS, NO_EVENT, NULL, error);
+    if (!fault && job.flags & IS_BOXED && job.target.linux_rules &&
+        pfmx_same_box(&job, 0) != job.counted)
+        fault = blame_event(&job, lowest_bit(~pfmx_same_box(&job, 0)), FAULT_BOXES_IN_GROUP);
     if (fault)
-        return pfmx_report_fit(source, job, fault, error);
-    pfmx_emit(job, config);
+        return pfmx_report_fit(source, &job, fault, error);
+    pfmx_emit(&job, config);
+    *flags = job.flags;
     return PFMX_OK;
 }
 
-/* The first 32 of too many events give a conflict to name, unless they happen to fit. */
-RARE static enum pfmx_status refuse_excess(const struct source *source, struct job *job,
-                                           struct pfmx_error *error)
+/* Events in text are not kept, so those that say more to Linux are read once again. */
+static NEVER_INLINE void emit_attrs(const struct source *source, const struct set *set,
+                                    struct pfmx_config *config)
 {
-    enum fault fault = pfmx_fit(job);
+    struct event event;
 
-    return pfmx_fault_status(fault) == PFMX_E_NO_ASSIGNMENT
-               ? pfmx_report_fit(source, job, fault, error)
-               : pfmx_report(source, FAULT_TOO_MANY_EVENTS, NO_EVENT, NULL, error);
+    for (unsigned i = 0; i < set->count; i++)
+        if (set->events[i].flags & IS_DECORATED)
+            pfmx_emit_attr(&set->target, pfmx_read_again(source, i, &event),
+                           &config->events[i].perf);
+    if (set->target.linux_rules)
+        pfmx_pin_leader(config);
+}
+
+static ALWAYS_INLINE enum pfmx_status encode_set(const struct source *source, struct set *set,
+                                                 struct pfmx_config *config,
+                                                 struct pfmx_error *error)
+{
+    uint64_t flags = 0;
+    enum pfmx_status status = fit_and_emit(source, set, config, &flags, error);
+
+    if (flags & IS_DECORATED)
+        emit_attrs(source, set, config);
+    return status;
 }
 
 static ALWAYS_INLINE enum fault start_parsing(const struct source *source, const void *output,
@@ -68,32 +101,42 @@ static enum fault unexpected_byte(struct parser *parser)
     return blame(parser, (struct span){ parser->cursor, 1 }, FAULT_UNEXPECTED);
 }
 
+static NEVER_INLINE enum pfmx_status parse_set(const struct source *source, const void *output,
+                                               struct set *set, struct pfmx_error *error)
+{
+    struct event event;
+    struct parser parser;
+    enum fault fault = start_parsing(source, output, &parser, &set->target);
+    unsigned count = 0;
+
+    if (fault)
+        return pfmx_report(source, fault, NO_EVENT, NULL, error);
+    parser.event = &event;
+    skip_blanks(&parser);
+
+    bool more = *parser.cursor != '\0';
+
+    for (; more && count < PFMX_MAX_EVENTS; more = *parser.cursor++ == ',', count++) {
+        if ((fault = pfmx_parse_event(&parser)) ||
+            (fault = *parser.cursor == '}'
+                         ? unexpected_byte(&parser)
+                         : pfmx_resolve(&set->target, &event, &set->events[count])))
+            return refuse_text(source, fault, count, &parser, error);
+    }
+    set->count = count;
+    set->has_more = more;
+    return PFMX_OK;
+}
+
 enum pfmx_status pfmx_encode(const struct pfmx_pmu *pmu, const char *events,
                              const struct pfmx_options *options, struct pfmx_config *config,
                              struct pfmx_error *error)
 {
     const struct source source = { .pmu = pmu, .options = options, .text = events };
-    struct event event;
-    struct parser parser;
-    struct job job;
-    enum fault fault = start_parsing(&source, config, &parser, &job.target);
+    struct set set;
+    enum pfmx_status status = parse_set(&source, config, &set, error);
 
-    if (fault)
-        return pfmx_report(&source, fault, NO_EVENT, NULL, error);
-    parser.event = &event;
-    job.count = 0;
-    skip_blanks(&parser);
-    for (bool more = *parser.cursor != '\0'; more; more = *parser.cursor++ == ',') {
-        if (job.count == PFMX_MAX_EVENTS)
-            return refuse_excess(&source, &job, error);
-        if ((fault = pfmx_parse_event(&parser)) ||
-            (fault = *parser.cursor == '}'
-                         ? unexpected_byte(&parser)
-                         : pfmx_resolve(&job.target, &event, &job.events[job.count])))
-            return refuse_text(&source, fault, job.count, &parser, error);
-        job.count++;
-    }
-    return fit_and_emit(&source, &job, config, error);
+    return status ? status : encode_set(&source, &set, config, error);
 }
 
 enum pfmx_status pfmx_event_parse(const struct pfmx_pmu *pmu, const char *text,
@@ -126,29 +169,27 @@ static enum fault resolve_given(const struct target *target, const struct event 
 enum pfmx_status pfmx_encode_source(const struct source *source, size_t count,
                                     struct pfmx_config *config, struct pfmx_error *error)
 {
-    struct job job;
-    enum fault fault = pfmx_init_target(&job.target, source->pmu, source->options);
+    struct set set;
+    enum fault fault = pfmx_init_target(&set.target, source->pmu, source->options);
 
     if (fault)
         return pfmx_report(source, fault, NO_EVENT, NULL, error);
-    for (job.count = 0; job.count < count && job.count < PFMX_MAX_EVENTS; job.count++)
-        if ((fault = resolve_given(&job.target, source->events[job.count], &job.events[job.count])))
-            return pfmx_report(source, fault, job.count, NULL, error);
-    return count > PFMX_MAX_EVENTS ? refuse_excess(source, &job, error)
-                                   : fit_and_emit(source, &job, config, error);
+    for (set.count = 0; set.count < count && set.count < PFMX_MAX_EVENTS; set.count++)
+        if ((fault = resolve_given(&set.target, source_event(source, set.count),
+                                   &set.events[set.count])))
+            return pfmx_report(source, fault, set.count, NULL, error);
+    set.has_more = count > PFMX_MAX_EVENTS;
+    return encode_set(source, &set, config, error);
 }
 
 enum pfmx_status pfmx_encode_events(const struct pfmx_pmu *pmu, const struct pfmx_event *events,
                                     size_t count, const struct pfmx_options *options,
                                     struct pfmx_config *config, struct pfmx_error *error)
 {
-    const struct event *parsed[PFMX_MAX_EVENTS];
-    const struct source source = { .pmu = pmu, .options = options, .events = parsed };
+    const struct source source = { .pmu = pmu, .options = options, .array = events };
 
     if (!pmu || !config || (!events && count > 0))
         return pfmx_report(&source, FAULT_NULL_ARGUMENT, NO_EVENT, NULL, error);
-    for (size_t i = 0; i < count && i < PFMX_MAX_EVENTS; i++)
-        parsed[i] = event_of(&events[i]);
     return pfmx_encode_source(&source, count, config, error);
 }
 
@@ -157,19 +198,24 @@ enum pfmx_status pfmx_event_resolve(const struct pfmx_pmu *pmu, const struct pfm
                                     struct pfmx_encoding *encoding, struct pfmx_error *error)
 {
     const struct event *parsed = event_of(event);
-    const struct source source = { .pmu = pmu, .options = options, .events = &parsed };
+    const struct source source = { .pmu = pmu, .options = options, .array = event };
+    /* Beside it there is room for the events that it needs. */
+    struct resolved resolved[1 + MAX_ADDED];
     struct job job;
     enum fault fault = pmu && event && encoding ? pfmx_init_target(&job.target, pmu, options)
                                                 : FAULT_NULL_ARGUMENT;
 
     if (fault)
         return pfmx_report(&source, fault, NO_EVENT, NULL, error);
+    job.events = resolved;
     if ((fault = resolve_given(&job.target, parsed, &job.events[0])))
         return pfmx_report(&source, fault, 0, NULL, error);
     job.count = 1;
     if (!job.events[0].counters && !(job.events[0].flags & COUNTERLESS_FLAGS))
         return pfmx_report_fit(&source, &job, pfmx_fit(&job), error);
     pfmx_emit_encoding(&job.target, &job.events[0], encoding);
+    if (resolved->flags & IS_DECORATED)
+        pfmx_emit_attr(&job.target, parsed, &encoding->perf);
     if (encoding->counters)
         encoding->counter = first_counter(encoding->counters, pmu->first_fixed);
     return PFMX_OK;

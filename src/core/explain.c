@@ -201,39 +201,41 @@ static void add_reason(struct text *text, const struct job *job, enum fault faul
     }
 }
 
-/* Whether the conflict would go with more counters and these options. */
-static bool fits_on(struct job *job, uint32_t gained, const struct pfmx_options *options)
+/* Whether the conflict would go with other options. This leaves the job as those make it. */
+static bool fits_with(const struct source *source, struct job *job, uint32_t culprits,
+                      const struct pfmx_options *options)
 {
-    job->target.options = options;
-    job->target.usable |= gained;
-    for (unsigned i = 0; i < job->count; i++)
-        job->events[i].counters |= job->events[i].hidden_counters & gained;
+    struct event event;
+    struct resolved *resolved = job->events;
+
+    if (pfmx_init_target(&job->target, source->pmu, options))
+        return false;
+    FOR_EACH_BIT(i, culprits) {
+        if (pfmx_resolve(&job->target, pfmx_read_again(source, i, &event), resolved++))
+            return false;
+    }
     return !pfmx_fit(job);
 }
 
-static void add_advice(struct text *text, struct job *job)
+static void add_advice(struct text *text, const struct source *source, struct job *job,
+                       uint32_t culprits)
 {
-    const struct pfmx_pmu *pmu = job->target.pmu;
-    const struct pfmx_options *options = job->target.options;
-    struct pfmx_options freed = *options;
-    uint32_t usable = job->target.usable;
-    uint32_t smt_counters = ((options->target.counters ? 0 : pmu->general_smt_off) |
-                             (pmu->fixed_smt_off & ~pmu->fixed)) &
-                            ~job->target.present;
+    const struct target target = job->target;
+    struct pfmx_options other = *target.options;
 
-    pfmx_text_add(text,
-                  job->target.linux_rules ? "put them in two groups" : "measure them in two runs");
-    freed.target.watchdog_off = true;
-    if (job->target.linux_rules && fits_on(job, 0, &freed))
+    pfmx_text_add(text, target.linux_rules ? "put them in two groups" : "measure them in two runs");
+    other.target.watchdog_off = true;
+    if (target.linux_rules && fits_with(source, job, culprits, &other))
         pfmx_text_add(text, ", or turn the NMI watchdog off");
-    freed.target.watchdog_off = options->target.watchdog_off;
-    freed.target.unavailable[0] = freed.target.unavailable[1] = 0;
-    if (fits_on(job, job->target.present, &freed))
+    other = *target.options;
+    other.target.unavailable[0] = other.target.unavailable[1] = other.target.reserved = 0;
+    if (fits_with(source, job, culprits, &other))
         pfmx_text_add(text, ", or free the reserved or unavailable registers");
-    job->target.usable = usable;
-    if (smt_counters && fits_on(job, smt_counters & ~options->target.reserved, options))
+    other = *target.options;
+    other.target.smt_off = true;
+    if (!target.options->target.smt_off && fits_with(source, job, culprits, &other))
         pfmx_text_add(text, ", or turn SMT off");
-    job->target.options = options;
+    job->target = target;
 }
 
 /* Name a listed event beside which the blamed one fits. */
@@ -301,7 +303,7 @@ enum pfmx_status pfmx_report_fit(const struct source *source, struct job *job, e
     if (job->count > (job->flags & IS_CHAIN ? 2u : 1u)) {
         pfmx_text_add(&text, "; ");
         error->remedy = (uint32_t)text.length;
-        add_advice(&text, job);
+        add_advice(&text, source, job, culprits);
     }
     pfmx_text_finish(&text);
     return PFMX_E_NO_ASSIGNMENT;

@@ -52,7 +52,7 @@ static unsigned provide(struct job *job, uint64_t flag, uint64_t config, bool sa
     pfmx_give_modifier(&helper, MOD_GUEST, only & ONLY_GUEST);
     pfmx_give_modifier(&helper, MOD_HOST, only & ONLY_HOST);
     pfmx_resolve(&job->target, &helper, &job->events[job->total]);
-    job->needed_by[job->total] = (uint8_t)needing;
+    job->needed_by[job->total - job->count] = (uint8_t)needing;
     return job->total++;
 }
 
@@ -67,7 +67,7 @@ static enum fault check_fields(struct job *job, unsigned leader)
 {
     const struct resolved *slots = &job->events[leader];
 
-    if (slots->precise || (slots->flags & IS_DECORATED && slots->attr.period))
+    if (slots->precise || slots->flags & IS_INTERRUPTING)
         return blame_event(job, leader, FAULT_FIELD_SAMPLED);
     for (unsigned i = 0; i < job->count; i++) {
         const struct resolved *field = &job->events[i];
@@ -148,8 +148,7 @@ static void give_placements(const struct job *job, unsigned event, unsigned firs
 {
     problem->placed |= BIT(event);
     problem->choices.of[event] = (uint16_t)pfmx_open_placements(job, first, count);
-    problem->placements[event] = &pfmx_placements[first];
-    problem->values[event] = job->events[event].extra;
+    problem->placements[event] = (uint16_t)first;
 }
 
 /* A chained event takes a pair of counters, and its CHAIN sits on the second. */
@@ -227,6 +226,8 @@ static NEVER_INLINE enum fault fit_with_rules(struct job *job, struct problem *p
     }
     problem->placed = 0;
     problem->ledger = &job->ledger;
+    problem->pool = pfmx_placements;
+    problem->values = job->events;
     FOR_EACH_BIT(i, job->placed) {
         give_placements(job, i, job->events[i].placements, job->events[i].placement_count, problem);
     }
@@ -249,7 +250,6 @@ enum fault pfmx_fit(struct job *job)
     job->ledger.count = job->bare_roles = 0;
     job->blamed_event = NO_EVENT;
     job->blamed_pmc = NO_PMC;
-    job->code.register_count = job->data.register_count = 0;
     survey_events(job, &problem);
     problem.first = job->target.pmu->first_fixed;
     if ((job->flags & (PREPARED_FLAGS | IS_WANTING | IS_CHAIN | IS_BOXED | COUNTERLESS_FLAGS)) |

@@ -29,6 +29,22 @@ void pfmx_emit(struct job *job, struct pfmx_config *config);
 /* The same without what only the native API reports: the events' encodings and the enables. */
 void pfmx_emit_registers(struct job *job, struct pfmx_config *config);
 
+/* What an event's perf_event_attr holds that no register does. */
+struct attr {
+    uint64_t config2, config3, period;
+    uint64_t flags;  /* the modifiers for Linux that are not 0 */
+    uint16_t folder; /* as in struct event, where the PMU has none of its own */
+    uint8_t scale;
+};
+
+struct attr pfmx_attr_of(const struct target *target, const struct event *event);
+
+/* Add that to the encoding of an event with IS_DECORATED. */
+void pfmx_emit_attr(const struct target *target, const struct event *event, struct pfmx_perf *perf);
+
+/* Only a group's leader can be pinned or exclusive, so it takes those from the others. */
+void pfmx_pin_leader(struct pfmx_config *config);
+
 /* What an event is to Linux, and where it may count. Its `counter` is left PFMX_NONE. */
 void pfmx_emit_encoding(const struct target *target, const struct resolved *event,
                         struct pfmx_encoding *encoding);

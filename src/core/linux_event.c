@@ -1,7 +1,5 @@
-/* Linux's rules on one event: the counters and the MSR that its driver gives it, and its period. */
+/* Linux's rules on one event: the counters and the MSR that its driver gives it. */
 #include "core/resolve.h"
-
-#include "core/sampling.h"
 
 #define INSTRUCTIONS         0x00c0
 #define CHECKPOINTED_COUNTER 2
@@ -61,11 +59,10 @@ enum fault pfmx_apply_linux_rules(const struct target *target, struct resolved *
 {
     const struct pfmx_pmu *pmu = target->pmu;
     const struct linux_row *driver = &pfmx_linux_rows[pmu->linux_row];
-    bool has_period = out->flags & IS_DECORATED && out->attr.flags & BIT64(MOD_PERIOD);
 
     if (out->flags & (IS_UNCORE | IS_IBS))
         return FAULT_NOT_FOR_LINUX;
-    if (out->linux_refusal)
+    if (out->refusal)
         return FAULT_LINUX_REFUSED;
     /* An event that no counter can count rightly stays refused. */
     if (driver->has_constraints && out->counters) {
@@ -78,7 +75,5 @@ enum fault pfmx_apply_linux_rules(const struct target *target, struct resolved *
         return FAULT_NONE;
     if (out->extra && pmu->topdown.fields && (out->select & pmu->config_bits) == pmu->topdown.slots)
         return FAULT_INAPPLICABLE;
-    if (has_period && out->attr.period < pfmx_least_period(pmu, out))
-        return FAULT_SHORT_PERIOD;
     return take_msr(driver, out);
 }

@@ -27,8 +27,8 @@ static enum fault claim_msrs(struct job *job)
 
 struct queue {
     unsigned count;
-    struct turn turns[PFMX_MAX_EVENTS + 1];
-    uint8_t events[PFMX_MAX_EVENTS + 1];
+    struct turn turns[MAX_TURNS];
+    uint8_t events[MAX_TURNS];
 };
 
 /* On x86 the events with the fewest counters go first, and equals keep their order. */
@@ -104,7 +104,7 @@ static bool spans_folders(const struct job *job)
     unsigned folder = 0;
 
     FOR_EACH_BIT(i, job->flags & IS_DECORATED && !job->target.pmu->folder ? job->counted : 0) {
-        unsigned own = job->events[i].flags & IS_DECORATED ? job->events[i].folder : 0;
+        unsigned own = job->events[i].box;
 
         if (own && folder && own != folder)
             return true;

@@ -202,7 +202,7 @@ RARE static enum pfmx_status refuse_reading(const struct reader *reader, size_t 
 {
     const struct pfmx_part *own = &reader->request->parts[part];
     const struct span typed = event_at(text);
-    const struct source source = { own->pmu, own->options, reader->request->text, NULL, &typed };
+    const struct source source = { own->pmu, own->options, reader->request->text, .typed = &typed };
     struct target target;
     unsigned culprit = pfmx_init_target(&target, own->pmu, own->options) ? NO_EVENT : 0;
 

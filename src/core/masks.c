@@ -122,11 +122,11 @@ RARE static const struct pfmx_pmu *start_from_kept(const struct pfmx_pmu *pmu,
         if (event->masks[i] >= event_row(kept, event->index)->mask_count)
             return pmu;
     out->select = select_of(chosen_mask(kept, event, 0));
-    out->definition = definition_of(chosen_mask(kept, event, 0));
-    out->flags = out->definition->flags;
-    out->counters = out->definition->counters;
-    out->precise_counters = out->definition->intel.precise;
-    out->distributed_counters = out->definition->intel.distributed;
+    out->definition = chosen_mask(kept, event, 0)->definition;
+    out->flags = definition_in(out)->flags;
+    out->counters = definition_in(out)->counters;
+    out->precise_counters = definition_in(out)->intel.precise;
+    out->distributed_counters = definition_in(out)->intel.distributed;
     return kept;
 }
 
@@ -136,7 +136,7 @@ enum fault pfmx_join_masks(const struct pfmx_pmu *pmu, const struct event *event
     if (pmu->kept)
         pmu = start_from_kept(pmu, event, out);
 
-    uint64_t defaulted = out->definition->defaulted, closed = out->definition->closed;
+    uint64_t defaulted = definition_in(out)->defaulted, closed = definition_in(out)->closed;
 
     if (!masks_join(pmu, event))
         return FAULT_VALUE_MASKS;
@@ -147,6 +147,8 @@ enum fault pfmx_join_masks(const struct pfmx_pmu *pmu, const struct event *event
 
         if (!(mask->flags & out->flags & IS_PART ? add_part(out, row) : add_flag(pmu, out, row)))
             return FAULT_MASKS_DISAGREE;
+        if (!(out->flags & IS_UNSUPPORTED) && (mask->flags & IS_UNSUPPORTED || !out->refusal))
+            out->refusal = mask->refusal;
         out->extra |= mask->extra;
         out->flags |= mask->flags;
         out->counters &= mask->counters;
@@ -154,8 +156,6 @@ enum fault pfmx_join_masks(const struct pfmx_pmu *pmu, const struct event *event
         out->distributed_counters &= mask->intel.distributed;
         out->gives |= mask->gives;
         out->wants |= mask->wants;
-        out->linux_refusal = out->linux_refusal ? out->linux_refusal : mask->linux_refusal;
-        out->refusal = out->refusal ? out->refusal : mask->refusal;
         defaulted |= mask->defaulted;
         closed |= mask->closed;
     }

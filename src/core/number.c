@@ -3,9 +3,6 @@
 
 #define INHERITED_FLAGS (IS_SPAN_LIMITED | IS_TAKEN_ALONE | IS_PRECISE_STORE)
 
-/* That of a code which is like no listed event. */
-static const struct definition unknown;
-
 /* How a listed event resembles a config. */
 enum {
     SAME_CONFIG,
@@ -213,7 +210,7 @@ static bool resolve_pseudo(const struct pfmx_pmu *pmu, uint64_t *config, struct 
         }
         out->counters = *config & ~code & ~modifier_bits(pmu, MOD_ANY_THREAD) ? 0 : BIT(counter);
         out->precise_counters = pmu->precise;
-        out->linux_refusal = rule_for(pmu, *config).linux_refusal;
+        out->refusal = rule_for(pmu, *config).linux_refusal;
 
         struct likeness alike[DEGREES];
 
@@ -230,11 +227,10 @@ static void resolve_general(const struct pfmx_pmu *pmu, uint64_t config, struct 
     struct likeness taken = take_counters(pmu, config, false, out);
     struct code_rule rule = rule_for(pmu, config);
 
-    out->definition = taken.first ? taken.first : out->definition;
+    out->definition = taken.first ? (uint16_t)(taken.first - pfmx_definitions) : out->definition;
     out->flags |=
         (taken.flags & INHERITED_FLAGS) | rule.flags | (rule.refusal ? IS_UNSUPPORTED : 0);
-    out->refusal = rule.refusal;
-    out->linux_refusal = rule.linux_refusal;
+    out->refusal = rule.refusal ? rule.refusal : rule.linux_refusal;
     if (numbered) {
         out->placements = numbered->placements;
         out->placement_count = numbered->placement_count;
@@ -243,9 +239,9 @@ static void resolve_general(const struct pfmx_pmu *pmu, uint64_t config, struct 
         out->flags |=
             numbered->term != MOD_COUNT && numbered->term != MOD_LATENCY ? IS_VALUELESS : 0;
         out->flags |= pfmx_placements[out->placements].blocks ? IS_TAKEN_ALONE : 0;
-    } else if (out->flags & IS_TAKEN_ALONE && !(out->definition->flags & IS_WITH_EXTRA)) {
-        out->placements = out->definition->placements;
-        out->placement_count = out->definition->placement_count;
+    } else if (out->flags & IS_TAKEN_ALONE && !(definition_in(out)->flags & IS_WITH_EXTRA)) {
+        out->placements = definition_in(out)->placements;
+        out->placement_count = definition_in(out)->placement_count;
     } else {
         out->flags &= ~IS_TAKEN_ALONE;
     }
@@ -287,7 +283,7 @@ static enum fault resolve_whole(const struct pfmx_pmu *pmu, uint64_t code, struc
 
 enum fault pfmx_resolve_number(const struct pfmx_pmu *pmu, uint64_t config, struct resolved *out)
 {
-    *out = (struct resolved){ .definition = &unknown, .flags = IS_RULED };
+    *out = (struct resolved){ .flags = IS_RULED };
     if (config & ~pmu->config_bits)
         return FAULT_UNKNOWN_BITS;
     if (pmu->wiring)
@@ -305,7 +301,6 @@ enum fault pfmx_resolve_alias(const struct pfmx_pmu *pmu, const struct alias_row
 {
     if (alias->traits & (ALIAS_SOFTWARE | ALIAS_TOOL)) {
         *out = (struct resolved){ .select = alias->config[0],
-                                  .definition = &unknown,
                                   .flags = IS_RULED |
                                            (alias->traits & ALIAS_TOOL ? IS_TOOL : IS_SOFTWARE) };
         return FAULT_NONE;

@@ -313,7 +313,7 @@ static enum fault replace_umask(struct parser *parser)
         return fault ? fault : FAULT_INAPPLICABLE;
     /* A code would lose the box, or the filter's default, that such a name brings. */
     if (pmu->unit && (named.counters & pmu->fixed_max || runs_freely(pmu) ||
-                      named.definition->uncore.no_default))
+                      definition_in(&named)->uncore.no_default))
         return FAULT_INAPPLICABLE;
     event->given &= ~BIT64(MOD_UMASK);
     event->index = PFMX_BY_NUMBER;

@@ -186,7 +186,8 @@ struct terms {
     uint64_t config_set;       /* the bits of the event's config that they spell */
     uint64_t parts, part_bits; /* what terms for parts of the code give, and those parts */
     bool has_event;            /* a name or a raw code */
-    struct texts texts;
+    bool has_label;
+    unsigned record_settings;
 };
 
 static enum fault set_code_field(struct parser *parser, struct terms *terms, enum modifier modifier,
@@ -226,6 +227,7 @@ static enum fault read_text(struct parser *parser, const char *start, struct spa
 static enum fault parse_text_term(struct parser *parser, struct terms *terms,
                                   enum modifier modifier, struct span key)
 {
+    struct texts *texts = parser->texts;
     struct span text = { NULL, 0 };
     enum fault fault;
 
@@ -233,15 +235,17 @@ static enum fault parse_text_term(struct parser *parser, struct terms *terms,
     if (*parser->cursor == '=' && (fault = read_text(parser, parser->cursor + 1, &text)))
         return fault;
     if (modifier == MOD_LABEL) {
-        if (!text.start || terms->texts.label.start)
+        if (!text.start || terms->has_label)
             return blame(parser, key, text.start ? FAULT_TWO_VALUES : FAULT_VALUE_EXPECTED);
-        terms->texts.label = text;
-    } else if (terms->texts.count < MAX_RECORD_SETTINGS) {
-        terms->texts.settings[terms->texts.count++] =
-            (struct span){ key.start, (size_t)(parser->cursor - key.start) };
-    } else {
+        terms->has_label = true;
+    } else if (terms->record_settings++ == MAX_RECORD_SETTINGS) {
         return blame(parser, key, FAULT_TWO_VALUES);
     }
+    if (texts && modifier == MOD_LABEL)
+        texts->label = text;
+    else if (texts)
+        texts->settings[texts->count++] =
+            (struct span){ key.start, (size_t)(parser->cursor - key.start) };
     return FAULT_NONE;
 }
 
@@ -310,11 +314,8 @@ static enum fault parse_event_term(struct parser *parser, struct terms *terms)
     }
 
     /* A second event contradicts the first, but any other word is just unknown. */
-    struct event second;
-    struct parser trial = { .pmu = parser->pmu, .cursor = name.start, .event = &second };
-
-    clear_event(&second);
-    fault = pfmx_parse_name(&trial);
+    clear_event(parser->event);
+    fault = pfmx_parse_name(parser);
     return blame(parser, name,
                  !fault        ? FAULT_TWO_VALUES
                  : name.length ? FAULT_UNKNOWN_TERM
@@ -351,6 +352,10 @@ enum fault pfmx_parse_terms(struct parser *parser, bool has_event)
 {
     struct terms terms = { .has_event = has_event };
 
+    if (parser->texts) {
+        parser->texts->label = (struct span){ NULL, 0 };
+        parser->texts->count = 0;
+    }
     for (char next = ','; next == ','; parser->cursor++) {
         skip_blanks(parser);
 
@@ -368,8 +373,6 @@ enum fault pfmx_parse_terms(struct parser *parser, bool has_event)
     }
     if (!terms.has_event && !((terms.config_set | terms.part_bits) & parser->pmu->code_bits))
         return blame(parser, (struct span){ parser->cursor - 1, 0 }, FAULT_NO_EVENTS);
-    if (parser->texts)
-        *parser->texts = terms.texts;
 
     enum fault fault = terms.part_bits ? join_parts(parser, &terms) : FAULT_NONE;
 

@@ -28,15 +28,27 @@ static struct span typed_event(const struct source *source, unsigned index)
     return span;
 }
 
+const struct event *pfmx_read_again(const struct source *source, unsigned index, struct event *room)
+{
+    struct parser parser = { source->pmu, .event = room };
+
+    if (source_event(source, index))
+        return source_event(source, index);
+    parser.cursor = typed_event(source, index).start;
+    pfmx_parse_event(&parser);
+    return room;
+}
+
 void pfmx_text_event(struct text *text, const struct source *source, unsigned index, size_t limit)
 {
     char name[MAX_QUOTED + 1];
     struct span shown = typed_event(source, index);
 
-    if (!shown.start && source->events) {
+    if (!shown.start && source_event(source, index)) {
         struct text canonical = { name, sizeof name, 0 };
 
-        pfmx_format_event(&canonical, source->pmu, source->events[index], source->options, true);
+        pfmx_format_event(&canonical, source->pmu, source_event(source, index), source->options,
+                          true);
         shown = (struct span){ name, canonical.length };
     }
     if ((shown.start && shown.start != name) || (shown.length > 0 && shown.length < sizeof name)) {
@@ -92,8 +104,7 @@ static void add_details(struct text *text, const struct source *source, enum fau
         bool same = pfmx_resolve(&target, event, &resolved) == fault;
 
         if (has_cause)
-            pfmx_text_add(text, pfmx_notes + (fault == FAULT_REFUSED ? resolved.refusal
-                                                                     : resolved.linux_refusal));
+            pfmx_text_add(text, pfmx_notes + resolved.refusal);
         else if (same)
             pfmx_text_add(text, pfmx_modifier_spelling(pmu, resolved.blamed_field, false));
     } else if (fault == FAULT_OUT_OF_RANGE && parser) {
@@ -130,9 +141,9 @@ enum pfmx_status pfmx_report(const struct source *source, enum fault fault, unsi
     struct text text = pfmx_begin_error(source, pfmx_fault_status(fault), index, error);
     struct span whole = typed_event(source, index);
     struct span blamed = parser && parser->blamed.start ? parser->blamed : whole;
-    const struct event *event = parser                                ? parser->event
-                                : index != NO_EVENT && source->events ? source->events[index]
-                                                                      : NULL;
+    const struct event *event = parser              ? parser->event
+                                : index != NO_EVENT ? source_event(source, index)
+                                                    : NULL;
 
     blame_text(source, blamed, error);
     /* The event leads the message, unless the message quotes all of it anyway. */

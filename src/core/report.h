@@ -16,7 +16,16 @@ struct source {
     const struct event *const *events;
     /* With both: where each event was typed, if it was. Text alone is a list with commas. */
     const struct span *typed;
+    const struct pfmx_event *array; /* in place of `events`, where they lie side by side */
 };
+
+/* NULL if the source is only text. */
+static inline const struct event *source_event(const struct source *source, unsigned index)
+{
+    return source->events  ? source->events[index]
+           : source->array ? event_of(&source->array[index])
+                           : NULL;
+}
 
 /*
  * Report a fault of event `index`, or of none (NO_EVENT). `parser`, which may be NULL, has the
@@ -36,6 +45,10 @@ RARE enum pfmx_status pfmx_report_fit(const struct source *source, struct job *j
 /* Start a message. It blames the event `index`, unless that is NO_EVENT, but says nothing yet. */
 RARE struct text pfmx_begin_error(const struct source *source, enum pfmx_status status,
                                   unsigned index, struct pfmx_error *error);
+
+/* One of a source's events that are known to parse. Text is read into `room`. */
+RARE const struct event *pfmx_read_again(const struct source *source, unsigned index,
+                                         struct event *room);
 
 /* Add an event as it was typed, or else in its canonical spelling; at most `limit` bytes of it. */
 RARE void pfmx_text_event(struct text *text, const struct source *source, unsigned index,

@@ -85,7 +85,7 @@ static void load(struct encoder *x, struct pfmx_member *member)
 static struct source source_of(const struct encoder *x, size_t part)
 {
     return (struct source){ x->request->parts[part].pmu, x->request->parts[part].options,
-                            x->request->text, x->events, x->typed };
+                            x->request->text, x->events, .typed = x->typed };
 }
 
 static enum pfmx_status refuse_set(const struct encoder *x, size_t part, enum fault fault,
@@ -253,7 +253,8 @@ static enum pfmx_status encode_groups(struct encoder *x)
     return status;
 }
 
-static NEVER_INLINE bool groups_run_together(const struct pfmx_request *request, size_t part)
+static NEVER_INLINE bool run_together(const struct pfmx_request *request, size_t part,
+                                      struct resolved *events)
 {
     struct job job;
     struct resolved event;
@@ -261,6 +262,7 @@ static NEVER_INLINE bool groups_run_together(const struct pfmx_request *request,
     bool exclusive = false, several = false;
 
     job.count = 0;
+    job.events = events;
     for (size_t i = 0; i < request->count; i++) {
         const struct pfmx_member *member = &request->members[i];
 
@@ -275,6 +277,14 @@ static NEVER_INLINE bool groups_run_together(const struct pfmx_request *request,
         first = first ? first : member;
     }
     return job.count == 0 || (!(exclusive && several) && pfmx_run_together(&job));
+}
+
+/* The events have a frame of their own, so that none is large. */
+static NEVER_INLINE bool groups_run_together(const struct pfmx_request *request, size_t part)
+{
+    struct resolved events[PFMX_MAX_EVENTS];
+
+    return run_together(request, part, events);
 }
 
 /* Where Linux lets filters overwrite each other, even lone events must agree on them. */

@@ -13,15 +13,18 @@ static ALWAYS_INLINE void take_entry(const struct mask_row *entry, struct resolv
     out->flags = definition->flags;
     out->gives = definition->gives;
     out->wants = definition->wants;
-    out->linux_refusal = definition->linux_refusal;
     out->refusal = definition->refusal;
-    out->definition = definition;
+    out->definition = entry->definition;
     out->precise_counters = definition->intel.precise;
     out->distributed_counters = definition->intel.distributed;
     out->counters = definition->counters;
     out->placements = definition->placements;
     out->placement_count = definition->placement_count;
-    out->precise = out->only = out->marks = 0;
+    out->precise = 0;
+    out->box = 0;
+    out->only = 0;
+    out->levels = 0;
+    out->marks = 0;
 }
 
 static ALWAYS_INLINE enum fault resolve_base(const struct pfmx_pmu *pmu, const struct event *event,
@@ -177,25 +180,20 @@ uint32_t pfmx_twin_counters(const struct pfmx_pmu *pmu, uint64_t select)
     return twins;
 }
 
-/* What an event's perf_event_attr holds that no register does. */
+/* Check what only an event's perf_event_attr holds. pfmx_emit_attr reads it later. */
 static enum fault decorate(const struct target *target, const struct event *event,
                            struct resolved *out)
 {
-    const struct alias_row *alias = &pfmx_aliases[event->alias];
-    uint64_t period = pfmx_modifier_value(event, MOD_PERIOD),
-             freq = pfmx_modifier_value(event, MOD_FREQ);
+    uint64_t rates = event->set & (BIT64(MOD_PERIOD) | BIT64(MOD_FREQ));
 
-    out->flags |= IS_DECORATED;
-    out->scale = event->alias ? alias->scale[target->options->target.smt_off] : 1;
-    out->folder = event->folder;
-    out->attr = (struct attr){ pfmx_modifier_value(event, MOD_CONFIG2),
-                               pfmx_modifier_value(event, MOD_CONFIG3), period | freq,
-                               event->set & FOR_LINUX_MODIFIERS };
-    if (alias->traits & ALIAS_NEEDS_TSX && target->options->target.lacks & PFMX_LACKS_TSX)
+    out->flags |= IS_DECORATED | (rates ? IS_INTERRUPTING : 0);
+    out->box = event->folder;
+    if (pfmx_aliases[event->alias].traits & ALIAS_NEEDS_TSX &&
+        target->options->target.lacks & PFMX_LACKS_TSX)
         return FAULT_NO_TSX;
-    if ((out->attr.config2 || out->attr.config3) && !target->linux_rules)
+    if (event->set & (BIT64(MOD_CONFIG2) | BIT64(MOD_CONFIG3)) && !target->linux_rules)
         return FAULT_INAPPLICABLE;
-    return period && freq ? FAULT_PERIOD_AND_FREQ : FAULT_NONE;
+    return at_most_one_bit(rates) ? FAULT_NONE : FAULT_PERIOD_AND_FREQ;
 }
 
 /* An event with no counter takes only what says where and how Linux is to count it. */
@@ -207,7 +205,7 @@ static enum fault check_counterless(const struct target *target, const struct ev
 
     if (event->set & ~allowed)
         return FAULT_INAPPLICABLE;
-    if (out->flags & IS_FIELD && (out->precise || (out->flags & IS_DECORATED && out->attr.period)))
+    if (out->flags & IS_FIELD && (out->precise || out->flags & IS_INTERRUPTING))
         return FAULT_FIELD_SAMPLED;
     return out->precise && !target->linux_rules ? FAULT_NEVER_PRECISE : FAULT_NONE;
 }
@@ -236,8 +234,8 @@ static enum fault apply_pmu_rules(const struct target *target, const struct even
     if ((target->linux_rules || out->flags & IS_SUBSTITUTED) &&
         (fault = pfmx_apply_linux_rules(target, out)))
         return fault;
-    if (has_modifier(event, MOD_PERIOD) && !target->linux_rules && out->counters &&
-        (fault = pfmx_apply_period(target, out)))
+    if (has_modifier(event, MOD_PERIOD) && out->counters &&
+        (fault = pfmx_apply_period(target, pfmx_modifier_value(event, MOD_PERIOD), out)))
         return fault;
     /* An uncore has no levels, and IBS a register of another layout. */
     if (!(out->flags & IS_IBS))
@@ -272,8 +270,8 @@ static NEVER_INLINE enum fault apply_rules(const struct target *target, const st
     enum fault fault;
 
     if (out->flags & (IS_HIDDEN | IS_UNSUPPORTED) ||
-        out->definition->cpuid_mask & target->options->target.absent_events)
-        return out->refusal ? FAULT_REFUSED : FAULT_UNSUPPORTED;
+        definition_in(out)->cpuid_mask & target->options->target.absent_events)
+        return out->refusal && out->flags & IS_UNSUPPORTED ? FAULT_REFUSED : FAULT_UNSUPPORTED;
     out->levels = (uint8_t)pfmx_event_levels(target, event, out->flags);
     if (!(out->levels & target->pmu->levels))
         return FAULT_NO_LEVEL;
@@ -302,7 +300,6 @@ enum fault pfmx_resolve(const struct target *target, const struct event *event,
         out->levels = target->levels;
         out->select |= target->select;
     }
-    out->hidden_counters = out->counters & ~target->present;
     out->counters &= target->present;
     return fault;
 }

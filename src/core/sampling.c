@@ -12,7 +12,8 @@ static bool is_distributed(const struct resolved *event)
     return (uint16_t)event->select == DISTRIBUTED_INSTRUCTIONS && !(event->flags & IS_SUBSTITUTED);
 }
 
-uint64_t pfmx_least_period(const struct pfmx_pmu *pmu, const struct resolved *event)
+/* Linux's driver has these minimums because the hardware fails below them. */
+static uint64_t least_period(const struct pfmx_pmu *pmu, const struct resolved *event)
 {
     const struct linux_row *driver = &pfmx_linux_rows[pmu->linux_row];
     uint64_t least = driver->min_period;
@@ -34,26 +35,28 @@ static bool writes_narrowly(const struct target *target)
            (writes == WRITES_ALIAS && target->options->target.lacks & PFMX_LACKS_FULL_WIDTH);
 }
 
-enum fault pfmx_apply_period(const struct target *target, struct resolved *out)
+enum fault pfmx_apply_period(const struct target *target, uint64_t period, struct resolved *out)
 {
     const struct sampling_row *sampling = sampling_of(target->pmu);
     /* Architectural PEBS reloads the counter from 32 bits. */
     bool narrow = writes_narrowly(target) || (out->precise && sampling->first_config != NO_PMC);
 
+    if (target->linux_rules)
+        return period && period < least_period(target->pmu, out) ? FAULT_SHORT_PERIOD : FAULT_NONE;
     if (sampling->writes == WRITES_NONE || out->flags & (IS_UNCORE | IS_IBS))
         return FAULT_NONE;
     if (out->flags & (IS_CHAIN | IS_LONG))
         return FAULT_CHAINED_PERIOD;
-    if (out->attr.period < sampling->least ||
-        out->attr.period < pfmx_least_period(target->pmu, out))
+    if (period < sampling->least || period < least_period(target->pmu, out))
         return FAULT_PERIOD_TOO_SHORT;
     FOR_EACH_BIT(counter, out->counters) {
-        if (out->attr.period >> (pfmx_counter_width(target, counter) - 1))
+        if (period >> (pfmx_counter_width(target, counter) - 1))
             out->counters &= ~BIT(counter);
     }
-    if (!out->counters || (narrow && out->attr.period > MOST_NARROW_PERIOD))
+    if (!out->counters || (narrow && period > MOST_NARROW_PERIOD))
         return FAULT_PERIOD_TOO_LONG;
     out->flags |= IS_PERIODIC;
+    out->period = period;
     return FAULT_NONE;
 }
 
@@ -69,7 +72,7 @@ static uint32_t emit_preloads(const struct job *job, struct pfmx_config *config)
         unsigned counter = job->solution.counters[i];
         uint32_t alias = pmd_row(target->pmu, counter)->pmd.full_width_alias;
         struct pfmx_register *pmd = &config->pmds[i];
-        uint64_t period = event->attr.period;
+        uint64_t period = event->period;
 
         if (!(event->flags & IS_PERIODIC))
             continue;

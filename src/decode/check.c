@@ -154,12 +154,13 @@ static bool compare_placement(const struct subject *subject, const struct event 
 {
     const struct decoder *decoder = subject->decoder;
     struct pfmx_config config;
+    struct resolved resolved[1 + MAX_ADDED];
     struct job job;
-    const struct resolved *resolved = &job.events[0];
     unsigned choice;
 
     job.target = decoder->target;
     job.count = 1;
+    job.events = resolved;
     *coverage = (struct coverage){ .count = 0 };
     if (pfmx_resolve(&job.target, event, &job.events[0]))
         return false;

@@ -329,7 +329,8 @@ static enum fault take_unit_event(const struct decoder *decoder, struct input *i
 
     uint64_t config = by_number ? event->config : resolved.select & pmu->config_bits;
     uint64_t config1 = by_number ? pfmx_modifier_value(event, MOD_CONFIG1) : resolved.extra;
-    bool has_config1 = has_modifier(event, MOD_CONFIG1) || (!by_number && resolved.claimed);
+    bool has_config1 = has_modifier(event, MOD_CONFIG1) ||
+                       (!by_number && resolved.flags & IS_BOXED && resolved.claimed);
 
     FOR_EACH_BIT(id, by_number ? event->given : 0) {
         const struct setting_row *field = setting_of(pmu, id);

@@ -50,7 +50,7 @@ static bool encodes_within(const struct subject *subject, const struct event *ev
     if (fault && !(fault == FAULT_MISSING_FILTER && subject->lacks_filter))
         return false;
     *control = is_perf ? resolved.select & pmu->config_bits
-                       : (resolved.select | resolved.beyond_config) & ~pmu->select_base;
+                       : pfmx_unit_control(pmu, &resolved) & ~pmu->select_base;
     if (is_perf &&
         has_modifier(event, MOD_LATENCY) != (unit_of(pmu)->latency_bits && subject->filters))
         return false;
@@ -76,10 +76,10 @@ static void drop_needless(const struct subject *subject, uint64_t modifiers, uin
 /* The filter fields that an event claims. The encoder knows them even if it refuses the values. */
 static uint64_t claimed_by(const struct decoder *decoder, const struct event *event)
 {
-    struct resolved resolved = { .claimed = 0 };
+    struct resolved resolved = { .flags = 0 };
 
     pfmx_resolve(&decoder->target, event, &resolved);
-    return resolved.claimed;
+    return resolved.flags & IS_BOXED ? resolved.claimed : 0;
 }
 
 /* Every field is given, zeros too, and then those go that presets and defaults make needless. */

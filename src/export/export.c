@@ -30,7 +30,8 @@ enum pfmx_status pfmx_refuse_export(const struct exporter *x, enum pfmx_status s
 
         event = event_of(&member->event);
         typed = piece_of_text(x, member->typed);
-        source = (struct source){ part->pmu, part->options, x->request->text, &event, &typed };
+        source =
+            (struct source){ part->pmu, part->options, x->request->text, &event, .typed = &typed };
     }
     pfmx_refuse(&source, status, member ? 0 : NO_EVENT, why, inner_error(x->error));
     pfmx_finish_request_error(&source, status, x->error);

@@ -42,10 +42,10 @@ enum fault pfmx_amd_refine(const struct target *target, const struct event *even
         uint64_t umask = extract(out->select, target->pmu->umask_bits);
         unsigned spanned = 0;
 
-        for (size_t i = 0; i < COUNT_OF(out->definition->amd.span_groups); i++)
-            spanned += (umask & out->definition->amd.span_groups[i]) != 0;
+        for (size_t i = 0; i < COUNT_OF(definition_in(out)->amd.span_groups); i++)
+            spanned += (umask & definition_in(out)->amd.span_groups[i]) != 0;
         if (spanned > 1)
-            out->counters &= out->definition->amd.span_counters;
+            out->counters &= definition_in(out)->amd.span_counters;
     }
 
     enum fault fault = confine_to_guest_or_host(target, out);

@@ -51,6 +51,8 @@ void pfmx_itanium_emit(struct job *job, uint32_t used, struct pfmx_config *confi
 
 enum fault pfmx_uncore_refine(const struct target *target, const struct event *event,
                               struct resolved *out);
+/* An event's control register, with the bits that perf's config goes without. */
+uint64_t pfmx_unit_control(const struct pfmx_pmu *pmu, const struct resolved *event);
 enum fault pfmx_uncore_prepare(struct job *job);
 void pfmx_uncore_emit(struct job *job, uint32_t used, struct pfmx_config *config);
 

@@ -76,7 +76,7 @@ static enum fault apply_precise(const struct pfmx_pmu *pmu, const struct event *
     /* The vendor's own filtered entries are fine. */
     uint64_t vouched = out->flags & IS_VOUCHED          ? out->select
                        : event->index == PFMX_BY_NUMBER ? 0
-                                                        : out->definition->select_high;
+                                                        : definition_in(out)->select_high;
     uint32_t samplers = out->precise == setting_of(pmu, MOD_PRECISE)->most
                             ? out->distributed_counters
                             : out->precise_counters;
@@ -107,7 +107,7 @@ static void prefer_fixed(const struct target *target, struct resolved *out)
 {
     const struct pfmx_pmu *pmu = target->pmu;
 
-    FOR_EACH_BIT(counter, out->definition->counters & target->present & pmu->fixed_max) {
+    FOR_EACH_BIT(counter, definition_in(out)->counters & target->present & pmu->fixed_max) {
         out->counters &= BIT(counter);
         out->select &= ~(pmu->code_bits | pmu->umask_bits);
         out->select |= pmd_row(pmu, counter)->pmd.pseudo;

@@ -72,7 +72,7 @@ static void output_pebs_configs(const struct job *job, struct pfmx_config *confi
         output_pmc(job, pmc,
                    row->pmc.constant | (is_latency ? pfmx_field_bits(row, FIELD_MEMORY) : 0) |
                        (event->flags & IS_PERIODIC
-                            ? -event->attr.period & pfmx_field_bits(row, FIELD_RELOAD)
+                            ? -event->period & pfmx_field_bits(row, FIELD_RELOAD)
                             : 0),
                    config);
     }

@@ -7,7 +7,7 @@
 static enum fault follow_firmware(const struct target *target, struct resolved *out)
 {
     const struct pfmx_firmware_event *firmware =
-        &target->options->target.firmware_events[out->definition->itanium.firmware];
+        &target->options->target.firmware_events[definition_in(out)->itanium.firmware];
 
     if (!firmware->counters)
         return FAULT_NONE;
@@ -23,7 +23,7 @@ enum fault pfmx_itanium_refine(const struct target *target, const struct event *
     unsigned threshold = pfmx_modifier_value(event, MOD_THRESHOLD);
 
     /* Only cycles with more occurrences than the threshold are counted. */
-    if (threshold && threshold >= out->definition->itanium.max_increment)
+    if (threshold && threshold >= definition_in(out)->itanium.max_increment)
         return FAULT_HIGH_THRESHOLD;
     return out->flags & IS_FIRMWARE ? follow_firmware(target, out) : FAULT_NONE;
 }
@@ -45,9 +45,9 @@ static enum fault check_cache_events(const struct job *job)
 
     FOR_EACH_BIT(i, job->placed) {
         const struct resolved *event = &job->events[i];
-        unsigned group = event->definition->itanium.group;
+        unsigned group = definition_in(event)->itanium.group;
 
-        sets[group] |= BIT(event->definition->itanium.set);
+        sets[group] |= BIT(definition_in(event)->itanium.set);
         if (!at_most_one_bit(sets[group]) && count_bits(sets[group]) > count_selectors(event))
             return FAULT_EVENT_SETS;
         cancels += (event->flags & IS_CANCEL) != 0;
@@ -94,4 +94,6 @@ void pfmx_itanium_emit(struct job *job, uint32_t used, struct pfmx_config *restr
         output_pmc(job, control_of(job, i), job->events[i].select | privileged, config);
     if (job->ledger.count)
         pfmx_output_claims(job, config);
+    if (uses(job, USE_RANGES))
+        pfmx_itanium_emit_ranges(job, config);
 }

@@ -39,13 +39,14 @@ static inline unsigned watched_channels(const struct job *job, uint64_t flags)
 
     for (unsigned i = 0; i < job->count; i++)
         if (job->events[i].flags & flags)
-            channels |= BIT(job->events[i].definition->itanium.channel);
+            channels |= BIT(definition_in(&job->events[i])->itanium.channel);
     return channels;
 }
 
 enum fault pfmx_itanium_claim_samplers(struct job *job);
 enum fault pfmx_itanium_claim_matchers(struct job *job);
 enum fault pfmx_itanium_claim_ranges(struct job *job);
+RARE void pfmx_itanium_emit_ranges(struct job *job, struct pfmx_config *config);
 
 /* An aligned run of 2^size_log addresses, which one pair of debug registers matches. */
 struct block {

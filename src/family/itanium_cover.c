@@ -18,7 +18,8 @@ static void keep_better(struct blocks *best, const struct blocks *front, const s
 }
 
 /* With one pair, the smallest enclosing block. With more, cut at its middle and share them. */
-static bool cover_run(uint64_t first, uint64_t last, unsigned pairs, struct blocks *best)
+static NEVER_INLINE bool cover_run(uint64_t first, uint64_t last, unsigned pairs,
+                                   struct blocks *best)
 {
     uint64_t low_bits = 0;
     unsigned size_log = 0;
@@ -47,8 +48,8 @@ static bool cover_run(uint64_t first, uint64_t last, unsigned pairs, struct bloc
     return best->count > 0;
 }
 
-bool pfmx_cover_ranges(const struct pfmx_range *ranges, unsigned count, unsigned pairs,
-                       struct blocks *best)
+NEVER_INLINE bool pfmx_cover_ranges(const struct pfmx_range *ranges, unsigned count, unsigned pairs,
+                                    struct blocks *best)
 {
     if (count == 1)
         return cover_run(ranges->start, ranges->end - 1, pairs, best);

@@ -48,8 +48,8 @@ static enum fault check_ranges(const struct job *job, const struct pfmx_ranges *
 struct writer {
     const struct job *job;
     const struct pfmx_ranges *ranges;
-    struct pfmx_cover *cover;
-    bool code;
+    struct pfmx_cover *cover; /* NULL while only the pairs are wanted */
+    bool code, fine;
     unsigned pairs; /* those in use */
 };
 
@@ -64,6 +64,8 @@ static void add_pair(struct writer *w, unsigned pair, unsigned range, uint64_t a
     uint64_t values[2] = { address, (-size & RANGE_MASK_BITS) | levels << RANGE_MASK_WIDTH };
 
     w->pairs |= BIT(pair);
+    if (!w->cover)
+        return;
     w->cover->range_of_pair[w->cover->register_count / 2] = (uint8_t)range;
     for (unsigned number = 2 * pair; number < 2 * pair + 2; number++)
         w->cover->registers[w->cover->register_count++] =
@@ -87,9 +89,10 @@ static enum fault spread(struct writer *w, unsigned pairs)
         const struct block *block = &blocks.of[i];
         const struct pfmx_range *range = &w->ranges->ranges[block->range];
 
-        if (i == 0 || block->range != block[-1].range)
+        if (w->cover && (i == 0 || block->range != block[-1].range))
             w->cover->early[block->range] = range->start - block->start;
-        w->cover->late[block->range] = block->start + BIT64(block->size_log) - range->end;
+        if (w->cover)
+            w->cover->late[block->range] = block->start + BIT64(block->size_log) - range->end;
         add_pair(w, lowest_bit(pairs), block->range, block->start, BIT64(block->size_log));
     }
     return FAULT_NONE;
@@ -100,11 +103,14 @@ static void add_fine_limits(struct writer *w, unsigned channel, unsigned index)
 {
     const struct pfmx_range *range = &w->ranges->ranges[index];
     uint32_t page = w->job->target.pmu->fine_page;
+    uint64_t early = range->start % FINE_STEP, late = -range->end % FINE_STEP;
 
-    w->cover->early[index] = range->start % FINE_STEP;
-    w->cover->late[index] = -range->end % FINE_STEP;
-    add_pair(w, channel, index, range->start - w->cover->early[index], page);
-    add_pair(w, channel + 2, index, range->end + w->cover->late[index] - BUNDLE, page);
+    add_pair(w, channel, index, range->start - early, page);
+    add_pair(w, channel + 2, index, range->end + late - BUNDLE, page);
+    if (w->cover) {
+        w->cover->early[index] = early;
+        w->cover->late[index] = late;
+    }
 }
 
 static bool is_fine(const struct pfmx_pmu *pmu, const struct pfmx_ranges *ranges)
@@ -132,7 +138,7 @@ static enum fault asked_channels(struct job *job, unsigned *channels)
             *channels |= by_kind;
         else if (event->flags & IS_PREFETCH)
             *channels |= BIT(1);
-        else if (event->flags & IS_FILTER_CODE_RANGE && event->definition->itanium.channel == 0)
+        else if (event->flags & IS_FILTER_CODE_RANGE && definition_in(event)->itanium.channel == 0)
             *channels |= BIT(0);
     }
     if (!*channels)
@@ -150,8 +156,8 @@ static enum fault place_on_channels(struct job *job, struct writer *w)
     if (retired && pmu->rules & RULE_MATCHERS_BAR_CHANNELS)
         barred = (uses(job, PFMX_USE_MATCHER1) ? MATCHER_CHANNELS(1) : 0) |
                  (uses(job, PFMX_USE_MATCHER2) ? MATCHER_CHANNELS(0) : 0);
-    w->cover->fine = is_fine(pmu, w->ranges);
-    if (retired && !w->cover->fine) {
+    w->fine = is_fine(pmu, w->ranges);
+    if (retired && !w->fine) {
         channels = watched_channels(job, IS_RETIRED);
         if (count_bits(channels) < count)
             return FAULT_TOO_FEW_CHANNELS;
@@ -160,12 +166,12 @@ static enum fault place_on_channels(struct job *job, struct writer *w)
     }
     if (count == 1)
         fault = asked_channels(job, &channels);
-    else if (!w->cover->fine || count > 2 || job->flags & (IS_PREFETCH | IS_FETCH_OR_PREFETCH))
+    else if (!w->fine || count > 2 || job->flags & (IS_PREFETCH | IS_FETCH_OR_PREFETCH))
         fault = FAULT_TOO_MANY_RANGES;
     if (!fault && channels & barred)
         fault = FAULT_BARRED_CHANNEL;
     FOR_EACH_BIT(channel, fault ? 0 : channels) {
-        if (w->cover->fine)
+        if (w->fine)
             add_fine_limits(w, channel, count == 1 ? 0 : index++);
         else
             fault = spread(w, BIT(channel));
@@ -173,7 +179,31 @@ static enum fault place_on_channels(struct job *job, struct writer *w)
     return fault;
 }
 
-static enum fault claim_code_control(struct job *job, unsigned pairs)
+static enum fault cover_ranges(struct job *job, struct writer *w)
+{
+    return w->code && job->target.pmu->fine_page ? place_on_channels(job, w)
+                                                 : spread(w, ALL_CHANNELS);
+}
+
+/* The covers are large, so a job keeps none, and they are worked out again for the output. */
+void pfmx_itanium_emit_ranges(struct job *job, struct pfmx_config *config)
+{
+    const struct pfmx_options *options = job->target.options;
+    struct writer code = { job, &options->code, &config->code, .code = true };
+    struct writer data = { job, &options->data, &config->data, .code = false };
+
+    if (uses(job, PFMX_USE_CODE_RANGES)) {
+        config->code = (struct pfmx_cover){ 0 };
+        cover_ranges(job, &code);
+        config->code.fine = code.fine;
+    }
+    if (uses(job, PFMX_USE_DATA_RANGES)) {
+        config->data = (struct pfmx_cover){ 0 };
+        cover_ranges(job, &data);
+    }
+}
+
+static enum fault claim_code_control(struct job *job, unsigned pairs, bool fine)
 {
     struct packer control = pfmx_start_packing(job, ROLE_CODE_CONTROL);
 
@@ -184,7 +214,7 @@ static enum fault claim_code_control(struct job *job, unsigned pairs)
     FOR_EACH_BIT(pair, pairs) {
         control.value &= ~CODE_PAIR_IGNORED(pair);
     }
-    pfmx_pack_flag(&control, FIELD_FINE, job->code.fine);
+    pfmx_pack_flag(&control, FIELD_FINE, fine);
     return pfmx_claim_packed(job, ROLE_CODE_CONTROL, control);
 }
 
@@ -216,24 +246,22 @@ static enum fault claim_data_bit(struct job *job)
 enum fault pfmx_itanium_claim_ranges(struct job *job)
 {
     const struct pfmx_options *options = job->target.options;
-    struct writer code = { job, &options->code, &job->code, true, 0 };
-    struct writer data = { job, &options->data, &job->data, false, 0 };
+    struct writer code = { job, &options->code, NULL, .code = true };
+    struct writer data = { job, &options->data, NULL, .code = false };
     bool has_channels = job->target.pmu->fine_page;
     enum fault fault;
 
     if (!uses(job, USE_RANGES))
         return FAULT_NONE;
-    job->code = job->data = (struct pfmx_cover){ 0 };
     if (uses(job, PFMX_USE_CODE_RANGES) &&
-        ((fault = check_ranges(job, &options->code, true)) ||
-         (fault = has_channels ? place_on_channels(job, &code) : spread(&code, ALL_CHANNELS)) ||
-         (fault = claim_code_control(job, code.pairs))))
+        ((fault = check_ranges(job, &options->code, true)) || (fault = cover_ranges(job, &code)) ||
+         (fault = claim_code_control(job, code.pairs, code.fine))))
         return fault;
-    if (uses(job, PFMX_USE_DATA_RANGES) && ((fault = check_ranges(job, &options->data, false)) ||
-                                            (fault = spread(&data, ALL_CHANNELS))))
+    if (uses(job, PFMX_USE_DATA_RANGES) &&
+        ((fault = check_ranges(job, &options->data, false)) || (fault = cover_ranges(job, &data))))
         return fault;
     if (!has_channels)
         return claim_data_bit(job);
     /* The upper limits of fine mode are no channels of their own. */
-    return claim_data_control(job, job->code.fine ? code.pairs & 0x3 : code.pairs, data.pairs);
+    return claim_data_control(job, code.fine ? code.pairs & 0x3 : code.pairs, data.pairs);
 }

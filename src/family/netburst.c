@@ -22,7 +22,7 @@ static bool metrics_combine(const struct pfmx_pmu *pmu, const struct event *even
 enum fault pfmx_netburst_refine(const struct target *target, const struct event *event,
                                 struct resolved *out)
 {
-    uint32_t early_counters = out->definition->netburst.early_counters;
+    uint32_t early_counters = definition_in(out)->netburst.early_counters;
 
     if (early_counters && target->options->target.lacks & PFMX_LACKS_SECOND_IOQ)
         out->counters &= early_counters;

@@ -12,7 +12,7 @@ static enum fault complete_select(const struct pfmx_pmu *pmu, const struct event
                                   struct resolved *out)
 {
     uint64_t defaults = unit_of(pmu)->defaults, given = 0, overridden = 0;
-    uint64_t preset = event->index == PFMX_BY_NUMBER ? 0 : out->definition->select_high;
+    uint64_t preset = event->index == PFMX_BY_NUMBER ? 0 : definition_in(out)->select_high;
 
     FOR_EACH_BIT(id, pmu->modifiers & UNIT_FIELD_MODIFIERS) {
         const struct setting_row *field = setting_of(pmu, id);
@@ -66,12 +66,11 @@ static enum fault claim_filters(const struct pfmx_pmu *pmu, const struct event *
                                 struct resolved *out)
 {
     const struct unit_row *unit = unit_of(pmu);
-    const struct definition *own = event->index == PFMX_BY_NUMBER ? NULL : out->definition;
+    const struct definition *own = event->index == PFMX_BY_NUMBER ? NULL : definition_in(out);
     uint64_t preset = own ? own->extra : 0, defaults = 0, required = 0;
     struct fields typed;
     enum fault fault = gather_filters(pmu, event, &typed);
 
-    out->claimed = 0;
     for (unsigned i = 0; i < unit->filter_count; i++) {
         const struct filter_row *group = &pfmx_filters[unit->filters + i];
 
@@ -92,16 +91,19 @@ static enum fault claim_filters(const struct pfmx_pmu *pmu, const struct event *
         uint64_t value =
             extract(out->extra, field->config1_bits) | extract(out->select, field->bits);
 
-        out->blamed_field = (uint8_t)id;
         if (field->config1_bits & (typed.given | typed.value) & ~out->claimed)
-            return FAULT_UNUSED_FILTER;
-        if (field->config1_bits & required & ~typed.given)
-            return FAULT_MISSING_FILTER;
-        if (preset & field->config1_bits && (preset ^ out->extra) & field->config1_bits)
-            return FAULT_PRESET_FILTER;
-        if ((field->bits || field->config1_bits & out->claimed) &&
-            (value < field->least || value > field->most))
-            return FAULT_BAD_FIELD;
+            fault = FAULT_UNUSED_FILTER;
+        else if (field->config1_bits & required & ~typed.given)
+            fault = FAULT_MISSING_FILTER;
+        else if (preset & field->config1_bits && (preset ^ out->extra) & field->config1_bits)
+            fault = FAULT_PRESET_FILTER;
+        else if ((field->bits || field->config1_bits & out->claimed) &&
+                 (value < field->least || value > field->most))
+            fault = FAULT_BAD_FIELD;
+        if (fault) {
+            out->blamed_field = (uint16_t)id;
+            return fault;
+        }
     }
     return typed.value & ~out->claimed ? FAULT_NO_FILTER_BITS : FAULT_NONE;
 }
@@ -119,9 +121,18 @@ static enum fault set_up_sampler(const struct pfmx_pmu *pmu, const struct event 
     if (!has_modifier(event, MOD_LATENCY))
         return FAULT_NONE;
     out->extra = pfmx_modifier_value(event, MOD_LATENCY);
-    out->beyond_config = unit->latency_sets;
-    deposit(&out->beyond_config, unit->latency_bits, out->extra / IBS_LATENCY_STEP - 1);
     return out->extra % IBS_LATENCY_STEP ? FAULT_IBS_LATENCY : FAULT_NONE;
+}
+
+uint64_t pfmx_unit_control(const struct pfmx_pmu *pmu, const struct resolved *event)
+{
+    const struct unit_row *unit = unit_of(pmu);
+    uint64_t control = event->select;
+
+    if (!unit->latency_bits || !event->extra)
+        return control;
+    deposit(&control, unit->latency_bits, event->extra / IBS_LATENCY_STEP - 1);
+    return control | unit->latency_sets;
 }
 
 /* The event's text, its name and the target may each name a box. */
@@ -130,7 +141,8 @@ static enum fault choose_box(const struct target *target, const struct event *ev
 {
     const struct pfmx_target *wanted = &target->options->target;
     const unsigned boxes[] = { event->box, wanted->has_box ? wanted->box + 1u : 0,
-                               event->index == PFMX_BY_NUMBER ? 0 : out->definition->uncore.box };
+                               event->index == PFMX_BY_NUMBER ? 0
+                                                              : definition_in(out)->uncore.box };
 
     out->box = 0;
     for (size_t i = 0; i < COUNT_OF(boxes); i++) {
@@ -149,9 +161,7 @@ enum fault pfmx_uncore_refine(const struct target *target, const struct event *e
 
     out->flags |= IS_BOXED;
     out->levels = pmu->levels;
-    out->beyond_config = 0;
-    out->scale_row =
-        event->index != PFMX_BY_NUMBER || runs_freely(pmu) ? out->definition->uncore.scale : 0;
+    out->claimed = 0;
     /* What cannot be programmed counts only what is listed. */
     if (event->index == PFMX_BY_NUMBER && !(out->counters & pmu->fixed_max) &&
         (!pmu->general_max || (runs_freely(pmu) && !(out->flags & IS_VOUCHED))))
@@ -159,12 +169,14 @@ enum fault pfmx_uncore_refine(const struct target *target, const struct event *e
     if ((fault = choose_box(target, event, out)) || (fault = complete_select(pmu, event, out)) ||
         (fault = claim_filters(pmu, event, out)))
         return fault;
+    /* A code that is only like a listed event does not have its scale. */
+    if (event->index == PFMX_BY_NUMBER && !runs_freely(pmu))
+        out->definition = 0;
     if (out->counters & pmu->fixed_max && out->select & ~pmu->code_bits)
         return FAULT_NO_COUNTER;
     if (unit_of(pmu)->period_bits && (fault = set_up_sampler(pmu, event, out)))
         return fault;
-    return (pmu->select_base | out->select | out->beyond_config) &
-                   target->options->target.absent_bits
+    return (pmu->select_base | pfmx_unit_control(pmu, out)) & target->options->target.absent_bits
                ? FAULT_ABSENT_BITS
                : FAULT_NONE;
 }
@@ -244,8 +256,7 @@ void pfmx_uncore_emit(struct job *job, uint32_t used, struct pfmx_config *config
             continue;
         output_filters(job, i, config);
         output_in_box(job, i, counter,
-                      BIT(counter) & pmu->fixed_max ? FIXED_ENABLE
-                                                    : event->select | event->beyond_config,
+                      BIT(counter) & pmu->fixed_max ? FIXED_ENABLE : pfmx_unit_control(pmu, event),
                       config);
     }
 }

@@ -26,15 +26,15 @@ static void gather_words(const struct target *target, const struct resolved *eve
     words[WORD_CODE] = event->select;
     words[WORD_CONFIG1] =
         target->pmu->rules & RULE_FLOATING_CONFIG1 ? floating(event->extra) : event->extra;
-    words[WORD_CONTEXT] =
-        event->levels | (event->only == ONLY_GUEST ? CONTEXT_MG : 0) |
-        (event->only == ONLY_HOST ? CONTEXT_MH : 0) |
-        (event->levels != EVERY_LEVEL || is_confined ? CONTEXT_FILTERED : 0) |
-        (is_unfiltered(target) ? 0 : CONTEXT_HAS_FILTER) |
-        (processor->smt_off ? CONTEXT_SMT_OFF : 0) | (event->precise ? CONTEXT_PRECISE : 0) |
-        (event->flags & IS_DECORATED && event->attr.period ? CONTEXT_SAMPLED : 0) |
-        (event->flags & IS_UNFILTERED ? CONTEXT_UNFILTERED : 0) |
-        (uint64_t)processor->revision << lowest_bit(CONTEXT_REVISION);
+    words[WORD_CONTEXT] = event->levels | (event->only == ONLY_GUEST ? CONTEXT_MG : 0) |
+                          (event->only == ONLY_HOST ? CONTEXT_MH : 0) |
+                          (event->levels != EVERY_LEVEL || is_confined ? CONTEXT_FILTERED : 0) |
+                          (is_unfiltered(target) ? 0 : CONTEXT_HAS_FILTER) |
+                          (processor->smt_off ? CONTEXT_SMT_OFF : 0) |
+                          (event->precise ? CONTEXT_PRECISE : 0) |
+                          (event->flags & IS_INTERRUPTING ? CONTEXT_SAMPLED : 0) |
+                          (event->flags & IS_UNFILTERED ? CONTEXT_UNFILTERED : 0) |
+                          (uint64_t)processor->revision << lowest_bit(CONTEXT_REVISION);
 }
 
 static bool holds(struct condition condition, const uint64_t *words)
@@ -85,8 +85,10 @@ enum fault pfmx_wired_refine(const struct target *target, const struct event *ev
 
         if (!holds(rule->when, words))
             continue;
-        if ((out->refusal = rule->refusal))
+        if (rule->refusal) {
+            out->refusal = rule->refusal;
             return FAULT_REFUSED;
+        }
         out->select |= rule->sets;
         out->counters &= rule->counters;
         out->flags |= rule->flags;
@@ -111,13 +113,14 @@ static enum fault claim_shared_fields(struct job *job, const struct resolved *ev
     gather_words(&job->target, event, words);
     for (unsigned i = 0; i < wiring->wire_count && !event->placement_count; i++) {
         const struct wire_row *wire = &pfmx_wires[wiring->wires + i];
-        struct claim claim = { .mask = wire->agreed, .pmc = AGREED_PMC };
+        uint64_t value = 0;
 
         if (!wire->agreed || !(wire->counters & event->counters) || !holds(wire->when, words))
             continue;
-        deposit(&claim.value, claim.mask, value_of(wire, words));
+        deposit(&value, wire->agreed, value_of(wire, words));
         job->blamed_field = (uint8_t)i;
-        if (!pfmx_ledger_add(&job->ledger, claim))
+        if (!pfmx_ledger_add(&job->ledger,
+                             (struct claim){ wire->agreed, value, AGREED_PMC, false }))
             return FAULT_FIELD_CONFLICT;
     }
     return FAULT_NONE;

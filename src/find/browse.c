@@ -124,7 +124,7 @@ enum pfmx_status pfmx_entry_at(const struct pfmx_pmu *pmu, const struct pfmx_opt
         .equal = select_of(own) & modifier_bits(pmu, MOD_EQUAL),
         .extra = pmu->unit || definition->flags & IS_WITH_EXTRA ? definition->extra : 0,
         .errata = pfmx_notes + definition->errata,
-        .refusal = pfmx_notes + definition->refusal,
+        .refusal = pfmx_notes + (definition->flags & IS_UNSUPPORTED ? definition->refusal : 0),
         .needs_prefix = pmu->unit && is_local(pmu, event),
         .unfiltered = pfmx_counts_unfiltered(&target, definition->flags),
         .user_only = definition->flags & IS_USER_ONLY,

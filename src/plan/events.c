@@ -44,15 +44,14 @@ bool pfmx_plan_same_placements(const struct resolved *a, const struct resolved *
 unsigned pfmx_plan_ear_setting(const struct resolved *event)
 {
     return event->flags & (IS_IEAR | IS_DEAR)
-               ? event->definition->itanium.ear_mode << 8 | event->definition->itanium.umask
+               ? definition_in(event)->itanium.ear_mode << 8 | definition_in(event)->itanium.umask
                : 0;
 }
 
-static bool same_attr(const struct resolved *a, const struct resolved *b)
+static bool same_attr(const struct attr *a, const struct attr *b)
 {
-    return a->attr.config2 == b->attr.config2 && a->attr.config3 == b->attr.config3 &&
-           a->attr.period == b->attr.period &&
-           !((a->attr.flags ^ b->attr.flags) & ~IDLE_MODIFIERS) && a->scale == b->scale &&
+    return a->config2 == b->config2 && a->config3 == b->config3 && a->period == b->period &&
+           !((a->flags ^ b->flags) & ~IDLE_MODIFIERS) && a->scale == b->scale &&
            a->folder == b->folder;
 }
 
@@ -60,7 +59,8 @@ static bool same_attr(const struct resolved *a, const struct resolved *b)
 static bool same_in_unit(const struct resolved *a, const struct resolved *b)
 {
     return !(a->flags & IS_BOXED) ||
-           (a->box == b->box && a->claimed == b->claimed && a->scale_row == b->scale_row);
+           (a->box == b->box && a->claimed == b->claimed &&
+            definition_in(a)->uncore.scale == definition_in(b)->uncore.scale);
 }
 
 static bool encode_alike(const struct resolved *a, const struct resolved *b)
@@ -69,11 +69,9 @@ static bool encode_alike(const struct resolved *a, const struct resolved *b)
 
     /* One code can mean different events on different counters, or behind different registers. */
     return a->select == b->select && a->extra == b->extra && a->levels == b->levels &&
-           a->precise == b->precise && a->only == b->only && same_attr(a, b) &&
-           same_in_unit(a, b) && !((a->flags ^ b->flags) & ENCODED_FLAGS) &&
-           (!(a->flags & IS_GENERIC) ||
-            a->definition->wired.generic == b->definition->wired.generic) &&
-           pfmx_plan_same_placements(a, b) &&
+           a->precise == b->precise && a->only == b->only && same_in_unit(a, b) &&
+           !((a->flags ^ b->flags) & ENCODED_FLAGS) && pfmx_plan_same_placements(a, b) &&
+           (!(a->flags & IS_GENERIC) || a->definition == b->definition) &&
            pfmx_plan_ear_setting(a) == pfmx_plan_ear_setting(b) &&
            (common == a->counters || common == b->counters) &&
            (common || a->counters == b->counters);
@@ -108,7 +106,7 @@ static struct span words_of(const struct pfmx_planner *p, uint32_t index)
 static uint64_t hash_of(const struct distinct *event)
 {
     const struct resolved *resolved = &event->resolved;
-    const struct attr *attr = &resolved->attr;
+    const struct attr *attr = &event->attr;
     uint64_t hash =
         pfmx_mix(pfmx_mix(pfmx_mix(0, resolved->select), resolved->extra), resolved->levels);
 
@@ -121,13 +119,16 @@ static uint64_t hash_of(const struct distinct *event)
     return hash;
 }
 
+static bool is_same(const struct distinct *a, const struct distinct *b)
+{
+    return encode_alike(&a->resolved, &b->resolved) && same_attr(&a->attr, &b->attr) &&
+           same_words(a->words, b->words);
+}
+
 /* A chained event is the same as another only together with its CHAIN. */
 static bool is_repeat(const struct distinct *a, const struct distinct *b)
 {
-    return a->chained == b->chained && encode_alike(&a->resolved, &b->resolved) &&
-           same_words(a->words, b->words) &&
-           (!a->chained ||
-            (encode_alike(&a[1].resolved, &b[1].resolved) && same_words(a[1].words, b[1].words)));
+    return a->chained == b->chained && is_same(a, b) && (!a->chained || is_same(a + 1, b + 1));
 }
 
 /* Returns the number of the event, which is in the next free place, with its CHAIN behind it. */
@@ -155,18 +156,6 @@ static uint32_t merge_event(struct pfmx_planner *p, struct number_set set)
     }
 }
 
-/* Resolving sets these only where they are unusual; here all events must compare. */
-static void complete_attr(const struct pfmx_pmu *pmu, struct resolved *event)
-{
-    if (!(event->flags & IS_DECORATED)) {
-        event->attr = (struct attr){ 0 };
-        event->scale = 1;
-    }
-    /* The folder tells only where the PMU has none of its own. */
-    if (!(event->flags & IS_DECORATED) || pmu->folder || event->flags & IS_SOFTWARE)
-        event->folder = 0;
-}
-
 static enum fault resolve_event(const struct pfmx_planner *p, uint32_t index,
                                 struct distinct *event)
 {
@@ -183,7 +172,7 @@ static enum fault resolve_event(const struct pfmx_planner *p, uint32_t index,
 
     if (fault)
         return fault;
-    complete_attr(p->job.target.pmu, &event->resolved);
+    event->attr = pfmx_attr_of(&p->job.target, parsed);
     /* Tool events have no code, so only their names tell them apart. */
     if (event->resolved.flags & IS_TOOL)
         event->resolved.extra = parsed->alias;

@@ -167,6 +167,8 @@ enum pfmx_status pfmx_plan(const struct pfmx_pmu *pmu, const struct pfmx_plan_re
 
     p->request = *request;
     p->job.target = target;
+    p->job.events = p->job_events;
+    p->group.events = p->group_events;
     p->box = NOTHING;
     p->watchdog = pfmx_watchdog_counters(&target) & target.usable;
     if ((status = pfmx_plan_merge_events(p, error)) || (status = pfmx_plan_make_items(p, error)))
@@ -184,7 +186,8 @@ enum pfmx_status pfmx_plan(const struct pfmx_pmu *pmu, const struct pfmx_plan_re
 static unsigned list_events(const struct pfmx_planner *p, size_t run, uint32_t *events)
 {
     unsigned count = 0;
-    struct job group;
+    struct resolved resolved[PFMX_MAX_EVENTS];
+    struct job group = { .events = resolved };
 
     for (; count < p->always_count; count++)
         events[count] = count;

@@ -15,6 +15,7 @@
 /* An event after merging. They are numbered in the request's order. */
 struct distinct {
     struct resolved resolved;
+    struct attr attr;
     struct span words; /* what tells it from others that encode alike, such as a label */
     uint64_t claimed;  /* bits that the events of a run, or of a box, must agree on */
     uint64_t setting;  /* their values */
@@ -56,6 +57,7 @@ struct pfmx_planner {
     bool chose_markers;   /* some item could have been tied to other events */
     bool has_helped;      /* some event needs the latency helper */
 
+    struct resolved job_events[PFMX_MAX_EVENTS], group_events[PFMX_MAX_EVENTS];
     struct job job; /* the always-events come first */
     uint32_t loaded[PFMX_MAX_EVENTS];
     uint16_t sealed;  /* by the loaded items */

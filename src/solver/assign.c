@@ -13,12 +13,12 @@ struct step {
 
 static const struct placement *placement_of(const struct problem *p, struct step step)
 {
-    return &p->placements[step.event][step.index];
+    return &p->pool[p->placements[step.event] + step.index];
 }
 
 static struct claim claim_at(const struct problem *p, struct step step, unsigned number)
 {
-    return claim_of(placement_of(p, step), number, p->values[step.event]);
+    return claim_of(placement_of(p, step), number, p->values[step.event].extra);
 }
 
 /* Runs the statement that follows with `name` at each open step of some events. */
@@ -98,7 +98,7 @@ static ALWAYS_INLINE bool place(const struct problem *p, const struct state *sta
     unsigned best_rank = 32, best_shares = 0, rivals = 0;
 
     FOR_EACH_BIT(index, state->choices.of[event]) {
-        const struct placement *placement = &p->placements[event][index];
+        const struct placement *placement = placement_of(p, (struct step){ event, index });
         uint32_t reach = reach_of(placement, state->selectors) & open;
         unsigned rank = first_rank(reach, p->first);
 
@@ -120,7 +120,7 @@ static ALWAYS_INLINE bool place(const struct problem *p, const struct state *sta
     if (best_rank == 32)
         return false;
 
-    const struct placement *chosen = &p->placements[event][s->placements[event]];
+    const struct placement *chosen = placement_of(p, (struct step){ event, s->placements[event] });
 
     s->counters[event] = (best_rank + p->first) & 31;
     held->placed |= BIT(event);
@@ -168,7 +168,7 @@ static unsigned first_fit(const struct problem *p, uint32_t events, const struct
         held->used |= seated;
     }
     FOR_EACH_BIT(event, held->needed & ~held->selected ? held->placed : 0) {
-        if (p->placements[event][s->placements[event]].needs & ~held->selected)
+        if (placement_of(p, (struct step){ event, s->placements[event] })->needs & ~held->selected)
             return event;
     }
     return ALL_PLACED;
@@ -182,7 +182,7 @@ static bool has_selector(const struct problem *p, uint32_t events, const struct 
 {
     FOR_EACH_BIT(other, events & p->placed) {
         FOR_EACH_BIT(index, p->counters[other] & counter ? state->choices.of[other] : 0) {
-            const struct placement *offer = &p->placements[other][index];
+            const struct placement *offer = placement_of(p, (struct step){ other, index });
 
             if (offer->selects && offer->counters & counter &&
                 (other == step.event ? index == step.index
@@ -209,7 +209,9 @@ static uint32_t kept_by(const struct problem *p, const struct state *state, unsi
     uint32_t kept = p->placed & BIT(event) ? UINT32_MAX : 0;
 
     FOR_EACH_BIT(index, kept ? state->choices.of[event] : 0) {
-        kept &= p->placements[event][index].blocks | p->placements[event][index].takes;
+        const struct placement *placement = placement_of(p, (struct step){ event, index });
+
+        kept &= placement->blocks | placement->takes;
     }
     return kept;
 }
@@ -218,7 +220,8 @@ static uint32_t kept_by(const struct problem *p, const struct state *state, unsi
  * Set the counters that each event can still reach, and close the steps that lead nowhere. False
  * if an event is left with none.
  */
-static bool narrow(const struct problem *p, uint32_t events, struct state *state, uint32_t *domains)
+static NEVER_INLINE bool narrow(const struct problem *p, uint32_t events, struct state *state,
+                                uint32_t *domains)
 {
     for (bool again = true; again;) {
         uint32_t kept = 0, kept_twice = 0;
@@ -257,7 +260,7 @@ struct search {
     const struct problem *problem;
     uint32_t events;
     bool found;
-    struct solution best, trial;
+    struct solution *best, trial;
     uint32_t domains[PFMX_MAX_EVENTS];
 };
 
@@ -267,21 +270,24 @@ static uint32_t second_counters(const struct problem *p, const struct state *sta
     uint32_t taken = 0;
 
     FOR_EACH_BIT(index, state->choices.of[event]) {
-        if (!p->placements[event][index].takes)
+        uint32_t takes = placement_of(p, (struct step){ event, index })->takes;
+
+        if (!takes)
             return 0;
-        taken |= p->placements[event][index].takes;
+        taken |= takes;
     }
     return taken;
 }
 
 /*
  * The first assignment of counters alone. Stand-ins take the events' second counters, and then all
- * spare ones but the selectors, which leaves each selector to an event that selects.
+ * spare ones but the selectors, which leaves each selector to an event that selects. This uses up
+ * the search's domains.
  */
-static bool match(struct search *search, const struct state *state)
+static NEVER_INLINE bool match(struct search *search, const struct state *state)
 {
     const struct problem *p = search->problem;
-    uint32_t domains[PFMX_MAX_EVENTS], all = state->selectors;
+    uint32_t *domains = search->domains, all = state->selectors;
     uint8_t counters[PFMX_MAX_EVENTS];
     unsigned count = 0;
 
@@ -311,7 +317,7 @@ static bool trial_comes_first(const struct search *search)
 {
     FOR_EACH_BIT(event, search->events) {
         unsigned trial = (search->trial.counters[event] - search->problem->first) & 31;
-        unsigned best = (search->best.counters[event] - search->problem->first) & 31;
+        unsigned best = (search->best->counters[event] - search->problem->first) & 31;
 
         if (trial != best)
             return trial < best;
@@ -350,7 +356,7 @@ static struct branch branch_on_clash(const struct problem *p, struct step step, 
 }
 
 /* Find placements for just the trial's counters, or else what to branch on. */
-static struct branch place_trial(struct search *search, const struct state *state)
+static NEVER_INLINE struct branch place_trial(struct search *search, const struct state *state)
 {
     const struct problem *p = search->problem;
     struct solution *trial = &search->trial;
@@ -407,8 +413,8 @@ static bool survives(const struct problem *p, struct step step, struct branch br
     return implies(p, step, claim) ? answer : !answer || admits(p, step, claim);
 }
 
-static void decide(const struct search *search, struct state *state, struct branch branch,
-                   bool answer)
+static NEVER_INLINE void decide(const struct search *search, struct state *state,
+                                struct branch branch, bool answer)
 {
     FOR_EACH_STEP(step, search->events & search->problem->placed, state->choices)
     {
@@ -419,27 +425,50 @@ static void decide(const struct search *search, struct state *state, struct bran
         state->selectors |= BIT(branch.number);
 }
 
-/* Each level closes a step or fills a selector, so the search ends. */
-static void explore(struct search *search, struct state *state)
+/* Each answer closes a step or fills a selector, so a path has no more answers than this. */
+#define LONGEST_PATH (PFMX_MAX_EVENTS * (MAX_PLACEMENTS + 1))
+
+/*
+ * Depth first, "yes" before "no". A state for each level would outgrow a kernel's stack, so only
+ * the answers are kept, and the search goes back by replaying them from the first open question.
+ */
+static void explore(struct search *search, struct state *root)
 {
+    uint32_t yes[LONGEST_PATH / 32 + 1] = { 0 };
+    unsigned root_depth = 0, depth = 0, length = 0;
+    struct state state = *root;
+
     for (;;) {
-        if (!narrow(search->problem, search->events, state, search->domains) ||
-            !match(search, state) || (search->found && !trial_comes_first(search)))
-            return;
+        bool is_open = narrow(search->problem, search->events, &state, search->domains) &&
+                       match(search, &state) &&
+                       (depth < length || !search->found || trial_comes_first(search));
+        struct branch branch = is_open ? place_trial(search, &state) : (struct branch){ NO_BRANCH };
 
-        struct branch branch = place_trial(search, state);
+        if (branch.kind != NO_BRANCH) {
+            if (depth == length)
+                yes[length++ / 32] |= BIT(depth % 32);
 
-        if (branch.kind == NO_BRANCH) {
-            search->best = search->trial;
-            search->found = true;
-            return;
+            bool answer = yes[depth / 32] & BIT(depth % 32);
+
+            decide(search, &state, branch, answer);
+            if (depth++ == root_depth && !answer) {
+                *root = state;
+                root_depth = depth;
+            }
+            continue;
         }
-
-        struct state granted = *state;
-
-        decide(search, &granted, branch, true);
-        explore(search, &granted);
-        decide(search, state, branch, false);
+        FOR_EACH_BIT(event, is_open ? search->events : 0) {
+            search->best->counters[event] = search->trial.counters[event];
+            search->best->placements[event] = search->trial.placements[event];
+        }
+        search->found |= is_open;
+        while (length > root_depth && !(yes[(length - 1) / 32] & BIT((length - 1) % 32)))
+            length--;
+        if (length == root_depth)
+            return;
+        yes[(length - 1) / 32] &= ~BIT((length - 1) % 32);
+        state = *root;
+        depth = root_depth;
     }
 }
 
@@ -465,7 +494,7 @@ static struct footprint footprint_of(const struct problem *p, unsigned event)
 
 /* The first of some events, with all that share a counter or a register with it, however remotely.
  */
-static uint32_t first_component(const struct problem *p, uint32_t events)
+static NEVER_INLINE uint32_t first_component(const struct problem *p, uint32_t events)
 {
     uint32_t members = BIT(lowest_bit(events)), before;
     struct footprint whole = footprint_of(p, lowest_bit(events));
@@ -488,7 +517,7 @@ static uint32_t first_component(const struct problem *p, uint32_t events)
 static NEVER_INLINE bool search_components(const struct problem *p, struct state *state,
                                            struct solution *solution)
 {
-    struct search search = { .problem = p };
+    struct search search = { .problem = p, .best = solution };
 
     for (uint32_t rest = p->events; rest; rest &= ~search.events) {
         search.events = first_component(p, rest);
@@ -496,39 +525,35 @@ static NEVER_INLINE bool search_components(const struct problem *p, struct state
         explore(&search, state);
         if (!search.found)
             return false;
-        FOR_EACH_BIT(event, search.events) {
-            solution->counters[event] = search.best.counters[event];
-            solution->placements[event] = search.best.placements[event];
-        }
     }
     return true;
 }
 
-static NEVER_INLINE bool assign_placements(const struct problem *p, struct solution *solution)
+/* Close the steps that the ledger rules out, and try first fit. */
+static NEVER_INLINE bool fits_at_once(const struct problem *p, struct state *state,
+                                      struct solution *solution)
 {
-    struct state state = { p->choices, 0 };
     uint32_t narrowed[PFMX_MAX_EVENTS];
     struct holdings held;
 
     FOR_EACH_STEP(step, p->ledger->count ? p->placed : 0, p->choices)
     {
-        if (!pfmx_ledger_admits(p->ledger, placement_of(p, step), p->values[step.event]))
-            close_step(&state.choices, step);
+        if (!pfmx_ledger_admits(p->ledger, placement_of(p, step), p->values[step.event].extra))
+            close_step(&state->choices, step);
     }
-    if (first_fit(p, p->events, &state, p->counters, &held, solution) == ALL_PLACED)
+    if (first_fit(p, p->events, state, p->counters, &held, solution) == ALL_PLACED)
         return true;
     /* An event that is alone in its set must sit on the selector, which first fit has to know. */
-    if (held.needed) {
-        if (!narrow(p, p->events, &state, narrowed))
-            return false;
-        if (first_fit(p, p->events, &state, narrowed, &held, solution) == ALL_PLACED)
-            return true;
-    }
-    return search_components(p, &state, solution);
+    return held.needed && narrow(p, p->events, state, narrowed) &&
+           first_fit(p, p->events, state, narrowed, &held, solution) == ALL_PLACED;
 }
 
 bool pfmx_assign(const struct problem *p, struct solution *solution)
 {
-    return p->placed ? assign_placements(p, solution)
-                     : pfmx_match_counters(p->counters, p->events, p->first, solution->counters);
+    if (!p->placed)
+        return pfmx_match_counters(p->counters, p->events, p->first, solution->counters);
+
+    struct state state = { p->choices, 0 };
+
+    return fits_at_once(p, &state, solution) || search_components(p, &state, solution);
 }

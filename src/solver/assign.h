@@ -2,7 +2,7 @@
 #ifndef PFMX_SOLVER_ASSIGN_H
 #define PFMX_SOLVER_ASSIGN_H
 
-#include "base/claim.h"
+#include "base/job.h"
 
 /* For each event, bit n is set while it may take its placement n. */
 struct choices {
@@ -18,8 +18,9 @@ struct problem {
 
     /* Set only for the `placed` events. */
     struct choices choices;
-    const struct placement *placements[PFMX_MAX_EVENTS];
-    uint64_t values[PFMX_MAX_EVENTS];
+    uint16_t placements[PFMX_MAX_EVENTS]; /* the first of each, in `pool` */
+    const struct placement *pool;
+    const struct resolved *values; /* only their `extra` is read, as the value of their claims */
 };
 
 /* Find the legal assignment whose counters come first in event order; false if there is none. */
@@ -28,6 +29,9 @@ bool pfmx_assign(const struct problem *problem, struct solution *solution);
 /* The same where each of `events` needs only a counter of its own, from its domain. */
 bool pfmx_match_counters(const uint32_t *domains, uint32_t events, unsigned first,
                          uint8_t *counters);
+
+/* A set's events, and the watchdog. */
+#define MAX_TURNS (PFMX_MAX_EVENTS + 1)
 
 /* An event in the queue of a scheduler that places one after another. */
 struct turn {

@@ -93,21 +93,45 @@ bool pfmx_match_counters(const uint32_t *domains, uint32_t events, unsigned firs
     return true;
 }
 
+static uint32_t seats_of(const struct turn *turn, unsigned counter, uint32_t general)
+{
+    return BIT(counter) | (turn->takes_next && BIT(counter) & general ? BIT(counter) << 1 : 0);
+}
+
 bool pfmx_assign_in_turn(const struct turn *queue, unsigned count, unsigned first, uint32_t free,
                          uint32_t general, unsigned quota, uint8_t *counters)
 {
-    for (uint32_t open = count ? queue->counters & free : 0; open; open &= ~BIT(*counters)) {
-        uint32_t seat = BIT(*counters = (uint8_t)first_counter(open, first));
-        uint32_t next = queue->takes_next && seat & general ? seat << 1 : 0;
-        unsigned cost = (seat & general) != 0;
+    uint32_t tried[MAX_TURNS + 1];
 
-        if (next & ~(free & general))
+    tried[0] = 0;
+    for (unsigned n = 0; n < count;) {
+        uint32_t open = queue[n].counters & free & ~tried[n];
+
+        if (!open) {
+            /* Back to the last event that may move. */
+            do {
+                if (n-- == 0)
+                    return false;
+                free |= seats_of(&queue[n], counters[n], general);
+                quota += general >> counters[n] & 1;
+            } while (!queue[n].may_move);
             continue;
-        if (cost <= quota && pfmx_assign_in_turn(queue + 1, count - 1, first, free & ~(seat | next),
-                                                 general, quota - cost, counters + 1))
-            return true;
-        if (!queue->may_move)
-            break;
+        }
+        counters[n] = (uint8_t)first_counter(open, first);
+        tried[n] |= BIT(counters[n]);
+
+        uint32_t seats = seats_of(&queue[n], counters[n], general);
+        unsigned cost = general >> counters[n] & 1;
+
+        if (seats & ~BIT(counters[n]) & ~(free & general))
+            continue;
+        if (cost > quota) {
+            tried[n] = queue[n].may_move ? tried[n] : UINT32_MAX;
+            continue;
+        }
+        free &= ~seats;
+        quota -= cost;
+        tried[++n] = 0;
     }
-    return count == 0;
+    return true;
 }

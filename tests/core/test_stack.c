@@ -16,14 +16,16 @@
 #define STACK_SIZE (64 * 1024)
 #define ROUNDS     150
 
-/* Sanitizers pad every frame, and ASan keeps a shadow of the stack that the pattern would trip. */
+/* Sanitizers and -O0 pad every frame, and ASan keeps a shadow of the stack that the pattern would
+ * trip. */
 #if defined(__has_feature)
 #if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer) ||                         \
     __has_feature(memory_sanitizer)
 #define PADDED_FRAMES
 #endif
 #endif
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) || defined(__ia64__)
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) || defined(__ia64__) ||          \
+    !defined(__OPTIMIZE__)
 #define PADDED_FRAMES
 #endif
 
@@ -38,20 +40,23 @@ static struct {
     struct pfmx_request request;
     struct pfmx_request_error request_error;
     enum pfmx_status of_text, of_events;
+    bool explains;
     uintptr_t top;
 } call;
 
 static unsigned char *stack;
-static size_t deepest;
+static size_t deepest[2]; /* with no error struct, and with one */
 
 static void encode_every_way(int signal)
 {
+    struct pfmx_error *error = call.explains ? &call.error : NULL;
+
     (void)signal;
     call.top = (uintptr_t)__builtin_frame_address(0);
-    call.of_text = pfmx_encode(call.pmu, call.list, call.options, &call.config, &call.error);
-    call.of_events = pfmx_encode_events(call.pmu, call.events, call.count, call.options,
-                                        &call.config, &call.error);
-    if (!pfmx_request_parse(&call.request, call.list, &call.request_error))
+    call.of_text = pfmx_encode(call.pmu, call.list, call.options, &call.config, error);
+    call.of_events =
+        pfmx_encode_events(call.pmu, call.events, call.count, call.options, &call.config, error);
+    if (call.explains && !pfmx_request_parse(&call.request, call.list, &call.request_error))
         pfmx_request_encode(&call.request, &call.request_error);
 }
 
@@ -69,6 +74,32 @@ static int install_guarded_stack(void **state)
     return mprotect(mapping, page, PROT_NONE) ||
            sigaltstack(&(stack_t){ .ss_sp = stack, .ss_size = STACK_SIZE }, NULL) ||
            sigaction(SIGUSR1, &action, NULL);
+}
+
+static void measure_call(const char *name)
+{
+    /* This also has the dynamic linker bind mem* and strlen, which takes stack of its own. */
+    encode_every_way(0);
+
+    enum pfmx_status of_text = call.of_text, of_events = call.of_events;
+
+    call.of_text = call.of_events = PFMX_E_SYSTEM;
+#ifndef PADDED_FRAMES
+    mark_untouched(stack, STACK_SIZE);
+#endif
+    raise(SIGUSR1);
+    if (call.of_text != of_text || call.of_events != of_events)
+        fail_msg("%s %s: the handler got another result", name, call.list);
+#ifndef PADDED_FRAMES
+    const unsigned char *low = stack;
+
+    while (is_untouched(low, 16))
+        low += 16;
+    if (call.top - (uintptr_t)low > deepest[call.explains])
+        deepest[call.explains] = call.top - (uintptr_t)low;
+    if (deepest[call.explains] > (call.explains ? PFMX_MAX_STACK : PFMX_MAX_ENCODE_STACK))
+        fail_msg("%s %s: %zu bytes of stack", name, call.list, deepest[call.explains]);
+#endif
 }
 
 static void measure(const char *pmu, const char *list, const struct pfmx_options *options)
@@ -91,28 +122,10 @@ static void measure(const char *pmu, const char *list, const struct pfmx_options
         rest += length;
     }
 
-    /* This also has the dynamic linker bind mem* and strlen, which takes stack of its own. */
-    encode_every_way(0);
-
-    enum pfmx_status of_text = call.of_text, of_events = call.of_events;
-
-    call.of_text = call.of_events = PFMX_E_SYSTEM;
-#ifndef PADDED_FRAMES
-    mark_untouched(stack, STACK_SIZE);
-#endif
-    raise(SIGUSR1);
-    if (call.of_text != of_text || call.of_events != of_events)
-        fail_msg("%s %s: the handler got another result", pmu, list);
-#ifndef PADDED_FRAMES
-    const unsigned char *low = stack;
-
-    while (is_untouched(low, 16))
-        low += 16;
-    if (call.top - (uintptr_t)low > deepest)
-        deepest = call.top - (uintptr_t)low;
-    if (deepest > PFMX_MAX_STACK)
-        fail_msg("%s %s: %zu bytes of stack", pmu, list, deepest);
-#endif
+    for (unsigned explains = 0; explains < 2; explains++) {
+        call.explains = explains;
+        measure_call(pmu);
+    }
 }
 
 static void searches_and_their_explanations_stay_within_the_bound(void **state)
@@ -151,7 +164,21 @@ static void covers_and_long_messages_stay_within_the_bound(void **state)
     measure("clx", "OCR", NULL);
     measure("skl", "{r1c2,r2c2,r4c2,r8c2,r10c2}", OPTIONS(.rules = PFMX_RULES_LINUX));
     measure("glm", "cpu/OFFCORE_RESPONSE:request=DEMAND_RFO/", NULL);
-    print_message("deepest stack: %zu bytes\n", deepest);
+    measure("itanium2", "IA64_INST_RETIRED",
+            OPTIONS(.use = PFMX_USE_DATA_RANGES,
+                    .data = RANGE_LIST(4, 0, RANGE(0x11, 0x55), RANGE(0x1235, 0x987651),
+                                       RANGE(0x7771, 0x7777777), RANGE(3, 7))));
+    measure(
+        "itanium2", "LOADS_RETIRED",
+        OPTIONS(.use = PFMX_USE_DATA_RANGES, .data = RANGE_LIST(1, 0, RANGE(0x1235, 0x987651))));
+    measure("skl",
+            "skl::cpu/OFFCORE_RESPONSE:request=DEMAND_RFO:response=L3_HIT.SNOOP_MISS,period=99/p",
+            NULL);
+    measure("nhm", "cpu/cache-misses:0x4f,name=a/", NULL);
+    measure("spr", "topdown-retiring,cpu/mem-loads,ldlat=30/P,cpu/r1c2,cmask=2/P", NULL);
+    measure("power10", "cpu/cycles,thresh_sel=1,pmc=0/,cycles,cycles,PM_DATA_FROM_L2_ALL", NULL);
+    print_message("deepest stack: %zu bytes, and %zu with errors and requests\n", deepest[0],
+                  deepest[1]);
 }
 
 int main(void)

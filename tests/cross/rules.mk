@@ -51,9 +51,10 @@ transcript: $(call objects,$(NATIVE_TRANSCRIPT) tests/cross/classic.c tests/cros
 	$(LINK) -static -o $(BUILD)/$@ $^
 
 # The whole archive is linked, used or not. The requests need libgcc's 64-bit division.
-freestanding-transcript: $(BUILD)/libpfmx.a
+freestanding-transcript: $(call objects,$(wildcard src/plan/*.c src/decode/*.c)) $(BUILD)/libpfmx.a
 	$(COMPILE) $(PRIVATE_CPPFLAGS) $(LIB_CFLAGS) -Itests -static -nostdlib -e start \
 		-o $(BUILD)/transcript $(NATIVE_TRANSCRIPT) tests/cross/freestanding.c \
-		examples/bare_metal/string.c -Wl,--whole-archive $< -Wl,--no-whole-archive -lgcc
+		examples/bare_metal/string.c $(filter %.o,$^) -Wl,--whole-archive $(filter %.a,$^) \
+		-Wl,--no-whole-archive -lgcc
 
 .PHONY: check-cross $(CROSS_TARGETS:%=cross-%) transcript freestanding-transcript

@@ -15,7 +15,8 @@
 struct made_up {
     struct problem problem;
     struct ledger ledger;
-    struct placement placements[MOST_EVENTS][MOST_PLACEMENTS];
+    struct placement placements[MOST_EVENTS * MOST_PLACEMENTS];
+    struct resolved values[MOST_EVENTS];
 };
 
 static struct claim make_claim(uint64_t *seed, unsigned pmc)
@@ -61,6 +62,8 @@ static void make_problem(uint64_t *seed, struct made_up *made)
 
     *made = (struct made_up){ .problem = { .first = random_below(seed, width) } };
     p->ledger = &made->ledger;
+    p->pool = made->placements;
+    p->values = made->values;
     if (one_in(seed, 4))
         made->ledger = (struct ledger){ 1, { make_claim(seed, 1) } };
     for (unsigned event = 0; event < count; event++) {
@@ -72,12 +75,12 @@ static void make_problem(uint64_t *seed, struct made_up *made)
         p->counters[event] = random_below(seed, BIT(width));
         p->counters[event] |= random_below(seed, BIT(width));
         p->placed |= (uint32_t)(placements > 0) << event;
-        p->placements[event] = made->placements[event];
+        p->placements[event] = (uint16_t)(event * MOST_PLACEMENTS);
         p->choices.of[event] =
             (uint16_t)(one_in(seed, 5) ? random_below(seed, BIT(placements)) : BIT(placements) - 1);
-        p->values[event] = random_below(seed, 4);
+        made->values[event].extra = random_below(seed, 4);
         for (unsigned i = 0; i < placements; i++)
-            made->placements[event][i] = make_placement(seed, width, kinds);
+            made->placements[p->placements[event] + i] = make_placement(seed, width, kinds);
     }
 }
 
@@ -87,7 +90,7 @@ static const struct placement *chosen(const struct problem *p, const struct solu
 {
     static const struct placement anywhere = { .counters = UINT32_MAX };
 
-    return p->placed >> i & 1 ? &p->placements[i][s->placements[i]] : &anywhere;
+    return p->placed >> i & 1 ? &p->pool[p->placements[i] + s->placements[i]] : &anywhere;
 }
 
 static bool clash(struct claim a, uint64_t a_value, struct claim b, uint64_t b_value)
@@ -110,7 +113,7 @@ static bool is_legal(const struct problem *p, const struct solution *s, unsigned
         (p->placed >> i & 1 && !(p->choices.of[i] >> s->placements[i] & 1)))
         return false;
     for (unsigned c = 0; c < own->claim_count; c++)
-        if (p->ledger->count && clash(own->claims[c], p->values[i], p->ledger->claims[0], 0))
+        if (p->ledger->count && clash(own->claims[c], p->values[i].extra, p->ledger->claims[0], 0))
             return false;
     for (unsigned j = 0; j < i; j++) {
         if (!(p->events >> j & 1))
@@ -123,7 +126,7 @@ static bool is_legal(const struct problem *p, const struct solution *s, unsigned
             return false;
         for (unsigned c = 0; c < own->claim_count; c++)
             for (unsigned d = 0; d < other->claim_count; d++)
-                if (clash(own->claims[c], p->values[i], other->claims[d], p->values[j]))
+                if (clash(own->claims[c], p->values[i].extra, other->claims[d], p->values[j].extra))
                     return false;
     }
     return true;
