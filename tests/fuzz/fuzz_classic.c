@@ -1,11 +1,10 @@
 /* pfm_dispatch_events with each model's parameters, and the classic API's names. */
 #include "fuzz/fuzz.h"
 
-#include "base/table.h"
-
 #include <perfmon/pfmx_host.h>
 
 #include "base/bits.h"
+#include "base/table.h"
 #include "requests/classic.h"
 
 #include <stdlib.h>
