@@ -10,6 +10,7 @@ from gen.emit_units import UnitEmitter
 from gen.pmu import Pmu
 from gen.search import SearchWords
 from gen.source import TableError
+from gen.work import work_rows
 
 
 def chosen_pmus(pmus: list[Pmu], names: str) -> list[Pmu]:
@@ -38,8 +39,9 @@ def generate(
         unit_emitter.add(unit, [indexes[name] for name in unit.cpus if name in indexes])
     used = sorted({pmu.glossary for pmu in pmus})
     sources = [text for name in used for text in catalog.glossary(name).data_sources]
+    work = work_rows(catalog.work, pmus, emitter.names)
     return {
-        "tables.c": emitter.tables(sources, unit_emitter.pools()),
+        "tables.c": emitter.tables(sources, [*unit_emitter.pools(), work]),
         "generated.h": emitter.header(pmus, catalog.field_names(), len(units)),
     }
 

@@ -14,8 +14,9 @@ from gen.pmu import PMU_NAME, Pmu, Shared
 from gen.source import Section, TableError, table_files
 from gen.supplement import supplement
 from gen.units import Unit
+from gen.work import check_work
 
-NOT_MODELS = ("families", "glossary", "corrections", "supplements", "syntax", "linux", "uncore")
+NOT_MODELS = "families glossary corrections supplements syntax linux uncore verify".split()
 
 
 def check_processors(pmus: list[Pmu]) -> None:
@@ -82,6 +83,11 @@ class Catalog:
                     raise row.fault("pmus", f"{name} has another row")
         perf = PerfNames(self.file(self.folder / "syntax" / "perf.toml"))
         return Shared(self.modifiers, perf, linux)
+
+    @cached_property
+    def work(self) -> Section:
+        path = self.folder / "verify" / "work.toml"
+        return self.file(path) if path.exists() else Section([({}, f"{path}: ")])
 
     def check_linux_pmus(self, pmus: list[Pmu]) -> None:
         """A misspelt name would leave its PMU without Linux's rules, and nobody would be told."""
@@ -187,6 +193,7 @@ class Catalog:
                 )
         check_processors(pmus)
         self.check_linux_pmus(pmus)
+        check_work(self.work, pmus)
         for name in sorted(self.supplements.keys() - {pmu.name for pmu in pmus}):
             raise TableError(f"{self.supplements[name]}: there is no PMU {name}")
         for glossary in self.glossaries.values():

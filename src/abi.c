@@ -8,6 +8,7 @@
 #include <perfmon/pfmx_plan.h>
 #include <perfmon/pfmx_request.h>
 #include <perfmon/pfmx_search.h>
+#include <perfmon/pfmx_verify.h>
 
 /* The sizes with 64-bit pointers, and on i386. Other targets have no record. */
 #if defined(__LP64__)
@@ -53,6 +54,7 @@ SIZE(pfmx_perf_event_count, 64, 60);
 SIZE(pfmx_perf_event_descriptor, 12, 12);
 SIZE(pfmx_perf_event_group, 928, 920);
 SIZE(pfmx_perf_event_info, 13840, 13584);
+SIZE(pfmx_perf_event_name, 576, 576);
 SIZE(pfmx_perf_event_request, 96, 84);
 SIZE(pfmx_perf_event_settings, 88, 88);
 SIZE(pfmx_perf_event_source, 1720, 1688);

@@ -499,6 +499,13 @@ extern const struct weighed_word_row pfmx_weighed_words[WEIGHED_WORD_COUNT];
 /* The descriptions of Nehalem's load-latency data sources. */
 extern const uint16_t pfmx_data_sources[16];
 
+/* For each of pfmx_pmus, the names of the events that count each enum pfmx_work. */
+extern const struct work_row {
+    uint32_t events[6];
+    uint8_t speculative; /* a bit for each */
+    bool if_listed;
+} pfmx_work_rows[];
+
 #pragma GCC visibility pop
 
 /*

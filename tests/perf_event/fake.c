@@ -34,6 +34,7 @@
 #define FIRST_FIELD   0x8000
 #define LOAD_LATENCY  0x1cd
 #define MEM_LOADS_AUX 0x8203
+#define ANY_THREAD    (UINT64_C(1) << 21)
 
 static const struct fake_pmu software = { "software", "1", .general = 128 };
 
@@ -120,7 +121,8 @@ static bool fits(const struct fake_event *leader, bool counting_leader, bool bes
         if (event->leader != leader || (event == leader && !counting_leader) ||
             event->pmu == &software || is_field(event))
             continue;
-        while (own < ROW_COUNT(taken) && (taken[own] || pmu->fixed[own] != event->attr.config))
+        while (own < ROW_COUNT(taken) &&
+               (taken[own] || pmu->fixed[own] != (event->attr.config & ~ANY_THREAD)))
             own++;
         if (own < ROW_COUNT(taken))
             taken[own] = true;
@@ -138,6 +140,7 @@ static uint64_t share_of(const struct fake_event *leader, int cpu, uint64_t time
     unsigned rivals = 0;
 
     if (!has_cpu(pmu_of_group(leader), cpu) || leader->pmu->taken ||
+        (machine.starved && leader->attr.config == machine.starved) ||
         !fits(leader, true, watchdog && !leader->pmu->cpumask))
         return 0;
     FOR_EACH_EVENT(event)
@@ -215,7 +218,7 @@ static bool has_partner(const struct fake_event *leader)
 static int objection_to(const struct fake_event *event)
 {
     long paranoid = machine.paranoid ? strtol(machine.paranoid, NULL, 10) : -1;
-    bool any_thread = machine.cpu.vendor == PFMX_VENDOR_INTEL && event->attr.config >> 21 & 1;
+    bool any_thread = machine.cpu.vendor == PFMX_VENDOR_INTEL && event->attr.config & ANY_THREAD;
 
     if (machine.open_errno && !machine.good_opens)
         return machine.open_errno;
@@ -283,10 +286,11 @@ WRAP(long, syscall, long number, ...)
         abort();
     va_end(args);
     event->leader = leader < 0 ? event : fake_event(leader);
+
+    int objection = machine.admit ? machine.admit(&event->attr) : 0;
+
     event->pmu = pmu_of_type(event->attr.type);
-
-    int objection = objection_to(event);
-
+    objection = objection ? objection : objection_to(event);
     event->open = !objection;
     return objection ? fail(objection) : FIRST_FD + (event - events);
 }
@@ -444,12 +448,32 @@ WRAP(int, open, const char *path, int flags, ...)
     return ends[0];
 }
 
+static int list_events(struct dirent ***entries)
+{
+    char name[64];
+    int count = 0, length;
+
+    *entries = NULL;
+    for (const char *next = machine.files;
+         next && sscanf(next, "%63[^=]=%*[^;];%n", name, &length) == 1; next += length) {
+        if (strncmp(name, "events/", 7) != 0)
+            continue;
+        *entries = reallocarray(*entries, count + 1, sizeof(void *));
+        if (!*entries || !((*entries)[count] = calloc(1, sizeof(struct dirent))))
+            abort();
+        memcpy((*entries)[count++]->d_name, name + 7, strlen(name + 7));
+    }
+    return count ? count : fail(ENOENT);
+}
+
 /* The folders come in the machine's order, after one that every kernel has. */
 WRAP(int, scandir, const char *path, struct dirent ***entries, void *filter, void *order)
 {
     int count = 0;
 
     (void)filter, (void)order;
+    if (strcmp(strrchr(path, '/'), "/events") == 0)
+        return list_events(entries);
     if (!is_path(path, DEVICES) || machine.sysfs_errno)
         return fail(machine.sysfs_errno ? machine.sysfs_errno : ENOENT);
     *entries = calloc(ROW_COUNT(machine.pmus), sizeof(void *));

@@ -47,6 +47,9 @@ struct machine {
     bool short_reads;
     int own_cpu;           /* the CPU that runs the caller */
     uint8_t affinities[2]; /* of the caller and of OTHER_THREAD; 0 for every CPU */
+    /* Unless NULL, it sees each attr first, and may change it. It returns 0 or an errno. */
+    int (*admit)(struct perf_event_attr *attr);
+    uint64_t starved; /* unless 0, a group that this config leads never runs */
 };
 
 /* The machine that is running. Tests may change it at any time. */

@@ -59,7 +59,32 @@ check-doctor: $(PERF_EVENT_EXAMPLES) $(FAKED_PFMX) $(FAKED_EXAMPLES)
 
 CHECKS += check-perf-event
 
-$(BUILD)/initrd: $(BUILD)/tests/perf_event/vm/init $(PERF_EVENT_EXAMPLES) $(BUILD)/pfmx
+VERIFY_LOOPS := $(BUILD)/tests/perf_event/loops
+SCRIPTED_PFMX := $(BUILD)/tests/perf_event/scripted_pfmx
+
+$(SCRIPTED_PFMX): $(PFMX_OBJECTS) $(call objects,tests/perf_event/scripted_machine.c) \
+		$(FAKE_KERNEL) $(BUILD)/libpfmx.a
+	@mkdir -p $(@D)
+	$(LINK) -o $@ $^ $(FAKE_LDFLAGS) \
+		$(foreach name,run_steady_loop run_erratic_loop run_sweep sched_setaffinity,-Wl,--wrap=$(name))
+
+$(VERIFY_LOOPS): $(call objects,tests/perf_event/loops.c src/cmd/pfmx/verify_loops.c)
+	@mkdir -p $(@D)
+	$(LINK) -o $@ $^
+
+check-verify: $(SCRIPTED_PFMX) $(VERIFY_LOOPS)
+
+# The command with one wrong code in its tables: Arm's INST_RETIRED becomes a code that is not used.
+$(BUILD)/planted/tables.c: $(TABLE_INPUTS) $(SETTINGS)
+	rm -rf $(@D) && mkdir -p $(@D) && cp -R events $(@D)
+	sed -i 's/^\(INST_RETIRED = { code = \)0x08/\10xfe/' $(@D)/events/arm/*.toml
+	$(PYTHON) -B -m gen $(@D)/events $(@D) $(GEN_OPTIONS)
+
+$(BUILD)/planted_pfmx: $(BUILD)/planted/tables.c $(PFMX_OBJECTS) $(BUILD)/libpfmx.a
+	$(LINK) $(PUBLIC_CPPFLAGS) $(PRIVATE_CPPFLAGS) -o $@ $^
+
+$(BUILD)/initrd: $(BUILD)/tests/perf_event/vm/init $(PERF_EVENT_EXAMPLES) $(BUILD)/pfmx \
+		$(BUILD)/planted_pfmx
 	rm -rf $@.d
 	mkdir $@.d
 	cp $^ $@.d
@@ -71,7 +96,21 @@ check-doctor: $(BUILD)/pfmx
 	BUILD=$(abspath $(BUILD)) PERFMON2=$(PERFMON2) PERF_EVENT=$(PERF_EVENT) \
 		CAN_SIMULATE=$(CAN_SIMULATE) $(PYTHON) -B tests/perf_event/check_doctor.py
 
-CHECKS += check-doctor
+check-verify: $(BUILD)/pfmx
+	BUILD=$(abspath $(BUILD)) PERF_EVENT=$(PERF_EVENT) $(PYTHON) -B tests/perf_event/check_verify.py
+
+# perf, and not pfmx, says whether there are counters: a fault of pfmx must not skip its own check.
+check-hardware: $(BUILD)/pfmx
+	@if [ $(PERF_EVENT) != yes ]; then \
+		echo 'Skipped pfmx verify: this build has no perf_event backend.'; \
+	elif LC_ALL=C perf stat -x, -e instructions true 2>&1 | grep -q '^[1-9].*instructions'; then \
+		$(BUILD)/pfmx verify; \
+	else \
+		echo 'Skipped pfmx verify: "perf stat -e instructions true" counts nothing here.'; \
+	fi
+
+PACKAGES += linux-perf valgrind
+CHECKS += check-doctor check-verify check-hardware
 
 check-no-backends:
 	$(MAKE) BUILD=$(BUILD)/no-backends PERFMON2=no PERF_EVENT=no check

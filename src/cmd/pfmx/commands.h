@@ -9,5 +9,6 @@ int run_decode(int argc, char **argv);
 
 int run_pmus(int argc, char **argv);
 int run_doctor(int argc, char **argv);
+int run_verify(int argc, char **argv);
 
 #endif

@@ -106,36 +106,34 @@ static void add_json_perf_event(struct json *json, const struct pfmx_perf_event_
     json_end_array(json);
 }
 
-static void print_json(struct diagnosis *diagnosis)
+void json_diagnosis(struct json *json, const char *key, struct diagnosis *diagnosis)
 {
-    struct json json = { 0 };
-
-    json_object(&json, NULL);
-    json_bool(&json, "can_count", diagnosis->can_count);
-    add_json_cpu(&json, &diagnosis->cpu);
-    json_array(&json, "pmus");
+    json_object(json, key);
+    json_bool(json, "can_count", diagnosis->can_count);
+    add_json_cpu(json, &diagnosis->cpu);
+    json_array(json, "pmus");
     for (size_t i = 0; i < diagnosis->match_count; i++)
-        add_json_pmu(&json, &diagnosis->matches[i]);
-    json_end_array(&json);
-    json_object(&json, "interfaces");
+        add_json_pmu(json, &diagnosis->matches[i]);
+    json_end_array(json);
+    json_object(json, "interfaces");
     for (size_t i = 0; i < INTERFACE_COUNT; i++) {
         struct interface *interface = &diagnosis->interfaces[i];
 
-        json_object(&json, interface->name);
-        json_bool(&json, "built", interface->built);
-        json_bool(&json, "works", interface->works);
-        json_string(&json, "version", *interface->version ? interface->version : NULL);
-        json_string(&json, "reason", interface->reason);
+        json_object(json, interface->name);
+        json_bool(json, "built", interface->built);
+        json_bool(json, "works", interface->works);
+        json_string(json, "version", *interface->version ? interface->version : NULL);
+        json_string(json, "reason", interface->reason);
         if (i == INTERFACE_PERF_EVENT && interface->built)
-            add_json_perf_event(&json, &diagnosis->perf_event);
-        json_end_object(&json);
+            add_json_perf_event(json, &diagnosis->perf_event);
+        json_end_object(json);
     }
-    json_end_object(&json);
-    json_array(&json, "next");
+    json_end_object(json);
+    json_array(json, "next");
     for (size_t i = 0; i < diagnosis->step_count; i++)
-        json_string(&json, NULL, diagnosis->steps[i]);
-    json_end_array(&json);
-    json_end_object(&json);
+        json_string(json, NULL, diagnosis->steps[i]);
+    json_end_array(json);
+    json_end_object(json);
 }
 
 static void add_cpu(struct table *table, const struct pfmx_cpu *cpu)
@@ -234,6 +232,9 @@ int run_doctor(int argc, char **argv)
     if (cli_parse(&usage, &group, 1, argc, argv) < argc)
         cli_usage_error("doctor takes no arguments");
     examine_machine(&diagnosis);
-    (json ? print_json : print_table)(&diagnosis);
+    if (json)
+        json_diagnosis(&(struct json){ 0 }, NULL, &diagnosis);
+    else
+        print_table(&diagnosis);
     return EXIT_SUCCESS;
 }

@@ -34,4 +34,7 @@ struct diagnosis {
 /* *diagnosis must start out zeroed. */
 void examine_machine(struct diagnosis *diagnosis);
 
+struct json;
+void json_diagnosis(struct json *json, const char *key, struct diagnosis *diagnosis);
+
 #endif

@@ -17,6 +17,7 @@ static const struct command {
     { "decode", "name the events that register values or a perf code stand for", run_decode },
     { "pmus", "list the PMUs", run_pmus },
     { "doctor", "say whether this machine can count, and if not, why", run_doctor },
+    { "verify", "check pfmx's codes against this machine's counters", run_verify },
 };
 
 static void print_help(FILE *stream)

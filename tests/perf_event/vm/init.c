@@ -382,6 +382,30 @@ static void check_programs(void)
     run(COMMAND("/pfmx", "doctor", "--json"), 0, "\"can_count\": true");
 }
 
+/* QEMU counts only instructions and cycles, so the other loops' events must be skipped. */
+static void check_verify(void)
+{
+    const char *output;
+
+    set_paranoid(2);
+    /* run() writes there. */
+    if (chown("/output", NOBODY, 0))
+        abort();
+    become(NOBODY);
+    output = run(COMMAND("/pfmx", "verify"), 0, "Pass: ");
+    become(0);
+    /* 500,000 turns of 19 instructions. */
+    check_within("verify", number_after(output, "INST_RETIRED: counted "), 9500000,
+                 9500000 + SLACK);
+    check(strstr(output, "_SPEC: not in the kernel's events/") ||
+              strstr(output, "LD_RETIRED: not in the kernel's events/"),
+          "verify skips the loads");
+    output = run(COMMAND("/planted_pfmx", "verify"), 1, "Mismatch: ");
+    check(strstr(output, "INST_RETIRED: counted 0;"), "the loop finds the planted code");
+    check(strstr(output, "inst_retired: pfmx has config 0xfe"), "sysfs finds it");
+    check(strstr(output, "instructions: counted 0;"), "the generic event finds it");
+}
+
 static void check_without_pmu(void)
 {
     static const char reason[] = "the kernel shows no core PMU";
@@ -393,6 +417,7 @@ static void check_without_pmu(void)
     check_profile("task-clock", 40 * TURNS * 3 / 100003);
     run(COMMAND("/pfmx", "doctor"), 0, reason);
     run(COMMAND("/pfmx", "doctor", "--json"), 0, "\"can_count\": false");
+    run(COMMAND("/pfmx", "verify"), 3, reason);
 }
 
 static void mount_new(const char *type, const char *folder)
@@ -425,6 +450,7 @@ int main(int argc, char **argv)
         check_never_ran();
         check_rights();
         check_programs();
+        check_verify();
     }
     printf("%s: %u checks, %u failed\n", argv[1], checks, failures);
     return reboot(RB_POWER_OFF);
