@@ -9,7 +9,8 @@ ROOT = Path(__file__).resolve().parents[2]
 SRC, INCLUDE = ROOT / "src", ROOT / "include"
 
 # A folder may include its own files, and those of the rows above it.
-ROWS = [["base"], ["solver"], ["family"], ["core"], ["plan", "decode", "find", "export"], ["host"],
+ROWS = [["freestanding"], ["base"], ["solver"], ["family"], ["core"],
+        ["plan", "decode", "find", "export"], ["host"],
         ["os"], ["classic", "pfm4"], ["cmd"]]
 ROW_OF = {folder: number for number, row in enumerate(ROWS) for folder in row}
 

@@ -49,7 +49,7 @@ $(METAL)/planted/tables.c: tests/bare_metal/plant.sed $(TABLE_INPUTS)
 
 # Nothing is linked but the sources and the archive, not even the compiler's library.
 metal_link = $($*_HOST)-gcc -std=c11 $(WARNINGS) $(call metal_cflags,$*) -ffreestanding -nostdlib \
-	-Iinclude -Isrc/freestanding -I$(METAL_EXAMPLE) $(1) -static -T $(METAL_EXAMPLE)/link.ld \
+	-Iinclude -Isrc/freestanding $(1) -static -T $(METAL_EXAMPLE)/link.ld \
 	-Wl,-Ttext=$($*_ADDRESS),--gc-sections,--build-id=none,--no-warn-rwx-segments \
 	-o $@ $(filter %.c %.S,$^) $(filter %.a,$^) $($*_FINISH)
 METAL_RUNTIME = $(METAL_EXAMPLE)/print.c $(METAL_EXAMPLE)/string.c $$($$*_SOURCES) \
