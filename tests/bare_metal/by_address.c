@@ -1,5 +1,5 @@
 /* The register writer for RISC-V and POWER. It starts from a machine whose counters are stopped. */
-#include "pmu.h"
+#include "../../examples/bare_metal/pmu.h"
 
 uint64_t read_register(uint64_t address);
 void write_register(uint64_t address, uint64_t value);

@@ -1,6 +1,6 @@
 /* Encodes one request, writes the answer to the PMU, and prints what three loops count. */
-#include "board.h"
-#include "pmu.h"
+#include "../../examples/bare_metal/board.h"
+#include "../../examples/bare_metal/pmu.h"
 
 #define LOOPS 3
 

@@ -45,7 +45,8 @@ run_loop:
         add     t3, t3, t1
         bne     t3, t2, 2b
         ecall
-3:      ret
+3:      sfence.vma                      /* The image then has the same misses after each loop. */
+        ret
 
 /* An instruction holds its register's address, so there are two for each address. */
         .macro  for_each_address name, instruction:vararg
