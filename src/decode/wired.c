@@ -282,12 +282,13 @@ static bool write_alone(const struct decoder *decoder, const struct event *event
 {
     const struct pfmx_pmu *pmu = decoder->pmu;
     struct pfmx_config config;
+    struct resolved resolved[1 + MAX_ADDED];
     struct job job;
-    const struct resolved *resolved = &job.events[0];
     unsigned choice = 0;
 
     job.target = decoder->target;
     job.count = 1;
+    job.events = resolved;
     if (pfmx_resolve(&job.target, event, &job.events[0]) || resolved->flags & COUNTERLESS_FLAGS ||
         !(resolved->counters & BIT(counter)) || !pfmx_fits_without_companions(&job))
         return false;
