@@ -48,7 +48,7 @@ struct texts fitting_sets(const char *pmu, const struct texts *names, unsigned l
 /* The names again and again, each time with another counter mask, so that the events differ. */
 struct texts variants(const char *pmu, const struct texts *names, size_t count);
 
-/* Debian's libpfm4, as a black box. */
+/* Debian's libpfm4, as a black box. With no PMU, a prefix reaches any. */
 void peer_select(const char *pmu);
 bool peer_encode(const char *name);
 
