@@ -35,6 +35,12 @@ LIBPFM_OBJECTS := $(ENGINE_OBJECTS) $(call objects,$(sort $(wildcard src/*.c src
 	$(if $(filter yes,$(PERF_EVENT)),src/os/perf_event/*.c))))
 LIB_OBJECTS := $(filter-out $(SHARED_NAMES),$(LIBPFM_OBJECTS))
 
+# The drop-in for libpfm4 needs Linux's headers, as the perf_event backend does.
+PFM4_OWN_OBJECTS := $(call objects,$(sort $(wildcard src/pfm4/*.c))) $(BUILD)/obj/pfm4_tables.o
+PFM4_OBJECTS := $(PFM4_OWN_OBJECTS) $(ENGINE_OBJECTS) $(call objects,$(sort $(wildcard src/host/*.c)))
+PFM4_LIBRARIES := $(if $(filter yes,$(PERF_EVENT)),$(BUILD)/libpfm4.a \
+	$(if $(filter no,$(ELF)),,$(BUILD)/libpfm.so.4))
+
 # Each folder of src/cmd is a command; the files beside the folders serve them all.
 COMMANDS := $(patsubst src/cmd/%/,$(BUILD)/%,$(wildcard src/cmd/*/))
 
@@ -48,7 +54,7 @@ LIB_OBJECTS := $(filter-out $(call objects,src/plan/%.c src/decode/%.c src/expor
 	$(ENGINE_OBJECTS)) $(call objects,src/find/browse.c src/find/events.c)
 all: $(BUILD)/libpfmx.a
 else
-all: $(BUILD)/libpfmx.a $(BUILD)/libpfm.a \
+all: $(BUILD)/libpfmx.a $(BUILD)/libpfm.a $(PFM4_LIBRARIES) \
 	$(if $(filter no,$(ELF)),,$(BUILD)/libpfmx.so $(BUILD)/libpfm.so.3 $(COMMANDS))
 endif
 
@@ -65,7 +71,7 @@ $(SETTINGS): FORCE
 # their checksum says that they came from these same files and options.
 READY_TABLES ?= generated
 TABLE_INPUTS := $(sort $(wildcard gen/*.py events/*/*.toml))
-GENERATED := $(BUILD)/gen/tables.c $(BUILD)/gen/generated.h
+GENERATED := $(addprefix $(BUILD)/gen/,tables.c generated.h pfm4_tables.c pfm4_generated.h)
 
 # The folders are listed so that removing a table counts as a change.
 $(GENERATED) &: $(TABLE_INPUTS) $(wildcard events/*/) $(SETTINGS)
@@ -75,8 +81,8 @@ $(GENERATED) &: $(TABLE_INPUTS) $(wildcard events/*/) $(SETTINGS)
 	then cp $(addprefix $(READY_TABLES)/,$(notdir $(GENERATED))) $(BUILD)/gen; \
 	else $(PYTHON) -B -m gen events $(BUILD)/gen $(GEN_OPTIONS); fi
 
-$(LIBPFM_OBJECTS): private OWN_FLAGS = $(PRIVATE_CPPFLAGS) $(LIB_CFLAGS)
-$(LIBPFM_OBJECTS): | $(GENERATED)
+$(LIBPFM_OBJECTS) $(PFM4_OWN_OBJECTS): private OWN_FLAGS = $(PRIVATE_CPPFLAGS) $(LIB_CFLAGS)
+$(LIBPFM_OBJECTS) $(PFM4_OWN_OBJECTS): | $(GENERATED)
 ifeq ($(FREESTANDING),yes)
 $(LIB_OBJECTS): private OWN_FLAGS += -Wframe-larger-than=2048
 endif
@@ -85,7 +91,7 @@ $(BUILD)/obj/%.o: %.c $(SETTINGS)
 	@mkdir -p $(@D)
 	$(COMPILE) -c $< -o $@
 
-$(BUILD)/obj/tables.o: $(BUILD)/gen/tables.c
+$(BUILD)/obj/tables.o $(BUILD)/obj/pfm4_tables.o: $(BUILD)/obj/%.o: $(BUILD)/gen/%.c
 	@mkdir -p $(@D)
 	$(COMPILE) -c $< -o $@
 
@@ -94,14 +100,16 @@ MEMBERS = $(BUILD)/members/$(@F)
 member = $(MEMBERS)/pfmx_$(subst /,_,$(patsubst src/%,%,$(1:$(BUILD)/obj/%=%)))
 $(BUILD)/libpfmx.a: $(LIB_OBJECTS)
 $(BUILD)/libpfm.a: $(LIBPFM_OBJECTS)
-$(BUILD)/libpfmx.a $(BUILD)/libpfm.a:
+$(BUILD)/libpfm4.a: $(PFM4_OBJECTS)
+$(BUILD)/libpfmx.a $(BUILD)/libpfm.a $(BUILD)/libpfm4.a:
 	@rm -rf $@ $(MEMBERS) && mkdir -p $(MEMBERS) \
 		$(foreach object,$^,&& cp $(object) $(call member,$(object)))
 	$(AR) qcs $@ $(foreach object,$^,$(call member,$(object)))
 
 $(BUILD)/$(SONAME): $(LIB_OBJECTS) src/libpfmx.map
 $(BUILD)/libpfm.so.3: $(LIBPFM_OBJECTS) src/libpfm3.map
-$(BUILD)/$(SONAME) $(BUILD)/libpfm.so.3:
+$(BUILD)/libpfm.so.4: $(PFM4_OBJECTS) src/libpfm4.map
+$(BUILD)/$(SONAME) $(BUILD)/libpfm.so.3 $(BUILD)/libpfm.so.4:
 	$(LINK) -shared -Wl,-soname,$(@F) -Wl,--version-script=$(filter %.map,$^) \
 		-Wl,-Bsymbolic-functions -Wl,--gc-sections -o $@ $(filter %.o,$^)
 

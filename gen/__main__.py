@@ -6,6 +6,7 @@ from pathlib import Path
 
 from gen.catalog import Catalog
 from gen.emit import Emitter
+from gen.emit_pfm4 import Pfm4Emitter
 from gen.emit_units import UnitEmitter
 from gen.pmu import Pmu
 from gen.search import SearchWords
@@ -32,7 +33,7 @@ def generate(
     search = SearchWords(catalog.file(events / "syntax" / "search.toml"))
     emitter = Emitter(catalog.shared, search, with_descriptions)
     for pmu in pmus:
-        emitter.add_pmu(pmu)
+        emitter.add_pmu(pmu, catalog.dialects.get(pmu.name))
     indexes = {pmu.name: index for index, pmu in enumerate(pmus)}
     units, unit_emitter = catalog.units(pmus) if with_uncore else [], UnitEmitter(emitter)
     for unit in units:
@@ -40,16 +41,21 @@ def generate(
     used = sorted({pmu.glossary for pmu in pmus})
     sources = [text for name in used for text in catalog.glossary(name).data_sources]
     work = work_rows(catalog.work, pmus, emitter.names)
-    return {
+    files = {
         "tables.c": emitter.tables(sources, [*unit_emitter.pools(), work]),
         "generated.h": emitter.header(pmus, catalog.field_names(), len(units)),
     }
+    if "perf" in catalog.dialects:
+        drop_in = Pfm4Emitter(catalog, with_descriptions)
+        files["pfm4_tables.c"] = drop_in.source(pmus, units)
+        files["pfm4_generated.h"] = drop_in.header()
+    return files
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python3 -m gen", description=__doc__)
     parser.add_argument("events", type=Path, help="the folder of tables")
-    parser.add_argument("output", type=Path, help="the folder for tables.c and generated.h")
+    parser.add_argument("output", type=Path, help="the folder for the C files and headers")
     parser.add_argument("--pmus", default="all", help="names, separated by commas")
     parser.add_argument("--without-descriptions", action="store_true")
     parser.add_argument("--without-uncore", action="store_true")

@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from gen.aliases import PerfNames
+from gen.dialect import Dialect, Table
 from gen.events import Entry
 from gen.glossary import MAX_LENGTH, Glossary
 from gen.listing import Listed, list_events
@@ -16,7 +17,7 @@ from gen.supplement import supplement
 from gen.units import Unit
 from gen.work import check_work
 
-NOT_MODELS = "families glossary corrections supplements syntax linux uncore verify".split()
+NOT_MODELS = "families glossary corrections supplements syntax linux uncore verify libpfm4".split()
 
 
 def check_processors(pmus: list[Pmu]) -> None:
@@ -55,6 +56,8 @@ class Catalog:
         self.supplements = {p.stem: p for p in sorted(table_files(folder, "supplements/*.toml"))}
         self.linux_paths = set(table_files(folder, "linux/*.toml"))
         self.unit_paths = set(table_files(folder, "uncore/*.toml"))
+        self.dialect_paths = set(table_files(folder, "libpfm4/*.toml"))
+        self.dialects: dict[str, Dialect] = {}
         self.files: dict[Path, Section] = {}
         self.glossaries: dict[str, Glossary] = {}
 
@@ -177,6 +180,37 @@ class Catalog:
         return missing
 
     @cached_property
+    def dialect_sections(self) -> dict[str, Section]:
+        """By the name of the core PMU or unit."""
+        sections = {}
+        for path in sorted(self.dialect_paths):
+            file = self.file(path)
+            if "unit" in file:
+                file.allow(["unit"])
+                sections |= {n: file.table("unit").table(n) for n in file.table("unit").keys()}
+            else:
+                sections[path.stem] = file
+        return sections
+
+    def load_dialect(self, name: str, owner: Pmu | Unit | None) -> list[str]:
+        """Load libpfm4's names for a described PMU. Returns those that have no description."""
+        sections = self.dialect_sections
+        if not (section := sections.get(name)):
+            return []
+        base = sections[section.choice("base", sections)] if "base" in section else None
+        if base and "base" in base:
+            raise section.fault("base", "a base cannot have a base of its own")
+        dialect = self.dialects[name] = Dialect(section, base, Table(owner, section.table("fields")))
+        if isinstance(owner, Unit):
+            return dialect.describe(self.glossary("uncore"), owner.processor)
+        glossary = self.glossary(owner.glossary if owner else name)
+        return dialect.describe(glossary, owner.model if owner else name)
+
+    def add_dialect(self, name: str, owner: Pmu | Unit | None) -> None:
+        if missing := self.load_dialect(name, owner):
+            raise self.dialect_sections[name].fault("", f"no description for {' '.join(missing)}")
+
+    @cached_property
     def pmus(self) -> list[Pmu]:
         """Every PMU, checked and described."""
         pmus = [pmu for model in self.paths for pmu in self.load_model(model)]
@@ -191,6 +225,8 @@ class Catalog:
                     "glossary",
                     f"no description, of at most {MAX_LENGTH} characters, for {' '.join(missing)}",
                 )
+            self.add_dialect(pmu.name, pmu)
+        self.add_dialect("perf", None)
         check_processors(pmus)
         self.check_linux_pmus(pmus)
         check_work(self.work, pmus)
@@ -239,6 +275,7 @@ class Catalog:
                 names.add(name)
             if missing := self.describe_unit(unit):
                 raise unit.section.fault("event", f"no description for {' '.join(missing)}")
+            self.add_dialect(unit.name, unit)
         check_box_names(units, names)
         if units and wanted == known:
             self.glossary("uncore").check_all_used()

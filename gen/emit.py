@@ -8,6 +8,8 @@ from typing import Callable
 
 from gen.code_rules import CodeRule
 from gen.definition import Definition
+from gen.dialect import Dialect
+from gen.emit_dialect import DialectEmitter, index_struct
 from gen.emit_linux import LinuxEmitter
 from gen.emit_wiring import WiringEmitter
 from gen.events import Entry, Event
@@ -73,7 +75,8 @@ class Emitter:
         # Row 0 is for a PMU that says nothing of sampling.
         self.samplings.add("{0}")
         self.slots = Rows("uint16_t", "pfmx_slots", 32)
-        self.seeds = Rows("uint16_t", "pfmx_seeds", 32)
+        self.dialects = Rows("struct dialect", "pfmx_dialects", 7)
+        self.dialect_rows = DialectEmitter("pfmx_dialect", self.names, self.slots, lambda text: 0)
         self.choices = [""]
         self.definition_indexes: dict[Definition, int] = {}
         self.numbers = [modifier for modifier in self.modifiers if modifier.has_number]
@@ -183,11 +186,7 @@ class Emitter:
         if not names:
             raise table.fault("event", "too many names, or two with the same hash")
         return {
-            "slots": self.slots.add(*map(str, names.slots)),
-            "slot_mask": len(names.slots) - 1,
-            "seeds": self.seeds.add(*map(str, names.seeds)),
-            "seed_shift": names.seed_shift,
-            "salt": names.salt,
+            "index": index_struct(names, self.slots),
             "events": self.events.add(*events),
             "masks": self.masks.add(*masks),
             "event_count": len(events),
@@ -308,10 +307,25 @@ class Emitter:
         members = self.placement_members(placements)
         return c_struct({"code": code, "term": self.term(term), **members})
 
-    def add_pmu(self, pmu: Pmu) -> None:
+    def add_dialect(self, pmu: Pmu, dialect: Dialect | None) -> int:
+        """Only what adds to the PMU's table. It means codes, so the PMU must take those."""
+        is_taken = pmu.hardware.config_bits and not pmu.hardware.wiring
+        terms = dialect.beyond_table() if dialect and is_taken else []
+        if not dialect or not terms:
+            return 0
+        rows = []
+        for term in terms:
+            twin = next((n for n, event in enumerate(pmu.events) if event is term.twin), 0xFFFF)
+            rows.append(self.dialect_rows.term(term, twin, 0))
+            if term.twin:
+                term.twin.traits = term.twin.traits + dialect.twin_traits(term)
+        return 1 + self.dialects.add(self.dialect_rows.dialect(dialect, terms, rows))
+
+    def add_pmu(self, pmu: Pmu, dialect: Dialect | None = None) -> None:
         add = self.names.add
         numbered = [self.numbered_row(n.code, n.term, n.placements) for n in pmu.numbered]
         row: dict[str, Value] = {
+            "dialect": self.add_dialect(pmu, dialect),
             **self.event_members(pmu.section, pmu.events),
             **self.hardware_members(pmu.hardware),
             **self.linux.members(pmu),
@@ -351,6 +365,7 @@ class Emitter:
         numbers = {modifier.letter: number for number, modifier in enumerate(self.modifiers)}
         letters = [numbers.get(chr(byte), len(self.modifiers)) for byte in range(128)]
         words = ",".join(f"[{ord(byte)}]=1" for byte in WORD_BYTES)
+        more = [*more, *self.dialect_rows.pools()]
         pools = [
             pool.c_source()
             for pool in [*vars(self).values(), *self.linux.pools(), *self.wiring.pools(), *more]
@@ -358,7 +373,7 @@ class Emitter:
         ]
         return "\n".join(
             [
-                NOTICE + '#include "base/table.h"\n',
+                NOTICE + '#include "base/dialect.h"\n',
                 f"const bool pfmx_word_bytes[256] = {{{words}}};",
                 f"const uint8_t pfmx_letter_modifiers[128] = {c_value(letters)};",
                 f"const uint16_t pfmx_data_sources[16] = {c_value(sources)};\n",

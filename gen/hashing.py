@@ -9,7 +9,7 @@ MASK = (1 << 64) - 1
 CASE_BITS = 0x2020202020202020
 MULTIPLIER = 0x9E3779B97F4A7C15
 EMPTY = 0xFFFF
-SALTS = 256
+SALTS, SALTS_PER_SIZE = 256, 32
 
 
 def index_key(name: str) -> bytes:
@@ -41,7 +41,8 @@ class Index:
 def try_index(rows: dict[tuple[str, int], int], salt: int) -> Index | None:
     # Powers of two spare each look-up two multiplications, which it would have to wait for.
     size = 1 << (len(rows) * 17 // 16).bit_length()
-    seed_bits = max(len(rows) // 3, 1).bit_length()
+    # Names that differ only late in a word differ only in the top bits, and so need more seeds.
+    seed_bits = max(len(rows) // 3, 1).bit_length() + salt // SALTS_PER_SIZE
     index = Index(salt, 64 - seed_bits, [0] * (1 << seed_bits), [EMPTY] * size)
     buckets: list[dict[int, int]] = [{} for _ in index.seeds]
     for (name, owner), row in rows.items():

@@ -92,6 +92,33 @@ TRAITS = {
     "one_code": "any number may stand for the unit mask",
     "value_masks": "its masks are values, not flags",
     "one_event": "its masks differ only in their `extra`",
+    "more_masks": "its PMU's dialect has further masks for it",
+    "dialect_default": "it needs no mask, since its PMU's dialect has defaults",
+}
+
+# Of an event or mask in a dialect. Those with no comment are keys of events/libpfm4/.
+NAME_TRAITS = {
+    **dict.fromkeys("default alone ends precise ldlat fe_thres no_modifiers".split(), ""),
+    "second": "its masks are parts of an extra register's value",
+    "offcore": "that register is an offcore MSR",
+    "optional": "",
+    "vendor": "the row only lists what the PMU's own table has",
+    "unlisted": "",
+}
+
+# Of a PMU of the drop-in.
+TABLE_TRAITS = {
+    "unit": "it is outside the cores",
+    "generic": "it is perf's",
+    "architectural": "it is present beside the model's PMU",
+    "typed_by_sysfs": "its folder there has its perf type",
+    "tracepoints": "Linux's tracepoints are among its events",
+    "raw": "its one event stands for any code",
+    "edge_needs_cmask": "",
+    "coded_by_number": "it lists an event's number as its code",
+    "two_registers": "the select's halves are two codes",
+    "missing_mask_is_attr": "which error a missing mask is",
+    "clash_is_umask": "which error two masks of a group are",
 }
 
 # Of a modifier.
@@ -170,6 +197,8 @@ def declarations() -> list[str]:
         c_bits("RULE", RULES),
         c_bits("IS", FLAGS),
         c_bits("ROW", TRAITS),
+        c_bits("NAME", NAME_TRAITS),
+        c_bits("TABLE", TABLE_TRAITS),
         c_bits("MODIFIER", MODIFIER_TRAITS),
         c_bits("ALIAS", ALIAS_TRAITS),
         c_bits("MARK", MARKS),

@@ -2,18 +2,20 @@
 
 import argparse
 import sys
+from functools import partial
 from pathlib import Path
+from typing import Callable
 
 from gen.catalog import Catalog
 from gen.hardware import Hardware
-from gen.importers import amd, arm, intel, intel_old, linux, lists, uncore, writer
+from gen.importers import amd, arm, intel, intel_old, libpfm4, linux, lists, uncore, writer
 from gen.importers.corrections import correct
 from gen.importers.rows import Keys
 from gen.source import Section, TableError, format_set, members
 
 READERS = {"intel": intel.read, "intel-old": intel_old.read, "amd": amd.read, "arm": arm.read}
 READERS |= {"lists": lists.read}
-WHOLE_FOLDERS = {"linux": (linux.read, "Linux's drivers"), "uncore": (uncore.read, "uncore units")}
+WHOLE_FOLDERS = {"linux": "Linux's drivers", "uncore": "uncore units", "libpfm4": "libpfm4's names"}
 MARKER = "# Below this line, python3 -m gen.importers writes everything.\n"
 
 
@@ -55,10 +57,15 @@ def import_tables(catalog: Catalog, vendor: str, root: Path, wanted: list[str]) 
 
 def import_folder(catalog: Catalog, folder: str, source: Path) -> dict[Path, str]:
     """The new text of each file of a folder that one list fills whole."""
-    read, what = WHOLE_FOLDERS[folder]
+    readers: dict[str, Callable[[Path], dict[str, str]]] = {
+        "linux": linux.read,
+        "uncore": uncore.read,
+        "libpfm4": partial(libpfm4.read, catalog=catalog),
+    }
+    read, what = readers[folder], WHOLE_FOLDERS[folder]
     try:
         texts = {catalog.folder / folder / name: text for name, text in read(source).items()}
-    except (AttributeError, IndexError, KeyError, TypeError, ValueError) as error:
+    except (AttributeError, IndexError, KeyError, OSError, TypeError, ValueError) as error:
         raise TableError(f"{source}: not the list of {what}: {error!r}") from None
     catalog.files |= {path: Section.parse(text, path) for path, text in texts.items()}
     return texts
@@ -104,7 +111,7 @@ def import_all(
     """The models that the vendor's files bear on, and the new text of each file."""
     if vendor in WHOLE_FOLDERS and wanted:
         raise TableError("these tables are imported for all models at once; name none")
-    if vendor == "uncore":
+    if vendor in ("uncore", "libpfm4"):
         return [], import_folder(catalog, vendor, root)
     if vendor == "linux":
         texts = import_folder(catalog, vendor, root)
@@ -116,6 +123,19 @@ def import_all(
     tables = import_tables(catalog, vendor, root, others) if others or not wanted else {}
     texts = {catalog.paths[model]: text for model, text in tables.items()}
     return [*tables, *kept], texts | import_supplements(catalog, root, kept)
+
+
+def check_dialects(catalog: Catalog, paths: set[Path]) -> list[tuple[str, str]]:
+    """Load libpfm4's names from these files. Returns each glossary with a name that it lacks."""
+    catalog.dialect_paths = paths
+    missing = {("perf", name) for name in catalog.load_dialect("perf", None)}
+    for pmu in (pmu for model in catalog.paths for pmu in catalog.load_model(model)):
+        catalog.describe(pmu)
+        missing |= {(pmu.glossary, name) for name in catalog.load_dialect(pmu.name, pmu)}
+    for unit in (unit for path in catalog.unit_paths for unit in catalog.load_units(path)):
+        catalog.describe_unit(unit)
+        missing |= {("uncore", name) for name in catalog.load_dialect(unit.name, unit)}
+    return sorted(missing)
 
 
 def main() -> int:
@@ -136,6 +156,8 @@ def main() -> int:
         for path in texts if arguments.vendor == "uncore" else []:
             units = catalog.load_units(path)
             missing += [("uncore", name) for unit in units for name in catalog.describe_unit(unit)]
+        if arguments.vendor == "libpfm4":
+            missing = check_dialects(catalog, set(texts))
     except TableError as error:
         print(error, file=sys.stderr)
         return 1

@@ -61,11 +61,11 @@ static inline uint64_t hash_step(uint64_t hash, uint64_t bytes)
     return ((hash << 23 | hash >> 41) ^ (bytes | CASE_BITS)) * HASH_MULTIPLIER;
 }
 
-static ALWAYS_INLINE struct key key_at(const struct pfmx_pmu *pmu, const char *text,
+static ALWAYS_INLINE struct key key_at(const struct name_index *index, const char *text,
                                        const char *last)
 {
     const char *next = text;
-    uint64_t hash = pmu->salt, bytes, endings;
+    uint64_t hash = index->salt, bytes, endings;
 
     for (; !(endings = ending_bytes(bytes = load_text(next, last))); next += 8)
         hash = hash_step(hash, bytes);
@@ -79,22 +79,22 @@ static ALWAYS_INLINE struct key key_at(const struct pfmx_pmu *pmu, const char *t
 }
 
 /* The only row that can have this hash. `owner` is 0 for an event, 1 + its event for a mask. */
-static inline unsigned hashed_row(const struct pfmx_pmu *pmu, unsigned owner, uint64_t hash)
+static inline unsigned hashed_row(const struct name_index *index, const uint16_t *pool,
+                                  unsigned owner, uint64_t hash)
 {
     hash ^= owner * HASH_MULTIPLIER;
 
-    const uint16_t *seeds = &pfmx_seeds[pmu->seeds], *slots = &pfmx_slots[pmu->slots];
+    const uint16_t *seeds = &pool[index->seeds], *slots = &pool[index->slots];
 
-    return slots[(hash >> 32 & pmu->slot_mask) ^ seeds[hash >> pmu->seed_shift]];
+    return slots[(hash >> 32 & index->slot_mask) ^ seeds[hash >> index->seed_shift]];
 }
 
 /* Clearing the case bit makes no byte of a key equal to one of a name but a letter's other case. */
-static ALWAYS_INLINE bool has_name(const struct mask_row *row, const struct key *key)
+static ALWAYS_INLINE bool is_name(const char *name, size_t length, const struct key *key)
 {
-    const char *name = name_of(row);
     size_t whole = key->text.length & ~(size_t)7;
 
-    if (row->length != key->text.length)
+    if (length != key->text.length)
         return false;
 
     uint64_t difference = (load64(name + whole) ^ key->tail) & key->tail_bits;
@@ -104,19 +104,61 @@ static ALWAYS_INLINE bool has_name(const struct mask_row *row, const struct key 
     return (difference & ~CASE_BITS) == 0;
 }
 
+static ALWAYS_INLINE bool has_name(const struct mask_row *row, const struct key *key)
+{
+    return is_name(name_of(row), row->length, key);
+}
+
+static const struct pooled_name *name_at(const struct named_rows *rows, unsigned row)
+{
+    return (const void *)((const char *)rows->first + row * rows->size);
+}
+
+/* The index has no name with a hyphen. */
+static NEVER_INLINE unsigned match_hyphenated(const struct named_rows *rows, const char **cursor)
+{
+    struct span word = pfmx_hyphenated_at(*cursor);
+
+    for (unsigned row = 0; row < rows->count; row++) {
+        const struct pooled_name *name = name_at(rows, row);
+
+        if (name->length == word.length && pfmx_spells(word, rows->names + name->offset)) {
+            *cursor = end_of(word);
+            return row;
+        }
+    }
+    return NOT_FOUND;
+}
+
+unsigned pfmx_match_row(const struct name_index *index, const struct named_rows *rows,
+                        const char **cursor, const char *last)
+{
+    struct key key = key_at(index, *cursor, last);
+    unsigned row = hashed_row(index, rows->slots, rows->owner, key.hash);
+
+    if (*end_of(key.text) == '-')
+        return match_hyphenated(rows, cursor);
+    if (row >= rows->count ||
+        !is_name(rows->names + name_at(rows, row)->offset, name_at(rows, row)->length, &key))
+        return NOT_FOUND;
+    *cursor = end_of(key.text);
+    return row;
+}
+
 /* The mask that has this hash, or NOT_FOUND. Its name is yet to be compared. */
 static inline unsigned hashed_mask(const struct pfmx_pmu *pmu, unsigned event, uint64_t hash)
 {
     const struct event_row *row = event_row(pmu, event);
-    unsigned mask = hashed_row(pmu, event + 1, hash) - pmu->event_count - row->first_mask;
+    unsigned mask =
+        hashed_row(&pmu->index, pfmx_slots, event + 1, hash) - pmu->event_count - row->first_mask;
 
     return mask < row->mask_count ? mask : NOT_FOUND;
 }
 
 unsigned pfmx_match_event(const struct pfmx_pmu *pmu, const char **cursor, const char *last)
 {
-    struct key key = key_at(pmu, *cursor, last);
-    unsigned event = hashed_row(pmu, 0, key.hash);
+    struct key key = key_at(&pmu->index, *cursor, last);
+    unsigned event = hashed_row(&pmu->index, pfmx_slots, 0, key.hash);
 
     /* After a hyphen the word goes on, as a portable name or a PMU's. */
     if (event >= pmu->event_count || !has_name(&event_row(pmu, event)->own, &key) ||
@@ -129,7 +171,7 @@ unsigned pfmx_match_event(const struct pfmx_pmu *pmu, const char **cursor, const
 static NEVER_INLINE struct key read_key(const struct pfmx_pmu *pmu, const char *text,
                                         const char *last)
 {
-    return key_at(pmu, text, last);
+    return key_at(&pmu->index, text, last);
 }
 
 /* A dot in a mask's name may be typed as a colon or an underscore. */
@@ -295,7 +337,7 @@ unsigned pfmx_match_mask(const struct pfmx_pmu *pmu, unsigned event, const char 
     if (row->traits & ROW_DOTTED)
         return match_dotted_mask(pmu, event, cursor, last, first);
 
-    struct key key = key_at(pmu, *cursor, last);
+    struct key key = key_at(&pmu->index, *cursor, last);
     unsigned mask = hashed_mask(pmu, event, key.hash);
 
     if (mask == NOT_FOUND || !has_name(mask_row(pmu, row, mask), &key) || *end_of(key.text) == '=')

@@ -51,6 +51,25 @@ unsigned pfmx_match_event(const struct pfmx_pmu *pmu, const char **cursor, const
 unsigned pfmx_match_mask(const struct pfmx_pmu *pmu, unsigned event, const char **cursor,
                          const char *last, bool first);
 
+struct pooled_name {
+    unsigned offset : 24;
+    unsigned length : 8;
+};
+
+/* Rows of any type that starts with a struct pooled_name. */
+struct named_rows {
+    const char *names;
+    const uint16_t *slots;
+    const void *first;
+    size_t size; /* of one */
+    unsigned count;
+    unsigned owner; /* as the index knows them: 0 for events, and 1 + its event for masks */
+};
+
+/* Match the name of one of those likewise. It may have hyphens. */
+unsigned pfmx_match_row(const struct name_index *index, const struct named_rows *rows,
+                        const char **cursor, const char *last);
+
 const struct pfmx_pmu *pfmx_find_pmu(struct span name);
 
 /* Which of the PMU's folders in Linux this is, or NOT_FOUND. */

@@ -340,17 +340,21 @@ struct cpu_row {
     uint32_t id, uarch; /* in pfmx_names: patterns that must match too, unless 0 */
 };
 
+/* A perfect hash of names. */
+struct name_index {
+    uint32_t slots, seeds; /* first of each, in pfmx_slots or another such pool */
+    uint16_t slot_mask;
+    uint8_t seed_shift, salt;
+};
+
 struct pfmx_pmu {
     uint64_t select_base; /* the select register with no event and no level */
     uint64_t user_select; /* the same at user level */
     uint64_t config_bits; /* its part that perf's `config` holds; 0 if perf has none */
     uint64_t modifiers;   /* bit n for modifier n */
 
-    /* The hash index of event and mask names. */
-    uint32_t slots, seeds; /* first of pfmx_slots and pfmx_seeds */
-    uint16_t slot_mask;
-    uint8_t seed_shift, salt;
-    uint32_t events, masks; /* first of pfmx_event_rows and pfmx_mask_rows */
+    struct name_index index; /* of its events and masks */
+    uint32_t events, masks;  /* first of pfmx_event_rows and pfmx_mask_rows */
     uint16_t event_count;
     uint16_t pmcs, pmds; /* first of pfmx_registers, which they index by number */
     uint16_t settings;   /* first of pfmx_settings, which enum modifier indexes */
@@ -421,7 +425,8 @@ struct pfmx_pmu {
     uint8_t role_pmc[ROLE_COUNT];            /* NO_PMC where it has none */
     uint8_t claimed_pmcs[MAX_LEDGER_CLAIMS]; /* those that claims program, in output order */
     uint8_t claimed_pmc_count;
-    uint8_t kept; /* unless 0, 1 + its place in pfmx_kept_tables */
+    uint8_t dialect; /* unless 0, 1 + its place in pfmx_dialects */
+    uint8_t kept;    /* unless 0, 1 + its place in pfmx_kept_tables */
 };
 
 struct pmu_name_row {
@@ -492,7 +497,6 @@ extern const struct register_row pfmx_registers[];
 extern const struct field_row pfmx_fields[];
 extern const struct enable_row pfmx_enables[];
 extern const uint16_t pfmx_slots[];
-extern const uint16_t pfmx_seeds[];
 extern const char pfmx_search_words[];
 extern const struct synonym_row pfmx_synonyms[SYNONYM_COUNT];
 extern const struct weighed_word_row pfmx_weighed_words[WEIGHED_WORD_COUNT];

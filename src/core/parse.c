@@ -123,6 +123,22 @@ RARE static enum fault parse_numeric_mask(struct parser *parser)
 
 /* Names and attributes */
 
+static bool has_trait(const struct parser *parser, unsigned trait)
+{
+    return parser->event->index != PFMX_BY_NUMBER &&
+           event_row(parser->pmu, parser->event->index)->traits & trait;
+}
+
+static bool has_more_masks(const struct parser *parser)
+{
+    return has_trait(parser, ROW_MORE_MASKS) && !parser->classic;
+}
+
+static bool lacks_default_mask(const struct parser *parser)
+{
+    return !parser->event->mask_count && has_trait(parser, ROW_DIALECT_DEFAULT);
+}
+
 static ALWAYS_INLINE enum fault parse_attributes(struct parser *parser)
 {
     struct event *event = parser->event;
@@ -141,6 +157,8 @@ static ALWAYS_INLINE enum fault parse_attributes(struct parser *parser)
             if (fault)
                 return blame(parser, (struct span){ start, (size_t)(parser->cursor - start) },
                              fault);
+        } else if (has_more_masks(parser) && pfmx_is_dialect_mask(parser)) {
+            return pfmx_parse_dialect_masks(parser);
         } else {
             bool is_number = parser->classic || (start[0] == '0' && lower_case(start[1]) == 'x');
 
@@ -336,6 +354,8 @@ static NEVER_INLINE enum fault complete_event(struct parser *parser)
         return blame(parser, parser->doubtful, FAULT_AMBIGUOUS_LETTER);
     if (event->given & EXTRA_MODIFIERS && !event->mask_count)
         pfmx_number_offcore_event(parser->pmu, event);
+    if (lacks_default_mask(parser) && !has_modifier(event, MOD_UMASK))
+        return pfmx_take_dialect_default(parser);
     if (event->index == PFMX_BY_NUMBER && parser->pmu->rules & RULE_PASTED_SELECTS)
         pfmx_unpack_select(parser->pmu, event);
     return has_modifier(event, MOD_UMASK) ? replace_umask(parser) : FAULT_NONE;
@@ -355,8 +375,10 @@ enum fault pfmx_parse_event(struct parser *parser)
             return fault;
     }
     parser->blamed = (struct span){ NULL, 0 };
-    return parser->event->given || parser->event->index == PFMX_BY_NUMBER ? complete_event(parser)
-                                                                          : FAULT_NONE;
+    return parser->event->given || parser->event->index == PFMX_BY_NUMBER ||
+                   lacks_default_mask(parser)
+               ? complete_event(parser)
+               : FAULT_NONE;
 }
 
 size_t pfmx_event_length(const char *list)

@@ -71,6 +71,18 @@ enum fault pfmx_parse_other_name(struct parser *parser);
 /* The software event with this config, as its row of pfmx_aliases; 0 if there is none. */
 RARE unsigned pfmx_find_software(uint64_t config);
 
+/* parse_dialect.c. These take all further attributes, and leave a listed event or a code. */
+
+/* An event that only the PMU's dialect names. */
+RARE enum fault pfmx_parse_dialect_event(struct parser *parser);
+
+/* For an event with ROW_MORE_MASKS: whether one of those comes next, and the rest from there. */
+bool pfmx_is_dialect_mask(const struct parser *parser);
+RARE enum fault pfmx_parse_dialect_masks(struct parser *parser);
+
+/* For an event with ROW_DIALECT_DEFAULT and no mask, once all its text is read. */
+RARE enum fault pfmx_take_dialect_default(struct parser *parser);
+
 /* list.c */
 
 /* A lone event, or a group. */

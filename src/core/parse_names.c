@@ -137,8 +137,11 @@ enum fault pfmx_parse_other_name(struct parser *parser)
         name.length = stray;
         return blame(parser, name, stray ? FAULT_UNEXPECTED : FAULT_NAME_EXPECTED);
     }
-    if (identify(parser, &name, &alias))
-        return blame(parser, name, FAULT_UNKNOWN_EVENT);
+    if (identify(parser, &name, &alias)) {
+        parser->cursor = name.start;
+        return parser->pmu->dialect && !parser->classic ? pfmx_parse_dialect_event(parser)
+                                                        : blame(parser, name, FAULT_UNKNOWN_EVENT);
+    }
 
     const char *meaning = pfmx_names + pfmx_aliases[alias].meaning;
     struct parser inner = { parser->pmu, meaning, last_eight(meaning, strlen(meaning)),

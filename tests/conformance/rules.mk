@@ -2,7 +2,7 @@
 CASES = $(SHARED)/conformance
 CONFORMANCE = $(PYTHON) -B $(CASES)
 CONFORMANCE_CHECKS := $(addprefix conformance-,classic modern kernel linux uncore more faults reports sampling cpuid \
-	headers words)
+	headers words libpfm4 libpfm4-headers libpfm4-native)
 # The exports for perf are given to perf itself, with a stub in place of the kernel.
 conformance_PACKAGES := linux-perf
 
@@ -44,6 +44,15 @@ conformance-cpuid:
 
 conformance-headers:
 	$(CONFORMANCE)/check_headers.py include
+
+conformance-libpfm4:
+	$(CONFORMANCE)/check_libpfm4.py $(BUILD)/libpfm.so.4
+
+conformance-libpfm4-headers:
+	$(CONFORMANCE)/check_libpfm4.py --headers include/libpfm4
+
+conformance-libpfm4-native:
+	$(CONFORMANCE)/check_modern.py $(BUILD)/pfmx $(CASES)/libpfm4/native/*.gz
 
 conformance-words:
 	$(CONFORMANCE)/check_own_words.py events
