@@ -57,7 +57,7 @@ class Emitter:
         # Row 0 is that of a code which is like no listed event.
         self.definitions.add("{0}")
         self.descriptions = Rows("struct description", "pfmx_descriptions", 16)
-        self.placements = Rows("struct placement", "pfmx_placements", 16)
+        self.placements = Rows("struct placement", "pfmx_placements", 12)
         self.modifier_rows = Rows("struct modifier_row", "pfmx_modifiers", 8)
         self.spellings = Rows("struct spelling_row", "pfmx_spellings", 16)
         self.own_spellings = Rows("struct spelling_row", "pfmx_own_spellings", 16)
@@ -275,6 +275,7 @@ class Emitter:
         keys = {modifier.names[0]: modifier.key for modifier in self.modifiers}
         return row | {
             **self.setting_members({keys[name]: own for name, own in hardware.settings.items()}),
+            "default_levels": "PFMX_LEVEL_USER",
             "family": c_flags("FAMILY_", [hardware.engine]),
             "family_name": self.names.add(hardware.family_name),
             "sampling": self.sampling(hardware),

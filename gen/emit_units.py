@@ -131,7 +131,7 @@ class UnitEmitter:
             "family": "FAMILY_UNCORE",
             "family_name": add("uncore"),
             "rules": c_flags("RULE_", rules),
-            "levels": EVERY_LEVEL,
+            **dict.fromkeys(("levels", "default_levels"), EVERY_LEVEL),
             "counter_width": unit.counter_width,
             "name": add(unit.name),
             "title": add(unit.title),

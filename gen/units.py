@@ -261,6 +261,12 @@ class Unit:
                 raise keys.fault(name, "the event does not use this filter")
         return presets
 
+    def is_plain(self, select: int) -> bool:
+        """Whether an event with this select needs only a counter, as most of a core's do."""
+        has_filter = any(select & row.mask == row.value for row in self.filters)
+        has_rule = self.defaults or any(setting.least for setting in self.settings.values())
+        return self.kind == "counters" and bool(self.folder) and not has_filter and not has_rule
+
     def define(self, event: str, mask: str, keys: Section) -> Definition:
         keys.allow([*EVENT_KEYS, *self.select.fields, *self.config1.fields])
         select = self.select.pack(keys)
@@ -274,10 +280,12 @@ class Unit:
             raise keys.fault("counters", f"the fixed counter takes the code {FIXED_CODE:#x} alone")
         if self.runs_freely and counters.bit_count() > 1:
             raise keys.fault("counters", "an event that cannot be programmed has one counter")
-        flags = {"ruled", "union_of_flags", *(k for k in ("deprecated", "local") if keys.flag(k))}
+        flags = {"union_of_flags", *(k for k in ("deprecated", "local") if keys.flag(k))}
         no_default = self.config1.bits(self.common.table("no_default").text(mask, default=""))
         details = {"uncore.box": at_most(keys, "box", self.boxes - 1) + 1 if "box" in keys else 0}
         details["uncore.no_default"] = members(no_default)[0] + 1 if no_default else 0
+        if not self.is_plain(select) or any(details.values()) or "scale" in keys:
+            flags.add("ruled")
         name = f"{event}.{mask}".rstrip(".")
         for further in keys.list_of("also", str):
             if not re.fullmatch(FURTHER_NAME, further):

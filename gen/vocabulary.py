@@ -79,7 +79,7 @@ FLAGS = {
     "long": "of a resolved event: it takes two of Arm's 32-bit counters, or the cycle counter",
     "decorated": "of a resolved event: its text says more to Linux than a code and levels",
     "interrupting": "of a resolved event: it has a period or a frequency",
-    "boxed": "of a resolved event: it counts in a unit outside the cores",
+    "boxed": "of a resolved event: it is a unit's, and may have a box, filters or a scale",
     "wired": "of a resolved event: its PMU's wiring gives its registers",
     "periodic": "of a resolved event: its counter gets a preload",
     "vouched": "of a resolved event: the vendor lists its very config",

@@ -64,14 +64,28 @@ static inline bool at_most_one_bit(uint64_t set)
     return (set & (set - 1)) == 0;
 }
 
+/* The lowest run of adjacent bits of a field that is not empty. */
+static inline uint64_t lowest_run(uint64_t field)
+{
+    return field & ~(field + (field & -field));
+}
+
+/* The number of its bits, short of 64. */
+static inline unsigned run_width(uint64_t run)
+{
+    return lowest_bit(~(run >> lowest_bit(run)) | BIT64(63));
+}
+
 /* Spread a value over a field, whose bits need not be adjacent. False if it is too wide. */
 static inline bool deposit(uint64_t *reg, uint64_t field, uint64_t value)
 {
     uint64_t bits = 0;
 
-    for (; value && field; value >>= 1, field &= field - 1)
-        if (value & 1)
-            bits |= field & -field;
+    for (uint64_t run; value && field; field ^= run) {
+        run = lowest_run(field);
+        bits |= value << lowest_bit(run) & run;
+        value = run == UINT64_MAX ? 0 : value >> run_width(run);
+    }
     if (value)
         return false;
     *reg |= bits;
@@ -82,9 +96,10 @@ static inline uint64_t extract(uint64_t reg, uint64_t field)
 {
     uint64_t value = 0;
 
-    for (uint64_t bit = 1; field; bit <<= 1, field &= field - 1)
-        if (reg & field & -field)
-            value |= bit;
+    for (uint64_t run, place = 0; reg & field; field ^= run, place += run_width(run)) {
+        run = lowest_run(field);
+        value |= (reg & run) >> lowest_bit(run) << place;
+    }
     return value;
 }
 

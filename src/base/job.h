@@ -39,14 +39,15 @@ struct resolved {
     unsigned box : 9;
     unsigned only : 2;
     uint16_t definition; /* that of the event or its first mask; 0 if it is like none */
-    uint16_t placements; /* first of pfmx_placements */
     union {
         uint16_t refusal;      /* in pfmx_notes; only Linux's, unless it has IS_UNSUPPORTED */
         uint16_t blamed_field; /* after a fault in a unit's field */
     };
+    uint16_t placements : 12; /* first of pfmx_placements */
+    uint16_t precise : 4;
     uint8_t placement_count : 5;
     uint8_t marks : 3; /* under Linux's rules: MARK_ */
-    uint8_t levels : 5, precise : 3;
+    uint8_t levels;
 };
 
 static inline const struct definition *definition_in(const struct resolved *event)
@@ -117,18 +118,16 @@ static inline void describe_register(const struct target *target, const struct r
                                      unsigned number, uint64_t value,
                                      struct pfmx_register *restrict out)
 {
-    /* With a compound literal, GCC would zero a whole array first, by a slow string instruction. */
+    /* A compound literal would have GCC zero a whole array first, by a slow string instruction. */
+    static const struct pfmx_register blank = { .box = PFMX_EVERY_BOX };
+
+    *out = blank;
     out->value = value;
     out->name = pfmx_names + row->name;
     out->number = number;
     out->address = row->address[target->v6];
     out->unit = target->pmu;
-    out->box = PFMX_EVERY_BOX;
     out->space = row->space;
-    out->clears = false;
-    out->shift = out->overflow_bit = 0;
-    out->preloaded = false;
-    out->write_address = out->reserved_words[0] = 0;
 }
 
 static inline struct pfmx_register global_register(const struct pfmx_pmu *pmu,

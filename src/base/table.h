@@ -372,9 +372,10 @@ struct pfmx_pmu {
     uint32_t perf_type;
     uint16_t enables; /* first of pfmx_enables */
     uint8_t enable_count;
-    uint8_t first_fixed; /* counters are preferred from this number up, then from 0 */
-    uint8_t family;      /* enum family */
-    uint8_t levels;      /* those that the counters can tell apart */
+    uint8_t first_fixed;    /* counters are preferred from this number up, then from 0 */
+    uint8_t family;         /* enum family */
+    uint8_t levels;         /* those that the counters can tell apart */
+    uint8_t default_levels; /* those of `user_select` */
     uint8_t pmc_count, pmd_count;
 
     uint64_t code_bits, umask_bits, interrupt_bit, enable_bit;

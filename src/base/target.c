@@ -136,7 +136,9 @@ static NEVER_INLINE enum fault apply_options(struct target *target)
         if (options->use)
             return FAULT_UNIT_IN_LINUX;
     }
-    target->ruled = options->target.lacks || options->target.absent_events || target->linux_rules;
+    target->ruled = options->target.lacks || options->target.absent_events || target->linux_rules ||
+                    (target->pmu->unit &&
+                     (options->levels || options->target.has_box || options->target.absent_bits));
     return count_counters(target);
 }
 
@@ -148,7 +150,7 @@ enum fault pfmx_init_target(struct target *target, const struct pfmx_pmu *pmu,
     target->pmu = pmu;
     target->options = options ? options : &defaults;
     target->present = target->usable = pmu->general | pmu->fixed | pmu->others;
-    target->levels = PFMX_LEVEL_USER;
+    target->levels = pmu->default_levels;
     target->select = pmu->user_select;
     target->v6 = pmu->v6_by_default;
     target->classic = target->ruled = false;

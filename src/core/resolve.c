@@ -23,7 +23,6 @@ static ALWAYS_INLINE void take_entry(const struct mask_row *entry, struct resolv
     out->precise = 0;
     out->box = 0;
     out->only = 0;
-    out->levels = 0;
     out->marks = 0;
 }
 
@@ -294,7 +293,7 @@ enum fault pfmx_resolve(const struct target *target, const struct event *event,
 
     if (fault)
         return fault;
-    if (event->given | event->folder | (out->flags & IS_RULED) | target->ruled) {
+    if (event->given | event->folder | event->box | (out->flags & IS_RULED) | target->ruled) {
         fault = apply_rules(target, event, out);
     } else {
         out->levels = target->levels;

@@ -104,11 +104,11 @@ RARE static void output_upper_half(const struct job *job, unsigned counter,
     pmd->write_address = pmd->address;
 }
 
-void pfmx_amd_emit(struct job *restrict job, uint32_t used, struct pfmx_config *restrict config)
+/* The upper half of a merge pair must be set up before the lower one starts. */
+static NEVER_INLINE void output_merges(const struct job *job, struct pfmx_config *config)
 {
     const struct pfmx_pmu *pmu = job->target.pmu;
 
-    /* The upper half of a merge pair must be set up before the lower one starts. */
     FOR_EACH_BIT(event, job->placed) {
         FOR_EACH_BIT(upper, placement_taken(job, event)->takes) {
             output_pmc(job, pmd_row(pmu, upper)->pmd.control, pmu->merge_select, config);
@@ -116,6 +116,12 @@ void pfmx_amd_emit(struct job *restrict job, uint32_t used, struct pfmx_config *
                 output_upper_half(job, upper, config);
         }
     }
+}
+
+void pfmx_amd_emit(struct job *restrict job, uint32_t used, struct pfmx_config *restrict config)
+{
+    if (job->placed)
+        output_merges(job, config);
     output_selects(job, used, config);
     if (job->ledger.count)
         pfmx_output_claims(job, config);

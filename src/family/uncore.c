@@ -254,7 +254,8 @@ void pfmx_uncore_emit(struct job *job, uint32_t used, struct pfmx_config *config
                     &config->pmds[i]);
         if (runs_freely(pmu))
             continue;
-        output_filters(job, i, config);
+        if (job->flags & IS_BOXED)
+            output_filters(job, i, config);
         output_in_box(job, i, counter,
                       BIT(counter) & pmu->fixed_max ? FIXED_ENABLE : pfmx_unit_control(pmu, event),
                       config);

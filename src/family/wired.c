@@ -37,7 +37,7 @@ static void gather_words(const struct target *target, const struct resolved *eve
                           (uint64_t)processor->revision << lowest_bit(CONTEXT_REVISION);
 }
 
-static bool holds(struct condition condition, const uint64_t *words)
+static ALWAYS_INLINE bool holds(struct condition condition, const uint64_t *words)
 {
     for (const struct test_row *test = &pfmx_tests[condition.first]; condition.count-- > 0;
          test++) {
@@ -101,7 +101,7 @@ enum fault pfmx_wired_refine(const struct target *target, const struct event *ev
 
 static uint64_t value_of(const struct wire_row *wire, const uint64_t *words)
 {
-    return wire->from ? extract(words[wire->word], wire->from) : extract(wire->to, wire->to);
+    return extract(words[wire->word], wire->from);
 }
 
 /* An event with an alternative has the claims of each code in its placements instead. */
@@ -170,9 +170,15 @@ static void follow_wires(const struct job *job, unsigned event, struct registers
         if (wire->slot == NO_PMC || !(wire->counters & seat || wire->for_any))
             continue;
         registers->reached |= BIT(wire->slot);
-        if (holds(wire->when, words))
-            deposit(&(wire->clears ? registers->zeros : registers->ones)[wire->slot],
-                    wired_bits(wire, seat), value_of(wire, words));
+        if ((wire->from && !(words[wire->word] & wire->from)) || !holds(wire->when, words))
+            continue;
+
+        uint64_t *bits = &(wire->clears ? registers->zeros : registers->ones)[wire->slot];
+
+        if (wire->from)
+            deposit(bits, wired_bits(wire, seat), value_of(wire, words));
+        else
+            *bits |= wired_bits(wire, seat);
     }
 }
 

@@ -58,7 +58,7 @@ static bool same_attr(const struct attr *a, const struct attr *b)
 /* The filters' values are in `extra`. */
 static bool same_in_unit(const struct resolved *a, const struct resolved *b)
 {
-    return !(a->flags & IS_BOXED) ||
+    return !((a->flags | b->flags) & IS_BOXED) ||
            (a->box == b->box && a->claimed == b->claimed &&
             definition_in(a)->uncore.scale == definition_in(b)->uncore.scale);
 }
@@ -110,7 +110,7 @@ static uint64_t hash_of(const struct distinct *event)
     uint64_t hash =
         pfmx_mix(pfmx_mix(pfmx_mix(0, resolved->select), resolved->extra), resolved->levels);
 
-    if (resolved->flags & IS_BOXED)
+    if (resolved->flags & IS_BOXED && resolved->box)
         hash = pfmx_mix(hash, resolved->box);
     if (attr->period | attr->config2 | attr->config3)
         hash = pfmx_mix(pfmx_mix(pfmx_mix(hash, attr->period), attr->config2), attr->config3);

@@ -67,7 +67,7 @@ static uint64_t key_of(const struct pfmx_planner *p, const struct item *item)
         needs += pfmx_plan_is_helper(p, event) + 2u * event->gives;
         needs += (uint64_t)event->marks << 32;
         needs += event->flags & IS_WIRED ? p->events[event_in(p, item, i)].setting : 0;
-        needs += event->flags & IS_BOXED ? pfmx_mix(1, event->box) : 0;
+        needs += event->flags & IS_BOXED && event->box ? pfmx_mix(1, event->box) : 0;
         flags |= event->flags;
         marks |= event->marks;
         counters |= usable_counters(p, event);
@@ -126,7 +126,7 @@ static bool interchangeable(const struct pfmx_planner *p, const struct item *fir
            (!has_companions(p, a) || a->levels == b->levels) && !is_topdown(p, a) &&
            !is_topdown(p, b) && a->marks == b->marks && a->counters == b->counters &&
            !((a->flags ^ b->flags) & ~IS_DECORATED) && a->extra == b->extra &&
-           (!(a->flags & IS_BOXED) || a->box == b->box) &&
+           (!((a->flags | b->flags) & IS_BOXED) || a->box == b->box) &&
            first_of(p, first)->claimed == first_of(p, second)->claimed &&
            first_of(p, first)->setting == first_of(p, second)->setting &&
            pfmx_plan_same_placements(a, b) &&

@@ -174,6 +174,13 @@ static void covers_and_long_messages_stay_within_the_bound(void **state)
     measure("skl",
             "skl::cpu/OFFCORE_RESPONSE:request=DEMAND_RFO:response=L3_HIT.SNOOP_MISS,period=99/p",
             NULL);
+    /* libpfm4's names, with aliases and default masks. */
+    measure("skl", "skl::cpu/OFFCORE_RESPONSE_0:ANY_RFO:L3_HIT,period=99/,L2_LINES_IN:ANY:c=1",
+            NULL);
+    measure("hsw", "cpu/L2_RQSTS:MISS:0x3/,cpu/LLC_MISSES,inv=1/,OFFCORE_RESPONSE_1:ANY_DATA:Q",
+            NULL);
+    measure("wsm", "cpu/OFFCORE_RESPONSE_0:ANY_DATA:LOCAL_CACHE:u0x1/,MEM_INST_RETIRED:LOADS",
+            NULL);
     measure("nhm", "cpu/cache-misses:0x4f,name=a/", NULL);
     measure("spr", "topdown-retiring,cpu/mem-loads,ldlat=30/P,cpu/r1c2,cmask=2/P", NULL);
     measure("power10", "cpu/cycles,thresh_sel=1,pmc=0/,cycles,cycles,PM_DATA_FROM_L2_ALL", NULL);
