@@ -70,7 +70,6 @@ class Rows:
         return self.runs[rows]
 
     def c_source(self) -> str:
-        empty = "{0}" if self.c_type.startswith("struct") else "0"
-        return (
-            f"const {self.c_type} {self.name}[] = {{\n" + ",\n".join(self.rows or [empty]) + "};\n"
-        )
+        # C has no empty array. Only a bare {0} clears a row of any type without a warning.
+        rows = ",\n".join(self.rows or ["0"])
+        return f"const {self.c_type} {self.name}[] = {{\n{rows}}};\n"
