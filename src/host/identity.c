@@ -82,10 +82,10 @@ bool pfmx_read_hex(const char **cursor, uint64_t *number)
     return pfmx_read_digits(digits, 16, number);
 }
 
-/* A PVR starts with a zero byte. So does an emulator's MIDR, but its architecture field is 0xf. */
+/* A PVR starts with a zero byte. So does an emulator's MIDR, with only 0xf in the next one. */
 static bool is_pvr(uint64_t value)
 {
-    return value >> 16 != 0 && value >> 24 == 0 && (value >> 16 & 0xf) != 0xf;
+    return value >> 16 != 0 && value >> 24 == 0 && value >> 16 != 0xf;
 }
 
 /* One number is Arm's MIDR or POWER's PVR; three are RISC-V's ids. */

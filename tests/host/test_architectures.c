@@ -29,6 +29,7 @@ static void each_id_has_its_pmu(void **state)
         { "0x004e2102", "power9" },
         { "0x00800200", "power10" },
         { "0x00820200", "power11" },
+        { "0x003f0201", "" }, /* POWER7, and no MIDR */
         { "0x004a0201", "" },
         { "0x00810100", "" },
         { "IBM,2964", "cpum_cf_z13" },
