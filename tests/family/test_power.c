@@ -202,6 +202,8 @@ static void a_revision_refuses_the_codes_that_it_miscounts(void **state)
         { "power9", "r4003c", PFMX_E_UNSUPPORTED, "revision 2.1", TARGET(.revision = 0x201) },
         { "power9", "r4003c", PFMX_E_UNSUPPORTED, "revision 2.2", TARGET(.revision = 0x202) },
         { "power9", "r1c058", PFMX_E_UNSUPPORTED, "revision 2.2", TARGET(.revision = 0x202) },
+        { "power9", "r1d15c:sample_mode=1", PFMX_E_UNSUPPORTED, "revision 2.2",
+          TARGET(.revision = 0x202) },
     };
 
     (void)state;
