@@ -37,8 +37,8 @@ class Scratch(unittest.TestCase):
     def setUpClass(cls):
         cls.folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
         (cls.folder / "main.c").write_text(MAIN)
-        # With -L$(BUILD), -lpfm would find ours.
-        for name in "libpfmx.so", "libpfmx.a":
+        # In $(BUILD), the linker and the loader would find our libpfm in place of the system's.
+        for name in "libpfmx.so", "libpfmx.so.1", "libpfmx.a", "libpfm.so.3":
             (cls.folder / name).symlink_to(BUILD / name)
         cls.cc("-c", "-fPIC", CLIENTS / "pfm3_client.c", CLIENTS / "pfm4_client.c")
 
@@ -46,7 +46,7 @@ class Scratch(unittest.TestCase):
     def output(cls, *command, **variables):
         # Each library takes "core" for Core 2.
         variables |= {"PATH": os.environ["PATH"], "LIBPFM_FORCE_PMU": "core"}
-        variables.setdefault("LD_LIBRARY_PATH", f"{cls.folder}:{BUILD}")
+        variables.setdefault("LD_LIBRARY_PATH", str(cls.folder))
         done = subprocess.run(command, cwd=cls.folder, env=variables, capture_output=True,
                               text=True)
         if done.returncode or done.stderr:
