@@ -55,6 +55,8 @@ bool peer_encode(const char *name);
 void bench_native(void);
 void bench_classic(void);
 void bench_startup(const char *build);
+void bench_drop_in(const char *build);
+void bench_drop_in_startup(const char *build);
 void bench_plan(void);
 void bench_worst(void);
 void bench_requests(void);

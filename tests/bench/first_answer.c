@@ -24,19 +24,27 @@ static int initialise(void *library)
     return ((int (*)(void))dlsym(library, "pfm3_initialize"))();
 }
 
+static int initialise_libpfm4(void *library)
+{
+    return ((int (*)(void))dlsym(library, "pfm_initialize"))();
+}
+
 static int ask_peer(void *library)
 {
-    return ((int (*)(void))dlsym(library, "pfm_initialize"))() ||
-           call_peer((peer_encoder *)dlsym(library, "pfm_get_os_event_encoding"), EVENT);
+    __typeof__(pfm_get_os_event_encoding) *encode =
+        (__typeof__(encode))dlsym(library, "pfm_get_os_event_encoding");
+
+    return initialise_libpfm4(library) || encode_codes(encode, EVENT);
 }
 
 int main(int argc, char **argv)
 {
     if (argc != 3)
-        fail("usage", "first_answer load|native|initialise|peer LIBRARY");
+        fail("usage", "first_answer load|native|initialise|libpfm4|peer LIBRARY");
 
     int (*ask)(void *) = strcmp(argv[1], "native") == 0       ? ask_native
                          : strcmp(argv[1], "initialise") == 0 ? initialise
+                         : strcmp(argv[1], "libpfm4") == 0    ? initialise_libpfm4
                          : strcmp(argv[1], "peer") == 0       ? ask_peer
                                                               : NULL;
     double start = now_nanoseconds();

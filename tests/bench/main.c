@@ -13,13 +13,16 @@ static bool is_chosen(int argc, char **argv, const char *part)
 int main(int argc, char **argv)
 {
     if (argc < 2)
-        fail("usage", "bench BUILD [native|classic|startup|plan|worst|requests|tools|commands]...");
+        fail("usage",
+             "bench BUILD [native|classic|startup|libpfm4|plan|worst|requests|tools|commands]...");
     if (is_chosen(argc, argv, "native"))
         bench_native();
     if (is_chosen(argc, argv, "classic"))
         bench_classic();
     if (is_chosen(argc, argv, "startup"))
         bench_startup(argv[1]);
+    if (is_chosen(argc, argv, "libpfm4"))
+        bench_drop_in(argv[1]);
     if (is_chosen(argc, argv, "plan"))
         bench_plan();
     if (is_chosen(argc, argv, "worst"))

@@ -6,28 +6,41 @@
 #include <dlfcn.h>
 #include <stdlib.h>
 
-static peer_encoder *encode;
+const char peer_path[] = PEER_PATH;
+
+static struct libpfm4 peer;
+
+void start_libpfm4(struct libpfm4 *library, const char *path, const char *pmu)
+{
+    /* Debian's pfm_terminate leaves some of its settings, so a library is loaded anew. */
+    if (library->handle) {
+        library->terminate();
+        dlclose(library->handle);
+    }
+    if (!(library->handle = dlopen(path, RTLD_NOW | RTLD_DEEPBIND)))
+        fail(path, "not found; run make deps all");
+#define FIND(name) library->name = (__typeof__(pfm_##name) *)dlsym(library->handle, "pfm_" #name)
+    FIND(initialize);
+    FIND(terminate);
+    FIND(find_event);
+    FIND(get_pmu_info);
+    FIND(get_event_next);
+    FIND(get_event_info);
+    FIND(get_event_attr_info);
+    FIND(get_os_event_encoding);
+    setenv(pmu ? "LIBPFM_FORCE_PMU" : "LIBPFM_ENCODE_INACTIVE", pmu ? pmu : "1", 1);
+    if (library->initialize())
+        fail(path, "does not start");
+    unsetenv("LIBPFM_FORCE_PMU");
+    unsetenv("LIBPFM_ENCODE_INACTIVE");
+}
 
 void peer_select(const char *pmu)
 {
-    static void *library;
-
-    /* Its pfm_terminate leaves some of its settings, so it is loaded anew. */
-    if (library) {
-        ((void (*)(void))dlsym(library, "pfm_terminate"))();
-        dlclose(library);
-    }
-    if (!(library = dlopen(PEER_LIBRARY, RTLD_NOW | RTLD_DEEPBIND)))
-        fail(PEER_LIBRARY, "not found; run make deps");
-    setenv(pmu ? "LIBPFM_FORCE_PMU" : "LIBPFM_ENCODE_INACTIVE", pmu ? pmu : "1", 1);
-    if (((int (*)(void))dlsym(library, "pfm_initialize"))())
-        fail(PEER_LIBRARY, "does not start");
-    unsetenv("LIBPFM_FORCE_PMU");
-    unsetenv("LIBPFM_ENCODE_INACTIVE");
-    encode = (peer_encoder *)dlsym(library, "pfm_get_os_event_encoding");
+    start_libpfm4(&peer, peer_path, pmu);
 }
 
 bool peer_encode(const char *name)
 {
-    return call_peer(encode, name) == 0;
+    return encode_codes(peer.get_os_event_encoding, name) == PFM_SUCCESS;
 }

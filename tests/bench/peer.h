@@ -1,30 +1,38 @@
-/* The little of libpfm4's public interface that the benchmark calls. */
+/* A library with libpfm4's API, loaded by its path: Debian's, as a black box, or the drop-in. */
 #ifndef PFMX_BENCH_PEER_H
 #define PFMX_BENCH_PEER_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include <libpfm4/perfmon/pfmlib_perf_event.h>
 
-#define PEER_LIBRARY    "libpfm.so.4"
-#define PEER_USER_LEVEL 8
-#define PEER_OS_NONE    0
+#define CALL(name) __typeof__(pfm_##name) *name
 
-struct peer_encoding {
-    uint64_t *codes;
-    char **full_name;
-    size_t size;
-    int count, index;
+struct libpfm4 {
+    void *handle;
+    CALL(initialize);
+    CALL(terminate);
+    CALL(find_event);
+    CALL(get_pmu_info);
+    CALL(get_event_next);
+    CALL(get_event_info);
+    CALL(get_event_attr_info);
+    CALL(get_os_event_encoding);
 };
 
-typedef int peer_encoder(const char *event, int levels, int os, struct peer_encoding *encoding);
+#undef CALL
 
-/* The caller's own array, so that libpfm4 allocates nothing for the result. */
-static inline int call_peer(peer_encoder *encode, const char *event)
+/* Debian's file. Its soname alone could find the drop-in, which is beside libpfmx.so. */
+extern const char peer_path[];
+
+/* Load and initialise it with this PMU forced; with NULL, a prefix reaches every PMU. */
+void start_libpfm4(struct libpfm4 *library, const char *path, const char *pmu);
+
+/* The caller's own array, so that the library allocates nothing for the result. */
+static inline int encode_codes(__typeof__(pfm_get_os_event_encoding) *encode, const char *event)
 {
     uint64_t codes[4];
-    struct peer_encoding encoding = { codes, NULL, sizeof encoding, 4, 0 };
+    pfm_pmu_encode_arg_t encoding = { .codes = codes, .size = sizeof encoding, .count = 4 };
 
-    return encode(event, PEER_USER_LEVEL, PEER_OS_NONE, &encoding);
+    return encode(event, PFM_PLM3, PFM_OS_NONE, &encoding);
 }
 
 #endif

@@ -1,4 +1,4 @@
-# make bench [PARTS='native classic startup plan worst requests tools commands'].
+# make bench [PARTS='native classic startup libpfm4 plan worst requests tools commands'].
 # It calls the shared library, as users do.
 
 BENCH := $(BUILD)/tests/bench
@@ -7,6 +7,10 @@ BENCH_SOURCES := $(filter-out %/first_answer.c %/one_pmu.c,$(wildcard tests/benc
 $(BENCH)/bench: $(call objects,$(BENCH_SOURCES)) $(BUILD)/libpfmx.so
 	@mkdir -p $(@D)
 	$(LINK) -o $@ $^ -Wl,-rpath,$(abspath $(BUILD)) -ldl
+
+PEER_FLAGS = -DPEER_PATH='"$(shell $(CC) -print-file-name=libpfm.so.4)"'
+$(call objects,tests/bench/peer.c): private OWN_FLAGS = $(PEER_FLAGS)
+$(BUILD)/tidy/tests/bench/peer.ok: private PRIVATE_CPPFLAGS += $(PEER_FLAGS)
 
 $(BENCH)/first_answer: $(call objects,tests/bench/first_answer.c tests/bench/measure.c)
 	@mkdir -p $(@D)

@@ -33,26 +33,50 @@ static double first_answer(const char *build, const char *question, const char *
     return strtod(answer, NULL);
 }
 
-void bench_startup(const char *build)
-{
-    char ours[4096], empty[4096];
-    struct {
-        const char *title, *question, *library;
-        double times[ROUNDS];
-    } rows[] = {
-        { "libpfm4", "peer", PEER_LIBRARY, { 0 } },
-        { "pfmx_encode", "native", ours, { 0 } },
-        { "pfm_initialize, detecting", "initialise", ours, { 0 } },
-        { "an empty library", "load", empty, { 0 } },
-    };
+struct row {
+    const char *title, *question;
+    const char *library; /* in the build folder; NULL for Debian's */
+    double times[ROUNDS];
+};
 
-    snprintf(ours, sizeof ours, "%s/libpfmx.so", build);
-    snprintf(empty, sizeof empty, "%s/tests/bench/empty.so", build);
-    for (unsigned round = 0; round < ROUNDS; round++)
-        for (size_t i = 0; i < COUNT_OF(rows); i++)
-            rows[i].times[round] = first_answer(build, rows[i].question, rows[i].library);
-    printf("\n%-41s %9s %12s   goal: 8\n", "from dlopen to the first answer", "us", "ratio");
-    for (size_t i = 0; i < COUNT_OF(rows); i++)
+/* Each ratio is to the first row. */
+static void compare(const char *build, const char *title, struct row *rows, size_t count)
+{
+    char path[4096];
+
+    for (unsigned round = 0; round < ROUNDS; round++) {
+        for (size_t i = 0; i < count; i++) {
+            if (rows[i].library)
+                snprintf(path, sizeof path, "%s/%s", build, rows[i].library);
+            rows[i].times[round] =
+                first_answer(build, rows[i].question, rows[i].library ? path : peer_path);
+        }
+    }
+    printf("\n%-41s %9s %12s   goal: 8\n", title, "us", "ratio");
+    for (size_t i = 0; i < count; i++)
         printf("%-41s %9.0f %12.1f\n", rows[i].title, median(rows[i].times, ROUNDS) / 1e3,
                median(rows[0].times, ROUNDS) / median(rows[i].times, ROUNDS));
+}
+
+void bench_startup(const char *build)
+{
+    struct row rows[] = {
+        { "libpfm4", "peer", NULL, { 0 } },
+        { "pfmx_encode", "native", "libpfmx.so", { 0 } },
+        { "pfm_initialize, detecting", "initialise", "libpfmx.so", { 0 } },
+        { "an empty library", "load", "tests/bench/empty.so", { 0 } },
+    };
+
+    compare(build, "from dlopen to the first answer", rows, COUNT_OF(rows));
+}
+
+void bench_drop_in_startup(const char *build)
+{
+    struct row rows[] = {
+        { "libpfm4", "libpfm4", NULL, { 0 } },
+        { "libpfm.so.4", "libpfm4", "libpfm.so.4", { 0 } },
+        { "an empty library", "load", "tests/bench/empty.so", { 0 } },
+    };
+
+    compare(build, "dlopen and pfm_initialize, detecting", rows, COUNT_OF(rows));
 }
