@@ -83,12 +83,16 @@ $(BUILD)/planted/tables.c: $(TABLE_INPUTS) $(SETTINGS)
 $(BUILD)/planted_pfmx: $(BUILD)/planted/tables.c $(PFMX_OBJECTS) $(BUILD)/libpfmx.a
 	$(LINK) $(PUBLIC_CPPFLAGS) $(PRIVATE_CPPFLAGS) -o $@ $^
 
+# The machine's own programs are static; Debian's PAPI loads the drop-in.
+$(BUILD)/libpfm.so.4: private LINK = $(CC) $(CFLAGS) $(filter-out -static,$(LDFLAGS))
+
 $(BUILD)/initrd: $(BUILD)/tests/perf_event/vm/init $(PERF_EVENT_EXAMPLES) $(BUILD)/pfmx \
-		$(BUILD)/planted_pfmx
+		$(BUILD)/planted_pfmx $(BUILD)/libpfm.so.4
 	rm -rf $@.d
-	mkdir $@.d
-	cp $^ $@.d
-	cd $@.d && ls | cpio --quiet -o -H newc >../$(@F)
+	cp -R $(BUILD)/papi $@.d
+	cp $(filter-out %.so.4,$^) $@.d
+	cp $(BUILD)/libpfm.so.4 $@.d/lib
+	cd $@.d && find * | cpio --quiet -o -H newc >../$(@F)
 
 endif
 
@@ -120,13 +124,13 @@ VM_KERNEL ?= $(VM)/kernel
 VM_PACKAGES := qemu-system-arm gcc-aarch64-linux-gnu libc6-dev-arm64-cross cpio
 BOOT = tests/perf_event/vm/boot $(VM_KERNEL) $(VM)/initrd
 
-$(VM)/kernel:
-	tests/perf_event/vm/fetch-kernel $@
+$(VM)/kernel $(VM)/papi &:
+	tests/perf_event/vm/fetch $(VM)
 
 vm-packages:
 	tests/install-packages $(VM_PACKAGES)
 
-vm-initrd: vm-packages
+vm-initrd: vm-packages $(VM)/papi
 	$(MAKE) BUILD=$(VM) CC=aarch64-linux-gnu-gcc AR=aarch64-linux-gnu-ar CFLAGS=-O1 CPPFLAGS= \
 		LDFLAGS=-static PERF_EVENT=yes PMUS=arm_n1,arm_ac53,arm_pmuv3 $(VM)/initrd
 

@@ -406,6 +406,30 @@ static void check_verify(void)
     check(strstr(output, "instructions: counted 0;"), "the generic event finds it");
 }
 
+/*
+ * Debian's PAPI on the drop-in, with one group. Its work is a loop of 20 million turns, and some
+ * page faults. PAPI keeps an event's levels only if they are written with "=".
+ */
+static void check_papi(const char *pmu)
+{
+    /* PAPI 7.0 has presets for no later core. */
+    bool has_presets = strcmp(pmu, "arm_ac53") == 0;
+    const char *output = run(COMMAND("/papi_command_line", "perf::INSTRUCTIONS", "INST_RETIRED",
+                                     "INST_RETIRED:u=0:k=1", "INST_RETIRED:u=1:k=1",
+                                     has_presets ? "PAPI_TOT_INS" : NULL),
+                             0, "Successfully added: INST_RETIRED");
+    uint64_t user = number_after(output, "perf::INSTRUCTIONS : ");
+    uint64_t kernel = number_after(output, "u=0:k=1 : ");
+
+    check_within("PAPI, by perf's name", user, 20 * TURNS, 1000 * TURNS);
+    check_within("by the PMU's name", number_after(output, "INST_RETIRED : "), user, user);
+    check_within("in the kernel", kernel, 1, user / 10);
+    check_within("at both levels", number_after(output, "u=1:k=1 : "), user + kernel - SLACK,
+                 user + kernel + SLACK);
+    if (has_presets)
+        check_within("by a preset", number_after(output, "PAPI_TOT_INS : "), user, user);
+}
+
 static void check_without_pmu(void)
 {
     static const char reason[] = "the kernel shows no core PMU";
@@ -451,6 +475,7 @@ int main(int argc, char **argv)
         check_rights();
         check_programs();
         check_verify();
+        check_papi(argv[1]);
     }
     printf("%s: %u checks, %u failed\n", argv[1], checks, failures);
     return reboot(RB_POWER_OFF);
