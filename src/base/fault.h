@@ -170,7 +170,7 @@
       ITANIUM("the code range needs a channel of the other opcode matcher")) \
     X(TOO_MANY_EVENTS, NO_ASSIGNMENT, \
       "no PMU counts more than 32 events at once; measure them in several runs") \
-    X(NO_PARTNER, NO_ASSIGNMENT, "it counts only with a partner in the same set or braces; add ") \
+    X(NO_PARTNER, NO_ASSIGNMENT, "it needs a partner beside it (for Linux, in its braces); add ") \
     X(FIELD_CONFLICT, NO_ASSIGNMENT, "share one setting of ") \
     X(CHAIN_WITH_PERIOD, NO_ASSIGNMENT, \
       "do not go together, since a period makes the counters overflow at 64 bits, past CHAIN") \

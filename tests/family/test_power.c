@@ -135,7 +135,7 @@ static void a_value_must_suit_its_field(void **state)
         { "power9", "cpu/event=0x1001e,pmc=2/", PFMX_E_MODIFIER, "contradicts", NULL },
         { "power9", "r2000001e:thresh_sel=2", PFMX_E_MODIFIER, "contradicts", NULL },
         { "power9", "cpu/event=0x1e,config1=5/", PFMX_E_MODIFIER, "does not apply", NULL },
-        { "power9", "cycles:mg", PFMX_E_MODIFIER, "no modifier", NULL },
+        { "power9", "cycles:mg", PFMX_E_UNSUPPORTED, "confined to guests", NULL },
     };
 
     (void)state;
