@@ -6,6 +6,9 @@
 #define HELD           2
 #define BYTES_PER_EDIT 12
 
+/* The cell of a row at which as many typed bytes were read as known ones. */
+#define DIAGONAL (MAX_EDITS + 1)
+
 static char fold(char c)
 {
     if (c == '.' || c == ':' || c == '-' || c == ' ')
@@ -21,66 +24,81 @@ static unsigned least(unsigned a, unsigned b)
 /* How many edits a name of this length may have suffered and still be recognised. */
 static unsigned tolerance(size_t length)
 {
-    return length < 2 ? 0 : length < 4 ? 1 : length < 24 ? (unsigned)(length + 2) / 4 : 6;
+    return length < 2 ? 0 : length < 4 ? 1 : length < 24 ? (unsigned)(length + 2) / 4 : MAX_EDITS;
+}
+
+static unsigned edits_allowed(const struct speller *speller)
+{
+    return least(speller->limit, tolerance(speller->typed.length));
 }
 
 void pfmx_start_speller(struct speller *speller, struct span typed, unsigned limit)
 {
-    speller->hopeless = typed.length > MAX_COMPARED;
-    speller->length = speller->hopeless ? 0 : (uint8_t)typed.length;
-    speller->limit = (uint8_t)least(limit, tolerance(typed.length));
-    speller->fed = 0;
-    speller->last = '\0';
-    for (unsigned i = 0; i < speller->length; i++)
-        speller->typed[i] = fold(typed.start[i]);
-    for (unsigned i = 0; i <= speller->length; i++)
-        speller->rows[0][i] = (uint8_t)i;
+    speller->typed = typed;
+    speller->limit = limit;
+    speller->worked = 0;
+    for (size_t i = 0; i < typed.length && i < MAX_COMPARED; i++)
+        speller->folded[i] = fold(typed.start[i]);
+    for (unsigned i = 0; i <= DIAGONAL; i++)
+        speller->rows[0].cells[DIAGONAL + i] = (uint8_t)i;
 }
 
-/* Only the band within `limit` of the diagonal can matter. The cells beside it are set too far. */
-static void feed_byte(struct speller *speller, char known)
+/* Only the cells within `edits` of the diagonal can matter. The others are set too far. */
+static void add_row(struct speller *speller, unsigned fed, unsigned edits)
 {
-    unsigned fed = ++speller->fed, limit = speller->limit;
-    uint8_t *row = speller->rows[fed % 3];
-    const uint8_t *above = speller->rows[(fed + 2) % 3], *older = speller->rows[(fed + 1) % 3];
-    unsigned first = fed > limit ? fed - limit : 1, last = least(fed + limit, speller->length);
+    struct distance_row *row = &speller->rows[fed];
+    const uint8_t *above = row[-1].cells;
+    const char *typed = speller->folded;
+    char known = fold(speller->known[fed - 1]),
+         before = fold(fed > 1 ? speller->known[fed - 2] : '\0');
+    unsigned last = least(fed + edits, (unsigned)speller->typed.length);
+    unsigned distance = least(fed, edits + 1), nearest = distance;
 
-    if (first > last) {
-        speller->hopeless = true;
-        return;
-    }
+    memset(row, (int)edits + 1, sizeof *row);
+    if (fed <= edits)
+        row->cells[DIAGONAL - fed] = (uint8_t)fed;
+    for (unsigned i = fed > edits ? fed - edits : 1; i <= last; i++) {
+        unsigned cell = DIAGONAL + i - fed;
 
-    unsigned nearest = row[first - 1] = (uint8_t)least(fed, limit + 1);
-
-    for (unsigned i = first; i <= last; i++) {
-        unsigned distance =
-            least(above[i - 1] + (speller->typed[i - 1] != known), least(above[i], row[i - 1]) + 1);
-
-        if (i > 1 && speller->typed[i - 2] == known && speller->typed[i - 1] == speller->last)
-            distance = least(distance, older[i - 2] + 1u);
-        row[i] = (uint8_t)distance;
+        distance =
+            least(above[cell] + (typed[i - 1] != known), least(above[cell + 1], distance) + 1);
+        if (typed[i - 1] == before && i > 1 && typed[i - 2] == known)
+            distance = least(distance, row[-2].cells[cell] + 1u);
+        row->cells[cell] = (uint8_t)distance;
         nearest = least(nearest, distance);
     }
-    if (last < speller->length)
-        row[last + 1] = (uint8_t)(limit + 1);
-    speller->last = known;
-    speller->hopeless = nearest > limit;
+    row->nearest = (uint8_t)nearest;
 }
 
-void pfmx_feed_speller(struct speller *speller, const char *known)
+bool pfmx_feed_speller(struct speller *speller, size_t at, struct span piece)
 {
-    for (; *known && !speller->hopeless; known++)
-        feed_byte(speller, fold(*known));
+    unsigned edits = edits_allowed(speller);
+
+    if (speller->typed.length > MAX_COMPARED)
+        return false;
+    for (const char *next = piece.start; next < end_of(piece); next++, at++) {
+        if (at == speller->worked || speller->known[at] != *next) {
+            speller->known[at] = *next;
+            speller->worked = (unsigned)at + 1;
+            add_row(speller, speller->worked, edits);
+        }
+        if (speller->rows[at + 1].nearest > edits)
+            return false;
+    }
+    return true;
 }
 
-unsigned pfmx_speller_distance(const struct speller *speller)
+unsigned pfmx_speller_distance(struct speller *speller, size_t at, struct span piece)
 {
-    if (speller->hopeless || speller->fed + speller->limit < speller->length)
+    size_t length = at + piece.length, typed = speller->typed.length;
+    unsigned edits = edits_allowed(speller);
+
+    if (length + edits < typed || length > typed + edits || !pfmx_feed_speller(speller, at, piece))
         return TOO_FAR;
 
-    unsigned distance = speller->rows[speller->fed % 3][speller->length];
+    unsigned distance = speller->rows[length].cells[DIAGONAL + typed - length];
 
-    return distance <= speller->limit ? distance : TOO_FAR;
+    return distance <= edits ? distance : TOO_FAR;
 }
 
 /* Whether a word of the name starts with the typed text. */
@@ -99,18 +117,14 @@ static bool holds(const char *known, struct span typed)
     return false;
 }
 
-unsigned pfmx_name_distance(struct span typed, const char *known, unsigned limit)
+unsigned pfmx_name_distance(struct speller *speller, const char *known)
 {
+    struct span typed = speller->typed;
     size_t length = strlen(known);
-    unsigned distance = TOO_FAR;
-    struct speller speller;
+    unsigned distance = pfmx_speller_distance(speller, 0, (struct span){ known, length });
 
-    if (length + limit >= typed.length && length <= typed.length + limit) {
-        pfmx_start_speller(&speller, typed, limit);
-        pfmx_feed_speller(&speller, known);
-        distance = pfmx_speller_distance(&speller);
-    }
-    if (distance > HELD && limit >= HELD && typed.length >= 2 && holds(known, typed))
+    if (distance > HELD && speller->limit >= HELD && typed.length >= 2 && length >= typed.length &&
+        holds(known, typed))
         return least(distance, HELD + (unsigned)(length - typed.length) / BYTES_PER_EDIT);
     return distance;
 }

@@ -2,7 +2,6 @@
 
 #include "base/event.h"
 #include "find/distance.h"
-#include "find/shortlist.h"
 #include "find/units.h"
 #include "find/words.h"
 
@@ -79,14 +78,6 @@ bool pfmx_adds_letters(struct span typed, const char *known)
 
 /* Names */
 
-bool pfmx_has_word(const char *name, struct span word)
-{
-    for (struct span own; (own = pfmx_next_word(&name)).length > 0;)
-        if (same_text(own, word))
-            return true;
-    return false;
-}
-
 /* A word of an event's name, such as the M of UNC_M_CLOCKTICKS, may say which unit is meant. */
 static bool is_word_of_units(struct span word)
 {
@@ -113,19 +104,35 @@ static bool is_word_of_pmu(const struct pfmx_pmu *pmu, struct span word)
             if (pfmx_has_word(name_of(entry_row(pmu, row, mask)), word))
                 return true;
     }
-    return pmu->unit && is_word_of_units(word);
+    return false;
+}
+
+/* With no PMU, it asks for the units' events. */
+static bool look_up(struct glossary *glossary, const struct pfmx_pmu *pmu, struct span word)
+{
+    for (size_t i = 0; i < glossary->count && i < COUNT_OF(glossary->glosses); i++)
+        if (glossary->glosses[i].pmu == pmu && pfmx_spells(word, glossary->glosses[i].word))
+            return glossary->glosses[i].has_word;
+
+    struct gloss *gloss = &glossary->glosses[glossary->count++ % COUNT_OF(glossary->glosses)];
+
+    *gloss = (struct gloss){ pmu, pmu ? is_word_of_pmu(pmu, word) : is_word_of_units(word), "" };
+    memcpy(gloss->word, word.start, word.length);
+    return gloss->has_word;
+}
+
+static bool is_known_word(const struct comparison *how, struct span word)
+{
+    return look_up(how->glossary, how->pmu, word) ||
+           (how->pmu->unit && look_up(how->glossary, NULL, word));
 }
 
 static unsigned slips_between(struct span typed, struct span known, unsigned limit)
 {
-    char text[MAX_SUGGESTED];
     struct speller speller;
 
-    memcpy(text, known.start, known.length);
-    text[known.length] = '\0';
     pfmx_start_speller(&speller, typed, limit);
-    pfmx_feed_speller(&speller, text);
-    return pfmx_speller_distance(&speller);
+    return pfmx_speller_distance(&speller, 0, known);
 }
 
 static bool is_form_of(struct span word, struct span known)
@@ -134,7 +141,7 @@ static bool is_form_of(struct span word, struct span known)
     struct term term;
 
     pfmx_make_term(word, &term);
-    return pfmx_fit_word(&term, known, pfmx_stem(known), &run_end) >= FIT_SYNONYM;
+    return pfmx_fit_word(&term, known, &run_end) >= FIT_SYNONYM;
 }
 
 /* `known` is one word, or two whose separator may be what was mistyped. */
@@ -146,16 +153,17 @@ static bool stands_for(const struct comparison *how, struct span word, struct sp
         return true;
     if (how->is_spelt_right)
         return false;
+    /* A word may be cut short, but M is no MDF. */
     if (is_shorter && same_text(word, (struct span){ known.start, word.length }))
-        return !how->pmu->unit || word.length > 1 || !is_word_of_units(word); /* M is no MDF */
+        return !how->pmu->unit || word.length > 1 || !look_up(how->glossary, NULL, word);
 
     unsigned slips = slips_between(word, known, MAX_SLIPS);
 
     /* NTAKEN is no TAKEN that has lost a letter. */
     if (slips == 1 && is_shorter)
-        return lower_case(*known.start) != 'n' || !is_word_of_pmu(how->pmu, word);
+        return lower_case(*known.start) != 'n' || !is_known_word(how, word);
     return (slips != TOO_FAR || (word.length == 1 && known.length <= 2)) &&
-           !is_word_of_pmu(how->pmu, word);
+           !is_known_word(how, word);
 }
 
 static bool differs_only_in_separators(const char *typed, const char *known)

@@ -3,6 +3,7 @@
 #define PFMX_FIND_MEANING_H
 
 #include "base/lookup.h"
+#include "find/shortlist.h"
 
 /* Every number in `typed` is in `known` too, in the same order. */
 bool pfmx_keeps_numbers(struct span typed, const char *known);
@@ -10,10 +11,19 @@ bool pfmx_keeps_numbers(struct span typed, const char *known);
 /* Whether `typed` is `known` with levels or a `p` stuck to its end, as in "cyclesk". */
 bool pfmx_adds_letters(struct span typed, const char *known);
 
-bool pfmx_has_word(const char *name, struct span word);
+/* The latest answers to whether names have a word, since each takes a pass over a table. */
+struct glossary {
+    unsigned count; /* of all that were added; each new one replaces the oldest */
+    struct gloss {
+        const struct pfmx_pmu *pmu; /* NULL for the events of all units */
+        bool has_word;
+        char word[MAX_SUGGESTED];
+    } glosses[12];
+};
 
 struct comparison {
     const struct pfmx_pmu *pmu;
+    struct glossary *glossary;
     bool is_spelt_right; /* some other PMU takes the typed name, so none of its words is a slip */
     bool in_any_order;
 };

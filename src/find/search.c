@@ -1,5 +1,5 @@
 /* Finds entries by words, and ranks the general ones above the special. */
-#include <perfmon/pfmx_search.h>
+#include "find/search.h"
 
 #include "base/lookup.h"
 #include "core/report.h"
@@ -25,6 +25,11 @@ enum {
 struct query {
     unsigned count;
     struct term terms[PFMX_MAX_WORDS];
+    bool names_only;
+    unsigned scarce; /* the term that was last missed, and so is likeliest to be missed again */
+    /* Many entries share a description. Bit n: description n was read, and had none of the words.
+     */
+    uint32_t fruitless[(UINT16_MAX + 1) / 32];
 };
 
 /* What the texts of an entry have scored so far. */
@@ -41,24 +46,28 @@ struct results {
     size_t capacity, count;
 };
 
-static void add_text(const struct query *query, const char *text, unsigned weight,
+/* Returns whether any word fitted. */
+static bool add_text(const struct query *query, const char *text, unsigned weight,
                      struct tally *tally)
 {
     const char *run_end = text;
+    bool found = false;
 
     for (struct span word; (word = pfmx_next_word(&text)).length > 0;) {
         bool in_run = word.start < run_end;
-        struct span stem = pfmx_stem(word);
-        uint32_t fitted = 0;
+        uint32_t letters = letters_of(word), fitted = 0;
 
         for (unsigned i = 0; i < query->count; i++) {
-            unsigned points =
-                pfmx_fit_word(&query->terms[i], word, stem, &run_end) * weight / FIT_SAME;
+            if (!may_fit(&query->terms[i], letters))
+                continue;
+
+            unsigned points = pfmx_fit_word(&query->terms[i], word, &run_end) * weight / FIT_SAME;
 
             fitted |= points ? BIT(i) : 0;
             if (points > tally->points[i])
                 tally->points[i] = (uint8_t)points;
         }
+        found |= fitted != 0;
         if (weight != IN_NAME || (in_run && !fitted))
             continue;
 
@@ -70,15 +79,23 @@ static void add_text(const struct query *query, const char *text, unsigned weigh
         tally->neighbours |= fitted & tally->previous << 1;
         tally->previous = fitted;
     }
+    return found;
 }
 
-static void add_description(const struct query *query, const struct mask_row *row, unsigned weight,
+static void add_description(struct query *query, const struct mask_row *row, unsigned weight,
                             struct tally *tally)
 {
     const struct description *description = &pfmx_descriptions[row->description];
+    uint32_t *fruitless = &query->fruitless[row->description / 32],
+             bit = BIT(row->description % 32);
 
-    add_text(query, pfmx_sentences + description->head, weight, tally);
-    add_text(query, pfmx_sentences + description->tail, weight, tally);
+    if (query->names_only || *fruitless & bit)
+        return;
+
+    bool found = add_text(query, pfmx_sentences + description->head, weight, tally);
+
+    if (!add_text(query, pfmx_sentences + description->tail, weight, tally) && !found)
+        *fruitless |= bit;
 }
 
 /* Whether a portable name stands for this entry. Such a name then counts as one of its own. */
@@ -111,7 +128,28 @@ static bool total(const struct query *query, const struct tally *tally, int *sco
     return true;
 }
 
-static bool score_entry(const struct query *query, const struct pfmx_pmu *pmu,
+static bool has_term(const char *text, const struct term *term)
+{
+    const char *run_end;
+
+    for (struct span word; (word = pfmx_next_word(&text)).length > 0;)
+        if (may_fit(term, letters_of(word)) && pfmx_fit_word(term, word, &run_end))
+            return true;
+    return false;
+}
+
+/* Whether a name has the words that the tally lacks. Most do not, and need not be scored. */
+static bool supplies_rest(struct query *query, const char *name, const struct tally *tally)
+{
+    for (unsigned left = query->count; left > 0; left--) {
+        if (!tally->points[query->scarce] && !has_term(name, &query->terms[query->scarce]))
+            return false;
+        query->scarce = (query->scarce + 1) % query->count;
+    }
+    return true;
+}
+
+static bool score_entry(struct query *query, const struct pfmx_pmu *pmu,
                         const struct event_row *row, int mask, bool portable, struct tally tally,
                         int *score)
 {
@@ -119,9 +157,11 @@ static bool score_entry(const struct query *query, const struct pfmx_pmu *pmu,
     const struct definition *definition = definition_of(own);
     const char *name;
 
+    add_description(query, own, IN_DESCRIPTION, &tally);
+    if (mask != BARE && !portable && !supplies_rest(query, name_of(own), &tally))
+        return false;
     if (mask != BARE)
         add_text(query, name_of(own), IN_NAME, &tally);
-    add_description(query, own, IN_DESCRIPTION, &tally);
     tally.penalty +=
         pmu->unit || definition->flags & (IS_WITH_EXTRA | IS_UNCORE) ? PENALTY_SPECIAL : 0;
     tally.penalty += definition->flags & IS_DEPRECATED ? PENALTY_DEPRECATED : 0;
@@ -204,8 +244,7 @@ static bool is_named_by_alias(const struct pfmx_pmu *pmu, const struct event_row
     return false;
 }
 
-static void search_pmu(const struct query *query, const struct pfmx_pmu *pmu,
-                       struct results *results)
+static void search_pmu(struct query *query, const struct pfmx_pmu *pmu, struct results *results)
 {
     struct tally title = { .penalty = 0 };
 
@@ -237,7 +276,6 @@ static bool read_query(const char *words, struct query *query)
 {
     if (strlen(words) > PFMX_MAX_TEXT)
         return false;
-    query->count = 0;
     for (struct span word; (word = pfmx_next_word(&words)).length > 0;) {
         if (query->count == PFMX_MAX_WORDS)
             return false;
@@ -251,7 +289,7 @@ static enum pfmx_status search(const struct pfmx_pmu *pmu, bool with_units, cons
                                struct pfmx_error *error)
 {
     struct results results = { hits, capacity, 0 };
-    struct query query;
+    struct query query = { .names_only = false };
 
     if (!words || !count || (!hits && capacity > 0))
         return pfmx_refuse(NULL, PFMX_E_ARGUMENT, NO_EVENT, pfmx_fault_message(FAULT_NULL_ARGUMENT),
@@ -271,6 +309,18 @@ static enum pfmx_status search(const struct pfmx_pmu *pmu, bool with_units, cons
     sort_hits(&results);
     *count = results.count;
     return PFMX_OK;
+}
+
+size_t pfmx_search_names(const struct pfmx_pmu *pmu, const char *words, struct pfmx_hit *hits,
+                         size_t capacity)
+{
+    struct results results = { hits, capacity, 0 };
+    struct query query = { .names_only = true };
+
+    if (read_query(words, &query) && query.count > 0)
+        search_pmu(&query, pmu, &results);
+    sort_hits(&results);
+    return results.count < capacity ? results.count : capacity;
 }
 
 enum pfmx_status pfmx_search(const struct pfmx_pmu *pmu, const char *words, struct pfmx_hit *hits,

@@ -7,6 +7,7 @@
 #include "core/resolve.h"
 #include "find/distance.h"
 #include "find/meaning.h"
+#include "find/search.h"
 #include "find/shortlist.h"
 #include "find/suggest_pmu.h"
 #include "find/units.h"
@@ -45,6 +46,7 @@ struct draft {
     const struct pfmx_pmu *pmu;
     struct shortlist *list;
     const struct namesakes *namesakes;
+    struct glossary *glossary;
     unsigned *drafts_left;
     unsigned distance, repairs;
     /* A unit beside the PMU in use is one of the request's parts, or else needs its prefix. */
@@ -175,7 +177,8 @@ static void replace(const struct draft *draft, struct span part, const char *fir
 static void replace_name(const struct draft *draft, struct span typed, const char *known,
                          unsigned distance, bool in_any_order)
 {
-    const struct comparison how = { draft->pmu, draft->namesakes->exist, in_any_order };
+    const struct comparison how = { draft->pmu, draft->glossary, draft->namesakes->exist,
+                                    in_any_order };
     struct draft next;
 
     if (rewrite(draft, typed, known, "", distance, &next) &&
@@ -184,12 +187,14 @@ static void replace_name(const struct draft *draft, struct span typed, const cha
         review(&next);
 }
 
-static void replace_word(const struct draft *draft, struct span typed, const char *known)
+static void replace_word(const struct draft *draft, struct speller *speller, const char *known)
 {
-    unsigned distance = pfmx_name_distance(typed, known, room_left(draft));
+    unsigned distance = pfmx_name_distance(speller, known);
 
-    if (distance != TOO_FAR)
-        replace_name(draft, typed, known, distance, false);
+    if (distance == TOO_FAR)
+        return;
+    replace_name(draft, speller->typed, known, distance, false);
+    speller->limit = room_left(draft);
 }
 
 static void replace_by_entry(const struct draft *draft, struct span typed, unsigned event,
@@ -234,32 +239,33 @@ static struct span with_masks(const struct pfmx_pmu *pmu, struct span name)
     return name;
 }
 
+static struct span spelling_of(const struct mask_row *row)
+{
+    return (struct span){ name_of(row), row->length };
+}
+
 /* Compare EVENT.MASK as a whole, for the mistake may be just where the two meet. */
 static void repair_entry(const struct draft *draft, struct span typed, unsigned skipped_event)
 {
     const struct pfmx_pmu *pmu = draft->pmu;
-    struct speller start, event, mask;
+    struct speller speller;
 
-    pfmx_start_speller(&start, typed, room_left(draft));
+    pfmx_start_speller(&speller, typed, room_left(draft));
     for (unsigned index = 0; index < pmu->event_count; index++) {
         const struct event_row *row = event_row(pmu, index);
 
-        if (row->mask_count == 0 || index == skipped_event)
+        if (row->mask_count == 0 || index == skipped_event ||
+            !pfmx_feed_speller(&speller, 0, spelling_of(&row->own)) ||
+            !pfmx_feed_speller(&speller, row->own.length, (struct span){ ".", 1 }))
             continue;
-        event = start;
-        pfmx_feed_speller(&event, name_of(&row->own));
-        pfmx_feed_speller(&event, ".");
-        for (unsigned i = 0; !event.hopeless && i < row->mask_count; i++) {
-            const struct mask_row *own = mask_row(pmu, row, i);
-            int excess = row->own.length + 1 + own->length - (int)typed.length;
+        for (unsigned i = 0; i < row->mask_count; i++) {
+            unsigned distance = pfmx_speller_distance(&speller, row->own.length + 1u,
+                                                      spelling_of(mask_row(pmu, row, i)));
 
-            if (room_left(draft) < event.limit)
-                event.limit = (uint8_t)room_left(draft);
-            if (excess > event.limit || -excess > event.limit)
+            if (distance == TOO_FAR)
                 continue;
-            mask = event;
-            pfmx_feed_speller(&mask, name_of(own));
-            replace_by_entry(draft, typed, index, i, pfmx_speller_distance(&mask), false);
+            replace_by_entry(draft, typed, index, i, distance, false);
+            speller.limit = room_left(draft);
         }
     }
 }
@@ -270,7 +276,6 @@ static void repair_by_words(const struct draft *draft, struct span typed)
     struct pfmx_hit hits[MAX_BY_WORDS];
     char words[MAX_SUGGESTED] = "";
     int least_score = 0;
-    size_t count;
 
     /* A search is slow, so it is made in one pass only, and not if spelling has done as well. */
     if (draft->list->ceiling != FEW_SLIPS || draft->distance > 0 ||
@@ -280,9 +285,10 @@ static void repair_by_words(const struct draft *draft, struct span typed)
     memcpy(words, typed.start, typed.length);
     for (const char *cursor = words; pfmx_next_word(&cursor).length > 0;)
         least_score += NAMING_SCORE;
-    if (pfmx_search(draft->pmu, words, hits, MAX_BY_WORDS, &count, NULL))
-        return;
-    for (size_t i = 0; i < count && i < MAX_BY_WORDS && hits[i].score >= least_score; i++)
+
+    size_t count = pfmx_search_names(draft->pmu, words, hits, MAX_BY_WORDS);
+
+    for (size_t i = 0; i < count && hits[i].score >= least_score; i++)
         replace_by_entry(draft, typed, hits[i].event, hits[i].mask, SAME_WORDS, true);
 }
 
@@ -291,13 +297,17 @@ static void repair_cache_words(const struct draft *draft, struct span name)
 {
     const char *cursor = name.start;
 
-    for (struct span word; (word = pfmx_next_word(&cursor)).length > 0 && cursor <= end_of(name);)
+    for (struct span word; (word = pfmx_next_word(&cursor)).length > 0 && cursor <= end_of(name);) {
+        struct speller speller;
+
+        pfmx_start_speller(&speller, word, 1);
         for (unsigned i = 0; word.length < name.length && i < CACHE_WORDS; i++) {
             const char *known = pfmx_names + pfmx_cache_words[i].name;
 
-            if (word.length > 2 && pfmx_name_distance(word, known, 1) == 1)
+            if (word.length > 2 && pfmx_name_distance(&speller, known) == 1)
                 replace_name(draft, word, known, 1, false);
         }
+    }
 }
 
 /* Another processor's event may be several here, such as one for each subchannel. */
@@ -319,17 +329,20 @@ static void repair_event(const struct draft *draft, struct span name)
 {
     const struct pfmx_pmu *pmu = draft->pmu;
     struct span whole = with_masks(pmu, name);
+    struct speller of_name, of_whole;
     const char *known;
 
     if (pmu->unit && draft->namesakes->exist)
         offer_parts(draft, name);
     repair_entry(draft, whole, NOT_FOUND);
+    pfmx_start_speller(&of_name, name, room_left(draft));
     for (unsigned i = 0; i < pmu->event_count; i++)
-        replace_word(draft, name, name_of(&event_row(pmu, i)->own));
+        replace_word(draft, &of_name, name_of(&event_row(pmu, i)->own));
     for (size_t i = 0; (known = pfmx_alias_at(pmu, i, NULL)); i++)
-        replace_word(draft, name, known);
+        replace_word(draft, &of_name, known);
+    pfmx_start_speller(&of_whole, whole, room_left(draft));
     for (size_t i = 0; (known = pfmx_perf_name_at(pmu, i)); i++)
-        replace_word(draft, memchr(known, '.', strlen(known)) ? whole : name, known);
+        replace_word(draft, memchr(known, '.', strlen(known)) ? &of_whole : &of_name, known);
     if (draft->list->count == 0 && memchr(name.start, '-', name.length))
         repair_cache_words(draft, name);
     repair_by_words(draft, whole);
@@ -396,15 +409,17 @@ static void repair_mask(const struct draft *draft, const struct event_row *row, 
     struct span typed = { start, (size_t)(end - start) };
     /* A few small letters after a colon are perf's, unless the masks look like that too. */
     bool is_like_letters = start[-1] == ':' && typed.length <= 3 && !is_in_capitals(typed);
+    struct speller speller;
 
     /* A letter and a digit may as well be a slip in one of Intel's suffixes, such as e1. */
     if (start[-1] == ':' && typed.length == 2 && start[1] >= '0' && start[1] <= '9')
         return;
+    pfmx_start_speller(&speller, typed, room_left(draft));
     for (unsigned i = 0; i < row->mask_count; i++) {
         const char *known = name_of(mask_row(draft->pmu, row, i));
 
         if (!is_like_letters || !is_in_capitals(word_at(known)))
-            replace_word(draft, typed, known);
+            replace_word(draft, &speller, known);
     }
 }
 
@@ -458,6 +473,7 @@ static void repair_unit_folder(const struct draft *draft, struct span typed)
 {
     const struct pfmx_pmu *pmu = draft->pmu;
     struct span stem = typed;
+    struct speller of_whole, of_stem;
     unsigned box;
 
     FOR_EACH_UNIT(unit) {
@@ -467,10 +483,12 @@ static void repair_unit_folder(const struct draft *draft, struct span typed)
     while (stem.length > 0 && end_of(stem)[-1] >= '0' && end_of(stem)[-1] <= '9')
         stem.length--;
     stem.length = stem.length > 1 && end_of(stem)[-1] == '_' ? stem.length - 1 : typed.length;
+    pfmx_start_speller(&of_whole, typed, room_left(draft));
+    pfmx_start_speller(&of_stem, stem, room_left(draft));
     for (unsigned i = 0; i < pmu->folder_count; i++) {
-        replace_word(draft, typed, pfmx_names + pfmx_folders[pmu->folders + i]);
+        replace_word(draft, &of_whole, pfmx_names + pfmx_folders[pmu->folders + i]);
         if (stem.length < typed.length)
-            replace_word(draft, stem, pfmx_names + pfmx_folders[pmu->folders + i]);
+            replace_word(draft, &of_stem, pfmx_names + pfmx_folders[pmu->folders + i]);
     }
 }
 
@@ -479,6 +497,7 @@ static void repair_folder(const struct draft *draft, struct span typed)
 {
     const char *folders = pfmx_names + draft->pmu->linux_names;
     char name[MAX_SUGGESTED];
+    struct speller speller;
 
     for (size_t i = 0; i < PMU_COUNT; i++)
         if (pfmx_find_folder(&pfmx_pmus[i], typed) != NOT_FOUND)
@@ -487,13 +506,14 @@ static void repair_folder(const struct draft *draft, struct span typed)
         repair_unit_folder(draft, typed);
         return;
     }
+    pfmx_start_speller(&speller, typed, room_left(draft));
     for (struct span own; (own = word_at(folders)).length > 0;
          folders = end_of(own) + (*end_of(own) == ' ')) {
         memcpy(name, own.start, own.length);
         name[own.length] = '\0';
-        replace_word(draft, typed, name);
+        replace_word(draft, &speller, name);
     }
-    replace_word(draft, typed, "software");
+    replace_word(draft, &speller, "software");
 }
 
 static const struct pfmx_pmu *pmu_of_prefix(struct span prefix)
@@ -695,9 +715,12 @@ size_t pfmx_suggest_among(const struct pfmx_part *parts, size_t part_count, cons
     /* Most mistakes are one slip, and a low ceiling rules out nearly every name at a glance. */
     static const uint8_t ceilings[] = { 1, FEW_SLIPS, FARTHEST };
     struct shortlist list = { .items = suggestions, .capacity = capacity };
+    struct glossary glossary = { .count = 0 };
     unsigned drafts_left;
-    struct inquiry inquiry = { parts, part_count,
-                               .draft = { .list = &list, .drafts_left = &drafts_left } };
+    struct inquiry inquiry = {
+        parts, part_count,
+        .draft = { .list = &list, .glossary = &glossary, .drafts_left = &drafts_left }
+    };
 
     if (!parts || part_count == 0 || !suggestions || capacity == 0 ||
         !take_event(events, error, inquiry.draft.text))

@@ -13,6 +13,14 @@
 #define WORDS_LEFT_OUT 2
 #define MOST_SLIPS     2
 
+static unsigned name_distance(struct span typed, const char *known, unsigned limit)
+{
+    struct speller speller;
+
+    pfmx_start_speller(&speller, typed, limit);
+    return pfmx_name_distance(&speller, known);
+}
+
 /* zen9 is no slip for zen4, but sk1 is one for skl. */
 static unsigned pmu_distance(struct span typed, const char *known, unsigned limit)
 {
@@ -21,9 +29,8 @@ static unsigned pmu_distance(struct span typed, const char *known, unsigned limi
     /* Nor is a9 one for p9, since its one letter is all that tells the family. */
     if (typed.length == 2 && strlen(known) == 2 && lower_case(*typed.start) != *known)
         return TOO_FAR;
-    return has_number && !pfmx_keeps_numbers(typed, known)
-               ? TOO_FAR
-               : pfmx_name_distance(typed, known, limit);
+    return has_number && !pfmx_keeps_numbers(typed, known) ? TOO_FAR
+                                                           : name_distance(typed, known, limit);
 }
 
 /* A PMU is offered once, by the nearest of its names. */
@@ -88,7 +95,7 @@ static void add_near_units(struct shortlist *list, const char *stem, const char 
 
             if (words_in(known, stem) != right || !pfmx_keeps_numbers(typed, known))
                 continue;
-            distance = pfmx_name_distance(typed, known, limit);
+            distance = name_distance(typed, known, limit);
             if (right == all && all > 1 && distance > WORDS_LEFT_OUT)
                 distance = WORDS_LEFT_OUT + (strlen(known) > typed.length + sizeof "unc");
             pfmx_text_add(&text, known);

@@ -38,6 +38,19 @@ static bool same_word(struct span a, struct span b)
     return a.length == b.length && same_letters(a.start, b.start, a.length);
 }
 
+bool pfmx_has_word(const char *name, struct span word)
+{
+    const char initials[] = { upper_case(*word.start), lower_case(*word.start) };
+    const char *end = name + strlen(name);
+
+    for (size_t i = 0; i < COUNT_OF(initials); i++)
+        for (const char *at = name; (at = memchr(at, initials[i], (size_t)(end - at))); at++)
+            if ((at == name || !is_alphanumeric(at[-1])) &&
+                same_letters(at, word.start, word.length) && !is_alphanumeric(at[word.length]))
+                return true;
+    return false;
+}
+
 static bool drop_ending(struct span *word, const char *ending, size_t length)
 {
     if (word->length < MIN_PART + length || !same_letters(end_of(*word) - length, ending, length))
@@ -47,7 +60,7 @@ static bool drop_ending(struct span *word, const char *ending, size_t length)
 }
 
 /* "misses", "missed" and "miss" have one stem, and so have "cycles" and "cycle". */
-struct span pfmx_stem(struct span word)
+static struct span stem_of(struct span word)
 {
     if (drop_ending(&word, "ed", 2) || drop_ending(&word, "ing", 3))
         return word;
@@ -59,36 +72,41 @@ struct span pfmx_stem(struct span word)
 
 static struct span stem_of_row(const struct synonym_row *row)
 {
-    return pfmx_stem((struct span){ pfmx_search_words + row->word, row->length });
+    return stem_of((struct span){ pfmx_search_words + row->word, row->length });
 }
 
-/* The other words of a group, as the term's synonyms. */
-static void add_group(struct term *term, unsigned group)
+static void add_synonym(struct term *term, const struct synonym_row *row)
 {
-    for (const struct synonym_row *row = pfmx_synonyms; row < pfmx_synonyms + SYNONYM_COUNT;
-         row++) {
-        struct span stem = stem_of_row(row);
+    struct span stem = stem_of_row(row);
+    const char *gap = memchr(stem.start, '_', stem.length);
+    struct span first = { stem.start, gap ? (size_t)(gap - stem.start) : stem.length };
 
-        if (row->group == group && !same_word(stem, term->stem) &&
-            term->synonym_count < MAX_SYNONYMS)
-            term->synonyms[term->synonym_count++] =
-                (struct synonym){ stem, row->related ? FIT_RELATED : FIT_SYNONYM,
-                                  memchr(stem.start, '_', stem.length) };
-    }
+    if (!same_word(stem, term->stem) && term->synonym_count < MAX_SYNONYMS)
+        term->synonyms[term->synonym_count++] =
+            (struct synonym){ stem, letters_of(first), row->related ? FIT_RELATED : FIT_SYNONYM,
+                              gap };
 }
 
 void pfmx_make_term(struct span word, struct term *term)
 {
-    term->stem = pfmx_stem(word);
+    const struct synonym_row *end = pfmx_synonyms + SYNONYM_COUNT;
+
+    term->stem = stem_of(word);
+    term->letters = letters_of(term->stem);
     term->synonym_count = 0;
-    for (const struct synonym_row *row = pfmx_synonyms; row < pfmx_synonyms + SYNONYM_COUNT; row++)
-        if (!row->related && same_word(stem_of_row(row), term->stem))
-            add_group(term, row->group);
+    for (const struct synonym_row *row = pfmx_synonyms; row < end; row++) {
+        if (!same_letters(pfmx_search_words + row->word, word.start, 1) || row->related ||
+            !same_word(stem_of_row(row), term->stem))
+            continue;
+        for (const struct synonym_row *other = pfmx_synonyms; other < end; other++)
+            if (other->group == row->group)
+                add_synonym(term, other);
+    }
 }
 
-enum fit pfmx_fit_word(const struct term *term, struct span word, struct span stem,
-                       const char **run_end)
+enum fit pfmx_fit_word(const struct term *term, struct span word, const char **run_end)
 {
+    struct span stem = stem_of(word);
     size_t length = term->stem.length;
 
     if (same_word(term->stem, stem))
