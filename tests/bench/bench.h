@@ -53,7 +53,8 @@ void peer_select(const char *pmu);
 bool peer_encode(const char *name);
 
 void bench_native(void);
-void bench_classic(void);
+/* `baseline` is the folder of another build to time beside this one, or NULL. */
+void bench_classic(const char *baseline);
 void bench_startup(const char *build);
 void bench_drop_in(const char *build);
 void bench_drop_in_startup(const char *build);
@@ -61,6 +62,6 @@ void bench_plan(void);
 void bench_worst(void);
 void bench_requests(void);
 void bench_tools(void);
-void bench_commands(const char *build);
+void bench_commands(const char *build, const char *baseline);
 
 #endif

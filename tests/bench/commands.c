@@ -4,6 +4,7 @@
 #include "bench.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -13,6 +14,12 @@
 struct command {
     const char *line;  /* its words, separated by spaces */
     const char *input; /* a file of the benchmark's folder, or NULL */
+};
+
+/* A command as one build has it. */
+struct call {
+    const char *build; /* an absolute path */
+    const struct command *command;
 };
 
 static const char *folder;
@@ -54,9 +61,10 @@ static void write_inputs(void)
     free_texts(&tenfold);
 }
 
-static _Noreturn void become(const struct command *command)
+static _Noreturn void become(const struct call *call)
 {
-    char line[256], *words[16] = { NULL }, *rest;
+    const struct command *command = call->command;
+    char path[4096], line[256], *words[16] = { NULL }, *rest;
 
     snprintf(line, sizeof line, "%s", command->line);
     for (size_t i = 0; i + 1 < COUNT_OF(words); i++)
@@ -64,7 +72,8 @@ static _Noreturn void become(const struct command *command)
     if (!words[0] || chdir(folder) || !freopen("/dev/null", "w", stdout) ||
         (command->input && !freopen(command->input, "r", stdin)))
         _exit(1);
-    execv(words[0], words);
+    snprintf(path, sizeof path, "%s/%s", call->build, words[0]);
+    execv(path, words);
     _exit(1);
 }
 
@@ -76,11 +85,20 @@ static size_t run_command(const void *argument)
     if (fork() == 0)
         become(argument);
     if (wait(&status) < 0 || status)
-        fail(((const struct command *)argument)->line, "failed");
+        fail(((const struct call *)argument)->command->line, "failed");
     return 1;
 }
 
-void bench_commands(const char *build)
+static char *absolute_path(const char *build)
+{
+    char *path = realpath(build, NULL);
+
+    if (!path)
+        fail(build, "no such folder");
+    return path;
+}
+
+void bench_commands(const char *build, const char *baseline)
 {
     static const struct {
         const char *title;
@@ -109,16 +127,29 @@ void bench_commands(const char *build)
           { "showevtinfo --pmu all --search miss", NULL } },
     };
 
+    char *own = absolute_path(build), *other = baseline ? absolute_path(baseline) : NULL;
+
     folder = build;
     write_inputs();
     write_codes();
-    printf("\n%-41s %9s %12s\n", "commands", "small ms", "large ms");
+    printf("\n%-41s %9s %12s%s\n", "commands", "small ms", "large ms",
+           other ? "  baseline ms  times faster" : "");
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
-        struct work works[] = { { run_command, NULL, &rows[i].small, 0 },
-                                { run_command, NULL, &rows[i].large, 0 } };
+        const struct call calls[] = { { own, &rows[i].small },
+                                      { own, &rows[i].large },
+                                      { other, &rows[i].large } };
+        struct work works[] = { { run_command, NULL, &calls[0], 0 },
+                                { run_command, NULL, &calls[1], 0 },
+                                { run_command, NULL, &calls[2], 0 } };
 
-        measure(works, COUNT_OF(works), ROUNDS);
-        printf("%-41s %9.1f %12.1f\n", rows[i].title, works[0].nanoseconds / 1e6,
+        measure(works, COUNT_OF(works) - !other, ROUNDS);
+        printf("%-41s %9.1f %12.1f", rows[i].title, works[0].nanoseconds / 1e6,
                works[1].nanoseconds / 1e6);
+        if (other)
+            printf(" %12.1f %13.2f", works[2].nanoseconds / 1e6,
+                   works[2].nanoseconds / works[1].nanoseconds);
+        putchar('\n');
     }
+    free(own);
+    free(other);
 }

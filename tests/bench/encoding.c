@@ -1,11 +1,12 @@
 /* Encoding through both APIs, beside libpfm4. */
-#define _POSIX_C_SOURCE 200809L
+#define _GNU_SOURCE
 
 #include "bench.h"
 
 #include <perfmon/pfmlib.h>
 #include <perfmon/pfmx_host.h>
 
+#include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -268,25 +269,57 @@ void bench_native(void)
     bench_without_peer("p650", 2);
 }
 
+/* The classic API of one build. Both builds are called through pointers, so that they compare. */
+struct classic {
+    __typeof__(pfmx_pmu_find) *find_pmu;
+    __typeof__(pfmx_classic_select) *select;
+    __typeof__(pfm_find_full_event) *find;
+    __typeof__(pfm_dispatch_events) *dispatch;
+    const struct input *input;
+};
+
+static const struct classic own_classic = { pfmx_pmu_find, pfmx_classic_select, pfm_find_full_event,
+                                            pfm_dispatch_events, NULL };
+
+static struct classic load_classic(const char *build)
+{
+    char path[4096];
+
+    snprintf(path, sizeof path, "%s/libpfmx.so", build);
+
+    void *library = dlopen(path, RTLD_NOW | RTLD_DEEPBIND);
+
+    if (!library)
+        fail("BASELINE", dlerror());
+    return (struct classic){ dlsym(library, "pfmx_pmu_find"), dlsym(library, "pfmx_classic_select"),
+                             dlsym(library, "pfm_find_full_event"),
+                             dlsym(library, "pfm_dispatch_events"), NULL };
+}
+
+static void select_classic(const struct classic *api, const char *pmu)
+{
+    if (api->select(&(struct pfmx_match){ .pmu = api->find_pmu(pmu) }))
+        fail(pmu, "the classic API refuses it");
+}
+
 static void prepare_classic(const void *argument)
 {
-    const struct input *input = argument;
+    const struct classic *api = argument;
 
-    if (pfmx_classic_select(&(struct pfmx_match){ .pmu = need_pmu(input->pmu) }))
-        fail(input->pmu, "the classic API refuses it");
+    select_classic(api, api->input->pmu);
 }
 
 static size_t run_classic(const void *argument)
 {
     static pfmlib_input_param_t request = { .pfp_dfl_plm = PFM_PLM0 | PFM_PLM3 };
     static pfmlib_output_param_t result;
-    const struct input *input = argument;
+    const struct classic *api = argument;
+    const struct input *input = api->input;
 
     for (size_t i = 0; i < input->events.count; i++) {
         const char *name = input->events.of[i];
-        int status = *name
-                         ? pfm_find_full_event(name, &request.pfp_events[request.pfp_event_count++])
-                         : pfm_dispatch_events(&request, NULL, &result, NULL);
+        int status = *name ? api->find(name, &request.pfp_events[request.pfp_event_count++])
+                           : api->dispatch(&request, NULL, &result, NULL);
 
         if (status)
             fail(input->pmu, pfm_strerror(status));
@@ -302,7 +335,7 @@ static struct texts classic_names(const char *pmu)
     struct texts all = all_names(pmu), names = { NULL, 0 };
     pfmlib_event_t event;
 
-    prepare_classic(&(struct input){ .pmu = pmu });
+    select_classic(&own_classic, pmu);
     for (size_t i = 0; i < all.count; i++)
         if (pfm_find_full_event(all.of[i], &event) == PFMLIB_SUCCESS && event.num_masks <= 1)
             share_text(&names, all.of[i]);
@@ -310,7 +343,7 @@ static struct texts classic_names(const char *pmu)
     return names;
 }
 
-void bench_classic(void)
+void bench_classic(const char *baseline)
 {
     /* libpfm 3.10 is not packaged; its times are given in T, libpfm4's for one Core event. */
     static const struct {
@@ -322,19 +355,25 @@ void bench_classic(void)
                  { "montecito", 5, 11, 0.8 }, { "zen4", 2, 6, 0 } };
     struct texts core = names_of_both("core", "core", "core");
     struct input unit = make_input("core", &core, 1, 1, EVENTS);
+    struct classic own = own_classic, other = baseline ? load_classic(baseline) : own;
 
-    printf("\n%-34s %6s %9s %7s %5s\n", "classic find and dispatch", "T ns", "pfmx ns", "in T",
-           "goal");
+    printf("\n%-34s %6s %9s %7s%s %5s\n", "classic find and dispatch", "T ns", "pfmx ns", "in T",
+           baseline ? "  baseline ns  time saved" : "", "goal");
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         struct texts names = classic_names(rows[i].pmu);
         struct input input = make_input(rows[i].pmu, &names, rows[i].least, rows[i].most, EVENTS);
-        struct work works[] = { { run_classic, prepare_classic, &input, 0 },
-                                { run_peer, prepare_peer, &unit, 0 } };
+        struct work works[] = { { run_classic, prepare_classic, &own, 0 },
+                                { run_peer, prepare_peer, &unit, 0 },
+                                { run_classic, prepare_classic, &other, 0 } };
 
-        measure(works, COUNT_OF(works), ROUNDS);
+        own.input = other.input = &input;
+        measure(works, COUNT_OF(works) - !baseline, ROUNDS);
         printf("%-10s %u to %-2u events %8s %6.0f %9.1f %7.3f", rows[i].pmu, rows[i].least,
                rows[i].most, "", works[1].nanoseconds, works[0].nanoseconds,
                works[0].nanoseconds / works[1].nanoseconds);
+        if (baseline)
+            printf(" %12.1f %10.0f%%", works[2].nanoseconds,
+                   100 * (1 - works[0].nanoseconds / works[2].nanoseconds));
         printf(rows[i].goal > 0 ? " %5.3g\n" : "\n", rows[i].goal);
         free_input(&input);
         free_texts(&names);

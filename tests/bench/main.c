@@ -1,5 +1,6 @@
 #include "bench.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static bool is_chosen(int argc, char **argv, const char *part)
@@ -12,13 +13,15 @@ static bool is_chosen(int argc, char **argv, const char *part)
 
 int main(int argc, char **argv)
 {
+    const char *named = getenv("BASELINE"), *baseline = named && *named ? named : NULL;
+
     if (argc < 2)
         fail("usage",
              "bench BUILD [native|classic|startup|libpfm4|plan|worst|requests|tools|commands]...");
     if (is_chosen(argc, argv, "native"))
         bench_native();
     if (is_chosen(argc, argv, "classic"))
-        bench_classic();
+        bench_classic(baseline);
     if (is_chosen(argc, argv, "startup"))
         bench_startup(argv[1]);
     if (is_chosen(argc, argv, "libpfm4"))
@@ -32,6 +35,6 @@ int main(int argc, char **argv)
     if (is_chosen(argc, argv, "tools"))
         bench_tools();
     if (is_chosen(argc, argv, "commands"))
-        bench_commands(argv[1]);
+        bench_commands(argv[1], baseline);
     return 0;
 }

@@ -90,7 +90,7 @@ struct unit_lists {
 
 static struct pfmx_plan totals;
 
-/* A processor's units count side by side, so the longest plan decides. */
+/* A processor's core and units count side by side, so the longest plan decides. */
 static size_t plan_units(const void *input)
 {
     const struct unit_lists *lists = input;
@@ -107,18 +107,19 @@ static size_t plan_units(const void *input)
     return 1;
 }
 
-static void bench_units_of(const char *core)
+static void bench_processor(const char *core)
 {
     struct unit_lists lists = { .count = 0 };
     struct work work = { plan_units, NULL, &lists, 0 };
     struct pfmx_pmu_info info;
     size_t count = 0;
 
-    for (size_t i = 0; !pfmx_pmu_info(pfmx_unit_at(need_pmu(core), i), NULL, &info); i++) {
+    for (const struct pfmx_pmu *pmu = need_pmu(core); !pfmx_pmu_info(pmu, NULL, &info);
+         pmu = pfmx_unit_at(need_pmu(core), lists.count - 1)) {
         struct texts names = all_names(info.name);
 
-        lists.of[lists.count++] = (struct list){ need_pmu(info.name), .texts = names,
-                                                 malloc(pfmx_plan_workspace_size(names.count)) };
+        lists.of[lists.count++] =
+            (struct list){ pmu, .texts = names, malloc(pfmx_plan_workspace_size(names.count)) };
         count += names.count;
     }
     measure(&work, 1, ROUNDS);
@@ -137,9 +138,9 @@ static void bench_unit_plans(void)
     puts("one unit, under the hardware's and Linux's rules");
     bench_list("skx_unc_cha", PFMX_RULES_HARDWARE, all_names("skx_unc_cha"));
     bench_list("skx_unc_cha", PFMX_RULES_LINUX, names_for_linux("skx_unc_cha"));
-    puts("all units of a processor");
-    bench_units_of("skx");
-    bench_units_of("spr");
+    puts("the core and all units of a processor (goal: 20 for spr)");
+    bench_processor("skx");
+    bench_processor("spr");
 }
 
 static size_t export_set(const void *input)

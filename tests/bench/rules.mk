@@ -1,5 +1,6 @@
 # make bench [PARTS='native classic startup libpfm4 plan worst requests tools commands'].
-# It calls the shared library, as users do.
+# It calls the shared library, as users do. With BASELINE=FOLDER, the build of another commit,
+# the parts `classic` and `commands` time that build too, in the same rounds.
 
 BENCH := $(BUILD)/tests/bench
 BENCH_SOURCES := $(filter-out %/first_answer.c %/one_pmu.c,$(wildcard tests/bench/*.c))
@@ -29,7 +30,7 @@ bench-sizes: $(BUILD)/libpfmx.so
 	@tests/bench/sizes $< $(BENCH)/with $(BENCH)/without
 
 bench: bench-programs $(if $(PARTS),,bench-sizes)
-	@$(BENCH)/bench $(BUILD) $(PARTS)
+	@BASELINE=$(call quote,$(BASELINE)) $(BENCH)/bench $(BUILD) $(PARTS)
 
 # The benchmark is no test, but it must keep building.
 CHECKS += bench-programs

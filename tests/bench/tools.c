@@ -53,8 +53,8 @@ static size_t search(const void *input)
     size_t count;
 
     /* No PMU is named "all", and NULL searches them all. */
-    if (pfmx_search(pfmx_pmu_find(question->pmu), question->text, hits, COUNT_OF(hits), &count,
-                    NULL))
+    if (pfmx_search_with_units(pfmx_pmu_find(question->pmu), question->text, hits, COUNT_OF(hits),
+                               &count, NULL))
         fail("cannot search for", question->text);
     return 1;
 }
@@ -88,17 +88,23 @@ void bench_tools(void)
         { "suggest", suggest, "clx", "NOTHING_LIKE_THIS" },
         { "suggest", suggest, "spr", "UNC_M_CAS_CONT.RD" },
         { "suggest", suggest, "icx", "UNC_CHA_TOR_INSRTS.IA_MIS_DRD" },
+        { "suggest", suggest, "clx", "OFFCORERESPONE.PF_L3_DATA_CD.L3_HTI_F.HIT_OTHER_CORE_FWD" },
+        { "suggest", suggest, "clx", "UCMCHA_RxC_WBQ0_REJECT.BL_NCE_VNN0" },
+        { "suggest", suggest, "icx", "UNC_CHHA_EVRT_RNIG_BL__IN_USE.DN_VEEN" },
+        { "suggest", suggest, "skx_unc_cha", "UNC_CHA_SRALL_NO_TxR_HORZ_CRZ_AD_AG0.TKR" },
+        { "suggest", suggest, "power9", "PM_DAT_FORM_L31_ECO_SHR_CYCC" },
         { "search", search, "spr_unc_cha", "miss" },
         { "search", search, "skl", "l2 miss" },
         { "search", search, "clx", "l2 miss" },
         { "search", search, "all", "l2 miss" },
+        { "search", search, "all", "load store miss hit cycles" },
     };
 
-    printf("\n%-50s %9s\n", "tools", "us");
+    printf("\n%-77s %9s\n", "tools", "us");
     for (const struct question *row = questions; row < questions + COUNT_OF(questions); row++) {
         struct work work = { .run = row->run, .input = row };
 
         measure(&work, 1, ROUNDS);
-        printf("%-8s %-4s %-36s %9.1f\n", row->kind, row->pmu, row->text, work.nanoseconds / 1e3);
+        printf("%-8s %-11s %-56s %9.1f\n", row->kind, row->pmu, row->text, work.nanoseconds / 1e3);
     }
 }
