@@ -364,23 +364,27 @@ bool refuse_several(const struct pmu_candidates *found, const struct event_list 
     return false;
 }
 
-bool choose_with_units(const struct pmu_request *request, bool json, struct pmu_candidates *found)
+bool check_options(const struct pmu_choice *choice, bool json)
 {
-    const struct pmu_choice *choice = &found->choices[0];
     struct pfmx_pmu_info info;
     struct pfmx_config config;
     struct pfmx_error error;
 
-    if (!find_candidates(request, json, found))
-        return false;
-    if (found->count > 1)
-        return refuse_several(found, NULL, json);
     if (!pfmx_pmu_info(choice->pmu, &choice->options, &info))
         return true;
     /* Encoding checks the options first, and says what is wrong with them. */
     pfmx_encode(choice->pmu, "", &choice->options, &config, &error);
     print_refusal(&(struct refusal){ &error, json, .pmu = choice->pmu });
     return false;
+}
+
+bool choose_with_units(const struct pmu_request *request, bool json, struct pmu_candidates *found)
+{
+    if (!find_candidates(request, json, found))
+        return false;
+    if (found->count > 1)
+        return refuse_several(found, NULL, json);
+    return check_options(&found->choices[0], json);
 }
 
 bool choose_pmu(const struct pmu_request *request, bool json, struct pmu_choice *choice)

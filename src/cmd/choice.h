@@ -53,6 +53,9 @@ struct pmu_candidates {
 
 bool find_candidates(const struct pmu_request *request, bool json, struct pmu_candidates *found);
 
+/* Refuse options that do not suit the PMU. */
+bool check_options(const struct pmu_choice *choice, bool json);
+
 /* As choose_pmu, but the PMU's units follow it. */
 bool choose_with_units(const struct pmu_request *request, bool json, struct pmu_candidates *found);
 

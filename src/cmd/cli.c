@@ -208,17 +208,6 @@ void cli_note(const char *format, ...)
     va_end(arguments);
 }
 
-bool set_error(struct pfmx_error *error, enum pfmx_status status, const char *format, ...)
-{
-    va_list arguments;
-
-    *error = (struct pfmx_error){ .status = status };
-    va_start(arguments, format);
-    vsnprintf(error->message, sizeof error->message, format, arguments);
-    va_end(arguments);
-    return false;
-}
-
 void cli_print_version(void)
 {
     printf("%s%s %s\n", cli_program, strcmp(cli_program, "pfmx") == 0 ? "" : " (pfmx)",

@@ -60,10 +60,6 @@ _Noreturn void cli_usage_error(const char *format, ...) __attribute__((format(pr
 /* Print a message on standard error, after the program's name. */
 void cli_note(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
-/* Fill in an error that the command itself found. Returns false. */
-bool set_error(struct pfmx_error *error, enum pfmx_status status, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
-
 void cli_print_version(void);
 
 /* What main returns: `status`, or a failure if standard output could not be written. */

@@ -1,9 +1,8 @@
 #include "refusal.h"
 
+#include "advice.h"
 #include "printable.h"
 #include "text.h"
-
-#include <perfmon/pfmx_search.h>
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -14,92 +13,13 @@
 #define MOST_SHOWN (LINE_WIDTH - (sizeof INDENT "......" - 1))
 #define LEAD_SHOWN 40
 
-#define MOST_NEAR      5
-#define MOST_LISTED    12 /* PMUs, in text */
-#define MOST_SUGGESTED 64 /* masks; near names are far fewer */
-#define MOST_ELSEWHERE 512
-
-struct suggestions {
-    size_t count, elsewhere_count;
-    bool in_message;  /* the message lists them already */
-    bool kernel_form; /* nothing is suggested, and the event is written like a tracepoint */
-    struct pfmx_suggestion near[MOST_SUGGESTED];
-    const struct pfmx_pmu *elsewhere[MOST_ELSEWHERE];
-    /* The processor's unit of the kind that has the event elsewhere, or NULL. */
-    const struct pfmx_pmu *counterpart;
-};
+#define MOST_LISTED 12 /* PMUs, in text */
 
 struct blame {
     struct origin origin; /* the first culprit's */
     bool marked;          /* a part of that event is at fault */
     size_t offset, length;
 };
-
-/*
- * perf writes a tracepoint as subsystem:name and a breakpoint as mem:address, all in lower case.
- * A short second word, or one with a value, is more likely a modifier.
- */
-static bool has_kernel_form(const char *event)
-{
-    static const char word[] = "abcdefghijklmnopqrstuvwxyz0123456789_";
-    const char *colon = event + strspn(event, word);
-
-    if (*colon != ':')
-        return false;
-
-    size_t length = strspn(colon + 1, word);
-
-    return length > 3 && colon[1 + length] != '=';
-}
-
-static struct pfmx_pmu_info info_of(const struct pfmx_pmu *pmu)
-{
-    struct pfmx_pmu_info info;
-
-    pfmx_pmu_info(pmu, NULL, &info);
-    return info;
-}
-
-/* A title goes on after a comma for a variant, such as a unit's free-running counters. */
-static const struct pfmx_pmu *find_counterpart(const struct pfmx_pmu *core,
-                                               const struct pfmx_pmu *other)
-{
-    const char *title = info_of(other).title;
-    const struct pfmx_pmu *unit;
-
-    for (size_t i = 0; (unit = pfmx_unit_at(core, i)); i++)
-        if (strncmp(info_of(unit).title, title, strlen(title)) == 0)
-            return unit == other ? NULL : unit;
-    return NULL;
-}
-
-/* `event` is the text at fault, or NULL. */
-static void find_suggestions(const struct refusal *refusal, const char *event,
-                             struct suggestions *found)
-{
-    enum pfmx_status status = refusal->error->status;
-
-    found->count = found->elsewhere_count = 0;
-    found->counterpart = NULL;
-    found->in_message = status == PFMX_E_MISSING_MASK;
-    if (refusal->pmu_name) {
-        found->count = pfmx_suggest_named(refusal->pmu_name, found->near, MOST_NEAR);
-    } else if (status >= PFMX_E_PMU && status <= PFMX_E_MODIFIER) {
-        const struct pfmx_request *request = refusal->request;
-        size_t most = found->in_message ? MOST_SUGGESTED : MOST_NEAR;
-
-        found->count = request && request->part_count > 1
-                           ? pfmx_suggest_among(request->parts, request->part_count, event, NULL,
-                                                found->near, most)
-                           : pfmx_suggest(refusal->pmu, event, NULL, found->near, most);
-        found->elsewhere_count =
-            pfmx_suggest_elsewhere(refusal->pmu, event, NULL, found->elsewhere, MOST_ELSEWHERE);
-        if (found->count == 0 && found->elsewhere_count > 0)
-            found->counterpart = find_counterpart(refusal->pmu, found->elsewhere[0]);
-    }
-    found->kernel_form = status == PFMX_E_EVENT && event &&
-                         found->count + found->elsewhere_count == 0 && has_kernel_form(event);
-}
 
 static void print_line(struct text *line)
 {
@@ -314,41 +234,14 @@ static void print_text(const struct refusal *refusal, const struct blame *blame,
     suggestions_text(suggestions);
 }
 
-static const char *mistyped_event(const struct refusal *refusal)
-{
-    return refusal->culprit_count == 1 ? culprit_text(refusal, 0) : refusal->name;
-}
-
-/* The library lets one of a hybrid's core types say that none has the event. */
-static void name_other_parts(const struct refusal *refusal, const struct suggestions *found,
-                             struct pfmx_error *error)
-{
-    const struct pfmx_request *request = refusal->request;
-    const char *event = mistyped_event(refusal);
-    size_t cores = 0, length = strlen(error->message);
-
-    if (error->status != PFMX_E_EVENT || !request || !event || strstr(event, "::") ||
-        strchr(event, '/'))
-        return;
-    while (cores < request->part_count && info_of(request->parts[cores].pmu).kind == PFMX_PMU_CORE)
-        cores++;
-    if (cores < 2 || refusal->pmu != request->parts[0].pmu ||
-        (found->count > 0 && found->near[0].distance == 0))
-        return;
-    snprintf(error->message + length, sizeof error->message - length,
-             ", nor has any other core type%s of the processor",
-             cores < request->part_count ? " or unit" : "");
-}
-
 /* With no `json`, as text. */
 static void explain(struct json *json, struct refusal refusal)
 {
     struct blame blame = find_blame(&refusal);
-    struct pfmx_error error = *refusal.error;
+    struct pfmx_error error;
     struct suggestions suggestions;
 
-    find_suggestions(&refusal, mistyped_event(&refusal), &suggestions);
-    name_other_parts(&refusal, &suggestions, &error);
+    advise(&refusal, &suggestions, &error);
     refusal.error = &error;
     if (json)
         add_keys(json, &refusal, &blame, &suggestions);

@@ -6,6 +6,7 @@
 
 #include <err.h>
 #include <inttypes.h>
+#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -35,6 +36,17 @@ char *text_close(struct text *text)
 {
     check_memory(!ferror(text->stream) && fclose(text->stream) == 0 && text->data);
     return text->data;
+}
+
+bool set_error(struct pfmx_error *error, enum pfmx_status status, const char *format, ...)
+{
+    va_list arguments;
+
+    *error = (struct pfmx_error){ .status = status };
+    va_start(arguments, format);
+    vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+    return false;
 }
 
 void put_spaces(FILE *out, size_t count)

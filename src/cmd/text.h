@@ -2,7 +2,8 @@
 #ifndef CMD_TEXT_H
 #define CMD_TEXT_H
 
-#include <stdint.h>
+#include <perfmon/pfmx.h>
+
 #include <stdio.h>
 
 #define LINE_WIDTH 100
@@ -21,6 +22,10 @@ struct text {
 FILE *text_open(struct text *text);
 /* Returns `data`, which is terminated, for the caller to free. */
 char *text_close(struct text *text);
+
+/* Fill in an error that the command itself found. Returns false. */
+bool set_error(struct pfmx_error *error, enum pfmx_status status, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
 
 void put_spaces(FILE *out, size_t count);
 void put_decimal(FILE *out, uint64_t value);

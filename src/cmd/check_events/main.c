@@ -1,6 +1,7 @@
 /* check_events: does a set fit? It goes through the classic API, and prints as libpfm 3.10 did. */
 #include "../refusal.h"
 #include "../request.h"
+#include "../text.h"
 
 #include <perfmon/pfmlib.h>
 #include <perfmon/pfmx_search.h>

@@ -4,6 +4,7 @@
 
 #include "../input.h"
 #include "../refusal.h"
+#include "../text.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -18,8 +18,8 @@ static bool lacks_levels(const struct decoded *decoded, const struct pfmx_event 
            !pfmx_event_get(event, "h", NULL);
 }
 
-/* Valid until the next call. A perf code has no levels, so it gets the name as perf takes it. */
-static const char *spell_match(const struct decoded *decoded, const struct pfmx_event *event)
+/* A perf code has no levels, so it gets the name as perf takes it. */
+const char *spell_match(const struct decoded *decoded, const struct pfmx_event *event)
 {
     static char name[PFMX_MAX_TEXT];
     const struct pmu_choice *choice = decoded->choice;
@@ -34,7 +34,7 @@ static const char *spell_match(const struct decoded *decoded, const struct pfmx_
 }
 
 /* A code, unlike a name, does not tell its unit. */
-static const char *spell_raw(const struct decoded *decoded, const struct pfmx_event *event)
+const char *spell_raw(const struct decoded *decoded, const struct pfmx_event *event)
 {
     static char prefixed[2 * PFMX_MAX_TEXT];
     const char *name = spell_match(decoded, event);
@@ -118,32 +118,47 @@ static bool lacks_filter(const struct decoded *decoded, const struct pfmx_decode
            (counter->missing && decoded->choice->info.kind != PFMX_PMU_CORE);
 }
 
-/* One counter's matches, or else the best of each counter; none unless every bit is explained. */
+static uint64_t unexplained_bits(const struct pfmx_decoding *decoding)
+{
+    uint64_t unexplained = 0;
+
+    for (unsigned i = 0; i < decoding->register_count; i++)
+        unexplained |= decoding->registers[i].unexplained;
+    return unexplained;
+}
+
+unsigned sure_matches(const struct decoded *decoded, unsigned counter)
+{
+    const struct pfmx_decoding *decoding = &decoded->decoding;
+    unsigned counting = 0, count = decoding->counters[counter].match_count;
+
+    for (unsigned i = 0; i < decoding->counter_count; i++) {
+        if (!decoding->counters[i].exact || lacks_filter(decoded, &decoding->counters[i]))
+            return 0;
+        counting += !decoding->counters[i].upper_half;
+    }
+    if (unexplained_bits(decoding))
+        return 0;
+    return counting == 1 ? count : count > 0;
+}
+
 static void add_summary(struct json *json, const struct decoded *decoded)
 {
     const struct pfmx_decoding *decoding = &decoded->decoding;
     const struct pfmx_decoded_counter *first = NULL;
-    unsigned counting = 0;
-    uint64_t unexplained = 0;
-    bool all_exact = true;
 
-    for (unsigned i = 0; i < decoding->register_count; i++)
-        unexplained |= decoding->registers[i].unexplained;
-    for (unsigned i = 0; i < decoding->counter_count; i++) {
-        all_exact &= decoding->counters[i].exact && !lacks_filter(decoded, &decoding->counters[i]);
-        if (!decoding->counters[i].upper_half && counting++ == 0)
-            first = &decoding->counters[i];
-    }
     json_array(json, "matches");
-    for (unsigned i = 0; all_exact && !unexplained && i < decoding->counter_count; i++) {
+    for (unsigned i = 0; i < decoding->counter_count; i++) {
         const struct pfmx_decoded_counter *counter = &decoding->counters[i];
 
-        for (unsigned n = 0; n < counter->match_count && (n == 0 || counting == 1); n++)
+        for (unsigned n = 0, count = sure_matches(decoded, i); n < count; n++)
             json_string(json, NULL, spell_match(decoded, &counter->matches[n]));
+        if (!first && !counter->upper_half)
+            first = counter;
     }
     json_end_array(json);
     add_fields(json, decoded, first ? first->source : 0);
-    json_hex(json, "unexplained", unexplained);
+    json_hex(json, "unexplained", unexplained_bits(decoding));
 }
 
 void decoded_json(struct json *json, const struct decoded *decoded)

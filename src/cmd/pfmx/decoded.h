@@ -13,6 +13,16 @@ struct decoded {
     struct pfmx_decoding decoding;
 };
 
+/* The names of a match, and of a counter's `raw`. Valid until the next call of either. */
+const char *spell_match(const struct decoded *decoded, const struct pfmx_event *event);
+const char *spell_raw(const struct decoded *decoded, const struct pfmx_event *event);
+
+/*
+ * How many of a counter's matches stand for the whole answer: all of a lone counter's, or else the
+ * best one; none unless every bit is explained.
+ */
+unsigned sure_matches(const struct decoded *decoded, unsigned counter);
+
 /* The first match of a lone value, if that is exact; else NULL. Valid until the next call. */
 const char *decoded_best(const struct decoded *decoded);
 

@@ -55,27 +55,17 @@ static void take_option(void *state, size_t row, const char *value)
     }
 }
 
-/* For one run and PMU: by its position in that PMU's plan, an event's position in the answer. */
-struct positions {
-    uint16_t of[PFMX_MAX_EVENTS];
-};
-
-static void add_requested(struct json *json, const struct runs *runs,
-                          const struct positions *positions)
+static void add_requested(struct json *json, const struct runs *runs)
 {
     const struct request *request = runs->request;
 
     json_array(json, "requested");
     for (size_t i = 0; i < request->parsed.count; i++) {
-        size_t part = request->parsed.members[i].part;
-        const struct seat *seat = &runs->seats[i];
-
         json_object(json, NULL);
         json_string(json, "event", request_typed(request, i));
-        result_json_unit(json, request, part);
-        json_number(json, "run", seat->run);
-        json_number(json, "position",
-                    positions[seat->run * request->parsed.part_count + part].of[seat->position]);
+        result_json_unit(json, request, request->parsed.members[i].part);
+        json_number(json, "run", runs->seats[i].run);
+        json_number(json, "position", position_of(runs, i));
         json_end_object(json);
     }
     json_end_array(json);
@@ -83,33 +73,21 @@ static void add_requested(struct json *json, const struct runs *runs,
 
 static void print_json(struct runs *runs)
 {
-    seat_members(runs);
-
-    size_t parts = runs->request->parsed.part_count;
-    struct positions *positions = resize_array(NULL, runs->count + 1, parts * sizeof *positions);
     struct json json = { 0 };
 
+    seat_members(runs);
     json_object(&json, NULL);
     json_array(&json, "runs");
     for (size_t i = 0; i < runs->count; i++) {
-        const struct request *run = encode_run(runs, i);
-
-        result_json(&json, run);
-        for (size_t n = 0; n < run->parsed.count; n++) {
-            const struct pfmx_member *member = &run->parsed.members[n];
-
-            if (!member->encoding.added)
-                positions[i * parts + member->part].of[provenance_of(runs, member).position] =
-                    (uint16_t)n;
-        }
+        result_json(&json, encode_run(runs, i));
+        note_positions(runs, i);
     }
     json_end_array(&json);
     json_number(&json, "lower_bound", runs->lower_bound);
     json_bool(&json, "minimal", runs->count == runs->lower_bound);
     json_number(&json, "distinct", runs->distinct_count);
-    add_requested(&json, runs, positions);
+    add_requested(&json, runs);
     json_end_object(&json);
-    free(positions);
 }
 
 /* Nothing is printed unless every run can be. */

@@ -212,6 +212,35 @@ struct provenance provenance_of(const struct runs *runs, const struct pfmx_membe
     return (struct provenance){ members[position], position };
 }
 
+static uint16_t *positions_in(const struct runs *runs, size_t run, size_t part)
+{
+    return runs->positions + (run * runs->request->parsed.part_count + part) * PFMX_MAX_EVENTS;
+}
+
+void note_positions(struct runs *runs, size_t number)
+{
+    const struct pfmx_request *run = &runs->run.parsed;
+
+    if (!runs->positions)
+        runs->positions = resize_array(NULL, runs->count * run->part_count,
+                                       PFMX_MAX_EVENTS * sizeof *runs->positions);
+    for (size_t n = 0; n < run->count; n++) {
+        const struct pfmx_member *member = &run->members[n];
+
+        if (!member->encoding.added)
+            positions_in(runs, number, member->part)[provenance_of(runs, member).position] =
+                (uint16_t)n;
+    }
+}
+
+size_t position_of(const struct runs *runs, size_t member)
+{
+    const struct seat *seat = &runs->seats[member];
+
+    return positions_in(runs, seat->run,
+                        runs->request->parsed.members[member].part)[seat->position];
+}
+
 void free_runs(struct runs *runs)
 {
     for (size_t part = 0; part < PFMX_MAX_REQUEST_PMUS; part++) {
@@ -220,6 +249,7 @@ void free_runs(struct runs *runs)
         free(runs->parts[part].workspace);
     }
     free(runs->seats);
+    free(runs->positions);
     free(runs->lineup.own_runs);
     request_free(&runs->run);
 }

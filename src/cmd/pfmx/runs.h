@@ -27,7 +27,8 @@ struct runs {
     const struct request *request;
     struct part_plan parts[PFMX_MAX_REQUEST_PMUS];
     struct lineup lineup;
-    struct seat *seats; /* NULL, or one for each member of the request */
+    struct seat *seats;  /* NULL, or one for each member of the request */
+    uint16_t *positions; /* by run, PMU and position in that PMU's run: the one in the answer */
     size_t count, lower_bound, distinct_count;
     bool lengthened; /* groups that span PMUs took more runs than any PMU needs by itself */
     /* Set by load_run: the run, and for each PMU its events' places in the request. */
@@ -54,6 +55,12 @@ const struct request *encode_run(struct runs *runs, size_t number);
 
 /* For a member of the latest run that pfmx did not add. */
 struct provenance provenance_of(const struct runs *runs, const struct pfmx_member *member);
+
+/* After seat_members and encode_run: remember the order of that run's events. */
+void note_positions(struct runs *runs, size_t number);
+
+/* Where a member of the request stands among the events of its run, once that is noted. */
+size_t position_of(const struct runs *runs, size_t member);
 
 void free_runs(struct runs *runs);
 

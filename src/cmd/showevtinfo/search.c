@@ -5,6 +5,7 @@
 #include "../json.h"
 #include "../refusal.h"
 #include "../table.h"
+#include "../text.h"
 #include "../values.h"
 
 #include <perfmon/pfmx_search.h>
