@@ -1,11 +1,12 @@
 # Everything is built under $(BUILD). packaging/rules.mk installs and packages; tests/rules.mk has
 # the checks, the linters and the benchmark.
 BUILD ?= build
+CONFIG := config.mk
 
 all:
 
 ifneq ($(filter-out clean distclean deps,$(or $(MAKECMDGOALS),all)),)
-include config.mk
+include $(CONFIG)
 endif
 
 config.mk:
@@ -130,6 +131,7 @@ clean:
 distclean: clean
 	rm -f config.mk
 
+include src/python/rules.mk
 include packaging/rules.mk
 include tests/rules.mk
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

@@ -17,7 +17,7 @@ uninstall:
 
 DIST_NAME := pfmx-$(VERSION)
 DIST_FILES := $(wildcard .ci .clang-format .clang-tidy .flake8 .gitignore *.md LICENSE Makefile \
-	configure docs events examples gen include packaging src tests)
+	configure pyproject.toml setup.py docs events examples gen include packaging src tests)
 
 # Equal sources give equal archives.
 SOURCE_DATE_EPOCH ?= $(or $(shell git log -1 --format=%ct -- . 2>/dev/null), \

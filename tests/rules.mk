@@ -55,13 +55,15 @@ TIDY_STAMPS = $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 
 $(BUILD)/tidy/%.ok: %.c .clang-tidy $$(filter $$(PERCENT).h,$$(C_FILES)) | $(GENERATED)
 	@mkdir -p $(@D)
-	clang-tidy --quiet $< -- -std=c11 $(WARNINGS) $(PUBLIC_CPPFLAGS) $(PRIVATE_CPPFLAGS) -Itests
+	clang-tidy --quiet $< -- -std=c11 $(WARNINGS) $(PUBLIC_CPPFLAGS) $(PRIVATE_CPPFLAGS) -Itests \
+		$(PYTHON_CPPFLAGS)
 	@touch $@
 PERCENT := %
 
 lint: $(TIDY_STAMPS)
 	clang-format --dry-run --Werror $(C_FILES)
-	flake8 gen tests
+	flake8 gen tests src/python examples setup.py
 	mypy --strict --cache-dir $(BUILD)/mypy gen
+	mypy --strict --cache-dir $(BUILD)/mypy src/python/pfmx $(wildcard examples/*.py)
 
 .PHONY: check $(CHECKS) deps coverage lint

@@ -11,7 +11,7 @@ SRC, INCLUDE = ROOT / "src", ROOT / "include"
 # A folder may include its own files, and those of the rows above it.
 ROWS = [["freestanding"], ["base"], ["solver"], ["family"], ["core"],
         ["plan", "decode", "find", "export"], ["host"],
-        ["os"], ["classic", "pfm4"], ["cmd"]]
+        ["os"], ["classic", "pfm4"], ["cmd"], ["python"]]
 ROW_OF = {folder: number for number, row in enumerate(ROWS) for folder in row}
 
 
@@ -40,6 +40,8 @@ def may_include(source, header):
         return True
     if not ours or not theirs:
         return False
+    if ours == "python":
+        return theirs in ("python", "cmd")
     return ours == theirs or ours != "cmd" and ROW_OF[theirs] < ROW_OF[ours]
 
 
@@ -65,6 +67,8 @@ class Includes(unittest.TestCase):
             ("src/cmd/pfmx/a.c", "src/cmd/b.h", True),
             ("src/cmd/a.c", "include/perfmon/b.h", True),
             ("src/cmd/a.c", "src/base/b.h", False),
+            ("src/python/native/a.c", "src/cmd/b.h", True),
+            ("src/python/native/a.c", "src/base/b.h", False),
             ("include/perfmon/a.h", "src/base/b.h", False),
         ]:
             with self.subTest(source=source, header=header):

@@ -1,4 +1,4 @@
-# make bench [PARTS='native classic startup libpfm4 plan worst requests tools commands'].
+# make bench [PARTS='native classic startup libpfm4 plan worst requests tools commands python'].
 # It calls the shared library, as users do. With BASELINE=FOLDER, the build of another commit,
 # the parts `classic` and `commands` time that build too, in the same rounds.
 
@@ -31,8 +31,12 @@ bench-sizes: $(BUILD)/libpfmx.so
 
 bench: bench-programs $(if $(PARTS),,bench-sizes)
 	@BASELINE=$(call quote,$(BASELINE)) $(BENCH)/bench $(BUILD) $(PARTS)
+	@$(if $(filter python,$(or $(PARTS),python)),$(MAKE) -s bench-python)
+
+bench-python: python
+	@PYTHONPATH=$(BUILD)/python $(PYTHON) -B tests/bench/from_python.py
 
 # The benchmark is no test, but it must keep building.
 CHECKS += bench-programs
 
-.PHONY: bench bench-sizes
+.PHONY: bench bench-python bench-sizes

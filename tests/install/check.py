@@ -234,6 +234,36 @@ class CloneWithLibpfmNames(Installed, InScratchFolder):
                 self.assertEqual(files_in(self.folder), before)
 
 
+class Pip(InScratchFolder):
+    def install_and_run(self, source, **variables):
+        """With Debian's own Python, pip and setuptools."""
+        python = self.folder / "venv/bin/python"
+        run("/usr/bin/python3", "-m", "venv", "--system-site-packages", "--without-pip",
+            self.folder / "venv")
+        run(python, "-m", "pip", "install", "--no-build-isolation", "--no-index", ".", cwd=source,
+            CFLAGS="-O0", **variables)
+        shutil.copy(source / "examples/test_encodings.py", self.folder)
+        run(python, "-m", "unittest", "test_encodings", cwd=self.folder)
+        script = "import pfmx; print(pfmx.__version__, *pfmx.__path__)"
+        version, package = run(python, "-c", script, cwd=self.folder).split()
+        self.assertEqual(version, VERSION)
+        self.assertTrue(Path(package).is_relative_to(self.folder / "venv"), package)
+        self.assertLess({"py.typed", "_native.pyi"}, files_in(Path(package)))
+
+    def test_the_tarball_installs_whatever_it_is_configured_for(self):
+        source = unpack_tarball(self.folder)
+        run("./configure", "--freestanding", "--with-pmus=arm_n1", cwd=source)
+        self.install_and_run(source)
+
+    @in_a_checkout
+    def test_a_clone_installs_and_stays_clean(self):
+        source = self.folder / "a clone"
+        run("git", "clone", ROOT.as_uri(), source)
+        self.install_and_run(source, READY_TABLES=BUILD / "gen")
+        self.assertEqual(run("git", "status", "--porcelain", "--ignored", cwd=source),
+                         "!! build/\n")
+
+
 class Configure(InScratchFolder):
     def test_a_smaller_build_has_no_warning_and_only_the_units_asked_for(self):
         source = unpack_tarball(self.folder)

@@ -1,6 +1,7 @@
 # Not part of make check: it builds the project twice more.
 
-install_PACKAGES := cmake dpkg-dev g++ git libpfm4-dev man-db pkgconf
+install_PACKAGES := cmake dpkg-dev g++ git libpfm4-dev man-db pkgconf \
+	python3-dev python3-pip python3-setuptools python3-venv python3-wheel
 
 check-install: deps-install
 	$(MAKE) dist deb
