@@ -231,7 +231,8 @@ class Emitter:
             data_config first_config rounds_distributed"""
         row: dict[str, Value] = {name: getattr(sampling, name) for name in plain.split()}
         runs = {"overflow": sampling.overflows, "interrupt": sampling.interrupts}
-        for name, enables in (runs | {"branch_enable": branches.enables}).items():
+        runs |= {"stop": sampling.stops, "branch_enable": branches.enables}
+        for name, enables in runs.items():
             rows = [self.enable(enable, hardware.space) for enable in enables]
             row |= {f"{name}s": self.enables.add(*rows), f"{name}_count": len(rows)}
         records = [self.register(record, "pmd", hardware.space) for record in branches.records]

@@ -8,7 +8,7 @@ from gen.registers import load_enable, load_register, numbers_of
 from gen.source import Section, members
 from gen.vocabulary import LIMITS, WRITES
 
-KEYS = """writes least rounds_distributed overflow interrupts control_sets
+KEYS = """writes least rounds_distributed overflow interrupts stops control_sets
     wide_control_sets fields_status pebs pebs_kinds latency_codes branches branch_kinds""".split()
 NO_PMC = LIMITS["NO_PMC"]
 
@@ -51,7 +51,10 @@ class Sampling:
         self.least = table.number("least", 8, 1)
         self.rounds_distributed = table.flag("rounds_distributed")
         self.overflows: list[Enable] = [load_enable(r, suffix) for r in table.rows("overflow")]
+        if len(self.overflows) not in (0, 2):
+            raise table.fault("overflow", "takes the status register, then the one that clears it")
         self.interrupts: list[Enable] = [load_enable(r, "") for r in table.rows("interrupts")]
+        self.stops: list[Enable] = [load_enable(r, "") for r in table.rows("stops")]
         self.control_sets = table.number("control_sets", 8, 0)
         self.wide_control_sets = table.number("wide_control_sets", 8, 0)
         self.fields_status = table.bit_set("fields_status", ALL_BITS)

@@ -55,7 +55,8 @@ struct pfmx_cpu {
     bool lacks_counter_sets; /* IBM Z: no counter facility, or no set that it may use */
     uint32_t amd_units[2];   /* CPUID 0x80000022: EBX, ECX */
     uint32_t amd_ibs;        /* CPUID 0x8000001b: EAX */
-    uint32_t reserved_words[6];
+    bool lacks_pdcm;         /* Intel: CPUID 1 denies MSR 0x345, the PMU's capabilities */
+    uint32_t reserved_words[5];
 };
 
 struct pfmx_match {

@@ -22,6 +22,7 @@
     X(BAD_EVENT, ARGUMENT, "not a parsed event of #") \
     X(RESERVED_WORDS, ARGUMENT, "a struct's reserved words are not zero") \
     X(TOO_MANY_LISTED, LIMIT, "the list has more events than 100000, or than its workspace holds") \
+    X(NO_ROOM_FOR_RECORDS, LIMIT, "beside the branch records of #, a set holds at most 31 events") \
     X(EVENT_TOO_LONG, LIMIT, "an event is longer than 4096 bytes") \
     X(GROUP_IN_SET, SYNTAX, "a set has no groups; give a list with braces to pfmx_request_parse") \
     X(NESTED_GROUP, SYNTAX, "a group cannot hold another \"{\"") \

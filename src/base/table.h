@@ -219,10 +219,10 @@ struct enable_row {
 /* What a register writer needs to sample. Its runs of registers are in pfmx_enables. */
 struct sampling_row {
     uint64_t pebs_status, fields_status, branches_status; /* bits of the overflow registers */
-    uint16_t overflows, interrupts, branch_enables;
+    uint16_t overflows, interrupts, branch_enables, stops;
     uint16_t records; /* in pfmx_registers */
     uint16_t latency_codes[2];
-    uint8_t overflow_count, interrupt_count, branch_enable_count, record_count;
+    uint8_t overflow_count, interrupt_count, branch_enable_count, stop_count, record_count;
     uint8_t first_record; /* its PMD number */
     uint8_t writes;       /* enum writes */
     uint8_t least;        /* period */

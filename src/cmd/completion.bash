@@ -20,6 +20,11 @@ _pfmx_value() {
         compopt -o filenames 2>/dev/null
         _pfmx_offer "$3" "" < <(compgen -f -- "$2")
         ;;
+    FEATURE*)
+        pattern='lacks:(([[:space:]]+[a-z-]+,)*[[:space:]]+[a-z-]+)'
+        [[ $help =~ $pattern ]] &&
+            _pfmx_offer "$3${2%"${2##*,}"}" "${2##*,}" <<<"${BASH_REMATCH[1]//[, ]/$'\n'}"
+        ;;
     EVENT*) _pfmx_events "$3" "$2" ;;
     *'|'* | [[:lower:]]*) _pfmx_offer "$3" "$2" <<<"${BASH_REMATCH[2]//|/$'\n'}" ;;
     esac

@@ -44,7 +44,7 @@ static const struct cli_option options[] = {
     [ADDRESSES] = { "addresses", 0, "classic|v6", "which MSR addresses, where Intel has two sets" },
     [LACKS] = { "lacks", 0, "FEATURE,...",
                 "what the processor lacks: any-thread, tsx, global-control, svm, second-ioq, "
-                "sscofpmf" },
+                "sscofpmf, full-width" },
     [HAS] = { "has", 0, "sscofpmf", "what the processor has, though its table has not" },
     [REVISION] = { "revision", 0, "MAJOR.MINOR", "POWER9: refuse the events that it miscounts" },
     [KERNEL_EL] = { "kernel-el", 0, "1|2",

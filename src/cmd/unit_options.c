@@ -21,7 +21,7 @@ enum {
 
 static const struct cli_option options[] = {
     [LBR] = { "lbr", 0, "[=SETTINGS]",
-              "Intel's last branch record: levels=u+k, suppress= any of conditional, "
+              "Intel's or Zen's branch records: levels=u+k, suppress= any of conditional, "
               "relative-call, indirect-call, return, indirect-jump, relative-jump, far" },
     [IBS_FETCH] = { "ibs-fetch", 0, "SETTINGS", "AMD's fetch sampling: period=N, randomize" },
     [IBS_OP] = { "ibs-op", 0, "SETTINGS", "AMD's op sampling: period=N, uops" },

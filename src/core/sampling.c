@@ -7,21 +7,24 @@
 /* A write of 32 bits copies bit 31 upward, and that bit must be set for the counter to overflow. */
 #define MOST_NARROW_PERIOD 0x7fffffff
 
-static bool is_distributed(const struct resolved *event)
+/* Linux checks a period before it puts this event in the place of precise cycles. */
+static bool is_distributed(const struct target *target, const struct resolved *event)
 {
-    return (uint16_t)event->select == DISTRIBUTED_INSTRUCTIONS && !(event->flags & IS_SUBSTITUTED);
+    return (uint16_t)event->select == DISTRIBUTED_INSTRUCTIONS &&
+           !(target->linux_rules && event->flags & IS_SUBSTITUTED);
 }
 
 /* Linux's driver has these minimums because the hardware fails below them. */
-static uint64_t least_period(const struct pfmx_pmu *pmu, const struct resolved *event)
+static uint64_t least_period(const struct target *target, const struct resolved *event)
 {
+    const struct pfmx_pmu *pmu = target->pmu;
     const struct linux_row *driver = &pfmx_linux_rows[pmu->linux_row];
     uint64_t least = driver->min_period;
 
     /* The overflow of a checkpointed counter aborts the transaction, and is rolled back. */
     if (event->select & modifier_bits(pmu, MOD_IN_TX_CP))
         return MOST_NARROW_PERIOD;
-    if (is_distributed(event) && driver->min_period_distributed > least)
+    if (is_distributed(target, event) && driver->min_period_distributed > least)
         least = driver->min_period_distributed;
     return event->precise == 3 && driver->min_period_level3 > least ? driver->min_period_level3
                                                                     : least;
@@ -42,12 +45,12 @@ enum fault pfmx_apply_period(const struct target *target, uint64_t period, struc
     bool narrow = writes_narrowly(target) || (out->precise && sampling->first_config != NO_PMC);
 
     if (target->linux_rules)
-        return period && period < least_period(target->pmu, out) ? FAULT_SHORT_PERIOD : FAULT_NONE;
+        return period && period < least_period(target, out) ? FAULT_SHORT_PERIOD : FAULT_NONE;
     if (sampling->writes == WRITES_NONE || out->flags & (IS_UNCORE | IS_IBS))
         return FAULT_NONE;
     if (out->flags & (IS_CHAIN | IS_LONG))
         return FAULT_CHAINED_PERIOD;
-    if (period < sampling->least || period < least_period(target->pmu, out))
+    if (period < sampling->least || period < least_period(target, out))
         return FAULT_PERIOD_TOO_SHORT;
     FOR_EACH_BIT(counter, out->counters) {
         if (period >> (pfmx_counter_width(target, counter) - 1))
@@ -76,7 +79,7 @@ static uint32_t emit_preloads(const struct job *job, struct pfmx_config *config)
 
         if (!(event->flags & IS_PERIODIC))
             continue;
-        if (sampling->rounds_distributed && is_distributed(event))
+        if (sampling->rounds_distributed && is_distributed(target, event))
             period -= period % DISTRIBUTED_STEP;
         pmd->value = -period & UINT64_MAX >> (64 - pfmx_counter_width(target, counter));
         pmd->preloaded = true;

@@ -250,6 +250,10 @@ static uint64_t aside_of(const struct decoder *decoder, unsigned index)
     /* What a PEBS record holds says nothing of the event. The constant turns PEBS on. */
     if (pfmx_field_bits(row, FIELD_MEMORY))
         return ~row->pmc.constant;
+    /* The number of branch records is no option: the encoder always gives all. */
+    if (sampling_of(pmu)->record_count &&
+        decoder->out->registers[index].given.number == sampling_of(pmu)->branch_depth)
+        return UINT64_MAX;
     if (decoder->out->input != PFMX_INPUT_PERF)
         return pfmx_bits_aside(row);
 

@@ -96,15 +96,25 @@ static bool find_register(const struct target *target, struct span key, struct p
                                      (numeric && number == pmc && row->address[0] == PFMX_NONE)))
             return true;
     }
-    for (unsigned i = 0; i < pmu->enable_count; i++) {
-        const struct enable_row *row = &pfmx_enables[pmu->enables + i];
 
-        *found = unnumbered(pmu, pfmx_names + row->name, 0);
-        found->address = row->address;
-        found->space = row->space;
-        if (numeric ? number == row->address : pfmx_spells(key, found->name))
-            return true;
-    }
+    const struct sampling_row *sampling = sampling_of(pmu);
+    const struct {
+        unsigned first, count;
+    } globals[] = { { pmu->enables, pmu->enable_count },
+                    { sampling->overflows, sampling->overflow_count },
+                    { sampling->interrupts, sampling->interrupt_count },
+                    { sampling->branch_enables, sampling->branch_enable_count } };
+
+    for (size_t run = 0; run < COUNT_OF(globals); run++)
+        for (unsigned i = 0; i < globals[run].count; i++) {
+            const struct enable_row *row = &pfmx_enables[globals[run].first + i];
+
+            *found = unnumbered(pmu, pfmx_names + row->name, 0);
+            found->address = row->address;
+            found->space = row->space;
+            if (numeric ? number == row->address : pfmx_spells(key, found->name))
+                return true;
+        }
     return false;
 }
 

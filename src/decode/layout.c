@@ -128,6 +128,20 @@ static bool find_config1_field(const struct pfmx_pmu *pmu, uint64_t value, unsig
     return false;
 }
 
+static const char *field_name(const struct register_row *row, const struct field_row *field)
+{
+    const char *name = pfmx_names + field->name;
+
+    /* "event" is what perf and the vendors call it. */
+    if (field->id == FIELD_CODE)
+        return "event";
+    /* A branch filter's fields are named for what they leave out, but here a 1 keeps that. */
+    if (pfmx_field_bits(row, FIELD_NO_FAR) && field->bits & row->pmc.constant &&
+        field->id != FIELD_EN)
+        return name + sizeof "no_" - 1;
+    return name;
+}
+
 bool pfmx_decoded_field(const struct pfmx_pmu *pmu, const struct pfmx_decoding *decoding,
                         unsigned reg, unsigned index, struct pfmx_field *field)
 {
@@ -148,9 +162,7 @@ bool pfmx_decoded_field(const struct pfmx_pmu *pmu, const struct pfmx_decoding *
         const struct field_row *own = &pfmx_fields[row->fields + i];
 
         if (own->bits & shown && count_lower(row, own, shown) == index) {
-            /* "event" is what perf and the vendors call it. */
-            *field = (struct pfmx_field){ .name = own->id == FIELD_CODE ? "event"
-                                                                        : pfmx_names + own->name,
+            *field = (struct pfmx_field){ .name = field_name(row, own),
                                           .bits = own->bits,
                                           .value = extract(value, own->bits) };
             return true;

@@ -147,6 +147,14 @@ static void add_place(struct exporter *x, size_t i)
         define_hex(x, i, "_ADDRESS", pmd->address, "u");
     if (rdpmc != PFMX_NONE)
         define_hex(x, i, "_RDPMC", rdpmc, "u");
+    define_any(x, i, "_WIDTH", pfmx_width_of(x, index));
+    if (!pmd->preloaded)
+        return;
+    define_hex(x, i, "_PRELOAD", pmd->value, "ull");
+    if (pmd->write_address != PFMX_NONE)
+        define_hex(x, i, "_WRITE_ADDRESS", pmd->write_address, "u");
+    if (pmd->overflow_bit != PFMX_NO_BIT)
+        define_number(x, i, "_OVERFLOW_BIT", pmd->overflow_bit);
 }
 
 static void add_events(struct exporter *x)
@@ -190,24 +198,29 @@ static void add_owner(struct exporter *x, const struct pfmx_register *reg)
     pfmx_text_add(&x->text, ", ");
 }
 
+static void add_row(struct exporter *x, const char *macro, const struct pfmx_register *reg)
+{
+    pfmx_text_add(&x->text, " \\\n    ");
+    pfmx_text_add(&x->text, macro);
+    pfmx_text_add(&x->text, "(");
+    if (x->target.pmu->unit)
+        add_owner(x, reg);
+    pfmx_text_add(&x->text, reg->name);
+    pfmx_text_add(&x->text, ", ");
+    if (reg->number == PFMX_NONE)
+        pfmx_add_hex_after(&x->text, "", reg->number);
+    else
+        pfmx_text_decimal(&x->text, reg->number);
+    pfmx_add_hex_after(&x->text, "u, ", reg->address);
+    pfmx_add_hex_after(&x->text, "u, ", reg->value);
+    pfmx_text_add(&x->text, "ull)");
+}
+
 static void add_rows(struct exporter *x, const struct pfmx_register *registers, unsigned count)
 {
-    for (const struct pfmx_register *reg = registers; reg < registers + count; reg++) {
-        if (pfmx_is_repeated(registers, reg))
-            continue;
-        pfmx_text_add(&x->text, " \\\n    X(");
-        if (x->target.pmu->unit)
-            add_owner(x, reg);
-        pfmx_text_add(&x->text, reg->name);
-        pfmx_text_add(&x->text, ", ");
-        if (reg->number == PFMX_NONE)
-            pfmx_add_hex_after(&x->text, "", reg->number);
-        else
-            pfmx_text_decimal(&x->text, reg->number);
-        pfmx_add_hex_after(&x->text, "u, ", reg->address);
-        pfmx_add_hex_after(&x->text, "u, ", reg->value);
-        pfmx_text_add(&x->text, "ull)");
-    }
+    for (const struct pfmx_register *reg = registers; reg < registers + count; reg++)
+        if (!pfmx_is_repeated(registers, reg))
+            add_row(x, "X", reg);
 }
 
 static void define_list(struct exporter *x, const char *name, const struct pfmx_register *registers,
@@ -231,6 +244,36 @@ static void add_enables(struct exporter *x)
     define_list(x, clears ? "_INHIBITS(X)" : "_ENABLES(X)", config->enables, config->enable_count);
 }
 
+static void add_write(struct exporter *x, enum write_kind kind, const struct pfmx_register *reg)
+{
+    add_row(x, kind == WRITE_VALUE ? "WRITE" : kind == SET_BITS ? "SET" : "CLEAR", reg);
+}
+
+/* Where zeroes do not stop a PMU, only a table that has its own registers for that can tell how. */
+static void add_steps(struct exporter *x)
+{
+    const struct sampling_row *sampling = sampling_of(x->target.pmu);
+    uint32_t parts = x->parts;
+
+    if (!pfmx_has_only_msrs(&x->target) && !(sampling->stop_count && sampling->writes))
+        return;
+    if (pfmx_would_stop_others(&x->target)) {
+        pfmx_text_add(&x->text, "\n\n/* No steps: they would stop the reserved or unavailable "
+                                "counters too. */");
+        return;
+    }
+    pfmx_text_add(&x->text, "\n\n/* The safe order of writes. SET and CLEAR keep a register's "
+                            "other bits. */");
+    x->parts = BIT(x->own);
+    define(x, WHOLE_SET, "_STOP(WRITE, CLEAR)");
+    pfmx_print_step(x, STEP_STOP, add_write);
+    define(x, WHOLE_SET, "_LOAD(WRITE)");
+    pfmx_print_step(x, STEP_LOAD, add_write);
+    define(x, WHOLE_SET, "_START(WRITE, SET)");
+    pfmx_print_step(x, STEP_START, add_write);
+    x->parts = parts;
+}
+
 static void add_core_registers(struct exporter *x)
 {
     const struct pfmx_config *config = x->config;
@@ -240,10 +283,15 @@ static void add_core_registers(struct exporter *x)
     define_list(x, "_PMCS(X)", config->pmcs, config->pmc_count);
     define_list(x, "_PMDS(X)", config->pmds, config->pmd_count);
     add_enables(x);
+    if (config->overflow_count) {
+        define_list(x, "_OVERFLOW_STATUS(X)", config->overflows, 1);
+        define_list(x, "_OVERFLOW_CLEAR(X)", config->overflows + 1, 1);
+    }
     if (config->code.register_count)
         define_list(x, "_IBRS(X)", config->code.registers, config->code.register_count);
     if (config->data.register_count)
         define_list(x, "_DBRS(X)", config->data.registers, config->data.register_count);
+    add_steps(x);
 }
 
 /* These have lists of their own, lest a program take an offset in PCI space for an MSR. */

@@ -105,6 +105,22 @@ bool pfmx_is_field(const struct exporter *x, size_t event)
            x->config->pmds[event].number != PFMX_NONE;
 }
 
+bool pfmx_has_counter(const struct exporter *x, size_t event)
+{
+    const struct pfmx_pmu *pmu = x->target.pmu;
+    const struct pfmx_encoding *encoding = &x->config->events[event];
+
+    return encoding->counter != PFMX_NONE && !(encoding->counters & pmu->others & ~pmu->uncore) &&
+           !(pmu->unit && unit_of(pmu)->kind == PFMX_PMU_IBS);
+}
+
+unsigned pfmx_width_of(const struct exporter *x, size_t event)
+{
+    return pfmx_has_counter(x, event)
+               ? pfmx_counter_width(&x->target, x->config->events[event].counter)
+               : 0;
+}
+
 bool pfmx_counts_energy(const struct exporter *x)
 {
     return x->target.pmu->unit && unit_of(x->target.pmu)->kind == PFMX_PMU_ENERGY;
@@ -168,9 +184,12 @@ static const char *why_registers_fail(struct exporter *x, const struct pfmx_memb
         return perf->precise_ip ? "Linux hands this precise event to IBS, so it has no register; "
                                   "ask for the IBS op unit, or export it for perf"
                                 : "no register counts a software or tool event; export it for perf";
-    /* An IBS control holds its period, but only a kernel can aim at a frequency. */
-    if (perf->sample_period && (!x->target.pmu->unit || perf->freq))
-        return "these registers only count, and would ignore the period; export it for perf";
+    if (perf->sample_period && perf->freq)
+        return "a register holds a period, not a frequency; give period=N, or export it for perf";
+    /* An IBS control holds its period. */
+    if (perf->sample_period && !x->target.pmu->unit && !x->config->pmds[i].preloaded)
+        return "pfmx has no preload for this counter, so the period would be ignored; export it "
+               "for perf";
     if (!can_tell_guests(x->target.pmu) &&
         pfmx_modifier_value(event, MOD_GUEST) != pfmx_modifier_value(event, MOD_HOST))
         return "no register here tells a guest from its host; use perf";

@@ -30,6 +30,33 @@ struct exporter {
     for (uint32_t rest = (x)->parts; rest && (pfmx_take_part(x, lowest_bit(rest)), true);          \
          rest &= rest - 1)
 
+/* The steps that program the counters. */
+enum step {
+    STEP_STOP,
+    STEP_LOAD, /* the counters' first values, and the clearing of their overflow bits */
+    STEP_START
+};
+
+enum write_kind {
+    WRITE_VALUE,
+    SET_BITS, /* and keep the register's others */
+    CLEAR_BITS
+};
+
+typedef void write_printer(struct exporter *x, enum write_kind kind,
+                           const struct pfmx_register *reg);
+
+/* Hand a step's writes to a format, in a safe order, for all of `parts`. */
+void pfmx_print_step(struct exporter *x, enum step step, write_printer *print);
+
+bool pfmx_has_only_msrs(const struct target *target);
+
+/* Whether those writes would also stop the counters that are reserved or unavailable. */
+bool pfmx_would_stop_others(const struct target *target);
+
+/* Whether the part at hand is a unit whose counters cannot be written. */
+bool pfmx_is_read_only(const struct exporter *x);
+
 /* Each writes nothing if it refuses. */
 enum pfmx_status pfmx_export_perf(struct exporter *x);
 enum pfmx_status pfmx_export_wrmsr(struct exporter *x);
@@ -52,6 +79,12 @@ uint64_t pfmx_wired_flags(const struct exporter *x, const struct pfmx_member *me
 
 /* Whether an event of the config is a top-down field. */
 bool pfmx_is_field(const struct exporter *x, size_t event);
+
+/* Whether it has a counter, which an event that stands for IBS has not. */
+bool pfmx_has_counter(const struct exporter *x, size_t event);
+
+/* The bits of its counter; 0 if it has none, or they are not known. */
+unsigned pfmx_width_of(const struct exporter *x, size_t event);
 
 /* Whether the part at hand has energy counters, whose registers are not in perf's scale. */
 bool pfmx_counts_energy(const struct exporter *x);

@@ -1,24 +1,7 @@
-/* Shell lines that program the counters, in an order in which none counts half set up. */
+/* Shell lines that program the counters with msr-tools. */
 #include "export/export.h"
 
-/* What a PMC is for, in the order of writing. */
-enum purpose {
-    SHARED,       /* offcore values, ESCRs, filters: they start nothing */
-    MERGE,        /* the odd select of a pair must be set before the even one is enabled */
-    SELECT,       /* it starts its counter, unless a global enable holds that back */
-    SHARED_ENABLE /* P6's first select starts both counters */
-};
-
-#define NEEDS_DRIVER "PEBS, IBS and the LBR need a driver's set-up, which wrmsr cannot give"
-
-static bool has_only_msrs(const struct target *target)
-{
-    FOR_EACH_BIT(counter, target->present) {
-        if (pmd_row(target->pmu, counter)->space != PFMX_SPACE_MSR)
-            return false;
-    }
-    return target->present != 0;
-}
+#define NEEDS_DRIVER "PEBS and IBS need a driver's set-up, which wrmsr cannot give"
 
 static const char *why_unit_fails(struct exporter *x, const struct pfmx_member *member)
 {
@@ -50,12 +33,12 @@ static enum pfmx_status check_part(const struct exporter *x)
         return pfmx_refuse_export(x, PFMX_E_OPTION, NULL,
                                   "under Linux's rules the kernel writes the registers; "
                                   "wrmsr needs the hardware's rules");
-    if (!pmu->unit && !has_only_msrs(target))
+    if (!pmu->unit && !pfmx_has_only_msrs(target))
         return pfmx_inexpressible(x, NULL,
                                   "this PMU is not programmed through MSRs; use the format c");
-    if (target->options->use)
+    if (target->options->use & ~(unsigned)PFMX_USE_LBR)
         return pfmx_inexpressible(x, NULL, NEEDS_DRIVER);
-    if (target->present & ~target->usable && (pmu->enable_count || pmu->rules & RULE_SHARED_ENABLE))
+    if (pfmx_would_stop_others(target))
         return pfmx_inexpressible(x, NULL,
                                   "wrmsr would stop the reserved or unavailable counters, "
                                   "which share an enable register with the others");
@@ -86,27 +69,6 @@ static enum pfmx_status check(struct exporter *x)
     return PFMX_OK;
 }
 
-/* A counter that the PMC controls, or PFMX_NONE. */
-static uint32_t counter_of(const struct exporter *x, const struct pfmx_register *pmc)
-{
-    FOR_EACH_BIT(counter, x->target.present) {
-        if (pmd_row(x->target.pmu, counter)->pmd.control == pmc->number)
-            return counter;
-    }
-    return PFMX_NONE;
-}
-
-static enum purpose purpose_of(const struct exporter *x, const struct pfmx_register *pmc)
-{
-    const struct pfmx_pmu *pmu = x->target.pmu;
-
-    if (counter_of(x, pmc) == PFMX_NONE)
-        return SHARED;
-    if (pmu->merge_select && pmc->value == pmu->merge_select)
-        return MERGE;
-    return pmu->rules & RULE_SHARED_ENABLE && pmc->number == 0 ? SHARED_ENABLE : SELECT;
-}
-
 /* Any CPU of the socket reaches a unit, so only a core's registers need the variable. */
 static bool needs_cpu_variable(const struct exporter *x)
 {
@@ -124,85 +86,32 @@ static void add_owner(struct exporter *x, unsigned box)
     pfmx_text_add(&x->text, "::");
 }
 
-static void add_write(struct exporter *x, const struct pfmx_register *reg, uint64_t value)
+static void add_command(struct exporter *x, const char *command, uint32_t address)
 {
-    pfmx_text_add(&x->text, "wrmsr -p ");
+    pfmx_text_add(&x->text, command);
+    pfmx_text_add(&x->text, " -p ");
     if (needs_cpu_variable(x))
         pfmx_text_add(&x->text, "\"$CPU\"");
     else
         pfmx_text_decimal(&x->text, x->how->has_cpu ? x->how->cpu : 0);
-    pfmx_add_hex_after(&x->text, " ", reg->address);
-    pfmx_add_hex_after(&x->text, " ", value);
+    pfmx_add_hex_after(&x->text, " ", address);
+}
+
+static void add_write(struct exporter *x, enum write_kind kind, const struct pfmx_register *reg)
+{
+    add_command(x, "wrmsr", reg->address);
+    if (kind == WRITE_VALUE) {
+        pfmx_add_hex_after(&x->text, " ", reg->value);
+    } else {
+        add_command(x, " $(($(rdmsr -c", reg->address);
+        pfmx_add_hex_after(&x->text, kind == SET_BITS ? ") | " : ") & ~", reg->value);
+        pfmx_text_add(&x->text, "))");
+    }
     pfmx_text_add(&x->text, "  # ");
     if (reg->number != PFMX_NONE)
         add_owner(x, reg->box);
     pfmx_text_add(&x->text, reg->name);
     pfmx_text_add(&x->text, "\n");
-}
-
-static void add_pmcs(struct exporter *x, enum purpose purpose, bool on)
-{
-    FOR_EACH_PART(x)
-    {
-        for (unsigned i = 0; i < x->config->pmc_count; i++) {
-            const struct pfmx_register *pmc = &x->config->pmcs[i];
-
-            if (purpose_of(x, pmc) == purpose)
-                add_write(x, pmc, on ? pmc->value : 0);
-        }
-    }
-}
-
-/* The units of a client processor share theirs. */
-static bool is_earlier_enable(const struct exporter *x, const struct pfmx_register *enable)
-{
-    for (const struct pfmx_config *config = x->request->configs; config < x->config; config++)
-        for (unsigned i = 0; i < config->enable_count; i++)
-            if (config->enables[i].address == enable->address)
-                return true;
-    return false;
-}
-
-static void add_enables(struct exporter *x, bool on)
-{
-    FOR_EACH_PART(x)
-    {
-        for (unsigned i = 0; i < x->config->enable_count; i++) {
-            const struct pfmx_register *enable = &x->config->enables[i];
-
-            if (!is_earlier_enable(x, enable))
-                add_write(x, enable, on ? enable->value : 0);
-        }
-    }
-}
-
-static bool is_read_only(const struct exporter *x)
-{
-    return x->target.pmu->unit && runs_freely(x->target.pmu);
-}
-
-static void clear_counters(struct exporter *x)
-{
-    for (unsigned i = 0; i < x->config->pmc_count; i++) {
-        if (purpose_of(x, &x->config->pmcs[i]) == MERGE) {
-            const struct register_row *upper =
-                pmd_row(x->target.pmu, counter_of(x, &x->config->pmcs[i]));
-
-            add_write(x,
-                      &(struct pfmx_register){ .name = pfmx_names + upper->name,
-                                               .address = upper->address[x->target.v6] },
-                      0);
-        }
-    }
-    /* The top-down fields are shares of their slots, which must be cleared first. */
-    for (int fields = 0; fields <= 1; fields++) {
-        for (unsigned i = 0; i < x->config->event_count; i++) {
-            const struct pfmx_register *pmd = &x->config->pmds[i];
-
-            if (pfmx_is_field(x, i) == fields && !pfmx_is_repeated(x->config->pmds, pmd))
-                add_write(x, pmd, 0);
-        }
-    }
 }
 
 /* On the other type of core the same values would count other events, so no CPU is assumed. */
@@ -213,8 +122,19 @@ static void demand_cpu(struct exporter *x)
     pfmx_text_add(&x->text, "/cpus}\"\n");
 }
 
+static bool has_preloads(const struct pfmx_config *config)
+{
+    for (unsigned i = 0; i < config->event_count; i++)
+        if (config->pmds[i].preloaded)
+            return true;
+    return false;
+}
+
 static void add_cautions(struct exporter *x)
 {
+    if (has_preloads(x->config))
+        pfmx_text_add(&x->text, "# An overflow raises an interrupt, for which these lines set up "
+                                "no handler.\n");
     if (x->config->needs_svm)
         pfmx_text_add(&x->text, "# SVM is needed: a guest-only or host-only event counts nothing "
                                 "while it is off.\n");
@@ -225,15 +145,22 @@ static void add_cautions(struct exporter *x)
     }
 }
 
+static void add_width(struct exporter *x, size_t event)
+{
+    unsigned width = pfmx_width_of(x, event);
+
+    if (pfmx_is_read_only(x))
+        pfmx_text_add(&x->text, "; subtract two readings");
+    if (!width)
+        return;
+    pfmx_text_add(&x->text, pfmx_is_read_only(x) ? " modulo 2^" : ", modulo 2^");
+    pfmx_text_decimal(&x->text, width);
+    if (x->config->pmds[event].preloaded && !x->config->overflow_count)
+        pfmx_text_add(&x->text, "; it has overflowed once its top bit is 0");
+}
+
 static void add_worth(struct exporter *x, const struct pfmx_perf *perf)
 {
-    if (is_read_only(x)) {
-        pfmx_text_add(&x->text, "; subtract two readings");
-        if (x->target.pmu->counter_width) {
-            pfmx_text_add(&x->text, " modulo 2^");
-            pfmx_text_decimal(&x->text, x->target.pmu->counter_width);
-        }
-    }
     if (pfmx_counts_energy(x)) {
         pfmx_text_add(&x->text, "; it is in this domain's own unit, not in perf's");
     } else if (perf->scale_unit) {
@@ -271,28 +198,44 @@ static void add_reading(struct exporter *x, const struct pfmx_member *member)
     }
     pfmx_text_add(&x->text, pfmx_is_field(x, i) ? ", in 255ths of the slots" : "");
     pfmx_text_add(&x->text, member->encoding.added ? ", which pfmx added" : "");
+    add_width(x, i);
     add_worth(x, &member->encoding.perf);
     pfmx_text_add(&x->text, "\n");
+}
+
+static void begin_reading(struct exporter *x, const struct pfmx_register *reg)
+{
+    pfmx_add_hex_after(&x->text, "# rdmsr ", reg->address);
+    pfmx_text_add(&x->text, " reads ");
+    pfmx_text_add(&x->text, reg->name);
+}
+
+/* The overflow status, and the branch records, which are the last PMDs. */
+static void add_sampling_readings(struct exporter *x)
+{
+    const struct pfmx_config *config = x->config;
+    unsigned records =
+        x->target.options->use & PFMX_USE_LBR ? sampling_of(x->target.pmu)->record_count : 0;
+
+    if (config->overflow_count) {
+        begin_reading(x, &config->overflows[0]);
+        pfmx_add_hex_after(&x->text, "; watch the bits ", config->overflows[0].value);
+        pfmx_text_add(&x->text, "\n");
+    }
+    for (unsigned i = config->pmd_count - records; i < config->pmd_count; i++) {
+        begin_reading(x, &config->pmds[i]);
+        pfmx_text_add(&x->text, "\n");
+    }
 }
 
 static void add_writes(struct exporter *x)
 {
     pfmx_text_add(&x->text, "# Stop\n");
-    add_enables(x, false);
-    add_pmcs(x, SHARED_ENABLE, false);
-    add_pmcs(x, SELECT, false);
-    pfmx_text_add(&x->text, "# Set up\n");
-    add_pmcs(x, SHARED, true);
-    add_pmcs(x, MERGE, true);
-    FOR_EACH_PART(x)
-    {
-        if (!is_read_only(x))
-            clear_counters(x);
-    }
+    pfmx_print_step(x, STEP_STOP, add_write);
+    pfmx_text_add(&x->text, "# Load\n");
+    pfmx_print_step(x, STEP_LOAD, add_write);
     pfmx_text_add(&x->text, "# Start\n");
-    add_pmcs(x, SELECT, true);
-    add_pmcs(x, SHARED_ENABLE, true);
-    add_enables(x, true);
+    pfmx_print_step(x, STEP_START, add_write);
 }
 
 enum pfmx_status pfmx_export_wrmsr(struct exporter *x)
@@ -307,12 +250,16 @@ enum pfmx_status pfmx_export_wrmsr(struct exporter *x)
         add_cautions(x);
         if (needs_cpu_variable(x))
             demand_cpu(x);
-        writes |= !is_read_only(x);
+        writes |= !pfmx_is_read_only(x);
     }
     if (writes)
         add_writes(x);
     FOR_EACH_MEMBER(member, x) {
         add_reading(x, member);
+    }
+    FOR_EACH_PART(x)
+    {
+        add_sampling_readings(x);
     }
     return PFMX_OK;
 }

@@ -34,6 +34,9 @@ enum fault pfmx_check_branches(struct job *job)
     uint64_t value;
     enum fault fault = pack_filter(job, &value);
 
+    /* An event has an entry among the PMDs even if it takes no counter. */
+    if (job->total + sampling->record_count > PFMX_MAX_REGISTERS)
+        return FAULT_NO_ROOM_FOR_RECORDS;
     if (!fault && !(fault = pfmx_require(job, sampling->branch_depth)))
         fault = pfmx_require(job, sampling->branch_control);
     return fault;

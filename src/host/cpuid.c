@@ -77,6 +77,7 @@ struct pfmx_cpu pfmx_cpu_of_cpuid(cpuid_reader *read, void *source)
 
     if (base_family == 6 || base_family == 0xf)
         cpu.model |= signature >> 12 & 0xf0;
+    cpu.lacks_pdcm = cpu.vendor == PFMX_VENDOR_INTEL && !(basics.ecx >> 15 & 1);
     if (cpu.vendor == PFMX_VENDOR_INTEL)
         read_intel(leaves, &cpu);
     else if (cpu.vendor != PFMX_VENDOR_UNKNOWN)

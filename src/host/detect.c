@@ -186,6 +186,9 @@ static void fit_intel(struct pfmx_match *match)
     if (match->no_counters)
         return;
     target->absent_events = cpu->perfmon[1];
+    /* Only a kernel can read the bit that offers the aliases, but without its MSR there is none. */
+    if (cpu->lacks_pdcm && sampling_of(pmu)->writes == WRITES_ALIAS)
+        target->lacks |= PFMX_LACKS_FULL_WIDTH;
     if (counter->address[0] != counter->address[1])
         target->addresses = leaf.version >= 6 ? PFMX_ADDRESSES_V6 : PFMX_ADDRESSES_CLASSIC;
     if (!match->fallback && !(pmu->rules & RULE_VENDOR_MASKS))

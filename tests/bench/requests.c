@@ -119,6 +119,28 @@ static void bench_units(void)
     free(long_list);
 }
 
+static void bench_sampling(void)
+{
+    static const struct pfmx_options branches = { .use = PFMX_USE_LBR };
+    static const struct {
+        const char *title, *pmu, *list;
+        const struct pfmx_options *options;
+    } rows[] = {
+        { "skl: periods", "skl", "cycles:period=100003,branch-misses:period=1009", NULL },
+        { "spr: load latency", "spr", "mem-loads:ldlat=30:period=1009", NULL },
+        { "ptl_cgc: PEBS", "ptl_cgc", "instructions:p:period=100003", NULL },
+        { "spr: branch records", "spr", "branches:period=50021", &branches },
+        { "zen4: branch records", "zen4", "cycles:period=100003", &branches },
+        { "arm_n1: a period", "arm_n1", "cycles:period=100003", NULL },
+    };
+
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        const struct pfmx_part part = { .pmu = need_pmu(rows[i].pmu), .options = rows[i].options };
+
+        bench_request(rows[i].title, &part, 1, rows[i].list);
+    }
+}
+
 void bench_requests(void)
 {
     static const char short_list[] = "{cycles,instructions}:k,branches,LONGEST_LAT_CACHE.MISS";
@@ -135,6 +157,7 @@ void bench_requests(void)
         bench_request(title, parts, count, long_list);
     }
     free(long_list);
+    bench_sampling();
     bench_linux();
     bench_units();
 }

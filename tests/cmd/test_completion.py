@@ -34,6 +34,8 @@ class Completion(CommandTest):
             ("pfmx encode --kernel-el ", "1 2"),
             ("pfmx encode --smt=of", "off"),
             ("pfmx encode --pmu skl --reserve ", ""),
+            ("pfmx encode --lacks f", "full-width"),
+            ("pfmx encode --lacks tsx,any", "tsx,any-thread"),
             ("pfmx encode --pmu monte", "montecito"),
             ("showevtinfo --pmu=amdzen5", "amdzen5"),
             ("pfmx encode --format w", "wrmsr"),

@@ -6,6 +6,11 @@ from .commands import REFUSED, WRONG_USAGE, CommandTest
 
 
 class DecodeTest(CommandTest):
+    def test_a_branch_filter_that_keeps_is_not_named_for_dropping(self):
+        decode = "pfmx decode 0x186=0x5100c4 --pmu "
+        self.assertRegex(self.output(decode + "spr 0x14ce=5"), r" kernel = 0\n.* user = 1\n")
+        self.assertRegex(self.output(decode + "skl 0x1c8=1"), r" no_kernel = 1\n.* no_user = 0\n")
+
     def test_a_perf_code_gives_matches_fields_and_the_rest(self):
         answer = self.answer("pfmx decode --pmu skl --json r140014a3")
         self.assertEqual(answer["matches"], ["CYCLE_ACTIVITY.STALLS_MEM_ANY"])

@@ -377,8 +377,21 @@ class OutsideTheCores(CommandTest):
                 with self.subTest(request=request):
                     self.assertIn(words, text)
 
+    def test_the_text_has_what_sampling_needs(self):
+        rows = [
+            ("skl rc4:period=1000", r"pmd0 +PMC0 +0x4c1 +0xfffffffffc18 +0\n"),
+            ("skl cycles:period=9", r"status +\w+ +0x38e +0x200000000\nclear +\w+ +0x390 "),
+            ("zen3 cycles:period=2", r"(?s)0xfffffffffffe +-\n.*once its top bit is 0"),
+            ("fam15h cycles:period=9", "with no preload is only in the perf_event_attr"),
+            ("spr rc4:p", "PEBS writes a record only when its counter overflows"),
+        ]
+        for request, pattern in rows:
+            with self.subTest(request=request):
+                self.assertRegex(self.output(f"pfmx encode --pmu {request}"), pattern)
+        self.assertNotRegex(self.output("pfmx encode --pmu spr rc4:p:period=9"), "only (in|when)")
+
     def test_an_ibs_control_applies_its_period(self):
-        self.assertNotIn("period is only", self.output("pfmx encode --pmu zen4 ibs_op:period=4096"))
+        self.assertNotIn("with no preload", self.output("pfmx encode --pmu zen4 ibs_op:period=4096"))
 
     def test_an_option_is_for_the_pmu_that_was_chosen(self):
         def counters(request):

@@ -292,8 +292,9 @@ class PerfUnits(ExportTest):
 
 class Wrmsr(ExportTest):
     def writes(self, request, **variables):
-        """Run the lines with a wrmsr that only reports: the CPUs, and ADDRESS=VALUE in order."""
-        script = 'wrmsr() { echo "$@"; }\n' + self.output(f"pfmx encode --format wrmsr {request}")
+        """Run the lines with tools that only report: the CPUs, and ADDRESS=VALUE in order."""
+        script = ('wrmsr() { printf "%s %s %#x 0x%x\\n" "$@"; }; rdmsr() { echo 0x1801; }\n'
+                  + self.output(f"pfmx encode --format wrmsr {request}"))
         done = subprocess.run(["/bin/sh", "-c", script], capture_output=True, text=True,
                               env={"PATH": str(self.folder)} | variables)
         calls = re.findall(r"^-p (\d+) 0x(\w+) 0x(\w+)$", done.stdout, re.M)
@@ -303,22 +304,34 @@ class Wrmsr(ExportTest):
     def test_the_order_is_safe(self):
         rows = [
             (f"skl cycles {OFFCORE}",
-             "38f=0 38d=0 186=0 1a6=10002 30a=0 c1=0 38d=a0 186=5101b7 38f=200000001"),
+             "38f=0 38d=0 186=0 30a=0 c1=0 1a6=10002 38d=a0 186=5101b7 38f=200000001"),
             ("skl L2_RQSTS.MISS --lacks global-control", "186=0 c1=0 186=513f24"),
             # Slots is cleared before the register of its shares, which has enable bit 48.
             ("icl topdown-retiring topdown-be-bound",
-             "38f=0 38d=0 30c=0 329=0 38d=a000 38f=1000800000000"),
-            # The odd select comes before the counters and the even select.
-            ("zen4 r3", "c0000301=0 c0010200=0 c0010202=f004000ff c0010203=0 c0010201=0 "
-                        "c0010200=510003 c0000301=3"),
+             "38f=0 38d=0 30c=0 329=0 390=1000000000000 38d=a000 38f=1000800000000"),
+            # A pair's odd counter and odd select come before the even ones.
+            ("zen4 r3", "c0000301=0 c0010200=0 c0010202=0 c0010203=0 c0010201=0 "
+                        "c0010202=f004000ff c0010200=510003 c0000301=3"),
+            ("zen4 r3:period=1000", "c0000301=0 c0010200=0 c0010202=0 c0010203=ffff "
+             "c0010201=fffffffffc18 c0000302=1 c0010202=f004000ff c0010200=510003 c0000301=3"),
+            # A preload goes to the full-width alias, and the other counters get 0.
+            ("skl rc4:period=1000 rc5", "38f=0 186=0 187=0 4c1=fffffffffc18 c2=0 390=1 "
+                                        "186=5100c4 187=5100c5 38f=3"),
+            ("skl rc4:period=1000 --lacks full-width",
+             "38f=0 186=0 c1=fffffffffc18 390=1 186=5100c4 38f=1"),
+            # DEBUGCTL reads as 0x1801 here, and keeps its other bits.
+            ("spr rc4 --lbr", "38f=0 1d9=1001 186=0 14ce=0 c1=0 390=400000000000000 14cf=20 "
+                              "186=5100c4 14ce=7f0005 1d9=1801 38f=1"),
+            ("slm --lbr", "1d9=1000 " + "".join(f"4{k}=0 6{k}=0 " for k in range(8))
+             + "1c8=1 1d9=1801"),
             ("zen2 cycles:mg --reserve 0", "c0010202=0 c0010203=0 c0010202=10000510076"),
             # The first select's enable bit starts both counters.
             ("p6 r79 rc0", "186=0 187=0 c1=0 c2=0 187=1100c0 186=510079"),
             ("p6 r12", "186=0 187=0 c2=0 187=110012 186=400000"),
             # The ESCR comes before the CCCR, which starts the counter.
-            ("netburst instr_retired:NBOGUSNTAG", "36c=0 3b8=4000204 30c=0 36c=4039000"),
+            ("netburst instr_retired:NBOGUSNTAG", "36c=0 30c=0 3b8=4000204 36c=4039000"),
             # A box's filter comes before its control.
-            ("skx_unc_cha3 UNC_CHA_TOR_INSERTS.IA_MISS_DRD", "e31=0 e36=40433 e38=0 e31=402135"),
+            ("skx_unc_cha3 UNC_CHA_TOR_INSERTS.IA_MISS_DRD", "e31=0 e38=0 e36=40433 e31=402135"),
             ("skx skx_unc_cha1::r0 skx_unc_cha2::r0",
              "e11=0 e21=0 e18=0 e28=0 e11=400000 e21=400000"),
             # Two units share one global enable, and an energy counter is not written.
@@ -341,6 +354,9 @@ class Wrmsr(ExportTest):
     def test_comments_say_how_to_read(self):
         encode = "pfmx encode --format wrmsr --pmu "
         self.assertIn("# rdmsr -f 31:24 0x329 reads", self.output(encode + "icl topdown-be-bound"))
+        self.assertRegex(self.output(encode + "core rc4:period=9"),
+                         r"# rdmsr 0xc1 .* modulo 2\^40\n# rdmsr 0x38e .* bits 0x1\n\Z")
+        self.assertIn("once its top bit is 0", self.output(encode + "zen3 cycles:period=9"))
         self.assertIn("multiply it by 2", self.output(encode + "skl topdown-total-slots"))
         self.assertEqual(self.writes("--pmu p6 \"r79/name='; wrmsr \\\\'/\""),
                          self.writes("--pmu p6 r79"))
@@ -389,6 +405,51 @@ class Header(ExportTest):
             "FIXED_CTRL 10 38d a0", "PERFEVTSEL0 0 186 5101b7", "OFFCORE_RSP0 13 1a6 10002",
             "FIXED_CTR1 11 30a 0", "PMC0 0 c1 0", "PERF_GLOBAL_CTRL ffffffff 38f 200000001",
             "skl 2 OFFCORE_RESPONSE:DEMAND_RFO.ANY_RESPONSE:u 17 30a 40000001 1b7 10002 01100 0 0"])
+
+    def test_the_steps_are_in_the_safe_order(self):
+        body = r"""
+            #define PUT(name, number, address, value) printf("%s=%llx\n", #name, value);
+            #define OR(name, number, address, value) printf("%s|%llx\n", #name, value);
+            #define MASK(name, number, address, value) printf("%s&~%llx\n", #name, value);
+            SET_STOP(PUT, MASK) SET_LOAD(PUT) SET_START(PUT, OR)"""
+        rows = [
+            ("icl rc4:p:period=1000",
+             "PERF_GLOBAL_CTRL=0 PERFEVTSEL0=0 PEBS_ENABLE=0 PMC0=fffffffffc18 "
+             "PERF_GLOBAL_OVF_CTRL=4000000000000001 PEBS_DATA_CFG=0 PERFEVTSEL0=4004100c4 "
+             "PEBS_ENABLE=1 PERF_GLOBAL_CTRL=1"),
+            ("ptl_cgc rc4:p --lbr",
+             "PERF_GLOBAL_CTRL=0 DEBUGCTL&~800 PERFEVTSEL0=0 PMC0_CFG_C=0 LBR_CTL=0 PMC0=0 "
+             "PERF_GLOBAL_OVF_CTRL=440000000000000 LBR_DEPTH=20 PERFEVTSEL0=4100c4 "
+             "PMC0_CFG_C=8000000000000000 LBR_CTL=7f0005 DEBUGCTL|800 PERF_GLOBAL_CTRL=1"),
+            ("arm_n1 r8:period=1000 r3 --reserve 0",
+             "PMCNTENCLR_EL0=6 PMINTENCLR_EL1=6 PMEVCNTR1_EL0=fffffc18 PMEVCNTR2_EL0=0 "
+             "PMOVSCLR_EL0=2 PMEVTYPER1_EL0=80000008 PMEVTYPER2_EL0=80000003 PMINTENSET_EL1|2 "
+             "PMCNTENSET_EL0|6 PMCR_EL0|41"),
+            ("skx rc4 UNC_M_CAS_COUNT.RD",
+             "PERF_GLOBAL_CTRL=0 PERFEVTSEL0=0 PMC0=0 PERFEVTSEL0=5100c4 PERF_GLOBAL_CTRL=1"),
+        ]
+        for request, want in rows:
+            with self.subTest(request=request):
+                self.assertEqual(self.printed(request, body, registers=False), want.split())
+
+    def test_there_are_no_steps_that_would_do_harm(self):
+        for request in "skl cycles --reserve 0", "power10 cycles", "arm_ac32 cycles":
+            with self.subTest(request=request):
+                self.assertNotIn("_STOP", self.output(f"pfmx encode --format c --pmu {request}"))
+
+    def test_it_has_what_an_interrupt_needs(self):
+        body = r"""
+            #define AT(name, number, address, value) printf("%x %llx\n", address, value);
+            SET_OVERFLOW_STATUS(AT) SET_OVERFLOW_CLEAR(AT)
+            #ifndef SET_EVENT0_PRELOAD
+            printf("%llx %x %d %d\n", SET_EVENT1_PRELOAD, SET_EVENT1_WRITE_ADDRESS,
+                   SET_EVENT1_OVERFLOW_BIT, SET_EVENT0_WIDTH);
+            #endif
+        """
+        self.assertEqual(self.printed("slm rc4 rc5:period=1000", body, registers=False),
+                         ["38e 2", "390 2", "fffffffc18 4c2 1 40"])
+        body = r"""printf("%d %d\n", SET_EVENT0_WIDTH, SET_EVENT1_WIDTH);"""
+        self.assertEqual(self.printed("arm_n1 cycles r8", body, registers=False), ["64 32"])
 
     def test_units_have_lists_of_their_own(self):
         body = r"""

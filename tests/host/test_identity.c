@@ -54,10 +54,10 @@ static const struct processor {
     { "15 4 1", "netburst_p", { GENUINE_INTEL(5), { 1, { .eax = 0xf41 } } } },
     /* The extended fields count only in base families 6 and 15. */
     { "5 2 12", "", { GENUINE_INTEL(1), { 1, { .eax = 0x11052c } } } },
-    { "6 85 7, tsx, leaf a 7300404 0 0 603",
+    { "6 85 7, pdcm, tsx, leaf a 7300404 0 0 603",
       "clx",
       { GENUINE_INTEL(0x16),
-        { 1, { .eax = 0x50657 } },
+        { 1, { .eax = 0x50657, .ecx = 1 << 15 } },
         { 7, { .ebx = 1 << 11 } },
         { 0xa, { 0x7300404, 0, 0, 0x603 } } } },
     { "6 60 3, tsx",
@@ -98,6 +98,8 @@ static void cpuid_gives_an_identity(void **state)
 
         if (cpu.vendor == AMD)
             end += sprintf(end, ", %u counters", cpu.amd_counters);
+        if (cpu.vendor == INTEL && !cpu.lacks_pdcm)
+            end += sprintf(end, ", pdcm");
         if (cpu.tsx)
             end += sprintf(end, ", tsx");
         if (cpu.hybrid)

@@ -143,9 +143,32 @@ static void early_netburst_has_one_ioq_selector(void **state)
     }
 }
 
+/* Bit 13 of MSR 0x345 offers the aliases. User code sees only whether that MSR exists. */
+static void full_width_writes_are_denied_only_without_their_msr(void **state)
+{
+    static const struct {
+        const char *pmu;
+        struct pfmx_cpu cpu;
+        bool lacks;
+    } rows[] = {
+        { "skl", { INTEL, 6, 0x5e, LEAF_A(2, 4, 0, 3), .lacks_pdcm = true }, true },
+        { "skl", { INTEL, 6, 0x5e, LEAF_A(2, 4, 0, 3), .in_virtual_machine = true }, false },
+        { "skl", { INTEL, 6, 0x5e, .has_leaves = true, .lacks_pdcm = true }, false },
+        { "core", { INTEL, 6, 15, LEAF_A(2, 2, 0, 3), .lacks_pdcm = true }, false },
+    };
+
+    (void)state;
+    FOR_EACH_ROW(row, rows) {
+        if (!(expect_detected(row->cpu, row->pmu).target.lacks & PFMX_LACKS_FULL_WIDTH) ==
+            row->lacks)
+            fail_msg("row %td", row - rows);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(full_width_writes_are_denied_only_without_their_msr),
         cmocka_unit_test(the_target_has_the_processors_counters),
         cmocka_unit_test(features_and_addresses_follow_the_leaves),
         cmocka_unit_test(early_netburst_has_one_ioq_selector),

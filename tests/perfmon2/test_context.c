@@ -215,6 +215,9 @@ static void events_of_perf_alone_are_refused(void)
     request = (struct pfmx_perfmon2_request){ .events = "cycles", .pmu = pfmx_pmu_find("power9") };
     assert_errno(pfmx_perfmon2_open(&request, &context, &reason), EINVAL);
     assert_says(reason, "registers of power9");
+    request = (struct pfmx_perfmon2_request){ .events = "rc4:p", .pmu = pfmx_pmu_find("ptl_cgc") };
+    assert_errno(pfmx_perfmon2_open(&request, &context, &reason), EINVAL);
+    assert_says(reason, "architectural PEBS");
     for (size_t i = 0; i < COUNT(rows); i++) {
         kernel.pmu = rows[i].pmu;
         assert_ok(reboot_kernel());

@@ -12,7 +12,7 @@ void cautions_gather(struct cautions *cautions, const struct pfmx_config *config
 void cautions_print(const struct cautions *cautions)
 {
     if (cautions->needs_pebs_buffer)
-        puts("\nPEBS is on: set up a PEBS buffer before you write these registers.");
+        puts("\nThese events need a PEBS buffer: set it up before you start the counters.");
     if (cautions->needs_svm)
         puts("\nSVM is needed: a guest-only or host-only event counts nothing while it is off.");
     if (!cautions->sibling_idle)

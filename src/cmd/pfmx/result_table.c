@@ -271,6 +271,40 @@ static void print_pmds(const struct result *result)
     table_print(&table);
 }
 
+static void print_preloads(const struct pfmx_config *config)
+{
+    struct table table;
+    bool any = false;
+
+    for (const struct pfmx_register *pmd = config->pmds; pmd < config->pmds + config->pmd_count;
+         pmd++) {
+        if (!pmd->preloaded)
+            continue;
+        if (!any)
+            table_start(&table, "Preload|Name|Write to|Value|Overflow bit");
+        any = true;
+        begin_row(&table, "pmd", pmd);
+        add_hex_cell(&table, pmd->write_address);
+        put_hex(table_cell(&table, ""), pmd->value);
+        add_number_cell(&table, pmd->overflow_bit == PFMX_NO_BIT ? PFMX_NONE : pmd->overflow_bit);
+    }
+    if (!any)
+        return;
+    putchar('\n');
+    table_print(&table);
+}
+
+static void print_overflows(const struct result *result)
+{
+    struct table table;
+
+    start_registers(&table, result, "Overflow", "|Bits");
+    add_control_rows(&table, result, "status", &result->config->overflows[0], 1);
+    add_control_rows(&table, result, "clear", &result->config->overflows[1], 1);
+    putchar('\n');
+    table_print(&table);
+}
+
 static void add_cover_rows(struct table *table, const char *kind, const struct pfmx_cover *cover,
                            const struct pfmx_ranges *asked)
 {
@@ -415,16 +449,42 @@ static void print_enable_notes(const struct result *result)
     }
 }
 
+static void print_sampling_notes(const struct pfmx_config *config)
+{
+    bool preloads = false, ignores_rate = false, pebs_lacks_period = false;
+
+    for (unsigned i = 0; i < config->event_count; i++) {
+        const struct pfmx_perf *perf = &config->events[i].perf;
+
+        if (config->pmds[i].preloaded) {
+            preloads = true;
+        } else if (config->events[i].counters) {
+            ignores_rate |= perf->sample_period != 0;
+            pebs_lacks_period |= config->needs_pebs_buffer && perf->precise_ip;
+        }
+    }
+    if (ignores_rate)
+        puts("\nA period with no preload is only in the perf_event_attr: these registers do not "
+             "apply it.");
+    if (pebs_lacks_period)
+        puts("\nPEBS writes a record only when its counter overflows: give period=N for a "
+             "preload.");
+    if (!preloads)
+        return;
+    puts("\nStop the counters, write the preloads and zero the others; write the controls last.");
+    puts(config->overflow_count ? "Clear the overflow bits before you start."
+                                : "A counter has overflowed once its top bit is 0.");
+}
+
 /* What must hold outside these registers for the counts to be right. */
 static void print_cautions(const struct result *result)
 {
     const struct pfmx_config *config = result->config;
     struct cautions cautions = { 0 };
-    bool has_fields = false, has_period = false, has_software = false, has_firmware = false;
+    bool has_fields = false, has_software = false, has_firmware = false;
 
     FOR_EACH_MEMBER(member, result) {
         print_event_notes(result, member);
-        has_period |= member->encoding.counters && member->encoding.perf.sample_period;
         has_software |= needs_no_pmu(&member->encoding);
     }
     if (is_for_linux(result))
@@ -444,8 +504,7 @@ static void print_cautions(const struct result *result)
         puts("\nEach top-down field is a share of the slots, 255 being all.");
     if (has_software)
         puts("\nNo register counts a software or tool event: only Linux or perf does.");
-    if (has_period)
-        puts("\nA period is only in the perf_event_attr: these registers do not apply it.");
+    print_sampling_notes(config);
     if (result->choice->options.rules == PFMX_RULES_LINUX)
         puts("\nLinux has no raw codes for this PMU, so these are the hardware's rules.");
     cautions_gather(&cautions, config);
@@ -465,6 +524,9 @@ static void print_part(const struct result *result)
     print_events(result);
     if (config->pmc_count > 0 || config->enable_count > 0)
         print_controls(result);
+    print_preloads(config);
+    if (config->overflow_count > 0)
+        print_overflows(result);
     print_pmds(result);
     if (config->code.register_count > 0 || config->data.register_count > 0)
         print_covers(result);

@@ -157,6 +157,9 @@ static int encode(const struct pfmx_perfmon2_request *request, const struct enco
             return REFUSE(EINVAL, reason, "Event %u %s.", i, why_uncountable(&config->events[i]));
     if (request->period && config->event_count == 0)
         return REFUSE(EINVAL, reason, "A period needs an event.");
+    if (config->needs_pebs_buffer && job->pmu->role_pmc[ROLE_PEBS_ENABLE] == NO_PMC)
+        return REFUSE(EINVAL, reason,
+                      "No perfmon2 kernel has architectural PEBS. Use the perf_event backend.");
     if (pebs && !only_first_is_precise(job->pmu, config))
         return REFUSE(EINVAL, reason,
                       "PEBS needs the modifier p on the first event and no other. %s", SKID_ADVICE);
