@@ -1,6 +1,6 @@
 /*
  * Samples a program by overflow interrupts, on QEMU's Neoverse N1 with no operating system.
- * docs/portability.md shows how to build and run it.
+ * docs/bare-metal.md shows how to build and run it.
  */
 #include "board.h"
 #include "pmu.h"
