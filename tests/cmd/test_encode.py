@@ -391,7 +391,7 @@ class OutsideTheCores(CommandTest):
         self.assertNotRegex(self.output("pfmx encode --pmu spr rc4:p:period=9"), "only (in|when)")
 
     def test_an_ibs_control_applies_its_period(self):
-        self.assertNotIn("with no preload", self.output("pfmx encode --pmu zen4 ibs_op:period=4096"))
+        self.assertNotIn("no preload", self.output("pfmx encode --pmu zen4 ibs_op:period=4096"))
 
     def test_an_option_is_for_the_pmu_that_was_chosen(self):
         def counters(request):
