@@ -3,6 +3,23 @@
 BUILD ?= build
 CONFIG := config.mk
 
+# Make cannot name a file with a space, and the shell would read the other signs.
+BAD_SIGNS := ' " ` \ $$ \# ; : , & | < > ( ) [ ] { } * ? % =
+ifneq ($(words [$(BUILD)] $(BUILD))$(strip $(foreach sign,$(BAD_SIGNS),$(findstring $(sign),$(BUILD)))),2)
+$(error BUILD='$(BUILD)': name one folder, without spaces or any of $(BAD_SIGNS). \
+	To build in such a folder, name a symbolic link to it)
+endif
+
+# A step prints one short line. V=1 prints the commands instead, and make -s neither.
+VERBOSE := $(filter 1,$(V))
+SHOWS_STEPS := $(if $(VERBOSE)$(findstring s,$(firstword -$(MAKEFLAGS))),,yes)
+step_line = $()  $(1) $(2)
+step = $(if $(SHOWS_STEPS),$(info $(call step_line,$(1),$(or $(2),$@))))
+ifndef VERBOSE
+.SILENT:
+MAKEFLAGS += --no-print-directory
+endif
+
 all:
 
 ifneq ($(filter-out clean distclean deps,$(or $(MAKECMDGOALS),all)),)
@@ -20,8 +37,10 @@ PUBLIC_CPPFLAGS := -Iinclude -DPFMX_WITH_PERFMON2=$(if $(filter yes,$(PERFMON2))
 	-DPFMX_WITH_PERF_EVENT=$(if $(filter yes,$(PERF_EVENT)),1,0)
 PRIVATE_CPPFLAGS := -Isrc -I$(BUILD)/gen
 LIB_CFLAGS := -fPIC -fvisibility=hidden -fno-semantic-interposition -ffunction-sections -fdata-sections
-COMPILE = $(CC) -std=c11 $(WARNINGS) $(PUBLIC_CPPFLAGS) $(OWN_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
-LINK = $(CC) $(CFLAGS) $(LDFLAGS)
+COMPILER = $(CC) -std=c11 $(WARNINGS) $(PUBLIC_CPPFLAGS) $(OWN_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
+LINKER = $(CC) $(CFLAGS) $(LDFLAGS)
+COMPILE = $(call step,CC ,$<)$(COMPILER)
+LINK = $(call step,LD )$(LINKER)
 
 quote = '$(subst ','\'',$(1))'
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
@@ -44,6 +63,7 @@ PFM4_LIBRARIES := $(if $(filter yes,$(PERF_EVENT)),$(BUILD)/libpfm4.a \
 
 # Each folder of src/cmd is a command; the files beside the folders serve them all.
 COMMANDS := $(patsubst src/cmd/%/,$(BUILD)/%,$(wildcard src/cmd/*/))
+EXAMPLES := $(patsubst %.c,$(BUILD)/%,$(wildcard examples/*.c))
 
 ifeq ($(FREESTANDING),yes)
 # Some compilers protect the stack by default, which takes a C library.
@@ -56,14 +76,14 @@ LIB_OBJECTS := $(filter-out $(call objects,src/plan/%.c src/decode/%.c src/expor
 all: $(BUILD)/libpfmx.a
 else
 all: $(BUILD)/libpfmx.a $(BUILD)/libpfm.a $(PFM4_LIBRARIES) \
-	$(if $(filter no,$(ELF)),,$(BUILD)/libpfmx.so $(BUILD)/libpfm.so.3 $(COMMANDS))
+	$(if $(filter no,$(ELF)),,$(BUILD)/libpfmx.so $(BUILD)/libpfm.so.3 $(COMMANDS) $(EXAMPLES))
 endif
 
 # This file changes only when a setting does, and then everything is rebuilt.
 SETTINGS := $(BUILD)/settings
 GEN_OPTIONS := --pmus $(PMUS) $(if $(filter no,$(DESCRIPTIONS)),--without-descriptions) \
 	$(if $(filter no,$(UNCORE)),--without-uncore)
-SETTINGS_TEXT := $(call quote,$(COMPILE) $(LIB_CFLAGS) $(LDFLAGS) $(GEN_OPTIONS))
+SETTINGS_TEXT := $(call quote,$(COMPILER) $(LIB_CFLAGS) $(LDFLAGS))
 $(SETTINGS): FORCE
 	@mkdir -p $(@D)
 	@echo $(SETTINGS_TEXT) | cmp -s - $@ || echo $(SETTINGS_TEXT) >$@
@@ -72,15 +92,24 @@ $(SETTINGS): FORCE
 # their checksum says that they came from these same files and options.
 READY_TABLES ?= generated
 TABLE_INPUTS := $(sort $(wildcard gen/*.py events/*/*.toml))
-GENERATED := $(addprefix $(BUILD)/gen/,tables.c generated.h pfm4_tables.c pfm4_generated.h)
+GENERATED_NAMES := tables.c generated.h pfm4_tables.c pfm4_generated.h
+GENERATED := $(GENERATED_NAMES:%=$(BUILD)/gen/%)
 
-# The folders are listed so that removing a table counts as a change.
-$(GENERATED) &: $(TABLE_INPUTS) $(wildcard events/*/) $(SETTINGS)
-	@mkdir -p $(BUILD)/gen
-	@{ echo $(GEN_OPTIONS); cksum $(TABLE_INPUTS); } | cksum >$(BUILD)/gen/checksum
-	if cmp -s $(BUILD)/gen/checksum $(READY_TABLES)/checksum; \
-	then cp $(addprefix $(READY_TABLES)/,$(notdir $(GENERATED))) $(BUILD)/gen; \
-	else $(PYTHON) -B -m gen events $(BUILD)/gen $(GEN_OPTIONS); fi
+# Contents decide whether to generate, and not dates. A file that comes out the same keeps its date,
+# so that what includes it is not compiled again. The checksum is written last.
+$(GENERATED): $(BUILD)/gen/checksum ; @:
+$(BUILD)/gen/checksum: FORCE
+	@set -e; tables=$(@D)/new; \
+	sum=$$({ echo $(GEN_OPTIONS); cksum $(TABLE_INPUTS); } | cksum); \
+	are_in() { echo "$$sum" | cmp -s - "$$1/checksum" && (cd "$$1" && ls $(GENERATED_NAMES)); }; \
+	if are_in $(@D) >/dev/null 2>&1; then exit; fi; \
+	rm -rf $@ $$tables; mkdir -p $(@D); \
+	if are_in $(READY_TABLES) >/dev/null 2>&1; then tables=$(READY_TABLES); else \
+		$(if $(SHOWS_STEPS),echo '$(call step_line,GEN,$(@D))';) \
+		($(if $(VERBOSE),set -x;) $(PYTHON) -B -m gen events $$tables $(GEN_OPTIONS)); \
+	fi; \
+	for file in $$tables/*.[ch]; do cmp -s $$file $(@D)/$${file##*/} || cp $$file $(@D); done; \
+	rm -rf $(@D)/new; echo "$$sum" >$@
 
 $(LIBPFM_OBJECTS) $(PFM4_OWN_OBJECTS): private OWN_FLAGS = $(PRIVATE_CPPFLAGS) $(LIB_CFLAGS)
 $(LIBPFM_OBJECTS) $(PFM4_OWN_OBJECTS): | $(GENERATED)
@@ -105,7 +134,7 @@ $(BUILD)/libpfm4.a: $(PFM4_OBJECTS)
 $(BUILD)/libpfmx.a $(BUILD)/libpfm.a $(BUILD)/libpfm4.a:
 	@rm -rf $@ $(MEMBERS) && mkdir -p $(MEMBERS) \
 		$(foreach object,$^,&& cp $(object) $(call member,$(object)))
-	$(AR) qcs $@ $(foreach object,$^,$(call member,$(object)))
+	$(call step,AR )$(AR) qcs $@ $(foreach object,$^,$(call member,$(object)))
 
 $(BUILD)/$(SONAME): $(LIB_OBJECTS) src/libpfmx.map
 $(BUILD)/libpfm.so.3: $(LIBPFM_OBJECTS) src/libpfm3.map
@@ -120,6 +149,10 @@ $(BUILD)/libpfmx.so: $(BUILD)/$(SONAME)
 .SECONDEXPANSION:
 $(COMMANDS): $(BUILD)/%: $$(call objects,$$(sort $$(wildcard src/cmd/$$*/*.c src/cmd/*.c))) \
 		$(BUILD)/libpfmx.a
+	$(LINK) -o $@ $^
+
+$(EXAMPLES): $(BUILD)/%: $(BUILD)/obj/%.o $(BUILD)/libpfmx.a
+	@mkdir -p $(@D)
 	$(LINK) -o $@ $^
 
 demo: all

@@ -12,9 +12,6 @@ C_TESTS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard $(C_TEST_FOLDERS:%=tests/
 test_support = $(call objects,$(foreach file,$(wildcard $(1)*.c tests/support/*.c),\
 	$(if $(filter test_%,$(notdir $(file))),,$(file))))
 
-# Each examples/NAME.c is a program that the Python tests run.
-EXAMPLES := $(patsubst %.c,$(BUILD)/%,$(wildcard examples/*.c))
-
 TEST_OBJECTS := $(call objects,$(wildcard tests/*/*.c))
 $(TEST_OBJECTS): private OWN_FLAGS = $(PRIVATE_CPPFLAGS) -Itests
 $(TEST_OBJECTS): | $(GENERATED)
@@ -23,15 +20,11 @@ $(C_TESTS): $(BUILD)/%: $(BUILD)/obj/%.o $$(call test_support,$$(dir $$*)) $(BUI
 	@mkdir -p $(@D)
 	$(LINK) -o $@ $^ -lcmocka -pthread
 
-$(EXAMPLES): $(BUILD)/%: $(BUILD)/obj/%.o $(BUILD)/libpfmx.a
-	@mkdir -p $(@D)
-	$(LINK) -o $@ $^
-
 check-c: $(C_TESTS)
 	@set -e; for test in $^; do echo $$test; $$test; done
 
 # The generator's tests, and those that run commands, examples and the manual.
-check-python: all $(EXAMPLES)
+check-python: all
 	BUILD=$(abspath $(BUILD)) $(PYTHON) -B -m unittest discover -s tests -t . -p 'test_*.py'
 
 include $(wildcard tests/*/rules.mk)
@@ -55,7 +48,7 @@ TIDY_STAMPS = $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 
 $(BUILD)/tidy/%.ok: %.c .clang-tidy $$(filter $$(PERCENT).h,$$(C_FILES)) | $(GENERATED)
 	@mkdir -p $(@D)
-	clang-tidy --quiet $< -- -std=c11 $(WARNINGS) $(PUBLIC_CPPFLAGS) $(PRIVATE_CPPFLAGS) -Itests \
+	$(call step,TIDY,$<)clang-tidy --quiet $< -- -std=c11 $(WARNINGS) $(PUBLIC_CPPFLAGS) $(PRIVATE_CPPFLAGS) -Itests \
 		$(PYTHON_CPPFLAGS)
 	@touch $@
 PERCENT := %

@@ -2,9 +2,9 @@
 
 PACKAGES += pkgconf
 
-check-python check-docs: export DOCS_CC = $(LINK)
+check-python check-docs: export DOCS_CC = $(LINKER)
 
-check-docs: all $(EXAMPLES)
+check-docs: all
 	BUILD=$(abspath $(BUILD)) $(PYTHON) -B -m unittest tests.docs.test_manual tests.docs.test_links
 
 .PHONY: check-docs

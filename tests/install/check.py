@@ -130,7 +130,7 @@ class Tarball(Installed, InScratchFolder):
         source = unpack_tarball(self.folder)
         run("./configure", "PYTHON=false", cwd=source)
         make = "make", "build/gen/tables.c"
-        self.assertIn("false -B -m gen", attempt(*make, "PMUS=skl", cwd=source).stdout)
+        self.assertIn("false -B -m gen", attempt(*make, "PMUS=skl", "V=1", cwd=source).stderr)
         self.assertNotEqual(attempt(*make, "PMUS=skl", cwd=source).returncode, 0)
         for table in next(source.glob("events/intel/*.toml")), *source.glob("events/syntax/*"):
             with self.subTest(table=table.name):
