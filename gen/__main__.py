@@ -1,8 +1,11 @@
 """Check the tables of an events folder, and write them as C."""
 
 import argparse
+import gc
+import multiprocessing
 import sys
 from pathlib import Path
+from typing import Callable
 
 from gen.catalog import Catalog
 from gen.emit import Emitter
@@ -11,7 +14,10 @@ from gen.emit_units import UnitEmitter
 from gen.pmu import Pmu
 from gen.search import SearchWords
 from gen.source import TableError
+from gen.units import Unit
 from gen.work import work_rows
+
+Files = dict[str, str]
 
 
 def chosen_pmus(pmus: list[Pmu], names: str) -> list[Pmu]:
@@ -25,31 +31,59 @@ def chosen_pmus(pmus: list[Pmu], names: str) -> list[Pmu]:
     return [pmu for pmu, own in known if own & wanted]
 
 
-def generate(
-    events: Path, names: str, with_descriptions: bool, with_uncore: bool
-) -> dict[str, str]:
-    catalog = Catalog(events)
-    pmus = chosen_pmus(catalog.pmus, names)
-    search = SearchWords(catalog.file(events / "syntax" / "search.toml"))
+def engine_files(
+    catalog: Catalog, pmus: list[Pmu], units: list[Unit], with_descriptions: bool
+) -> Files:
+    search = SearchWords(catalog.file(catalog.folder / "syntax" / "search.toml"))
     emitter = Emitter(catalog.shared, search, with_descriptions)
     for pmu in pmus:
         emitter.add_pmu(pmu, catalog.dialects.get(pmu.name))
     indexes = {pmu.name: index for index, pmu in enumerate(pmus)}
-    units, unit_emitter = catalog.units(pmus) if with_uncore else [], UnitEmitter(emitter)
+    unit_emitter = UnitEmitter(emitter)
     for unit in units:
         unit_emitter.add(unit, [indexes[name] for name in unit.cpus if name in indexes])
     used = sorted({pmu.glossary for pmu in pmus})
     sources = [text for name in used for text in catalog.glossary(name).data_sources]
     work = work_rows(catalog.work, pmus, emitter.names)
-    files = {
+    return {
         "tables.c": emitter.tables(sources, [*unit_emitter.pools(), work]),
         "generated.h": emitter.header(pmus, catalog.field_names(), len(units)),
     }
-    if "perf" in catalog.dialects:
-        drop_in = Pfm4Emitter(catalog, with_descriptions)
-        files["pfm4_tables.c"] = drop_in.source(pmus, units)
-        files["pfm4_generated.h"] = drop_in.header()
-    return files
+
+
+def drop_in_files(
+    catalog: Catalog, pmus: list[Pmu], units: list[Unit], with_descriptions: bool
+) -> Files:
+    emitter = Pfm4Emitter(catalog, with_descriptions)
+    return {"pfm4_tables.c": emitter.source(pmus, units), "pfm4_generated.h": emitter.header()}
+
+
+def side_by_side(first: Callable[[], Files], second: Callable[[], Files]) -> Files:
+    """The second runs in a copy of this process, which has the loaded tables for nothing."""
+    receiver, sender = multiprocessing.Pipe(duplex=False)
+
+    def answer() -> None:
+        try:
+            sender.send(second())
+        except TableError as error:
+            sender.send(error)
+
+    multiprocessing.get_context("fork").Process(target=answer, daemon=True).start()
+    sender.close()
+    files = first()
+    more: Files | TableError = receiver.recv()
+    if isinstance(more, TableError):
+        raise more
+    return files | more
+
+
+def generate(events: Path, names: str, with_descriptions: bool, with_uncore: bool) -> Files:
+    catalog = Catalog(events)
+    pmus = chosen_pmus(catalog.pmus, names)
+    loaded = catalog, pmus, catalog.units(pmus) if with_uncore else [], with_descriptions
+    if "perf" not in catalog.dialects:
+        return engine_files(*loaded)
+    return side_by_side(lambda: engine_files(*loaded), lambda: drop_in_files(*loaded))
 
 
 def main() -> int:
@@ -73,4 +107,8 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    # Nearly all objects live to the end, so collecting would take seconds and free nothing.
+    gc.disable()
+    status = main()
+    gc.freeze()  # or Python would collect once more as it exits
+    sys.exit(status)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from gen.hardware import Hardware
 from gen.layout import Layout
@@ -44,8 +44,9 @@ FIRMWARE_EVENTS = ("cycles", "instructions")
 Details = tuple[tuple[str, int | tuple[int, ...]], ...]
 
 
-@dataclass(frozen=True)
-class Definition:
+class Definition(NamedTuple):
+    """A tuple, since tens of thousands are made, copied and hashed."""
+
     select: int
     extra: int
     counters: int
@@ -72,8 +73,9 @@ class Definer:
         self.hardware = hardware
         self.packed_codes = packed_codes
         engine = hardware.engine
-        self.keys = {*COMMON_KEYS, *FLAGS[engine], *OTHER_KEYS[engine]}
-        self.keys |= set(hardware.extra.fields if hardware.extra else [])
+        keys = {*COMMON_KEYS, *FLAGS[engine], *OTHER_KEYS[engine]}
+        keys |= set(hardware.extra.fields if hardware.extra else [])
+        self.allowed = {layout: keys | set(layout.fields) for layout in hardware.layouts.values()}
 
     def layout(self, keys: Section) -> tuple[Layout, int]:
         """The layout of the event's control register, and the bits always set in it."""
@@ -159,6 +161,8 @@ class Definer:
         return self.amd_details(keys, flags)
 
     def markers(self, keys: Section, key: str) -> int:
+        if key not in keys:
+            return 0
         names = list(self.hardware.markers)
         return sum(1 << names.index(name) for name in set(keys.choices(key, names)))
 
@@ -167,13 +171,13 @@ class Definer:
         hardware = self.hardware
         keys = event.under(mask) if mask else event
         layout, select = self.layout(keys)
-        keys.allow(self.keys | layout.fields.keys())
+        keys.allow(self.allowed[layout])
         if "code" in layout.fields and "code" not in keys:
             raise keys.fault("code", "missing")
         select |= layout.pack(keys)
         if mask:
             select |= layout.pack(event) & ~layout.bits("code")
-        flags = {name for name in FLAGS[hardware.engine] if name in keys and keys.flag(name)}
+        flags = set(filter(keys.flag, FLAGS[hardware.engine]))
         placements = self.placements(keys)
         counters = keys.bit_set("counters", hardware.counters, hardware.general_max)
         counters &= reach(placements)
@@ -198,10 +202,11 @@ class Definer:
                 raise keys.fault("extra", f"PMC {placement.pmc} lacks {invalid:#x}")
         gaps = [hardware.gaps[name] for name in keys.choices("fills", hardware.gaps)]
         defaulted = sum(default for field, default in gaps if not select & field)
+        wants = self.markers(keys, "wants")
         derived = {
             "unsupported": "refused" in keys,
             "alone": keys.flag("alone"),
-            "wanting": self.markers(keys, "wants") != 0,
+            "wanting": wants != 0,
             "with_extra": any(placement.claim == "shared" for placement in placements),
         }
         flags |= {name for name, holds in derived.items() if holds} | marks
@@ -218,7 +223,7 @@ class Definer:
             closed=sum(field for field, _ in gaps if select & field),
             choice=keys.text("choice", default=""),
             gives=self.markers(keys, "gives"),
-            wants=self.markers(keys, "wants"),
+            wants=wants,
             refusal=keys.text("refused", default=""),
             linux_refusal=keys.text("linux_refused", default=linux_refusal),
             errata=keys.text("errata", default=""),

@@ -73,13 +73,14 @@ class Pfm4Emitter:
         self.fields = [f"field{n}" for n in range(spare + 1)]
         self.perf_places = [f"perf_{name}" for name in syntax.table("perf_modifier").keys()]
         self.places = [*dict.fromkeys(self.place_of.values()), *self.fields, *self.perf_places]
+        self.place_bits = {place: 1 << number for number, place in enumerate(self.places)}
 
     def describe(self, text: str) -> int:
         """Clients print descriptions unchecked, and expect some text."""
         return self.sentences.add(text if self.with_descriptions else "-")
 
     def place_set(self, places: set[str]) -> int:
-        return sum(1 << self.places.index(place) for place in places)
+        return sum(map(self.place_bits.__getitem__, places))
 
     # Modifiers
 
@@ -151,8 +152,8 @@ class Pfm4Emitter:
     def vendor_word(self, entry: Entry) -> Word:
         definition = entry.definition
         traits = {"vendor"} | ({"precise"} if dict(definition.details).get("intel.precise") else set())
-        word = Word(entry.name.replace(".", "_"), definition.select, definition.extra, traits)
-        return replace(word, description="".join(entry.description))
+        name, about = entry.name.replace(".", "_"), "".join(entry.description)
+        return Word(name, definition.select, definition.extra, traits, description=about)
 
     def vendor_masks(self, event: Event | None, known: list[Word]) -> list[Word]:
         taken = {index_key(word.name) for word in known}

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from gen.definition import Definer, Definition
 from gen.hashing import index_key
 from gen.joins import mark_flags, mark_kin, qualify
 from gen.listing import Listed
-from gen.source import Section
+from gen.source import Section, compiled
 from gen.vocabulary import LIMITS
 
 WORD = r"[A-Za-z0-9_]+"
@@ -63,17 +62,17 @@ class Variant:
 
 def checked_name(key: str, keys: Section, pattern: str, taken: set[bytes], hidden: bool) -> str:
     name = keys.text("name", default=key)
-    if not re.fullmatch(pattern, name) or len(name) > MAX_NAME:
+    if not compiled(pattern).fullmatch(name) or len(name) > MAX_NAME:
         raise keys.fault("", f"{name!r} is not a valid name")
     if not hidden:
-        if index_key(name) in taken:
+        if (indexed := index_key(name)) in taken:
             raise keys.fault("", f"duplicate name {name}")
-        taken.add(index_key(name))
+        taken.add(indexed)
     return name
 
 
 def without(keys: Section, dropped: set[str]) -> Section:
-    return keys.only(keys.values.keys() - dropped) if dropped & keys.values.keys() else keys
+    return keys if dropped.isdisjoint(keys.values) else keys.only(keys.values.keys() - dropped)
 
 
 def load_masks(
@@ -104,7 +103,7 @@ def add_traits(event: Event, listed: Listed, definer: Definer) -> None:
     }
     if len(alike) == 1:
         event.traits.append("one_event")
-    if any(not re.fullmatch(WORD, mask.name) for mask in event.masks):
+    if any(not compiled(WORD).fullmatch(mask.name) for mask in event.masks):
         event.traits.append("dotted")
     if listed.own.flag("exclusive_masks"):
         event.traits.append("value_masks")
@@ -119,11 +118,12 @@ def load_events(
     value_masks.allow(listing)
     qualifiers = pmu.table("qualifiers")
     qualifiers.allow(listing)
+    defaults = pmu.table("defaults")
     for key, listed in listing.items():
         if (marks := variant.marks(listed.own)) is None:
             continue
         name = checked_name(key, listed.own, WORD, taken, "hidden" in marks)
-        own = pmu.table("defaults").under(without(listed.own, SELECTION_KEYS | EVENT_KEYS))
+        own = defaults.under(without(listed.own, SELECTION_KEYS | EVENT_KEYS))
         event = Event(name, definer.define(own, None, marks))
         event.masks = load_masks(listed, own, marks, definer, variant)
         masks = mark_flags([(m.name, m.definition) for m in event.masks], definer.hardware)
@@ -144,7 +144,7 @@ def load_events(
         elif event.masks:
             event.traits.append("needs_mask")
         if default:
-            event.definition = replace(default, code=event.definition.code)
+            event.definition = default._replace(code=event.definition.code)
         events.append(event)
     entries = [e for event in events for e in event.entries()]
     marked = mark_kin([entry.definition for entry in entries], definer.hardware)

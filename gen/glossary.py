@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 from gen.source import Section, TableError, table_files
@@ -51,6 +52,8 @@ def add_texts(texts: dict[tuple[str, str], Text], more: dict[tuple[str, str], Te
 class Glossary:
     def __init__(self, folder: Path, name: str) -> None:
         self.name = name
+        # Each mask asks for its event again.
+        self.find_event = cache(self.search_event)
         self.texts: list[Text] = []
         self.events: dict[str, Texts] = {}
         self.offcore = Texts()
@@ -97,7 +100,7 @@ class Glossary:
             texts = self.events.setdefault(name.lower(), Texts())
             self.read_entry(events.table(name), ["mask", "variant"], texts)
 
-    def find_event(self, model: str, name: str) -> tuple[Texts, Description] | None:
+    def search_event(self, model: str, name: str) -> tuple[Texts, Description] | None:
         """The entry that describes a name, as a whole or as STEM_VARIANT."""
         cuts = [len(name), *(i for i in reversed(range(len(name))) if name[i] == "_")]
         for cut in cuts:

@@ -38,6 +38,17 @@ class Index:
     slots: list[int]
 
 
+def free_seed(slots: list[int], places: dict[int, int]) -> int | None:
+    """The first that moves all these places to empty slots."""
+    for seed in range(len(slots)):
+        for place in places:
+            if slots[place ^ seed] != EMPTY:
+                break
+        else:
+            return seed
+    return None
+
+
 def try_index(rows: dict[tuple[str, int], int], salt: int) -> Index | None:
     # Powers of two spare each look-up two multiplications, which it would have to wait for.
     size = 1 << (len(rows) * 17 // 16).bit_length()
@@ -51,10 +62,7 @@ def try_index(rows: dict[tuple[str, int], int], salt: int) -> Index | None:
             return None
     # The fullest buckets choose first, while most slots are free.
     for number, bucket in sorted(enumerate(buckets), key=lambda pair: -len(pair[1])):
-        for seed in range(size):
-            if all(index.slots[place ^ seed] == EMPTY for place in bucket):
-                break
-        else:
+        if (seed := free_seed(index.slots, bucket)) is None:
             return None
         index.seeds[number] = seed
         for place, row in bucket.items():

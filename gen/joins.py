@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from dataclasses import replace
 
 from gen.definition import Definition
 from gen.hardware import Hardware
@@ -15,7 +14,7 @@ SUMMARY = re.compile("ALL|ANY|ALL_BRANCHES.*", re.IGNORECASE)
 
 
 def with_flag(definition: Definition, flag: str) -> Definition:
-    return replace(definition, flags=definition.flags | {flag})
+    return definition._replace(flags=definition.flags | {flag})
 
 
 def mark_flags(masks: list[tuple[str, Definition]], hardware: Hardware) -> list[Definition]:
@@ -41,9 +40,9 @@ def qualify(masks: list[Definition], row: Section, hardware: Hardware) -> list[D
     rest = hardware.umask_bits & ~bits
     flagged = [with_flag(d, "union_of_flags") for d in masks]
     return [
-        replace(d, closed=rest)
+        d._replace(closed=rest)
         if d.select & rest
-        else replace(d, select=d.select | default, defaulted=default, choice="qualifier")
+        else d._replace(select=d.select | default, defaulted=default, choice="qualifier")
         for d in flagged
     ]
 

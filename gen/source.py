@@ -10,6 +10,9 @@ from typing import Any, Iterable, TypeVar
 
 T = TypeVar("T")
 
+# The cache within `re` takes longer to ask than a name takes to match.
+compiled = lru_cache(maxsize=None)(re.compile)
+
 
 class TableError(Exception):
     """A fault in a table. The message starts with where it is."""
@@ -62,11 +65,13 @@ def format_set(numbers: Iterable[int], style: str = "d") -> str:
 class Section:
     """A TOML table, or several laid over one another, of which the last wins."""
 
+    __slots__ = "layers", "values"
+
     def __init__(self, layers: list[tuple[dict[str, Any], str]]) -> None:
         self.layers = layers
-        self.values: dict[str, Any] = {}
-        for values, _ in layers:
-            self.values.update(values)
+        self.values: dict[str, Any] = layers[0][0] if layers else {}
+        for values, _ in layers[1:]:
+            self.values = self.values | values
 
     @staticmethod
     def parse(text: str, path: Path) -> Section:
@@ -84,7 +89,10 @@ class Section:
             raise TableError(f"{path}: {error}") from None
 
     def under(self, *others: Section) -> Section:
-        return Section(self.layers + [layer for other in others for layer in other.layers])
+        layers = self.layers
+        for other in others:
+            layers = layers + other.layers
+        return Section(layers)
 
     def only(self, keys: Iterable[str]) -> Section:
         kept = set(keys)
@@ -101,19 +109,18 @@ class Section:
         return TableError(f"{places[-1]}{key}".rstrip(".: ") + f": {problem}")
 
     def allow(self, keys: Iterable[str]) -> None:
-        for key in sorted(self.values.keys() - keys):
-            raise self.fault(key, "unknown key")
+        if unknown := set(self.values).difference(keys):
+            raise self.fault(min(unknown), "unknown key")
 
     def get(self, key: str, kind: type[T], default: T | None = None) -> T:
         value = self.values.get(key, default)
-        if value is None:
-            raise self.fault(key, "missing")
         if type(value) is not kind:
-            raise self.fault(key, f"must be of type {kind.__name__}")
+            problem = "missing" if value is None else f"must be of type {kind.__name__}"
+            raise self.fault(key, problem)
         return value
 
     def flag(self, key: str) -> bool:
-        return self.get(key, bool, False)
+        return key in self.values and self.get(key, bool)
 
     def number(self, key: str, bits: int, default: int | None = None) -> int:
         value = self.get(key, int, default)
@@ -123,7 +130,7 @@ class Section:
 
     def text(self, key: str, pattern: str = r"[ -~]*", default: str | None = None) -> str:
         value = self.get(key, str, default)
-        if not re.fullmatch(pattern, value):
+        if not compiled(pattern).fullmatch(value):
             raise self.fault(key, f"{value!r} does not match {pattern}")
         return value
 
@@ -134,7 +141,9 @@ class Section:
         return value
 
     def list_of(self, key: str, kind: type[T]) -> list[T]:
-        values = self.get(key, list, [])
+        if key not in self.values:
+            return []
+        values = self.get(key, list)
         if any(type(value) is not kind for value in values):
             raise self.fault(key, f"must be a list of {kind.__name__}")
         return values
@@ -171,9 +180,12 @@ class Section:
         return bits
 
     def table(self, key: str) -> Section:
-        layers = [(values[key], f"{at}{key}.") for values, at in self.layers if key in values]
-        if any(type(values) is not dict for values, _ in layers):
-            raise self.fault(key, "must be a table")
+        layers = []
+        for values, at in self.layers:
+            if key in values:
+                if type(values[key]) is not dict:
+                    raise self.fault(key, "must be a table")
+                layers.append((values[key], f"{at}{key}."))
         return Section(layers or [({}, f"{self.layers[-1][1]}{key}.")])
 
     def rows(self, key: str) -> list[Section]:

@@ -325,9 +325,9 @@ class Unit:
             definition = entries[0].definition
             code = definition.select & self.select.bits("code")
             if len(entries) > 1:
-                definition = replace(definition, select=code, extra=0, details=(), scale=(1, ""))
+                definition = definition._replace(select=code, extra=0, details=(), scale=(1, ""))
                 traits.append("needs_mask")
-            definition = replace(definition, code=code & 0xFF)
+            definition = definition._replace(code=code & 0xFF)
         definitions = [definition, *(entry.definition for entry in entries)]
         codes = {d.select & self.select.bits("code") for d in definitions}
         if self.kind == "counters" and len(codes) == 1 and not definition.counters & self.fixed:
