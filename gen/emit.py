@@ -21,6 +21,7 @@ from gen.pools import Rows, Strings, Value, c_flags, c_struct, c_value
 from gen.registers import NONE, Enable, Register
 from gen.routes import Placement
 from gen.search import SearchWords
+from gen.sentences import Descriptions
 from gen.source import Section, members
 from gen.vocabulary import ENGINES, LIMITS, ROLES, c_enum, declarations
 
@@ -43,7 +44,6 @@ class Emitter:
         self.search = search
         self.with_descriptions = with_descriptions
         self.names = Strings("pfmx_names", 24)
-        self.sentences = Strings("pfmx_sentences", 32)
         self.templates = Strings("pfmx_templates", 16)
         self.notes = Strings("pfmx_notes", 16)
         self.pmus = Rows("struct pfmx_pmu", "pfmx_pmus", 16)
@@ -52,11 +52,11 @@ class Emitter:
         self.processors = Rows("struct processor_row", "pfmx_processors", 16)
         self.cpus = Rows("struct cpu_row", "pfmx_cpus", 16)
         self.events = Rows("struct event_row", "pfmx_event_rows", 32)
-        self.masks = Rows("struct mask_row", "pfmx_mask_rows", 32)
+        self.masks = Rows("struct mask_row", "pfmx_mask_rows", 16)
         self.definitions = Rows("struct definition", "pfmx_definitions", 16)
         # Row 0 is that of a code which is like no listed event.
         self.definitions.add("{0}")
-        self.descriptions = Rows("struct description", "pfmx_descriptions", 16)
+        self.descriptions = Descriptions()
         self.placements = Rows("struct placement", "pfmx_placements", 12)
         self.modifier_rows = Rows("struct modifier_row", "pfmx_modifiers", 8)
         self.spellings = Rows("struct spelling_row", "pfmx_spellings", 16)
@@ -64,7 +64,7 @@ class Emitter:
         self.own_spellings.add(NO_SPELLING)
         self.scales = Rows("struct scale_row", "pfmx_scales", 8)
         self.scales.add("{1,0}")
-        self.settings = Rows("struct setting_row", "pfmx_settings", 16)
+        self.settings = Rows("struct setting_row", "pfmx_settings", 8)
         self.numbered = Rows("struct numbered_route", "pfmx_numbered_routes", 16)
         self.code_rules = Rows("struct code_rule", "pfmx_code_rules", 16)
         self.markers = Rows("struct marker_row", "pfmx_markers", 16)
@@ -110,8 +110,7 @@ class Emitter:
         self.modifier_rows.add(*rows)
 
     def description(self, texts: tuple[str, str]) -> int:
-        head, tail = map(self.sentences.add, texts if self.with_descriptions else ("", ""))
-        return self.descriptions.add(c_struct({"head": head, "tail": tail}))
+        return self.descriptions.add(texts if self.with_descriptions else ("", ""))
 
     def placement(self, placement: Placement) -> str:
         plain = "counters blocks takes needs code valid".split()
@@ -165,30 +164,30 @@ class Emitter:
 
     def event_members(self, table: Section, listed: list[Event]) -> dict[str, Value]:
         events: list[str] = []
-        masks: list[str] = []
         hashed: dict[tuple[str, int], int] = {}
+        hidden: list[tuple[str, int]] = []
         for index, event in enumerate(listed):
             row: dict[str, Value] = {
                 "own": self.entry(event),
-                "first_mask": len(masks),
+                "first_mask": self.masks.add(*map(self.entry, event.masks)),
                 "mask_count": len(event.masks),
                 "traits": c_flags("ROW_", event.traits),
                 "flag_fields": event.flag_fields,
             }
             events.append(c_struct(row))
-            if not event.hidden:
-                hashed[event.name, 0] = index
-            for mask in event.masks:
-                if not mask.hidden:
-                    hashed[mask.name, index + 1] = len(listed) + len(masks)
-                masks.append(self.entry(mask))
-        names = build_index(hashed) if len(events) + len(masks) < MAX_ROWS else None
+            named: list[tuple[Entry, int, int]] = [(event, 0, index)]
+            named += [(mask, index + 1, number) for number, mask in enumerate(event.masks)]
+            for entry, owner, number in named:
+                if entry.hidden:
+                    hidden.append((entry.name, owner))
+                else:
+                    hashed[entry.name, owner] = number
+        names = build_index(hashed, hidden) if len(hashed) < MAX_ROWS else None
         if not names:
             raise table.fault("event", "too many names, or two with the same hash")
         return {
             "index": index_struct(names, self.slots),
             "events": self.events.add(*events),
-            "masks": self.masks.add(*masks),
             "event_count": len(events),
         }
 
@@ -259,7 +258,7 @@ class Emitter:
             for setting in own
         ]
         taken = sum(1 << number for number, setting in enumerate(own) if setting)
-        return {"settings": self.settings.add(*rows), "modifiers": taken}
+        return {"settings": [self.settings.add(row) for row in rows], "modifiers": taken}
 
     def hardware_members(self, hardware: Hardware) -> dict[str, Value]:
         plain = """v6_by_default general general_smt_off general_max fixed fixed_max others uncore
@@ -380,6 +379,7 @@ class Emitter:
                 f"const uint8_t pfmx_letter_modifiers[128] = {c_value(letters)};",
                 f"const uint16_t pfmx_data_sources[16] = {c_value(sources)};\n",
                 *pools,
+                self.descriptions.c_source(),
                 self.search.c_source(),
             ]
         )
@@ -398,6 +398,7 @@ class Emitter:
             "SPELLING_COUNT": len(self.spellings.rows) - 1,
             "OWN_SPELLING_COUNT": len(self.own_spellings.rows),
             "NUMBER_SLOTS": len(self.numbers),
+            **self.descriptions.constants(),
             **self.search.constants(),
             **{f"WITH_{engine.upper()}": int(engine in engines) for engine in ENGINES},
         }

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Sequence
 
 MASK = (1 << 64) - 1
 CASE_BITS = 0x2020202020202020
 MULTIPLIER = 0x9E3779B97F4A7C15
-EMPTY = 0xFFFF
+EMPTY, NO_ROW = 0xFFFF, 0xFFFE
 SALTS, SALTS_PER_SIZE = 256, 32
 
 
@@ -70,6 +71,15 @@ def try_index(rows: dict[tuple[str, int], int], salt: int) -> Index | None:
     return index
 
 
-def build_index(rows: dict[tuple[str, int], int]) -> Index | None:
-    """Rows go by name and owner: 0 for an event, and 1 + its event's index for a mask."""
+def build_index(
+    rows: dict[tuple[str, int], int], hidden: Sequence[tuple[str, int]] = ()
+) -> Index | None:
+    """Rows go by name and owner: 0 for an event, and 1 + its event's index for a mask.
+
+    Owners number their rows alike, so a hidden name could find its own number in another's slot.
+    It therefore gets a slot that leads nowhere.
+    """
+    if hidden:
+        shown = {(index_key(name), owner) for name, owner in rows}
+        rows = rows | {key: NO_ROW for key in hidden if (index_key(key[0]), key[1]) not in shown}
     return next(filter(None, (try_index(rows, salt) for salt in range(SALTS))), None)

@@ -27,6 +27,12 @@ def c_struct(members: dict[str, Value]) -> str:
     return "{" + (",".join(given) or "0") + "}"
 
 
+def c_bytes(data: bytes) -> str:
+    """A string literal, which compiles much faster than a list of numbers."""
+    lines = (data[at : at + 32].hex(" ") for at in range(0, len(data), 32))
+    return "\n".join('"\\x' + line.replace(" ", "\\x") + '"' for line in lines) or '""'
+
+
 def c_flags(prefix: str, names: Iterable[str]) -> str:
     return "|".join(prefix + name.upper() for name in sorted(set(names)))
 

@@ -149,8 +149,7 @@ unsigned pfmx_match_row(const struct name_index *index, const struct named_rows 
 static inline unsigned hashed_mask(const struct pfmx_pmu *pmu, unsigned event, uint64_t hash)
 {
     const struct event_row *row = event_row(pmu, event);
-    unsigned mask =
-        hashed_row(&pmu->index, pfmx_slots, event + 1, hash) - pmu->event_count - row->first_mask;
+    unsigned mask = hashed_row(&pmu->index, pfmx_slots, event + 1, hash);
 
     return mask < row->mask_count ? mask : NOT_FOUND;
 }

@@ -92,15 +92,18 @@ struct mask_row {
 
 struct event_row {
     struct mask_row own;
-    uint16_t first_mask; /* counted from the PMU's first */
+    uint16_t first_mask; /* in pfmx_mask_rows */
     uint16_t mask_count;
     uint8_t traits;         /* ROW_ */
     uint8_t flag_fields[2]; /* with ROW_VALUE_MASKS: masks may differ within one of these */
 };
 
-/* Two offsets in pfmx_sentences; a description is the first text followed by the second. */
+/*
+ * The words of two sentences, in pfmx_sentences by steps of SENTENCE_STEP. A sentence is a list of
+ * word numbers that ends in 0, and word n lies in pfmx_words between the ends of n - 1 and n.
+ */
 struct description {
-    uint32_t head, tail;
+    uint16_t head, tail;
 };
 
 /* A name beside the events'. It stands for the event text `meaning`, or else for a code. */
@@ -354,10 +357,9 @@ struct pfmx_pmu {
     uint64_t modifiers;   /* bit n for modifier n */
 
     struct name_index index; /* of its events and masks */
-    uint32_t events, masks;  /* first of pfmx_event_rows and pfmx_mask_rows */
+    uint32_t events;         /* first of pfmx_event_rows */
     uint16_t event_count;
     uint16_t pmcs, pmds; /* first of pfmx_registers, which they index by number */
-    uint16_t settings;   /* first of pfmx_settings, which enum modifier indexes */
 
     uint32_t rules;                                 /* RULE_ */
     uint32_t units;                                 /* enum pfmx_unit */
@@ -423,6 +425,7 @@ struct pfmx_pmu {
         bool known;            /* 3.10 had it, so its table gives `name` */
     } classic;
 
+    uint8_t settings[MOD_COUNT];             /* in pfmx_settings */
     uint8_t role_pmc[ROLE_COUNT];            /* NO_PMC where it has none */
     uint8_t claimed_pmcs[MAX_LEDGER_CLAIMS]; /* those that claims program, in output order */
     uint8_t claimed_pmc_count;
@@ -458,7 +461,7 @@ struct weighed_word_row {
 /* True for the bytes of a word: letters, digits and the underscore. */
 extern const bool pfmx_word_bytes[256];
 /* Offset 0 of each pool is "", and eight bytes can be read from any offset. */
-extern const char pfmx_names[], pfmx_sentences[], pfmx_templates[], pfmx_notes[];
+extern const char pfmx_names[], pfmx_templates[], pfmx_notes[];
 extern const struct pfmx_pmu pfmx_pmus[PMU_COUNT];
 extern const struct pfmx_pmu pfmx_kept_tables[], pfmx_units[];
 extern const struct unit_row pfmx_unit_rows[];
@@ -472,6 +475,9 @@ extern const struct event_row pfmx_event_rows[];
 extern const struct mask_row pfmx_mask_rows[];
 extern const struct definition pfmx_definitions[];
 extern const struct description pfmx_descriptions[];
+extern const uint8_t pfmx_sentences[];
+extern const char pfmx_words[];
+extern const uint16_t pfmx_word_ends[];
 extern const struct placement pfmx_placements[];
 extern const struct modifier_row pfmx_modifiers[MOD_COUNT];
 extern const uint8_t
@@ -565,7 +571,8 @@ static inline const struct event_row *event_row(const struct pfmx_pmu *pmu, unsi
 static inline const struct mask_row *mask_row(const struct pfmx_pmu *pmu,
                                               const struct event_row *event, unsigned mask)
 {
-    return &pfmx_mask_rows[pmu->masks + event->first_mask + mask];
+    (void)pmu;
+    return &pfmx_mask_rows[event->first_mask + mask];
 }
 
 static inline const struct definition *definition_of(const struct mask_row *row)
@@ -595,7 +602,7 @@ static inline uint64_t placed_select(uint64_t select, const struct placement *pl
 static inline const struct setting_row *setting_of(const struct pfmx_pmu *pmu,
                                                    enum modifier modifier)
 {
-    return &pfmx_settings[pmu->settings + modifier];
+    return &pfmx_settings[pmu->settings[modifier]];
 }
 
 static inline uint64_t modifier_bits(const struct pfmx_pmu *pmu, enum modifier modifier)
@@ -637,6 +644,9 @@ const struct mask_row *pfmx_event_with_code(const struct pfmx_pmu *pmu, uint64_t
 
 /* A register's field; 0 if it has no such field. */
 uint64_t pfmx_field_bits(const struct register_row *reg, enum field id);
+
+/* Write out a row of pfmx_descriptions, and return its length. */
+size_t pfmx_spell_description(unsigned description, char text[MAX_DESCRIPTION + 1]);
 
 /* An entry is an event with one mask or none: what a user sees as one name. */
 

@@ -218,15 +218,13 @@ pfm_err_t pfm_get_event_counters(unsigned int descriptor, pfmlib_regmask_t *coun
 
 int pfmx_classic_description(unsigned description, char **text)
 {
-    const char *head = pfmx_sentences + pfmx_descriptions[description].head;
-    const char *tail = pfmx_sentences + pfmx_descriptions[description].tail;
-    size_t size = strlen(head) + strlen(tail) + 1;
-    char *joined = malloc(size);
+    char words[MAX_DESCRIPTION + 1];
+    size_t size = pfmx_spell_description(description, words) + 1;
+    char *copy = malloc(size);
 
-    if (!joined)
+    if (!copy)
         return PFMLIB_ERR_NOMEM;
-    snprintf(joined, size, "%s%s", head, tail);
-    *text = joined;
+    *text = memcpy(copy, words, size);
     return PFMLIB_SUCCESS;
 }
 

@@ -150,8 +150,9 @@ size_t pfmx_describe(const struct pfmx_pmu *pmu, unsigned event, unsigned mask, 
     struct text text = { buffer, buffer ? size : 0, 0 };
 
     if (row) {
-        pfmx_text_add(&text, pfmx_sentences + pfmx_descriptions[row->description].head);
-        pfmx_text_add(&text, pfmx_sentences + pfmx_descriptions[row->description].tail);
+        char words[MAX_DESCRIPTION + 1];
+
+        pfmx_text_bytes(&text, words, pfmx_spell_description(row->description, words));
     }
     return pfmx_text_finish(&text);
 }

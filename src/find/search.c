@@ -85,16 +85,14 @@ static bool add_text(const struct query *query, const char *text, unsigned weigh
 static void add_description(struct query *query, const struct mask_row *row, unsigned weight,
                             struct tally *tally)
 {
-    const struct description *description = &pfmx_descriptions[row->description];
     uint32_t *fruitless = &query->fruitless[row->description / 32],
              bit = BIT(row->description % 32);
+    char text[MAX_DESCRIPTION + 1];
 
     if (query->names_only || *fruitless & bit)
         return;
-
-    bool found = add_text(query, pfmx_sentences + description->head, weight, tally);
-
-    if (!add_text(query, pfmx_sentences + description->tail, weight, tally) && !found)
+    pfmx_spell_description(row->description, text);
+    if (!add_text(query, text, weight, tally))
         *fruitless |= bit;
 }
 
