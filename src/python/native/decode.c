@@ -162,7 +162,11 @@ PyObject *processor_decode(PyObject *self, PyObject *values)
 
     /* It is too large for a thread's stack. */
     struct decoded *decoded = PyMem_Malloc(sizeof *decoded);
-    PyObject *decodings = decoded ? PyList_New(0) : PyErr_NoMemory();
+
+    if (!decoded)
+        return PyErr_NoMemory();
+
+    PyObject *decodings = PyList_New(0);
 
     for (struct pfmx_value value = { .is_last = false }; decodings && !value.is_last;)
         append_item(&decodings, decode_next(pmus_of(self), text, &value, decoded));
