@@ -1,10 +1,10 @@
 # Installation, the release tarball and the Debian package.
 
 environment = $(foreach name,$(1),$(name)=$(call quote,$($(name))))
-FILES_ENVIRONMENT = $(call environment,BUILD VERSION SONAME COMMANDS)
+FILES_ENVIRONMENT = $(call environment,BUILD VERSION SONAME COMMANDS PERF_EVENT)
 INSTALL_FILES = $(FILES_ENVIRONMENT) \
-	$(call environment,DESTDIR LIBPFM_NAMES prefix bindir libdir includedir datadir mandir) \
-	packaging/files
+	$(call environment,DESTDIR LIBPFM_NAMES LIBPFM4_NAMES) \
+	$(call environment,prefix bindir libdir includedir datadir mandir) packaging/files
 
 install: all
 	$(if $(filter yes,$(FREESTANDING)),\

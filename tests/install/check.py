@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import tempfile
 import unittest
+from itertools import product
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
@@ -17,6 +18,7 @@ JOBS = f"-j{os.cpu_count()}"
 # Skylake's event 0x24 with mask 0x3f, and Core 2's event 0x12, with the usr, int and en bits.
 CLIENT_OUTPUT = f"{VERSION} 0x513f24 0x510012\n"
 PFM3_OUTPUT = "3.10 0x510012 no such event\n"
+DROP_IN_CLIENT = ROOT / "examples/libpfm4/attribute.c"
 
 in_a_checkout = unittest.skipUnless((ROOT / ".git").exists(), "this is no git checkout")
 
@@ -59,8 +61,8 @@ class Installed:
 
     sysroot = ""
 
-    def flags(self):
-        return shlex.split(run("pkg-config", "--cflags", "--libs", f"pfmx = {VERSION}",
+    def flags(self, module="pfmx"):
+        return shlex.split(run("pkg-config", "--cflags", "--libs", f"{module} = {VERSION}",
                                PKG_CONFIG_LIBDIR=self.libdir / "pkgconfig",
                                PKG_CONFIG_SYSROOT_DIR=self.sysroot))
 
@@ -87,6 +89,21 @@ class Installed:
                     HERE / "client.c", *self.flags(), "-o", self.folder / "client")
                 self.assertEqual(self.output_of("client"), CLIENT_OUTPUT)
                 self.assertIn("[libpfmx.so.1]", run("readelf", "-d", self.folder / "client"))
+
+    def check_drop_in_client(self, *arguments, **variables):
+        self.compile("drop_in", "-Wall", "-Wextra", "-Werror", *arguments)
+        # Debian's libpfm4 lacks this PMU.
+        output = run(self.folder / "drop_in", "RETIRED_BRANCH_INSTRUCTIONS",
+                     LIBPFM_FORCE_PMU="amd64_fam1ah_zen5", **variables)
+        self.assertIn("\ntype=4 config=0xc2\n", output)
+
+    def test_clients_of_libpfm4_build_through_pkg_config(self):
+        # pkg-config does not move a run path into the sysroot.
+        variables = {"LD_LIBRARY_PATH": self.libdir / "pfmx"} if self.sysroot else {}
+        for option in "-std=c11", "-xc++", "-static":
+            with self.subTest(option):
+                self.check_drop_in_client(option, DROP_IN_CLIENT,
+                                          *self.flags("pfmx-libpfm4"), **variables)
 
     def test_clients_build_through_cmake(self):
         run("cmake", "-S", HERE, "-B", self.folder, f"-DCMAKE_PREFIX_PATH={self.prefix}")
@@ -154,9 +171,39 @@ class Tarball(Installed, InScratchFolder):
         self.assertFalse((staged / "lib/pfmx").exists())
 
     def test_nothing_hides_the_systems_libpfm(self):
-        self.assertEqual([name for name in files_in(self.prefix) if "libpfm." in name],
-                         ["lib/pfmx/libpfm.so.3"])
+        self.assertEqual({name for name in files_in(self.prefix) if "libpfm." in name},
+                         {f"lib/pfmx/libpfm.{end}" for end in ("so.3", "so.4", "so", "a")})
         self.assertEqual([path.name for path in self.prefix.glob("include/*")], ["pfmx"])
+
+    def configure_with_libpfm4_names(self):
+        """Returns a DESTDIR, and the prefix within it."""
+        settings = self.source / "config.mk"
+        self.addCleanup(settings.write_text, settings.read_text())
+        run("./configure", f"--prefix={self.prefix}", "PYTHON=false", "--enable-libpfm4-names",
+            cwd=self.source)
+        return self.folder / "stage", self.folder / "stage" / self.prefix.relative_to("/")
+
+    def test_the_libpfm4_names_come_and_go(self):
+        stage, staged = self.configure_with_libpfm4_names()
+        for _ in "install", "upgrade":
+            run("make", "install", f"DESTDIR={stage}", cwd=self.source)
+        for options in [], ["-static"]:
+            self.check_drop_in_client(*options, DROP_IN_CLIENT, f"-I{staged}/include",
+                                      f"-L{staged}/lib", "-lpfm", LD_LIBRARY_PATH=staged / "lib")
+        run("make", "uninstall", f"DESTDIR={stage}", cwd=self.source)
+        self.assertEqual(files_in(stage), set())
+
+    def test_the_libpfm4_names_replace_no_other_libpfm(self):
+        stage, staged = self.configure_with_libpfm4_names()
+        for name, goal in product(["include/perfmon/pfmlib.h", "lib/libpfm.so.4", "lib/libpfm.a"],
+                                  ["install", "uninstall"]):
+            with self.subTest(name=name, goal=goal):
+                shutil.rmtree(stage, ignore_errors=True)
+                (staged / name).parent.mkdir(parents=True)
+                (staged / name).touch()
+                result = attempt("make", goal, f"DESTDIR={stage}", cwd=self.source)
+                self.assertIn(f"Another libpfm owns {staged / name}.", result.stderr)
+                self.assertEqual(files_in(staged), {name})
 
     def test_a_program_may_use_pfmx_and_libpfm4(self):
         """tests/abi has every order of linking and loading."""
@@ -304,6 +351,12 @@ class Configure(InScratchFolder):
                 self.assertEqual(result.returncode, 2)
                 self.assertIn(words, result.stderr)
                 self.assertEqual((source / "config.mk").read_text(), settings)
+
+    def test_one_prefix_cannot_stand_in_for_both_libpfms(self):
+        result = attempt("./configure", "--enable-libpfm-names", "--enable-libpfm4-names",
+                         cwd=unpack_tarball(self.folder))
+        self.assertEqual(result.returncode, 2)
+        self.assertIn("not both", result.stderr)
 
 
 if __name__ == "__main__":

@@ -7,4 +7,6 @@ check-install: deps-install
 	$(MAKE) dist deb
 	BUILD=$(abspath $(BUILD)) VERSION=$(VERSION) $(PYTHON) -B tests/install/check.py
 
+$(BUILD)/tidy/examples/libpfm4/attribute.ok: private PUBLIC_CPPFLAGS = -Iinclude/libpfm4
+
 .PHONY: check-install
