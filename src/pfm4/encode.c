@@ -77,6 +77,10 @@ static bool spell(struct request *request, const struct value *value, char **fst
 static pfm_err_t give_codes(struct request *request, const struct value *value, unsigned plm,
                             pfm_pmu_encode_arg_t *arg)
 {
+    /* Before family 10h, AMD reserves the bit that would count in the host only. */
+    if (!(request->allowed & PLACE(HYPERVISOR)))
+        plm &= ~PFM_PLMH;
+
     unsigned levels = take_levels(request, plm, PLACE_KERNEL, PLACE_USER, PLACE_HYPERVISOR);
     uint64_t codes[MAX_CODES], *room = arg->codes;
     int count = list_codes(request, value, levels, codes);
