@@ -14,6 +14,11 @@ void note(const struct pfmx_pmu *pmu, const char *text)
     snprintf(notes[note_count++ % 2], sizeof notes[0], "%s: %s", info_of(pmu).name, text);
 }
 
+void note_text(const char *text)
+{
+    snprintf(notes[note_count++ % 2], sizeof notes[0], "%s", text);
+}
+
 void broken(const char *condition, const char *file, int line)
 {
     fprintf(stderr, "%s:%d: broken: %s\nLast tried:\n  %s\n  %s\n", file, line, condition,

@@ -12,6 +12,7 @@ _Noreturn void broken(const char *condition, const char *file, int line);
 
 /* Say what is being tried; a broken invariant prints the latest such notes. */
 void note(const struct pfmx_pmu *pmu, const char *text);
+void note_text(const char *text);
 
 /* From malloc and no larger than asked, so that ASan sees any access past the end. */
 void *exact_copy(const void *bytes, size_t size);

@@ -18,6 +18,8 @@ $(FUZZ_TARGETS:%=$(BUILD)/fuzz_%): $(BUILD)/%: $(call objects,tests/fuzz/%.c tes
 		tests/support/untouched.c $(wildcard tests/requests/*.c)) $(BUILD)/libpfmx.a
 	$(LINK) -fsanitize=fuzzer -o $@ $^
 
+$(BUILD)/fuzz_libpfm4: $(BUILD)/libpfm4.a
+
 run_fuzzer = $(FUZZ)/fuzz_$* -dict=tests/fuzz/events.dict -max_len=512 -len_control=0 -timeout=25 \
 	-artifact_prefix=$(FUZZ)/$*- $(1) 2>$(FUZZ)/$*.log || { tail -n 60 $(FUZZ)/$*.log; exit 1; }; \
 	echo "$*: $$(tail -n 1 $(FUZZ)/$*.log)"
