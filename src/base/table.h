@@ -379,6 +379,8 @@ struct pfmx_pmu {
     uint8_t levels;         /* those that the counters can tell apart */
     uint8_t default_levels; /* those of `user_select` */
     uint8_t pmc_count, pmd_count;
+    uint8_t counter_width, fixed_width;
+    bool v6_by_default;
 
     uint64_t code_bits, umask_bits, interrupt_bit, enable_bit;
     uint64_t svm_bits;     /* of the select: they stop the count while SVM is off */
@@ -405,8 +407,6 @@ struct pfmx_pmu {
     uint16_t pairs, pair_count;           /* the placements of an event that a CHAIN follows */
     uint16_t latency_helper;      /* unless 0, the code that must count beside load latency */
     uint16_t any_thread_codes[4]; /* unless all 0, the only events that take `t` */
-    uint8_t counter_width, fixed_width;
-    bool v6_by_default;
 
     /* The register that holds a byte for each top-down field. */
     struct {

@@ -103,7 +103,7 @@ class Perf(ExportTest):
             ("apple_m1 instructions", "apple_firestorm_pmu",
              {"type": 13, "config": 0x8C, **USER, **host}),
             ("power10 r401e0:thresh_cmp=300:thresh_start=2", "cpu",
-             {"type": 4, "config": 2 << 36 | 0x401E0, "config1": 300, **USER, **host}),
+             {"type": 4, "config": 2 << 36 | 0x401E0, "config1": 300, **USER}),
         ]
         for request, pmus, want in rows:
             with self.subTest(request=request):
@@ -112,7 +112,7 @@ class Perf(ExportTest):
 
     def test_a_partner_leads_its_run(self):
         self.assertEqual(self.output("pfmx plan --format perf --pmu power9 PM_L2_ST:k"),
-                         "{cpu/config=0x46880/k,cpu/config=0x16880/k}\n")
+                         "{cpu/config=0x46880/kGH,cpu/config=0x16880/kGH}\n")
 
     def test_a_list_keeps_its_order(self):
         text = self.output(f"pfmx encode --format perf --pmu skl branches {OFFCORE} r3f24")

@@ -12,7 +12,7 @@
 #define LOADS      "MEM_TRANS_RETIRED.LOAD_LATENCY_GT_32"
 #define FILTER(at, kinds)                                                                          \
     OPTIONS(.use = PFMX_USE_LBR, .lbr = { .levels = (at), .suppress = (kinds) })
-#define WITHOUT(pmc) .target.unavailable[(pmc) / 64] = UINT64_C(1) << (pmc) % 64
+#define WITHOUT(pmc) .target.unavailable = { UINT64_C(1) << (pmc) }
 
 /* Each writes a part of a result in hex, with a register's name where it has no address. */
 typedef void summary(const struct pfmx_config *config, char *text);
