@@ -200,7 +200,8 @@ class Catalog:
         base = sections[section.choice("base", sections)] if "base" in section else None
         if base and "base" in base:
             raise section.fault("base", "a base cannot have a base of its own")
-        dialect = self.dialects[name] = Dialect(section, base, Table(owner, section.table("fields")))
+        table = Table(owner, section.table("fields"))
+        dialect = self.dialects[name] = Dialect(section, base, table)
         if isinstance(owner, Unit):
             return dialect.describe(self.glossary("uncore"), owner.processor)
         glossary = self.glossary(owner.glossary if owner else name)

@@ -6,7 +6,8 @@ from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
 from gen.catalog import Catalog
-from gen.dialect import Dialect, Term, Word
+from gen.definition import Definition
+from gen.dialect import Dialect, Table, Term, Word
 from gen.emit import NOTICE
 from gen.emit_dialect import DialectEmitter, index_struct
 from gen.events import Entry, Event
@@ -18,14 +19,30 @@ from gen.source import Section, TableError
 from gen.units import Unit
 from gen.vocabulary import c_enum
 
+KEYS = """present_as old_names architectural offcore_bits perf perf_raw family modifier unit_field
+    perf_modifier""".split()
+FAMILY_KEYS = """modifiers number_bits offcore_bits unfilterable traits bits compare select_base
+    fixed""".split()
 FIRST_NEW_ID = 1024
 ROW_BITS = 12
 MAX_MODIFIER = 21
 NO_INDEX = 0xFFFF
 SMALL_CORE = 0x20
-TRACEPOINT_TYPE = 2
+SOFTWARE_TYPE, TRACEPOINT_TYPE = 1, 2
 LEVELS = {"k": 0x01, "u": 0x08, "h": 0x10}
-UNLISTED_FLAGS = {"hidden", "unsupported", "valueless", "part", "uncore", "ibs"}
+NO_KEYS = Section([({}, "")])
+UNLISTED_FLAGS = {"hidden", "unsupported", "valueless", "part", "uncore", "ibs", "replay"}
+
+
+def is_precise(definition: Definition) -> bool:
+    return bool(dict(definition.details).get("intel.precise"))
+
+
+def takes_vendor_names(owner: Pmu | Unit) -> bool:
+    """libpfm4 has all that the older x86 PMUs can count, whose tables are no vendor's."""
+    if isinstance(owner, Unit):
+        return True
+    return not owner.hardware.umask_bits or "vendor_masks" in owner.hardware.rules
 
 
 @dataclass
@@ -51,10 +68,7 @@ class Pfm4Emitter:
     def __init__(self, catalog: Catalog, with_descriptions: bool) -> None:
         self.catalog = catalog
         self.syntax = syntax = catalog.file(catalog.folder / "syntax" / "libpfm4.toml")
-        syntax.allow(
-            "present_as old_names architectural perf perf_raw family modifier unit_field".split()
-            + ["perf_modifier", "offcore_bits"]
-        )
+        syntax.allow(KEYS)
         self.with_descriptions = with_descriptions
         self.names = Strings("pfm4_names", 24)
         self.sentences = Strings("pfm4_sentences", 32)
@@ -140,7 +154,8 @@ class Pfm4Emitter:
         keys = [key for key in unit.settings if key in self.fields or key == "latency"]
         for place, key in zip(self.fields, keys):
             setting = unit.settings[key]
-            about = self.syntax.table("unit_field").text("filter" if setting.config1_bits else "select")
+            kind = "filter" if setting.config1_bits else "select"
+            about = self.syntax.table("unit_field").text(kind)
             name = setting.name or self.engine_keys[key].names[0]
             engine = c_flags("MOD_", [key])
             settings.rows[place] = self.modifier(name, about, setting.most, engine=engine)
@@ -150,9 +165,9 @@ class Pfm4Emitter:
     # Events
 
     def vendor_word(self, entry: Entry) -> Word:
-        definition = entry.definition
-        traits = {"vendor"} | ({"precise"} if dict(definition.details).get("intel.precise") else set())
-        name, about = entry.name.replace(".", "_"), "".join(entry.description)
+        definition, name = entry.definition, entry.name.replace(".", "_")
+        traits = {"vendor", "precise"} if is_precise(definition) else {"vendor"}
+        about = "".join(entry.description)
         return Word(name, definition.select, definition.extra, traits, description=about)
 
     def vendor_masks(self, event: Event | None, known: list[Word]) -> list[Word]:
@@ -170,7 +185,7 @@ class Pfm4Emitter:
         entries = [entry.definition for entry in event.entries()]
         if is_shadowed or all(d.flags & UNLISTED_FLAGS - {"valueless", "part"} for d in entries):
             term.traits.add("unlisted")
-        if any(dict(definition.details).get("intel.precise") for definition in entries):
+        if any(map(is_precise, entries)):
             term.traits.add("precise")
         if any("load_latency" in definition.flags for definition in entries):
             term.traits.add("ldlat")
@@ -188,20 +203,20 @@ class Pfm4Emitter:
     def places_of(self, term: Term, settings: Settings, samples: bool) -> set[str]:
         places = set(settings.usual)
         if term.modifiers is not None:
-            places = places - set(self.place_of.values()) | {self.place_of[k] for k in term.modifiers}
+            places -= set(self.place_of.values())
+            places |= {self.place_of[key] for key in term.modifiers}
         if "ldlat" in term.traits and "latency" in settings.rows:
             places.add("latency")
         if "precise" in term.traits or samples:
             places.add("perf_precise" if "precise" in term.traits else "perf_hw_smpl")
         return places
 
-    def dialect(self, owner: Pmu | Unit, dialect: Dialect | None, settings: Settings) -> str:
+    def event_members(
+        self, owner: Pmu | Unit, dialect: Dialect | None, settings: Settings
+    ) -> dict[str, Value]:
         """The dialect's events, and after them a row for each of the table's, in its order."""
         terms = dialect.terms if dialect else []
-        # libpfm4 lists all that the older PMUs can count.
-        is_whole = terms and isinstance(owner, Pmu) and owner.hardware.umask_bits
-        is_whole = is_whole and isinstance(owner, Pmu) and "vendor_masks" not in owner.hardware.rules
-        events = [] if is_whole else owner.events
+        events = owner.events if takes_vendor_names(owner) or not terms else []
         indexes = {id(event): n for n, event in enumerate(events)}
         samples = bool(dialect and dialect.has_rule("hw_smpl"))
         rows, listed = [], []
@@ -215,7 +230,7 @@ class Pfm4Emitter:
             places = self.places_of(target, settings, samples)
             rows.append(self.dialects.term(listed[-1], twin, self.place_set(places)))
         names = {term.name.lower() for term in terms}
-        code_bits = (owner.select if isinstance(owner, Unit) else owner.hardware.select).bits("code")
+        code_bits = Table(owner).select.bits("code")
         for twin, event in enumerate(events):
             term = self.vendor_term(event, code_bits, event.name.lower() in names)
             places = self.places_of(term, settings, samples)
@@ -223,11 +238,11 @@ class Pfm4Emitter:
             listed.append(term)
         if len(rows) >> ROW_BITS:
             raise TableError(f"{owner.name}: too many events for the drop-in's indexes")
-        self.counts: dict[str, Value] = {
+        return {
+            "dialect": self.dialects.dialect(dialect, listed[: len(terms)], rows),
             "row_count": len(rows),
             "listed_count": sum("unlisted" not in term.traits for term in listed),
         }
-        return self.dialects.dialect(dialect, listed[: len(terms)], rows)
 
     # PMUs
 
@@ -248,13 +263,12 @@ class Pfm4Emitter:
 
     def family(self, name: str) -> Section:
         family = self.syntax.table("family").table(name)
-        family.allow("modifiers number_bits offcore_bits unfilterable traits bits".split()
-                     + ["compare", "select_base"])  # fmt: skip
+        family.allow(FAMILY_KEYS)
         return family
 
     def add_core(self, index: int, pmu: Pmu) -> None:
         hardware, dialect = pmu.hardware, self.catalog.dialects.get(pmu.name)
-        family, own = self.family(hardware.engine), dialect.section if dialect else Section([({}, "")])
+        family, own = self.family(hardware.engine), dialect.section if dialect else NO_KEYS
         settings = self.core_settings(pmu, family, own, dialect.terms if dialect else [])
         told_apart = "".join(name for name, bit in LEVELS.items() if hardware.levels & bit)
         levels = own.text("levels", "u?k?h?", "".join(sorted(told_apart, reverse=True)))
@@ -272,8 +286,7 @@ class Pfm4Emitter:
         offcore_bits = family.number("offcore_bits", 6, 0)
         base = family.table("select_base")
         row: dict[str, Value] = {
-            "dialect": self.dialect(pmu, dialect, settings),
-            **self.counts,
+            **self.event_members(pmu, dialect, settings),
             "owner": index,
             "select_base": hardware.select.pack_all(base) if base.keys() else hardware.select_base,
             "compare": family.bit_set("compare", ALL_BITS),
@@ -287,7 +300,7 @@ class Pfm4Emitter:
             "number_bits": family.number("number_bits", 6, 0),
             "offcore_bits": self.syntax.table("offcore_bits").number(pmu.name, 6, offcore_bits),
             "counters": own.number("counters", 8, hardware.general_smt_off.bit_count()),
-            "fixed": own.number("fixed", 8, hardware.fixed.bit_count() * (hardware.engine != "arm")),
+            "fixed": own.number("fixed", 8, family.number("fixed", 8, hardware.fixed.bit_count())),
             "codes": max(own.number("codes", 8, 1), 1 + (has_extra or "two_registers" in traits)),
         }
         self.add_face(own.text("name", default=pmu.name), next(iter(self.ids_of(own)), None))
@@ -298,12 +311,11 @@ class Pfm4Emitter:
 
     def add_unit(self, index: int, unit: Unit) -> None:
         dialect, family = self.catalog.dialects.get(unit.name), self.family("uncore")
-        own = dialect.section if dialect else Section([({}, "")])
+        own = dialect.section if dialect else NO_KEYS
         settings = self.unit_settings(unit, family)
         settings.usual -= {"perf_u", "perf_k", "perf_h", "perf_mg", "perf_mh"}
         row: dict[str, Value] = {
-            "dialect": self.dialect(unit, dialect, settings),
-            **self.counts,
+            **self.event_members(unit, dialect, settings),
             "owner": index,
             "title": self.sentences.add(unit.title),
             "traits": c_flags("TABLE_", family.list_of("traits", str)),
@@ -330,9 +342,10 @@ class Pfm4Emitter:
             target = dialect.target(term) if dialect else term
             places = set(self.perf_places)
             places -= {"perf_hw_smpl"} if name == "perf" else set()
-            is_software = target.linux_event in (1, TRACEPOINT_TYPE) or "optional" in target.traits
-            places -= {"perf_h", "perf_precise"} if is_software else set()
-            listed = replace(term, select=target.select, masks=[] if ":" in term.meaning else target.masks)
+            if target.linux_event in (SOFTWARE_TYPE, TRACEPOINT_TYPE) or "optional" in term.traits:
+                places -= {"perf_h", "perf_precise"}
+            masks = [] if ":" in term.meaning else target.masks
+            listed = replace(term, select=target.select, masks=masks)
             rows.append(self.dialects.term(listed, NO_INDEX, self.place_set(places)))
         named = [term for term in terms if "unlisted" not in term.traits]
         row |= {"dialect": self.dialects.dialect(None, named, rows), "owner": NO_INDEX}

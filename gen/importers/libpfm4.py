@@ -211,13 +211,16 @@ def core_header(facts: Keys, pmu: Pmu | None) -> Keys:
 def further_names(rows: list[Keys], table: Table, checked: bool) -> list[Keys]:
     """Where events have no masks, only the names that the table does not spell or take so.
 
-    Unless the list was `checked` against the vendor's, the table's value wins.
+    Unless the list was `checked` against the vendor's, the table's value wins, and a new name must
+    be for one of the table's events.
     """
-    kept = []
+    kept, values = [], {value_of(event) for event in table.listed}
     for row in rows:
         same = table.event(row["name"])
         if same and not checked:
             row["value"] = value_of(same)
+        if not (checked or "like" in row or "alias" in row or row["value"] in values):
+            continue
         is_plain = same and same.name == row["name"] and not same.definition.refusal
         is_target = any(other.get("alias") == row["name"] for other in rows)
         if not (same and is_plain and value_of(same) == row.get("value")) or is_target:
@@ -245,15 +248,13 @@ def prefer_table(rows: list[Keys], table: Table) -> None:
 
 
 def read_numbered(facts: Keys, codes: dict[str, int], pmu: Pmu) -> Keys:
-    """POWER and IBM Z. A name that the table lacks must be another code of one of its events."""
+    """POWER and IBM Z. A name with _ALT is another code of the event without it."""
     table, rows = Table(pmu), []
-    lookup = Rows(table)
     for name, code in codes.items():
-        row: Keys = {"name": name, "value": (code, 0)}
         stem = table.event(re.sub(r"_ALT\d*$", "", name))
-        if stem or (pmu.hardware.wiring and "listed_codes_only" in pmu.hardware.rules):
-            rows += [row | {"like": stem.name}] if stem else [row] * ((code, 0) in lookup.by_value)
-    return core_header(facts, pmu) | {"event": lookup.events(further_names(rows, table, False))}
+        rows.append({"name": name, "value": (code, 0)} | ({"like": stem.name} if stem else {}))
+    events = Rows(table).events(further_names(rows, table, False))
+    return core_header(facts, pmu) | {"event": events}
 
 
 def read_s390(facts: Keys, pmus: dict[str, Pmu]) -> dict[str, Keys]:
@@ -281,12 +282,13 @@ def unit_value(codes: list[str] | None, unit: Unit) -> Value | None:
 
 
 def foreign_bits(masks: list[Keys]) -> dict[int, int]:
-    """For each group, the bits that vary only in others. The filters' are above the select's."""
+    """For each group, the bits that others' defaults set. The filters' are above the select's."""
     groups = defaultdict(list)
     for mask in (mask for mask in masks if mask["value"]):
         groups[mask.get("group", 0)].append(mask["value"][0] | mask["value"][1] << 64)
     owned = {group: reduce(or_, values) ^ reduce(and_, values) for group, values in groups.items()}
-    return {group: reduce(or_, owned.values()) & ~own for group, own in owned.items()}
+    defaulted = reduce(or_, (owned.get(m.get("group", 0), 0) for m in masks if "default" in m), 0)
+    return {group: defaulted & ~own for group, own in owned.items()}
 
 
 def own_value(mask: Keys, foreign: int, unit: Unit) -> Value:
@@ -381,7 +383,8 @@ def share(tables: dict[str, Keys]) -> None:
         choice: Keys = {}
         for root in roots:
             known = tables[root]["event"]
-            own = {event: row for event, row in events.items() if repr(known.get(event)) != repr(row)}
+            # The order of masks matters, which comparing dictionaries overlooks.
+            own = {key: row for key, row in events.items() if repr(known.get(key)) != repr(row)}
             without = [event for event in known if event not in events]
             if size_of(own) + len(without) < best:
                 best = size_of(own) + len(without)

@@ -54,6 +54,7 @@
     X(UNKNOWN_MASK, MASK, "@ is neither a mask of this event nor a modifier") \
     X(UNKNOWN_TERM, MASK, "@ is neither an event of # nor a term that it takes") \
     X(MISSING_MASK, MISSING_MASK, "the event needs a mask") \
+    X(MISSING_WORD, MISSING_MASK, "the event needs a mask") \
     X(MISSING_PART, MISSING_MASK, "an offcore event needs both a request and a response") \
     X(MISSING_VALUE, MISSING_MASK, \
       "the event counts nothing without a value in its extra MSR; name a mask, or give config1") \

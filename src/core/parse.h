@@ -2,8 +2,8 @@
 #ifndef PFMX_CORE_PARSE_H
 #define PFMX_CORE_PARSE_H
 
+#include "base/dialect.h"
 #include "base/event.h"
-#include "base/lookup.h"
 
 #define MAX_RECORD_SETTINGS 16
 
@@ -30,6 +30,8 @@ struct parser {
 
     struct span blamed;   /* after a fault; its start is NULL if the whole event is at fault */
     uint64_t least, most; /* after FAULT_OUT_OF_RANGE */
+    const struct term_row *term; /* after FAULT_MISSING_WORD: the dialect's event */
+    unsigned groups;             /* and those of its groups that lack a mask */
 };
 
 static inline enum fault blame(struct parser *parser, struct span span, enum fault fault)
@@ -71,7 +73,7 @@ enum fault pfmx_parse_other_name(struct parser *parser);
 /* The software event with this config, as its row of pfmx_aliases; 0 if there is none. */
 RARE unsigned pfmx_find_software(uint64_t config);
 
-/* parse_dialect.c. These take all further attributes, and leave a listed event or a code. */
+/* parse_dialect.c. These leave a listed event or a code, with the attributes that it took. */
 
 /* An event that only the PMU's dialect names. */
 RARE enum fault pfmx_parse_dialect_event(struct parser *parser);

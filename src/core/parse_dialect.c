@@ -156,8 +156,11 @@ static enum fault take_value(struct parser *parser, struct reading *reading)
 
     enum fault fault = pfmx_complete_choice(choice, reading->dialect, parser->pmu);
 
+    parser->term = choice->term;
+    parser->groups = choice->term->needed_groups & ~choice->groups;
     if (fault)
-        return blame(parser, (struct span){ NULL, 0 }, fault);
+        return blame(parser, (struct span){ NULL, 0 },
+                     fault == FAULT_MISSING_MASK ? FAULT_MISSING_WORD : fault);
     if (choice->traits & NAME_FE_THRES && !(choice->extra & THRESHOLD_BITS))
         choice->extra |= FIRST_THRESHOLD;
     if (take_listed(parser->pmu, choice, event))
@@ -184,6 +187,11 @@ enum fault pfmx_parse_dialect_event(struct parser *parser)
         return blame(parser, name, fault);
     parser->has_name = true;
     parser->has_perf_name = false;
+    /* Another name for one of the table's events takes that event's masks. */
+    if (!reading.choice.count && reading.choice.term->twin != NOT_FOUND) {
+        parser->event->index = reading.choice.term->twin;
+        return FAULT_NONE;
+    }
     fault = read_attributes(parser, &reading);
     return fault ? fault : take_value(parser, &reading);
 }

@@ -59,29 +59,53 @@ void pfmx_text_event(struct text *text, const struct source *source, unsigned in
     }
 }
 
-/* As many of the event's masks as there is room for. */
+/* As many masks as there is room for. */
+struct mask_list {
+    struct text *text;
+    unsigned shown, left_out;
+};
+
+static void list_mask(struct mask_list *list, const char *name)
+{
+    struct text *text = list->text;
+
+    if (list->left_out || text->length + strlen(name) + sizeof ",  and 65535 more" >= text->size) {
+        list->left_out++;
+        return;
+    }
+    pfmx_text_add(text, list->shown++ ? ", " : ": ");
+    pfmx_text_add(text, name);
+}
+
+static void end_list(const struct mask_list *list)
+{
+    if (list->left_out) {
+        pfmx_text_add(list->text, " and ");
+        pfmx_text_decimal(list->text, list->left_out);
+        pfmx_text_add(list->text, " more");
+    }
+}
+
 static void add_masks(struct text *text, const struct pfmx_pmu *pmu, const struct event *event)
 {
     const struct event_row *row = event_row(pmu, event->index);
-    unsigned shown = 0, left_out = 0;
+    struct mask_list list = { text, 0, 0 };
 
-    for (unsigned i = 0; i < row->mask_count; i++) {
-        const struct mask_row *mask = mask_row(pmu, row, i);
+    for (unsigned i = 0; i < row->mask_count; i++)
+        if (!(definition_of(mask_row(pmu, row, i))->flags & (IS_HIDDEN | IS_UNSUPPORTED)))
+            list_mask(&list, name_of(mask_row(pmu, row, i)));
+    end_list(&list);
+}
 
-        if (definition_of(mask)->flags & (IS_HIDDEN | IS_UNSUPPORTED))
-            continue;
-        if (left_out || text->length + mask->length + sizeof ",  and 65535 more" >= text->size) {
-            left_out++;
-            continue;
-        }
-        pfmx_text_add(text, shown++ ? ", " : ": ");
-        pfmx_text_add(text, name_of(mask));
-    }
-    if (left_out) {
-        pfmx_text_add(text, " and ");
-        pfmx_text_decimal(text, left_out);
-        pfmx_text_add(text, " more");
-    }
+static void add_dialect_masks(struct text *text, const struct parser *parser)
+{
+    const struct word_row *words = &pfmx_dialect_words[parser->term->masks];
+    struct mask_list list = { text, 0, 0 };
+
+    for (unsigned i = 0; i < parser->term->mask_count; i++)
+        if (parser->groups & BIT(words[i].group))
+            list_mask(&list, pfmx_names + words[i].name.offset);
+    end_list(&list);
 }
 
 /* Some messages end with what the event could have had instead, or why it is refused. */
@@ -95,6 +119,8 @@ static void add_details(struct text *text, const struct source *source, enum fau
 
     if (fault == FAULT_MISSING_MASK && event) {
         add_masks(text, pmu, event);
+    } else if (fault == FAULT_MISSING_WORD && parser) {
+        add_dialect_masks(text, parser);
     } else if ((has_cause || fault == FAULT_MISSING_FILTER || fault == FAULT_BAD_FIELD ||
                 fault == FAULT_UNUSED_FILTER || fault == FAULT_PRESET_FILTER) &&
                event) {

@@ -191,10 +191,10 @@ static void add_detected(const struct pfmx_match *matches, size_t count)
             add_present(&pfm4_pmus[pmu]);
     }
     state->core_count = state->count;
-    state->lacks_hypervisor = state->count && !(table_of(state->present[0])->levels & PFM_PLMH);
     /* The low byte of CPUID leaf 0xA is the version of Intel's architectural PMU. */
     if (PFM4_ARCHITECTURAL != NOT_FOUND && state->cpu.perfmon[0] & 0xff)
         add_present(pfm4_pmus + PFM4_ARCHITECTURAL);
+    state->lacks_hypervisor = state->count && !(table_of(state->present[0])->levels & PFM_PLMH);
     add_present(&pfm4_pmus[PFM4_PERF]);
     add_present(&pfm4_pmus[PFM4_PERF_RAW]);
 }

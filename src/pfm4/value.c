@@ -97,7 +97,8 @@ static pfm_err_t resolve(struct request *request, struct value *value)
         if ((status = give_filters(pmu, value->config1, event)))
             return status;
     }
-    event->box = pmu->unit && unit_of(pmu)->boxes > 1 ? request->pmu->box + 1 : 0;
+    /* libpfm4 names a few boxes that no processor has. */
+    event->box = pmu->unit && request->pmu->box < unit_of(pmu)->boxes ? request->pmu->box + 1 : 0;
     pfmx_init_target(&target, pmu, NULL);
     if ((status = error_of(pfmx_resolve(&target, event, &resolved))))
         return status;

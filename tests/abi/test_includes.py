@@ -12,14 +12,15 @@ SRC, INCLUDE = ROOT / "src", ROOT / "include"
 ROWS = [["freestanding"], ["base"], ["solver"], ["family"], ["core"],
         ["plan", "decode", "find", "export"], ["host"],
         ["os"], ["classic", "pfm4"], ["cmd"], ["python"]]
+GENERATED = {"generated.h": "base", "pfm4_generated.h": "pfm4"}
 ROW_OF = {folder: number for number, row in enumerate(ROWS) for folder in row}
 
 
 def includes_of(path):
-    """The project's files that one includes. The generated header stands for base/."""
+    """The project's files that one includes. A generated header stands for its folder."""
     for sign, name in re.findall(r'^\s*#\s*include\s*(["<])(.+?)[">]', path.read_text(), re.M):
-        if name == "generated.h":
-            yield SRC / "base" / name
+        if name in GENERATED:
+            yield SRC / GENERATED[name] / name
             continue
         folders = [path.parent] * (sign == '"') + [INCLUDE, SRC]
         found = [(folder / name).resolve() for folder in folders if (folder / name).exists()]

@@ -161,7 +161,8 @@ class CheckEvents(CommandTest):
 
     def test_failures(self):
         rows = [
-            ("X87_OPS_RETIRED", REFUSED, "FXCH, ANY"),
+            ("SSE_PRE_MISS", REFUSED, "NTA, L1, L2"),
+            ("X87_OPS_RETIRED", REFUSED, "no default masks"),
             ("cycles zzzzzz", REFUSED, "zzzzzz ^~~~~~"),
             ("cycles:k", REFUSED, 'try "pfmx encode"'),
             ("MUL " * 600, REFUSED, "MUL"),

@@ -38,7 +38,7 @@ class SuggestionTest(CommandTest):
     def test_json_has_them_as_whole_strings(self):
         rows = [
             ("--pmu skl L2_RQSTS.MIS:k", ["L2_RQSTS.MISS:k"]),
-            ("--pmu core X87_OPS_RETIRED", ["X87_OPS_RETIRED:FXCH", "X87_OPS_RETIRED:ANY"]),
+            ("--pmu core SSE_PRE_MISS", [f"SSE_PRE_MISS:{mask}" for mask in ("NTA", "L1", "L2")]),
             ("--pmu skylak cycles", ["skylake"]),
             ("--pmu skl xyzzy", []),
         ]
@@ -48,7 +48,7 @@ class SuggestionTest(CommandTest):
                 self.assertEqual(answer["suggestions"], want)
 
     def test_json_names_the_other_pmus(self):
-        answer = self.answer("pfmx encode --json --pmu skl MEM_LOAD_UOPS_RETIRED.L1_HIT", REFUSED)
+        answer = self.answer("pfmx encode --json --pmu icl MEM_LOAD_UOPS_RETIRED.L1_HIT", REFUSED)
         self.assertIn("hsw", answer["other_pmus"])
 
 

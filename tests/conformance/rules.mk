@@ -2,7 +2,7 @@
 CASES = $(SHARED)/conformance
 CONFORMANCE = $(PYTHON) -B $(CASES)
 CONFORMANCE_CHECKS := $(addprefix conformance-,classic modern kernel linux uncore more faults reports sampling cpuid \
-	headers words libpfm4 libpfm4-headers libpfm4-native)
+	headers words libpfm4 libpfm4-headers libpfm4-native libpfm4-other)
 # The exports for perf are given to perf itself, with a stub in place of the kernel.
 conformance_PACKAGES := linux-perf
 
@@ -53,6 +53,9 @@ conformance-libpfm4-headers:
 
 conformance-libpfm4-native:
 	$(CONFORMANCE)/check_modern.py $(BUILD)/pfmx $(CASES)/libpfm4/native/*.gz
+
+conformance-libpfm4-other:
+	$(PYTHON) -B tests/conformance/libpfm4_other.py $(BUILD)/libpfm.so.4 $(SHARED)/facts/libpfm4/other
 
 conformance-words:
 	$(CONFORMANCE)/check_own_words.py events

@@ -65,6 +65,16 @@ static bool takes_setting(const struct pfmx_pmu *pmu, const char *name)
     return false;
 }
 
+static bool has_default_mask(const struct subject *s, const struct pfmx_event *event)
+{
+    struct pfmx_entry entry;
+    struct pfmx_event parsed;
+
+    return pfmx_event_mask(event, 0) == PFMX_NO_MASK &&
+           !pfmx_entry_at(s->pmu, NULL, pfmx_event_index(event), PFMX_NO_MASK, &entry) &&
+           !pfmx_event_parse(s->pmu, entry.name, &parsed, NULL);
+}
+
 /* Returns how the event encodes. Its text must parse back to it, or be refused in the same way. */
 static enum pfmx_status check_round_trip(const struct subject *s, const struct pfmx_event *event)
 {
@@ -79,6 +89,9 @@ static enum pfmx_status check_round_trip(const struct subject *s, const struct p
      */
     if (status == PFMX_E_MASK_COMBINATION && s->info.classic && strchr(text, '.') &&
         !pfmx_event_parse(s->pmu, text, &parsed, NULL) && !same_index_and_masks(&parsed, event))
+        return status;
+    /* Only text takes libpfm4's default masks. */
+    if (status == PFMX_E_MISSING_MASK && has_default_mask(s, event))
         return status;
     if (pfmx_encode(s->pmu, text, options, &through_text, NULL) != status)
         fail_msg("%s %s: as text it is not %s", s->info.name, text, pfmx_status_name(status));

@@ -34,7 +34,7 @@ static void the_first_suggestion_is_what_was_meant(void **state)
         const char *pmu, *typed, *want; /* "" for none */
     } rows[] = {
         { "hsw", "MEM_LOAD_UOPS_RETIRED_L1_HITS", "MEM_LOAD_UOPS_RETIRED.L1_HIT" },
-        { "skl", "MEM_LOAD_UOPS_RETIRED.L1_HIT:k", "MEM_LOAD_RETIRED.L1_HIT:k" },
+        { "icl", "MEM_LOAD_UOPS_RETIRED.L1_HIT:k", "MEM_LOAD_RETIRED.L1_HIT:k" },
         { "skl", "cycles, l2-rqsts-miss ,instructions", "L2_RQSTS.MISS" },
         { "skl", "L2_RQSTS:MSIS:u:c=1", "L2_RQSTS:MISS:u:c=1" },
         { "skl", "L2_RQST.MIS:usr", "L2_RQSTS.MISS:u" },
@@ -132,7 +132,7 @@ static void what_would_mean_something_else_is_not_suggested(void **state)
     }
     assert_false(
         is_suggested(suggest("skl", "BR_INST_RETIRED.TAKEN", ROOM), "BR_INST_RETIRED.NOT_TAKEN"));
-    assert_int_equal(suggest("skl", "MEM_LOAD_UOPS_RETIRED.L1_HIT", ROOM), 1);
+    assert_int_equal(suggest("icl", "MEM_LOAD_UOPS_RETIRED.L1_HIT", ROOM), 1);
     assert_int_equal(pfmx_suggest_pmu("zen9", found, ROOM), 0);
 }
 
@@ -158,9 +158,8 @@ static void an_event_in_a_group_is_repaired(void **state)
 static void a_missing_mask_gets_each_mask(void **state)
 {
     (void)state;
-    assert_int_equal(suggest("core", "X87_OPS_RETIRED:k", ROOM), 2);
-    assert_true(is_suggested(2, "X87_OPS_RETIRED:FXCH:k") &&
-                is_suggested(2, "X87_OPS_RETIRED:ANY:k"));
+    assert_int_equal(suggest("core", "SSE_PRE_MISS:k", ROOM), 3);
+    assert_true(is_suggested(3, "SSE_PRE_MISS:NTA:k") && is_suggested(3, "SSE_PRE_MISS:L2:k"));
     assert_int_equal(suggest("clx", "OCR", 3), 3);
     assert_true(is_suggested(suggest("nhm", "OFFCORE_RESPONSE_0:DMND_RFO", ROOM),
                              "OFFCORE_RESPONSE_0:LOCAL_DRAM:DMND_RFO"));
@@ -192,8 +191,8 @@ static void other_pmus_that_have_the_name_are_listed(void **state)
     static const struct {
         const char *pmu, *typed, *has, *lacks;
     } rows[] = {
-        { "skl", "MEM_LOAD_UOPS_RETIRED.L1_HIT", "hsw", "icl" },
-        { "skl", "skl::MEM_LOAD_UOPS_RETIRED", "bdw", "skl" },
+        { "icl", "MEM_LOAD_UOPS_RETIRED.L1_HIT", "hsw", "spr" },
+        { "icl", "icl::MEM_LOAD_UOPS_RETIRED", "bdw", "icl" },
         { "skl", "hsw::cycles", "hsw", "bdw" },
         { "zen4", "L1D_CACHE_REFILL", "arm_n1", "skl" },
     };

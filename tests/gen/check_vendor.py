@@ -436,6 +436,7 @@ class Tables(ScratchTest):
         shutil.copytree(ROOT / "events", self.events, dirs_exist_ok=True)
         sources = {vendor: VENDOR / vendor for vendor in READERS} | {"linux": LINUX_LIST}
         sources |= {"uncore": VENDOR / "uncore-units.json", "lists": VENDOR}
+        sources["libpfm4"] = VENDOR.parent
         for vendor, source in sources.items():
             with self.subTest(vendor):
                 self.assertEqual(run_main(main, vendor, source, "--events", self.events), (0, ""))

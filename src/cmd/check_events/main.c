@@ -65,9 +65,11 @@ static int refuse_event(struct request *request, struct pfmx_span typed, int sta
     if (unit)
         return refuse_unit(text, unit);
     if (!pfmx_event_parse(error.pmu, text, &event, &error.error))
-        set_error(&error.error, PFMX_E_SYNTAX,
-                  "%.160s: %s; the classic API takes only EVENT[:MASK]..., so try \"pfmx encode\"",
-                  text, pfm_strerror(status));
+        set_error(
+            &error.error, PFMX_E_SYNTAX,
+            "%.160s: %s; the classic API takes only EVENT[:MASK]..., with no default masks and "
+            "none of libpfm4's names, so try \"pfmx encode\"",
+            text, pfm_strerror(status));
     else if (error.error.offset || error.error.length)
         error.error.offset += typed.offset;
     request_refuse(request, &error);
