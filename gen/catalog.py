@@ -182,7 +182,7 @@ class Catalog:
     @cached_property
     def dialect_sections(self) -> dict[str, Section]:
         """By the name of the core PMU or unit."""
-        sections = {}
+        sections: dict[str, Section] = {}
         for path in sorted(self.dialect_paths):
             file = self.file(path)
             if "unit" in file:

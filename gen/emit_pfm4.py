@@ -103,7 +103,8 @@ class Pfm4Emitter:
         if len(name) > MAX_MODIFIER:
             raise TableError(f"{name}: too long a name for a modifier of the drop-in")
         row["spelling"] = f'":{name}="'
-        return row | {"description": self.describe(about), "engine": "MOD_COUNT"} | more
+        row |= {"description": self.describe(about), "engine": "MOD_COUNT"}
+        return row | more
 
     def perf_settings(self) -> Settings:
         table, settings = self.syntax.table("perf_modifier"), Settings()
@@ -382,8 +383,8 @@ class Pfm4Emitter:
             if own and len(own) != own[-1] - own[0] + 1:
                 raise TableError(f"{pmu.name}: its units must be in one file")
             end = max((next_ids[units[n].processor] for n in own), default=self.next_id)
-            face = self.first_faces.get(shown, self.first_faces[pmu.name])
-            rows.append(c_value([face, first_unit + min(own, default=0), len(own), end]))
+            first = self.first_faces.get(shown, self.first_faces[pmu.name])
+            rows.append(c_value([first, first_unit + min(own, default=0), len(own), end]))
         return rows
 
     def source(self, pmus: list[Pmu], units: list[Unit]) -> str:
@@ -406,7 +407,8 @@ class Pfm4Emitter:
         if not (by_name := build_index(named)):
             raise TableError("two names of the drop-in's PMUs have the same hash")
         index_row = index_struct(by_name, self.slots)
-        pools = [self.names, self.sentences, self.slots, self.tables, self.modifiers]
+        pools: list[Strings | Rows] = [self.names, self.sentences, self.slots, self.tables]
+        pools += [self.modifiers, *self.dialects.pools()]
         return "\n".join(
             [
                 NOTICE + '#include "pfm4/tables.h"\n',
@@ -414,7 +416,7 @@ class Pfm4Emitter:
                 "const struct pfm4_pmu pfm4_pmus[] = {\n" + ",\n".join(faces) + "};\n",
                 f"const struct name_index pfm4_pmu_index = {index_row};\n",
                 f"const uint16_t pfm4_by_id[] = {c_value(first)};\n",
-                *(pool.c_source() for pool in [*pools, *self.dialects.pools()]),
+                *(pool.c_source() for pool in pools),
             ]
         )
 

@@ -339,6 +339,11 @@ def unit_row(event: Keys, unit: Unit, lookup: Rows) -> Keys | None:
     return row | {"value": value} if is_countable else None
 
 
+def distance(pair: tuple[int, int]) -> int:
+    """It stays the same while the ids count up with the boxes."""
+    return pair[1] - pair[0]
+
+
 def read_unit(unit: Unit, stem: str, lists: list[Keys]) -> Keys:
     boxes = sorted(
         (int(match[1] or -1), pmu_id, place)
@@ -349,7 +354,7 @@ def read_unit(unit: Unit, stem: str, lists: list[Keys]) -> Keys:
     if [box for box, _, _ in boxes] not in ([-1], list(range(len(boxes)))):
         raise ValueError(f"the boxes of {stem} do not count up from 0")
     facts, lookup = lists[boxes[-1][2]], Rows(Table(unit))
-    runs = groupby(enumerate(pmu_id for _, pmu_id, _ in boxes), key=lambda pair: pair[1] - pair[0])
+    runs = groupby(enumerate(pmu_id for _, pmu_id, _ in boxes), key=distance)
     ends = [sorted({ids[0], ids[-1]}) for ids in ([n for _, n in run] for _, run in runs)]
     keys: Keys = {"name": stem, "ids": ",".join("-".join(map(str, pair)) for pair in ends)}
     keys |= {"numbered": True} if boxes[0][0] == 0 else {}
