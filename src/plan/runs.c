@@ -1,6 +1,8 @@
 /* Runs as lists of items, and the one test of whether an item fits. */
 #include "plan/plan.h"
 
+#include "solver/assign.h"
+
 #include <string.h>
 
 void pfmx_plan_unload(struct pfmx_planner *p)
@@ -57,11 +59,35 @@ enum fault pfmx_plan_fit(struct pfmx_planner *p)
     return pfmx_plan_arrange(p, p->arranged, p->job.count, &p->group);
 }
 
+/*
+ * Whether the loaded events lack counters, or disagree on a shared field. pfmx_fit would find that
+ * too, but on a wired PMU only after it has worked out the fields of each event anew.
+ */
+static bool plainly_clash(const struct pfmx_planner *p)
+{
+    uint64_t claimed = 0, setting = 0;
+    uint32_t counters[PFMX_MAX_EVENTS], counted = 0;
+    uint8_t taken[PFMX_MAX_EVENTS];
+
+    for (unsigned i = 0; i < p->job.count; i++) {
+        const struct distinct *event = &p->events[p->loaded[i]];
+
+        if ((event->setting ^ setting) & event->claimed & claimed)
+            return true;
+        claimed |= event->claimed;
+        setting |= event->setting;
+        counters[i] = usable_counters(p, &event->resolved);
+        counted |= counters[i] ? BIT(i) : 0;
+    }
+    return claimed && !pfmx_match_counters(counters, counted, 0, taken);
+}
+
 bool pfmx_plan_load_if_fits(struct pfmx_planner *p, uint32_t item)
 {
     unsigned before = p->job.count;
     uint16_t sealed = p->sealed;
-    bool fits = load_item(p, &p->items[item]) && !pfmx_plan_fit(p);
+    bool fits = load_item(p, &p->items[item]) && !(p->job.target.pmu->wiring && plainly_clash(p)) &&
+                !pfmx_plan_fit(p);
 
     p->work -= p->job.count;
     if (!fits) {
