@@ -22,14 +22,18 @@ static const char *after_blanks(const char *text)
     return text;
 }
 
-/* An event of the list, without its blanks. */
-static struct span event_at(const char *text)
+static struct span without_blanks(const char *start, const char *end)
 {
-    struct span span = { after_blanks(text), pfmx_event_length(after_blanks(text)) };
+    struct span span = { after_blanks(start), (size_t)(end - after_blanks(start)) };
 
     while (span.length > 0 && is_blank(span.start[span.length - 1]))
         span.length--;
     return span;
+}
+
+static struct span event_at(const char *text)
+{
+    return without_blanks(text, text + pfmx_event_length(text));
 }
 
 /* Where the event after this one starts; NULL at the end of a group or of the list. */
@@ -292,7 +296,7 @@ static enum pfmx_status add_members(struct reader *reader, const struct list_ite
         if (!(member = pfmx_new_member(request)))
             return refuse_list(reader, FAULT_TOO_MANY_LISTED, event_at(text));
         pfmx_publish_event(&reading.event, &member->event);
-        member->typed = place_in_text(reader, event_at(text));
+        member->typed = place_in_text(reader, without_blanks(text, reading.parser.cursor));
         member->label = place_in_text(reader, reading.texts.label);
         member->part = (uint32_t)part;
         /* A tool event is never opened, so the next one leads. */

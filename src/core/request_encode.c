@@ -41,6 +41,14 @@ static void move_back(struct pfmx_member *from, struct pfmx_member *to)
     *to = moved;
 }
 
+/* A top-down field is a code, or one of Linux's names for it, and never a listed event. */
+static bool may_have_fields(const struct pfmx_member *first, const struct pfmx_member *end)
+{
+    while (first < end && event_of(&first->event)->index != PFMX_BY_NUMBER)
+        first++;
+    return first < end;
+}
+
 /* The lone top-down fields of one PMU, from `first` up to `end`, form a group with a lone slots. */
 static void group_lone_fields(struct encoder *x, size_t part, struct pfmx_member *first,
                               const struct pfmx_member *end)
@@ -49,8 +57,9 @@ static void group_lone_fields(struct encoder *x, size_t part, struct pfmx_member
     struct pfmx_member *chosen[PFMX_MAX_EVENTS];
     size_t count = 0, fields = 0;
 
-    for (struct pfmx_member *member = first;
-         pmu->topdown.fields && member < end && count < COUNT_OF(chosen); member++) {
+    if (!pmu->topdown.fields || !may_have_fields(first, end))
+        return;
+    for (struct pfmx_member *member = first; member < end && count < COUNT_OF(chosen); member++) {
         struct target target;
         struct resolved event;
 
