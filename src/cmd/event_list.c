@@ -167,6 +167,18 @@ static bool scan(struct scanner *scanner, int c)
     return extend_word(scanner, c);
 }
 
+/* Once a word has begun, the rest of a name needs none of those tests. Returns its length. */
+static size_t extend_name(struct scanner *scanner, const char *text)
+{
+    size_t length = 0, room = scanner->length > 0 ? PFMX_MAX_TEXT - scanner->length : 0;
+
+    while (length < room && is_name_byte(text[length]))
+        length++;
+    memcpy(scanner->word + scanner->length, text, length);
+    scanner->length += length;
+    return length;
+}
+
 /* The word is left unset: clearing it would slow --batch. */
 static void start_scan(struct scanner *scanner, struct event_list *list, struct origin origin,
                        struct pfmx_error *error)
@@ -184,7 +196,7 @@ bool event_list_add_text(struct event_list *list, const char *text, struct origi
     struct scanner scanner;
 
     start_scan(&scanner, list, origin, error);
-    for (; *text; text++)
+    for (; *text; text += 1 + extend_name(&scanner, text + 1))
         if (!scan(&scanner, (unsigned char)*text))
             return false;
     return end_word(&scanner);

@@ -45,6 +45,12 @@ static inline void follow_nesting(struct nesting *nesting, int c)
     nesting->in_terms ^= !nesting->quoted && c == '/';
 }
 
+/* Most bytes are these. They belong to the word that they stand in, and change no nesting. */
+static inline bool is_name_byte(int c)
+{
+    return (c >= 'A' && c <= 'z') || (c >= '0' && c <= ':') || c == '.';
+}
+
 static inline bool starts_comment(const struct nesting *nesting, int c)
 {
     return c == '#' && !nesting->quoted;

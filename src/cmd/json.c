@@ -2,96 +2,69 @@
 
 #include "printable.h"
 
-#include <string.h>
+/* The most that one character of a string becomes: \uXXXX. */
+#define LONGEST_ESCAPE 6
 
-static void flush(struct json *json)
+void json_flush(struct json *json)
 {
     fwrite(json->pending, 1, json->length, stdout);
     json->length = 0;
 }
 
-/* Where so many bytes may go; never more than `pending` holds. */
-static inline char *take_room(struct json *json, size_t length)
+static void make_room(struct json *json, size_t length)
 {
-    if (length > sizeof json->pending - json->length)
-        flush(json);
-    json->length += length;
-    return json->pending + json->length - length;
+    if (json->length > sizeof json->pending - length)
+        json_flush(json);
 }
 
-static inline void put_bytes(struct json *json, const char *bytes, size_t length)
-{
-    if (length <= sizeof json->pending) {
-        memcpy(take_room(json, length), bytes, length);
-    } else {
-        flush(json);
-        fwrite(bytes, 1, length, stdout);
-    }
-}
+/* These three need room to have been made. */
 
 static inline void put(struct json *json, const char *text)
 {
-    put_bytes(json, text, strlen(text));
+    size_t length = strlen(text), before = json->length;
+
+    memcpy(json->pending + before, text, length);
+    json->length = before + length;
 }
 
 static inline void put_char(struct json *json, char c)
 {
-    put_bytes(json, &c, 1);
+    json->pending[json->length++] = c;
 }
 
 static inline void put_digits(struct json *json, uint64_t value, unsigned base)
 {
-    size_t count = 1;
-
     for (uint64_t rest = value; rest >= base; rest /= base)
-        count++;
-    for (char *digits = take_room(json, count); count > 0; value /= base)
-        digits[--count] = "0123456789abcdef"[value % base];
+        json->length++;
+
+    char *digit = json->pending + ++json->length;
+
+    do
+        *--digit = "0123456789abcdef"[value % base];
+    while (value /= base);
 }
 
-static inline void begin_value(struct json *json, const char *key)
+void json_put_opening(struct json *json, char bracket)
 {
-    if (json->follows_value)
-        put(json, ", ");
-    if (key) {
-        put_char(json, '"');
-        put(json, key);
-        put(json, "\": ");
-    }
-    json->follows_value = true;
-}
-
-static void open_bracket(struct json *json, const char *key, char bracket)
-{
-    begin_value(json, key);
     put_char(json, bracket);
     json->depth++;
     json->follows_value = false;
 }
 
-static void close_bracket(struct json *json, char bracket)
+static inline void close_bracket(struct json *json, char bracket)
 {
+    make_room(json, 2);
     put_char(json, bracket);
     json->follows_value = --json->depth > 0;
     if (json->depth == 0) {
         put_char(json, '\n');
-        flush(json);
+        json_flush(json);
     }
-}
-
-void json_object(struct json *json, const char *key)
-{
-    open_bracket(json, key, '{');
 }
 
 void json_end_object(struct json *json)
 {
     close_bracket(json, '}');
-}
-
-void json_array(struct json *json, const char *key)
-{
-    open_bracket(json, key, '[');
 }
 
 void json_end_array(struct json *json)
@@ -101,97 +74,82 @@ void json_end_array(struct json *json)
 
 static bool is_plain(unsigned char c)
 {
-    return c >= ' ' && c <= '~' && c != '"' && c != '\\';
+    return c > '"' ? c <= '~' && c != '\\' : c == ' ' || c == '!';
 }
 
 /* Returns how many bytes it took. */
-static size_t add_special(struct json *json, const char *bytes)
+static size_t put_character(struct json *json, const char *bytes)
 {
     struct character next = first_character(bytes);
-    char escape[16];
 
+    make_room(json, LONGEST_ESCAPE + 1);
     if (next.code == '"' || next.code == '\\')
         put_char(json, '\\');
-    if (next.printable)
-        put_bytes(json, bytes, next.length);
-    else
-        put_bytes(json, escape, (size_t)sprintf(escape, "\\u%04x", (unsigned)next.code));
+    json->length +=
+        (size_t)(next.printable
+                     ? sprintf(json->pending + json->length, "%.*s", (int)next.length, bytes)
+                     : sprintf(json->pending + json->length, "\\u%04x", (unsigned)next.code));
     return next.length;
 }
 
-static void add_string(struct json *json, const char *key, const char *text, const char *end)
+static void put_quoted(struct json *json, const char *text, size_t length)
 {
-    begin_value(json, key);
     put_char(json, '"');
-    while (text < end) {
-        const char *start = text;
+    while (length > 0) {
+        char *room = json->pending + json->length;
+        size_t most = sizeof json->pending - json->length, taken = 0;
 
-        while (text < end && is_plain((unsigned char)*text))
-            text++;
-        put_bytes(json, start, (size_t)(text - start));
-        if (text < end)
-            text += add_special(json, text);
+        for (most = most < length ? most : length;
+             taken < most && is_plain((unsigned char)text[taken]); taken++)
+            room[taken] = text[taken];
+        json->length += taken;
+        if (taken < length)
+            taken += put_character(json, text + taken);
+        text += taken;
+        length -= taken;
     }
+    make_room(json, 1);
     put_char(json, '"');
 }
 
-void json_string(struct json *json, const char *key, const char *text)
+void json_put_string(struct json *json, const char *text)
 {
     if (text)
-        add_string(json, key, text, text + strlen(text));
+        put_quoted(json, text, strlen(text));
     else
-        json_null(json, key);
+        put(json, "null");
 }
 
-void json_number(struct json *json, const char *key, uint64_t value)
+void json_put_number(struct json *json, uint64_t value)
 {
-    begin_value(json, key);
     put_digits(json, value, 10);
 }
 
-void json_real(struct json *json, const char *key, double value)
+void json_put_hex(struct json *json, uint64_t value)
 {
-    char digits[32];
-
-    snprintf(digits, sizeof digits, "%.17g", value);
-    begin_value(json, key);
-    put(json, digits);
-}
-
-void json_signed(struct json *json, const char *key, int value)
-{
-    begin_value(json, key);
-    put(json, value < 0 ? "-" : "");
-    put_digits(json, value < 0 ? -(uint64_t)value : (uint64_t)value, 10);
-}
-
-void json_hex(struct json *json, const char *key, uint64_t value)
-{
-    begin_value(json, key);
     put(json, "\"0x");
     put_digits(json, value, 16);
     put_char(json, '"');
 }
 
-void json_number_or_null(struct json *json, const char *key, uint32_t value)
+void json_put_number_or_null(struct json *json, uint32_t value)
 {
     if (value == PFMX_NONE)
-        json_null(json, key);
+        put(json, "null");
     else
-        json_number(json, key, value);
+        json_put_number(json, value);
 }
 
-void json_hex_or_null(struct json *json, const char *key, uint32_t value)
+void json_put_hex_or_null(struct json *json, uint32_t value)
 {
     if (value == PFMX_NONE)
-        json_null(json, key);
+        put(json, "null");
     else
-        json_hex(json, key, value);
+        json_put_hex(json, value);
 }
 
-void json_bool(struct json *json, const char *key, bool value)
+void json_put_bool(struct json *json, bool value)
 {
-    begin_value(json, key);
     if (value)
         put(json, "true");
     else
@@ -200,16 +158,28 @@ void json_bool(struct json *json, const char *key, bool value)
 
 void json_null(struct json *json, const char *key)
 {
-    begin_value(json, key);
-    put(json, "null");
+    put(json_key(json, key), "null");
+}
+
+void json_real(struct json *json, const char *key, double value)
+{
+    char digits[32];
+
+    snprintf(digits, sizeof digits, "%.17g", value);
+    put(json_key(json, key), digits);
+}
+
+void json_signed(struct json *json, const char *key, int value)
+{
+    put(json_key(json, key), value < 0 ? "-" : "");
+    put_digits(json, value < 0 ? -(uint64_t)value : (uint64_t)value, 10);
 }
 
 void json_set(struct json *json, const char *key, uint32_t set)
 {
     json_array(json, key);
-    for (unsigned number = 0; set; set >>= 1, number++)
-        if (set & 1)
-            json_number(json, NULL, number);
+    for (; set; set &= set - 1)
+        put_digits(json_key(json, NULL), (unsigned)__builtin_ctz(set), 10);
     json_end_array(json);
 }
 
@@ -231,10 +201,10 @@ void json_words(struct json *json, const char *key, const char *words)
 {
     json_array(json, key);
     while (*(words += strspn(words, " "))) {
-        const char *end = words + strcspn(words, " ");
+        size_t length = strcspn(words, " ");
 
-        add_string(json, NULL, words, end);
-        words = end;
+        put_quoted(json_key(json, NULL), words, length);
+        words += length;
     }
     json_end_array(json);
 }

@@ -37,10 +37,13 @@ static bool read_line(FILE *input, struct line *line)
 
     if ((line->too_long || line->has_nul) && skip_line(input, line) == EOF)
         return false;
-    while ((c = getc_unlocked(input)) != EOF && c != '\n' && !starts_comment(&nesting, c) &&
-           c != '\0' && length < PFMX_MAX_TEXT) {
+    for (c = getc_unlocked(input); length < PFMX_MAX_TEXT; c = getc_unlocked(input)) {
+        if (!is_name_byte(c)) {
+            if (c == EOF || c == '\n' || c == '\0' || starts_comment(&nesting, c))
+                break;
+            follow_nesting(&nesting, c);
+        }
         line->text[length++] = (char)c;
-        follow_nesting(&nesting, c);
     }
     if (starts_comment(&nesting, c))
         c = skip_line(input, line);
