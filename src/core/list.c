@@ -285,7 +285,7 @@ static enum pfmx_status add_members(struct reader *reader, const struct list_ite
 
         read_on(reader, part, text, item, leads, &reading);
         if (depth_of_lack(reading.fault)) {
-            if (part == 0 && (status = check_some_pmu_has(reader, text, item)))
+            if (part == 0 && item->is_group && (status = check_some_pmu_has(reader, text, item)))
                 return status;
             continue;
         }
@@ -318,12 +318,16 @@ static enum pfmx_status read_list(struct reader *reader, const char *list)
     for (bool more = *after_blanks(list); more && !status; more = *item.end++ == ',') {
         struct parser parser;
         enum fault fault = pfmx_read_item(&parser, item.end, &item);
+        size_t before = reader->request->count;
 
         if (fault)
             return refuse_list(reader, fault, parser.blamed);
         for (size_t part = 0, software = part_of_software(reader, &item);
              part < reader->request->part_count && !status; part++)
             status = add_members(reader, &item, part, part == software);
+        /* A lone event that became a member needs no second reading on every PMU. */
+        if (!status && !item.is_group && reader->request->count == before)
+            status = check_some_pmu_has(reader, item.first, &item);
     }
     return status;
 }
