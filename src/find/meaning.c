@@ -78,12 +78,34 @@ bool pfmx_adds_letters(struct span typed, const char *known)
 
 /* Names */
 
+/* Of thousands of names, only those with the word's first and last byte so far apart are split. */
+static bool row_has_word(const struct mask_row *row, struct span word)
+{
+    const uint64_t ones = UINT64_MAX / 0xff;
+    const char *name = name_of(row);
+    uint64_t first = ones * (uint8_t)word.start[0], last = ones * (uint8_t)end_of(word)[-1];
+
+    for (size_t at = 0; at + word.length <= row->length; at += 8) {
+        uint64_t starts, ends;
+
+        memcpy(&starts, name + at, 8);
+        memcpy(&ends, name + at + word.length - 1, 8);
+
+        /* A byte is 0 where both agree, in any case. */
+        uint64_t differences = ((starts ^ first) | (ends ^ last)) & ~(ones * 0x20);
+
+        if ((differences - ones) & ~differences & ones * 0x80)
+            return pfmx_has_word(name, word);
+    }
+    return false;
+}
+
 /* A word of an event's name, such as the M of UNC_M_CLOCKTICKS, may say which unit is meant. */
 static bool is_word_of_units(struct span word)
 {
     FOR_EACH_UNIT(unit) {
         for (unsigned i = 0; i < unit->event_count; i++)
-            if (pfmx_has_word(name_of(&event_row(unit, i)->own), word))
+            if (row_has_word(&event_row(unit, i)->own, word))
                 return true;
     }
     return false;
@@ -101,7 +123,7 @@ static bool is_word_of_pmu(const struct pfmx_pmu *pmu, struct span word)
         const struct event_row *row = event_row(pmu, i);
 
         for (int mask = BARE; mask < row->mask_count; mask++)
-            if (pfmx_has_word(name_of(entry_row(pmu, row, mask)), word))
+            if (row_has_word(entry_row(pmu, row, mask), word))
                 return true;
     }
     return false;

@@ -40,14 +40,9 @@ static bool same_word(struct span a, struct span b)
 
 bool pfmx_has_word(const char *name, struct span word)
 {
-    const char initials[] = { upper_case(*word.start), lower_case(*word.start) };
-    const char *end = name + strlen(name);
-
-    for (size_t i = 0; i < COUNT_OF(initials); i++)
-        for (const char *at = name; (at = memchr(at, initials[i], (size_t)(end - at))); at++)
-            if ((at == name || !is_alphanumeric(at[-1])) &&
-                same_letters(at, word.start, word.length) && !is_alphanumeric(at[word.length]))
-                return true;
+    for (struct span own; (own = pfmx_next_word(&name)).length > 0;)
+        if (same_word(own, word))
+            return true;
     return false;
 }
 
