@@ -53,6 +53,7 @@ class Emitter:
         self.cpus = Rows("struct cpu_row", "pfmx_cpus", 16)
         self.events = Rows("struct event_row", "pfmx_event_rows", 32)
         self.masks = Rows("struct mask_row", "pfmx_mask_rows", 16)
+        self.flag_fields = Rows("struct flag_fields", "pfmx_flag_fields", 8)
         self.definitions = Rows("struct definition", "pfmx_definitions", 16)
         # Row 0 is that of a code which is like no listed event.
         self.definitions.add("{0}")
@@ -65,6 +66,8 @@ class Emitter:
         self.scales = Rows("struct scale_row", "pfmx_scales", 8)
         self.scales.add("{1,0}")
         self.settings = Rows("struct setting_row", "pfmx_settings", 8)
+        self.setting_bits = Rows("uint64_t", "pfmx_setting_bits", 8)
+        self.setting_indexes: dict[Setting | None, int] = {}
         self.numbered = Rows("struct numbered_route", "pfmx_numbered_routes", 16)
         self.code_rules = Rows("struct code_rule", "pfmx_code_rules", 16)
         self.markers = Rows("struct marker_row", "pfmx_markers", 16)
@@ -172,7 +175,7 @@ class Emitter:
                 "first_mask": self.masks.add(*map(self.entry, event.masks)),
                 "mask_count": len(event.masks),
                 "traits": c_flags("ROW_", event.traits),
-                "flag_fields": event.flag_fields,
+                "flag_fields": self.flag_fields.add("{" + c_value(event.flag_fields or [0]) + "}"),
             }
             events.append(c_struct(row))
             named: list[tuple[Entry, int, int]] = [(event, 0, index)]
@@ -251,14 +254,18 @@ class Emitter:
     def modifier_set(self, holds: Callable[[Modifier], bool]) -> str:
         return f"UINT64_C({sum(1 << n for n, m in enumerate(self.modifiers) if holds(m)):#x})"
 
+    def setting(self, setting: Setting | None) -> int:
+        if setting not in self.setting_indexes:
+            row = asdict(setting) | {"name": self.names.add(setting.name)} if setting else {}
+            index = self.setting_indexes[setting] = self.settings.add(c_struct(row))
+            if index == len(self.setting_bits.rows):
+                self.setting_bits.rows.append(c_value(row.get("bits", 0)))
+        return self.setting_indexes[setting]
+
     def setting_members(self, by_key: dict[str, Setting]) -> dict[str, Value]:
         own = [by_key.get(modifier.key) for modifier in self.modifiers]
-        rows = [
-            c_struct(asdict(setting) | {"name": self.names.add(setting.name)} if setting else {})
-            for setting in own
-        ]
         taken = sum(1 << number for number, setting in enumerate(own) if setting)
-        return {"settings": [self.settings.add(row) for row in rows], "modifiers": taken}
+        return {"settings": [self.setting(setting) for setting in own], "modifiers": taken}
 
     def hardware_members(self, hardware: Hardware) -> dict[str, Value]:
         plain = """v6_by_default general general_smt_off general_max fixed fixed_max others uncore

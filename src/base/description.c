@@ -1,3 +1,4 @@
+/* Spells out descriptions, which gen/sentences.py stores as the numbers of their words. */
 #include "base/table.h"
 
 #include <string.h>
@@ -6,15 +7,21 @@
 static char *spell(unsigned sentence, char *out)
 {
     const uint8_t *next = &pfmx_sentences[(size_t)sentence * SENTENCE_STEP];
+    unsigned number;
 
-    for (unsigned word; (word = *next++);) {
-        if (word >= SHORT_NUMBERS)
-            word = SHORT_NUMBERS + (word - SHORT_NUMBERS) * 256 + *next++;
+    while ((number = *next++) >= FIRST_WORD) {
+        if (number >= SHORT_NUMBERS)
+            number = SHORT_NUMBERS + (number - SHORT_NUMBERS) * 256 + *next++;
 
-        size_t start = pfmx_word_ends[word - 1], length = pfmx_word_ends[word] - start;
+        const uint16_t *offsets = &pfmx_word_offsets[number - FIRST_WORD];
+        size_t length = (size_t)(offsets[1] - offsets[0]);
 
-        memcpy(out, pfmx_words + start, length);
+        memcpy(out, pfmx_words + offsets[0], length);
         out += length;
+        *out++ = ' ';
+    }
+    if (number > 0) {
+        out[-1] = SENTENCE_STOPS[number - 1];
         *out++ = ' ';
     }
     return out;

@@ -82,7 +82,8 @@ struct marker_row {
     bool partner;      /* the giver selects a group of events, so it must be of the same one */
 };
 
-struct mask_row {
+/* Aligned to two bytes, so that an event's row needs no padding. */
+struct __attribute__((packed, aligned(2))) mask_row {
     unsigned name : 24; /* in pfmx_names */
     unsigned length : 8;
     uint16_t definition;
@@ -94,14 +95,16 @@ struct event_row {
     struct mask_row own;
     uint16_t first_mask; /* in pfmx_mask_rows */
     uint16_t mask_count;
-    uint8_t traits;         /* ROW_ */
-    uint8_t flag_fields[2]; /* with ROW_VALUE_MASKS: masks may differ within one of these */
+    uint8_t traits;      /* ROW_ */
+    uint8_t flag_fields; /* in pfmx_flag_fields */
 };
 
-/*
- * The words of two sentences, in pfmx_sentences by steps of SENTENCE_STEP. A sentence is a list of
- * word numbers that ends in 0, and word n lies in pfmx_words between the ends of n - 1 and n.
- */
+/* With ROW_VALUE_MASKS: masks may differ within one of these fields of the unit mask. */
+struct flag_fields {
+    uint8_t bits[2];
+};
+
+/* Its two halves, in pfmx_sentences by steps of SENTENCE_STEP. */
 struct description {
     uint16_t head, tail;
 };
@@ -473,11 +476,12 @@ extern const struct processor_row pfmx_processors[PROCESSOR_ROW_COUNT];
 extern const struct cpu_row pfmx_cpus[CPU_ROW_COUNT];
 extern const struct event_row pfmx_event_rows[];
 extern const struct mask_row pfmx_mask_rows[];
+extern const struct flag_fields pfmx_flag_fields[];
 extern const struct definition pfmx_definitions[];
 extern const struct description pfmx_descriptions[];
 extern const uint8_t pfmx_sentences[];
 extern const char pfmx_words[];
-extern const uint16_t pfmx_word_ends[];
+extern const uint16_t pfmx_word_offsets[]; /* in pfmx_words; each word ends where the next starts */
 extern const struct placement pfmx_placements[];
 extern const struct modifier_row pfmx_modifiers[MOD_COUNT];
 extern const uint8_t
@@ -491,6 +495,7 @@ extern const struct wire_row pfmx_wires[];
 extern const struct wiring_row pfmx_wirings[];
 extern const struct sampling_row pfmx_samplings[];
 extern const struct setting_row pfmx_settings[];
+extern const uint64_t pfmx_setting_bits[]; /* their `bits` again, quicker to index */
 extern const struct numbered_route pfmx_numbered_routes[];
 extern const struct code_rule pfmx_code_rules[];
 extern const struct marker_row pfmx_markers[];
@@ -607,7 +612,7 @@ static inline const struct setting_row *setting_of(const struct pfmx_pmu *pmu,
 
 static inline uint64_t modifier_bits(const struct pfmx_pmu *pmu, enum modifier modifier)
 {
-    return setting_of(pmu, modifier)->bits;
+    return pfmx_setting_bits[pmu->settings[modifier]];
 }
 
 static inline bool takes_modifier(const struct pfmx_pmu *pmu, enum modifier modifier)

@@ -50,12 +50,11 @@ static struct survey survey_masks(const struct pfmx_pmu *pmu, const struct event
 static bool differ_in_one_part(const struct pfmx_pmu *pmu, const struct event *event,
                                uint64_t differing)
 {
-    const struct event_row *row = event_row(pmu, event->index);
+    const struct flag_fields *fields = &pfmx_flag_fields[event_row(pmu, event->index)->flag_fields];
 
-    for (size_t part = 0; part < COUNT_OF(row->flag_fields); part++) {
+    for (size_t part = 0; part < COUNT_OF(fields->bits); part++) {
         uint64_t field = 0;
-        bool fits =
-            deposit(&field, pmu->umask_bits, row->flag_fields[part]) && !(differing & ~field);
+        bool fits = deposit(&field, pmu->umask_bits, fields->bits[part]) && !(differing & ~field);
 
         for (unsigned i = 0; fits && i < event->mask_count; i++)
             fits = own_bits(chosen_mask(pmu, event, i)) & field;
