@@ -38,7 +38,7 @@ static enum fault read_number(struct parser *parser, struct choice *choice)
                : pfmx_check_modifier(parser, MOD_UMASK, choice->number, word);
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): the generator refuses aliases that form a circle. */
+/* An alias is read as its text. The generator refuses those that form a circle. */
 static enum fault read_attribute(struct parser *parser, struct reading *reading)
 {
     struct choice *choice = &reading->choice;
@@ -67,7 +67,6 @@ static enum fault read_attribute(struct parser *parser, struct reading *reading)
     return fault ? blame(parser, word_at(start), fault) : FAULT_NONE;
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion) */
 static enum fault read_attributes(struct parser *parser, struct reading *reading)
 {
     enum fault fault = FAULT_NONE;
@@ -80,7 +79,6 @@ static enum fault read_attributes(struct parser *parser, struct reading *reading
 }
 
 /* Start on the event that the text names, or else on the one that it is an alias of. */
-/* NOLINTNEXTLINE(misc-no-recursion) */
 static enum fault read_name(struct parser *parser, struct reading *reading)
 {
     reading->dialect = &pfmx_dialects[parser->pmu->dialect - 1];

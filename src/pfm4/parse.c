@@ -127,7 +127,7 @@ static unsigned match_other_mask(struct request *request, const char **cursor, c
 
 static pfm_err_t read_attributes(struct request *request, const char *cursor, const char *last);
 
-/* NOLINTNEXTLINE(misc-no-recursion): the generator refuses aliases that form a circle. */
+/* An alias is read as its text. The generator refuses those that form a circle. */
 static pfm_err_t add_mask(struct request *request, unsigned mask)
 {
     if (request->choice.has_number)
@@ -150,7 +150,6 @@ static pfm_err_t add_mask(struct request *request, unsigned mask)
 }
 
 /* One or more, from the first one's name on. */
-/* NOLINTNEXTLINE(misc-no-recursion) */
 static pfm_err_t read_attributes(struct request *request, const char *cursor, const char *last)
 {
     for (;; cursor++) {
@@ -195,7 +194,6 @@ static void start_event(struct request *request, unsigned row, enum source sourc
 }
 
 /* `rest` follows the event's name. An alias starts as its target, with the target's attributes. */
-/* NOLINTNEXTLINE(misc-no-recursion) */
 static pfm_err_t read_from(struct request *request, unsigned row, enum source source,
                            const char *rest, const char *last)
 {
