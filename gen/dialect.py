@@ -266,8 +266,10 @@ class Dialect:
         if not term.twin or term.twin.definition.refusal:
             return []
         target, has_masks = self.target(term), ":" in term.meaning
-        is_new = any(not self.table.mask(term.twin, mask.name) for mask in target.masks)
-        traits = ["more_masks"] if is_new and not has_masks else []
+        new = [mask.name for mask in target.masks if not self.table.mask(term.twin, mask.name)]
+        for name in (name for name in new if len(name) == 1):
+            raise self.keys[term.name].fault("mask", f"{name} would be read as a modifier")
+        traits = ["more_masks"] if new and not has_masks else []
         if "needs_mask" in term.twin.traits and (has_masks or not target.needs_mask):
             traits.append("dialect_default")
         return traits

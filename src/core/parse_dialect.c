@@ -20,9 +20,10 @@ struct reading {
 
 static enum fault read_attributes(struct parser *parser, struct reading *reading);
 
+/* For a text in pfmx_names, from any byte of which eight can be read. */
 static struct parser parser_of(const struct parser *outer, const char *text)
 {
-    return (struct parser){ .pmu = outer->pmu, .cursor = text, .event = outer->event };
+    return (struct parser){ outer->pmu, text, text + strlen(text), .event = outer->event };
 }
 
 static enum fault read_number(struct parser *parser, struct choice *choice)
@@ -196,12 +197,13 @@ enum fault pfmx_parse_dialect_event(struct parser *parser)
 
 bool pfmx_is_dialect_mask(const struct parser *parser)
 {
+    struct span word = word_at(parser->cursor);
     struct reading reading;
-    const char *end = parser->cursor;
 
-    return !reread_name(parser, &reading) &&
-           match_word(&pools, reading.dialect, reading.event, &end, parser->last) != NOT_FOUND &&
-           *end != '=';
+    /* This spares most modifiers the look-up. The generator refuses a new mask of one letter. */
+    return word.length > 1 && *end_of(word) != '=' && !reread_name(parser, &reading) &&
+           match_word(&pools, reading.dialect, reading.event, &word.start, parser->last) !=
+               NOT_FOUND;
 }
 
 enum fault pfmx_parse_dialect_masks(struct parser *parser)
