@@ -1,6 +1,7 @@
 """The generator, on two small models of a real family."""
 
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -13,6 +14,21 @@ from tests.gen.scratch import ScratchTest, run_main
 
 MODEL, DERIVED = "events/toys/toy.toml", "events/toys/tot.toml"
 GLOSSARY, MODIFIERS = "events/glossary/toys.toml", "events/syntax/modifiers.toml"
+
+PRINT_DESCRIPTIONS = """
+#include "tables.c"
+#include <stdio.h>
+
+int main(void)
+{
+    char text[MAX_DESCRIPTION + 1];
+
+    for (unsigned i = 0; i < COUNT_OF(pfmx_descriptions); i++) {
+        pfmx_spell_description(i, text);
+        puts(text);
+    }
+}
+"""
 
 HEADER = """\
 family = "intel_core"
@@ -210,6 +226,15 @@ class Generator(ScratchTest):
         self.assertEqual(run_main(main, self.events, self.output, *options), (0, ""))
         return self.written()
 
+    def descriptions(self, *options):
+        """As the library spells them out."""
+        self.generate(*options)
+        program = self.folder / "descriptions"
+        subprocess.run([*shlex.split(os.environ.get("CC", "cc")), "-std=c11", "-Iinclude", "-Isrc",
+                        f"-I{self.output}", "-o", program, "src/base/description.c", "-xc", "-"],
+                       input=PRINT_DESCRIPTIONS, text=True, cwd=ROOT, check=True)
+        return subprocess.check_output([program], text=True).splitlines()
+
     def refusal(self, *options):
         status, message = run_main(main, self.events, self.output, *options)
         self.assertEqual(status, 1)
@@ -298,10 +323,10 @@ class Generator(ScratchTest):
     def test_a_dotted_mask_takes_the_description_of_its_other_spelling(self):
         self.write(MODEL, FILES[MODEL].replace("mask.HIT", 'mask."HIT.NEAR"'))
         self.write(GLOSSARY, FILES[GLOSSARY].replace("mask.HIT", "mask.HIT_NEAR"))
-        self.assertIn("Reads that hit.", self.generate()["tables.c"])
+        self.assertIn("Reads that hit.", self.descriptions())
 
     def test_a_description_stays_text_in_c(self):
-        self.assertIn(r'"Halts\?\?/ of the \"core\".\0"', self.generate()["tables.c"])
+        self.assertIn('Halts??/ of the "core".', self.descriptions())
 
     def test_pmus_are_chosen_by_name_or_alias(self):
         self.assertIn("#define PMU_COUNT 2\n", self.generate()["generated.h"])
@@ -314,14 +339,23 @@ class Generator(ScratchTest):
         self.assertIn("--pmus: there is no PMU 'top'", self.refusal("--pmus", "toy,top"))
 
     def test_a_derived_model_has_its_bases_events_less_those_it_drops(self):
-        tables = self.generate("--pmus", "tot")["tables.c"]
-        self.assertIn("Reads that hit.", tables)
-        self.assertNotIn("Reads that miss.", tables)
+        descriptions = self.descriptions("--pmus", "tot")
+        self.assertIn("Reads that hit.", descriptions)
+        self.assertNotIn("Reads that miss.", descriptions)
 
     def test_descriptions_can_be_left_out(self):
-        tables = self.generate("--without-descriptions")["tables.c"]
-        self.assertIn("LOADS", tables)
-        self.assertNotIn("Reads", tables)
+        self.assertEqual(self.descriptions("--without-descriptions"), [""])
+        self.assertIn("LOADS", self.written()["tables.c"])
+
+    def test_descriptions_come_back_as_they_were_written(self):
+        texts = ["Two  spaces, a stop . and a space at the end ", "Dots...", "?", "x" * 254 + "."]
+        # So many words that some need numbers of two bytes.
+        texts += [" ".join(f"w{line}{n}" for n in range(30)) + ":" for line in range(10, 30)]
+        self.write(MODEL, FILES[MODEL] + "".join(
+            f"\n[event.E{n}]\ncode = {0x80 + n}" for n in range(len(texts))))
+        self.write("events/glossary/toys.more.toml", "".join(
+            f'[event.E{n}]\nabout = "{text}"\n' for n, text in enumerate(texts)))
+        self.assertEqual(set(texts) - set(self.descriptions()), set())
 
 
 class Keys(ScratchTest):
