@@ -132,8 +132,7 @@ $(BUILD)/libpfmx.a: $(LIB_OBJECTS)
 $(BUILD)/libpfm.a: $(LIBPFM_OBJECTS)
 $(BUILD)/libpfm4.a: $(PFM4_OBJECTS)
 $(BUILD)/libpfmx.a $(BUILD)/libpfm.a $(BUILD)/libpfm4.a:
-	@rm -rf $@ $(MEMBERS) && mkdir -p $(MEMBERS) \
-		$(foreach object,$^,&& cp $(object) $(call member,$(object)))
+	@rm -f $@ && mkdir -p $(MEMBERS) $(foreach object,$?,&& cp $(object) $(call member,$(object)))
 	$(call step,AR )$(AR) qcs $@ $(foreach object,$^,$(call member,$(object)))
 
 $(BUILD)/$(SONAME): $(LIB_OBJECTS) src/libpfmx.map
@@ -156,7 +155,7 @@ $(EXAMPLES): $(BUILD)/%: $(BUILD)/obj/%.o $(BUILD)/libpfmx.a
 	$(LINK) -o $@ $^
 
 demo: all
-	$(BUILD)/pfmx encode --pmu skl cycles instructions L2_RQSTS.MISS
+	@examples/demo $(BUILD)/pfmx
 
 clean:
 	rm -rf $(BUILD)

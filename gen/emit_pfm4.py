@@ -415,6 +415,7 @@ class Pfm4Emitter:
                 "const struct pfm4_host pfm4_hosts[] = {\n" + ",\n".join(hosts) + "};\n",
                 "const struct pfm4_pmu pfm4_pmus[] = {\n" + ",\n".join(faces) + "};\n",
                 f"const struct name_index pfm4_pmu_index = {index_row};\n",
+                f"const uint32_t pfm4_names_end = {self.names.size - 1};\n",
                 f"const uint16_t pfm4_by_id[] = {c_value(first)};\n",
                 *(pool.c_source() for pool in pools),
             ]
@@ -429,7 +430,6 @@ class Pfm4Emitter:
             "PFM4_ARCHITECTURAL": architectural,
             "PFM4_FIRST_NEW_ID": FIRST_NEW_ID,
             "PFM4_FIRST_SPARE_ID": self.next_id,
-            "PFM4_NAMES_END": self.names.size - 1,
             "PFM4_ROW_BITS": ROW_BITS,
             "FIELD_PLACES": f"UINT64_C({self.place_set(set(self.fields)):#x})",
             "PERF_PLACES": f"UINT64_C({self.place_set(set(self.perf_places)):#x})",

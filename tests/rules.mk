@@ -38,18 +38,29 @@ deps:
 deps-%:
 	tests/install-packages $($*_PACKAGES)
 
-coverage:
-	$(MAKE) BUILD=$(BUILD)/coverage CFLAGS='-O0 -g --coverage -fprofile-update=atomic' check
+# Those of every check in one run of apt, after which the checks can run side by side.
+deps-all:
+	tests/install-packages $(sort $(foreach list,$(filter PACKAGES %_PACKAGES,$(.VARIABLES)),\
+		$(if $(filter file,$(origin $(list))),$($(list)))))
+
+coverage: $(GENERATED)
+	$(MAKE) BUILD=$(BUILD)/coverage READY_TABLES=$(BUILD)/gen \
+		CFLAGS='-O0 -g --coverage -fprofile-update=atomic' check
 	gcovr --filter src/ --object-directory . --print-summary --fail-under-line 95 \
 		--fail-under-branch 90 $(BUILD)/coverage
 
 C_FILES = $(sort $(shell find src include examples tests -name '*.[ch]'))
 TIDY_STAMPS = $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 
+# The analyzer takes nearly all of clang-tidy's time, in the functions whose paths it cannot
+# exhaust. This bound on each is that of its shallow mode; its default is 225000.
+ANALYZER_NODES ?= 75000
+
 $(BUILD)/tidy/%.ok: %.c .clang-tidy $$(filter $$(PERCENT).h,$$(C_FILES)) | $(GENERATED)
 	@mkdir -p $(@D)
-	$(call step,TIDY,$<)clang-tidy --quiet $< -- -std=c11 $(WARNINGS) $(PUBLIC_CPPFLAGS) $(PRIVATE_CPPFLAGS) -Itests \
-		$(PYTHON_CPPFLAGS)
+	$(call step,TIDY,$<)clang-tidy --quiet $< -- -std=c11 $(WARNINGS) $(PUBLIC_CPPFLAGS) \
+		$(PRIVATE_CPPFLAGS) -Itests $(PYTHON_CPPFLAGS) \
+		-Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_NODES)
 	@touch $@
 PERCENT := %
 
@@ -59,4 +70,4 @@ lint: $(TIDY_STAMPS)
 	mypy --strict --cache-dir $(BUILD)/mypy gen
 	mypy --strict --cache-dir $(BUILD)/mypy src/python/pfmx $(wildcard examples/*.py)
 
-.PHONY: check $(CHECKS) deps coverage lint
+.PHONY: check $(CHECKS) deps deps-all coverage lint

@@ -139,7 +139,7 @@ static pfm_err_t add_mask(struct request *request, unsigned mask)
 
     /* The pool has eight bytes after every name. */
     if (word->meaning)
-        return read_attributes(request, pfm4_names + word->meaning, pfm4_names + PFM4_NAMES_END);
+        return read_attributes(request, pfm4_names + word->meaning, pfm4_names + pfm4_names_end);
 
     enum fault fault = pfmx_choose(&request->choice, mask);
 
@@ -201,7 +201,7 @@ static pfm_err_t read_from(struct request *request, unsigned row, enum source so
     pfm_err_t status = PFM_SUCCESS;
 
     if (source == FROM_DIALECT && meaning != pfm4_names) {
-        const char *pool_end = pfm4_names + PFM4_NAMES_END;
+        const char *pool_end = pfm4_names + pfm4_names_end;
 
         row = match_term(&pfm4_pools, &request->table->dialect, &meaning, pool_end);
         status = read_from(request, row, source, meaning, pool_end);

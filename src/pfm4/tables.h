@@ -61,6 +61,7 @@ enum {
 };
 
 #pragma GCC visibility push(hidden)
+extern const uint32_t pfm4_names_end;
 extern const char pfm4_names[], pfm4_sentences[];
 extern const uint16_t pfm4_slots[];
 extern const struct term_row pfm4_terms[];

@@ -1,6 +1,8 @@
 """The example programs of the native API."""
 
-from tests.cmd.commands import REFUSED, WRONG_USAGE, CommandTest
+import subprocess
+
+from tests.cmd.commands import BUILD, REFUSED, ROOT, WRONG_USAGE, CommandTest
 
 
 class Examples(CommandTest):
@@ -12,6 +14,13 @@ class Examples(CommandTest):
             "read event 0 from FIXED_CTR1",
             "read event 1 from PMC0",
         ])
+
+    def test_the_demo_fits_one_screen(self):
+        tour = subprocess.run([ROOT / "examples/demo", BUILD / "pfmx"], capture_output=True,
+                              text=True, check=True).stdout
+        for shown in "PERFEVTSEL2", "both need counter 2", "2 runs: minimal", "PMEVTYPER0_EL0":
+            self.assertIn(shown, tour)
+        self.assertLessEqual(len(tour.splitlines()), 36)
 
     def test_encode_says_why_it_cannot(self):
         self.assert_fails("examples/encode core MUL,FP_ASSIST", REFUSED, "both need counter 1")

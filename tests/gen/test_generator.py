@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import sys
 
-from gen.__main__ import main
+from gen.__main__ import main, side_by_side
 from gen.catalog import Catalog
 from gen.source import TableError
 from tests.cmd.commands import ROOT
@@ -14,6 +14,7 @@ from tests.gen.scratch import ScratchTest, run_main
 
 MODEL, DERIVED = "events/toys/toy.toml", "events/toys/tot.toml"
 GLOSSARY, MODIFIERS = "events/glossary/toys.toml", "events/syntax/modifiers.toml"
+TABLES = "build/gen/tables.c"
 
 PRINT_DESCRIPTIONS = """
 #include "tables.c"
@@ -299,17 +300,52 @@ class Generator(ScratchTest):
         self.leave_editor_files()
         self.assertEqual(self.generate(), expected)
 
+    def make(self, *arguments):
+        if not (self.folder / "configure").exists():
+            for name in "Makefile", "examples", "gen", "include", "packaging", "src", "tests":
+                (self.folder / name).symlink_to(ROOT / name)
+            shutil.copy(ROOT / "configure", self.folder)
+        return subprocess.run(["make", *arguments, f"PYTHON={sys.executable}"], text=True,
+                              cwd=self.folder, env={"PATH": os.environ["PATH"]},
+                              capture_output=True)
+
     def test_make_passes_over_hidden_files(self):
         expected = self.generate()["tables.c"]
         self.leave_editor_files()
-        for name in "Makefile", "examples", "gen", "include", "packaging", "src", "tests":
-            (self.folder / name).symlink_to(ROOT / name)
-        shutil.copy(ROOT / "configure", self.folder)
-        made = subprocess.run(["make", "build/gen/tables.c", f"PYTHON={sys.executable}"], text=True,
-                              cwd=self.folder, env={"PATH": os.environ["PATH"]},
-                              capture_output=True)
+        made = self.make(TABLES)
         self.assertEqual((made.returncode, made.stderr), (0, ""))
-        self.assertEqual((self.folder / "build/gen/tables.c").read_text(), expected)
+        self.assertEqual((self.folder / TABLES).read_text(), expected)
+
+    def test_make_follows_a_table_whatever_its_date_and_leaves_the_header_alone(self):
+        self.make(TABLES)
+        header = self.folder / "build/gen/generated.h"
+        date = header.stat().st_mtime_ns
+        os.utime(self.write(MODEL, FILES[MODEL].replace("0x40", "0x42")), (0, 0))
+        self.assertEqual(self.make(TABLES).stdout, "  GEN build/gen\n")
+        self.assertEqual((self.folder / TABLES).read_text(), self.generate()["tables.c"])
+        self.assertEqual(header.stat().st_mtime_ns, date)
+
+    def test_make_never_takes_old_tables_for_those_of_a_faulty_file(self):
+        self.make(TABLES)
+        self.write(MODEL, FILES[MODEL].replace("0x40", "0x140"))
+        for made in self.make(TABLES), self.make(TABLES):
+            self.assertNotEqual(made.returncode, 0)
+            self.assertIn("toy.toml: event.LOADS.code: 0x140 does not fit", made.stderr)
+
+    def test_make_refuses_a_build_folder_that_it_cannot_name(self):
+        for folder in "my events", "events ", "event*", "a;b", "a:b", "":
+            with self.subTest(folder):
+                made = self.make("clean", f"BUILD={folder}")
+                self.assertIn("name one folder, without spaces", made.stderr)
+                self.assertTrue(self.events.exists())
+
+    def test_a_fault_in_the_second_process_is_reported(self):
+        def faulty():
+            raise TableError("toy.toml: ids: too many")
+
+        self.assertEqual(side_by_side(lambda: {"a": "1"}, lambda: {"b": "2"}), {"a": "1", "b": "2"})
+        with self.assertRaisesRegex(TableError, "toy.toml: ids: too many"):
+            side_by_side(dict, faulty)
 
     def test_another_glossary_file_may_add_masks_but_not_repeat_them(self):
         expected = self.generate()

@@ -116,8 +116,9 @@ check-hardware: $(BUILD)/pfmx
 PACKAGES += linux-perf valgrind
 CHECKS += check-doctor check-verify check-hardware
 
-check-no-backends:
-	$(MAKE) BUILD=$(BUILD)/no-backends PERFMON2=no PERF_EVENT=no check
+check-no-backends: $(GENERATED)
+	$(MAKE) BUILD=$(BUILD)/no-backends READY_TABLES=$(BUILD)/gen CFLAGS=-O2 PERFMON2=no \
+		PERF_EVENT=no check
 
 VM := $(BUILD)/vm
 VM_KERNEL ?= $(VM)/kernel

@@ -3,10 +3,10 @@
 PACKAGES += python3-dev
 
 # The interpreter is not built with the sanitizers. It can load AddressSanitizer's library first,
-# and then reports its own leaks; ThreadSanitizer would not see its lock.
+# and then reports its own leaks.
 ASAN_ENVIRONMENT = ASAN_OPTIONS=detect_leaks=0:exitcode=66 PYTHONMALLOC=malloc \
 	LD_PRELOAD=$(shell $(CC) -print-file-name=libasan.so)
-CHECKS += $(if $(findstring -fsanitize=thread,$(CFLAGS)),,check-python-package)
+CHECKS += check-python-package
 
 check-python-package: python $(BUILD)/pfmx
 	BUILD=$(abspath $(BUILD)) PYTHONPATH=$(BUILD)/python:examples \
