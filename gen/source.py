@@ -10,9 +10,6 @@ from typing import Any, Iterable, TypeVar
 
 T = TypeVar("T")
 
-# The cache within `re` takes longer to ask than a name takes to match.
-compiled = lru_cache(maxsize=None)(re.compile)
-
 
 class TableError(Exception):
     """A fault in a table. The message starts with where it is."""
@@ -25,6 +22,12 @@ def table_files(folder: Path, pattern: str) -> list[Path]:
         for path in folder.glob(pattern)
         if not any(part.startswith(".") for part in path.relative_to(folder).parts)
     ]
+
+
+@lru_cache(maxsize=None)
+def compiled(pattern: str) -> re.Pattern[str]:
+    """The cache within `re` takes longer to ask than a name takes to match."""
+    return re.compile(pattern)
 
 
 @lru_cache(maxsize=None)
