@@ -13,8 +13,8 @@ check-asan check-tsan: check-%: $(GENERATED)
 		$(MAKE) BUILD=$(BUILD)/$* READY_TABLES=$(BUILD)/gen CFLAGS='-O1 -g1 $(SANITIZE_$*)' $(GOAL_$*)
 
 # The library starts no thread, so only a test with threads or signals of its own can race.
-THREADED_TESTS := $(patsubst %.c,$(BUILD)/%,\
-	$(shell grep -lE '<(pthread|threads|signal)\.h>' $(C_TESTS:$(BUILD)/%=%.c) </dev/null))
+THREADED_TESTS := $(filter $(C_TESTS) $(if $(PFM4_LIBRARIES),$(PFM4_TESTS)),$(patsubst %.c,$(BUILD)/%,\
+	$(shell grep -lE '<(pthread|threads|signal)\.h>' tests/*/test_*.c)))
 
 check-threads: $(THREADED_TESTS) $(filter check-perfmon2 check-perf-event check-doctor,$(CHECKS))
 	@set -e; for test in $(THREADED_TESTS); do echo $$test; $$test; done
