@@ -206,9 +206,9 @@ static bool needs_can_be_met(const struct problem *p, uint32_t events, const str
 /* The counters that an event keeps others off, whichever open placement it takes. */
 static uint32_t kept_by(const struct problem *p, const struct state *state, unsigned event)
 {
-    uint32_t kept = p->placed & BIT(event) ? UINT32_MAX : 0;
+    uint32_t kept = UINT32_MAX;
 
-    FOR_EACH_BIT(index, kept ? state->choices.of[event] : 0) {
+    FOR_EACH_BIT(index, state->choices.of[event]) {
         const struct placement *placement = placement_of(p, (struct step){ event, index });
 
         kept &= placement->blocks | placement->takes;
@@ -224,20 +224,24 @@ static NEVER_INLINE bool narrow(const struct problem *p, uint32_t events, struct
                                 uint32_t *domains)
 {
     for (bool again = true; again;) {
-        uint32_t kept = 0, kept_twice = 0;
+        uint32_t kept = 0, kept_twice = 0, placed = events & p->placed;
 
         again = false;
-        FOR_EACH_BIT(event, events) {
+        FOR_EACH_BIT(event, placed) {
             domains[event] = kept_by(p, state, event);
             kept_twice |= kept & domains[event];
             kept |= domains[event];
         }
-        FOR_EACH_BIT(event, events) {
+        FOR_EACH_BIT(event, events & ~placed) {
+            if (!(domains[event] = p->counters[event] & ~(kept | state->selectors)))
+                return false;
+        }
+        FOR_EACH_BIT(event, placed) {
             uint32_t own_kept = domains[event], before = state->choices.of[event];
             uint32_t open = p->counters[event] & ~(kept_twice | (kept & ~own_kept));
 
-            domains[event] = p->placed & BIT(event) ? 0 : open & ~state->selectors;
-            FOR_EACH_STEP(step, p->placed & BIT(event), state->choices)
+            domains[event] = 0;
+            FOR_EACH_STEP(step, BIT(event), state->choices)
             {
                 uint32_t reach = reach_of(placement_of(p, step), state->selectors) & open;
 
