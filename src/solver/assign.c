@@ -446,7 +446,8 @@ static void explore(struct search *search, struct state *root)
         bool is_open = narrow(search->problem, search->events, &state, search->domains) &&
                        match(search, &state) &&
                        (depth < length || !search->found || trial_comes_first(search));
-        struct branch branch = is_open ? place_trial(search, &state) : (struct branch){ NO_BRANCH };
+        struct branch branch =
+            is_open ? place_trial(search, &state) : (struct branch){ .kind = NO_BRANCH };
 
         if (branch.kind != NO_BRANCH) {
             if (depth == length)

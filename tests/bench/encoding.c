@@ -122,15 +122,18 @@ static void bench_without_peer(const char *pmu, unsigned events)
 /* libpfm4 reaches a unit that the machine lacks only by a prefix on each event. */
 static void prefix_events(struct input *input, const struct texts *names, const char *prefix)
 {
+    struct texts prefixed = { NULL, 0 };
+
     for (size_t n = 0; n < names->count; n++) {
-        char text[PFMX_MAX_TEXT], *prefixed;
+        char text[PFMX_MAX_TEXT];
 
         snprintf(text, sizeof text, "%s::%s", prefix, names->of[n]);
-        prefixed = strdup(text);
+        add_text(&prefixed, text);
         for (size_t i = 0; i < input->events.count; i++)
-            input->events.of[i] =
-                input->events.of[i] == names->of[n] ? prefixed : input->events.of[i];
+            if (input->events.of[i] == names->of[n])
+                input->events.of[i] = prefixed.of[n];
     }
+    free_texts(&prefixed);
     input->peer = NULL;
 }
 

@@ -1,4 +1,4 @@
-# make bench [PARTS='native classic startup libpfm4 plan worst requests tools commands python'].
+# make bench [PARTS='native classic startup libpfm4 plan worst requests tools commands python peers'].
 # It calls the shared library, as users do. With BASELINE=FOLDER, the build of another commit,
 # the parts `classic` and `commands` time that build too, in the same rounds.
 
@@ -32,11 +32,15 @@ bench-sizes: $(BUILD)/libpfmx.so
 bench: bench-programs $(if $(PARTS),,bench-sizes)
 	@BASELINE=$(call quote,$(BASELINE)) $(BENCH)/bench $(BUILD) $(PARTS)
 	@$(if $(filter python,$(or $(PARTS),python)),$(MAKE) -s bench-python)
+	@$(if $(filter peers,$(or $(PARTS),peers)),$(MAKE) -s bench-peers)
 
 bench-python: python
 	@PYTHONPATH=$(BUILD)/python $(PYTHON) -B tests/bench/from_python.py
 
+bench-peers: all python
+	@PYTHONPATH=$(BUILD)/python $(PYTHON) -B tests/bench/peers.py $(BUILD)
+
 # The benchmark is no test, but it must keep building.
 CHECKS += bench-programs
 
-.PHONY: bench bench-python bench-sizes
+.PHONY: bench bench-peers bench-python bench-sizes
