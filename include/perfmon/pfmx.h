@@ -22,7 +22,7 @@ extern "C" {
 #endif
 #pragma GCC visibility push(default)
 
-#define PFMX_VERSION "0.2.0"
+#define PFMX_VERSION "0.3.0"
 
 #define PFMX_MAX_EVENTS      32    /* in one set */
 #define PFMX_MAX_MASKS       48    /* of one event */
