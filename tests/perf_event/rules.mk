@@ -84,7 +84,7 @@ $(BUILD)/planted_pfmx: $(BUILD)/planted/tables.c $(PFMX_OBJECTS) $(BUILD)/libpfm
 	$(LINK) $(PUBLIC_CPPFLAGS) $(PRIVATE_CPPFLAGS) -o $@ $^
 
 # The machine's own programs are static; Debian's PAPI loads the drop-in.
-$(BUILD)/libpfm.so.4: private LINK = $(CC) $(CFLAGS) $(filter-out -static,$(LDFLAGS))
+$(BUILD)/libpfm.so.4: private LINKER = $(CC) $(CFLAGS) $(filter-out -static,$(LDFLAGS))
 
 $(BUILD)/initrd: $(BUILD)/tests/perf_event/vm/init $(PERF_EVENT_EXAMPLES) $(BUILD)/pfmx \
 		$(BUILD)/planted_pfmx $(BUILD)/libpfm.so.4
