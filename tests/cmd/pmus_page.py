@@ -12,12 +12,15 @@ FAMILIES = {"intel": "Intel", "netburst": "Intel NetBurst", "amd": "AMD", "arm":
 INTRODUCTION = """<!-- Written by "make pmus-page". -->
 # PMUs
 
-pfmx has tables for {count} core PMUs, and each encodes on any host. `--pmu` and `pfmx_pmu_find`
-take a name or an alias, in any case. `pfmx pmus NAME` also shows a PMU's modifiers, units and
-portable names, and where its facts come from.
+A PMU is a processor's performance monitoring unit. pfmx has tables for {count} PMUs of cores, and
+encodes for each on any machine. That number includes the generic ones, such as `arm_pmuv3`, which
+stand in for unlisted models. `--pmu` and `pfmx_pmu_find` take a name or an alias, in any case.
+`pfmx pmus NAME` also shows a PMU's modifiers and units, and where its facts come from.
 
-An event with many masks counts once under Events. The counters are those with SMT on. On IBM Z
-each event is a counter of its own, so there are none to assign.
+An event with many masks (variants) counts once under Events. A general counter can be programmed,
+and a fixed one always counts the same event. The numbers are those of one thread with SMT on, so
+they leave out the socket's counters on [Nehalem and Westmere](intel.md#nehalem-and-westmere). On
+IBM Z each event is a counter of its own, so there are none to assign.
 """
 HEADING = """
 ## {}
@@ -37,9 +40,9 @@ as its CPU id does.
 UNITS = """
 ## Units outside the cores
 
-A unit's name is a prefix from this table and one of its endings, as in `spr_unc_imc`. The number
-after an ending is the most boxes that a socket has; it is left out if it is 1, and is `?` if it is
-not known. `pfmx pmus NAME` lists a processor's units, and `pfmx pmus UNIT` shows its modifiers.
+A [unit](uncore.md)'s name is a prefix from this table and one of its endings, as in `spr_unc_imc`.
+The number after an ending is the most boxes (instances of the unit) that a socket has. It is left
+out if it is 1, and is `?` if it is not known. `pfmx pmus UNIT` shows a unit's modifiers.
 
 | Prefix | Core PMUs | Endings |
 | --- | --- | --- |
@@ -75,9 +78,14 @@ def processor_row(cpu_id, processors):
     return f"| {' | '.join(cells)} |\n"
 
 
+def general_counters(pmu):
+    """Intel numbers a core's counters from 0 to 15; any above those belong to the socket."""
+    return [number for number in pmu["counters"] if pmu["family"] != "intel" or number < 16]
+
+
 def row(pmu):
     cells = [f"`{pmu['name']}`", pmu["title"], ", ".join(f"`{name}`" for name in pmu["aliases"]),
-             pmu["events"], len(pmu["counters"]), len(pmu["fixed"])]
+             pmu["events"], len(general_counters(pmu)), len(pmu["fixed"])]
     return f"| {' | '.join(map(str, cells))} |\n"
 
 

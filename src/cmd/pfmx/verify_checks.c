@@ -21,7 +21,7 @@
 #include <strings.h>
 
 enum {
-    /* Tolerances, in per cent. docs/commands.md and the man page state them. */
+    /* Tolerances, in per cent. docs/man/pfmx.1 states them. */
     RETIRED_TOLERANCE = 1,
     MISPREDICTION_TOLERANCE = 20,
     SPECULATION_ALLOWANCE = 25, /* on top of either, upwards only */
