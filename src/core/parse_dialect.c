@@ -16,6 +16,7 @@ struct reading {
     const struct dialect *dialect;
     unsigned event;
     struct choice choice;
+    uint8_t alias_depth;
 };
 
 static enum fault read_attributes(struct parser *parser, struct reading *reading);
@@ -49,8 +50,9 @@ static enum fault read_attribute(struct parser *parser, struct reading *reading)
     if (mask == NOT_FOUND || *end == '=') {
         if (start[0] == '0' && lower_case(start[1]) == 'x')
             return read_number(parser, choice);
-        /* A mask that only the vendor has joins none of libpfm4's. */
-        if (choice->term->twin != NOT_FOUND &&
+        /* A mask that only the vendor has joins none of libpfm4's. An alias names none, and the
+         * look-up would take too much stack there. */
+        if (!reading->alias_depth && choice->term->twin != NOT_FOUND &&
             pfmx_match_mask(parser->pmu, choice->term->twin, &parser->cursor, parser->last,
                             false) != NOT_FOUND)
             return blame(parser, word_at(start), FAULT_VALUE_MASKS);
@@ -60,10 +62,12 @@ static enum fault read_attribute(struct parser *parser, struct reading *reading)
     struct parser inner = parser_of(parser, pfmx_names + word_of(choice, mask)->meaning);
     enum fault fault = FAULT_NUMBER_WITH_MASK;
 
+    reading->alias_depth++;
     if (!choice->has_number && !*inner.cursor)
         fault = pfmx_choose(choice, mask);
     else if (!choice->has_number && !(fault = read_attribute(&inner, reading)))
         fault = read_attributes(&inner, reading);
+    reading->alias_depth--;
     parser->cursor = end;
     return fault ? blame(parser, word_at(start), fault) : FAULT_NONE;
 }
@@ -91,12 +95,18 @@ static enum fault read_name(struct parser *parser, struct reading *reading)
     struct parser inner = parser_of(parser, pfmx_names + term->own.meaning);
 
     start_choice(&reading->choice, &pools, term);
+    reading->alias_depth = 0;
     if (!*inner.cursor)
         return FAULT_NONE;
 
     enum fault fault = read_name(&inner, reading);
 
-    return fault ? fault : read_attributes(&inner, reading);
+    if (fault)
+        return fault;
+    reading->alias_depth++;
+    fault = read_attributes(&inner, reading);
+    reading->alias_depth--;
+    return fault;
 }
 
 /* The same for the event that the parser has already found in the PMU's table. */
