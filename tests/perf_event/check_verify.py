@@ -106,6 +106,9 @@ class ScriptedMachines(unittest.TestCase):
             ("mem-stores", "config=0x82d0", "", "passed"),
             ("topdown-total-slots", "event=0x3c,any",
              "format/any=config:21;events/topdown-total-slots.scale=2;", "passed"),
+            # Both codes fit fixed counter 1, but one counts the sibling thread too.
+            ("topdown-total-slots", "event=0x3c", "events/topdown-total-slots.scale=2;",
+             "mismatch"),
             ("mem-loads", "event=0xcd,umask=0x1,ldlat=?", "", "skipped"),
             ("branch-misses", "event=0x1c5", "", "skipped"),
             ("branch-misses", "event=0xc5,novel=1", "", "skipped"),

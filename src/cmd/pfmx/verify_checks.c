@@ -30,6 +30,7 @@ enum {
 
     ATTEMPTS = 3,       /* other users of the PMU can spoil one */
     GROUP_SAMPLE = 256, /* events to plan groups from */
+    CODE_BITS = 16,     /* the event and its mask */
     LONG_PERIOD = 1 << 30,
     HYBRID_TYPE_SHIFT = 32 /* where a generic event's config names the core type */
 };
@@ -211,7 +212,10 @@ static bool resolve(const struct checker *x, const char *text, struct pfmx_encod
            !pfmx_event_resolve(x->pmu, &event, &x->options, encoding, error);
 }
 
-/* A fixed counter counts one thing, but may have two codes, as Intel's reference cycles do. */
+/*
+ * A fixed counter counts one thing, but may have two codes, as Intel's reference cycles do. The
+ * any-thread bit, above the code, changes what it counts.
+ */
 static bool is_same_fixed_event(const struct checker *x, const struct pfmx_encoding *ours,
                                 uint64_t config)
 {
@@ -220,7 +224,8 @@ static bool is_same_fixed_event(const struct checker *x, const struct pfmx_encod
     char raw[24];
 
     snprintf(raw, sizeof raw, "r%" PRIx64, config);
-    return !pfmx_pmu_info(x->pmu, &x->options, &info) && resolve(x, raw, &theirs, NULL) &&
+    return (ours->perf.config ^ config) >> CODE_BITS == 0 &&
+           !pfmx_pmu_info(x->pmu, &x->options, &info) && resolve(x, raw, &theirs, NULL) &&
            ours->counters & theirs.counters & info.fixed;
 }
 
