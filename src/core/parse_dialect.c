@@ -19,6 +19,7 @@ struct reading {
     uint8_t alias_depth;
 };
 
+static enum fault read_attribute(struct parser *parser, struct reading *reading);
 static enum fault read_attributes(struct parser *parser, struct reading *reading);
 
 /* For a text in pfmx_names, from any byte of which eight can be read. */
@@ -41,6 +42,21 @@ static enum fault read_number(struct parser *parser, struct choice *choice)
 }
 
 /* An alias is read as its text. The generator refuses those that form a circle. */
+static NEVER_INLINE enum fault read_alias(const struct parser *parser, const char *meaning,
+                                          struct reading *reading)
+{
+    struct parser inner = parser_of(parser, meaning);
+
+    reading->alias_depth++;
+
+    enum fault fault = read_attribute(&inner, reading);
+
+    if (!fault)
+        fault = read_attributes(&inner, reading);
+    reading->alias_depth--;
+    return fault;
+}
+
 static enum fault read_attribute(struct parser *parser, struct reading *reading)
 {
     struct choice *choice = &reading->choice;
@@ -59,15 +75,11 @@ static enum fault read_attribute(struct parser *parser, struct reading *reading)
         return pfmx_parse_modifier(parser);
     }
 
-    struct parser inner = parser_of(parser, pfmx_names + word_of(choice, mask)->meaning);
+    const char *meaning = pfmx_names + word_of(choice, mask)->meaning;
     enum fault fault = FAULT_NUMBER_WITH_MASK;
 
-    reading->alias_depth++;
-    if (!choice->has_number && !*inner.cursor)
-        fault = pfmx_choose(choice, mask);
-    else if (!choice->has_number && !(fault = read_attribute(&inner, reading)))
-        fault = read_attributes(&inner, reading);
-    reading->alias_depth--;
+    if (!choice->has_number)
+        fault = *meaning ? read_alias(parser, meaning, reading) : pfmx_choose(choice, mask);
     parser->cursor = end;
     return fault ? blame(parser, word_at(start), fault) : FAULT_NONE;
 }

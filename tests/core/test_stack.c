@@ -182,6 +182,7 @@ static void covers_and_long_messages_stay_within_the_bound(void **state)
     measure("wsm", "cpu/OFFCORE_RESPONSE_0:ANY_DATA:LOCAL_CACHE:u0x1/,MEM_INST_RETIRED:LOADS",
             NULL);
     measure("wsm", "cpu/OFFCORE_REQUESTS_OUTSTANDING:READ_DATA_NOT_EMPTY/", NULL);
+    measure("nhm", "cpu/OFFCORE_RESPONSE_0:ANY_RFO:L3_HIT/", NULL);
     measure("nhm", "cpu/cache-misses:0x4f,name=a/", NULL);
     measure("spr", "topdown-retiring,cpu/mem-loads,ldlat=30/P,cpu/r1c2,cmask=2/P", NULL);
     measure("power10", "cpu/cycles,thresh_sel=1,pmc=0/,cycles,cycles,PM_DATA_FROM_L2_ALL", NULL);
