@@ -5,6 +5,7 @@ import textwrap
 from dataclasses import dataclass
 
 HOST_MARKER = "<!-- output depends on the host -->"
+NOT_RUN_MARKER = re.compile(r"<!-- not run: \w.* -->\s*\Z")
 
 FENCE = re.compile(r"^( *)```(\w*)[^\n]*\n(.*?)^\1```$", re.M | re.S)
 
@@ -15,6 +16,7 @@ class Block:
     language: str
     text: str
     host_dependent: bool
+    not_run: bool
     follows_heading: bool
 
 
@@ -33,6 +35,7 @@ def blocks_of(page):
             language=fence[2],
             text=textwrap.dedent(fence[3]),
             host_dependent=prose.rstrip().endswith(HOST_MARKER),
+            not_run=bool(NOT_RUN_MARKER.search(prose)),
             follows_heading=bool(re.search(r"^#+ ", prose, re.M)),
         ))
         end = fence.end()

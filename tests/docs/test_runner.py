@@ -3,7 +3,8 @@
 import unittest
 
 from tests.docs.page import HOST_MARKER, shows
-from tests.docs.test_manual import faults_of
+from tests.docs.shell import script_faults
+from tests.docs.test_manual import BUILD, faults_of
 
 
 def fence(language, text):
@@ -30,8 +31,22 @@ class Runner(unittest.TestCase):
             with self.subTest(shown=shown, output=output):
                 self.assertEqual(shows(shown, output), matches)
 
+    def test_scripts_that_are_not_run(self):
+        rows = [
+            ('perf stat -a -e "$(pfmx encode --format perf cycles)" --null', []),
+            ('perf stat -e "$(pfmx encode --fromat perf cycles)"', ["--fromat"]),
+            ("A=b build/showevtinfo -L \\\n  --nmes | sort --unique", ["--nmes"]),
+            ("./configure --prefix=/usr --static CFLAGS='-O2 -g'", ["--static"]),
+            ("make -j2 V=1 check && sudo make instal # make sure", ["instal"]),
+            ("cc $(pkg-config --libs pfmx --static) && cd pfmx-1 --x", []),
+        ]
+        for script, unknown in rows:
+            with self.subTest(script=script):
+                self.assertEqual([fault.split()[-1] for fault in script_faults(script, BUILD)],
+                                 unknown)
+
     def test_pages(self):
-        host = HOST_MARKER + "\n"
+        host, not_run = HOST_MARKER + "\n", "<!-- not run: it needs root -->\n"
         rows = [
             (fence("console", "$ x=1; false\n$ echo $? \\\n  $x\n1 1"), None),
             (fence("console", "$ cat <<END\n> a\n> END\na"), None),
@@ -42,6 +57,12 @@ class Runner(unittest.TestCase):
             (program('puts("a");') + fence("text", "b"), "It printed:\na"),
             (program("return 1;"), "exited with 1"),
             (program("int unused;"), "does not compile"),
+            (fence("sh", "x=a\necho $x") + fence("text", "a"), None),
+            (fence("sh", "echo a") + fence("text", "b"), "It printed:\na"),
+            (fence("sh", "false | cat\ntrue"), "exited with 1"),
+            (not_run + fence("sh", "./missing"), None),
+            (not_run + fence("sh", "if true"), "syntax error"),
+            (not_run + fence("sh", "sudo pfmx encod cycles"), "pfmx does not take encod"),
         ]
         for page, fault in rows:
             with self.subTest(page=page):
