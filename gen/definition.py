@@ -72,6 +72,7 @@ class Definer:
     def __init__(self, hardware: Hardware, packed_codes: bool) -> None:
         self.hardware = hardware
         self.packed_codes = packed_codes
+        self.markers = list(hardware.markers)
         engine = hardware.engine
         keys = {*COMMON_KEYS, *FLAGS[engine], *OTHER_KEYS[engine]}
         keys |= set(hardware.extra.fields if hardware.extra else [])
@@ -160,12 +161,6 @@ class Definer:
             return (("netburst.early_counters", keys.bit_set("early_counters", counters)),)
         return self.amd_details(keys, flags)
 
-    def markers(self, keys: Section, key: str) -> int:
-        if key not in keys:
-            return 0
-        names = list(self.hardware.markers)
-        return sum(1 << names.index(name) for name in set(keys.choices(key, names)))
-
     def define(self, event: Section, mask: Section | None, marks: set[str]) -> Definition:
         """A mask's keys replace its event's, but select fields other than the code are ORed."""
         hardware = self.hardware
@@ -202,7 +197,7 @@ class Definer:
                 raise keys.fault("extra", f"PMC {placement.pmc} lacks {invalid:#x}")
         gaps = [hardware.gaps[name] for name in keys.choices("fills", hardware.gaps)]
         defaulted = sum(default for field, default in gaps if not select & field)
-        wants = self.markers(keys, "wants")
+        wants = keys.choice_bits("wants", self.markers)
         derived = {
             "unsupported": "refused" in keys,
             "alone": keys.flag("alone"),
@@ -222,7 +217,7 @@ class Definer:
             defaulted=defaulted,
             closed=sum(field for field, _ in gaps if select & field),
             choice=keys.text("choice", default=""),
-            gives=self.markers(keys, "gives"),
+            gives=keys.choice_bits("gives", self.markers),
             wants=wants,
             refusal=keys.text("refused", default=""),
             linux_refusal=keys.text("linux_refused", default=linux_refusal),

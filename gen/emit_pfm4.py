@@ -258,10 +258,6 @@ class Pfm4Emitter:
             number, self.next_id = self.next_id, self.next_id + 1
         self.faces.append(Face(name, number, len(self.tables.rows), box))
 
-    @staticmethod
-    def ids_of(own: Section) -> list[int]:
-        return [n for first, last in own.ranges("ids", "") for n in range(first, last + 1)]
-
     def family(self, name: str) -> Section:
         family = self.syntax.table("family").table(name)
         family.allow(FAMILY_KEYS)
@@ -304,7 +300,7 @@ class Pfm4Emitter:
             "fixed": own.number("fixed", 8, family.number("fixed", 8, hardware.fixed.bit_count())),
             "codes": max(own.number("codes", 8, 1), 1 + (has_extra or "two_registers" in traits)),
         }
-        self.add_face(own.text("name", default=pmu.name), next(iter(self.ids_of(own)), None))
+        self.add_face(own.text("name", default=pmu.name), next(iter(own.sequence("ids")), None))
         old = self.syntax.table("old_names").table(pmu.name)
         if old.keys():
             self.add_face(old.text("name"), old.number("id", 10))
@@ -324,7 +320,7 @@ class Pfm4Emitter:
             "fixed": own.number("fixed", 8, unit.fixed.bit_count()),
             "codes": 1 + (sum(unit.config1.fields.values()).bit_length() + 31) // 32,
         }
-        stem, ids = own.text("name", default=unit.name), self.ids_of(own)
+        stem, ids = own.text("name", default=unit.name), own.sequence("ids")
         is_numbered = own.flag("numbered") if ids else unit.boxes > 1
         count = max(unit.boxes, len(ids))
         for box in range(count):
@@ -364,7 +360,7 @@ class Pfm4Emitter:
         subsystem.linux_event = TRACEPOINT_TYPE
         traits = c_flags("TABLE_", ["generic", "tracepoints", "clash_is_umask"])
         terms = [*dialect.terms, subsystem]
-        self.add_generic("perf", self.ids_of(dialect.section)[0], terms, {"traits": traits})
+        self.add_generic("perf", dialect.section.sequence("ids")[0], terms, {"traits": traits})
         term = Term(raw.text("event"), description=raw.text("about"), linux_event=RAW_TYPE)
         traits = c_flags("TABLE_", ["generic", "raw"])
         self.add_generic("perf_raw", raw.number("id", 10), [term], {"traits": traits})

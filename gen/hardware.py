@@ -71,9 +71,8 @@ class Hardware:
         self.space = pmu.choice("space", SPACES)
         self.load_modifiers(pmu, modifiers)
         # In the order of writing, so a family's come first. A later row replaces one of its name.
-        layers = [Section([layer]) for layer in pmu.layers]
         suffix = pmu.text("register_suffix", default="")
-        enables = [load_enable(row, suffix) for layer in layers for row in layer.rows("enable")]
+        enables = [load_enable(row, suffix) for row in pmu.rows_in_order("enable")]
         self.enables = list({enable.name: enable for enable in enables}.values())
         if len(self.enables) > 2:
             raise pmu.fault("enable", "takes at most two registers")
@@ -135,8 +134,7 @@ class Hardware:
         claimed = [*self.roles.values(), *(pmc for pmc in shared if pmc not in self.roles.values())]
         if len(claimed) > MAX_CLAIMED_PMCS:
             raise pmu.fault("roles", f"with the routes, names over {MAX_CLAIMED_PMCS} registers")
-        ranges = pmu.ranges("output_order", "")
-        order = [n for first, last in ranges for n in range(first, last + 1)]
+        order = pmu.sequence("output_order")
         return sorted(claimed, key=lambda pmc: order.index(pmc) if pmc in order else len(order))
 
     def twin_counters(self, select: int) -> int:

@@ -158,6 +158,12 @@ class Section:
                 raise self.fault(key, f"{value!r} is not one of {', '.join(choices)}")
         return values
 
+    def choice_bits(self, key: str, choices: list[str]) -> int:
+        """A list of choices as a set, with bit n for `choices[n]`."""
+        if key not in self.values:
+            return 0
+        return sum(1 << choices.index(name) for name in set(self.choices(key, choices)))
+
     def numbers(self, key: str, bits: int, most: int) -> list[int]:
         values = self.list_of(key, int)
         if len(values) > most or any(not 0 <= value < 1 << bits for value in values):
@@ -169,6 +175,10 @@ class Section:
             return parse_ranges(self.get(key, str, default))
         except ValueError as error:
             raise self.fault(key, f"not a set such as 0-3,16: {error}") from None
+
+    def sequence(self, key: str) -> list[int]:
+        """The numbers of a text such as "16,0-3", in the order in which it gives them."""
+        return [n for first, last in self.ranges(key, "") for n in range(first, last + 1)]
 
     def bit_set(self, key: str, within: int, default: int | None = 0) -> int:
         """A set such as "0-3,16", all of whose members must be in `within`."""
@@ -193,8 +203,12 @@ class Section:
 
     def rows(self, key: str) -> list[Section]:
         """An array of tables. Those of later layers come first."""
-        rows = []
-        for layer in reversed(self.layers):
-            for index, row in enumerate(Section([layer]).list_of(key, dict)):
-                rows.append(Section([(row, f"{layer[1]}{key}[{index}].")]))
-        return rows
+        return [row for layer in self.layers[::-1] for row in Section([layer]).rows_in_order(key)]
+
+    def rows_in_order(self, key: str) -> list[Section]:
+        """The same with those of earlier layers first: a family's, and then its model's."""
+        return [
+            Section([(row, f"{at}{key}[{index}].")])
+            for values, at in self.layers
+            for index, row in enumerate(Section([(values, at)]).list_of(key, dict))
+        ]

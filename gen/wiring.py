@@ -81,10 +81,8 @@ class Wiring:
         self.layouts, self.markers = layouts, markers
         self.pmcs = {register.name: number for number, register in pmcs.items()}
         self.agreed_width = 0
-        # A family's rows come before its models'.
-        layers = [Section([layer]) for layer in pmu.layers]
-        self.rules = [r for s in layers for row in s.rows("rule") for r in self.load_rule(row)]
-        self.wires = [w for s in layers for row in s.rows("wire") for w in self.load_wire(row)]
+        self.rules = [rule for row in pmu.rows_in_order("rule") for rule in self.load_rule(row)]
+        self.wires = [wire for row in pmu.rows_in_order("wire") for wire in self.load_wire(row)]
         if len(self.wires) > 255:
             raise pmu.fault("wire", "there are more than the engine has room for")
         select = layouts["select"]
@@ -136,15 +134,10 @@ class Wiring:
 
     def load_rule(self, row: Section) -> list[Rule]:
         row.allow([*"when counters sets refused gives wants".split(), *RULE_FLAGS])
-        gives, wants = (
-            sum(1 << self.markers.index(name) for name in set(row.choices(key, self.markers)))
-            for key in ("gives", "wants")
-        )
+        gives, wants = (row.choice_bits(key, self.markers) for key in ("gives", "wants"))
         flags = {name for name in RULE_FLAGS if row.flag(name)} | ({"wanting"} if wants else set())
-        counters, sets = (
-            row.bit_set("counters", ALL_COUNTERS, ALL_COUNTERS),
-            row.bit_set("sets", ALL_COUNTERS),
-        )
+        counters = row.bit_set("counters", ALL_COUNTERS, ALL_COUNTERS)
+        sets = row.bit_set("sets", ALL_COUNTERS)
         refusal = row.text("refused", default="")
         return [
             Rule(when, counters, sets, frozenset(flags), refusal, gives, wants)
