@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
+from typing import Callable
 
 from gen.aliases import PerfNames
 from gen.dialect import Dialect, Table
-from gen.events import Entry
-from gen.glossary import MAX_LENGTH, Glossary
+from gen.events import Entry, Event
+from gen.glossary import MAX_LENGTH, Description, Glossary
 from gen.listing import Listed, list_events
 from gen.modifiers import Modifier, load_modifiers
 from gen.pmu import PMU_NAME, Pmu, Shared
@@ -18,6 +19,40 @@ from gen.units import Unit
 from gen.work import check_work
 
 NOT_MODELS = "families glossary corrections supplements syntax linux uncore verify libpfm4".split()
+
+# Gives the description of an event, or of one of its masks.
+Finder = Callable[[str, str | None], Description | None]
+
+
+def check_is_root(file: Section, base: Section) -> None:
+    if "base" in base:
+        raise file.fault("base", "a base cannot have a base of its own")
+
+
+def claim_names(owner: Pmu | Unit, taken: set[str]) -> None:
+    for name in [owner.name, *owner.aliases]:
+        if name in taken:
+            raise owner.section.fault("aliases", f"duplicate name {name}")
+        taken.add(name)
+
+
+def describe_events(events: list[Event], find: Finder) -> list[str]:
+    """Give events and their masks descriptions. Returns the names that have none."""
+    missing = []
+    for event in events:
+        entries: list[Entry] = [event, *event.masks]
+        for entry in entries:
+            mask = None if entry is event else entry.name
+            found = find(event.name, mask)
+            if found and len("".join(found)) <= MAX_LENGTH:
+                entry.description = found
+            else:
+                missing.append(full_name(event.name, mask))
+    return missing
+
+
+def full_name(event: str, mask: str | None) -> str:
+    return f"{event}.{mask}" if mask else event
 
 
 def check_processors(pmus: list[Pmu]) -> None:
@@ -122,8 +157,7 @@ class Catalog:
         if "base" not in file:
             return {}
         base = self.file(self.paths[file.choice("base", self.paths)])
-        if "base" in base:
-            raise file.fault("base", "a base cannot have a base of its own")
+        check_is_root(file, base)
         return self.listing(base)
 
     def listing(self, file: Section) -> dict[str, Listed]:
@@ -140,8 +174,7 @@ class Catalog:
         if "base" not in file:
             return {}
         base = self.file(self.supplements[file.choice("base", self.supplements)])
-        if "base" in base:
-            raise file.fault("base", "a base cannot have a base of its own")
+        check_is_root(file, base)
         return list_events(base, base.table("masks"), {})
 
     def load_model(self, model: str) -> list[Pmu]:
@@ -166,18 +199,8 @@ class Catalog:
 
     def describe(self, pmu: Pmu) -> list[str]:
         """Give a PMU's events their descriptions. Returns the names that have none."""
-        glossary = self.glossary(pmu.glossary)
-        missing = []
-        for event in [*pmu.events, *pmu.kept_events]:
-            entries: list[Entry] = [event, *event.masks]
-            for entry in entries:
-                mask = None if entry is event else entry.name
-                found = glossary.describe(pmu.model, event.name, mask)
-                if found and len("".join(found)) <= MAX_LENGTH:
-                    entry.description = found
-                else:
-                    missing.append(f"{event.name}.{mask}" if mask else event.name)
-        return missing
+        find = partial(self.glossary(pmu.glossary).describe, pmu.model)
+        return describe_events([*pmu.events, *pmu.kept_events], find)
 
     @cached_property
     def dialect_sections(self) -> dict[str, Section]:
@@ -198,8 +221,8 @@ class Catalog:
         if not (section := sections.get(name)):
             return []
         base = sections[section.choice("base", sections)] if "base" in section else None
-        if base and "base" in base:
-            raise section.fault("base", "a base cannot have a base of its own")
+        if base:
+            check_is_root(section, base)
         table = Table(owner, section.table("fields"))
         dialect = self.dialects[name] = Dialect(section, base, table)
         if isinstance(owner, Unit):
@@ -217,10 +240,7 @@ class Catalog:
         pmus = [pmu for model in self.paths for pmu in self.load_model(model)]
         names: set[str] = set()
         for pmu in pmus:
-            for name in [pmu.name, *pmu.aliases]:
-                if name in names:
-                    raise pmu.section.fault("aliases", f"duplicate name {name}")
-                names.add(name)
+            claim_names(pmu, names)
             if missing := self.describe(pmu):
                 raise pmu.section.fault(
                     "glossary",
@@ -247,17 +267,12 @@ class Catalog:
     def describe_unit(self, unit: Unit) -> list[str]:
         """As `describe`, but a mask's description starts with its event's."""
         glossary = self.glossary("uncore")
-        missing = []
-        for event in unit.events:
-            entries: list[Entry] = [event, *event.masks]
-            for entry in entries:
-                name = event.name if entry is event else f"{event.name}.{entry.name}"
-                found = glossary.compose(unit.processor, unit.described_as.get(name, name))
-                if found and len("".join(found)) <= MAX_LENGTH:
-                    entry.description = found
-                else:
-                    missing.append(name)
-        return missing
+
+        def find(event: str, mask: str | None) -> Description | None:
+            name = full_name(event, mask)
+            return glossary.compose(unit.processor, unit.described_as.get(name, name))
+
+        return describe_events(unit.events, find)
 
     def units(self, pmus: list[Pmu]) -> list[Unit]:
         """Those of these PMUs' processors, checked and described."""
@@ -270,10 +285,7 @@ class Catalog:
             if wanted & set(cpus) or not cpus:
                 units += self.load_units(path)
         for unit in units:
-            for name in [unit.name, *unit.aliases]:
-                if name in names:
-                    raise unit.section.fault("aliases", f"duplicate name {name}")
-                names.add(name)
+            claim_names(unit, names)
             if missing := self.describe_unit(unit):
                 raise unit.section.fault("event", f"no description for {' '.join(missing)}")
             self.add_dialect(unit.name, unit)
