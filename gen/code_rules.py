@@ -21,8 +21,8 @@ class CodeRule:
     last: int
     counters: int
     flags: frozenset[str]
-    listed_too: bool
-    listed: bool
+    listed_too: bool  # it also limits the events that have names
+    listed: bool  # the vendor lists these codes, though without names
     refusal: str
     linux_refusal: str
 

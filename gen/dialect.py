@@ -11,7 +11,7 @@ from gen.glossary import Glossary
 from gen.hashing import index_key
 from gen.layout import Layout
 from gen.pmu import Pmu
-from gen.source import Section
+from gen.source import Section, compiled
 from gen.units import Unit
 
 NAME = r"[A-Za-z0-9_-]{1,255}"
@@ -24,6 +24,11 @@ EVENT_KEYS = """alias is like alone precise second modifiers optional_groups fil
     optional mask masks_of""".split()
 RULES = ("edge_needs_cmask", "hw_smpl", "no_perf_h", "fits_msrs")
 GROUP_BITS = 3
+
+
+def check_name(name: str, keys: Section) -> None:
+    if not compiled(NAME).fullmatch(name):
+        raise keys.fault(name, f"{name!r} does not match {NAME}")
 
 
 @dataclass
@@ -132,7 +137,7 @@ class Dialect:
     def load_term(self, name: str, keys: Section) -> Term:
         table = self.table
         keys.allow([*EVENT_KEYS, *table.select.fields, *table.filters.fields])
-        Section([({name: name}, keys.layers[-1][1])]).text(name, NAME)
+        check_name(name, keys)
         same = table.event(name)
         meant = self.referred(keys, "is") or same
         event = meant if isinstance(meant, Event) else None
@@ -175,7 +180,7 @@ class Dialect:
     ) -> Word:
         table = self.table
         keys.allow([*MASK_KEYS, *table.select.fields, *table.filters.fields])
-        Section([({name: name}, keys.layers[-1][1])]).text(name, NAME)
+        check_name(name, keys)
         same = table.mask(event, name)
         meant = self.referred(keys, "is") or same
         mask = Word(name, group=keys.number("group", GROUP_BITS, 0))

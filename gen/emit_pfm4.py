@@ -318,7 +318,7 @@ class Pfm4Emitter:
             "traits": c_flags("TABLE_", family.list_of("traits", str)),
             "counters": own.number("counters", 8, unit.general.bit_count()),
             "fixed": own.number("fixed", 8, unit.fixed.bit_count()),
-            "codes": 1 + (sum(unit.config1.fields.values()).bit_length() + 31) // 32,
+            "codes": 1 + len(unit.registers.filters),
         }
         stem, ids = own.text("name", default=unit.name), own.sequence("ids")
         is_numbered = own.flag("numbered") if ids else unit.boxes > 1

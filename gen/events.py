@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from gen.definition import Definer, Definition
+from gen.hardware import Hardware
 from gen.hashing import index_key
 from gen.joins import mark_flags, mark_kin, qualify
 from gen.listing import Listed
@@ -109,6 +110,12 @@ def add_traits(event: Event, listed: Listed, definer: Definer) -> None:
         event.traits.append("value_masks")
 
 
+def mark_all_kin(events: list[Event], hardware: Hardware) -> None:
+    entries = [entry for event in events for entry in event.entries()]
+    for entry, marked in zip(entries, mark_kin([e.definition for e in entries], hardware)):
+        entry.definition = marked
+
+
 def load_events(
     listing: dict[str, Listed], pmu: Section, definer: Definer, variant: Variant
 ) -> list[Event]:
@@ -146,8 +153,5 @@ def load_events(
         if default:
             event.definition = default._replace(code=event.definition.code)
         events.append(event)
-    entries = [e for event in events for e in event.entries()]
-    marked = mark_kin([entry.definition for entry in entries], definer.hardware)
-    for entry, definition in zip(entries, marked):
-        entry.definition = definition
+    mark_all_kin(events, definer.hardware)
     return events

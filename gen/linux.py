@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from gen.hardware import Hardware
-from gen.routes import Placement, Route
+from gen.routes import ALL_COUNTERS, Placement, Route
 from gen.source import Section
 
 KEYS = """pmus names long_takes_pair in_group_order assigns_exactly extra_msrs constraints
@@ -13,7 +13,6 @@ KEYS = """pmus names long_takes_pair in_group_order assigns_exactly extra_msrs c
     precise_level3_instructions precise_level3_others min_period_any min_period_0x1c0
     min_period_level3""".split()
 MARKS = ("halves", "pair", "retry")
-ALL_COUNTERS = 0xFFFFFFFF
 
 
 @dataclass(frozen=True)
@@ -28,6 +27,11 @@ class Constraint:
 def counters_of(row: Section, hardware: Hardware) -> int:
     fixed = row.bit_set("fixed", ALL_COUNTERS) << hardware.first_fixed
     return (row.bit_set("counters", ALL_COUNTERS) | fixed) & hardware.counters
+
+
+def load_counters(model: Section, key: str, hardware: Hardware, default: int) -> int:
+    model.table(key).allow(["counters", "fixed"])
+    return counters_of(model.table(key), hardware) if key in model else default
 
 
 def load_constraints(model: Section, key: str, hardware: Hardware) -> list[Constraint]:
@@ -54,15 +58,8 @@ class Linux:
         self.others_as_counting = model.flag("precise_others_as_counting")
         self.cycles_become = model.numbers("precise_cycles_become", 32, 3)
         self.ibs_codes = model.numbers("precise_ibs", 16, 2)
-        self.level3_instructions, self.level3_others = (
-            counters_of(model.table(key), hardware) if key in model else default
-            for key, default in (
-                ("precise_level3_instructions", 0),
-                ("precise_level3_others", ALL_COUNTERS),
-            )
-        )
-        for key in "precise_level3_instructions", "precise_level3_others":
-            model.table(key).allow(["counters", "fixed"])
+        self.level3_instructions = load_counters(model, "precise_level3_instructions", hardware, 0)
+        self.level3_others = load_counters(model, "precise_level3_others", hardware, ALL_COUNTERS)
         self.min_period = model.number("min_period_any", 16, 0)
         self.min_period_distributed = model.number("min_period_0x1c0", 16, 0)
         self.min_period_level3 = model.number("min_period_level3", 16, 0)
@@ -79,17 +76,14 @@ class Linux:
         own: dict[int, tuple[Placement, Route]] = {
             code: (placement, route)
             for route in hardware.routes.values()
-            for placement in route.placements
-            for code in ([placement.code] if placement.code else route.codes)
+            for code, placement in route.by_code()
             if placement.claim == "shared"
         }
         valid = {}
         for row in model.rows("extra_msrs"):
             row.allow(["code", "msr", "valid"])
-            code = row.number("code", 16)
-            if code not in own or hardware.pmcs[own[code][0].pmc].addresses[0] != row.number(
-                "msr", 32
-            ):
+            code, msr = row.number("code", 16), row.number("msr", 32)
+            if code not in own or hardware.pmcs[own[code][0].pmc].addresses[0] != msr:
                 raise row.fault("code", "the model's own table has no such route")
             valid[code] = row.number("valid", 64)
         placements = {

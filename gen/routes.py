@@ -41,6 +41,10 @@ class Route:
     def load_latency(self) -> bool:
         return self.term == "ldlat"
 
+    def by_code(self) -> list[tuple[int, Placement]]:
+        """A placement has its own code, or else all of the route's."""
+        return [(code, p) for p in self.placements for code in ([p.code] if p.code else self.codes)]
+
 
 def load_placement(via: Section, claim: str, pmcs: int, extra: Layout | None) -> Placement:
     via.allow("counters blocks takes code pmc claim compare valid".split())

@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import replace
 
 from gen.definition import Definer
-from gen.events import Entry, Event, Variant, load_events
+from gen.events import Entry, Event, Variant, load_events, mark_all_kin
 from gen.hashing import index_key
-from gen.joins import mark_kin, with_flag
+from gen.joins import with_flag
 from gen.listing import Listed
 from gen.pmu import Pmu
 from gen.source import Section
@@ -48,8 +48,6 @@ def supplement(pmu: Pmu, file: Section, listing: dict[str, Listed]) -> None:
             add_masks(kept, event, file)
         else:
             pmu.events.append(event)
-    entries = [entry for event in pmu.events for entry in event.entries()]
-    for entry, marked in zip(entries, mark_kin([e.definition for e in entries], pmu.hardware)):
-        entry.definition = marked
+    mark_all_kin(pmu.events, pmu.hardware)
     if version := file.table("imported").text("version", default=""):
         pmu.source += f"; {file.table('import').text('source')}, {version}"

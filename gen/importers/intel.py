@@ -27,8 +27,7 @@ class Reader:
         self.claims = {
             code: (name, route)
             for name, pattern in hardware.routes.items()
-            for route in pattern.placements
-            for code in ([route.code] if route.code else pattern.codes)
+            for code, route in pattern.by_code()
         }
 
     def counter_set(self, text: str) -> int:
