@@ -23,7 +23,7 @@ from gen.routes import Placement
 from gen.search import SearchWords
 from gen.sentences import Descriptions
 from gen.source import Section, members
-from gen.vocabulary import ENGINES, LIMITS, ROLES, c_enum, declarations
+from gen.vocabulary import ENGINES, LIMITS, ROLES, c_defines, c_enum, declarations
 
 MAX_ROWS = 60000
 LOW_BITS = 0xFFFF
@@ -37,9 +37,7 @@ def space_of(address: int, space: str) -> str:
 
 
 class Emitter:
-    def __init__(
-        self, shared: Shared, search: SearchWords, with_descriptions: bool
-    ) -> None:
+    def __init__(self, shared: Shared, search: SearchWords, with_descriptions: bool) -> None:
         self.modifiers = shared.modifiers
         self.search = search
         self.with_descriptions = with_descriptions
@@ -329,7 +327,7 @@ class Emitter:
                 term.twin.traits = term.twin.traits + dialect.twin_traits(term)
         return 1 + self.dialects.add(self.dialect_rows.dialect(dialect, terms, rows))
 
-    def add_pmu(self, pmu: Pmu, dialect: Dialect | None = None) -> None:
+    def add_pmu(self, pmu: Pmu, dialect: Dialect | None) -> None:
         add = self.names.add
         numbered = [self.numbered_row(n.code, n.term, n.placements) for n in pmu.numbered]
         row: dict[str, Value] = {
@@ -411,7 +409,7 @@ class Emitter:
         }
         parts = [
             NOTICE + "#ifndef PFMX_GENERATED_H\n#define PFMX_GENERATED_H\n\n#include <stdint.h>\n",
-            "".join(f"#define {name} {value}\n" for name, value in constants.items()),
+            c_defines(constants),
             *declarations(),
             c_enum("modifier", "MOD", (modifier.key for modifier in self.modifiers)),
             c_enum("field", "FIELD", field_names),

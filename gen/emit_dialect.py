@@ -28,17 +28,19 @@ class DialectEmitter:
         self.terms = Rows("struct term_row", f"{prefix}_terms", 32)
         self.words = Rows("struct word_row", f"{prefix}_words", 32)
         self.values = Rows("uint64_t", f"{prefix}_values", 16)
+        # The pair of a word that has no `extra` and no `zero`.
         self.values.add("0", "0")
 
     def pools(self) -> list[Rows]:
         return [self.terms, self.words, self.values]
 
     def add_values(self, *values: int) -> int:
-        return self.values.add(*map(hex, values)) if any(values) or len(values) != 2 else 0
+        return self.values.add(*map(hex, values))
 
     def word(self, word: Word) -> str:
         name, meaning = self.names.add(word.name), self.names.add(word.meaning)
-        about, values = self.describe(word.description), self.add_values(word.extra, word.zero)
+        about = self.describe(word.description)
+        values = self.add_values(word.extra, word.zero) if word.extra or word.zero else 0
         traits = sum(TRAIT_BITS[trait] for trait in word.traits)
         rest = f"{meaning},{word.group},{word.select:#x},{about},{values},{traits}"
         return f"{{{{{name},{len(word.name)}}},{rest}}}"
@@ -46,7 +48,7 @@ class DialectEmitter:
     def term(self, term: Term, twin: int, modifiers: int) -> str:
         fills = [value for fill in term.fills for value in fill]
         row = [self.words.add(*map(self.word, term.masks)), len(term.masks), twin]
-        row += [self.values.add(*map(hex, term.defaults + fills)), self.add_values(modifiers)]
+        row += [self.add_values(*term.defaults, *fills), self.add_values(modifiers)]
         row += [len(term.defaults), len(term.fills), term.needed_groups, term.linux_event]
         return "{" + self.word(term) + "," + c_value(row)[1:]
 

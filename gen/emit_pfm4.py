@@ -17,7 +17,7 @@ from gen.pmu import RAW_TYPE, Pmu
 from gen.pools import Rows, Strings, Value, c_flags, c_struct, c_value
 from gen.source import Section, TableError
 from gen.units import Unit
-from gen.vocabulary import c_enum
+from gen.vocabulary import c_defines, c_enum
 
 KEYS = """present_as old_names architectural offcore_bits perf perf_raw family modifier unit_field
     perf_modifier""".split()
@@ -434,7 +434,7 @@ class Pfm4Emitter:
         return "\n".join(
             [
                 NOTICE + "#ifndef PFM4_GENERATED_H\n#define PFM4_GENERATED_H\n",
-                "".join(f"#define {name} {value}\n" for name, value in constants.items()),
+                c_defines(constants),
                 c_enum("place", "PLACE", self.places),
                 "#endif\n",
             ]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import asdict
 
 from gen.aliases import Alias
-from gen.emit import Emitter
+from gen.emit import Emitter, space_of
 from gen.pools import Rows, Value, c_flags, c_struct
 from gen.registers import NONE
 from gen.source import members
@@ -33,9 +33,8 @@ class UnitEmitter:
         return self.offsets.add(*map(str, offsets))
 
     def register(self, unit: Unit, name: str, address: int, more: dict[str, Value]) -> str:
-        space = "none" if address == NONE else unit.registers.space
         row: dict[str, Value] = {"name": self.core.names.add(name), "address": (address, address)}
-        return c_struct(row | {"space": c_flags("PFMX_SPACE_", [space])} | more)
+        return c_struct(row | {"space": space_of(address, unit.registers.space)} | more)
 
     def register_members(self, unit: Unit) -> dict[str, Value]:
         at = unit.registers

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Iterable
+from typing import Iterable, Mapping
 
 ENGINES = ("intel", "netburst", "amd", "itanium", "arm", "wired", "uncore")
 VENDORS = ("intel", "amd", "arm", "ia64", "hygon", "power", "s390", "riscv")
@@ -173,6 +173,10 @@ def c_enum(name: str, prefix: str, members: Iterable[str]) -> str:
     return f"enum {name} {{\n{rows}    {prefix}_COUNT\n}};\n"
 
 
+def c_defines(constants: Mapping[str, object]) -> str:
+    return "".join(f"#define {name} {value}\n" for name, value in constants.items())
+
+
 def c_bits(prefix: str, members: Iterable[str] | dict[str, str]) -> str:
     comments = members if isinstance(members, dict) else dict.fromkeys(members, "")
     width = 32 if len(comments) <= 32 else 64
@@ -185,7 +189,7 @@ def c_bits(prefix: str, members: Iterable[str] | dict[str, str]) -> str:
 
 def declarations() -> list[str]:
     return [
-        "".join(f"#define {name} {value}\n" for name, value in LIMITS.items()),
+        c_defines(LIMITS),
         c_enum("family", "FAMILY", ENGINES),
         c_enum("vendor", "VENDOR", VENDORS),
         c_enum("cpuid_unit", "CPUID", CPUID_UNITS),
@@ -193,7 +197,7 @@ def declarations() -> list[str]:
         c_enum("role", "ROLE", ROLES),
         c_enum("writes", "WRITES", WRITES),
         c_enum("word", "WORD", WORDS),
-        "".join(f"#define CONTEXT_{name.upper()} {bits:#x}u\n" for name, bits in CONTEXT.items()),
+        c_defines({f"CONTEXT_{name.upper()}": f"{bits:#x}u" for name, bits in CONTEXT.items()}),
         c_bits("RULE", RULES),
         c_bits("IS", FLAGS),
         c_bits("ROW", TRAITS),
