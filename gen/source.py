@@ -65,6 +65,11 @@ def format_set(numbers: Iterable[int], style: str = "d") -> str:
     return ",".join("-".join(format(n, style) for n in sorted(set(run))) for run in runs)
 
 
+def format_bits(bits: int) -> str:
+    """The text that parse_set reads as these bits."""
+    return format_set(members(bits))
+
+
 class Section:
     """A TOML table, or several laid over one another, of which the last wins."""
 
@@ -189,7 +194,7 @@ class Section:
         except ValueError as error:
             raise self.fault(key, f"not a set such as 0-3,16: {error}") from None
         if bits & ~within:
-            raise self.fault(key, f"there is no {format_set(members(bits & ~within))}")
+            raise self.fault(key, f"there is no {format_bits(bits & ~within)}")
         return bits
 
     def table(self, key: str) -> Section:

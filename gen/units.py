@@ -13,7 +13,7 @@ from gen.layout import ALL_BITS, Layout
 from gen.modifiers import Modifier, Setting
 from gen.pmu import PMU_NAME
 from gen.routes import ALL_COUNTERS
-from gen.source import Section, format_set, members
+from gen.source import Section, format_bits, members
 from gen.unit_registers import UnitRegisters
 from gen.vocabulary import CPUID_UNITS
 
@@ -63,7 +63,7 @@ def check_apart(table: Section, fields: dict[str, int], taken: int = 0) -> int:
     """Return the bits that are taken after these fields."""
     for name, bits in fields.items():
         if bits & taken:
-            raise table.fault(name, f"another field has bit {format_set(members(bits & taken))}")
+            raise table.fault(name, f"another field has bit {format_bits(bits & taken)}")
         taken |= bits
     return taken
 
@@ -76,7 +76,7 @@ def load_fields(table: Section, taken_names: list[str]) -> Layout:
         if not bits:
             raise table.fault(name, "has no bits")
         if name in LOW_BYTES and (bits & 0xFFFF & ~LOW_BYTES[name] or not bits & LOW_BYTES[name]):
-            raise table.fault(name, f"must start in bits {format_set(members(LOW_BYTES[name]))}")
+            raise table.fault(name, f"must start in bits {format_bits(LOW_BYTES[name])}")
     return layout
 
 

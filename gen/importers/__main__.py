@@ -11,7 +11,7 @@ from gen.hardware import Hardware
 from gen.importers import amd, arm, intel, intel_old, libpfm4, linux, lists, uncore, writer
 from gen.importers.corrections import correct
 from gen.importers.rows import Keys
-from gen.source import Section, TableError, format_set, members
+from gen.source import Section, TableError, format_bits
 
 READERS = {"intel": intel.read, "intel-old": intel_old.read, "amd": amd.read, "arm": arm.read}
 READERS |= {"lists": lists.read}
@@ -86,7 +86,7 @@ def import_supplements(catalog: Catalog, root: Path, models: list[str]) -> dict[
             imported = intel_old.read_supplement(root, header.table("import"), pmu)
         except (AttributeError, KeyError, TypeError, ValueError) as error:
             raise TableError(f"{root}: not Intel's data for {pmu.name}: {error!r}") from None
-        defaults: Keys = {"counters": format_set(members(pmu.hardware.general_max))}
+        defaults: Keys = {"counters": format_bits(pmu.hardware.general_max)}
         base = catalog.supplement_base(header)
         body = writer.write(imported, defaults, base, pmu.hardware.request_bits)
         texts[path] = f"{header_of(path)}{MARKER}\n{body}"

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from gen.hardware import Hardware
 from gen.importers.rows import Imported, Keys, by_name, number, numbers, read_json
-from gen.source import Section, TableError, format_set, members, parse_set
+from gen.source import Section, TableError, format_bits, members, parse_set
 
 Entry = dict[str, str]
 
@@ -79,9 +79,9 @@ class Reader:
         if level and self.pebs_key == "CollectPEBSRecord":
             listed = self.counter_set(entry["PEBScounters"]) & self.hardware.pebs_counters
             if listed != counters & self.hardware.pebs_counters:
-                keys["pebs_counters"] = format_set(members(listed))
+                keys["pebs_counters"] = format_bits(listed)
         if level and "PDISTCounter" in entry:
-            keys["pdist"] = format_set(members(self.counter_set(entry["PDISTCounter"])))
+            keys["pdist"] = format_bits(self.counter_set(entry["PDISTCounter"]))
 
     def convert(self, entry: Entry) -> Keys:
         umask = numbers(entry["UMask"])[0] | number(entry.get("UMaskExt", "0")) << 8
@@ -91,7 +91,7 @@ class Reader:
             keys[key] = value if key == "cmask" else bool(value)
         is_fixed = entry["Counter"].startswith("Fixed")
         counters = self.place_fixed(entry, keys) if is_fixed else self.place_general(entry)
-        keys["counters"] = format_set(members(counters))
+        keys["counters"] = format_bits(counters)
         self.add_claim(entry, keys)
         self.add_pebs(entry, keys, counters)
         for column in "TakenAlone", "PRECISE_STORE", "Deprecated":
@@ -117,7 +117,7 @@ def add_matrix(imported: Imported, path: Path, settings: Section, hardware: Hard
     for keys in named:
         counters &= parse_set(str(keys["counters"]))
     shared = {key: named[0][key] for key in ("code", "umask", "route")}
-    shared |= {"counters": format_set(members(counters)), "part": True}
+    shared |= {"counters": format_bits(counters), "part": True}
     routes = hardware.routes[str(shared["route"])].placements
     for entry in read_json(path)["Events"]:
         is_request = entry["MATRIX_RESPONSE"].lower() == "null"
@@ -152,9 +152,9 @@ def pool_twins(imported: Imported, settings: Section, hardware: Hardware) -> Non
         if counter == hardware.first_fixed:
             distributed |= settings.bit_set("instructions_pdist", hardware.counters)
         for keys in entries:
-            keys["pebs_counters"] = format_set(members(precise & hardware.pebs_counters))
+            keys["pebs_counters"] = format_bits(precise & hardware.pebs_counters)
             if distributed:
-                keys["pdist"] = format_set(members(distributed))
+                keys["pdist"] = format_bits(distributed)
 
 
 def add_architectural(imported: Imported, settings: Section, hardware: Hardware) -> None:
@@ -166,7 +166,7 @@ def add_architectural(imported: Imported, settings: Section, hardware: Hardware)
         best = max(
             plain_entries(imported, table.number(name, 16)),
             key=lambda keys: (len(members(parse_set(str(keys["counters"])))), bool(keys["pebs"])),
-            default=plain | {"counters": format_set(members(hardware.general_max))},
+            default=plain | {"counters": format_bits(hardware.general_max)},
         )
         imported.events[name] = {"": best | {"deprecated": False, "wants_pebs": False}}
 

@@ -9,7 +9,7 @@ from gen.hardware import Hardware
 from gen.importers.intel import Entry, Reader, add_architectural, add_open_latency, read_files
 from gen.importers.rows import Imported, Keys, number, numbers
 from gen.pmu import Pmu
-from gen.source import Section, format_set, members, parse_set
+from gen.source import Section, format_bits, members, parse_set
 from gen.supplement import find_mask
 
 FIXED = "Fixed counter "
@@ -42,7 +42,7 @@ class OldReader(Reader):
         keys = super().convert(self.modernized(entry))
         if entry["Counter"].startswith(FIXED) and "twins_by_encoding" not in self.hardware.rules:
             fixed = self.hardware.twin_counters(int(keys["umask"]) << 8 | int(keys["code"]))
-            keys["counters"] = format_set(members(parse_set(str(keys["counters"])) | fixed))
+            keys["counters"] = format_bits(parse_set(str(keys["counters"])) | fixed)
         if keys.get("load_latency") and not keys["extra"]:
             keys["refused"] = "a latency threshold cannot be 0"
         return keys

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import gzip
 import json
 import re
 from collections import Counter, defaultdict
 from difflib import SequenceMatcher
-from functools import cached_property, reduce
+from functools import cached_property, partial, reduce
 from itertools import groupby
 from operator import and_, or_
 from pathlib import Path
@@ -16,7 +15,8 @@ from typing import Any
 from gen.catalog import Catalog
 from gen.dialect import MASK_FLAGS, RULES, Table
 from gen.events import Entry, Event
-from gen.importers.writer import toml_key
+from gen.importers.rows import read_json
+from gen.importers.writer import toml_inline, toml_key
 from gen.layout import Layout, extract
 from gen.pmu import Pmu
 from gen.source import Section
@@ -34,10 +34,6 @@ PERF_FIELDS = {"code": "0-7", "umask": "8-15", "result": "16-23"}
 CONTROL_BITS = 0x530000
 # Its unit mask is a number of entries, which libpfm4 writes as a shift, into other fields too.
 WRONG_MASKS = ("UNC_M_RDB_FULL",)
-
-
-def load(path: Path) -> Any:
-    return json.loads(gzip.decompress(path.read_bytes()))
 
 
 def fields_of(layout: Layout, value: int) -> Keys:
@@ -366,14 +362,12 @@ def read_unit(unit: Unit, stem: str, lists: list[Keys]) -> Keys:
 # Writing
 
 
-def toml_value(key: str, value: Any) -> str:
-    if isinstance(value, dict):
-        pairs = ", ".join(f"{k} = {toml_value(k, v)}" for k, v in value.items())
-        return f"{{ {pairs} }}" if pairs else "{}"
-    if isinstance(value, list):
-        return "[" + ", ".join(toml_value("", item) for item in value) + "]"
+def scalar_text(key: str, value: Any) -> str:
     is_hex = (key in HEX_KEYS or key.startswith("filter_")) and type(value) is int
     return f"{value:#04x}" if is_hex else json.dumps(value)
+
+
+toml_value = partial(toml_inline, scalar=scalar_text)
 
 
 def size_of(events: dict[str, Keys]) -> int:
@@ -421,7 +415,8 @@ def read(root: Path, catalog: Catalog) -> dict[str, str]:
     folder = root / "facts" / "libpfm4"
     pmus = {pmu.name: pmu for model in catalog.paths for pmu in catalog.load_model(model)}
     named = {alias: pmu for pmu in pmus.values() for alias in pmu.aliases} | pmus
-    lists = {path.name.partition(".")[0]: load(path) for path in sorted(folder.rglob("*.json.gz"))}
+    paths = sorted(folder.rglob("*.json.gz"))
+    lists = {path.name.partition(".")[0]: read_json(path) for path in paths}
     uncore, power, s390, perf = (lists.pop(name) for name in ("uncore", "power", "s390", "perf"))
     cores = {
         pmu.name: read_core(facts, pmu)
@@ -439,7 +434,7 @@ def read(root: Path, catalog: Catalog) -> dict[str, str]:
     cores["perf"] = core_header(perf, None) | {"fields": PERF_FIELDS, "event": rows}
     texts = {f"{name}.toml": NOTICE + write(keys) for name, keys in cores.items()}
 
-    listed = json.loads((root / "vendor" / "uncore-units.json").read_bytes())["units"]
+    listed = read_json(root / "vendor" / "uncore-units.json")["units"]
     stems = {row["name"]: row["libpfm4"] for row in listed if row.get("libpfm4")}
     units = {u.name: u for path in sorted(catalog.unit_paths) for u in catalog.load_units(path)}
     tables = {name: read_unit(units[name], stem, uncore) for name, stem in stems.items()}

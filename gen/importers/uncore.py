@@ -5,14 +5,14 @@ from __future__ import annotations
 import json
 import re
 from collections import defaultdict
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
 from gen.importers.rows import number, read_json
-from gen.importers.writer import toml_key
-from gen.layout import deposit
-from gen.source import TableError, format_set, members, parse_set
+from gen.importers.writer import toml_inline, toml_key
+from gen.layout import deposit, extract
+from gen.source import TableError, format_bits, format_set, parse_set
 from gen.unit_registers import SPACES
 from gen.units import FIXED_CODE, FIXED_COUNTER
 
@@ -35,15 +35,13 @@ AMD_FIELDS = {"EventCode": "code"} | {
 PLAIN_FIELDS = {"event": "0-7", "umask": "8-15"}
 
 
-def value_text(key: str, value: Any) -> str:
-    if isinstance(value, dict):
-        pairs = (f"{toml_key(k)} = {value_text(k, v)}" for k, v in value.items())
-        return "{ " + ", ".join(pairs) + " }"
-    if isinstance(value, list):
-        return "[" + ", ".join(value_text(key, item) for item in value) + "]"
+def scalar_text(key: str, value: Any) -> str:
     if type(value) is int and key not in DECIMAL_KEYS and value > 1:
         return f"{value:#x}"
     return json.dumps(value)
+
+
+value_text = partial(toml_inline, scalar=scalar_text)
 
 
 def as_numbers(value: Any) -> Any:
@@ -59,10 +57,7 @@ def split(value: int, fields: dict[str, int], name: str) -> Json:
     """A register's value as its named fields."""
     if stray := value & ~sum(fields.values()):
         raise TableError(f"{name}: no field has the bits {stray:#x}")
-    parts = {
-        key: sum((value >> bit & 1) << place for place, bit in enumerate(members(bits)))
-        for key, bits in fields.items()
-    }
+    parts = {key: extract(value, bits) for key, bits in fields.items()}
     return {key: part for key, part in parts.items() if part or key == "code"}
 
 
@@ -113,7 +108,7 @@ class Unit:
         if preset := number(row.get("FILTER_VALUE") or "0"):
             keys |= split(preset << 32, self.filter_bits, name)
         if is_intel and parse_set(row["Counter"]) != (1 << self.row["counters"]) - 1:
-            keys["counters"] = format_set(members(parse_set(row["Counter"])))
+            keys["counters"] = format_bits(parse_set(row["Counter"]))
         return keys | ({"deprecated": True} if row.get("Deprecated") == "1" else {})
 
     def add_vendor_events(self) -> None:
@@ -201,7 +196,7 @@ class Unit:
                     continue
                 own = value_text("", {k: v for k, v in keys.items() if k not in common})
                 lines.append(f"{f'mask.{toml_key(mask)}' if mask else 'bare'} = {own}")
-        return "\n".join(lines).replace("{  }", "{}") + "\n"
+        return "\n".join(lines) + "\n"
 
 
 def read(path: Path) -> dict[str, str]:

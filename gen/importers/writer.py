@@ -6,7 +6,7 @@ import json
 import re
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Callable
 
 from gen.importers.rows import Imported, Keys
 from gen.listing import Listed
@@ -98,11 +98,18 @@ def toml_key(name: str) -> str:
     return name if re.fullmatch(r"[\w-]+", name) else json.dumps(name)
 
 
-def toml_value(key: str, value: Any) -> str:
+def toml_inline(key: str, value: Any, scalar: Callable[[str, Any], str]) -> str:
+    """A value on one line. `scalar` spells each part that is no table or list, given its key."""
     if isinstance(value, dict):
-        pairs = ", ".join(f"{k} = {toml_value(k, v)}" for k, v in value.items())
+        pairs = ", ".join(f"{toml_key(k)} = {toml_inline(k, v, scalar)}" for k, v in value.items())
         return f"{{ {pairs} }}" if pairs else "{}"
-    return f"{value:#04x}" if key in HEX_KEYS else json.dumps(value)
+    if isinstance(value, list):
+        return "[" + ", ".join(toml_inline(key, item, scalar) for item in value) + "]"
+    return scalar(key, value)
+
+
+def toml_value(key: str, value: Any) -> str:
+    return toml_inline(key, value, lambda k, v: f"{v:#04x}" if k in HEX_KEYS else json.dumps(v))
 
 
 def event_lines(table: Table, base: Listed | None) -> tuple[list[str], list[str]]:
