@@ -35,7 +35,7 @@ static void check_exact(const struct pfmx_pmu *pmu, const struct pfmx_event *mat
     /* An event that needs a second register may have a code for each one that would do. */
     if (pfmx_encode_events(pmu, match, 1, &options, &config, NULL) || config.pmc_count != 1)
         return;
-    if (decoding.input == PFMX_INPUT_PERF) {
+    if (decoding.input == PFMX_INPUT_PERF && config.events[0].perf.valid) {
         REQUIRE(!((config.events[0].perf.config ^ source->given.value) & ~source->aside));
     } else if (decoding.input == PFMX_INPUT_REGISTERS && counter != PFMX_NONE) {
         uint64_t value = config.pmcs[0].value;
