@@ -5,6 +5,7 @@
 #include <perfmon/pfmx_decode.h>
 
 #include "base/bits.h"
+#include "base/table.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -132,6 +133,12 @@ static void decode_number(const struct pfmx_pmu *pmu, const char *prefix, uint64
     decode_text(pmu, buffer);
 }
 
+/* A counter that only an enable bit starts leaves no trace in the PMCs. */
+static bool has_control(const struct pfmx_pmu *pmu, unsigned counter)
+{
+    return counter != PFMX_NONE && pmd_row(pmu, counter)->pmd.control != NO_PMC;
+}
+
 static bool is_decoded(unsigned counter)
 {
     for (unsigned i = 0; i < decoding.counter_count; i++)
@@ -161,7 +168,8 @@ static void decode_encoded(struct choices *from, const struct pfmx_pmu *pmu)
     }
     REQUIRE(!pfmx_decode_registers(pmu, config.pmcs, config.pmc_count, NULL, &decoding, NULL));
     for (unsigned i = 0; i < config.event_count && !flipped; i++)
-        REQUIRE(config.events[i].counter == PFMX_NONE || is_decoded(config.events[i].counter));
+        REQUIRE(!has_control(pmu, config.events[i].counter) ||
+                is_decoded(config.events[i].counter));
     check_decoding(pmu);
     if (chance(from, 4))
         decode_number(pmu, "0x", config.pmcs[0].value);
