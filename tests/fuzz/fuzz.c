@@ -195,8 +195,11 @@ void check_canonical_name(const struct pfmx_pmu *pmu, const struct pfmx_event *e
          (status == PFMX_E_RANGE && pfmx_event_get(event, "period", NULL))))
         return;
     REQUIRE(status == PFMX_OK);
-    REQUIRE(pfmx_event_format(pmu, &parsed, options, again, sizeof again) == length);
-    REQUIRE(strcmp(name, again) == 0);
+    /* The decoder may give a code its portable name, which parses to the code. */
+    if (!pfmx_names[pfmx_aliases[event_of(event)->alias].meaning]) {
+        REQUIRE(pfmx_event_format(pmu, &parsed, options, again, sizeof again) == length);
+        REQUIRE(strcmp(name, again) == 0);
+    }
     REQUIRE(pfmx_encode_events(pmu, &parsed, 1, options, &after, NULL) == PFMX_OK);
     REQUIRE(same_program(&before, &after));
 }

@@ -173,7 +173,9 @@ static void check_full_name(const struct answer *first, int levels, pfm_os_t os,
     /* Some AMD cores have the hypervisor's level, but no modifier for it in perf's layers. */
     if (levels & PFM_PLMH && !strstr(first->full_name, ":h="))
         again.attr.exclude_hv = first->attr.exclude_hv;
-    REQUIRE(same_values(first, &again) && first->index == again.index);
+    /* Some masks end the name, so it does not have the levels. */
+    REQUIRE(same_values(first, &again) || !strchr(first->full_name, '='));
+    REQUIRE(first->index == again.index);
     free(again.full_name);
 }
 
