@@ -386,13 +386,3 @@ bool choose_with_units(const struct pmu_request *request, bool json, struct pmu_
         return refuse_several(found, NULL, json);
     return check_options(&found->choices[0], json);
 }
-
-bool choose_pmu(const struct pmu_request *request, bool json, struct pmu_choice *choice)
-{
-    struct pmu_candidates found;
-
-    if (!choose_with_units(request, json, &found))
-        return false;
-    *choice = found.choices[0];
-    return true;
-}

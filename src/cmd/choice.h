@@ -36,14 +36,6 @@ struct pmu_choice {
     struct pfmx_match match;
 };
 
-/*
- * Choose the PMU that --pmu names, or the host's, or that of --cpuid; several are refused.
- * A fallback gets a note on standard error.
- * On failure this prints the refusal, as JSON if `json`, and returns false.
- */
-bool choose_pmu(const struct pmu_request *request, bool json, struct pmu_choice *choice);
-
-/* For a command that takes several PMUs. */
 struct pmu_candidates {
     struct pmu_choice choices[PFMX_MAX_REQUEST_PMUS];
     size_t count;
@@ -51,16 +43,19 @@ struct pmu_candidates {
     bool coexist;      /* one processor has them all, as its core types */
 };
 
+/*
+ * Find the PMUs that --pmu names, or the host's, or those of --cpuid. A fallback gets a note on
+ * standard error. On failure this prints the refusal, as JSON if `json`, and returns false.
+ */
 bool find_candidates(const struct pmu_request *request, bool json, struct pmu_candidates *found);
 
 /* Refuse options that do not suit the PMU. */
 bool check_options(const struct pmu_choice *choice, bool json);
 
-/* As choose_pmu, but the PMU's units follow it. */
+/* As find_candidates, but it refuses several PMUs, and checks the options. */
 bool choose_with_units(const struct pmu_request *request, bool json, struct pmu_candidates *found);
 
-/* The same for the classic commands: LIBPFM_FORCE_PMU counts, and a core PMU becomes the classic
- * API's. */
+/* The same for the classic commands. LIBPFM_FORCE_PMU counts, and that API gets the core PMU. */
 bool choose_classic_pmu(const struct pmu_request *request, bool json, struct pmu_candidates *found);
 
 /* Whether that made it the classic API's, which offers no unit and not every core PMU. */

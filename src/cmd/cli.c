@@ -102,10 +102,8 @@ static void print_help(const struct cli_usage *usage, const struct parser *parse
             print_heading(parser->groups[i]->title);
         print_option_help(parser->rows[i]);
     }
-    if (usage->examples) {
-        print_heading("Examples");
-        fputs(usage->examples, stdout);
-    }
+    print_heading("Examples");
+    fputs(usage->examples, stdout);
     fputs("\nExit status: 0 on success, 1 for a refused request, 2 for wrong usage.\n", stdout);
 }
 

@@ -34,7 +34,7 @@ struct cli_usage {
     const char *command;  /* "pfmx encode" */
     const char *operands; /* "EVENT..." */
     const char *purpose;  /* a paragraph */
-    const char *examples; /* whole lines; may be NULL */
+    const char *examples; /* whole lines */
 };
 
 /*

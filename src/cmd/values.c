@@ -41,13 +41,13 @@ uint64_t parse_number(const char *text, uint64_t least, uint64_t most)
     return value;
 }
 
-uint64_t parse_hex(const char *text, uint64_t most)
+uint64_t parse_hex(const char *text)
 {
     uint64_t value;
-    const char *end = read_number(text, 16, most, &value);
+    const char *end = read_number(text, 16, UINT64_MAX, &value);
 
     if (!end || *end)
-        cli_usage_error("\"%s\" is not a hex number up to %#" PRIx64, text, most);
+        cli_usage_error("\"%s\" is not a hex number up to %#" PRIx64, text, UINT64_MAX);
     return value;
 }
 

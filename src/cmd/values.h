@@ -8,7 +8,7 @@
 uint64_t parse_number(const char *text, uint64_t least, uint64_t most);
 
 /* A number in hex, with or without "0x". */
-uint64_t parse_hex(const char *text, uint64_t most);
+uint64_t parse_hex(const char *text);
 
 /* Add a list such as "0-3,16", or "none", to a set with bit n % 64 of word n / 64 for each n. */
 void parse_set(const char *text, unsigned most, uint64_t *set);

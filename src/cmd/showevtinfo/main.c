@@ -79,7 +79,7 @@ static void take_option(void *state, size_t row, const char *value)
     else if (row == DETAILS)
         settings->details = true;
     else if (row == SORT_MASK)
-        settings->sort_mask = parse_hex(value, UINT64_MAX);
+        settings->sort_mask = parse_hex(value);
     else if (settings->print == print_classic || settings->print == printers[row])
         settings->print = printers[row];
     else
