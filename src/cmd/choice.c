@@ -109,11 +109,6 @@ static bool read_cpuid_file(const char *path, bool json, struct pfmx_cpu *cpu)
     return good;
 }
 
-static bool is_standard_input(const char *path)
-{
-    return path && strcmp(path, "-") == 0;
-}
-
 void check_input_usage(const struct pmu_request *request, const char *event_file)
 {
     if (is_standard_input(request->cpuid_file) && is_standard_input(event_file))
@@ -162,7 +157,7 @@ static bool explain_box(const char *name, struct pfmx_error *error)
     bool found = false;
 
     while (!found && length > 0 && isdigit((unsigned char)name[length - 1])) {
-        char *stem = strndup(name, --length);
+        char *stem = copy_text(name, --length);
 
         found = !pfmx_pmu_info(pfmx_pmu_find(stem), NULL, &info) && info.kind != PFMX_PMU_CORE;
         free(stem);

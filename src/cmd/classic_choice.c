@@ -40,12 +40,7 @@ static char *read_variable(void)
 
     while (length > 0 && isspace((unsigned char)value[length - 1]))
         length--;
-
-    char *trimmed = resize_array(NULL, length + 1, 1);
-
-    memcpy(trimmed, value, length);
-    trimmed[length] = '\0';
-    return trimmed;
+    return copy_text(value, length);
 }
 
 static bool select_pmu(const struct pmu_request *request, const char *variable, bool json,

@@ -6,7 +6,6 @@
 #include "text.h"
 
 #include <fcntl.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -17,9 +16,9 @@ struct source {
     bool after_return;
 };
 
-static bool is_standard(const char *path)
+bool is_standard_input(const char *path)
 {
-    return strcmp(path, "-") == 0;
+    return path && strcmp(path, "-") == 0;
 }
 
 /* Returns how many bytes are left. */
@@ -62,7 +61,7 @@ static int close_source(void *cookie)
 
 FILE *input_open(const char *path)
 {
-    int fd = is_standard(path) ? STDIN_FILENO : open(path, O_RDONLY);
+    int fd = is_standard_input(path) ? STDIN_FILENO : open(path, O_RDONLY);
 
     if (fd < 0)
         return NULL;
@@ -81,14 +80,14 @@ FILE *input_open(const char *path)
 
 const char *input_name(const char *path)
 {
-    return is_standard(path) ? "<stdin>" : path;
+    return is_standard_input(path) ? "<stdin>" : path;
 }
 
 size_t input_size(const char *path)
 {
     struct stat file;
 
-    if (is_standard(path) ? fstat(STDIN_FILENO, &file) : stat(path, &file))
+    if (is_standard_input(path) ? fstat(STDIN_FILENO, &file) : stat(path, &file))
         return 0;
     return (uintmax_t)file.st_size < SIZE_MAX ? (size_t)file.st_size : SIZE_MAX;
 }

@@ -2,6 +2,7 @@
 #ifndef CMD_INPUT_H
 #define CMD_INPUT_H
 
+#include <stdbool.h>
 #include <stdio.h>
 
 /* Ends input that never would: the most in an event file, or in a line that is being skipped. */
@@ -14,6 +15,9 @@
  * answers.
  */
 FILE *input_open(const char *path);
+
+/* False for NULL. */
+bool is_standard_input(const char *path);
 
 /* What messages call that file. */
 const char *input_name(const char *path);

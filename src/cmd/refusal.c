@@ -13,7 +13,7 @@
 #define MOST_SHOWN (LINE_WIDTH - (sizeof INDENT "......" - 1))
 #define LEAD_SHOWN 40
 
-#define MOST_LISTED 12 /* PMUs, in text */
+#define MOST_LISTED 12 /* PMUs, or a unit's events, in text */
 
 struct blame {
     struct origin origin; /* the first culprit's */
@@ -29,16 +29,20 @@ static void print_line(struct text *line)
     free(line->data);
 }
 
+/* What goes before item `index` of a list in a sentence. */
+static const char *joint(size_t index, size_t count, const char *last)
+{
+    return index == 0 ? "" : index + 1 == count ? last : ", ";
+}
+
 static void print_near(const struct suggestions *found)
 {
     struct text text;
     FILE *line = text_open(&text);
 
     fputs("Did you mean ", line);
-    for (size_t i = 0; i < found->count; i++) {
-        fputs(i == 0 ? "" : i + 1 == found->count ? " or " : ", ", line);
-        fputs(found->near[i].text, line);
-    }
+    for (size_t i = 0; i < found->count; i++)
+        fprintf(line, "%s%s", joint(i, found->count, " or "), found->near[i].text);
     fputc('?', line);
     if (found->near[0].is_part)
         fputs(" This processor splits the event, and each of these counts only a part.", line);
@@ -52,15 +56,10 @@ static void print_elsewhere(const struct suggestions *found)
     FILE *line = text_open(&text);
 
     fputs("As typed, it is an event of ", line);
-    for (size_t i = 0; i < count && i < MOST_LISTED; i++) {
-        fputs(i == 0 ? "" : i + 1 == count ? " and " : ", ", line);
-        fputs(info_of(found->elsewhere[i]).name, line);
-    }
-    if (count > MOST_LISTED) {
-        fputs(" and ", line);
-        put_decimal(line, count - MOST_LISTED);
-        fputs(" more", line);
-    }
+    for (size_t i = 0; i < count && i < MOST_LISTED; i++)
+        fprintf(line, "%s%s", joint(i, count, " and "), info_of(found->elsewhere[i]).name);
+    if (count > MOST_LISTED)
+        fprintf(line, " and %zu more", count - MOST_LISTED);
     fputc('.', line);
     print_line(&text);
 }
@@ -77,10 +76,7 @@ static void print_counterpart(const struct pfmx_pmu *unit)
         fprintf(line, "; \"showevtinfo --pmu %s\" lists its events", info.name);
     else
         for (unsigned i = 0; !pfmx_entry_at(unit, NULL, i, PFMX_NO_MASK, &entry); i++)
-            fprintf(line, "%s%s",
-                    i == 0                      ? ", with "
-                    : i + 1 == info.event_count ? " and "
-                                                : ", ",
+            fprintf(line, "%s%s", i == 0 ? ", with " : joint(i, info.event_count, " and "),
                     entry.name);
     fputc('.', line);
     print_line(&text);

@@ -25,6 +25,14 @@ void *resize_array(void *array, size_t count, size_t size)
     return resized;
 }
 
+char *copy_text(const char *text, size_t most)
+{
+    char *copy = strndup(text, most);
+
+    check_memory(copy);
+    return copy;
+}
+
 FILE *text_open(struct text *text)
 {
     text->stream = open_memstream(&text->data, &text->length);
@@ -64,25 +72,23 @@ void put_hex(FILE *out, uint64_t value)
     fprintf(out, "0x%" PRIx64, value);
 }
 
+void put_field_value(FILE *out, uint64_t value)
+{
+    (value > 9 ? put_hex : put_decimal)(out, value);
+}
+
 void put_set(FILE *out, uint32_t set)
 {
     if (!set)
         fputs("none", out);
-    for (uint64_t rest = set, number = 0; rest;) {
-        for (; !(rest & 1); rest >>= 1)
-            number++;
+    for (uint64_t rest = set; rest;) {
+        int first = __builtin_ctzll(rest), last = first + __builtin_ctzll(~(rest >> first)) - 1;
 
-        uint64_t first = number;
-
-        for (; rest & 1; rest >>= 1)
-            number++;
-        put_decimal(out, first);
-        if (number - 1 > first) {
-            fputc('-', out);
-            put_decimal(out, number - 1);
-        }
-        if (rest)
-            fputc(',', out);
+        rest &= UINT64_MAX << (last + 1);
+        fprintf(out, "%d", first);
+        if (last > first)
+            fprintf(out, "-%d", last);
+        fputs(rest ? "," : "", out);
     }
 }
 

@@ -11,6 +11,9 @@
 /* As realloc for an array, but it never fails. */
 void *resize_array(void *array, size_t count, size_t size);
 
+/* As strndup, but it never fails. */
+char *copy_text(const char *text, size_t most);
+
 /* It must not move while it is open. */
 struct text {
     FILE *stream;
@@ -31,6 +34,8 @@ void put_spaces(FILE *out, size_t count);
 void put_decimal(FILE *out, uint64_t value);
 /* As "0x3f24". */
 void put_hex(FILE *out, uint64_t value);
+/* In hex, unless it is one decimal digit. */
+void put_field_value(FILE *out, uint64_t value);
 /* The numbers of the set bits, as "0-3,16"; "none" for an empty set. */
 void put_set(FILE *out, uint32_t set);
 

@@ -2,6 +2,7 @@
 
 #include "../text.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 #define INDENT "  "
@@ -177,13 +178,6 @@ void decoded_json(struct json *json, const struct decoded *decoded)
         json_string(json, "rules", "linux");
 }
 
-static void add_event(FILE *out, const char *name)
-{
-    fputs(INDENT, out);
-    fputs(name, out);
-    fputc('\n', out);
-}
-
 static const char *verdict_of(const struct decoded *decoded,
                               const struct pfmx_decoded_counter *counter)
 {
@@ -204,72 +198,59 @@ static const char *verdict_of(const struct decoded *decoded,
     return "No named event matches.";
 }
 
-static void put_box(FILE *out, const struct pfmx_register *reg)
+static void print_box(const struct pfmx_register *reg)
 {
-    if (reg->box == PFMX_EVERY_BOX)
-        return;
-    fputs(" of box ", out);
-    put_decimal(out, reg->box);
+    if (reg->box != PFMX_EVERY_BOX)
+        printf(" of box %u", (unsigned)reg->box);
 }
 
-static void put_counter(FILE *out, const struct decoded *decoded,
-                        const struct pfmx_decoded_counter *counter)
+static void print_counter(const struct decoded *decoded, const struct pfmx_decoded_counter *counter)
 {
+    const struct pfmx_register *source = &decoded->decoding.registers[counter->source].given;
+
     if (counter->counter != PFMX_NONE) {
-        fputs("Counter ", out);
-        put_decimal(out, counter->counter);
-        put_box(out, &decoded->decoding.registers[counter->source].given);
-        fputs(". ", out);
+        printf("Counter %u", (unsigned)counter->counter);
+        print_box(source);
+        fputs(". ", stdout);
     } else if (decoded->decoding.input == PFMX_INPUT_REGISTERS) {
-        fputs(decoded->decoding.registers[counter->source].given.name, out);
-        fputs(". ", out);
+        printf("%s. ", source->name);
     }
-    put_styled(out, counter->exact ? STYLE_HEADING : STYLE_WARNING, verdict_of(decoded, counter));
-    fputc('\n', out);
+    put_styled(stdout, counter->exact ? STYLE_HEADING : STYLE_WARNING,
+               verdict_of(decoded, counter));
+    putchar('\n');
     if (counter->match_count > 0 && lacks_filter(decoded, counter))
-        fputs("With a filter it could be:\n", out);
+        puts("With a filter it could be:");
     for (unsigned i = 0; i < counter->match_count; i++)
-        add_event(out, spell_match(decoded, &counter->matches[i]));
-    if (counter->left_out) {
-        fputs(INDENT "and ", out);
-        put_decimal(out, counter->left_out);
-        fputs(" more\n", out);
-    }
-    if (counter->has_raw && !counter->exact) {
-        fputs("By number it is:\n", out);
-        add_event(out, spell_raw(decoded, &counter->raw));
-    }
-    if (counter->missing) {
-        fputs("What it counts also depends on ", out);
-        fputs(counter->missing, out);
-        fputs(", which was not given.\n", out);
-    }
+        printf(INDENT "%s\n", spell_match(decoded, &counter->matches[i]));
+    if (counter->left_out)
+        printf(INDENT "and %u more\n", (unsigned)counter->left_out);
+    if (counter->has_raw && !counter->exact)
+        printf("By number it is:\n" INDENT "%s\n", spell_raw(decoded, &counter->raw));
+    if (counter->missing)
+        printf("What it counts also depends on %s, which was not given.\n", counter->missing);
 }
 
 /* The value's bits within `bits`, and dots for the others. */
-static void add_bits(FILE *out, unsigned width, uint64_t value, uint64_t bits)
+static void print_bits(unsigned width, uint64_t value, uint64_t bits)
 {
-    fputc(' ', out);
+    putchar(' ');
     for (unsigned bit = width; bit-- > 0;) {
-        fputs(bit % 8 == 7 ? " " : "", out);
-        fputs(!(bits >> bit & 1) ? "." : value >> bit & 1 ? "1" : "0", out);
+        if (bit % 8 == 7)
+            putchar(' ');
+        putchar(!(bits >> bit & 1) ? '.' : value >> bit & 1 ? '1' : '0');
     }
-    fputs(INDENT, out);
+    fputs(INDENT, stdout);
 }
 
-static void add_ruler(FILE *out, unsigned width)
+static void print_ruler(unsigned width)
 {
-    char label[16];
-
-    fputs(INDENT, out);
-    for (; width > 8; width -= 8) {
-        snprintf(label, sizeof label, "%-9u", width - 1);
-        fputs(label, out);
-    }
-    fputs("7      0\n", out);
+    fputs(INDENT, stdout);
+    for (; width > 8; width -= 8)
+        printf("%-9u", width - 1);
+    puts("7      0");
 }
 
-static void add_diagram(FILE *out, const struct decoded *decoded, unsigned index)
+static void print_diagram(const struct decoded *decoded, unsigned index)
 {
     const struct pfmx_decoded_register *reg = &decoded->decoding.registers[index];
     uint64_t value = reg->given.value;
@@ -278,50 +259,42 @@ static void add_diagram(FILE *out, const struct decoded *decoded, unsigned index
 
     while (width < 64 && value >> width)
         width += 8;
-    add_ruler(out, width);
+    print_ruler(width);
     for (unsigned i = 0;
          pfmx_decoded_field(decoded->choice->pmu, &decoded->decoding, index, i, &field); i++) {
         if (!(field.bits << (64 - width)))
             continue;
-        add_bits(out, width, value, field.bits);
-        fputs(field.name, out);
-        fputs(" = ", out);
-        (field.value > 9 ? put_hex : put_decimal)(out, field.value);
-        fputc('\n', out);
+        print_bits(width, value, field.bits);
+        printf("%s = ", field.name);
+        put_field_value(stdout, field.value);
+        putchar('\n');
     }
     if (reg->unexplained) {
-        add_bits(out, width, value, reg->unexplained);
-        put_styled(out, STYLE_FAULT, "unexplained");
-        fputc('\n', out);
+        print_bits(width, value, reg->unexplained);
+        put_styled(stdout, STYLE_FAULT, "unexplained");
+        putchar('\n');
     }
 }
 
-static void put_register(FILE *out, const struct decoded *decoded, unsigned index)
+static void print_register(const struct decoded *decoded, unsigned index)
 {
     const struct pfmx_decoded_register *reg = &decoded->decoding.registers[index];
     struct pfmx_field field;
 
-    fputc('\n', out);
-    put_styled(out, STYLE_HEADING, reg->given.name);
-    put_box(out, &reg->given);
-    if (reg->given.address != PFMX_NONE) {
-        fputs(" (", out);
-        put_hex(out, reg->given.address);
-        fputc(')', out);
-    }
-    fputs(" = ", out);
-    put_hex(out, reg->given.value);
-    if (reg->unexplained) {
-        fputs(", of which ", out);
-        put_hex(out, reg->unexplained);
-        fputs(" is unexplained", out);
-    }
-    fputc('\n', out);
+    putchar('\n');
+    put_styled(stdout, STYLE_HEADING, reg->given.name);
+    print_box(&reg->given);
+    if (reg->given.address != PFMX_NONE)
+        printf(" (0x%" PRIx32 ")", reg->given.address);
+    printf(" = 0x%" PRIx64, reg->given.value);
+    if (reg->unexplained)
+        printf(", of which 0x%" PRIx64 " is unexplained", reg->unexplained);
+    putchar('\n');
     /* A dump has many registers that are clear. */
     if (reg->given.value &&
         (reg->unexplained ||
          pfmx_decoded_field(decoded->choice->pmu, &decoded->decoding, index, 0, &field)))
-        add_diagram(out, decoded, index);
+        print_diagram(decoded, index);
 }
 
 void decoded_text(const struct decoded *decoded, bool brief)
@@ -329,7 +302,7 @@ void decoded_text(const struct decoded *decoded, bool brief)
     if (decoded->decoding.counter_count == 0)
         fputs("These registers turn no counter on.\n", stdout);
     for (unsigned i = 0; i < decoded->decoding.counter_count; i++)
-        put_counter(stdout, decoded, &decoded->decoding.counters[i]);
+        print_counter(decoded, &decoded->decoding.counters[i]);
     if (decoded->decoding.rules == PFMX_RULES_LINUX)
         fputs("Only --rules linux takes this precise level or term.\n", stdout);
     if (decoded->decoding.input == PFMX_INPUT_SOFTWARE) {
@@ -343,5 +316,5 @@ void decoded_text(const struct decoded *decoded, bool brief)
     }
     for (unsigned i = 0; i < decoded->decoding.register_count; i++)
         if (!brief || decoded->decoding.registers[i].unexplained)
-            put_register(stdout, decoded, i);
+            print_register(decoded, i);
 }

@@ -349,7 +349,7 @@ static void print_filters(const struct result *result, const struct pfmx_member 
         uint64_t value = (config1 & field.config1_bits) >> __builtin_ctzll(field.config1_bits);
 
         fprintf(line, " %s=", field.name);
-        (value > 9 ? put_hex : put_decimal)(line, value);
+        put_field_value(line, value);
     }
     fputc('.', line);
     putchar('\n');

@@ -61,12 +61,12 @@ record(struct checker *x, enum check check, const char *name, enum verdict verdi
        const char *format, ...)
 {
     struct core_report *report = x->report;
-    struct finding finding = { .check = check, .verdict = verdict };
+    struct finding finding = { .check = check,
+                               .verdict = verdict,
+                               .name = copy_text(name, SIZE_MAX) };
     struct text text;
     va_list args;
 
-    fputs(name, text_open(&text));
-    finding.name = text_close(&text);
     va_start(args, format);
     vfprintf(text_open(&text), format, args);
     va_end(args);
