@@ -342,6 +342,26 @@ bool find_candidates(const struct pmu_request *request, bool json, struct pmu_ca
     return found->count > 0;
 }
 
+void list_parts(const struct pmu_candidates *pmus, size_t count, struct pfmx_part *parts)
+{
+    for (size_t i = 0; i < count; i++)
+        parts[i] =
+            (struct pfmx_part){ .pmu = pmus->choices[i].pmu, .options = &pmus->choices[i].options };
+}
+
+const char *kind_name(unsigned kind)
+{
+    static const char *const names[] = {
+        [PFMX_PMU_CORE] = "core",
+        [PFMX_PMU_UNCORE] = "uncore",
+        [PFMX_PMU_FREE_RUNNING] = "free_running",
+        [PFMX_PMU_ENERGY] = "energy",
+        [PFMX_PMU_IBS] = "ibs",
+    };
+
+    return names[kind];
+}
+
 bool refuse_several(const struct pmu_candidates *found, const struct event_list *events, bool json)
 {
     struct text text;

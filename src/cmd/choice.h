@@ -29,6 +29,9 @@ void check_input_usage(const struct pmu_request *request, const char *event_file
 /* The option that turns on one enum pfmx_unit; NULL if there is no such unit. */
 const char *unit_name(unsigned bit);
 
+/* What JSON and Python call an enum pfmx_pmu_kind. */
+const char *kind_name(unsigned kind);
+
 struct pmu_choice {
     const struct pfmx_pmu *pmu;
     struct pfmx_options options; /* the detected target, with the request's options over it */
@@ -48,6 +51,9 @@ struct pmu_candidates {
  * standard error. On failure this prints the refusal, as JSON if `json`, and returns false.
  */
 bool find_candidates(const struct pmu_request *request, bool json, struct pmu_candidates *found);
+
+/* The first `count` of them, as the library takes them. */
+void list_parts(const struct pmu_candidates *pmus, size_t count, struct pfmx_part *parts);
 
 /* Refuse options that do not suit the PMU. */
 bool check_options(const struct pmu_choice *choice, bool json);

@@ -202,6 +202,12 @@ bool event_list_add_text(struct event_list *list, const char *text, struct origi
     return end_word(&scanner);
 }
 
+size_t event_list_end_section(struct event_list *list)
+{
+    list->is_cut |= list->brace_count % 2;
+    return list->length;
+}
+
 static bool refuse_file(struct event_list *list, struct pfmx_error *error)
 {
     list->origin.line = 0;

@@ -63,6 +63,9 @@ bool event_list_add_text(struct event_list *list, const char *text, struct origi
 bool event_list_read(struct event_list *list, const char *path, int argc, char **argv,
                      struct pfmx_error *error);
 
+/* Keep a group that is still open from taking in later events. Returns the length so far. */
+size_t event_list_end_section(struct event_list *list);
+
 /* The option that gives that path. */
 struct cli_group event_file_group(const char **path);
 

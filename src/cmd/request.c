@@ -18,9 +18,7 @@ void request_reset(struct request *request, size_t count)
         request->workspace = resize_array(request->workspace, size, 1);
         request->size = size;
     }
-    for (size_t i = 0; i < part_count; i++)
-        request->parts[i] =
-            (struct pfmx_part){ .pmu = pmus->choices[i].pmu, .options = &pmus->choices[i].options };
+    list_parts(pmus, part_count, request->parts);
     pfmx_request_init(&request->parsed, request->parts, part_count, request->workspace,
                       request->size);
 }

@@ -11,7 +11,6 @@
 
 struct decoder {
     struct pmu_candidates pmus;
-    struct pfmx_part parts[PFMX_MAX_REQUEST_PMUS];
     bool json, batch;
     bool printed; /* an answer with a heading, so the next one needs a blank line */
 
@@ -48,11 +47,8 @@ static const struct cli_option batch_option[] = {
 
 static void decode_next(struct decoder *decoder)
 {
-    decoder->status = pfmx_decode_next(
-        decoder->parts, decoder->pmus.count + decoder->pmus.unit_count, decoder->text,
-        &decoder->value, &decoder->decoded.decoding, &decoder->error);
-    decoder->decoded.choice = &decoder->pmus.choices[decoder->value.part];
-    decoder->decoded.is_routed = decoder->value.part >= decoder->pmus.count;
+    decoder->status = decode_value(&decoder->pmus, decoder->text, &decoder->value,
+                                   &decoder->decoded, &decoder->error);
 }
 
 static struct refusal refusal_of(const struct decoder *decoder)
@@ -243,9 +239,6 @@ int run_decode(int argc, char **argv)
     check_input_usage(&request, decoder.batch ? "-" : NULL);
     if (!find_candidates(&request, decoder.json, &decoder.pmus))
         return EXIT_REFUSED;
-    for (size_t i = 0; i < decoder.pmus.count + decoder.pmus.unit_count; i++)
-        decoder.parts[i] = (struct pfmx_part){ .pmu = decoder.pmus.choices[i].pmu,
-                                               .options = &decoder.pmus.choices[i].options };
 
     int status = decoder.batch ? run_batch(decode_list, &decoder, decoder.json)
                                : decode_arguments(&decoder, argc - first, argv + first);

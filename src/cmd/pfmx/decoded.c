@@ -7,6 +7,28 @@
 
 #define INDENT "  "
 
+enum pfmx_status decode_value(const struct pmu_candidates *pmus, const char *text,
+                              struct pfmx_value *value, struct decoded *decoded,
+                              struct pfmx_error *error)
+{
+    struct pfmx_part parts[PFMX_MAX_REQUEST_PMUS];
+    size_t count = pmus->count + pmus->unit_count;
+
+    list_parts(pmus, count, parts);
+
+    enum pfmx_status status =
+        pfmx_decode_next(parts, count, text, value, &decoded->decoding, error);
+
+    decoded->choice = &pmus->choices[value->part];
+    decoded->is_routed = value->part >= pmus->count;
+    return status;
+}
+
+const char *kin_name(const struct pfmx_decoded_counter *counter)
+{
+    return !counter->kin ? NULL : counter->kin == PFMX_KIN_ALIKE ? "alike" : "parts";
+}
+
 /* The register that has its levels was not given. */
 static bool lacks_levels(const struct decoded *decoded, const struct pfmx_event *event)
 {
@@ -85,7 +107,7 @@ static void add_counter(struct json *json, const struct decoded *decoded,
     add_matches(json, "matches", decoded, counter, counter->exact);
     add_matches(json, "nearest", decoded, counter, !counter->exact);
     if (counter->kin)
-        json_string(json, "kin", counter->kin == PFMX_KIN_ALIKE ? "alike" : "parts");
+        json_string(json, "kin", kin_name(counter));
     json_number(json, "left_out", counter->left_out);
     json_string(json, "raw", counter->has_raw ? spell_raw(decoded, &counter->raw) : NULL);
     json_string(json, "missing", counter->missing);

@@ -1,4 +1,4 @@
-/* The two forms in which pfmx decode prints its answer. */
+/* A decoded value, and the two forms in which pfmx decode prints it. */
 #ifndef CMD_PFMX_DECODED_H
 #define CMD_PFMX_DECODED_H
 
@@ -12,6 +12,14 @@ struct decoded {
     bool is_routed; /* to a unit of the PMU that the user chose */
     struct pfmx_decoding decoding;
 };
+
+/* As pfmx_decode_next, over these PMUs and their units. `decoded->choice` is set in any case. */
+enum pfmx_status decode_value(const struct pmu_candidates *pmus, const char *text,
+                              struct pfmx_value *value, struct decoded *decoded,
+                              struct pfmx_error *error);
+
+/* "alike" or "parts"; NULL for a counter whose matches are not such kin. */
+const char *kin_name(const struct pfmx_decoded_counter *counter);
 
 /* The names of a match, and of a counter's `raw`. Valid until the next call of either. */
 const char *spell_match(const struct decoded *decoded, const struct pfmx_event *event);

@@ -149,11 +149,7 @@ int run_plan(int argc, char **argv)
     struct event_list list = { 0 };
     struct pfmx_error error;
     bool read = event_list_add_text(&list, always, (struct origin){ 0 }, &error);
-    size_t always_length = list.length;
-
-    /* A group that --always leaves open must not take in the other events. */
-    list.is_cut |= list.brace_count % 2;
-
+    size_t always_length = event_list_end_section(&list);
     int status = read && event_list_read(&list, planner.file, argc - first, argv + first, &error)
                      ? plan_list(&planner, &list, always_length)
                      : print_refusal(&(struct refusal){ &error, planner.json, .list = &list });

@@ -27,14 +27,6 @@ static const struct cli_usage usage = {
 /* What pfmx_pmu_info gives for a number of boxes that only the firmware knows. */
 #define UNKNOWN_BOXES 256
 
-static const char *const kind_names[] = {
-    [PFMX_PMU_CORE] = "core",
-    [PFMX_PMU_UNCORE] = "uncore",
-    [PFMX_PMU_FREE_RUNNING] = "free_running",
-    [PFMX_PMU_ENERGY] = "energy",
-    [PFMX_PMU_IBS] = "ibs",
-};
-
 /* Whether `pmu` is that core PMU, or one of its units. */
 static bool belongs_to(const struct pfmx_pmu *pmu, const struct pfmx_pmu *core)
 {
@@ -146,7 +138,7 @@ static void add_json(struct json *json, const struct pmu_choice *choice)
     json_string(json, "name", info->name);
     json_string(json, "title", info->title);
     json_string(json, "family", info->family);
-    json_string(json, "kind", kind_names[info->kind]);
+    json_string(json, "kind", kind_name(info->kind));
     json_words(json, "aliases", info->aliases);
     json_words(json, "linux_names", info->linux_names);
     json_string(json, "source", info->source);

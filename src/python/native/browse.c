@@ -51,18 +51,11 @@ static PyObject *new_words(const char *text)
 
 static PyObject *new_pmu(const struct pmu_choice *choice)
 {
-    static const char *const kind_names[] = {
-        [PFMX_PMU_CORE] = "core",
-        [PFMX_PMU_UNCORE] = "uncore",
-        [PFMX_PMU_FREE_RUNNING] = "free_running",
-        [PFMX_PMU_ENERGY] = "energy",
-        [PFMX_PMU_IBS] = "ibs",
-    };
     const struct pfmx_pmu_info *info = &choice->info;
     const struct pmu_record pmu = { *info,
                                     new_words(info->aliases),
                                     new_words(info->linux_names),
-                                    kind_names[info->kind],
+                                    kind_name(info->kind),
                                     choice->match.fallback,
                                     choice->match.no_counters };
 

@@ -64,16 +64,13 @@ static PyObject *new_matches(const struct decoded *decoded, const struct pfmx_ev
 
 static PyObject *new_counter(const struct decoded *decoded, const struct pfmx_decoded_counter *own)
 {
-    static const char *const kin_names[] = {
-        [PFMX_KIN_NONE] = NULL, [PFMX_KIN_ALIKE] = "alike", [PFMX_KIN_PARTS] = "parts"
-    };
     const struct counter_record counter = {
         .matches = new_matches(decoded, own->matches, own->exact ? own->match_count : 0),
         .nearest = new_matches(decoded, own->matches, own->exact ? 0 : own->match_count),
         .raw = own->has_raw ? new_string(spell_raw(decoded, &own->raw)) : Py_NewRef(Py_None),
         .source = decoded->decoding.registers[own->source].given.name,
         .missing = own->missing,
-        .kin = kin_names[own->kin],
+        .kin = kin_name(own),
         .counter = own->counter,
         .left_out = own->left_out,
         .upper_half = own->upper_half,
@@ -131,20 +128,9 @@ static PyObject *new_decoding(const struct decoded *decoded, const char *text,
 static PyObject *decode_next(const struct pmu_candidates *pmus, const char *text,
                              struct pfmx_value *value, struct decoded *decoded)
 {
-    struct pfmx_part parts[PFMX_MAX_REQUEST_PMUS];
-    size_t count = pmus->count + pmus->unit_count;
     struct pfmx_error error;
 
-    for (size_t i = 0; i < count; i++)
-        parts[i] =
-            (struct pfmx_part){ .pmu = pmus->choices[i].pmu, .options = &pmus->choices[i].options };
-
-    enum pfmx_status status =
-        pfmx_decode_next(parts, count, text, value, &decoded->decoding, &error);
-
-    decoded->choice = &pmus->choices[value->part];
-    decoded->is_routed = value->part >= pmus->count;
-    if (!status)
+    if (!decode_value(pmus, text, value, decoded, &error))
         return new_decoding(decoded, text, value);
     print_refusal(&(struct refusal){
         &error, .pmu = decoded->choice->pmu, .list = &(struct event_list){ .text = (char *)text },

@@ -325,10 +325,8 @@ PyObject *processor_plan(PyObject *self, PyObject *arguments)
 
     if (PyArg_ParseTuple(arguments, "OOI", &events, &always, &effort) &&
         add_events(&list, always)) {
-        size_t always_length = list.length;
+        size_t always_length = event_list_end_section(&list);
 
-        /* A group that `always` leaves open must not take in the other events. */
-        list.is_cut |= list.brace_count % 2;
         if (add_events(&list, events) && request_parse(&request))
             plan = new_plan(&request, always_length, effort);
     }
