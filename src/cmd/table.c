@@ -34,6 +34,14 @@ FILE *table_fact(struct table *table, const char *label, const char *text)
     return table_cell(table, text);
 }
 
+void table_number(struct table *table, uint32_t value)
+{
+    if (value == PFMX_NONE)
+        table_cell(table, "-");
+    else
+        put_decimal(table_cell(table, ""), value);
+}
+
 /* Find where each column starts, leaving out cells wider than `widest`. */
 static void place_columns(const struct table *table, size_t widest, size_t *starts)
 {

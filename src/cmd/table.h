@@ -23,6 +23,9 @@ FILE *table_cell(struct table *table, const char *text);
 /* The same for both cells of a row, in a table of two columns. */
 FILE *table_fact(struct table *table, const char *label, const char *text);
 
+/* A cell with a decimal number, or "-" for PFMX_NONE. */
+void table_number(struct table *table, uint32_t value);
+
 /* Print the table and free it. */
 void table_print(struct table *table);
 

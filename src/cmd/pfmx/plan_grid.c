@@ -40,31 +40,26 @@ struct grid {
     char scratch[24];
 };
 
-/* Events may share such a counter, so a grid could not show them. */
-static bool runs_freely(const struct grid *grid)
+/* Start a row of one of the tables below the grid, and with its first row the table. */
+static void begin_row(struct table *table, const char *headings, size_t run)
 {
-    return grid->info->kind == PFMX_PMU_FREE_RUNNING || grid->info->kind == PFMX_PMU_ENERGY;
+    if (table->columns == 0)
+        table_start(table, headings);
+    put_decimal(table_cell(table, ""), run + 1);
 }
 
 static void list_counterless(struct grid *grid, size_t run, size_t member)
 {
-    if (grid->counterless.columns == 0)
-        table_start(&grid->counterless,
-                    runs_freely(grid) ? "Run|Free-running" : "Run|Without a counter");
-    put_decimal(table_cell(&grid->counterless, ""), run + 1);
+    begin_row(&grid->counterless,
+              runs_freely(grid->info) ? "Run|Free-running" : "Run|Without a counter", run);
     table_cell(&grid->counterless, request_typed(grid->runs->request, member));
 }
 
 /* Where events are their counters there are too many for a grid. */
 static void list_own_counter(struct grid *grid, size_t run, size_t member, unsigned counter)
 {
-    if (grid->counterless.columns == 0)
-        table_start(&grid->counterless, "Run|Counter|Event");
-    put_decimal(table_cell(&grid->counterless, ""), run + 1);
-    if (counter == PFMX_NONE)
-        table_cell(&grid->counterless, "-");
-    else
-        put_decimal(table_cell(&grid->counterless, ""), counter);
+    begin_row(&grid->counterless, "Run|Counter|Event", run);
+    table_number(&grid->counterless, counter);
     table_cell(&grid->counterless, request_typed(grid->runs->request, member));
 }
 
@@ -72,9 +67,7 @@ static void list_own_counter(struct grid *grid, size_t run, size_t member, unsig
 static void list_enables(struct grid *grid, size_t run, const struct pfmx_config *config)
 {
     for (unsigned i = 0; i < config->enable_count; i++) {
-        if (grid->enables.columns == 0)
-            table_start(&grid->enables, "Run|Enable|Value");
-        put_decimal(table_cell(&grid->enables, ""), run + 1);
+        begin_row(&grid->enables, "Run|Enable|Value", run);
         table_cell(&grid->enables, config->enables[i].name);
         put_hex(table_cell(&grid->enables, ""), config->enables[i].value);
     }
@@ -82,9 +75,7 @@ static void list_enables(struct grid *grid, size_t run, const struct pfmx_config
 
 static void list_partner(struct grid *grid, size_t run, uint64_t code)
 {
-    if (grid->partners.columns == 0)
-        table_start(&grid->partners, "Run|Added");
-    put_decimal(table_cell(&grid->partners, ""), run + 1);
+    begin_row(&grid->partners, "Run|Added", run);
     fprintf(table_cell(&grid->partners, ""), "r%" PRIx64, code);
 }
 
@@ -123,7 +114,8 @@ static void enter(struct grid *grid, size_t run, const struct pfmx_member *membe
         list_own_counter(grid, run, cell, event->counter);
         return;
     }
-    if (event->counter >= COUNTERS || runs_freely(grid)) {
+    /* Events may share a counter that runs freely, so a grid could not show them. */
+    if (event->counter >= COUNTERS || runs_freely(grid->info)) {
         list_counterless(grid, run, cell);
         return;
     }

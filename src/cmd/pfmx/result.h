@@ -31,6 +31,11 @@ static inline bool events_are_counters(const struct pfmx_pmu_info *info)
     return info->kind == PFMX_PMU_CORE && !(info->general | info->fixed);
 }
 
+static inline bool runs_freely(const struct pfmx_pmu_info *info)
+{
+    return info->kind == PFMX_PMU_FREE_RUNNING || info->kind == PFMX_PMU_ENERGY;
+}
+
 /* Types of a perf_event_attr. */
 #define HARDWARE_TYPE 0
 #define SOFTWARE_TYPE 1

@@ -119,14 +119,6 @@ static void put_folder(FILE *cell, const struct result *result,
     fputc(' ', cell);
 }
 
-static void add_number_cell(struct table *table, uint32_t value)
-{
-    if (value == PFMX_NONE)
-        table_cell(table, "-");
-    else
-        put_decimal(table_cell(table, ""), value);
-}
-
 static void add_label_cell(struct table *table, const struct request *request,
                            struct pfmx_span label)
 {
@@ -158,13 +150,13 @@ static void print_events(const struct result *result)
         if (labelled)
             add_label_cell(&table, result->request, member->label);
         if (grouped)
-            add_number_cell(&table, member->group ? member->group - 1 : PFMX_NONE);
+            table_number(&table, member->group ? member->group - 1 : PFMX_NONE);
         add_box_cell(&table, result, encoding->has_box ? encoding->box : PFMX_EVERY_BOX);
-        add_number_cell(&table, encoding->counter);
+        table_number(&table, encoding->counter);
         if (encoding->counters)
             put_set(table_cell(&table, ""), encoding->counters);
         else
-            add_number_cell(&table, encoding->counter);
+            table_number(&table, encoding->counter);
 
         FILE *attr = table_cell(&table, "");
 
@@ -286,7 +278,7 @@ static void print_preloads(const struct pfmx_config *config)
         begin_row(&table, "pmd", pmd);
         add_hex_cell(&table, pmd->write_address);
         put_hex(table_cell(&table, ""), pmd->value);
-        add_number_cell(&table, pmd->overflow_bit == PFMX_NO_BIT ? PFMX_NONE : pmd->overflow_bit);
+        table_number(&table, pmd->overflow_bit == PFMX_NO_BIT ? PFMX_NONE : pmd->overflow_bit);
     }
     if (!any)
         return;
@@ -391,7 +383,7 @@ static void print_unit_notes(const struct result *result)
         puts("\nLinux has no driver for this unit.");
     if (info->kind == PFMX_PMU_IBS && lacks_period)
         puts("\nThis control has no period yet: give period=N, or fill in its count field.");
-    if (info->kind == PFMX_PMU_FREE_RUNNING || info->kind == PFMX_PMU_ENERGY)
+    if (runs_freely(info))
         printf("\nThese counters run freely: subtract two readings, modulo 2^%u.\n",
                info->counter_width);
     if (info->kind == PFMX_PMU_ENERGY)
