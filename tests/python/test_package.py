@@ -56,6 +56,11 @@ class Encoding(unittest.TestCase):
             with self.subTest(events=events, options=options):
                 self.assertEqual(values(pfmx.encode(events, pmu, **options).pmcs), wanted)
 
+    def test_a_counter_that_is_named_twice_is_listed_once(self):
+        result = pfmx.encode("CPU_CYCLES,INSTRUCTIONS,cycles", "cpum_cf_z16")
+        self.assertEqual([event.counter for event in result.events], [0, 1, 0])
+        self.assertEqual([pmd.number for pmd in result.pmds], [0, 1])
+
     def test_a_period_gives_a_preload_and_overflow_registers(self):
         result = pfmx.encode("L2_RQSTS.MISS:period=1000,branches", "skl")
         self.assertEqual([(pmd.space, pmd.address, pmd.value, pmd.write_address, pmd.overflow_bit)

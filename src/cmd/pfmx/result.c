@@ -172,13 +172,13 @@ static void add_overflows(struct json *json, const struct result *result)
     add_controls(json, result, result->config->overflows, result->config->overflow_count);
 }
 
-/* Where an event is its counter, it may be named twice. */
-static bool repeats_own_counter(const struct pfmx_config *config, unsigned pmd)
+bool is_listed_pmd(const struct pfmx_config *config, unsigned pmd)
 {
+    /* Where an event is its counter, it may be named twice. */
     for (unsigned i = 0; pmd < config->event_count && !config->events[pmd].counters && i < pmd; i++)
         if (config->events[i].counter == config->pmds[pmd].number)
-            return true;
-    return false;
+            return false;
+    return config->pmds[pmd].number != PFMX_NONE;
 }
 
 static void add_pmds(struct json *json, const struct result *result)
@@ -186,7 +186,7 @@ static void add_pmds(struct json *json, const struct result *result)
     for (unsigned i = 0; i < result->config->pmd_count; i++) {
         const struct pfmx_register *pmd = &result->config->pmds[i];
 
-        if (pmd->number == PFMX_NONE || repeats_own_counter(result->config, i))
+        if (!is_listed_pmd(result->config, i))
             continue;
         begin_register(json, result, pmd);
         if (is_field(result->config, i))

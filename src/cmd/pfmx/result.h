@@ -53,6 +53,9 @@ static inline bool is_field(const struct pfmx_config *config, unsigned pmd)
            config->pmds[pmd].number != PFMX_NONE;
 }
 
+/* False for a PMD that stands for no register, or for an earlier one's. */
+bool is_listed_pmd(const struct pfmx_config *config, unsigned pmd);
+
 /* A member's canonical spelling, valid until the next call. */
 const char *result_name(const struct request *request, const struct pfmx_member *member);
 

@@ -224,15 +224,6 @@ static bool has_rdpmc(const struct result *result)
     return any;
 }
 
-/* Where an event is its counter, two events can be one register. */
-static bool is_listed_earlier(const struct result *result, unsigned index)
-{
-    for (unsigned i = 0; events_are_counters(&result->choice->info) && i < index; i++)
-        if (result->config->pmds[i].number == result->config->pmds[index].number)
-            return true;
-    return false;
-}
-
 static void print_pmds(const struct result *result)
 {
     const struct pfmx_config *config = result->config;
@@ -242,7 +233,7 @@ static void print_pmds(const struct result *result)
     for (unsigned i = 0; i < config->pmd_count; i++) {
         const struct pfmx_register *pmd = &config->pmds[i];
 
-        if (pmd->number == PFMX_NONE || is_listed_earlier(result, i))
+        if (!is_listed_pmd(config, i))
             continue;
         if (!any)
             start_registers(&table, result, "Read", with_rdpmc ? "|RDPMC" : "");

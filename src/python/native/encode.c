@@ -180,7 +180,7 @@ static size_t gather_registers(const struct request *request, struct register_ar
         const struct pfmx_register *registers = (const void *)(config + array.registers);
 
         for (unsigned i = 0; i < *(const unsigned *)(config + array.count); i++) {
-            if (are_pmds && registers[i].number == PFMX_NONE)
+            if (are_pmds && !is_listed_pmd(&request->parsed.configs[part], i))
                 continue;
             if (tuple && *tuple)
                 put_item(tuple, total,
