@@ -3,7 +3,7 @@
 #include "batch.h"
 #include "commands.h"
 #include "export.h"
-#include "result.h"
+#include "result_table.h"
 
 #include <stdlib.h>
 

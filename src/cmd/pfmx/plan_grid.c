@@ -4,7 +4,7 @@
 #include "../printable.h"
 #include "../table.h"
 #include "cautions.h"
-#include "result.h"
+#include "result_table.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-/* Printing an encoded request. */
+/* An encoded request: what its forms share, and its JSON. */
 #ifndef CMD_PFMX_RESULT_H
 #define CMD_PFMX_RESULT_H
 
@@ -64,11 +64,5 @@ void result_json(struct json *json, const struct request *request);
 
 /* The key "unit", for what is not of the answer's own PMU. */
 void result_json_unit(struct json *json, const struct request *request, size_t part);
-
-/* result_table.c: print the tables of events and registers, for each PMU that has any. */
-void result_table(const struct request *request);
-
-/* The line that starts those of one PMU. */
-void result_heading(const struct pmu_choice *choice);
 
 #endif
