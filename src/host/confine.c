@@ -1,4 +1,7 @@
-/* Which core types the calling thread may run on. A core describes only itself. */
+/*
+ * What Linux's files add to a core's identity, which describes only that core: the core types that
+ * the calling thread may run on, SMT and the NMI watchdog.
+ */
 #define _GNU_SOURCE
 
 #include "base/bits.h"

@@ -53,9 +53,6 @@ void pfmx_fit_extensions(struct pfmx_match *match);
 /* Read "0x" and hex digits. */
 bool pfmx_read_hex(const char **cursor, uint64_t *number);
 
-/* Where the value of the first line "label : value" starts, or NULL. */
-const char *pfmx_labelled(const char *text, const char *label);
-
 /* Room for the first CPUs of /proc/cpuinfo; on 32-bit Arm, for all. */
 #define CPUINFO_SIZE 16384
 

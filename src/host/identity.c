@@ -10,9 +10,6 @@
 #define MAX_FAMILY (0xf + 0xff)
 #define MAX_MODEL  0xff
 
-#define MAX_PAL_CODE 0xff
-#define PAL_COUNTERS 0xf0 /* the four that every IA-64 processor has */
-
 struct pfmx_cpu pfmx_cpu_of_midr(uint64_t midr)
 {
     return (struct pfmx_cpu){ .vendor = PFMX_VENDOR_ARM,
@@ -177,68 +174,4 @@ size_t pfmx_count_listed(const char *list, const uint64_t *set, size_t words)
         for (unsigned n = first; n <= last && n / 64 < words; n++)
             count += set[n / 64] >> n % 64 & 1;
     return count;
-}
-
-const char *pfmx_labelled(const char *text, const char *label)
-{
-    size_t length = strlen(label);
-
-    for (const char *line = text; line; line = strchr(line, '\n')) {
-        line += strspn(line, "\n \t");
-        if (strncmp(line, label, length) != 0)
-            continue;
-
-        const char *colon = line + length + strspn(line + length, " \t");
-
-        if (*colon == ':')
-            return colon + 1 + strspn(colon + 1, " \t");
-    }
-    return NULL;
-}
-
-static bool labelled_number(const char *text, const char *label, unsigned *number)
-{
-    const char *value = pfmx_labelled(text, label);
-    unsigned last;
-
-    return value && pfmx_next_range(&value, number, &last);
-}
-
-/* Registers from 64 up are of no use to the counters, and are left out. */
-static bool labelled_set(const char *text, const char *label, uint64_t *set)
-{
-    const char *value = pfmx_labelled(text, label);
-    uint64_t words[1] = { 0 };
-
-    if (value)
-        pfmx_add_ranges(value, words, 1);
-    *set = words[0];
-    return *set != 0;
-}
-
-enum pfmx_status pfmx_pal_parse(const char *text, struct pfmx_pal *pal)
-{
-    struct pfmx_pal parsed = { 0 };
-    uint64_t cycles, retired;
-    unsigned pairs;
-
-    if (!text || !pal)
-        return PFMX_E_ARGUMENT;
-    if (!labelled_number(text, "PMC/PMD pairs", &pairs) ||
-        !labelled_number(text, "Counter width", &parsed.counter_width) ||
-        !labelled_number(text, "Cycle event number", &parsed.events[0].code) ||
-        !labelled_number(text, "Retired event number", &parsed.events[1].code) ||
-        !labelled_set(text, "Implemented PMC", &parsed.pmcs) ||
-        !labelled_set(text, "Implemented PMD", &parsed.pmds) ||
-        !labelled_set(text, "Cycles count capable", &cycles) ||
-        !labelled_set(text, "Retired bundles count capable", &retired))
-        return PFMX_E_SYNTAX;
-    if (parsed.counter_width == 0 || parsed.counter_width > 64 ||
-        (parsed.events[0].code | parsed.events[1].code) > MAX_PAL_CODE ||
-        !(cycles & PAL_COUNTERS) || !(retired & PAL_COUNTERS))
-        return PFMX_E_RANGE;
-    parsed.events[0].counters = (uint32_t)cycles;
-    parsed.events[1].counters = (uint32_t)retired;
-    *pal = parsed;
-    return PFMX_OK;
 }
