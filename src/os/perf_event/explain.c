@@ -117,11 +117,6 @@ enum pfmx_status pfmx_pe_explain_no_table(const struct pfmx_perf_event_source *s
     return PFMX_E_PMU;
 }
 
-static const struct pfmx_pmu *pmu_of(const struct group *group)
-{
-    return group->request->parts[group->members->part].pmu;
-}
-
 static void explain_denial(const struct group *group, const struct perf_event_attr *attr, int cause,
                            struct pfmx_error *error)
 {

@@ -26,7 +26,7 @@ static int open_event(const struct group *group, unsigned index, int leader)
 }
 
 /* Followers first: without their leader they would begin to count by themselves. */
-static void close_group(const int *fds, unsigned count)
+void pfmx_pe_close_group(const int *fds, unsigned count)
 {
     while (count > 0)
         pfmx_close_quietly(fds[--count]);
@@ -37,7 +37,7 @@ bool pfmx_pe_open_group(const struct group *group, int fds[PFMX_MAX_EVENTS], uns
     for (unsigned i = 0; i < group->count; i++) {
         fds[i] = open_event(group, i, i ? fds[0] : -1);
         if (fds[i] < 0) {
-            close_group(fds, i);
+            pfmx_pe_close_group(fds, i);
             *refused = i;
             return false;
         }
@@ -49,7 +49,7 @@ bool pfmx_pe_opens_alone(const struct group *group, unsigned index)
 {
     int fd = open_event(group, index, -1);
 
-    close_group(&fd, fd >= 0);
+    pfmx_pe_close_group(&fd, fd >= 0);
     return fd >= 0;
 }
 
@@ -85,7 +85,7 @@ enum trial pfmx_pe_try(const struct group *group)
     bool answered =
         pfmx_pe_switch(fds[0], true) && pfmx_pe_read_leader(fds[0], own.count, &reading);
 
-    close_group(fds, own.count);
+    pfmx_pe_close_group(fds, own.count);
     if (answered && reading.running)
         return TRIAL_RAN;
     return answered && reading.enabled && pfmx_pe_serves_caller(own.source) ? TRIAL_STARVED

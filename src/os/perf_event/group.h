@@ -14,6 +14,11 @@ struct group {
     union whole_attr attrs[PFMX_MAX_EVENTS];
 };
 
+static inline const struct pfmx_pmu *pmu_of(const struct group *group)
+{
+    return group->request->parts[group->members->part].pmu;
+}
+
 /* What the kernel gives for a leader and its followers. */
 struct reading {
     uint64_t count, enabled, running;
@@ -22,6 +27,9 @@ struct reading {
 
 /* On failure nothing stays open, *refused is the member that was refused, and errno says why. */
 bool pfmx_pe_open_group(const struct group *group, int fds[PFMX_MAX_EVENTS], unsigned *refused);
+
+/* Keeps errno. */
+void pfmx_pe_close_group(const int *fds, unsigned count);
 
 /* Whether the kernel would open that member with no other. */
 bool pfmx_pe_opens_alone(const struct group *group, unsigned index);

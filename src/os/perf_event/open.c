@@ -88,7 +88,7 @@ static enum pfmx_status explain_refusal(const struct opener *x, const struct gro
 
     if ((cause != EINVAL && cause != ENOSPC) || !pfmx_pe_opens_alone(group, refused))
         return pfmx_pe_explain_open(group, refused, cause, error);
-    if (x->leniency == MOST_COUNTERS && !x->request->parts[group->members->part].pmu->unit)
+    if (x->leniency == MOST_COUNTERS && !pmu_of(group)->unit)
         return refuse_as_rules_do(x, error);
     pfmx_set_error(error, PFMX_E_NO_ASSIGNMENT,
                    "the kernel has no counter for it beside the events before it");
@@ -192,7 +192,7 @@ static enum pfmx_status add_core_type(const struct opener *x,
 {
     unsigned part = 0;
 
-    while (source && pfmx_pe_source_at(&x->info, part) != source)
+    while (pfmx_pe_source_at(&x->info, part) != source)
         part++;
     return add_for_target(x, part, source, context, error);
 }
@@ -316,7 +316,7 @@ enum pfmx_status pfmx_perf_event_open(const struct pfmx_perf_event_request *requ
         (status = encode(&x, error)))
         return status;
     if (x.info.source_count == 0)
-        status = add_core_type(&x, NULL, &opened, error);
+        status = add_for_target(&x, 0, NULL, &opened, error);
     for (unsigned i = 0; i < x.info.source_count && !status; i++)
         status = add_core_type(&x, &x.info.sources[i], &opened, error);
     for (size_t part = x.info.source_count; part < x.request->part_count && !status; part++)

@@ -117,8 +117,7 @@ static enum pfmx_status count_group(const struct group *group, void (*work)(void
         work();
     answered = answered && pfmx_pe_switch(fds[0], false) &&
                pfmx_pe_read_leader(fds[0], group->count, &reading);
-    for (unsigned i = group->count; i-- > 0;)
-        pfmx_close_quietly(fds[i]);
+    pfmx_pe_close_group(fds, group->count);
     if (!answered)
         return pfmx_pe_fail(error, errno, "the kernel gives no count: %s", strerror(errno));
     for (unsigned i = 0; i < group->count; i++)

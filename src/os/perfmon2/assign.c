@@ -55,8 +55,7 @@ int pfmx_pm2_assign(int fd, const struct pfmx_perfmon2_info *info, struct encodi
         if (withhold(&missing, pmc != NULL, &job->options.target) &&
             pfmx_encode(job->pmu, job->events, &job->options, config, &error) == PFMX_OK)
             continue;
-        pfmx_pm2_say(reason, "The kernel offers only ");
-        pfmx_pm2_add_pmcs(reason, offer.pmcs.available);
+        pfmx_pm2_say_offer(reason, offer.pmcs.available);
         pfmx_pm2_add(reason, ", and the events do not fit without %s." WATCHDOG_ADVICE "%s%s",
                      missing.name, *error.message ? "\n" : "", error.message);
         return fail(EBUSY);

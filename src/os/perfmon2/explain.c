@@ -34,10 +34,11 @@ void pfmx_pm2_add(struct pfmx_perfmon2_reason *reason, const char *format, ...)
     va_end(args);
 }
 
-void pfmx_pm2_add_pmcs(struct pfmx_perfmon2_reason *reason, const uint64_t *pmcs)
+void pfmx_pm2_say_offer(struct pfmx_perfmon2_reason *reason, const uint64_t *pmcs)
 {
     const char *separator = "";
 
+    pfmx_pm2_say(reason, "The kernel offers only ");
     for (unsigned pmc = 0; pmc < PFM_MAX_PMCS; pmc++) {
         unsigned first = pmc;
 
@@ -154,8 +155,7 @@ static bool explain_missing_pmc(int fd, const pfarg_pmc_t *pmcs, int count,
 
         if (pmc < PFM_MAX_PMCS && has_bit(set.set_avail_pmcs, pmc))
             continue;
-        pfmx_pm2_say(reason, "The kernel offers only ");
-        pfmx_pm2_add_pmcs(reason, set.set_avail_pmcs);
+        pfmx_pm2_say_offer(reason, set.set_avail_pmcs);
         pfmx_pm2_add(reason,
                      ", and an event was assigned PMC%u. Dispatch again with the others in "
                      "pfp_unavail_pmcs." WATCHDOG_ADVICE,

@@ -8,8 +8,8 @@
 PRINTF_LIKE(2, 3) void pfmx_pm2_say(struct pfmx_perfmon2_reason *reason, const char *format, ...);
 PRINTF_LIKE(2, 3) void pfmx_pm2_add(struct pfmx_perfmon2_reason *reason, const char *format, ...);
 
-/* Add "PMC0-1, PMC16", or "no PMC". */
-void pfmx_pm2_add_pmcs(struct pfmx_perfmon2_reason *reason, const uint64_t *pmcs);
+/* Begin with "The kernel offers only PMC0-1, PMC16". */
+void pfmx_pm2_say_offer(struct pfmx_perfmon2_reason *reason, const uint64_t *pmcs);
 
 /* Say why, set errno and yield -1. */
 #define REFUSE(error, reason, ...) (pfmx_pm2_say(reason, __VA_ARGS__), fail(error))

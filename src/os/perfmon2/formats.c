@@ -7,6 +7,7 @@
 #include <perfmon/perfmon_dfl_smpl.h>
 #include <perfmon/perfmon_pebs_smpl.h>
 
+#include "base/bits.h"
 #include "os/perfmon2/system.h"
 
 static const pfm_uuid_t default_v20 = PFM_DEFAULT_SMPL_UUID;
@@ -40,7 +41,7 @@ static bool matches(const char *name, const char *known)
 
 const struct format *pfmx_pm2_find_format(const char *name)
 {
-    for (size_t i = 0; name && i < sizeof formats / sizeof formats[0]; i++) {
+    for (size_t i = 0; name && i < COUNT_OF(formats); i++) {
         const struct format *format = &formats[i];
 
         if (matches(name, format->name) || matches(name, format->early_name) ||

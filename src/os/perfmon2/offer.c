@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/bits.h"
 #include "os/perfmon2/explain.h"
 #include "os/perfmon2/system.h"
 
@@ -58,7 +59,7 @@ static bool is_early_core(const struct pfmx_perfmon2_info *info)
 static int assume_early_core(const struct pfmx_perfmon2_info *info, struct offer *offer,
                              struct pfmx_perfmon2_reason *reason)
 {
-    for (size_t i = 0; i < sizeof early_core / sizeof early_core[0]; i++) {
+    for (size_t i = 0; i < COUNT_OF(early_core); i++) {
         if (early_core[i].minor == info->version_minor) {
             assume_addresses(early_core[i].pmcs, &offer->pmcs);
             assume_addresses(early_core[i].pmds, &offer->pmds);

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <sys/utsname.h>
 
+#include "base/bits.h"
 #include "os/perfmon2/kernel.h"
 
 struct patch {
@@ -49,7 +50,7 @@ unsigned pfmx_pm2_known_base(unsigned major, unsigned minor)
     /* Red Hat added system calls to its releases, so whoever patched one chose other numbers. */
     if (uname(&system) || strstr(system.release, ".el"))
         return 0;
-    for (size_t i = 0; i < sizeof patches / sizeof patches[0]; i++) {
+    for (size_t i = 0; i < COUNT_OF(patches); i++) {
         const struct patch *patch = &patches[i];
 
         if (is_release(system.release, patch) && version >= patch->first_version &&
