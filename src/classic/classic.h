@@ -53,9 +53,6 @@ static inline bool is_offered(const struct pfmx_pmu *pmu)
     return pmu->classic.type != PFMLIB_UNKNOWN_PMU;
 }
 
-/* Apply LIBPFM_VERBOSE and its kin. True if they set an option. */
-bool pfmx_classic_read_environment(void);
-
 /* The descriptor must be below the selection's event count. */
 static inline unsigned row_of_descriptor(const struct selection *selection, unsigned descriptor)
 {

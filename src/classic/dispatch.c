@@ -1,6 +1,5 @@
 /* pfm_dispatch_events: the classic structs in, through the engine, and the classic structs out. */
 #include "classic/classic.h"
-#include "core/parse.h"
 
 #include <limits.h>
 #include <string.h>
@@ -23,10 +22,18 @@ static int code_of_fault(const struct pfmx_pmu *pmu, enum fault fault)
     case FAULT_MISSING_METRIC:
         return PFMLIB_ERR_UMASK;
     case FAULT_NO_GUEST:
+    case FAULT_NO_UNIT:
+    case FAULT_NO_UOP_SAMPLING:
         return PFMLIB_ERR_BADHOST;
     case FAULT_METRICS_DISAGREE:
     case FAULT_NO_MARKER:
     case FAULT_LONE_CHAIN:
+    case FAULT_SHARED_BUFFER:
+    case FAULT_IGNORES_FILTER:
+    case FAULT_RANGE_LEVELS:
+    case FAULT_MATCHER2_EVENTS:
+    case FAULT_CHANNEL_1_BUSY:
+    case FAULT_BARRED_CHANNEL:
         return PFMLIB_ERR_FEATCOMB;
     case FAULT_MASKS_DISAGREE:
     case FAULT_SPLIT_RESPONSE:
@@ -38,16 +45,6 @@ static int code_of_fault(const struct pfmx_pmu *pmu, enum fault fault)
     case FAULT_UNAVAILABLE:
     case FAULT_UNIT_CONFLICT:
         return PFMLIB_ERR_NOASSIGN;
-    case FAULT_NO_UNIT:
-    case FAULT_NO_UOP_SAMPLING:
-        return PFMLIB_ERR_BADHOST;
-    case FAULT_SHARED_BUFFER:
-    case FAULT_IGNORES_FILTER:
-    case FAULT_RANGE_LEVELS:
-    case FAULT_MATCHER2_EVENTS:
-    case FAULT_CHANNEL_1_BUSY:
-    case FAULT_BARRED_CHANNEL:
-        return PFMLIB_ERR_FEATCOMB;
     case FAULT_CODE_RANGE:
     case FAULT_TOO_FEW_CHANNELS:
         return PFMLIB_ERR_IRRINVAL;

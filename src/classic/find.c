@@ -1,6 +1,5 @@
 /* Names and codes to descriptors. */
 #include "classic/classic.h"
-#include "core/parse.h"
 
 #include <string.h>
 
@@ -25,8 +24,7 @@ static bool parse_name(struct parser *parser, const struct pfmx_pmu *pmu, const 
     return !pfmx_parse_name(parser) && (!*parser->cursor || is_separator(*parser->cursor));
 }
 
-/* In pieces that compilers zero with vector stores; all at once they take a slow string
- * instruction. */
+/* Compilers zero such pieces with vector stores, and the whole with a slow string instruction. */
 static void zero_event(pfmlib_event_t *event)
 {
     size_t done = 0;

@@ -2,7 +2,6 @@
 #define _GNU_SOURCE
 
 #include "classic/classic.h"
-#include "core/parse.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -28,8 +27,11 @@ static int option_variable(const char *name)
     return value && *value >= '0' && *value <= '9' ? *value - '0' : -1;
 }
 
-/* pfmx has no debugging output, so that option only stops pfm_set_options as it did in 3.10. */
-bool pfmx_classic_read_environment(void)
+/*
+ * Apply LIBPFM_VERBOSE and its kin. True if they set an option. pfmx has no debugging output, so
+ * that option only stops pfm_set_options as it did in 3.10.
+ */
+static bool read_environment(void)
 {
     int verbose = option_variable("LIBPFM_VERBOSE");
 
@@ -42,7 +44,7 @@ pfm_err_t pfm_set_options(pfmlib_options_t *options)
 {
     if (!options)
         return PFMLIB_ERR_INVAL;
-    if (!pfmx_classic_read_environment())
+    if (!read_environment())
         pfmx_classic_log = options->pfm_verbose ? log_stream() : NULL;
     return PFMLIB_SUCCESS;
 }
@@ -103,7 +105,7 @@ int pfmx_classic_select(const struct pfmx_match *match)
     if (!selection)
         return PFMLIB_ERR_NOMEM;
     pfmx_classic_selection = selection;
-    pfmx_classic_read_environment();
+    read_environment();
 
     FILE *log = pfmx_classic_log;
 
