@@ -106,7 +106,7 @@ static void add_json_perf_event(struct json *json, const struct pfmx_perf_event_
     json_end_array(json);
 }
 
-void json_diagnosis(struct json *json, const char *key, struct diagnosis *diagnosis)
+void json_diagnosis(struct json *json, const char *key, const struct diagnosis *diagnosis)
 {
     json_object(json, key);
     json_bool(json, "can_count", diagnosis->can_count);
@@ -117,7 +117,7 @@ void json_diagnosis(struct json *json, const char *key, struct diagnosis *diagno
     json_end_array(json);
     json_object(json, "interfaces");
     for (size_t i = 0; i < INTERFACE_COUNT; i++) {
-        struct interface *interface = &diagnosis->interfaces[i];
+        const struct interface *interface = &diagnosis->interfaces[i];
 
         json_object(json, interface->name);
         json_bool(json, "built", interface->built);
@@ -195,7 +195,7 @@ static void add_perf_event(struct table *table, const struct pfmx_perf_event_inf
     }
 }
 
-static void print_table(struct diagnosis *diagnosis)
+static void print_table(const struct diagnosis *diagnosis)
 {
     bool looked = diagnosis->interfaces[INTERFACE_PERF_EVENT].built;
     struct table table;
@@ -208,7 +208,7 @@ static void print_table(struct diagnosis *diagnosis)
     for (size_t i = 0; i < diagnosis->match_count; i++)
         add_pmu(&table, &diagnosis->matches[i]);
     for (size_t i = 0; i < INTERFACE_COUNT; i++) {
-        struct interface *interface = &diagnosis->interfaces[i];
+        const struct interface *interface = &diagnosis->interfaces[i];
         FILE *cell = table_fact(&table, interface->name, "");
 
         /* perfmon2's reason names its version itself. */

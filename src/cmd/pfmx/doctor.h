@@ -35,6 +35,6 @@ struct diagnosis {
 void examine_machine(struct diagnosis *diagnosis);
 
 struct json;
-void json_diagnosis(struct json *json, const char *key, struct diagnosis *diagnosis);
+void json_diagnosis(struct json *json, const char *key, const struct diagnosis *diagnosis);
 
 #endif

@@ -12,10 +12,9 @@ static const struct cli_usage usage = {
     "pfmx pmus",
     "[PMU]",
     "List the core PMUs, with a * after this machine's, and the names of whole processors. With a "
-    "name, "
-    "an alias, a CPU id or \"host\", "
-    "describe the PMUs that it stands for, and list their units outside the cores. With a unit's "
-    "name, describe that. With --cpuid, describe another machine's.",
+    "name, an alias, a CPU id or \"host\", describe the PMUs that it stands for, and list their "
+    "units outside the cores. With a unit's name, describe that. With --cpuid, describe another "
+    "machine's.",
     "  pfmx pmus\n"
     "  pfmx pmus host\n"
     "  pfmx pmus GenuineIntel-6-97\n"

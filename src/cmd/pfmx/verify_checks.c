@@ -95,8 +95,7 @@ static bool prepare(const struct checker *x, const char *text, uint64_t period, 
     return !status;
 }
 
-/* A lack of privilege, or of precise sampling as in most virtual machines, says nothing of a code.
- */
+/* A lack of privilege, or a virtual machine's lack of precise sampling, says nothing of a code. */
 static bool is_excused(const struct trial *trial, int cause)
 {
     return trial->error.status != PFMX_E_SYSTEM || cause == EACCES || cause == EPERM ||

@@ -7,8 +7,7 @@
 
 #define TURNS 500000
 
-/* Knuth's generator from MMIX. No predictor learns its top bit, so half of the guesses are wrong.
- */
+/* Knuth's generator from MMIX. No predictor learns its top bit, so half the guesses are wrong. */
 #define MULTIPLIER UINT64_C(6364136223846793005)
 #define INCREMENT  UINT64_C(1442695040888963407)
 

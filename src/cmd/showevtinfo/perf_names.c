@@ -70,8 +70,7 @@ static void find_meaning(const struct pmu_choice *choice, const char *name, stru
         meaning->is_software = decoding.input == PFMX_INPUT_SOFTWARE;
         if (counter->exact && counter->match_count > 0) {
             event = counter->matches[0];
-            /* The decoder adds perf's name to a vendor's only for a helper or a value of config1.
-             */
+            /* The decoder adds perf's name to a vendor's only for a helper or a config1. */
             meaning->is_helper =
                 !encoding.perf.config1 &&
                 pfmx_event_index(&counter->matches[counter->match_count - 1]) == PFMX_BY_NUMBER;

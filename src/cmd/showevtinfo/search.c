@@ -29,13 +29,18 @@ struct shown_hit {
     char name[PFMX_MAX_TEXT], description[PFMX_MAX_DESCRIPTION];
 };
 
+enum {
+    SEARCH,
+    LIMIT
+};
+
 static void take_option(void *state, size_t row, const char *value)
 {
     struct search_request *search = state;
 
-    if (row == 0 && search->words)
+    if (row == SEARCH && search->words)
         cli_usage_error("given twice; put several words in quotes");
-    if (row == 0) {
+    if (row == SEARCH) {
         search->words = value;
     } else {
         search->limit = (size_t)parse_number(value, 0, UINT32_MAX);
@@ -46,11 +51,12 @@ static void take_option(void *state, size_t row, const char *value)
 struct cli_group search_group(struct search_request *search)
 {
     static const struct cli_option options[] = {
-        { "search", 0, "WORDS",
-          "find events by up to 16 words in their names and descriptions, best first; with --pmu "
-          "all, show which PMUs have a match" },
-        { "limit", 0, "N",
-          "show N matches, or all with 0; by default the table has 20, other forms all" },
+        [SEARCH] = { "search", 0, "WORDS",
+                     "find events by up to 16 words in their names and descriptions, best first; "
+                     "with --pmu "
+                     "all, show which PMUs have a match" },
+        [LIMIT] = { "limit", 0, "N",
+                    "show N matches, or all with 0; by default the table has 20, other forms all" },
         { 0 },
     };
 

@@ -177,8 +177,7 @@ static enum pfmx_status fit_to_source(const struct pfmx_perf_event_info *info,
     return pfmx_pe_check_formats(source, perf, error);
 }
 
-/* Refuse what a unit would ignore. A socket's counts are at every level, whatever the cores' are.
- */
+/* Refuse what a unit would ignore. A socket counts at every level, whatever the cores do. */
 static enum pfmx_status check_unit_settings(const struct pfmx_pmu *unit,
                                             const struct pfmx_perf_event_settings *settings,
                                             struct pfmx_error *error)

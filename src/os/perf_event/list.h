@@ -19,8 +19,7 @@ struct listing {
     enum leniency leniency;
 };
 
-/* Part i of the request is for pfmx_pe_source_at(info, i). If the list needs them, the units
- * follow. */
+/* Part i of the request is for pfmx_pe_source_at(info, i). Units follow, if the list has any. */
 enum pfmx_status pfmx_pe_encode(const struct listing *listing, struct pfmx_request **request,
                                 struct pfmx_error *error);
 

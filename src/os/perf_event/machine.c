@@ -21,8 +21,7 @@
 
 #define PATH_SIZE (sizeof DEVICES + NAME_MAX + sizeof "//caps/pmu_name")
 
-/* The one core PMU of POWER, of RISC-V, and of an x86 that the kernel does not take for a hybrid.
- */
+/* The one core PMU of POWER, of RISC-V, and of an x86 that Linux does not take for a hybrid. */
 #define PLAIN_SOURCE "cpu"
 
 /* IBM Z's, which like that one serves every CPU and lists none. */

@@ -44,8 +44,7 @@ struct opener {
     struct pfmx_perf_event_settings settings;
     struct pfmx_perf_event_info info;
     struct pfmx_request *request;
-    /* Unless STRICT, the list fits only if the machine is better than its settings and table say.
-     */
+    /* Unless STRICT, the list fits only a machine that is better than its settings and table. */
     enum leniency leniency;
     struct pfmx_error conflict; /* then, why the rules refuse it */
 };
