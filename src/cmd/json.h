@@ -70,6 +70,7 @@ static inline __attribute__((always_inline)) struct json *json_key(struct json *
 
     char *next = json->pending + json->length;
 
+    /* NOLINTBEGIN(bugprone-not-null-terminated-result): `pending` has a length instead */
     if (json->follows_value)
         next = (char *)memcpy(next, ", ", 2) + 2;
     if (key) {
@@ -77,6 +78,7 @@ static inline __attribute__((always_inline)) struct json *json_key(struct json *
         memcpy(next, key, length);
         next = (char *)memcpy(next + length, "\": ", 3) + 3;
     }
+    /* NOLINTEND(bugprone-not-null-terminated-result) */
     json->length = (size_t)(next - json->pending);
     json->follows_value = true;
     return json;
