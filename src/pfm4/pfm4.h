@@ -18,12 +18,13 @@
 /* Only pfm_initialize and pfm_terminate change it. */
 struct pfm4_state {
     bool ready;
-    bool encodes_inactive, forced;
-    bool
-        lacks_hypervisor; /* the first core PMU has no such level, and so perf's events have none */
-    FILE *log;            /* or NULL */
-    char *disabled;       /* LIBPFM_DISABLED_PMUS, or NULL */
-    const char *root;     /* the folder that has /sys */
+    bool encodes_inactive, forced; /* by LIBPFM_ENCODE_INACTIVE and LIBPFM_FORCE_PMU */
+    /* The first core PMU has no such level, and so perf's events have none. */
+    bool lacks_hypervisor;
+    bool is_hybrid;   /* the machine has several core types, even if only one is present */
+    FILE *log;        /* or NULL */
+    char *disabled;   /* LIBPFM_DISABLED_PMUS, or NULL */
+    const char *root; /* the folder that has /sys */
     struct pfmx_cpu cpu;
     struct pfm4_host host;
     /* The present PMUs in the order of look-up. The host's units come after `core_count`. */

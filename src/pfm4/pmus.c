@@ -122,7 +122,7 @@ bool pfm4_find_type(const struct pfm4_pmu *pmu, uint32_t *type)
     /* With the raw type, a unit's or another core type's code would count something else. */
     *type = PERF_TYPE_RAW;
     return !(table_of(pmu)->traits & TABLE_UNIT) &&
-           (state->forced || state->core_count == 1 || !pfm4_is_present(pmu));
+           (state->forced || !state->is_hybrid || !pfm4_is_present(pmu));
 }
 
 /* Start-up */
@@ -228,6 +228,7 @@ pfm_err_t pfm4_initialize(const struct pfmx_cpu *cpu, const char *root)
     /* Even a forced name may stand for the tables of several processors. */
     size_t count = pfm4_detect(&state->cpu, root, matches);
 
+    state->is_hybrid = count > 1;
     state->host = count ? pfm4_hosts[matches[0].pmu - pfmx_pmus]
                         : (struct pfm4_host){ .end_id = PFM4_FIRST_SPARE_ID };
     if (forced && *forced)

@@ -71,7 +71,7 @@ static bool serves(const char *folder, const struct pfmx_pmu *pmu)
 
 static unsigned type_of_core(const struct pfmx_pmu *pmu)
 {
-    bool has_rivals = !pmu->folder && pfm4_state.core_count > 1;
+    bool has_rivals = !pmu->folder && pfm4_state.is_hybrid;
     unsigned type = ABSENT;
 
     for (unsigned i = 0; i < pmu->folder_count && type == ABSENT; i++) {

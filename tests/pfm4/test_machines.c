@@ -195,6 +195,13 @@ static void each_core_type_has_the_type_of_its_folder(void **state)
     expect_present("perf perf_raw arm_ac55 arm_ac76");
     assert_int_equal(encode("arm_ac55::CPU_CYCLES", PFM_OS_PERF_EVENT).attr.type, 9);
     assert_int_equal(encode("arm_ac76::CPU_CYCLES", PFM_OS_PERF_EVENT).attr.type, 8);
+    /* PAPI wants one core PMU, so its users hide the others. */
+    restart("LIBPFM_DISABLED_PMUS", "arm_ac76", &arm, root);
+    assert_int_equal(encode("CPU_CYCLES", PFM_OS_PERF_EVENT).attr.type, 9);
+    restart("LIBPFM_FORCE_PMU", "arm_ac55", &arm, root);
+    assert_int_equal(encode("CPU_CYCLES", PFM_OS_PERF_EVENT).attr.type, 9);
+    restart("LIBPFM_DISABLED_PMUS", "adl_glc", &alder_lake, "/nonexistent");
+    assert_int_equal(encode("INST_RETIRED:ANY_P", PFM_OS_PERF_EVENT).status, PFM_ERR_NOTSUPP);
 }
 
 static void perf_has_the_kernels_events_and_tracepoints(void **state)
