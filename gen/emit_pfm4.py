@@ -316,6 +316,7 @@ class Pfm4Emitter:
             "owner": index,
             "title": self.sentences.add(unit.title),
             "traits": c_flags("TABLE_", family.list_of("traits", str)),
+            "number_bits": family.number("number_bits", 6, 0) if unit.select.bits("umask") else 0,
             "counters": own.number("counters", 8, unit.general.bit_count()),
             "fixed": own.number("fixed", 8, unit.fixed.bit_count()),
             "codes": 1 + len(unit.registers.filters),

@@ -34,6 +34,8 @@ PERF_FIELDS = {"code": "0-7", "umask": "8-15", "result": "16-23"}
 CONTROL_BITS = 0x530000
 # Its unit mask is a number of entries, which libpfm4 writes as a shift, into other fields too.
 WRONG_MASKS = ("UNC_M_RDB_FULL",)
+# On hswep libpfm4 keeps the bit that this mask had on ivbep, which there selects the AK ring.
+MEANT_MASKS = {("hsw_ep_unc_cbo", "UNC_C_RING_BOUNCES", "AD_IRQ"): "AD"}
 
 
 def fields_of(layout: Layout, value: int) -> Keys:
@@ -314,7 +316,8 @@ def unit_row(event: Keys, unit: Unit, lookup: Rows) -> Keys | None:
     foreign = foreign_bits(masks)
     for mask in masks:
         mask.pop("alias", None)
-        same = table.mask(twin, mask["name"])
+        meant = MEANT_MASKS.get((unit.name, event["name"], mask["name"]), mask["name"])
+        same = table.mask(twin, meant)
         mask["value"] = value_of(same) if same else mask["value"]
     masks = [mask for mask in masks if mask["value"]]
     for mask in masks:

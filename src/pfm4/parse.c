@@ -42,6 +42,9 @@ RARE static pfm_err_t read_number(struct request *request, const char **cursor)
     if (!table->number_bits || choice->count || request->event.mask_count || choice->has_number ||
         !pfmx_read_c_number(word, &choice->number))
         return PFM_ERR_ATTR;
+    /* The vendor may give a unit's event a unit mask of its own, which the number would join. */
+    if (table->traits & TABLE_UNIT && choice->term->own.select & owner_of(table)->umask_bits)
+        return PFM_ERR_ATTR;
     *cursor = end_of(word);
     if (!ends_word(**cursor))
         return **cursor == '=' ? PFM_ERR_ATTR_VAL : PFM_ERR_ATTR;
@@ -231,18 +234,27 @@ RARE static pfm_err_t read_as_vendors(struct request *request, unsigned typed, c
     return PFM_ERR_ATTR;
 }
 
-/* A unit's own table comes first, since its names bring boxes and filters. */
+/* Whether a unit's text has masks of several of the dialect's groups, which its table won't join.
+ */
+static bool joins_groups(struct request *request, unsigned row, const char *rest, const char *last)
+{
+    return !read_from(request, row, FROM_DIALECT, rest, last) &&
+           count_bits(request->choice.groups) > 1;
+}
+
+/* Otherwise a unit's own table comes first, since its names bring boxes and filters. */
 static bool read_as_units(struct request *request, unsigned row, const char *rest, const char *last,
                           pfm_err_t *status)
 {
     const struct term_row *term = term_at(request->table, row);
 
-    if (term->twin == NOT_FOUND)
+    if (term->twin == NOT_FOUND || joins_groups(request, row, rest, last))
         return false;
     *status = read_from(request, row, FROM_ENGINE, rest, last);
-    return *status != PFM_ERR_ATTR &&
-           (request->event.mask_count ||
-            !(event_row(owner_of(request->table), term->twin)->traits & ROW_NEEDS_MASK));
+    if (*status == PFM_ERR_ATTR || request->event.mask_count)
+        return *status != PFM_ERR_ATTR;
+    return !term->default_count &&
+           !(event_row(owner_of(request->table), term->twin)->traits & ROW_NEEDS_MASK);
 }
 
 static pfm_err_t read_event(struct request *request, unsigned row, const char *rest,

@@ -89,7 +89,7 @@ static pfm_err_t resolve(struct request *request, struct value *value)
         if (modifier != MOD_COUNT)
             pfmx_give_modifier(event, modifier, value_at(request, place));
     }
-    if (request->source == FROM_ENGINE) {
+    if (request->source == FROM_ENGINE && !request->choice.has_number) {
         event->index = (uint16_t)index;
         event->mask_count = (uint16_t)mask_count;
     } else {

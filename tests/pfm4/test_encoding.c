@@ -52,6 +52,24 @@ static void codes_and_fstr_follow_the_text(void **state)
           "UNC_C_TOR_INSERTS:OPCODE:filter_opc=0x182",
           { 0x135, 0x18200000 },
           "" },
+        { "hswep_unc_imc0",
+          "UNC_M_RD_CAS_RANK2",
+          { 0x10b2 },
+          "hswep_unc_imc0::UNC_M_RD_CAS_RANK2:ALL" },
+        { "hswep_unc_cbo0",
+          "UNC_C_LLC_LOOKUP:DATA_READ:NID:filter_nid=1",
+          { 0x4334, 0xfe0000, 1 },
+          "" },
+        { "hswep_unc_cbo0", "UNC_C_RING_BOUNCES:AD_IRQ", { 0x105 }, "hswep_unc_cbo0::" },
+        { "hswep_unc_imc0",
+          "UNC_M_CAS_COUNT:0x3:t=1",
+          { 0x1000304 },
+          "hswep_unc_imc0::UNC_M_CAS_COUNT:0x3" },
+        { "icx_unc_cha0",
+          "UNC_CHA_LLC_LOOKUP:E",
+          { 0x2034 },
+          "icx_unc_cha0::UNC_CHA_LLC_LOOKUP:E:" },
+        { "skx_unc_cha0", "UNC_C_FAST_ASSERTED:0x1", { 0x1a5 }, "skx_unc_cha0::" },
         { "skx_unc_cha0", "UNC_C_TOR_INSERTS:IA_MISS", { 0x2135, 0x3b }, "skx_unc_cha0::UNC_C_" },
         { "skx_unc_m2m0", "UNC_M2_AG0_AD_CRD_ACQUIRED:TGR1", { 0x280 }, "skx_unc_m2m0::UNC_M2_A" },
         { "rapl", "RAPL_ENERGY_PKG", { 2 }, "rapl::" },
@@ -63,7 +81,7 @@ static void codes_and_fstr_follow_the_text(void **state)
 
         struct encoded got = encode(row->text, PFM_OS_NONE);
 
-        if (got.status || got.count != 1 + (row->codes[1] != 0) ||
+        if (got.status || got.count != 1 + (row->codes[1] != 0) + (row->codes[2] != 0) ||
             memcmp(got.codes, row->codes, sizeof got.codes) != 0 ||
             strncmp(got.fstr, row->fstr, strlen(row->fstr)) != 0)
             fail_msg("%s %s: %d, %#" PRIx64 " %#" PRIx64 " %s", row->pmu, row->text, got.status,
