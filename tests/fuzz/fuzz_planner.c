@@ -68,6 +68,16 @@ static bool encode_alike(const struct trial *trial, const struct pfmx_event *a,
     return true;
 }
 
+static size_t position_alike(const struct trial *trial, const struct pfmx_event *event,
+                             const struct pfmx_run *run)
+{
+    size_t position = 0;
+
+    while (position < run->count && !encode_alike(trial, event, &run->events[position]))
+        position++;
+    return position;
+}
+
 static bool has_markers(const struct trial *trial)
 {
     for (size_t i = 0; i < trial->request.count; i++) {
@@ -108,7 +118,11 @@ static void check_runs(const struct trial *trial, const struct pfmx_plan *plan)
             size_t first, position;
 
             pfmx_plan_locate(plan, always, &first, &position);
-            REQUIRE(first == 0 && position < run.count);
+            REQUIRE(first == 0);
+            /* Under Linux's rules each run may have an order of its own. */
+            if (number > 0 && trial->options.rules == PFMX_RULES_LINUX)
+                position = position_alike(trial, &trial->events[always], &run);
+            REQUIRE(position < run.count);
             REQUIRE(encode_alike(trial, &trial->events[always], &run.events[position]));
         }
     }
