@@ -160,9 +160,9 @@ class ScriptedMachines(unittest.TestCase):
 
     def test_each_core_type_is_checked_on_its_own_cpus(self):
         script = [("generic", 0, 1, 0xc0), *GOLDEN_COVE]
-        for affinity, want in (0xff, [1, 1]), (0x0f, [0, 1]):
+        for affinity, want, status in (0xff, [1, 1], PASS), (0x0f, [0, 1], UNCHECKED):
             with self.subTest(affinity=affinity):
-                report, _ = self.verify(PASS, [*script, ("affinity", affinity)], "", "alder-lake")
+                report, _ = self.verify(status, [*script, ("affinity", affinity)], "", "alder-lake")
                 self.assertEqual([pmu["pmu"] for pmu in report["pmus"]], ["adl_grt", "adl_glc"])
                 self.assertEqual([pmu["generic"]["passed"] for pmu in report["pmus"]], want)
 

@@ -24,7 +24,7 @@ static const struct cli_usage usage = {
     "",
     "Check pfmx's codes on this machine's core PMUs: count loops whose work is known, compare with "
     "the kernel's own codes, and open every event and some full groups. It exits 0 on a pass, 1 on "
-    "a mismatch, and 3 if no count could be checked.",
+    "a mismatch, and 3 if some core type had no count to check.",
     "  pfmx verify\n"
     "  pfmx verify --json >report.json\n",
 };
@@ -53,15 +53,15 @@ struct outcome {
     const char *reason; /* with EXIT_UNCHECKED */
 };
 
-/* Codes that merely open prove little, so a pass takes a count that was compared. */
+/* Codes that merely open prove little, so a pass takes a compared count on each core type. */
 static struct outcome outcome_of(const struct report *report)
 {
     struct outcome outcome = { .status = EXIT_SUCCESS };
-    size_t counts = 0;
+    size_t counted_cores = 0;
 
     for (const struct core_report *core = report->cores; core < report->cores + report->core_count;
          core++) {
-        counts += core->tally[CHECK_LOOP][PASSED] + core->tally[CHECK_GENERIC][PASSED];
+        counted_cores += core->tally[CHECK_LOOP][PASSED] || core->tally[CHECK_GENERIC][PASSED];
         for (size_t i = 0; i < core->finding_count; i++) {
             outcome.passed += core->findings[i].verdict == PASSED;
             outcome.skipped += core->findings[i].verdict == SKIPPED;
@@ -70,10 +70,13 @@ static struct outcome outcome_of(const struct report *report)
     }
     if (outcome.failed) {
         outcome.status = EXIT_MISMATCH;
-    } else if (counts == 0) {
+    } else if (counted_cores == 0) {
         outcome.status = EXIT_UNCHECKED;
         outcome.reason =
             report->obstacle.status ? report->obstacle.message : "no count could be compared";
+    } else if (counted_cores < report->core_count) {
+        outcome.status = EXIT_UNCHECKED;
+        outcome.reason = "no count could be compared on one of the core types";
     }
     return outcome;
 }
