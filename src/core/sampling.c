@@ -52,11 +52,15 @@ enum fault pfmx_apply_period(const struct target *target, uint64_t period, struc
         return FAULT_CHAINED_PERIOD;
     if (period < sampling->least || period < least_period(target, out))
         return FAULT_PERIOD_TOO_SHORT;
+
+    bool had_counter = out->counters & target->present;
+
     FOR_EACH_BIT(counter, out->counters) {
         if (period >> (pfmx_counter_width(target, counter) - 1))
             out->counters &= ~BIT(counter);
     }
-    if (!out->counters || (narrow && period > MOST_NARROW_PERIOD))
+    if ((had_counter && !(out->counters & target->present)) ||
+        (narrow && period > MOST_NARROW_PERIOD))
         return FAULT_PERIOD_TOO_LONG;
     out->flags |= IS_PERIODIC;
     out->period = period;

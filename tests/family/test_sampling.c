@@ -148,6 +148,7 @@ static void a_period_outside_the_limits_is_refused(void **state)
         { "ptl_cgc", "rc4:p:period=0x80000000", LONG, NULL },
         { "zen4", "cycles:period=0x800000000000", LONG, NULL },
         { "arm_n1", "r8:period=0x80000000", LONG, NULL },
+        { "arm_e1", "cycles:period=0x80000000", LONG, NULL },
         { "arm_n1", "r8,CHAIN:period=5", PFMX_E_MODIFIER, "takes no period", NULL },
         { "arm_n2", "r3:period=5,r8,CHAIN", PFMX_E_NO_ASSIGNMENT, "past CHAIN", NULL },
     };
