@@ -211,7 +211,7 @@ class Definer:
             flags.add("ruled")
         if "twins_by_encoding" in hardware.rules:
             counters |= hardware.twin_counters(select | defaulted)
-        linux_refusal = "".join(rule.linux_refusal for rule in rules)
+        linux_refusal = next((rule.linux_refusal for rule in rules if rule.linux_refusal), "")
         return Definition(
             select=select | defaulted,
             defaulted=defaulted,

@@ -173,17 +173,18 @@ struct cli_group cli_json_group(bool *json)
 
 static void print_note(const char *format, va_list arguments)
 {
-    char words[2048];
+    struct text words;
     size_t column = strlen(cli_program) + strlen(": ");
 
-    vsnprintf(words, sizeof words, format, arguments);
+    vfprintf(text_open(&words), format, arguments);
     fprintf(stderr, "%s: ", cli_program);
     if (current_option) {
         fprintf(stderr, "--%s: ", current_option);
         column += strlen("--: ") + strlen(current_option);
     }
-    put_wrapped(stderr, words, column, 2);
+    put_wrapped(stderr, text_close(&words), column, 2);
     fputc('\n', stderr);
+    free(words.data);
 }
 
 void cli_usage_error(const char *format, ...)
