@@ -267,8 +267,10 @@ static enum fault parse_with_terms(struct parser *parser)
     return pfmx_parse_terms(parser, true);
 }
 
-static bool names_core(const struct pfmx_pmu *pmu, struct span prefix)
+bool pfmx_is_own_prefix(const struct pfmx_pmu *pmu, struct span prefix, unsigned *box)
 {
+    if (pmu->unit)
+        return pfmx_names_unit(pmu, prefix, false, box);
     return pfmx_find_pmu(prefix) == pmu ||
            (pmu->rules & RULE_FOLDER_IS_PREFIX && pfmx_spells(prefix, pfmx_names + pmu->folder));
 }
@@ -286,8 +288,7 @@ RARE static enum fault parse_in_full(struct parser *parser, const char *text)
 
     parser->doubtful.start = NULL;
     parser->names_pmu = end_of(prefix)[0] == ':' && end_of(prefix)[1] == ':';
-    if (parser->names_pmu && (parser->pmu->unit ? !pfmx_names_unit(parser->pmu, prefix, false, &box)
-                                                : !names_core(parser->pmu, prefix)))
+    if (parser->names_pmu && !pfmx_is_own_prefix(parser->pmu, prefix, &box))
         return blame(parser, prefix, FAULT_OTHER_PMU);
     parser->cursor = parser->names_pmu ? end_of(prefix) + 2 : prefix.start;
     if ((fault = parse_with_terms(parser)) || (fault = take_box(parser, box, prefix)))

@@ -471,9 +471,7 @@ enum fault pfmx_read_input(struct parser *parser, struct decoder *decoder, struc
     uint64_t code;
 
     parser->names_pmu = start != parser->cursor;
-    if (parser->names_pmu &&
-        (parser->pmu->unit ? !pfmx_names_unit(parser->pmu, prefix, false, &input->box)
-                           : pfmx_find_pmu(prefix) != parser->pmu))
+    if (parser->names_pmu && !pfmx_is_own_prefix(parser->pmu, prefix, &input->box))
         return blame(parser, prefix, FAULT_OTHER_PMU);
     if (input->box == NO_SUCH_BOX)
         return blame(parser, prefix, FAULT_NO_BOX);

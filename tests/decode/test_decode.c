@@ -214,6 +214,8 @@ static void whole_codes_name_their_events(void **state)
         { "p650", "r165", "CORE_CLOCK_CYCLES" },
         { "p650", "0x6000000000000165", "CORE_CLOCK_CYCLES:u" },
         { "z16", "33", "PROBLEM_STATE_INSTRUCTIONS" },
+        { "z16", "cpum_cf::r21", "PROBLEM_STATE_INSTRUCTIONS" },
+        { "z16", "cpum_cf::CPU_CYCLES", "CPU_CYCLES" },
         { "z16", "cpum_cf/event=0/u", "PROBLEM_STATE_CPU_CYCLES:u" },
         { "apple_m1", "r8c", "INST_ALL" },
         { "apple_m4", "r8:k", "INST_ALL:k" },
