@@ -138,7 +138,7 @@ static enum pfmx_status check_arguments(const struct pfmx_pmu *pmu,
 
     if (pmu && request && (request->events || !request->count) && has_outputs)
         fault = request->count ? pfmx_init_target(target, pmu, options) : FAULT_NO_EVENTS;
-    if (!fault && !!USES_RESERVED(*request))
+    if (!fault && USES_RESERVED(*request))
         fault = FAULT_RESERVED_WORDS;
     if (!fault)
         return check_sizes(request, size, error);
@@ -158,7 +158,7 @@ enum pfmx_status pfmx_plan(const struct pfmx_pmu *pmu, const struct pfmx_plan_re
 
     if (status) {
         if (error)
-            error->culprit_count = 0;
+            pfmx_plan_clear_culprits(error);
         return status;
     }
 

@@ -152,6 +152,9 @@ enum pfmx_status pfmx_plan_make_items(struct pfmx_planner *p, struct pfmx_plan_e
 
 /* refuse.c */
 
+/* Set all but the inner error's status and message, as for a refusal that blames no event. */
+void pfmx_plan_clear_culprits(struct pfmx_plan_error *error);
+
 /* Say why the loaded events do not fit. `bond` says why they cannot be parted. */
 enum pfmx_status pfmx_plan_refuse_loaded(struct pfmx_planner *p, enum fault fault, const char *bond,
                                          struct pfmx_plan_error *error);

@@ -7,6 +7,13 @@
 
 #define NAME_ROOM 64
 
+void pfmx_plan_clear_culprits(struct pfmx_plan_error *error)
+{
+    error->error.culprits = 0;
+    error->culprit_count = 0;
+    memset(error->reserved_words, 0, sizeof error->reserved_words);
+}
+
 /* The message is that of one set, so it must say why the planner could not do as it advises. */
 static void add_cause(const struct pfmx_planner *p, enum fault fault, const char *bond,
                       struct pfmx_plan_error *error)
@@ -68,11 +75,13 @@ enum pfmx_status pfmx_plan_refuse_loaded(struct pfmx_planner *p, enum fault faul
         error->error.culprits = (error->error.culprits & ~BIT(listed)) | BIT(needing);
         blame_partner(&source, needing, listed, &error->error);
     }
-    error->culprit_count = 0;
-    FOR_EACH_BIT(i, error->error.culprits) {
+
+    uint32_t culprits = error->error.culprits;
+
+    pfmx_plan_clear_culprits(error);
+    FOR_EACH_BIT(i, culprits) {
         error->culprits[error->culprit_count++] = p->events[numbers[i]].source;
     }
-    error->error.culprits = 0;
     add_cause(p, fault, bond, error);
     return error->error.status;
 }
@@ -93,8 +102,7 @@ enum pfmx_status pfmx_plan_refuse_event(const struct pfmx_planner *p, uint32_t i
         pfmx_refuse(&source, pfmx_fault_status(fault), 0, message, &error->error);
     else
         pfmx_report(&source, fault, 0, NULL, &error->error);
-    error->error.culprits = 0;
-    error->culprit_count = 1;
-    error->culprits[0] = index;
+    pfmx_plan_clear_culprits(error);
+    error->culprits[error->culprit_count++] = index;
     return error->error.status;
 }

@@ -1,4 +1,5 @@
 /* The planner against brute force, and on lists whose minimum is known. */
+#include "base/bits.h"
 #include "plan/partition.h"
 #include "support/expect.h"
 #include "support/oracle.h"
@@ -754,12 +755,14 @@ static void expect_refused(const struct pfmx_plan_request *request, size_t size,
     struct pfmx_plan plan;
 
     mark_untouched(&plan, sizeof plan);
+    mark_untouched(&t.error, sizeof t.error);
     assert_int_equal(pfmx_plan(t.pmu, request, &t.options, workspace, size, &plan, NULL), status);
     assert_int_equal(pfmx_plan(t.pmu, request, &t.options, workspace, size, &plan, &t.error),
                      status);
     if (!strstr(t.error.error.message, words))
         fail_msg("\"%s\" lacks \"%s\"", t.error.error.message, words);
     assert_true(is_untouched(&plan, sizeof plan));
+    assert_false(USES_RESERVED(t.error));
 }
 
 static void bad_requests_are_refused(void **state)
