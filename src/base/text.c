@@ -2,6 +2,15 @@
 
 #include <string.h>
 
+struct span pfmx_trimmed(const char *start, const char *end)
+{
+    while (start < end && is_blank(*start))
+        start++;
+    while (start < end && is_blank(end[-1]))
+        end--;
+    return (struct span){ start, (size_t)(end - start) };
+}
+
 bool pfmx_spells(struct span text, const char *name)
 {
     for (size_t i = 0; i < text.length; i++)

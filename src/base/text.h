@@ -4,7 +4,7 @@
 
 #include "base/bits.h"
 
-#include <stddef.h>
+#include <perfmon/pfmx_request.h>
 
 /* A part of a text. */
 struct span {
@@ -20,6 +20,28 @@ static inline const char *end_of(struct span span)
 static inline bool is_blank(char c)
 {
     return c == ' ' || (c >= '\t' && c <= '\r');
+}
+
+static inline const char *after_blanks(const char *text)
+{
+    while (is_blank(*text))
+        text++;
+    return text;
+}
+
+/* The text from `start` to `end`, without the blanks around it. */
+struct span pfmx_trimmed(const char *start, const char *end);
+
+/* Where a part stands in its text, and the reverse. A part that is nowhere has a NULL start. */
+static inline struct pfmx_span place_of_span(const char *text, struct span span)
+{
+    return (struct pfmx_span){ span.start ? (size_t)(span.start - text) : 0, span.length };
+}
+
+static inline struct span span_at_place(const char *text, struct pfmx_span place)
+{
+    return text && place.length ? (struct span){ text + place.offset, place.length }
+                                : (struct span){ NULL, 0 };
 }
 
 /* In ASCII, whatever the locale. */

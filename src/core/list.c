@@ -15,27 +15,6 @@ struct reader {
     struct pfmx_request_error *error;
 };
 
-static const char *after_blanks(const char *text)
-{
-    while (is_blank(*text))
-        text++;
-    return text;
-}
-
-static struct span without_blanks(const char *start, const char *end)
-{
-    struct span span = { after_blanks(start), (size_t)(end - after_blanks(start)) };
-
-    while (span.length > 0 && is_blank(span.start[span.length - 1]))
-        span.length--;
-    return span;
-}
-
-static struct span event_at(const char *text)
-{
-    return without_blanks(text, text + pfmx_event_length(text));
-}
-
 /* Where the event after this one starts; NULL at the end of a group or of the list. */
 static const char *next_event(const char *text)
 {
@@ -83,7 +62,7 @@ enum fault pfmx_read_item(struct parser *parser, const char *text, struct list_i
                          FAULT_NESTED_GROUP);
         item->end = next + pfmx_event_length(next);
         if (item->end - next > PFMX_MAX_TEXT)
-            return blame(parser, event_at(next), FAULT_EVENT_TOO_LONG);
+            return blame(parser, first_event_of(next), FAULT_EVENT_TOO_LONG);
     } while (opening && (next = next_event(next)));
     if (!opening)
         return *item->end == '}'
@@ -205,7 +184,7 @@ RARE static enum pfmx_status refuse_reading(const struct reader *reader, size_t 
                                             const char *text, const struct reading *reading)
 {
     const struct pfmx_part *own = &reader->request->parts[part];
-    const struct span typed = event_at(text);
+    const struct span typed = first_event_of(text);
     const struct source source = { own->pmu, own->options, reader->request->text, .typed = &typed };
     struct target target;
     unsigned culprit = pfmx_init_target(&target, own->pmu, own->options) ? NO_EVENT : 0;
@@ -264,12 +243,6 @@ static size_t part_of_software(const struct reader *reader, const struct list_it
     return first_core;
 }
 
-static struct pfmx_span place_in_text(const struct reader *reader, struct span span)
-{
-    return (struct pfmx_span){ span.start ? (size_t)(span.start - reader->request->text) : 0,
-                               span.length };
-}
-
 /* Add the members that an item has on one PMU. */
 static enum pfmx_status add_members(struct reader *reader, const struct list_item *item,
                                     size_t part, bool with_software)
@@ -294,10 +267,10 @@ static enum pfmx_status add_members(struct reader *reader, const struct list_ite
         if (!reading.needs_pmu && !with_software && !reading.parser.names_pmu)
             continue;
         if (!(member = pfmx_new_member(request)))
-            return refuse_list(reader, FAULT_TOO_MANY_LISTED, event_at(text));
+            return refuse_list(reader, FAULT_TOO_MANY_LISTED, first_event_of(text));
         pfmx_publish_event(&reading.event, &member->event);
-        member->typed = place_in_text(reader, without_blanks(text, reading.parser.cursor));
-        member->label = place_in_text(reader, reading.texts.label);
+        member->typed = place_of_span(request->text, pfmx_trimmed(text, reading.parser.cursor));
+        member->label = place_of_span(request->text, reading.texts.label);
         member->part = (uint32_t)part;
         /* A tool event is never opened, so the next one leads. */
         leads &= (pfmx_aliases[reading.event.alias].traits & ALIAS_TOOL) != 0;

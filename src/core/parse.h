@@ -46,6 +46,12 @@ static inline void skip_blanks(struct parser *parser)
         parser->cursor++;
 }
 
+/* The first event of a list, without its blanks. */
+static inline struct span first_event_of(const char *list)
+{
+    return pfmx_trimmed(list, list + pfmx_event_length(list));
+}
+
 /* Each function starts at the cursor, and moves it past what it takes. */
 
 /* One event, with the blanks around it. On success the cursor is at a comma, "}" or the end. */

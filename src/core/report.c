@@ -18,14 +18,7 @@ static struct span typed_event(const struct source *source, unsigned index)
         list += pfmx_event_length(list);
         list += *list == ',';
     }
-    while (is_blank(*list))
-        list++;
-
-    struct span span = { list, pfmx_event_length(list) };
-
-    while (span.length > 0 && is_blank(span.start[span.length - 1]))
-        span.length--;
-    return span;
+    return first_event_of(list);
 }
 
 const struct event *pfmx_read_again(const struct source *source, unsigned index, struct event *room)

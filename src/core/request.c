@@ -71,11 +71,7 @@ enum pfmx_status pfmx_finish_request_error(const struct source *source, enum pfm
     error->culprit_count = 0;
     memset(error->reserved_words, 0, sizeof error->reserved_words);
     FOR_EACH_BIT(i, error->error.culprits) {
-        struct span typed = source->typed[i];
-
-        error->culprits[error->culprit_count++] =
-            (struct pfmx_span){ typed.start ? (size_t)(typed.start - source->text) : 0,
-                                typed.length };
+        error->culprits[error->culprit_count++] = place_of_span(source->text, source->typed[i]);
     }
     error->error.culprits = 0;
     return status;

@@ -85,10 +85,7 @@ static void load(struct encoder *x, struct pfmx_member *member)
         return;
     x->members[x->count - 1] = member;
     x->events[x->count - 1] = event_of(&member->event);
-    x->typed[x->count - 1] =
-        x->request->text && member->typed.length
-            ? (struct span){ x->request->text + member->typed.offset, member->typed.length }
-            : (struct span){ NULL, 0 };
+    x->typed[x->count - 1] = span_at_place(x->request->text, member->typed);
 }
 
 static struct source source_of(const struct encoder *x, size_t part)

@@ -430,13 +430,6 @@ static const char *after_prefix(const char *text)
     return end[0] == ':' && end[1] == ':' ? end + 2 : text;
 }
 
-static const char *after_blanks(const char *text)
-{
-    while (is_blank(*text))
-        text++;
-    return text;
-}
-
 bool pfmx_starts_pair(const char *text)
 {
     return *after_blanks(end_of(word_at(after_prefix(after_blanks(text))))) == '=';

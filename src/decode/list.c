@@ -21,15 +21,6 @@ static bool has_pairs(const char *list)
     return true;
 }
 
-static struct pfmx_span trimmed(const char *list, const char *start, const char *end)
-{
-    while (start < end && is_blank(*start))
-        start++;
-    while (start < end && is_blank(end[-1]))
-        end--;
-    return (struct pfmx_span){ (size_t)(start - list), (size_t)(end - start) };
-}
-
 /* Move on to the next value. */
 static enum fault advance(const char *list, struct pfmx_value *value, struct piece *piece)
 {
@@ -42,7 +33,7 @@ static enum fault advance(const char *list, struct pfmx_value *value, struct pie
     piece->leads = value->next == value->item;
     if (is_whole || fault) {
         *item = (struct list_item){ .is_group = false };
-        value->typed = trimmed(list, start, start + strlen(start));
+        value->typed = place_of_span(list, pfmx_trimmed(start, start + strlen(start)));
         value->group = 0;
         value->is_last = true;
         return fault;
@@ -54,7 +45,7 @@ static enum fault advance(const char *list, struct pfmx_value *value, struct pie
 
     const char *end = start + pfmx_event_length(start);
 
-    value->typed = trimmed(list, start, end);
+    value->typed = place_of_span(list, pfmx_trimmed(start, end));
     if (item->is_group && *end == ',') {
         value->next = (size_t)(end + 1 - list);
     } else {

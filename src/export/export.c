@@ -6,16 +6,9 @@
 #include "core/request.h"
 #include "core/resolve.h"
 
-static struct span piece_of_text(const struct exporter *x, struct pfmx_span piece)
-{
-    return x->request->text && piece.length
-               ? (struct span){ x->request->text + piece.offset, piece.length }
-               : (struct span){ NULL, 0 };
-}
-
 struct span pfmx_label_of(const struct exporter *x, const struct pfmx_member *member)
 {
-    return piece_of_text(x, member->label);
+    return span_at_place(x->request->text, member->label);
 }
 
 enum pfmx_status pfmx_refuse_export(const struct exporter *x, enum pfmx_status status,
@@ -29,7 +22,7 @@ enum pfmx_status pfmx_refuse_export(const struct exporter *x, enum pfmx_status s
         const struct pfmx_part *part = &x->request->parts[member->part];
 
         event = event_of(&member->event);
-        typed = piece_of_text(x, member->typed);
+        typed = span_at_place(x->request->text, member->typed);
         source =
             (struct source){ part->pmu, part->options, x->request->text, &event, .typed = &typed };
     }

@@ -627,15 +627,13 @@ static bool take_event(const char *list, const struct pfmx_error *error, char *t
     /* Between perf's slashes a brace is part of a label. */
     if (brace && !memchr(list, '/', (size_t)(brace - list)))
         list = brace + 1;
-    while (is_blank(*list))
-        list++;
-    length = pfmx_event_length(list);
-    while (length > 0 && is_blank(list[length - 1]))
-        length--;
-    if (length >= MAX_SUGGESTED)
+
+    struct span event = first_event_of(list);
+
+    if (event.length >= MAX_SUGGESTED)
         return false;
-    memcpy(text, list, length);
-    text[length] = '\0';
+    memcpy(text, event.start, event.length);
+    text[event.length] = '\0';
     return true;
 }
 
