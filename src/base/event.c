@@ -55,10 +55,8 @@ bool pfmx_event_is_sound(const struct pfmx_pmu *pmu, const struct event *event)
         if (event->masks[i] >= event_row(pmu, event->index)->mask_count)
             return false;
     FOR_EACH_BIT(modifier, event->given) {
-        uint64_t value = pfmx_modifier_value(event, modifier);
-
         if (pfmx_modifiers[modifier].traits & (MODIFIER_PART_OF_CODE | MODIFIER_TAKES_TEXT) ||
-            value < setting_of(pmu, modifier)->least || value > setting_of(pmu, modifier)->most)
+            !is_in_range(setting_of(pmu, modifier), pfmx_modifier_value(event, modifier)))
             return false;
     }
     return true;

@@ -109,6 +109,16 @@ struct description {
     uint16_t head, tail;
 };
 
+/* perf_event_attr's types. */
+enum {
+    TYPE_HARDWARE = 0,
+    TYPE_SOFTWARE = 1,
+    TYPE_CACHE = 3,
+    TYPE_RAW = 4
+};
+
+#define TYPE_SHIFT 24 /* in an alias's `number` */
+
 /* A name beside the events'. It stands for the event text `meaning`, or else for a code. */
 struct alias_row {
     uint64_t config[2], config1; /* the first with SMT on, the second with it off */
@@ -591,6 +601,12 @@ static inline uint64_t select_of(const struct mask_row *row)
     return definition_of(row)->select_high | row->select_low;
 }
 
+/* Those of them that it sets even beside other masks. */
+static inline uint64_t own_bits(const struct mask_row *row)
+{
+    return select_of(row) & ~(uint64_t)definition_of(row)->defaulted;
+}
+
 /* What the classic API reports as its code. */
 static inline uint32_t code_of(const struct mask_row *row)
 {
@@ -608,6 +624,11 @@ static inline const struct setting_row *setting_of(const struct pfmx_pmu *pmu,
                                                    enum modifier modifier)
 {
     return &pfmx_settings[pmu->settings[modifier]];
+}
+
+static inline bool is_in_range(const struct setting_row *setting, uint64_t value)
+{
+    return value >= setting->least && value <= setting->most;
 }
 
 static inline uint64_t modifier_bits(const struct pfmx_pmu *pmu, enum modifier modifier)

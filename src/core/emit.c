@@ -6,10 +6,6 @@
 
 #include <string.h>
 
-#define TYPE_HARDWARE 0
-#define TYPE_SOFTWARE 1
-#define TYPE_RAW      4
-
 /* Events with these flags have more in their perf_event_attr than a code and levels, or less. */
 #define UNUSUAL_FLAGS (IS_CONFINED | IS_SUBSTITUTED | IS_SOFTWARE | IS_BOXED | IS_WIRED)
 

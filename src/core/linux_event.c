@@ -1,8 +1,7 @@
 /* Linux's rules on one event: the counters and the MSR that its driver gives it. */
 #include "core/resolve.h"
 
-#define INSTRUCTIONS         0x00c0
-#define CHECKPOINTED_COUNTER 2
+#define INSTRUCTIONS 0x00c0
 
 /* The first of these rows that covers a config, or NULL. */
 static const struct constraint_row *find_constraint(unsigned first, unsigned count, uint64_t config)
@@ -35,7 +34,7 @@ static void take_counters(const struct pfmx_pmu *pmu, const struct linux_row *dr
     else if (out->precise == 3)
         out->counters &= driver->level3_others;
     if (config & modifier_bits(pmu, MOD_IN_TX_CP))
-        out->counters &= BIT(CHECKPOINTED_COUNTER);
+        out->counters &= BIT(IN_TX_CP_COUNTER);
 }
 
 /* Linux goes by the code alone, and knows nothing of events that are taken alone. */

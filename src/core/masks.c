@@ -7,12 +7,6 @@ static const struct mask_row *chosen_mask(const struct pfmx_pmu *pmu, const stru
     return mask_row(pmu, event_row(pmu, event->index), event->masks[i]);
 }
 
-/* The bits of the select that a mask sets even beside others. */
-static uint64_t own_bits(const struct mask_row *row)
-{
-    return select_of(row) & ~(uint64_t)definition_of(row)->defaulted;
-}
-
 /* What the unit masks of the chosen masks are like. */
 struct survey {
     uint64_t differing;

@@ -5,14 +5,7 @@
 
 #include <string.h>
 
-/* perf_event_attr's types. */
-enum {
-    TYPE_SOFTWARE = 1,
-    TYPE_CACHE = 3,
-    TYPE_RAW = 4
-};
-
-#define NUMBER_OF(type, config) ((uint32_t)(type) << 24 | (uint32_t)(config))
+#define NUMBER_OF(type, config) ((uint32_t)(type) << TYPE_SHIFT | (uint32_t)(config))
 
 /* The first of these rows with that name or, if its start is NULL, that number; 0 if none has. */
 static unsigned find_among(unsigned first, unsigned end, struct span name, uint32_t number)
@@ -98,7 +91,7 @@ static enum fault read_type_and_config(struct parser *parser, struct span *name,
         parser->event->config = config;
         return FAULT_NONE;
     }
-    if (type < TYPE_RAW && config < BIT(24))
+    if (type < TYPE_RAW && config < BIT(TYPE_SHIFT))
         *alias = find_alias(parser, (struct span){ NULL, 0 }, NUMBER_OF(type, config));
     return *alias ? FAULT_NONE : FAULT_UNKNOWN_EVENT;
 }

@@ -203,14 +203,13 @@ static bool give_shared_value(const struct pfmx_pmu *pmu, const struct resolved 
                               uint64_t value, struct event *event)
 {
     enum modifier modifier = base->flags & IS_OPEN_LATENCY ? MOD_LATENCY : MOD_CONFIG1;
-    const struct setting_row *setting = setting_of(pmu, modifier);
 
     if (value && value == base->extra)
         return true;
     if (base->extra && !(base->flags & IS_OPEN_LATENCY))
         return false;
     pfmx_give_modifier(event, modifier, value);
-    return takes_modifier(pmu, modifier) && value >= setting->least && value <= setting->most;
+    return takes_modifier(pmu, modifier) && is_in_range(setting_of(pmu, modifier), value);
 }
 
 /* The event as it is, and where PEBS's register is given also with PEBS on and with PEBS off. */

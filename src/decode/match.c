@@ -151,12 +151,6 @@ static void add_settings(const struct subject *subject, uint64_t flags, uint64_t
         add_terms(subject, event);
 }
 
-/* The bits of the select that a row sets even in a union. */
-static uint64_t own_bits(const struct mask_row *row)
-{
-    return select_of(row) & ~(uint64_t)definition_of(row)->defaulted;
-}
-
 /* The placement by which a row has the subject's code, as *placement. False if it has another. */
 static bool has_code(const struct search *search, const struct mask_row *row,
                      const struct placement **placement)

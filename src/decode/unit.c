@@ -14,7 +14,7 @@ static uint64_t field_modifiers(const struct decoder *decoder)
 static void give_if_valid(const struct pfmx_pmu *pmu, enum modifier id, uint64_t value,
                           struct event *event)
 {
-    if (value && value >= setting_of(pmu, id)->least && value <= setting_of(pmu, id)->most)
+    if (value && is_in_range(setting_of(pmu, id), value))
         pfmx_give_modifier(event, id, value);
 }
 

@@ -120,20 +120,13 @@ struct terms {
     const struct pfmx_pmu *pmu;
 };
 
-static void add_named_key(struct terms *terms, uint32_t name)
-{
-    pfmx_text_add(terms->text, terms->before);
-    pfmx_text_add(terms->text, pfmx_names + name);
-    pfmx_text_add(terms->text, "=");
-    terms->before = ",";
-}
-
 static void add_key(struct terms *terms, enum modifier modifier)
 {
-    const struct modifier_row *row = &pfmx_modifiers[modifier];
-    uint32_t own = setting_of(terms->pmu, modifier)->name;
-
-    add_named_key(terms, own ? own : row->term ? row->term : row->name);
+    pfmx_text_add(terms->text, terms->before);
+    pfmx_text_add(terms->text,
+                  pfmx_modifier_spelling(terms->pmu, modifier, pfmx_modifiers[modifier].term));
+    pfmx_text_add(terms->text, "=");
+    terms->before = ",";
 }
 
 static void add_hex(struct terms *terms, enum modifier modifier, uint64_t value)
@@ -182,10 +175,9 @@ static void add_config1(struct terms *terms, const struct spelling *s)
 
     /* A typed 0 is a value, and an offcore event without one would not parse back. */
     if (route && route->term != MOD_COUNT && (value || s->event->given & EXTRA_MODIFIERS)) {
-        const struct setting_row *range = setting_of(s->pmu, route->term);
+        bool fits_term = is_in_range(setting_of(s->pmu, route->term), value);
 
-        add_hex(terms, value >= range->least && value <= range->most ? route->term : MOD_CONFIG1,
-                value);
+        add_hex(terms, fits_term ? route->term : MOD_CONFIG1, value);
         return;
     }
     FOR_EACH_BIT(id, value && s->folder ? s->pmu->modifiers : 0) {
@@ -201,12 +193,7 @@ static void add_config1(struct terms *terms, const struct spelling *s)
 static void add_sampler_fields(struct terms *terms, const struct spelling *s)
 {
     FOR_EACH_BIT(id, s->pmu->modifiers & UNIT_FIELD_MODIFIERS) {
-        const struct setting_row *field = setting_of(s->pmu, id);
-
-        if (s->perf->config & field->bits) {
-            add_named_key(terms, field->name);
-            pfmx_text_decimal(terms->text, extract(s->perf->config, field->bits));
-        }
+        add_any_decimal(terms, id, extract(s->perf->config, modifier_bits(s->pmu, id)));
     }
     add_any_decimal(terms, MOD_LATENCY, s->perf->config1);
 }
@@ -225,7 +212,7 @@ static void add_box_fields(struct terms *terms, const struct spelling *s)
         const struct setting_row *field = setting_of(s->pmu, id);
 
         if (unit->defaults & field->bits && !(s->perf->config & field->bits)) {
-            add_named_key(terms, field->name);
+            add_key(terms, id);
             pfmx_text_add(terms->text, "0");
         }
     }

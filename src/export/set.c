@@ -4,7 +4,7 @@
 #include <perfmon/pfmx_export.h>
 
 /* Beside a full set, there is room for slots and load latency's helper. */
-#define MOST_MEMBERS (PFMX_MAX_EVENTS + 2)
+#define MOST_MEMBERS (PFMX_MAX_EVENTS + MAX_ADDED)
 
 struct set {
     struct pfmx_options options;

@@ -1,8 +1,7 @@
 /* Intel's rules on one event, from the Pentium Pro on. */
 #include "family/family.h"
 
-#define IN_TX_CP_COUNTER 2
-#define DEFAULT_LATENCY  3 /* the least threshold that Intel advises */
+#define DEFAULT_LATENCY 3 /* the least threshold that Intel advises */
 
 static bool has(const struct pfmx_pmu *pmu, uint64_t select, enum modifier modifier)
 {
@@ -43,7 +42,6 @@ static enum fault check_filters(const struct target *target, const struct event 
 static enum fault apply_latency(const struct target *target, const struct event *event,
                                 struct resolved *out)
 {
-    const struct setting_row *range = setting_of(target->pmu, MOD_LATENCY);
     bool has_threshold = has_modifier(event, MOD_LATENCY);
     uint64_t threshold = pfmx_modifier_value(event, MOD_LATENCY);
 
@@ -66,7 +64,8 @@ static enum fault apply_latency(const struct target *target, const struct event 
     }
     if (!out->precise)
         return FAULT_NEEDS_PEBS;
-    return out->extra < range->least || out->extra > range->most ? FAULT_TOO_WIDE : FAULT_NONE;
+    return is_in_range(setting_of(target->pmu, MOD_LATENCY), out->extra) ? FAULT_NONE
+                                                                         : FAULT_TOO_WIDE;
 }
 
 static enum fault apply_precise(const struct pfmx_pmu *pmu, const struct event *event,

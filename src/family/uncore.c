@@ -97,8 +97,7 @@ static enum fault claim_filters(const struct pfmx_pmu *pmu, const struct event *
             fault = FAULT_MISSING_FILTER;
         else if (preset & field->config1_bits && (preset ^ out->extra) & field->config1_bits)
             fault = FAULT_PRESET_FILTER;
-        else if ((field->bits || field->config1_bits & out->claimed) &&
-                 (value < field->least || value > field->most))
+        else if ((field->bits || field->config1_bits & out->claimed) && !is_in_range(field, value))
             fault = FAULT_BAD_FIELD;
         if (fault) {
             out->blamed_field = (uint16_t)id;

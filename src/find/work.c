@@ -4,9 +4,6 @@
 
 #include <perfmon/pfmx_verify.h>
 
-/* A name's number is perf_event_attr's type, above 24 bits of config. */
-#define TYPE_SHIFT 24
-
 _Static_assert(COUNT_OF(pfmx_work_rows->events) == PFMX_WORK_FLOPS + 1, "an event for each kind");
 
 const char *pfmx_work_event(const struct pfmx_pmu *pmu, enum pfmx_work work, unsigned *traits)
