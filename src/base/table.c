@@ -8,6 +8,15 @@ uint64_t pfmx_field_bits(const struct register_row *reg, enum field id)
     return 0;
 }
 
+uint32_t pfmx_reach_of(unsigned first, unsigned count)
+{
+    uint32_t reach = 0;
+
+    for (unsigned i = 0; i < count; i++)
+        reach |= pfmx_placements[first + i].counters;
+    return reach;
+}
+
 const struct mask_row *pfmx_event_with_code(const struct pfmx_pmu *pmu, uint64_t code)
 {
     for (unsigned event = 0; event < pmu->event_count; event++) {

@@ -668,6 +668,18 @@ static inline const struct register_row *role_row(const struct pfmx_pmu *pmu, en
 /* Where events have no masks: the first that has this code, or NULL. */
 const struct mask_row *pfmx_event_with_code(const struct pfmx_pmu *pmu, uint64_t code);
 
+/* The one of some rows of pfmx_numbered_routes that has this code, or NULL. */
+static inline const struct numbered_route *find_route(unsigned first, unsigned count, uint64_t code)
+{
+    for (const struct numbered_route *route = &pfmx_numbered_routes[first]; count-- > 0; route++)
+        if (route->code == code)
+            return route;
+    return NULL;
+}
+
+/* The counters that an event with these placements can sit on. */
+uint32_t pfmx_reach_of(unsigned first, unsigned count);
+
 /* A register's field; 0 if it has no such field. */
 uint64_t pfmx_field_bits(const struct register_row *reg, enum field id);
 

@@ -40,18 +40,15 @@ static void take_counters(const struct pfmx_pmu *pmu, const struct linux_row *dr
 /* Linux goes by the code alone, and knows nothing of events that are taken alone. */
 static enum fault take_msr(const struct linux_row *driver, struct resolved *out)
 {
-    out->placement_count = 0;
-    out->flags &= ~IS_TAKEN_ALONE;
-    for (unsigned i = 0; i < driver->msr_count; i++) {
-        const struct numbered_route *row = &pfmx_numbered_routes[driver->msrs + i];
+    const struct numbered_route *msrs =
+        find_route(driver->msrs, driver->msr_count, (uint16_t)out->select);
 
-        if (row->code != (uint16_t)out->select)
-            continue;
-        out->placements = row->placements;
-        out->placement_count = row->placement_count;
-        return out->extra & ~pfmx_placements[row->placements].valid ? FAULT_LINUX_BITS : FAULT_NONE;
-    }
-    return FAULT_NONE;
+    out->flags &= ~IS_TAKEN_ALONE;
+    out->placement_count = msrs ? msrs->placement_count : 0;
+    if (!msrs)
+        return FAULT_NONE;
+    out->placements = msrs->placements;
+    return out->extra & ~pfmx_placements[msrs->placements].valid ? FAULT_LINUX_BITS : FAULT_NONE;
 }
 
 enum fault pfmx_apply_linux_rules(const struct target *target, struct resolved *out)

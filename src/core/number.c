@@ -106,10 +106,7 @@ const struct numbered_route *pfmx_find_numbered(const struct pfmx_pmu *pmu, uint
     /* A merged event needs its pair whatever its unit mask. */
     uint64_t code = config & (pmu->code_bits | (pmu->merge_select ? 0 : pmu->umask_bits));
 
-    for (unsigned i = 0; i < pmu->numbered_count; i++)
-        if (pfmx_numbered_routes[pmu->numbered + i].code == code)
-            return &pfmx_numbered_routes[pmu->numbered + i];
-    return NULL;
+    return find_route(pmu->numbered, pmu->numbered_count, code);
 }
 
 /* The tables list an event that has a code for each MSR under the code of the first. */
@@ -137,15 +134,6 @@ void pfmx_number_offcore_event(const struct pfmx_pmu *pmu, struct event *event)
     }
 }
 
-static uint32_t reach_of(const struct numbered_route *numbered)
-{
-    uint32_t reach = numbered ? 0 : UINT32_MAX;
-
-    for (unsigned i = 0; numbered && i < numbered->placement_count; i++)
-        reach |= pfmx_placements[numbered->placements + i].counters;
-    return reach;
-}
-
 /* Returns the likeness that was taken; its `first` is NULL if the config is like no event. */
 static struct likeness take_counters(const struct pfmx_pmu *pmu, uint64_t config,
                                      bool only_if_listed, struct resolved *out)
@@ -167,7 +155,9 @@ static struct likeness take_counters(const struct pfmx_pmu *pmu, uint64_t config
     /* An MSR's code may be held to other counters than the first MSR's. */
     if (degree >= SAME_CODE || numbered)
         taken.counters &= rule_for(pmu, config).counters;
-    out->counters = taken.counters & pmu->general_max & reach_of(numbered);
+    out->counters = taken.counters & pmu->general_max;
+    if (numbered)
+        out->counters &= pfmx_reach_of(numbered->placements, numbered->placement_count);
     out->precise_counters = taken.precise;
     out->distributed_counters = taken.distributed;
     /* Load latency is of no use without PEBS, whether or not the vendor lists it. */
@@ -296,6 +286,14 @@ enum fault pfmx_resolve_number(const struct pfmx_pmu *pmu, uint64_t config, stru
     return FAULT_NONE;
 }
 
+void pfmx_give_extra(struct resolved *event, uint64_t value)
+{
+    event->extra = value;
+    for (unsigned i = 1; i < event->placement_count; i++)
+        if (value & ~pfmx_placements[event->placements + i].valid)
+            event->placement_count = 1;
+}
+
 enum fault pfmx_resolve_alias(const struct pfmx_pmu *pmu, const struct alias_row *alias,
                               bool smt_off, struct resolved *out)
 {
@@ -308,10 +306,7 @@ enum fault pfmx_resolve_alias(const struct pfmx_pmu *pmu, const struct alias_row
 
     enum fault fault = pfmx_resolve_number(pmu, alias->config[smt_off], out);
 
-    out->extra = alias->config1;
+    pfmx_give_extra(out, alias->config1);
     out->flags &= alias->config1 ? ~IS_VALUELESS : UINT64_MAX;
-    for (unsigned i = 1; i < out->placement_count; i++)
-        if (out->extra & ~pfmx_placements[out->placements + i].valid)
-            out->placement_count = 1;
     return fault;
 }

@@ -144,11 +144,7 @@ RARE static enum fault apply_extra(const struct target *target, const struct eve
     }
     if (value & ~pfmx_placements[out->placements].valid)
         return FAULT_INVALID_BITS;
-    /* It may move to another MSR only if that takes the value too. */
-    for (unsigned i = 1; i < out->placement_count; i++)
-        if (value & ~pfmx_placements[out->placements + i].valid)
-            out->placement_count = 1;
-    out->extra = value;
+    pfmx_give_extra(out, value);
     out->flags &= ~IS_OPEN_LATENCY;
     return FAULT_NONE;
 }

@@ -15,6 +15,9 @@ enum fault pfmx_resolve(const struct target *target, const struct event *event,
 enum fault pfmx_resolve_base(const struct pfmx_pmu *pmu, const struct event *event,
                              struct resolved *out);
 
+/* Whether an event with these flags counts at every level, whatever it is told. */
+bool pfmx_counts_unfiltered(const struct target *target, uint64_t flags);
+
 /* The levels that an event with these flags counts at. */
 unsigned pfmx_event_levels(const struct target *target, const struct event *event, uint64_t flags);
 
@@ -51,7 +54,7 @@ RARE void pfmx_number_offcore_event(const struct pfmx_pmu *pmu, struct event *ev
 /* The row of a code that has a register of its own beside the select, or NULL. */
 RARE const struct numbered_route *pfmx_find_numbered(const struct pfmx_pmu *pmu, uint64_t config);
 
-/* Whether an event with these flags counts at every level, whatever it is told. */
-bool pfmx_counts_unfiltered(const struct target *target, uint64_t flags);
+/* Set the value of that register. The event may move to another only if that takes it too. */
+RARE void pfmx_give_extra(struct resolved *event, uint64_t value);
 
 #endif

@@ -454,14 +454,11 @@ static struct trial try_out(const struct seat *seat, const struct proposal *prop
 static bool may_sit(const struct seat *seat, uint64_t code)
 {
     const struct pfmx_pmu *pmu = seat->decoder->pmu;
+    const struct numbered_route *pair = find_route(pmu->numbered, pmu->numbered_count, code);
     bool found = (code & seat->code_bits) == seat->code;
 
-    for (unsigned i = 0; !found && i < pmu->numbered_count; i++) {
-        const struct numbered_route *pair = &pfmx_numbered_routes[pmu->numbered + i];
-
-        for (unsigned n = 0; pair->code == code && n < pair->placement_count; n++)
-            found |= (pfmx_placements[pair->placements + n].code & seat->code_bits) == seat->code;
-    }
+    for (unsigned n = 0; pair && n < pair->placement_count; n++)
+        found |= (pfmx_placements[pair->placements + n].code & seat->code_bits) == seat->code;
     return found;
 }
 

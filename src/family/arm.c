@@ -34,13 +34,10 @@ enum fault pfmx_arm_refine(const struct target *target, const struct event *even
     if (!field_of(pmu, out->extra, MOD_LONG) || !pfmx_linux_rows[pmu->linux_row].long_takes_pair)
         return FAULT_NONE;
 
-    uint32_t reach = 0;
+    /* User code cannot read two counters as one, which leaves the last placement. */
+    unsigned skipped = field_of(pmu, out->extra, MOD_RDPMC) ? pmu->pair_count - 1u : 0;
 
-    /* User code cannot read two counters as one. */
-    for (unsigned i = field_of(pmu, out->extra, MOD_RDPMC) ? pmu->pair_count - 1u : 0;
-         i < pmu->pair_count; i++)
-        reach |= pfmx_placements[pmu->pairs + i].counters;
-    out->counters &= reach;
+    out->counters &= pfmx_reach_of(pmu->pairs + skipped, pmu->pair_count - skipped);
     out->flags |= IS_LONG;
     out->marks = MARK_PAIR;
     out->placements = pmu->pairs;

@@ -52,15 +52,12 @@ static ALWAYS_INLINE bool holds(struct condition condition, const uint64_t *word
 /* An event that is just one code of a pair may count as the other, on that one's counters. */
 static void add_alternative(const struct pfmx_pmu *pmu, struct resolved *out)
 {
-    for (unsigned i = 0; i < pmu->numbered_count && !out->extra; i++) {
-        const struct numbered_route *pair = &pfmx_numbered_routes[pmu->numbered + i];
+    const struct numbered_route *pair = find_route(pmu->numbered, pmu->numbered_count, out->select);
 
-        if (pair->code != out->select)
-            continue;
+    if (pair && !out->extra) {
         out->placements = pair->placements;
         out->placement_count = pair->placement_count;
-        for (unsigned n = 0; n < pair->placement_count; n++)
-            out->counters |= pfmx_placements[pair->placements + n].counters;
+        out->counters |= pfmx_reach_of(pair->placements, pair->placement_count);
     }
 }
 
