@@ -23,6 +23,12 @@ void pfmx_give_modifier(struct event *event, enum modifier modifier, uint64_t va
         event->numbers[slot] = value;
 }
 
+void pfmx_give_levels(struct event *event, unsigned levels)
+{
+    event->given |= levels;
+    event->set |= levels;
+}
+
 enum fault pfmx_add_mask(struct event *event, unsigned mask)
 {
     for (unsigned i = 0; i < event->mask_count; i++)

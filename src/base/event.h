@@ -45,6 +45,9 @@ uint64_t pfmx_modifier_value(const struct event *event, enum modifier modifier);
 /* In place of any earlier value. It checks nothing. */
 void pfmx_give_modifier(struct event *event, enum modifier modifier, uint64_t value);
 
+/* Give the modifier of each of these levels. */
+void pfmx_give_levels(struct event *event, unsigned levels);
+
 /* Repeats are dropped. */
 enum fault pfmx_add_mask(struct event *event, unsigned mask);
 

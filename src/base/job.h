@@ -58,6 +58,13 @@ static inline const struct definition *definition_in(const struct resolved *even
     return &pfmx_definitions[event->definition];
 }
 
+/* Whether an event is just this code, on a counter. */
+static inline bool counts_code(const struct pfmx_pmu *pmu, const struct resolved *event,
+                               uint64_t code)
+{
+    return (event->select & pmu->config_bits) == code && !(event->flags & COUNTERLESS_FLAGS);
+}
+
 struct job {
     struct target target;
     unsigned count;

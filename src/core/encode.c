@@ -159,13 +159,6 @@ enum pfmx_status pfmx_event_parse(const struct pfmx_pmu *pmu, const char *text,
     return PFMX_OK;
 }
 
-static enum fault resolve_given(const struct target *target, const struct event *event,
-                                struct resolved *resolved)
-{
-    return pfmx_event_is_sound(target->pmu, event) ? pfmx_resolve(target, event, resolved)
-                                                   : FAULT_BAD_EVENT;
-}
-
 enum pfmx_status pfmx_encode_source(const struct source *source, size_t count,
                                     struct pfmx_config *config, struct pfmx_error *error)
 {

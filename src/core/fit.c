@@ -15,8 +15,7 @@ static unsigned find_code(const struct job *job, uint64_t config, unsigned level
     for (unsigned i = 0; i < job->total; i++) {
         const struct resolved *event = &job->events[i];
 
-        if ((event->select & job->target.pmu->config_bits) == config &&
-            !(event->flags & COUNTERLESS_FLAGS) &&
+        if (counts_code(job->target.pmu, event, config) &&
             !(levels & ~event->levels & job->target.pmu->levels))
             return i;
     }
@@ -46,9 +45,7 @@ static unsigned provide(struct job *job, uint64_t flag, uint64_t config, bool sa
 
     if (found != NO_EVENT || job->total == PFMX_MAX_EVENTS)
         return found;
-    FOR_EACH_BIT(level, levels) {
-        pfmx_give_modifier(&helper, level, 1);
-    }
+    pfmx_give_levels(&helper, levels);
     pfmx_give_modifier(&helper, MOD_GUEST, only & ONLY_GUEST);
     pfmx_give_modifier(&helper, MOD_HOST, only & ONLY_HOST);
     pfmx_resolve(&job->target, &helper, &job->events[job->total]);

@@ -27,9 +27,7 @@ static enum fault resolve_member(const struct pfmx_request *request,
     const struct pfmx_part *part = &request->parts[member->part];
     enum fault fault = pfmx_init_target(target, part->pmu, part->options);
 
-    if (fault || !pfmx_event_is_sound(part->pmu, event_of(&member->event)))
-        return fault ? fault : FAULT_BAD_EVENT;
-    return pfmx_resolve(target, event_of(&member->event), out);
+    return fault ? fault : resolve_given(target, event_of(&member->event), out);
 }
 
 /* Move a member to an earlier place. */
@@ -66,8 +64,8 @@ static void group_lone_fields(struct encoder *x, size_t part, struct pfmx_member
         if (member->part != part || member->group ||
             resolve_member(x->request, member, &target, &event))
             continue;
-        if (event.flags & IS_FIELD || (count == fields && !(event.flags & COUNTERLESS_FLAGS) &&
-                                       (event.select & pmu->config_bits) == pmu->topdown.slots))
+        if (event.flags & IS_FIELD ||
+            (count == fields && counts_code(pmu, &event, pmu->topdown.slots)))
             chosen[count++] = member;
         fields += (event.flags & IS_FIELD) != 0;
     }

@@ -11,7 +11,15 @@
 enum fault pfmx_resolve(const struct target *target, const struct event *event,
                         struct resolved *out);
 
-/* Its first step: the event with its masks, or its number, before any modifier. */
+/* The same for an event that a caller passed, whose bytes may be anything. */
+static inline enum fault resolve_given(const struct target *target, const struct event *event,
+                                       struct resolved *out)
+{
+    return pfmx_event_is_sound(target->pmu, event) ? pfmx_resolve(target, event, out)
+                                                   : FAULT_BAD_EVENT;
+}
+
+/* The first step of both: the event with its masks, or its number, before any modifier. */
 enum fault pfmx_resolve_base(const struct pfmx_pmu *pmu, const struct event *event,
                              struct resolved *out);
 

@@ -133,9 +133,7 @@ static void add_settings(const struct subject *subject, uint64_t flags, uint64_t
 
     if (flags & IS_IBS || pmu->unit)
         return;
-    FOR_EACH_BIT(level, is_perf ? 0 : levels) {
-        pfmx_give_modifier(event, level, 1);
-    }
+    pfmx_give_levels(event, is_perf ? 0 : levels);
     /* With no level given the event would take the default one, which the check then refuses. */
     FOR_EACH_BIT(id, decoder->select_modifiers & ~LEVEL_MODIFIERS) {
         uint64_t field = modifier_bits(pmu, id);

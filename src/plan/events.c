@@ -16,23 +16,18 @@
 #define IDLE_MODIFIERS                                                                             \
     (BIT64(MOD_WEAK) | BIT64(MOD_BPF) | BIT64(MOD_PERF_METRICS) | BIT64(MOD_MOST_PRECISE))
 
-static bool has_code(const struct pfmx_pmu *pmu, const struct resolved *event, uint64_t code)
-{
-    return (event->select & pmu->config_bits) == code && !(event->flags & COUNTERLESS_FLAGS);
-}
-
 bool pfmx_plan_is_helper(const struct pfmx_planner *p, const struct resolved *event)
 {
     const struct pfmx_pmu *pmu = p->job.target.pmu;
 
-    return p->has_helped && has_code(pmu, event, pmu->latency_helper);
+    return p->has_helped && counts_code(pmu, event, pmu->latency_helper);
 }
 
 bool pfmx_plan_is_slots(const struct pfmx_planner *p, const struct resolved *event)
 {
     const struct pfmx_pmu *pmu = p->job.target.pmu;
 
-    return pmu->topdown.fields && has_code(pmu, event, pmu->topdown.slots);
+    return pmu->topdown.fields && counts_code(pmu, event, pmu->topdown.slots);
 }
 
 bool pfmx_plan_same_placements(const struct resolved *a, const struct resolved *b)
@@ -165,10 +160,8 @@ static enum fault resolve_event(const struct pfmx_planner *p, uint32_t index,
     event->words = words_of(p, index);
     event->owner = NOTHING;
     event->chained = event->lone = false;
-    if (!pfmx_event_is_sound(p->job.target.pmu, parsed))
-        return FAULT_BAD_EVENT;
 
-    enum fault fault = pfmx_resolve(&p->job.target, parsed, &event->resolved);
+    enum fault fault = resolve_given(&p->job.target, parsed, &event->resolved);
 
     if (fault)
         return fault;

@@ -31,9 +31,7 @@ struct event pfmx_plan_make_partner(const struct pfmx_pmu *pmu, const struct res
 {
     struct event partner = { .index = PFMX_BY_NUMBER, .config = partner_code(pmu, event) };
 
-    FOR_EACH_BIT(level, event->levels) {
-        pfmx_give_modifier(&partner, level, 1);
-    }
+    pfmx_give_levels(&partner, event->levels);
     return partner;
 }
 
