@@ -140,6 +140,18 @@ static inline void describe_register(const struct target *target, const struct r
     out->space = row->space;
 }
 
+/* A register with no number and no address. */
+static inline struct pfmx_register unnumbered(const struct pfmx_pmu *pmu, const char *name,
+                                              uint64_t value)
+{
+    return (struct pfmx_register){ .value = value,
+                                   .name = name,
+                                   .number = PFMX_NONE,
+                                   .address = PFMX_NONE,
+                                   .unit = pmu,
+                                   .box = PFMX_EVERY_BOX };
+}
+
 static inline struct pfmx_register global_register(const struct pfmx_pmu *pmu,
                                                    const struct enable_row *row, uint64_t value)
 {

@@ -54,13 +54,18 @@ static inline unsigned box_count(const struct target *target)
                : unit_of(target->pmu)->boxes;
 }
 
-/* How far a register is from its twin in box 0. `offsets` is its row of pfmx_box_offsets, or 0. */
-static inline uint32_t box_offset(const struct target *target, unsigned offsets, unsigned box)
+/* Move a register from box 0 to another. `offsets` is its own row of pfmx_box_offsets, or 0. */
+static inline void place_in_box(const struct target *target, struct pfmx_register *reg,
+                                unsigned offsets, unsigned box)
 {
     unsigned stride = target->options->target.box_stride;
 
     offsets = offsets ? offsets : unit_of(target->pmu)->box_offsets;
-    return stride ? stride * box : offsets ? (uint32_t)pfmx_box_offsets[offsets + box] : 0;
+    reg->box = (uint16_t)box;
+    if (reg->address != PFMX_NONE)
+        reg->address += stride    ? stride * box
+                        : offsets ? (uint32_t)pfmx_box_offsets[offsets + box]
+                                  : 0;
 }
 
 static inline bool is_unavailable(const struct target *target, unsigned pmc)

@@ -189,9 +189,7 @@ RARE static void emit_counterless(const struct job *job, unsigned event, struct 
 {
     const struct pfmx_pmu *pmu = job->target.pmu;
 
-    *pmd = (struct pfmx_register){
-        .name = "", .number = PFMX_NONE, .address = PFMX_NONE, .unit = pmu, .box = PFMX_EVERY_BOX
-    };
+    *pmd = unnumbered(pmu, "", 0);
     if (job->events[event].flags & IS_OWN_COUNTER) {
         pmd->name = name_of(pfmx_event_with_code(pmu, job->events[event].select));
         pmd->number = (uint32_t)job->events[event].select;

@@ -108,7 +108,7 @@ static enum fault name_registers(const struct target *target, const struct pfmx_
         struct pfmx_register named = pfmx_named_pmc(target, pmc->number, pmc->value);
 
         if (has_box)
-            pfmx_place_in_box(target, &named, pmc->box);
+            place_in_box(target, &named, 0, pmc->box);
 
         enum fault fault = pfmx_add_register(input, &named);
 

@@ -107,9 +107,6 @@ enum fault pfmx_read_input(struct parser *parser, struct decoder *decoder, struc
 
 struct pfmx_register pfmx_named_pmc(const struct target *target, unsigned pmc, uint64_t value);
 
-/* Make a register of a unit that of one box, with its address there. */
-void pfmx_place_in_box(const struct target *target, struct pfmx_register *reg, unsigned box);
-
 /* Add a register, unless the input has it with the same value. */
 enum fault pfmx_add_register(struct input *input, const struct pfmx_register *reg);
 

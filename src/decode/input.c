@@ -7,32 +7,12 @@
 
 #include <string.h>
 
-static struct pfmx_register unnumbered(const struct pfmx_pmu *pmu, const char *name, uint64_t value)
-{
-    return (struct pfmx_register){ .value = value,
-                                   .name = name,
-                                   .number = PFMX_NONE,
-                                   .address = PFMX_NONE,
-                                   .unit = pmu,
-                                   .box = PFMX_EVERY_BOX };
-}
-
 struct pfmx_register pfmx_named_pmc(const struct target *target, unsigned pmc, uint64_t value)
 {
-    const struct register_row *row = pmc_row(target->pmu, pmc);
-    struct pfmx_register reg = unnumbered(target->pmu, pfmx_names + row->name, value);
+    struct pfmx_register reg;
 
-    reg.number = pmc;
-    reg.address = row->address[target->v6];
-    reg.space = row->space;
+    describe_register(target, pmc_row(target->pmu, pmc), pmc, value, &reg);
     return reg;
-}
-
-void pfmx_place_in_box(const struct target *target, struct pfmx_register *reg, unsigned box)
-{
-    reg->box = (uint16_t)box;
-    if (reg->address != PFMX_NONE)
-        reg->address += box_offset(target, 0, box);
 }
 
 enum fault pfmx_add_register(struct input *input, const struct pfmx_register *reg)
@@ -109,9 +89,7 @@ static bool find_register(const struct target *target, struct span key, struct p
         for (unsigned i = 0; i < globals[run].count; i++) {
             const struct enable_row *row = &pfmx_enables[globals[run].first + i];
 
-            *found = unnumbered(pmu, pfmx_names + row->name, 0);
-            found->address = row->address;
-            found->space = row->space;
+            *found = global_register(pmu, row, 0);
             if (numeric ? number == row->address : pfmx_spells(key, found->name))
                 return true;
         }
@@ -129,7 +107,7 @@ static bool find_in_boxes(const struct target *target, struct span key, struct p
     for (unsigned pmc = 0; pmc < pmu->pmc_count; pmc++)
         for (unsigned box = 1; has_pmc(target, pmc) && box < box_count(target); box++) {
             *found = pfmx_named_pmc(target, pmc, 0);
-            pfmx_place_in_box(target, found, box);
+            place_in_box(target, found, 0, box);
             if (found->address == address && address != PFMX_NONE)
                 return true;
         }
@@ -149,7 +127,7 @@ static enum fault join_box(const struct target *target, const struct input *inpu
 
     bool addressed = read_number(key, &address) && address == reg->address;
 
-    pfmx_place_in_box(target, reg, input->box - 1);
+    place_in_box(target, reg, 0, input->box - 1);
     return addressed && address != reg->address ? FAULT_TWO_BOXES : FAULT_NONE;
 }
 

@@ -207,22 +207,13 @@ enum fault pfmx_uncore_prepare(struct job *job)
     return FAULT_NONE;
 }
 
-/* `offsets` is the register's own row of pfmx_box_offsets, or 0 for the unit's. */
-static void move_to_box(const struct target *target, unsigned box, unsigned offsets,
-                        struct pfmx_register *reg)
-{
-    if (!box)
-        return;
-    reg->box = (uint16_t)(box - 1);
-    if (reg->address != PFMX_NONE)
-        reg->address += box_offset(target, offsets, reg->box);
-}
-
 static void output_in_box(const struct job *job, unsigned event, unsigned pmc, uint64_t value,
                           struct pfmx_config *config)
 {
     output_pmc(job, pmc, value, config);
-    move_to_box(&job->target, job->events[event].box, 0, &config->pmcs[config->pmc_count - 1]);
+    if (job->events[event].box)
+        place_in_box(&job->target, &config->pmcs[config->pmc_count - 1], 0,
+                     job->events[event].box - 1u);
 }
 
 /* A box's filters come before its first control, so that nothing counts unfiltered. */
@@ -249,8 +240,9 @@ void pfmx_uncore_emit(struct job *job, uint32_t used, struct pfmx_config *config
         const struct resolved *event = &job->events[i];
         unsigned counter = job->solution.counters[i];
 
-        move_to_box(&job->target, event->box, pmd_row(pmu, counter)->pmd.box_offsets,
-                    &config->pmds[i]);
+        if (event->box)
+            place_in_box(&job->target, &config->pmds[i], pmd_row(pmu, counter)->pmd.box_offsets,
+                         event->box - 1u);
         if (runs_freely(pmu))
             continue;
         if (job->flags & IS_BOXED)
