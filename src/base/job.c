@@ -39,10 +39,9 @@ enum fault pfmx_claim(struct job *job, unsigned pmc, uint64_t mask, uint64_t val
 {
     enum fault fault = pfmx_require(job, pmc);
 
-    return fault ||
-                   pfmx_ledger_add(&job->ledger, (struct claim){ mask, value, (uint8_t)pmc, false })
-               ? fault
-               : FAULT_UNIT_CONFLICT;
+    if (fault || pfmx_ledger_add(&job->ledger, (struct claim){ mask, value, (uint8_t)pmc, false }))
+        return fault;
+    return FAULT_UNIT_CONFLICT;
 }
 
 enum fault pfmx_claim_role(struct job *job, enum role role, uint64_t value)

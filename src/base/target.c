@@ -28,28 +28,28 @@ unsigned pfmx_counter_width(const struct target *target, unsigned counter)
     return given ? given : target->pmu->counter_width;
 }
 
-static uint32_t reserved_in_ranges(const struct pfmx_ranges *ranges)
+static bool reserved_in_ranges(const struct pfmx_ranges *ranges)
 {
-    uint32_t bits = USES_RESERVED(*ranges);
+    bool used = USES_RESERVED(*ranges);
 
     for (unsigned i = 0; i < ranges->count && i < PFMX_MAX_RANGES; i++)
-        bits |= USES_RESERVED(ranges->ranges[i]);
-    return bits;
+        used |= USES_RESERVED(ranges->ranges[i]);
+    return used;
 }
 
 /* The settings of a unit that is not in use are not read. */
-RARE static uint32_t reserved_in_units(const struct pfmx_options *o)
+RARE static bool reserved_in_units(const struct pfmx_options *o)
 {
-    return (o->use & PFMX_USE_LBR ? USES_RESERVED(o->lbr) : 0) |
-           (o->use & (PFMX_USE_IBS_FETCH | PFMX_USE_IBS_OP) ? USES_RESERVED(o->ibs) : 0) |
-           (o->use & PFMX_USE_IEAR ? USES_RESERVED(o->iear) : 0) |
-           (o->use & PFMX_USE_DEAR ? USES_RESERVED(o->dear) : 0) |
-           (o->use & PFMX_USE_BRANCH_TRACE ? USES_RESERVED(o->branch_trace) : 0) |
-           (o->use & PFMX_USE_IPEAR ? USES_RESERVED(o->ipear) : 0) |
-           (o->use & PFMX_USE_MATCHER1 ? USES_RESERVED(o->matchers[0]) : 0) |
-           (o->use & PFMX_USE_MATCHER2 ? USES_RESERVED(o->matchers[1]) : 0) |
-           (o->use & PFMX_USE_CODE_RANGES ? reserved_in_ranges(&o->code) : 0) |
-           (o->use & PFMX_USE_DATA_RANGES ? reserved_in_ranges(&o->data) : 0);
+    return (o->use & PFMX_USE_LBR && USES_RESERVED(o->lbr)) ||
+           (o->use & (PFMX_USE_IBS_FETCH | PFMX_USE_IBS_OP) && USES_RESERVED(o->ibs)) ||
+           (o->use & PFMX_USE_IEAR && USES_RESERVED(o->iear)) ||
+           (o->use & PFMX_USE_DEAR && USES_RESERVED(o->dear)) ||
+           (o->use & PFMX_USE_BRANCH_TRACE && USES_RESERVED(o->branch_trace)) ||
+           (o->use & PFMX_USE_IPEAR && USES_RESERVED(o->ipear)) ||
+           (o->use & PFMX_USE_MATCHER1 && USES_RESERVED(o->matchers[0])) ||
+           (o->use & PFMX_USE_MATCHER2 && USES_RESERVED(o->matchers[1])) ||
+           (o->use & PFMX_USE_CODE_RANGES && reserved_in_ranges(&o->code)) ||
+           (o->use & PFMX_USE_DATA_RANGES && reserved_in_ranges(&o->data));
 }
 
 static bool uses_reserved_words(const struct pfmx_options *options)

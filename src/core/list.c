@@ -37,9 +37,7 @@ RARE static enum pfmx_status refuse_list(const struct reader *reader, enum fault
     const struct source source = { .text = reader->request->text };
     const struct parser parser = { .blamed = blamed };
 
-    return pfmx_finish_request_error(
-        &source, pfmx_report(&source, fault, NO_EVENT, &parser, inner_error(reader->error)),
-        reader->error);
+    return pfmx_report_request(&source, fault, NO_EVENT, &parser, reader->error);
 }
 
 /* Where the events of a group start, after perf's optional name for it; NULL if none starts here.
@@ -189,10 +187,7 @@ RARE static enum pfmx_status refuse_reading(const struct reader *reader, size_t 
     struct target target;
     unsigned culprit = pfmx_init_target(&target, own->pmu, own->options) ? NO_EVENT : 0;
 
-    return pfmx_finish_request_error(
-        &source,
-        pfmx_report(&source, reading->fault, culprit, &reading->parser, inner_error(reader->error)),
-        reader->error);
+    return pfmx_report_request(&source, reading->fault, culprit, &reading->parser, reader->error);
 }
 
 /* A PMU may lack an event if another has it. If none has, the one that came closest says why. */

@@ -76,3 +76,11 @@ enum pfmx_status pfmx_finish_request_error(const struct source *source, enum pfm
     error->error.culprits = 0;
     return status;
 }
+
+enum pfmx_status pfmx_report_request(const struct source *source, enum fault fault, unsigned index,
+                                     const struct parser *parser, struct pfmx_request_error *error)
+{
+    enum pfmx_status status = pfmx_report(source, fault, index, parser, inner_error(error));
+
+    return pfmx_finish_request_error(source, status, error);
+}

@@ -19,4 +19,9 @@ static inline struct pfmx_error *inner_error(struct pfmx_request_error *error)
     return error ? &error->error : NULL;
 }
 
+/* As pfmx_report, for a request. */
+RARE enum pfmx_status pfmx_report_request(const struct source *source, enum fault fault,
+                                          unsigned index, const struct parser *parser,
+                                          struct pfmx_request_error *error);
+
 #endif

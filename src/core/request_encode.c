@@ -97,8 +97,7 @@ static enum pfmx_status refuse_set(const struct encoder *x, size_t part, enum fa
 {
     const struct source source = source_of(x, part);
 
-    return pfmx_finish_request_error(
-        &source, pfmx_report(&source, fault, culprit, NULL, inner_error(x->error)), x->error);
+    return pfmx_report_request(&source, fault, culprit, NULL, x->error);
 }
 
 /* An added event is known by its code, and joins the group of the one that needs it. */
@@ -370,13 +369,11 @@ static enum pfmx_status encode_request(struct encoder *x)
 
 enum pfmx_status pfmx_request_encode(struct pfmx_request *request, struct pfmx_request_error *error)
 {
-    const struct source none = { 0 };
     struct encoder x;
 
     if (!request)
-        return pfmx_finish_request_error(
-            &none, pfmx_report(&none, FAULT_NULL_ARGUMENT, NO_EVENT, NULL, inner_error(error)),
-            error);
+        return pfmx_report_request(&(struct source){ 0 }, FAULT_NULL_ARGUMENT, NO_EVENT, NULL,
+                                   error);
     x.request = request;
     x.error = error;
     x.last_group = x.linux_parts = 0;

@@ -186,9 +186,8 @@ enum fault pfmx_uncore_prepare(struct job *job)
 
     for (unsigned i = 0; i < job->total; i++) {
         for (unsigned half = 0; half < 2; half++) {
-            job->blamed_pmc = (uint8_t)(FIRST_FILTER + half);
             if ((uint32_t)(job->events[i].claimed >> 32 * half) &&
-                is_unavailable(&job->target, job->blamed_pmc))
+                pfmx_require(job, FIRST_FILTER + half))
                 return FAULT_UNAVAILABLE;
         }
         for (unsigned j = 0; j < i && !runs_freely(pmu); j++) {
