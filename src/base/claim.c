@@ -1,7 +1,5 @@
 #include "base/claim.h"
 
-#include <stddef.h>
-
 static unsigned place_of(const struct ledger *ledger, unsigned pmc)
 {
     unsigned place = 0;

@@ -37,8 +37,7 @@ struct resolved {
     };
     uint32_t counters; /* the legal ones, free or not */
     unsigned gives : MAX_MARKERS, wants : MAX_MARKERS;
-    /* Unless 0, 1 + the one box that it counts in; or on a core PMU, as `folder` in struct event.
-     */
+    /* Unless 0, 1 + the one box that it counts in; on a core PMU, its event's `folder`. */
     unsigned box : 9;
     unsigned only : 2;
     uint16_t definition; /* that of the event or its first mask; 0 if it is like none */

@@ -249,8 +249,7 @@ struct sampling_row {
     bool rounds_distributed;
 };
 
-/* A group of filter fields, as bits of config1. Each event with config & mask == value claims it.
- */
+/* A group of filter fields, as bits of config1. Events with config & mask == value claim it. */
 struct filter_row {
     uint64_t mask, value;
     uint64_t bits, defaults, required;
@@ -320,8 +319,7 @@ static inline uint64_t wired_bits(const struct wire_row *wire, uint32_t seat)
     return shift < 0 ? wire->to >> -shift : wire->to << shift;
 }
 
-/* With RULE_FLOATING_CONFIG1, the wires take so many bits of config1, and above them a power of 4.
- */
+/* With RULE_FLOATING_CONFIG1, wires take so many bits of config1, and above them a power of 4. */
 #define MANTISSA_BITS 8
 
 /* How a PMU of the family `wired` turns events into registers. */
@@ -409,7 +407,7 @@ struct pfmx_pmu {
     uint16_t numbered, numbered_count;    /* in pfmx_numbered_routes */
     uint16_t code_rules, code_rule_count; /* in pfmx_code_rules */
     uint16_t aliases, name_count;         /* in pfmx_aliases */
-    uint16_t alias_count;                 /* the first of those, which have a `meaning` */
+    uint16_t alias_count;                 /* so many of those come first, and have a `meaning` */
     uint16_t folders, folder_count;       /* in pfmx_folders: those that an event's text may name */
     uint16_t linux_row;                   /* in pfmx_linux_rows; 0 if it has none */
     uint16_t unit;                        /* unless 0, 1 + its place in pfmx_units */
@@ -494,8 +492,8 @@ extern const char pfmx_words[];
 extern const uint16_t pfmx_word_offsets[]; /* in pfmx_words; each word ends where the next starts */
 extern const struct placement pfmx_placements[];
 extern const struct modifier_row pfmx_modifiers[MOD_COUNT];
-extern const uint8_t
-    pfmx_letter_modifiers[128]; /* MOD_COUNT for a byte that is no letter of perf's */
+/* MOD_COUNT for a byte that is no letter of perf's. */
+extern const uint8_t pfmx_letter_modifiers[128];
 extern const struct spelling_row pfmx_spellings[SPELLING_COUNT + 1];
 /* The names that PMUs give to spare modifiers. A row of length 0 ends each PMU's. */
 extern const struct spelling_row pfmx_own_spellings[OWN_SPELLING_COUNT];

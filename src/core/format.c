@@ -30,8 +30,7 @@ static void add_name(struct text *text, const struct pfmx_pmu *pmu, const struct
     }
 }
 
-/* A mask of the same name would win over a bare flag, as might perf's `e`, but never over NAME=1.
- */
+/* A mask of the same name beats a bare flag, as perf's `e` may, but neither beats NAME=1. */
 static bool is_shadowed(const struct pfmx_pmu *pmu, const struct event *event, const char *name)
 {
     if (event->alias)

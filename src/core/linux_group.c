@@ -131,6 +131,7 @@ bool pfmx_run_together(struct job *job)
         return !pfmx_fit(job);
     job->total = job->count;
     job->ledger.count = 0;
+    /* Only whether any event has a counter matters here, for the watchdog. */
     job->counted = count_with(job, COUNTERLESS_FLAGS) < job->total;
     for (unsigned i = 0; i < job->total; i++)
         job->order[i] = (uint8_t)i;

@@ -40,8 +40,7 @@ RARE static enum pfmx_status refuse_list(const struct reader *reader, enum fault
     return pfmx_report_request(&source, fault, NO_EVENT, &parser, reader->error);
 }
 
-/* Where the events of a group start, after perf's optional name for it; NULL if none starts here.
- */
+/* Where a group's events start, after perf's optional name for it; NULL if none starts here. */
 static const char *opening_of_group(const char *text)
 {
     const char *brace = end_of(pfmx_hyphenated_at(after_blanks(text)));

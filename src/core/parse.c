@@ -3,8 +3,6 @@
 
 #include "core/resolve.h"
 
-#include <string.h>
-
 /* Masks by number */
 
 #define NO_CODE UINT64_MAX
@@ -388,7 +386,7 @@ size_t pfmx_event_length(const char *list)
     size_t length = 0;
 
     /* Most events are one name, which needs none of the tests below. */
-    while (list && (pfmx_word_bytes[(unsigned char)list[length]] || list[length] == '.'))
+    while (list && (is_word_byte(list[length]) || list[length] == '.'))
         length++;
     for (; list && list[length] && (in_terms || !ends_event(list[length])); length++) {
         quoted ^= in_terms && list[length] == '\'';

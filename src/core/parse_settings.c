@@ -1,5 +1,4 @@
-/* Modifiers in all their spellings: NAME=VALUE, perf's letters, and perf's terms between slashes.
- */
+/* Modifiers in all their spellings: NAME=VALUE, perf's letters, and its terms between slashes. */
 #include "core/parse.h"
 
 #include "core/resolve.h"
@@ -88,8 +87,7 @@ static bool is_flag(enum modifier modifier)
            !(pfmx_modifiers[modifier].traits & MODIFIER_PART_OF_CODE);
 }
 
-/* What follows a modifier's name: nothing for 1, or = and a number; for a flag also y, n, t or f.
- */
+/* After a modifier's name: nothing for 1, or = and a number; for a flag also y, n, t or f. */
 static enum fault parse_value(struct parser *parser, enum modifier modifier, struct span name,
                               uint64_t *value)
 {

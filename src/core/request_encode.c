@@ -310,8 +310,7 @@ static NEVER_INLINE enum pfmx_status check_mixed_filters(struct encoder *x, size
     return PFMX_OK;
 }
 
-/* From 1, in the order of their first members. Only in a set of the hardware's can those be apart.
- */
+/* From 1, by their first members. Only under the hardware's rules can members lie apart. */
 static void renumber_groups(const struct encoder *x)
 {
     const uint32_t done = BIT(31);

@@ -120,8 +120,7 @@ RARE static enum fault apply_extra(const struct target *target, const struct eve
         if (pfmx_modifier_value(event, term) != value)
             return FAULT_TWO_EXTRAS;
     }
-    /* Linux passes config1 on even if the event ignores it. Where it has fields, a hook reads them.
-     */
+    /* Linux passes config1 on even if the event ignores it. `refine` reads any fields it has. */
     if (!(out->flags & IS_WITH_EXTRA) || !numbered) {
         out->extra = value;
         return kinds || (value && !target->linux_rules &&

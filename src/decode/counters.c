@@ -1,8 +1,6 @@
 /* Splits the input into counters, and adds up what their matches explain. */
 #include "decode/decode.h"
 
-#include "core/parse.h"
-
 #include <string.h>
 
 /* NetBurst's ESCRs have an event code, but belong to no counter. */

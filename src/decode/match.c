@@ -359,8 +359,7 @@ static void match_events(const struct search *search)
         match_event(search, index);
 }
 
-/* Where PEBS cannot sample cycles, another event that fires in every cycle is put in their place.
- */
+/* Where PEBS cannot sample cycles, an event that fires in each cycle stands in for them. */
 static void match_precise_cycles(struct search search)
 {
     const struct linux_row *driver = &pfmx_linux_rows[search.pmu->linux_row];

@@ -39,7 +39,7 @@ static uint64_t open_fields(const struct decoder *decoder, uint64_t code)
     return open;
 }
 
-/* The events in turn, then perf's names for codes that the vendor does not list. */
+/* The events in turn, then those portable names that stand for a code and are perf's too. */
 static bool next_name(const struct decoder *decoder, unsigned *cursor, struct proposal *proposal)
 {
     const struct pfmx_pmu *pmu = decoder->pmu;

@@ -88,8 +88,7 @@ static enum fault apply_precise(const struct pfmx_pmu *pmu, const struct event *
     return FAULT_NONE;
 }
 
-/* Before Ice Lake PEBS cannot sample cycles, but it can an event whose threshold is never reached.
- */
+/* Before Ice Lake PEBS cannot sample cycles, so an event that fires in each cycle stands in. */
 static void substitute_cycles(const struct pfmx_pmu *pmu, struct resolved *out)
 {
     const struct linux_row *driver = &pfmx_linux_rows[pmu->linux_row];

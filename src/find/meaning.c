@@ -64,7 +64,8 @@ static bool is_level_or_precise(char c)
            BIT64(pfmx_letter_modifiers[c & 0x7f]) & (LEVEL_MODIFIERS | BIT64(MOD_PRECISE));
 }
 
-bool pfmx_adds_letters(struct span typed, const char *known)
+/* Whether `typed` is `known` with levels or a `p` stuck to its end, as in "cyclesk". */
+static bool adds_letters(struct span typed, const char *known)
 {
     size_t length = strlen(known);
 
@@ -243,7 +244,7 @@ bool pfmx_keeps_meaning(const struct comparison *how, struct span typed, const c
     const char *cursor = text;
     uint64_t used = 0;
 
-    if (!pfmx_keeps_numbers(typed, known) || pfmx_adds_letters(typed, known))
+    if (!pfmx_keeps_numbers(typed, known) || adds_letters(typed, known))
         return false;
     memcpy(text, typed.start, typed.length);
     text[typed.length] = '\0';
@@ -290,7 +291,7 @@ struct nearest {
 /* Whether a word is a modifier with one of perf's letters stuck to it, which must not be lost. */
 static bool has_stray_letter(struct span typed, const char *known)
 {
-    return pfmx_adds_letters(typed, known) ||
+    return adds_letters(typed, known) ||
            (is_perf_letter(*typed.start) && typed.start[0] != typed.start[1] &&
             pfmx_spells((struct span){ typed.start + 1, typed.length - 1 }, known));
 }
@@ -322,8 +323,7 @@ static bool is_mostly_letters(struct span typed)
     return others <= 1;
 }
 
-/* The fields of all units compete, so `filter_nid` is no `filter_tid` where that is all there is.
- */
+/* The fields of all units compete, so `filter_nid` is no slip where only `filter_tid` exists. */
 static const char *meant_field(const struct pfmx_pmu *pmu, struct span typed, unsigned *distance)
 {
     struct nearest nearest = { .distance = TOO_FAR };

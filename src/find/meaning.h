@@ -8,9 +8,6 @@
 /* Every number in `typed` is in `known` too, in the same order. */
 bool pfmx_keeps_numbers(struct span typed, const char *known);
 
-/* Whether `typed` is `known` with levels or a `p` stuck to its end, as in "cyclesk". */
-bool pfmx_adds_letters(struct span typed, const char *known);
-
 /* The latest answers to whether names have a word, since each takes a pass over a table. */
 struct glossary {
     unsigned count; /* of all that were added; each new one replaces the oldest */

@@ -27,8 +27,7 @@ struct query {
     struct term terms[PFMX_MAX_WORDS];
     bool names_only;
     unsigned scarce; /* the term that was last missed, and so is likeliest to be missed again */
-    /* Many entries share a description. Bit n: description n was read, and had none of the words.
-     */
+    /* Many entries share a description. Bit n: description n was read, and had no such word. */
     uint32_t fruitless[(UINT16_MAX + 1) / 32];
 };
 

@@ -154,9 +154,9 @@ static uint32_t bound_by_counters(struct pfmx_planner *p, bool *has_pairs)
         }
         if (!needs.monopoly)
             pfmx_flow_add(&p->flow, needs.counters, always, runs);
-        if (needs.partners)
-            pfmx_flow_add(&p->flow, needs.partners, always, runs);
-        *has_pairs |= needs.partners != 0;
+        if (needs.seconds)
+            pfmx_flow_add(&p->flow, needs.seconds, always, runs);
+        *has_pairs |= needs.seconds != 0;
     }
     return pfmx_flow_solve(&p->flow);
 }
@@ -228,7 +228,7 @@ static unsigned size_within(const struct pfmx_planner *p, uint32_t index, uint32
             continue;
         size +=
             needs.monopoly ? count_bits(needs.monopoly & counters) : !(needs.counters & ~counters);
-        size += needs.partners && !(needs.partners & ~counters);
+        size += needs.seconds && !(needs.seconds & ~counters);
     }
     return size;
 }

@@ -97,8 +97,7 @@ bool pfmx_plan_tie_markers(struct pfmx_planner *p, struct item *item, unsigned n
     /* A group that names a marker asks for that one's micro-ops, to which others would add. */
     unsigned open = wanted & named ? missing_markers(&p->job) : wanted;
 
-    /* Otherwise the event counts what all lone givers mark, as it would if the list were one set.
-     */
+    /* Otherwise the event counts what all lone givers mark, as if the list were one set. */
     for (uint32_t n = 0; n < p->giver_count; n++) {
         const struct distinct *giver = &p->events[p->order[n]];
 

@@ -61,7 +61,7 @@ static struct needs needs_in_linux(const struct pfmx_planner *p, const struct re
             return (struct needs){ .counters = needs.counters };
     }
     if (event->marks & MARK_PAIR && !(needs.counters & ~p->job.target.pmu->general_max))
-        needs.partners = needs.counters << 1 & p->job.target.usable;
+        needs.seconds = needs.counters << 1 & p->job.target.usable;
     return needs;
 }
 
@@ -91,13 +91,13 @@ struct needs pfmx_plan_needs(const struct pfmx_planner *p, uint32_t number)
             continue;
         reach |= placement->counters;
         always_blocked &= placement->blocks;
-        needs.partners |= placement->takes;
+        needs.seconds |= placement->takes;
         all_take &= placement->takes != 0;
         all_claim &= add_claim(&needs, placement, event->extra);
     }
     needs.counters &= reach;
     needs.monopoly = monopoly_of(p, event, needs.counters, always_blocked);
-    needs.partners = all_take && !needs.monopoly ? needs.partners : 0;
+    needs.seconds = all_take && !needs.monopoly ? needs.seconds : 0;
     needs.registers = all_claim ? needs.registers : 0;
     return needs;
 }

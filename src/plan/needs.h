@@ -7,7 +7,7 @@
 /* What an event takes, whichever of its open placements it is given. */
 struct needs {
     uint32_t counters;  /* one of these, unless 0 */
-    uint32_t partners;  /* and one of these, unless 0: its second counter */
+    uint32_t seconds;   /* and one of these, unless 0: its second counter */
     uint32_t monopoly;  /* or all of these, unless 0 */
     uint64_t registers; /* and one of these, unless 0 */
     uint64_t compared;  /* the bits that it claims alike in each of those registers */

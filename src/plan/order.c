@@ -3,6 +3,9 @@
 
 #include <string.h>
 
+/* Events with these flags can clash over more than counters and placements. */
+#define CLASHING_FLAGS (IS_REPLAY | IS_IEAR | IS_DEAR | IS_BRANCH_TRACE | IS_CANCEL)
+
 /* A key holds, from the top: a rank, a number of counters, a shape and a value. */
 #define RANK_SHIFT     56
 #define COUNTERS_SHIFT 48

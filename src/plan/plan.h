@@ -9,9 +9,6 @@
 
 #include <perfmon/pfmx_plan.h>
 
-/* Events with these flags can clash over more than counters and placements. */
-#define CLASHING_FLAGS (IS_REPLAY | IS_IEAR | IS_DEAR | IS_BRANCH_TRACE | IS_CANCEL)
-
 /* An event after merging. They are numbered in the request's order. */
 struct distinct {
     struct resolved resolved;
@@ -166,8 +163,7 @@ enum pfmx_status pfmx_plan_refuse_event(const struct pfmx_planner *p, uint32_t i
 
 /* arrange.c, for Linux's rules */
 
-/* Fit some events, given in rising order, as a group in `job`. They are left in the group's order.
- */
+/* Fit some events, given in rising order, as a group in `job`. They end in the group's order. */
 enum fault pfmx_plan_arrange(const struct pfmx_planner *p, uint32_t *events, unsigned count,
                              struct job *job);
 
@@ -255,8 +251,7 @@ uint32_t pfmx_plan_bound(struct pfmx_planner *p);
 /* The runs that the fields which events must agree on prove. */
 uint32_t pfmx_plan_bound_fields(struct pfmx_planner *p);
 
-/* The partners that any plan adds to those of the request. Unless 0, each takes one of *counters.
- */
+/* The partners that any plan adds to the request's. Unless 0, each takes one of *counters. */
 uint32_t pfmx_plan_count_added_partners(struct pfmx_planner *p, uint32_t *counters);
 
 /* boxes.c */

@@ -4,8 +4,6 @@
  */
 #include "solver/assign.h"
 
-#include <stddef.h>
-
 /* An event on one of its placements. */
 struct step {
     uint8_t event, index;
@@ -497,8 +495,7 @@ static struct footprint footprint_of(const struct problem *p, unsigned event)
     return footprint;
 }
 
-/* The first of some events, with all that share a counter or a register with it, however remotely.
- */
+/* The first of some events, with all that a chain of shared counters or registers ties to it. */
 static NEVER_INLINE uint32_t first_component(const struct problem *p, uint32_t events)
 {
     uint32_t members = BIT(lowest_bit(events)), before;
