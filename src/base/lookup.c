@@ -365,6 +365,14 @@ const struct pfmx_pmu *pfmx_pmu_find(const char *name)
     return name ? pfmx_find_pmu((struct span){ name, strlen(name) }) : NULL;
 }
 
+bool pfmx_is_own_prefix(const struct pfmx_pmu *pmu, struct span prefix, unsigned *box)
+{
+    if (pmu->unit)
+        return pfmx_names_unit(pmu, prefix, false, box);
+    return pfmx_find_pmu(prefix) == pmu ||
+           (pmu->rules & RULE_FOLDER_IS_PREFIX && pfmx_spells(prefix, pfmx_names + pmu->folder));
+}
+
 unsigned pfmx_find_folder(const struct pfmx_pmu *pmu, struct span name)
 {
     for (unsigned i = 0; i < pmu->folder_count; i++)

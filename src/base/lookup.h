@@ -14,7 +14,7 @@ static inline bool is_word_byte(char c)
 
 static inline bool is_separator(char c)
 {
-    return c == ':' || c == '.';
+    return c == '.' || c == ':';
 }
 
 static inline struct span word_at(const char *text)
@@ -82,6 +82,9 @@ unsigned pfmx_find_folder(const struct pfmx_pmu *pmu, struct span name);
 bool pfmx_names_unit(const struct pfmx_pmu *pmu, struct span typed, bool as_folder, unsigned *box);
 
 const struct pfmx_pmu *pfmx_find_unit(struct span name, unsigned *box);
+
+/* Whether the word before "::" names the PMU. For a unit, *box is set as by pfmx_names_unit. */
+RARE bool pfmx_is_own_prefix(const struct pfmx_pmu *pmu, struct span prefix, unsigned *box);
 
 /* MOD_COUNT if no core PMU has such a modifier. `glued` asks for one that a number follows. */
 enum modifier pfmx_find_spelling(struct span name, bool glued);

@@ -265,14 +265,6 @@ static enum fault parse_with_terms(struct parser *parser)
     return pfmx_parse_terms(parser, true);
 }
 
-bool pfmx_is_own_prefix(const struct pfmx_pmu *pmu, struct span prefix, unsigned *box)
-{
-    if (pmu->unit)
-        return pfmx_names_unit(pmu, prefix, false, box);
-    return pfmx_find_pmu(prefix) == pmu ||
-           (pmu->rules & RULE_FOLDER_IS_PREFIX && pfmx_spells(prefix, pfmx_names + pmu->folder));
-}
-
 /* Read the event at `text` again, now with its blanks, its "pmu::" and its slashes. */
 RARE static enum fault parse_in_full(struct parser *parser, const char *text)
 {

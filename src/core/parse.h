@@ -61,9 +61,6 @@ enum fault pfmx_parse_event(struct parser *parser);
 enum fault pfmx_parse_name(struct parser *parser);
 enum fault pfmx_parse_attributes(struct parser *parser);
 
-/* Whether the word before "::" names the PMU. For a unit, *box is set as by pfmx_names_unit. */
-RARE bool pfmx_is_own_prefix(const struct pfmx_pmu *pmu, struct span prefix, unsigned *box);
-
 /* A number in C notation, as libpfm 3.10 takes it. False if it is none, or too large. */
 RARE bool pfmx_read_c_number(struct span word, uint64_t *value);
 

@@ -42,6 +42,7 @@ static enum fault check_filters(const struct target *target, const struct event 
 static enum fault apply_latency(const struct target *target, const struct event *event,
                                 struct resolved *out)
 {
+    const struct setting_row *range = setting_of(target->pmu, MOD_LATENCY);
     bool has_threshold = has_modifier(event, MOD_LATENCY);
     uint64_t threshold = pfmx_modifier_value(event, MOD_LATENCY);
 
@@ -64,8 +65,7 @@ static enum fault apply_latency(const struct target *target, const struct event 
     }
     if (!out->precise)
         return FAULT_NEEDS_PEBS;
-    return is_in_range(setting_of(target->pmu, MOD_LATENCY), out->extra) ? FAULT_NONE
-                                                                         : FAULT_TOO_WIDE;
+    return is_in_range(range, out->extra) ? FAULT_NONE : FAULT_TOO_WIDE;
 }
 
 static enum fault apply_precise(const struct pfmx_pmu *pmu, const struct event *event,

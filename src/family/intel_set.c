@@ -29,8 +29,8 @@ static enum fault require_pebs_configs(struct job *job)
         uint32_t open = event->counters;
 
         FOR_EACH_BIT(counter, event->precise ? open : 0) {
-            if (is_unavailable(&job->target, sampling->first_config + counter))
-                open &= ~BIT(counter);
+            open &= is_unavailable(&job->target, sampling->first_config + counter) ? ~BIT(counter)
+                                                                                   : UINT32_MAX;
         }
         if (event->counters && !open)
             return pfmx_require(job, sampling->first_config + lowest_bit(event->counters));
@@ -68,11 +68,13 @@ static void output_pebs_configs(const struct job *job, struct pfmx_config *confi
 
         unsigned pmc = sampling->first_config + job->solution.counters[i];
         const struct register_row *row = pmc_row(pmu, pmc);
-        uint64_t memory = is_latency ? pfmx_field_bits(row, FIELD_MEMORY) : 0;
-        uint64_t reload =
-            event->flags & IS_PERIODIC ? -event->period & pfmx_field_bits(row, FIELD_RELOAD) : 0;
 
-        output_pmc(job, pmc, row->pmc.constant | memory | reload, config);
+        output_pmc(job, pmc,
+                   row->pmc.constant | (is_latency ? pfmx_field_bits(row, FIELD_MEMORY) : 0) |
+                       (event->flags & IS_PERIODIC
+                            ? -event->period & pfmx_field_bits(row, FIELD_RELOAD)
+                            : 0),
+                   config);
     }
     if (sampling->data_config != NO_PMC)
         output_pmc(job, sampling->data_config,
