@@ -23,6 +23,7 @@ static NEVER_INLINE enum pfmx_status fit_and_emit(const struct source *source, s
     struct job job;
 
     job.target = set->target;
+    /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): a reported fault is never OK */
     job.count = set->count;
     job.events = set->events;
     if (job.count == 0 && !job.target.options->use)
