@@ -209,7 +209,6 @@ static enum fault apply_pmu_rules(const struct target *target, const struct even
                                   struct resolved *out)
 {
     const struct pfmx_pmu *pmu = target->pmu;
-    const struct family_ops *family = &pfmx_families[pmu->family];
     enum fault fault;
 
     if (event->given & ~LEVEL_MODIFIERS && (fault = apply_modifiers(target, event, out)))
@@ -221,7 +220,7 @@ static enum fault apply_pmu_rules(const struct target *target, const struct even
     /* The tables give a listed event its twin counters, but not what modifiers make of it. */
     if (event->index == PFMX_BY_NUMBER || pmu->rules & RULE_TWINS_BY_ENCODING)
         out->counters |= pfmx_twin_counters(pmu, out->select);
-    if (family->refine && (fault = family->refine(target, event, out)))
+    if ((fault = pfmx_families[pmu->family].refine(target, event, out)))
         return fault;
     if ((fault = check_unfiltered(target, out)) || out->flags & COUNTERLESS_FLAGS)
         return fault;

@@ -10,56 +10,34 @@
 #define IBS_PERIOD_STEP  16
 #define IBS_LATENCY_STEP 128
 
+/* Rules on one event, after its masks and modifiers. Events with nothing special skip it. */
+typedef enum fault refine_hook(const struct target *target, const struct event *event,
+                               struct resolved *out);
+/* Rules on the whole set that no assignment can change. It claims the units' registers. */
+typedef enum fault prepare_hook(struct job *job);
+/* Output the PMCs in the family's order, and the PMDs but the `used` counters. */
+typedef void emit_hook(struct job *job, uint32_t used, struct pfmx_config *config);
+
 struct family_ops {
-    /* Rules on one event, after its masks and modifiers. Events with nothing special skip it. */
-    enum fault (*refine)(const struct target *target, const struct event *event,
-                         struct resolved *out);
-    /* Rules on the whole set that no assignment can change. It claims the units' registers. */
-    enum fault (*prepare)(struct job *job);
-    /* Output the PMCs in the family's order, and the PMDs but the `used` counters. */
-    void (*emit)(struct job *job, uint32_t used, struct pfmx_config *config);
+    refine_hook *refine;
+    prepare_hook *prepare; /* NULL if none of the family's events or units calls for it */
+    emit_hook *emit;
 };
 
-/* A hook that none of the family's events or units calls for is NULL. */
 #pragma GCC visibility push(hidden)
 extern const struct family_ops pfmx_families[FAMILY_COUNT];
 #pragma GCC visibility pop
 
-enum fault pfmx_arm_refine(const struct target *target, const struct event *event,
-                           struct resolved *out);
-void pfmx_arm_emit(struct job *job, uint32_t used, struct pfmx_config *config);
+refine_hook pfmx_amd_refine, pfmx_arm_refine, pfmx_intel_refine, pfmx_itanium_refine,
+    pfmx_netburst_refine, pfmx_uncore_refine, pfmx_wired_refine;
+prepare_hook pfmx_amd_prepare, pfmx_itanium_prepare, pfmx_netburst_prepare, pfmx_uncore_prepare,
+    pfmx_wired_prepare;
+RARE prepare_hook pfmx_intel_prepare;
+emit_hook pfmx_amd_emit, pfmx_arm_emit, pfmx_intel_emit, pfmx_itanium_emit, pfmx_netburst_emit,
+    pfmx_uncore_emit, pfmx_wired_emit;
 
-enum fault pfmx_intel_refine(const struct target *target, const struct event *event,
-                             struct resolved *out);
-RARE enum fault pfmx_intel_prepare(struct job *job);
-void pfmx_intel_emit(struct job *job, uint32_t used, struct pfmx_config *config);
-
-enum fault pfmx_netburst_refine(const struct target *target, const struct event *event,
-                                struct resolved *out);
-enum fault pfmx_netburst_prepare(struct job *job);
-void pfmx_netburst_emit(struct job *job, uint32_t used, struct pfmx_config *config);
-
-enum fault pfmx_amd_refine(const struct target *target, const struct event *event,
-                           struct resolved *out);
-enum fault pfmx_amd_prepare(struct job *job);
-void pfmx_amd_emit(struct job *job, uint32_t used, struct pfmx_config *config);
-
-enum fault pfmx_itanium_refine(const struct target *target, const struct event *event,
-                               struct resolved *out);
-enum fault pfmx_itanium_prepare(struct job *job);
-void pfmx_itanium_emit(struct job *job, uint32_t used, struct pfmx_config *config);
-
-enum fault pfmx_uncore_refine(const struct target *target, const struct event *event,
-                              struct resolved *out);
-/* An event's control register, with the bits that perf's config goes without. */
+/* uncore.c: an event's control register, with the bits that perf's config goes without. */
 uint64_t pfmx_unit_control(const struct pfmx_pmu *pmu, const struct resolved *event);
-enum fault pfmx_uncore_prepare(struct job *job);
-void pfmx_uncore_emit(struct job *job, uint32_t used, struct pfmx_config *config);
-
-enum fault pfmx_wired_refine(const struct target *target, const struct event *event,
-                             struct resolved *out);
-enum fault pfmx_wired_prepare(struct job *job);
-void pfmx_wired_emit(struct job *job, uint32_t used, struct pfmx_config *config);
 
 /* branches.c: for a job whose options use the LBR. */
 RARE enum fault pfmx_check_branches(struct job *job);
