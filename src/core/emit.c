@@ -1,7 +1,6 @@
 /* Writes out a job that fits: what all families share. */
 #include "core/fit.h"
 
-#include "core/sampling.h"
 #include "family/family.h"
 
 #include <string.h>

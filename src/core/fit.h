@@ -21,6 +21,9 @@ enum fault pfmx_schedule_group(struct job *job);
 /* Whether Linux runs a job's events at once, in their own order, whichever groups they are in. */
 bool pfmx_run_together(struct job *job);
 
+/* sampling.c: add the preloads, the overflow registers and the further enables to the output. */
+RARE void pfmx_emit_sampling(const struct job *job, struct pfmx_config *config);
+
 /* emit.c */
 
 /* Write out a job that fits. */

@@ -1,6 +1,5 @@
 #include "core/resolve.h"
 
-#include "core/sampling.h"
 #include "family/family.h"
 
 static ALWAYS_INLINE void take_entry(const struct mask_row *entry, struct resolved *restrict out)

@@ -39,6 +39,10 @@ RARE enum fault pfmx_join_masks(const struct pfmx_pmu *pmu, const struct event *
 /* linux_event.c: give an event the counters and registers that Linux would, or refuse it. */
 enum fault pfmx_apply_linux_rules(const struct target *target, struct resolved *out);
 
+/* sampling.c: check a period, and hold the event to the counters that can be preloaded with it. */
+RARE enum fault pfmx_apply_period(const struct target *target, uint64_t period,
+                                  struct resolved *out);
+
 /* number.c */
 
 RARE enum fault pfmx_resolve_alias(const struct pfmx_pmu *pmu, const struct alias_row *alias,

@@ -1,4 +1,6 @@
-#include "core/sampling.h"
+/* Periods and overflow, for a caller that writes the registers. */
+#include "core/fit.h"
+#include "core/resolve.h"
 
 #include <string.h>
 
