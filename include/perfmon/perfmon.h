@@ -1,6 +1,24 @@
 /*
  * The perfmon2 kernel interface, under its v2 and its v3 names. Either set works on any kernel
  * version. Without perfmon2, every call fails with ENOSYS and makes no perfmon2 system call.
+ *
+ * Both take the layouts of v2.6 and later, timeouts in nanoseconds, the kernel's register numbers,
+ * and a sampling format by name or by UUID. A plain read() gives pfarg_msg_t only from v2.6 on.
+ *
+ *   v2.0          Event sets and the query for free registers give ENOSYS. Messages have only the
+ *                 type and the PMDs. Map buffers with pfmx_perfmon2_map(), not mmap(); their layout
+ *                 is in perfmon_default_smpl.h.
+ *   v2.2          A timeout is rounded up to the kernel's tick, and written back; over 4294 s it
+ *                 gives EINVAL. Cray's variant, which counts nanoseconds, is not recognised.
+ *   v2.2 to v2.5  Mapped set views and explicit next sets have no names here.
+ *   v3            Deleting sets, a load_set other than 0 and a start argument give EINVAL.
+ *   Minimal v3.0  It counts only threads, and creating sets gives ENOSYS.
+ *
+ * On every version these give EINVAL before they can reach a kernel defect: deleting set 0; loading
+ * or asking about a set that does not exist; loading a PFM_FL_NOTIFY_BLOCK context on the calling
+ * thread; and loading a system-wide context from another CPU than its own. All but the first need
+ * the descriptor that the create call returned in this process, not a dup() of it or one kept
+ * across exec(). So do sampling attributes on v2.0.
  */
 #ifndef PERFMON_PERFMON_H
 #define PERFMON_PERFMON_H

@@ -1,4 +1,7 @@
-/* The classic API of libpfm 3.10: the part that is the same for every PMU. */
+/*
+ * The classic API of libpfm 3.10: the part that is the same for every PMU. The headers also compile
+ * as C89, but not with -pedantic, since they use long long and wide bit-fields.
+ */
 #ifndef PERFMON_PFMLIB_H
 #define PERFMON_PFMLIB_H
 
@@ -230,7 +233,7 @@ pfm_err_t pfm_find_event_bycode(int code, unsigned int *event);
 pfm_err_t pfm_find_event_bycode_next(int code, unsigned int after, unsigned int *event);
 /* By name or by code. */
 pfm_err_t pfm_find_event_mask(unsigned int event, const char *text, unsigned int *mask);
-/* Parse EVENT[:MASK]... */
+/* Parse EVENT[:MASK]... A mask is a name, one mask's code, or the exact union of several codes. */
 pfm_err_t pfm_find_full_event(const char *text, pfmlib_event_t *event);
 pfm_err_t pfm_get_cycle_event(pfmlib_event_t *event);
 pfm_err_t pfm_get_inst_retired_event(pfmlib_event_t *event);
@@ -255,6 +258,16 @@ pfm_err_t pfm_get_event_mask_description(unsigned int event, unsigned int mask, 
 /*
  * Give each event a counter and compute the register values. The model parameters are the structs
  * of the selected PMU's header, or NULL. The inputs are not modified.
+ *
+ * The first of these faults is reported, as PFMLIB_ERR_..., and the outputs then stay unchanged:
+ *   NOINIT    No PMU is selected.
+ *   INVAL     There is no output or no input (AMD's IBS needs none), pfp_dfl_plm is 0, or there are
+ *             512 events or more.
+ *   NOASSIGN  There are more events than counters.
+ *   INVAL     A descriptor is bad.
+ *   UMASK     A mask is bad, missing or superfluous, or an event has more than 48.
+ * The PMU's own rules come last. They give INVAL, as for a parameter that is too wide for its
+ * field, FEATCOMB, BADHOST and others; and NOASSIGN only if no legal assignment exists.
  */
 pfm_err_t pfm_dispatch_events(pfmlib_input_param_t *input, void *model_input,
                               pfmlib_output_param_t *output, void *model_output);

@@ -5,7 +5,12 @@
  * handlers may call them freely. Strings that they return are constants. A function that fails
  * leaves its outputs unchanged, but for `error`. Every `options` and `error` may be NULL.
  *
- * A counter is known by its PMD number; in a set of counters, bit n stands for PMD n.
+ * A PMU is a performance monitoring unit, a PMC one of its control registers, and a PMD one of its
+ * data registers. A counter is known by its PMD number; in a set of counters, bit n stands for PMD
+ * n.
+ *
+ * A signal stack needs room for the kernel's frame and your structs beside PFMX_MAX_STACK. Link
+ * with -z now, or call once beforehand, so that the dynamic linker does not run on it.
  *
  * The size and layout of every struct are fixed. Later releases give meanings to `reserved_words`,
  * so in what you pass in they must be zero: start from a zeroed struct.
@@ -44,8 +49,8 @@ const char *pfmx_version(void);
 
 enum pfmx_status {
     PFMX_OK,
-    PFMX_E_ARGUMENT,         /* a NULL pointer or an index out of range */
-    PFMX_E_LIMIT,            /* past one of the PFMX_MAX_ limits */
+    PFMX_E_ARGUMENT,         /* a NULL pointer, a bad index, or a reserved word that is not 0 */
+    PFMX_E_LIMIT,            /* past a PFMX_MAX_ limit, or too small a workspace */
     PFMX_E_SYNTAX,           /* not an event string */
     PFMX_E_PMU,              /* the prefix names another PMU, or none */
     PFMX_E_EVENT,            /* no such event */
@@ -54,7 +59,7 @@ enum pfmx_status {
     PFMX_E_MASK_COMBINATION, /* these masks do not combine */
     PFMX_E_MODIFIER,         /* a modifier that does not apply, or contradicts something */
     PFMX_E_RANGE,            /* a number that does not fit its field */
-    PFMX_E_UNSUPPORTED,      /* this processor lacks the event */
+    PFMX_E_UNSUPPORTED,      /* this processor lacks the event, or would miscount it */
     PFMX_E_OPTION,           /* an option that is invalid, or that the events rule out */
     PFMX_E_NO_ASSIGNMENT,    /* valid events that do not fit together */
     PFMX_E_SYSTEM,           /* a backend's kernel refused */
@@ -69,12 +74,16 @@ struct pfmx_error {
      * conflict: they do not fit together, and without any one of them the others do.
      */
     uint32_t culprits;
-    char message[1024];
-    uint32_t remedy; /* unless 0, where in `message` the cause ends and the advice starts */
+    char message[1024]; /* one line of ASCII */
+    uint32_t remedy;    /* unless 0, where in `message` the cause ends and the advice starts */
     uint32_t reserved_words[8];
 };
 
-/* A stable lower-case name, such as "no_assignment". */
+/*
+ * A stable lower-case name. From PFMX_E_ARGUMENT on they are bad_argument, limit, syntax,
+ * unknown_pmu, unknown_event, unknown_mask, missing_mask, mask_combination, bad_modifier,
+ * out_of_range, unsupported, bad_option, no_assignment, system and missing_companion.
+ */
 const char *pfmx_status_name(enum pfmx_status status);
 
 /* Options. All zero means: user level, SMT on, every register free, no unit in use. */
@@ -113,7 +122,7 @@ struct pfmx_firmware_event {
 
 /* The processor to encode for. pfmx_detect fills this in for a real one. */
 struct pfmx_target {
-    bool smt_off;
+    bool smt_off;            /* Sandy Bridge to Cascade Lake then have 8 general counters */
     unsigned counters;       /* general counters; 0 for the model's own number */
     uint32_t fixed_counters; /* Intel: the fixed counters, if has_fixed_counters */
     bool has_fixed_counters;
@@ -262,6 +271,7 @@ enum pfmx_rules {
     /*
      * What the kernel opens and schedules. A set is then one group, and has no registers, since the
      * kernel writes those. A PMU that Linux has no raw codes for keeps its hardware's rules.
+     * The options' `use` must be 0.
      */
     PFMX_RULES_LINUX
 };
@@ -426,7 +436,10 @@ enum pfmx_status pfmx_event_set(const struct pfmx_pmu *pmu, struct pfmx_event *e
 /* Whether the event was given that modifier. If so, *value gets its value, unless it is NULL. */
 bool pfmx_event_get(const struct pfmx_event *event, const char *name, uint64_t *value);
 
-/* Parse text such as "L2_RQSTS:MISS:u", and check that the PMU can count it. */
+/*
+ * Parse text such as "L2_RQSTS:MISS:u", and check it by the hardware's rules. An event that only
+ * Linux takes, such as "cycles:p" on Arm, needs a request.
+ */
 enum pfmx_status pfmx_event_parse(const struct pfmx_pmu *pmu, const char *text,
                                   struct pfmx_event *event, struct pfmx_error *error);
 
@@ -443,7 +456,11 @@ size_t pfmx_event_length(const char *list);
 
 /* Encoding */
 
-/* The fields of Linux's perf_event_attr. All are 0 unless `valid`. */
+/*
+ * The fields of Linux's perf_event_attr. All are 0 unless `valid`. That is false on NetBurst and
+ * Itanium, and for Nehalem's and Westmere's uncore, a unit with no Linux driver, IBS before Zen,
+ * and the times that perf measures itself.
+ */
 struct pfmx_perf {
     uint64_t config, config1, config2, config3;
     uint64_t sample_period; /* 0 to count; with `freq`, samples a second */
@@ -452,7 +469,7 @@ struct pfmx_perf {
     const char *folder;     /* under /sys/bus/event_source/devices; NULL if firmware names it */
     const char *refusal;    /* unless NULL, why Linux would not count the event rightly */
     uint32_t type;          /* PFMX_NONE if it must be read from the folder */
-    bool valid;             /* false where perf has no code, as on NetBurst and Itanium */
+    bool valid;             /* perf has a code for the event */
     bool exclude_user, exclude_kernel, exclude_hv, exclude_host, exclude_guest;
     uint8_t precise_ip;
     bool freq, exclude_idle, pinned, exclusive;
@@ -494,6 +511,11 @@ enum pfmx_space {
 #define PFMX_EVERY_BOX 0xffffu
 #define PFMX_NO_BIT    0xffu
 
+/*
+ * A register that several counters share, such as Intel's FIXED_CTRL, has only this set's bits. If
+ * someone else holds another of its counters, merge the two values. With PFMX_EVERY_BOX the address
+ * is box 0's. In PCI and MMIO space it is an offset, or PFMX_NONE where the firmware chooses it.
+ */
 struct pfmx_register {
     uint64_t value; /* for a PMD, what to start it from */
     const char *name;
@@ -544,6 +566,7 @@ struct pfmx_config {
  * Encode a comma-separated list of events, which may be empty if `options` uses a unit.
  * The set is refused only if no legal assignment exists. Of the legal ones, the first in event
  * order wins, each event preferring a fixed counter, then the lowest number.
+ * A core PMU takes none of its uncore's events here; a request mixes the two.
  */
 enum pfmx_status pfmx_encode(const struct pfmx_pmu *pmu, const char *events,
                              const struct pfmx_options *options, struct pfmx_config *config,

@@ -4,6 +4,28 @@
  * Failures are reported as in pfmx.h. PFMX_E_SYSTEM also sets errno. Where there is advice, the
  * message is the cause, ". " and the advice, which starts at `remedy`. Every `error` may be NULL.
  * The functions keep no state of their own. As in pfmx.h, reserved words of input must be zero.
+ *
+ * The errno of PFMX_E_SYSTEM:
+ *   ENOSYS  Neither sysfs nor procfs shows perf_event. No system call is then made.
+ *   ENODEV  There is no PMU, the CPU is offline, a hybrid or Arm has no sysfs, or the kernel does
+ *           not show the unit or the box.
+ *   EACCES  perf_event_paranoid is above 2; above 1 for kernel level; or above 0 for a CPU, an
+ *           uncore event or the modifier t. Another user's thread, a seccomp filter or a security
+ *           module gives this or EPERM.
+ *   EBUSY   The group needs the NMI watchdog's counter, or another profiler owns the PMU.
+ *
+ * The backend's other refusals:
+ *   PFMX_E_UNSUPPORTED  Linux has no code for the event, refuses it, would miscount it or would
+ *                       drop one of its bits; or IBS, or a precise event on x86, has no period.
+ *   PFMX_E_OPTION       An uncore event lacks ALL_SOCKETS, or comes with ON_EXEC or with the
+ *                       request's period or frequency.
+ *   PFMX_E_RANGE        Linux refuses the period, or a threshold is above the core's limit.
+ *   PFMX_E_PMU          No table is known to suit the kernel's PMU.
+ *
+ * A bit counts as dropped unless the PMU's folder in sysfs shows it. In format/ that is checked for
+ * a unit mask of over 8 bits, eq, in_tx, in_tx_cp, every bit of an offcore, latency, frontend or
+ * snoop value, and Arm's long, rdpmc and threshold terms. In caps/ it is checked for Arm's
+ * threshold_max, and for IBS's ldlat and zen4_ibs_extensions (l3missonly).
  */
 #ifndef PERFMON_PFMX_PERF_EVENT_H
 #define PERFMON_PFMX_PERF_EVENT_H
@@ -77,6 +99,9 @@ struct pfmx_perf_event_settings {
  * unchanged, if a field that it needs lies past `size` or if this kernel would drop one of its
  * bits. It is also refused if it takes several attrs: one for each core type or box, or a leader.
  * If `info` is NULL, the machine is surveyed for this call.
+ *
+ * `size` is at least 64. Too small a one is PFMX_E_LIMIT, also if it leaves out the field that goes
+ * with a bit of `sample_type`, such as `branch_sample_type`, which the caller must set.
  */
 enum pfmx_status pfmx_perf_event_fill(const struct pfmx_perf_event_info *info, const char *event,
                                       const struct pfmx_perf_event_settings *settings,
@@ -86,6 +111,7 @@ enum pfmx_status pfmx_perf_event_fill(const struct pfmx_perf_event_info *info, c
 /*
  * Parse and encode a list for this machine's core types and units, under Linux's rules. The request
  * refers to `list`, and its members are in the order in which to open them. Release it with free().
+ * An event outside braces is alone. Linux's rules ignore Intel's "taken alone" mark.
  */
 enum pfmx_status pfmx_perf_event_encode(const struct pfmx_perf_event_info *info, const char *list,
                                         const struct pfmx_perf_event_settings *settings,
@@ -131,7 +157,14 @@ enum pfmx_perf_event_flag {
     PFMX_PERF_EVENT_ALL_SOCKETS = 1 << 4
 };
 
-/* Zero is the default of every field but events. */
+/*
+ * Zero is the default of every field but events. `pmu` is a core PMU that the machine has; on a
+ * model that no table lists, it may be any of the vendor's that suits the kernel's driver.
+ *
+ * The period or frequency skips top-down fields, their slots, and load latency's helper. In a group
+ * with perf's S it goes to the first event that can sample, and to precise events. With no period,
+ * P means precise level 0. PERF_SAMPLE_READ gives the group's counts and both of its times.
+ */
 struct pfmx_perf_event_request {
     const char *events;         /* as for pfmx_request_parse; one group if it has no braces */
     const struct pfmx_pmu *pmu; /* NULL for every core type that the target may now run on */
@@ -171,6 +204,10 @@ struct pfmx_perf_event_context {
 /*
  * Open the events, stopped. PFMX_E_NO_ASSIGNMENT if they cannot count together. On failure no
  * descriptor stays open. Release the context with pfmx_perf_event_close.
+ *
+ * A group that would never run by Linux's rules is tried on the calling thread, since some
+ * watchdogs take no counter and some cores have more than their table. If the caller is on another
+ * core type, the read reports the failure instead.
  */
 enum pfmx_status pfmx_perf_event_open(const struct pfmx_perf_event_request *request,
                                       struct pfmx_perf_event_context *context,

@@ -48,6 +48,12 @@ struct pfmx_perfmon2_info {
  * Look for perfmon2 in sysfs and procfs, making none of its calls. *info is filled in either way,
  * and later calls go by what was found. Fails with ENOSYS, or with the errno of opening the device;
  * or, leaving an earlier finding in force, with EMFILE or ENFILE.
+ *
+ * With a version in /sys/kernel/perfmon, the first of these gives the transport: the file `syscall`
+ * there; SUSE's /dev/perfmonctl, opened for each call; PFMX_PERFMON2_SYSCALL_BASE, which a
+ * set-user-ID program ignores; the known x86 or IA-64 patch for the release, though never on Red
+ * Hat. Without one, IA-64's /proc/perfmon may say 2.0. Versions 1.x and 2.99, SPARC and Cray X2 are
+ * refused.
  */
 int pfmx_perfmon2_probe(struct pfmx_perfmon2_info *info);
 
@@ -112,7 +118,10 @@ struct pfmx_perfmon2_sample {
 
 typedef void pfmx_perfmon2_visitor(const struct pfmx_perfmon2_sample *sample, void *data);
 
-/* Map the buffer of a context created with that format and buf_size. Release it with munmap(). */
+/*
+ * Map the buffer of a context created with that format and buf_size. Release it with munmap().
+ * Fill in `value_counts` before the first walk.
+ */
 int pfmx_perfmon2_map(int fd, enum pfmx_perfmon2_format format, size_t buf_size,
                       struct pfmx_perfmon2_buffer *buffer);
 
@@ -157,6 +166,7 @@ struct pfmx_perfmon2_context {
 /*
  * Create a context, encode the events around the registers that the kernel withholds, write them
  * and load the context, ready for pfm_start(). On failure *reason, unless NULL, says why.
+ * On Core 2, v2.4 and v2.5 give ENOTSUP unless sysfs has the registers' addresses.
  */
 int pfmx_perfmon2_open(const struct pfmx_perfmon2_request *request,
                        struct pfmx_perfmon2_context *context, struct pfmx_perfmon2_reason *reason);
@@ -184,7 +194,10 @@ void pfmx_perfmon2_explain_pmcs(int fd, const pfarg_pmc_t *pmcs, int count, int 
 /* After any other call on fd, from the thread that made it. */
 void pfmx_perfmon2_explain(int fd, int error, struct pfmx_perfmon2_reason *reason);
 
-/* Why counts or overflow signals have stopped coming. False if no cause can be seen. */
+/*
+ * Why counts or overflow signals have stopped coming. False if no cause can be seen, as when a tool
+ * has cleared IA-64's psr.up.
+ */
 bool pfmx_perfmon2_explain_silence(int fd, struct pfmx_perfmon2_reason *reason);
 
 #ifdef __GNUC__

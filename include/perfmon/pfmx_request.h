@@ -75,7 +75,8 @@ enum pfmx_status pfmx_request_init(struct pfmx_request *request, const struct pf
 /*
  * Make a list the request's members, in place of any that it has; after a failure it has none.
  * An event with a prefix counts on the PMU that this names, and a name with none on each PMU that
- * has it. A group becomes one group for each PMU.
+ * has it. With several PMUs, a code with no prefix is PFMX_E_PMU. A software event counts once.
+ * A group becomes one group for each PMU, and its letters join each member's own.
  */
 enum pfmx_status pfmx_request_parse(struct pfmx_request *request, const char *list,
                                     struct pfmx_request_error *error);
