@@ -6,8 +6,8 @@
  * leaves its outputs unchanged, but for `error`. Every `options` and `error` may be NULL.
  *
  * A PMU is a performance monitoring unit, a PMC one of its control registers, and a PMD one of its
- * data registers. A counter is known by its PMD number; in a set of counters, bit n stands for PMD
- * n.
+ * data registers. A counter is known by its PMD number; in a set of counters, bit n stands for
+ * PMD n.
  *
  * A signal stack needs room for the kernel's frame and your structs beside PFMX_MAX_STACK. Link
  * with -z now, or call once beforehand, so that the dynamic linker does not run on it.
