@@ -28,7 +28,7 @@ static void store(const struct setting *setting, const char *value, void *member
 static _Noreturn void reject_unknown(const char *typed, char *const *names)
 {
     static struct text text;
-    FILE *known = text_open(&text);
+    FILE *known = text_reopen(&text);
 
     for (size_t i = 0; names[i]; i++)
         fprintf(known, "%s%s", i > 0 ? ", " : "", names[i]);
@@ -43,7 +43,7 @@ void parse_settings(const char *text, const struct setting *settings, void *obje
 
     for (size_t i = 0; i < MAX_SETTINGS && settings[i].name; i++)
         names[i] = (char *)settings[i].name;
-    fputs(text ? text : "", text_open(&copy));
+    fputs(text ? text : "", text_reopen(&copy));
     for (char *rest = text_close(&copy), *value; *rest;) {
         const char *typed = rest;
         int found = getsubopt(&rest, names, &value);
@@ -55,7 +55,6 @@ void parse_settings(const char *text, const struct setting *settings, void *obje
         given[found] = true;
         store(&settings[found], value, (char *)object + settings[found].offset);
     }
-    free(copy.data);
     for (size_t i = 0; names[i]; i++)
         if (settings[i].required && !given[i])
             cli_usage_error("%s= is missing", names[i]);

@@ -40,6 +40,12 @@ FILE *text_open(struct text *text)
     return text->stream;
 }
 
+FILE *text_reopen(struct text *text)
+{
+    free(text->data);
+    return text_open(text);
+}
+
 char *text_close(struct text *text)
 {
     check_memory(!ferror(text->stream) && fclose(text->stream) == 0 && text->data);

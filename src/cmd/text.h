@@ -23,6 +23,8 @@ struct text {
 
 /* Returns the stream to write to. */
 FILE *text_open(struct text *text);
+/* The same for a static text that outlives a usage error; it frees what the text last held. */
+FILE *text_reopen(struct text *text);
 /* Returns `data`, which is terminated, for the caller to free. */
 char *text_close(struct text *text);
 

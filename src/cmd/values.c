@@ -79,7 +79,7 @@ static unsigned find_word(const char *text, size_t length, const struct word *wo
     for (const struct word *word = words; word->name; word++)
         if (strlen(word->name) == length && strncasecmp(word->name, text, length) == 0)
             return word->value;
-    text_open(&known);
+    text_reopen(&known);
     for (const struct word *word = words; word->name; word++)
         fprintf(known.stream, "%s%s", word == words ? "" : ", ", word->name);
     cli_usage_error("\"%.*s\" is not one of: %s", (int)length, text, text_close(&known));

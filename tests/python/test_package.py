@@ -2,6 +2,7 @@
 
 import ast
 import copy
+import ctypes
 import doctest
 import gc
 import itertools
@@ -237,6 +238,7 @@ class Refusals(unittest.TestCase):
             (encode, itertools.repeat("cycles"), "skl", {}, "limit", "100000 events"),
             (encode, "cycles", "skll", {}, "unknown_pmu", "Did you mean skl"),
             (encode, "cycles", "skl", {"rules": "bsd"}, "bad_option", "rules: .* hardware, linux"),
+            (encode, "cycles", "skl", {"levels": []}, "bad_option", "levels: .* one of: u, k"),
             (encode, "cycles", "skl", {"reserve": [32]}, "bad_option", "reserve: .* up to 31"),
             (encode, "cycles", "skl", {"counters": 2**32 + 4}, "bad_option", "from 1 to 32"),
             (encode, "cycles", "skl", {"counters": [2, 4]}, "bad_option", "not a number"),
@@ -264,6 +266,7 @@ class Refusals(unittest.TestCase):
             (pfmx.encode, ["cycles", 0x3C], "skl", {}, "an event must be a str"),
             (pfmx.encode, "cycles", ["skl"], {}, "pmu must be a str"),
             (pfmx.encode, "cycles", "skl", {"counters": 4.0}, "counters must be"),
+            (pfmx.encode, "cycles", "skl", {"reserve": [None]}, "an item of reserve must be"),
             (pfmx.encode, "cycles", "skl", {"system_wide": "no"}, "True or False"),
             (pfmx.encode, "cycles", "skl", {"rule": "linux"}, 'no option "rule"'),
             (pfmx.plan, "cycles", "skl", {"effort": 1.5}, "integer"),
@@ -354,6 +357,25 @@ class Objects(unittest.TestCase):
 
         before = blocks_after(5)
         self.assertLess(blocks_after(100) - before, 50)
+
+    @unittest.skipUnless(hasattr(ctypes.CDLL(None), "mallinfo2"), "it needs glibc's mallinfo2")
+    def test_refused_options_leak_no_memory(self):
+        class Heap(ctypes.Structure):
+            _fields_ = [("before", ctypes.c_size_t * 7), ("in_use", ctypes.c_size_t),
+                        ("after", ctypes.c_size_t * 2)]
+
+        mallinfo = ctypes.CFUNCTYPE(Heap)(("mallinfo2", ctypes.CDLL(None)))
+
+        def bytes_after(count, options):
+            for _ in range(count):
+                self.assertRaises(pfmx.Error, pfmx.Processor, "skl", **options)
+            gc.collect()
+            return mallinfo().in_use
+
+        for options in {"smt": "x"}, {"lbr": "x"}, {"lbr": "suppress=x"}:
+            with self.subTest(options=options):
+                before = bytes_after(50, options)
+                self.assertLess(bytes_after(1000, options) - before, 8000)
 
 
 class Guide(unittest.TestCase):

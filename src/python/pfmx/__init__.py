@@ -9,7 +9,7 @@ import functools
 import operator
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TypeAlias
+from typing import SupportsIndex, TypeAlias
 
 from . import _native
 from ._error import Error
@@ -28,6 +28,12 @@ Option: TypeAlias = bool | int | str | os.PathLike[str] | Iterable[int | str] | 
 Value: TypeAlias = int | str | Mapping[int, int] | Mapping[str, int]
 
 
+def _word(keyword: str, item: object) -> str:
+    if isinstance(item, bool) or not isinstance(item, (str, SupportsIndex)):
+        raise TypeError(f"an item of {keyword} must be an int or a str, not {type(item)}")
+    return item if isinstance(item, str) else format(operator.index(item), "d")
+
+
 def _settings(keyword: str, value: Option) -> Iterator[tuple[str, str | bool]]:
     """Spell an option as the command takes it."""
     if value is None:
@@ -39,10 +45,10 @@ def _settings(keyword: str, value: Option) -> Iterator[tuple[str, str | bool]]:
     elif isinstance(value, os.PathLike):
         yield keyword, os.fspath(value)
     elif isinstance(value, Iterable) and not isinstance(value, (bytes, bytearray, Mapping)):
-        words = [str(item) for item in value]
+        words = [_word(keyword, item) for item in value]
         if words and all("=" in word for word in words):
             yield from ((keyword, word) for word in words)
-        elif words or keyword == "fixed_counters":
+        elif words or keyword in ("fixed_counters", "levels"):  # their default is not "none"
             yield keyword, ",".join(words) or "none"
     else:
         raise TypeError(f"{keyword} must be a bool, an int, a str or a list, not {type(value)}")
