@@ -103,28 +103,36 @@ void bench_commands(const char *build, const char *baseline)
     static const struct {
         const char *title;
         struct command small, large;
+        bool is_new; /* release 0.1, the usual baseline, lacks it */
     } rows[] = {
         { "encode --json --batch: 10^5, 10^6 sets",
           { "pfmx encode --pmu spr --json --batch", "tests/bench/100000-sets" },
-          { "pfmx encode --pmu spr --json --batch", "tests/bench/1000000-sets" } },
+          { "pfmx encode --pmu spr --json --batch", "tests/bench/1000000-sets" },
+          false },
         { "encode --batch: 10^5, 10^6 sets",
           { "pfmx encode --pmu spr --batch", "tests/bench/100000-sets" },
-          { "pfmx encode --pmu spr --batch", "tests/bench/1000000-sets" } },
+          { "pfmx encode --pmu spr --batch", "tests/bench/1000000-sets" },
+          false },
         { "plan all of spr, ten times that",
           { "pfmx plan --pmu spr -f tests/bench/events", NULL },
-          { "pfmx plan --pmu spr -f tests/bench/events-x10", NULL } },
+          { "pfmx plan --pmu spr -f tests/bench/events-x10", NULL },
+          false },
         { "decode: tgl, clx",
           { "pfmx decode --pmu tgl r3f24", NULL },
-          { "pfmx decode --pmu clx r3f24", NULL } },
+          { "pfmx decode --pmu clx r3f24", NULL },
+          false },
         { "decode --json --batch: 10^4, 10^5 lists",
           { "pfmx decode --pmu spr --json --batch", "tests/bench/10000-codes" },
-          { "pfmx decode --pmu spr --json --batch", "tests/bench/100000-codes" } },
+          { "pfmx decode --pmu spr --json --batch", "tests/bench/100000-codes" },
+          true },
         { "showevtinfo: tgl, clx",
           { "showevtinfo --pmu tgl", NULL },
-          { "showevtinfo --pmu clx", NULL } },
+          { "showevtinfo --pmu clx", NULL },
+          false },
         { "showevtinfo --search: clx, every PMU",
           { "showevtinfo --pmu clx --search miss", NULL },
-          { "showevtinfo --pmu all --search miss", NULL } },
+          { "showevtinfo --pmu all --search miss", NULL },
+          false },
     };
 
     char *own = absolute_path(build), *other = baseline ? absolute_path(baseline) : NULL;
@@ -141,11 +149,12 @@ void bench_commands(const char *build, const char *baseline)
         struct work works[] = { { run_command, NULL, &calls[0], 0 },
                                 { run_command, NULL, &calls[1], 0 },
                                 { run_command, NULL, &calls[2], 0 } };
+        bool compares = other && !rows[i].is_new;
 
-        measure(works, COUNT_OF(works) - !other, ROUNDS);
+        measure(works, COUNT_OF(works) - !compares, ROUNDS);
         printf("%-41s %9.1f %12.1f", rows[i].title, works[0].nanoseconds / 1e6,
                works[1].nanoseconds / 1e6);
-        if (other)
+        if (compares)
             printf(" %12.1f %13.2f", works[2].nanoseconds / 1e6,
                    works[2].nanoseconds / works[1].nanoseconds);
         putchar('\n');

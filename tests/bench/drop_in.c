@@ -166,5 +166,7 @@ void bench_drop_in(const char *build)
     printf("\n%-41s %9s %12s %7s %5s\n", "libpfm.so.4", "ns", "libpfm4 ns", "ratio", "goal");
     for (size_t i = 0; i < COUNT_OF(pmus); i++)
         compare_on(pmus[i], &ours, &theirs);
+    stop_libpfm4(&ours.library);
+    stop_libpfm4(&theirs.library);
     bench_drop_in_startup(build);
 }

@@ -1,5 +1,7 @@
 """The Python package, beside Debian's libpfm4 called through ctypes."""
 
+import _ctypes
+import contextlib
 import ctypes
 import os
 import random
@@ -18,14 +20,20 @@ class PeerEncoding(ctypes.Structure):
                 ("size", ctypes.c_size_t), ("count", ctypes.c_int), ("index", ctypes.c_int)]
 
 
-def peer_encoder(library, pmu):
-    """As lean as ctypes gets: one struct serves every call, and no argument types are declared."""
-    library.pfm_terminate()
+@contextlib.contextmanager
+def libpfm4_encoder(pmu):
+    """Loaded anew each time: after pfm_terminate the last PMU stays active, and slows look-ups."""
+    library = ctypes.CDLL("libpfm.so.4")
     os.environ["LIBPFM_FORCE_PMU"] = pmu
-    failed = library.pfm_initialize()
+    library.pfm_initialize()
     del os.environ["LIBPFM_FORCE_PMU"]
-    if failed:
-        raise SystemExit(f"bench: libpfm4 has no PMU {pmu}")
+    yield lean_encoder(library)
+    library.pfm_terminate()
+    _ctypes.dlclose(library._handle)
+
+
+def lean_encoder(library):
+    """As lean as ctypes gets: one struct serves every call, and no argument types are declared."""
     codes = (ctypes.c_uint64 * 4)()
     encoding = PeerEncoding(codes, None, ctypes.sizeof(PeerEncoding))
     call, pointer = library.pfm_get_os_event_encoding, ctypes.byref(encoding)
@@ -58,8 +66,8 @@ def microseconds(works, count=1, rounds=ROUNDS):
     return [statistics.median(own) for own in times]
 
 
-def compare(library, pmu):
-    peer, processor = peer_encoder(library, pmu), pfmx.Processor(pmu)
+def compare(peer, pmu):
+    processor = pfmx.Processor(pmu)
     names = [f"{entry.event}:{entry.mask}" if entry.mask else entry.event
              for entry in processor.list_events()]
     names = [name for name in names if succeeds(peer, name) and succeeds(processor.encode, name)]
@@ -74,11 +82,11 @@ def compare(library, pmu):
 
 
 def main():
-    library = ctypes.CDLL("libpfm.so.4")
     print("\nPython: encode one event and read its first register, in microseconds")
     print(f"  {'PMU':18} names  libpfm4  pfmx.encode {'Processor.encode':>24}")
     for pmu in PMUS:
-        compare(library, pmu)
+        with libpfm4_encoder(pmu) as peer:
+            compare(peer, pmu)
     skylake = pfmx.Processor("skl")
     names = [entry.name for entry in skylake.list_events() if succeeds(skylake.encode, entry.name)]
     works = {

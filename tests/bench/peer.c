@@ -10,13 +10,22 @@ const char peer_path[] = PEER_PATH;
 
 static struct libpfm4 peer;
 
+void stop_libpfm4(struct libpfm4 *library)
+{
+    if (!library->handle)
+        return;
+    library->terminate();
+    dlclose(library->handle);
+    library->handle = NULL;
+}
+
 void start_libpfm4(struct libpfm4 *library, const char *path, const char *pmu)
 {
-    /* Debian's pfm_terminate leaves some of its settings, so a library is loaded anew. */
-    if (library->handle) {
-        library->terminate();
-        dlclose(library->handle);
-    }
+    /* After Debian's pfm_terminate the last PMU stays active, and slows every later look-up. */
+    stop_libpfm4(library);
+    stop_libpfm4(&peer);
+    if (dlopen(path, RTLD_NOW | RTLD_NOLOAD))
+        fail(path, "is still loaded");
     if (!(library->handle = dlopen(path, RTLD_NOW | RTLD_DEEPBIND)))
         fail(path, "not found; run make deps all");
 #define FIND(name) library->name = (__typeof__(pfm_##name) *)dlsym(library->handle, "pfm_" #name)

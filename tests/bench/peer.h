@@ -25,6 +25,7 @@ extern const char peer_path[];
 
 /* Load and initialise it with this PMU forced; with NULL, a prefix reaches every PMU. */
 void start_libpfm4(struct libpfm4 *library, const char *path, const char *pmu);
+void stop_libpfm4(struct libpfm4 *library);
 
 /* The caller's own array, so that the library allocates nothing for the result. */
 static inline int encode_codes(__typeof__(pfm_get_os_event_encoding) *encode, const char *event)

@@ -1,6 +1,5 @@
-"""pfmx beside Debian's libpfm4 and perf: how many event names each takes, and how soon."""
+"""pfmx beside Debian's libpfm4 and perf: how many event names each knows, and how soon."""
 
-import ctypes
 import os
 import statistics
 import subprocess
@@ -10,7 +9,7 @@ import time
 from pathlib import Path
 
 import pfmx
-from from_python import peer_encoder, succeeds
+from from_python import libpfm4_encoder, succeeds
 
 ROUNDS = 21
 # The id by which perf chooses its tables. On AMD libpfm4 has names of its own, so none compare.
@@ -28,20 +27,16 @@ def make_sysfs(root):
         (root / path).write_text(content + "\n")
 
 
-def taken_by_libpfm4(library, pmu, entries):
-    try:
-        encode = peer_encoder(library, pmu)
-    except SystemExit:
-        return 0
-    names = [f"{pmu}::{entry.event}" + (f":{entry.mask}" if entry.mask else "")
-             for entry in entries]
-    return sum(succeeds(encode, name.replace(".", "_")) for name in names)
+def taken_by_libpfm4(pmu, entries):
+    names = [f"{pmu}::{entry.event}:{entry.mask}".replace(".", "_") for entry in entries]
+    with libpfm4_encoder(pmu) as encode:
+        return sum(succeeds(encode, name) for name in names)
 
 
-def taken_by_perf(environment, entries):
+def listed_by_perf(environment, entries):
     listed = subprocess.run(["perf", "list", "--raw-dump", "pmu"], env=environment, text=True,
                             capture_output=True, check=True).stdout.lower().split()
-    names = {".".join(filter(None, (entry.event, entry.mask))).lower() for entry in entries}
+    names = {f"{entry.event}.{entry.mask}".lower() for entry in entries}
     return len(names.intersection(listed))
 
 
@@ -59,18 +54,18 @@ def milliseconds(commands, environment):
 
 
 def main(build):
-    library = ctypes.CDLL("libpfm.so.4")
     with tempfile.TemporaryDirectory() as sysfs:
         make_sysfs(Path(sysfs))
         machines = {pmu: os.environ | {"SYSFS_PATH": sysfs, "PERF_CPUID": cpu}
                     for pmu, cpu in PROCESSORS.items()}
-        print(f"\n{'Listed names that each takes':36} {'pfmx':>6} {'libpfm4':>8} {'perf':>6}")
+        print(f"\n{'Vendor names that each knows':36} {'pfmx':>6} {'libpfm4':>8} {'perf':>6}")
         for pmu in PROCESSORS:
             processor = pfmx.Processor(pmu)
+            # The names without a mask are mostly pfmx's own additions to Intel's.
             entries = [entry for entry in processor.list_events()
-                       if succeeds(processor.encode, entry.name)]
-            print(f"  {pmu:34} {len(entries):6} {taken_by_libpfm4(library, pmu, entries):8}"
-                  f" {taken_by_perf(machines[pmu], entries):6}")
+                       if entry.mask and succeeds(processor.encode, entry.name)]
+            print(f"  {pmu:34} {len(entries):6} {taken_by_libpfm4(pmu, entries):8}"
+                  f" {listed_by_perf(machines[pmu], entries):6}")
         ours, perfs = milliseconds([[f"{build}/pfmx", "encode", "--pmu", "skl", "L2_RQSTS.MISS"],
                                     ["perf", "stat", "-vv", "-e", "L2_RQSTS.MISS", "true"]],
                                    machines["skl"])
