@@ -40,17 +40,20 @@ struct character first_character(const char *text)
 
 void write_printable(const char *text, size_t length, FILE *stream)
 {
+    const char *unwritten = text;
+
     for (const char *end = text + length; text < end;) {
         struct character next = first_character(text);
 
         if (next.printable || *text == '\n' || *text == '\t') {
-            fwrite(text, 1, next.length, stream);
             text += next.length;
         } else {
+            fwrite(unwritten, 1, (size_t)(text - unwritten), stream);
             fputc('?', stream);
-            text++;
+            unwritten = ++text;
         }
     }
+    fwrite(unwritten, 1, (size_t)(text - unwritten), stream);
 }
 
 void put_printable(const char *text, FILE *stream)

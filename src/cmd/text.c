@@ -7,6 +7,7 @@
 #include <err.h>
 #include <inttypes.h>
 #include <stdarg.h>
+#include <stdio_ext.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -37,6 +38,8 @@ FILE *text_open(struct text *text)
 {
     text->stream = open_memstream(&text->data, &text->length);
     check_memory(text->stream);
+    /* No other thread sees it, and tables write to it in small pieces. */
+    __fsetlocking(text->stream, FSETLOCKING_BYCALLER);
     return text->stream;
 }
 
@@ -65,7 +68,8 @@ bool set_error(struct pfmx_error *error, enum pfmx_status status, const char *fo
 
 void put_spaces(FILE *out, size_t count)
 {
-    fprintf(out, "%*s", (int)count, "");
+    while (count-- > 0)
+        putc_unlocked(' ', out);
 }
 
 void put_decimal(FILE *out, uint64_t value)
