@@ -123,45 +123,37 @@ enum fault pfmx_claim_role(struct job *job, enum role role, uint64_t value);
 /* The claim on that register, or NULL. */
 const struct claim *pfmx_role_claim(const struct job *job, enum role role);
 
-static inline void describe_register(const struct target *target, const struct register_row *row,
-                                     unsigned number, uint64_t value,
-                                     struct pfmx_register *restrict out)
+/* A register with no number and no address. */
+static inline void describe_unnumbered(const struct pfmx_pmu *pmu, const char *name, uint64_t value,
+                                       struct pfmx_register *restrict out)
 {
-    /* A compound literal would have GCC zero a whole array first, by a slow string instruction. */
+    /* GCC would build a compound literal on the stack, and the copy then waits for its parts. */
     static const struct pfmx_register blank = { .box = PFMX_EVERY_BOX };
 
     *out = blank;
     out->value = value;
-    out->name = pfmx_names + row->name;
+    out->name = name;
+    out->number = out->address = PFMX_NONE;
+    out->unit = pmu;
+}
+
+static inline void describe_register(const struct target *target, const struct register_row *row,
+                                     unsigned number, uint64_t value,
+                                     struct pfmx_register *restrict out)
+{
+    describe_unnumbered(target->pmu, pfmx_names + row->name, value, out);
     out->number = number;
     out->address = row->address[target->v6];
-    out->unit = target->pmu;
     out->space = row->space;
 }
 
-/* A register with no number and no address. */
-static inline struct pfmx_register unnumbered(const struct pfmx_pmu *pmu, const char *name,
-                                              uint64_t value)
+static inline void describe_global(const struct pfmx_pmu *pmu, const struct enable_row *row,
+                                   uint64_t value, struct pfmx_register *restrict out)
 {
-    return (struct pfmx_register){ .value = value,
-                                   .name = name,
-                                   .number = PFMX_NONE,
-                                   .address = PFMX_NONE,
-                                   .unit = pmu,
-                                   .box = PFMX_EVERY_BOX };
-}
-
-static inline struct pfmx_register global_register(const struct pfmx_pmu *pmu,
-                                                   const struct enable_row *row, uint64_t value)
-{
-    return (struct pfmx_register){ .value = value,
-                                   .name = pfmx_names + row->name,
-                                   .number = PFMX_NONE,
-                                   .address = row->address,
-                                   .unit = pmu,
-                                   .box = PFMX_EVERY_BOX,
-                                   .space = row->space,
-                                   .clears = row->clears };
+    describe_unnumbered(pmu, pfmx_names + row->name, value, out);
+    out->address = row->address;
+    out->space = row->space;
+    out->clears = row->clears;
 }
 
 /* Append a PMC to the output. */

@@ -176,8 +176,8 @@ static void emit_enables(const struct job *job, uint32_t used, struct pfmx_confi
         uint64_t value = enable_bits(row, used);
 
         if (value)
-            config->enables[count++] =
-                global_register(pmu, row, row->constant ? row->constant : value);
+            describe_global(pmu, row, row->constant ? row->constant : value,
+                            &config->enables[count++]);
     }
     config->enable_count = count;
     config->overflow_count = 0;
@@ -188,7 +188,7 @@ RARE static void emit_counterless(const struct job *job, unsigned event, struct 
 {
     const struct pfmx_pmu *pmu = job->target.pmu;
 
-    *pmd = unnumbered(pmu, "", 0);
+    describe_unnumbered(pmu, "", 0, pmd);
     if (job->events[event].flags & IS_OWN_COUNTER) {
         pmd->name = name_of(pfmx_event_with_code(pmu, job->events[event].select));
         pmd->number = (uint32_t)job->events[event].select;

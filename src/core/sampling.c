@@ -110,8 +110,9 @@ static void prepend_enables(const struct job *job, unsigned first, unsigned coun
     for (unsigned i = 0; i < count; i++) {
         const struct enable_row *row = &pfmx_enables[first + i];
 
-        config->enables[i] = global_register(
-            job->target.pmu, row, row->constant ? row->constant : enable_bits(row, counters));
+        describe_global(job->target.pmu, row,
+                        row->constant ? row->constant : enable_bits(row, counters),
+                        &config->enables[i]);
     }
 }
 
@@ -133,8 +134,8 @@ void pfmx_emit_sampling(const struct job *job, struct pfmx_config *config)
 
     config->overflow_count = watched ? config->overflow_count : 0;
     for (unsigned i = 0; i < config->overflow_count; i++)
-        config->overflows[i] =
-            global_register(pmu, &pfmx_enables[sampling->overflows + i], watched);
+        describe_global(pmu, &pfmx_enables[sampling->overflows + i], watched,
+                        &config->overflows[i]);
     if (periodic && config->enable_count) {
         config->enables[config->enable_count - 1].value |=
             sampling->control_sets |

@@ -36,7 +36,7 @@ enum fault pfmx_add_register(struct input *input, const struct pfmx_register *re
 static void add_unnumbered(struct input *input, const struct pfmx_pmu *pmu, const char *name,
                            uint64_t value)
 {
-    input->registers[input->count] = unnumbered(pmu, name, value);
+    describe_unnumbered(pmu, name, value, &input->registers[input->count]);
     if (input->box)
         input->registers[input->count].box = (uint16_t)(input->box - 1);
     input->count++;
@@ -89,7 +89,7 @@ static bool find_register(const struct target *target, struct span key, struct p
         for (unsigned i = 0; i < globals[run].count; i++) {
             const struct enable_row *row = &pfmx_enables[globals[run].first + i];
 
-            *found = global_register(pmu, row, 0);
+            describe_global(pmu, row, 0, found);
             if (numeric ? number == row->address : pfmx_spells(key, found->name))
                 return true;
         }

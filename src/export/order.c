@@ -135,8 +135,9 @@ static void write_stops(struct exporter *x, write_printer *print)
     }
     for (unsigned i = 0; i < sampling->stop_count; i++) {
         const struct enable_row *row = &pfmx_enables[sampling->stops + i];
-        struct pfmx_register reg = global_register(x->target.pmu, row, enable_bits(row, used));
+        struct pfmx_register reg;
 
+        describe_global(x->target.pmu, row, enable_bits(row, used), &reg);
         print(x, WRITE_VALUE, &reg);
     }
 }
