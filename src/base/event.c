@@ -68,22 +68,19 @@ bool pfmx_event_is_sound(const struct pfmx_pmu *pmu, const struct event *event)
     return true;
 }
 
-void pfmx_publish_event(const struct event *event, struct pfmx_event *out)
+void pfmx_publish_event(const struct event *restrict event, struct pfmx_event *restrict out)
 {
-    struct event clean;
+    struct event *clean = memset(out, 0, sizeof *out);
 
-    memset(&clean, 0, sizeof clean);
-    clean.config = event->config;
-    clean.index = event->index;
-    clean.alias = event->alias;
-    clean.folder = event->folder;
-    clean.box = event->box;
-    clean.spellings = event->spellings;
-    clean.mask_count = event->mask_count;
-    memcpy(clean.masks, event->masks, event->mask_count * sizeof *event->masks);
+    clean->config = event->config;
+    clean->index = event->index;
+    clean->alias = event->alias;
+    clean->folder = event->folder;
+    clean->box = event->box;
+    clean->spellings = event->spellings;
+    clean->mask_count = event->mask_count;
+    memcpy(clean->masks, event->masks, event->mask_count * sizeof *event->masks);
     FOR_EACH_BIT(modifier, event->given) {
-        pfmx_give_modifier(&clean, modifier, pfmx_modifier_value(event, modifier));
+        pfmx_give_modifier(clean, modifier, pfmx_modifier_value(event, modifier));
     }
-    memset(out, 0, sizeof *out);
-    memcpy(out, &clean, sizeof clean);
 }

@@ -55,6 +55,6 @@ enum fault pfmx_add_mask(struct event *event, unsigned mask);
 bool pfmx_event_is_sound(const struct pfmx_pmu *pmu, const struct event *event);
 
 /* Hand an event to the caller, with every unused byte zero. */
-void pfmx_publish_event(const struct event *event, struct pfmx_event *out);
+void pfmx_publish_event(const struct event *restrict event, struct pfmx_event *restrict out);
 
 #endif
