@@ -4,10 +4,10 @@
 #include "verify.h"
 
 #include "../cli.h"
+#include "../text.h"
 
 #if PFMX_WITH_PERF_EVENT
 
-#include "../text.h"
 #include "verify_loops.h"
 
 #include <perfmon/pfmx_plan.h>
