@@ -327,6 +327,14 @@ class Objects(unittest.TestCase):
                 self.assertIn(repr(value) if value is None or "Literal" in annotation
                               else type(value).__name__, annotation, f"{name}.{key}")
 
+    def test_an_iterable_of_events_may_itself_encode(self):
+        def names():
+            for name in "L2_RQSTS.MISS", "branches":
+                yield pfmx.encode(name, "skl").events[0].name
+
+        self.assertEqual([pmc.value for pmc in pfmx.encode(names(), "skl").pmcs],
+                         [0x513F24, 0x5100C4])
+
     def test_threads_get_their_own_answers(self):
         skylake = pfmx.Processor("skl")
 

@@ -6,6 +6,8 @@
 #include "cmd/pfmx/runs.h"
 #include "cmd/refusal.h"
 
+#define LARGEST_SPARE (128 << 10) /* bytes of a workspace that is kept between calls */
+
 #define RECORD struct pfmx_perf
 struct shape perf_shape = {
     "pfmx.Perf",
@@ -258,14 +260,26 @@ static bool add_events(struct event_list *list, PyObject *events)
 
 PyObject *processor_encode(PyObject *self, PyObject *events)
 {
+    /* Allocating a workspace takes a tenth of a small call. The GIL guards the one that is kept. */
+    static void *spare;
+    static size_t spare_size;
     struct event_list list = { 0 };
-    struct request request = { pmus_of(self), .list = &list };
+    struct request request = { pmus_of(self), .list = &list, .workspace = spare,
+                               .size = spare ? spare_size : 0 };
+
+    spare = NULL;
+
     PyObject *result =
         add_events(&list, events) && request_parse(&request) && request_encode(&request)
             ? new_result(&request)
             : NULL;
 
-    request_free(&request);
+    if (spare || request.size > LARGEST_SPARE) {
+        request_free(&request);
+    } else {
+        spare = request.workspace;
+        spare_size = request.size;
+    }
     event_list_free(&list);
     return result;
 }
