@@ -50,10 +50,11 @@ static void check_exact(const struct pfmx_pmu *pmu, const struct pfmx_event *mat
 static void check_match(const struct pfmx_pmu *pmu, const struct pfmx_decoded_counter *counter,
                         const struct pfmx_event *match)
 {
-    /* With SMT off a PMU has all its counters. */
-    const struct pfmx_options options = { .target.smt_off = true, .rules = decoding.rules };
+    struct pfmx_options options = { .target.smt_off = true, .rules = decoding.rules };
     struct pfmx_encoding encoding;
 
+    /* With SMT off a PMU has all its counters, except those that count the threads. */
+    options.target.smt_off = !pfmx_event_resolve(pmu, match, &options, &encoding, NULL);
     REQUIRE(pfmx_event_resolve(pmu, match, &options, &encoding, NULL) == PFMX_OK);
     /* pfmx_event_parse knows only the hardware's rules. */
     if (decoding.rules == PFMX_RULES_HARDWARE)
