@@ -65,3 +65,11 @@ struct pfmx_error expect_refused(struct ask ask, enum pfmx_status status, int ca
         fail_msg("%s %s: the refusal left a trace", machine.name, ask.events);
     return error;
 }
+
+void expect_each_refused(const struct refused_row *rows, size_t count)
+{
+    for (const struct refused_row *row = rows; row < rows + count; row++) {
+        fake_boot(row->machine);
+        expect_refused(row->ask, row->status, row->cause, row->words);
+    }
+}

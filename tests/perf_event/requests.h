@@ -32,4 +32,15 @@ struct pfmx_perf_event_context expect_open(struct ask ask);
 struct pfmx_error expect_refused(struct ask ask, enum pfmx_status status, int cause,
                                  const char *words);
 
+struct refused_row {
+    const char *machine;
+    struct ask ask;
+    enum pfmx_status status;
+    int cause;
+    const char *words;
+};
+
+/* Boot each row's machine, and expect its refusal there. */
+void expect_each_refused(const struct refused_row *rows, size_t count);
+
 #endif

@@ -7,13 +7,7 @@
 
 static void each_refusal_names_its_cause(void **state)
 {
-    static const struct {
-        const char *machine;
-        struct ask ask;
-        enum pfmx_status status;
-        int cause;
-        const char *words;
-    } rows[] = {
+    static const struct refused_row rows[] = {
         { "apple-m3",
           { .events = "cycles" },
           PFMX_E_SYSTEM,
@@ -37,10 +31,7 @@ static void each_refusal_names_its_cause(void **state)
     };
 
     (void)state;
-    FOR_EACH_ROW(row, rows) {
-        fake_boot(row->machine);
-        expect_refused(row->ask, row->status, row->cause, row->words);
-    }
+    expect_each_refused(rows, ROW_COUNT(rows));
 }
 
 static void an_event_based_branch_is_pinned_and_exclusive_and_only_counts(void **state)

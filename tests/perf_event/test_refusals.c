@@ -10,13 +10,7 @@
 static void the_cause_is_named(void **state)
 {
     /* clang-format off */
-    static const struct {
-        const char *machine;
-        struct ask ask;
-        enum pfmx_status status;
-        int cause;
-        const char *words;
-    } rows[] = {
+    static const struct refused_row rows[] = {
         { "zen4-guest", { .events = "cycles" }, PFMX_E_SYSTEM, ENODEV, "virtual machine has no PMU" },
         { "skylake-no-driver", { .events = "cycles" }, PFMX_E_SYSTEM, ENODEV, "shows no core PMU" },
         { "skylake-no-perf-event", { .events = "cycles" }, PFMX_E_SYSTEM, ENOSYS, "neither sysfs nor" },
@@ -83,10 +77,7 @@ static void the_cause_is_named(void **state)
     /* clang-format on */
 
     (void)state;
-    FOR_EACH_ROW(row, rows) {
-        fake_boot(row->machine);
-        expect_refused(row->ask, row->status, row->cause, row->words);
-    }
+    expect_each_refused(rows, ROW_COUNT(rows));
 }
 
 static void each_errno_of_the_kernel_is_explained(void **state)

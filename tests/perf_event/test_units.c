@@ -145,13 +145,7 @@ static void a_sum_that_lacks_a_box_is_no_count(void **state)
 
 static void refusals_give_the_cause(void **state)
 {
-    static const struct {
-        const char *machine;
-        struct ask ask;
-        enum pfmx_status status;
-        int cause;
-        const char *words;
-    } rows[] = {
+    static const struct refused_row rows[] = {
         /* clang-format off */
         { "two-sockets", { "cycles," READS, .flags = 0 }, PFMX_E_OPTION, 0, READS ": it counts for a whole socket, not for one thread" },
         { "two-sockets", { "energy-pkg", .flags = SYSTEM_WIDE }, PFMX_E_OPTION, 0, "not for one CPU" },
@@ -184,10 +178,7 @@ static void refusals_give_the_cause(void **state)
     };
 
     (void)state;
-    FOR_EACH_ROW(row, rows) {
-        fake_boot(row->machine);
-        expect_refused(row->ask, row->status, row->cause, row->words);
-    }
+    expect_each_refused(rows, ROW_COUNT(rows));
 }
 
 static void the_kernels_refusals_leave_nothing_open(void **state)
