@@ -227,7 +227,7 @@ static unsigned match_longest(const struct pfmx_pmu *pmu, unsigned event, const 
         unsigned mask = hashed_mask(pmu, event, hash);
 
         if (mask != NOT_FOUND && *end_of(typed) != '=' &&
-            spells_mask(mask_row(pmu, event_row(pmu, event), mask), typed, last)) {
+            spells_mask(mask_row(event_row(pmu, event), mask), typed, last)) {
             *cursor = end_of(typed);
             return mask;
         }
@@ -339,7 +339,7 @@ unsigned pfmx_match_mask(const struct pfmx_pmu *pmu, unsigned event, const char 
     struct key key = key_at(&pmu->index, *cursor, last);
     unsigned mask = hashed_mask(pmu, event, key.hash);
 
-    if (mask == NOT_FOUND || !has_name(mask_row(pmu, row, mask), &key) || *end_of(key.text) == '=')
+    if (mask == NOT_FOUND || !has_name(mask_row(row, mask), &key) || *end_of(key.text) == '=')
         return NOT_FOUND;
     *cursor = end_of(key.text);
     return mask;

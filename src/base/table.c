@@ -37,14 +37,14 @@ const char *pfmx_modifier_spelling(const struct pfmx_pmu *pmu, enum modifier mod
     return pfmx_names + (own ? own : as_term ? row->term : row->name);
 }
 
-int pfmx_first_entry(const struct pfmx_pmu *pmu, const struct event_row *row)
+int pfmx_first_entry(const struct event_row *row)
 {
     if (row->traits & ROW_NEEDS_MASK)
         return 0;
     if (row->mask_count != 1)
         return BARE;
 
-    const struct mask_row *own = &row->own, *sole = mask_row(pmu, row, 0);
+    const struct mask_row *own = &row->own, *sole = mask_row(row, 0);
     bool same = select_of(own) == select_of(sole) &&
                 definition_of(own)->extra == definition_of(sole)->extra;
 
@@ -53,7 +53,7 @@ int pfmx_first_entry(const struct pfmx_pmu *pmu, const struct event_row *row)
 
 const char *pfmx_mask_separator(const struct pfmx_pmu *pmu, unsigned event, unsigned mask)
 {
-    const struct definition *own = definition_of(mask_row(pmu, event_row(pmu, event), mask));
+    const struct definition *own = definition_of(mask_row(event_row(pmu, event), mask));
 
     return pmu->rules & RULE_VENDOR_MASKS && !(own->flags & IS_PART) ? "." : ":";
 }

@@ -581,10 +581,8 @@ static inline const struct event_row *event_row(const struct pfmx_pmu *pmu, unsi
     return &pfmx_event_rows[pmu->events + event];
 }
 
-static inline const struct mask_row *mask_row(const struct pfmx_pmu *pmu,
-                                              const struct event_row *event, unsigned mask)
+static inline const struct mask_row *mask_row(const struct event_row *event, unsigned mask)
 {
-    (void)pmu;
     return &pfmx_mask_rows[event->first_mask + mask];
 }
 
@@ -690,12 +688,11 @@ size_t pfmx_spell_description(unsigned description, char text[MAX_DESCRIPTION + 
 #define BARE (-1)
 
 /* Where that loop starts. An event that only stands for its sole mask is no entry of its own. */
-int pfmx_first_entry(const struct pfmx_pmu *pmu, const struct event_row *row);
+int pfmx_first_entry(const struct event_row *row);
 
-static inline const struct mask_row *entry_row(const struct pfmx_pmu *pmu,
-                                               const struct event_row *row, int mask)
+static inline const struct mask_row *entry_row(const struct event_row *row, int mask)
 {
-    return mask == BARE ? &row->own : mask_row(pmu, row, (unsigned)mask);
+    return mask == BARE ? &row->own : mask_row(row, (unsigned)mask);
 }
 
 /* What vendors write before a mask: a dot in today's lists, a colon in libpfm's. */

@@ -31,7 +31,7 @@ static int choose_mask(struct subject *subject, unsigned mask)
     if (mask >= subject->event->mask_count)
         return PFMLIB_ERR_INVAL;
     subject->mask = mask;
-    subject->row = mask_row(subject->selection->pmu, subject->event, mask);
+    subject->row = mask_row(subject->event, mask);
     return PFMLIB_SUCCESS;
 }
 
@@ -105,14 +105,14 @@ pfm_err_t pfm_get_full_event_name(pfmlib_event_t *event, char *name, size_t maxl
     bool hidden = is_hidden(&row->own);
 
     for (unsigned i = 0; i < checked.mask_count; i++) {
-        length += 1 + mask_row(selection->pmu, row, checked.masks[i])->length;
-        hidden |= is_hidden(mask_row(selection->pmu, row, checked.masks[i]));
+        length += 1 + mask_row(row, checked.masks[i])->length;
+        hidden |= is_hidden(mask_row(row, checked.masks[i]));
     }
     if (hidden || maxlen <= length)
         return hidden ? PFMLIB_ERR_BADHOST : PFMLIB_ERR_FULL;
     /* A response has the lower index and goes first, or the two would name the vendor's pair. */
     if (checked.mask_count == 2 && checked.masks[0] > checked.masks[1] &&
-        definition_of(mask_row(selection->pmu, row, checked.masks[0]))->flags & IS_PART) {
+        definition_of(mask_row(row, checked.masks[0]))->flags & IS_PART) {
         uint16_t request = checked.masks[0];
 
         checked.masks[0] = checked.masks[1];
@@ -121,7 +121,7 @@ pfm_err_t pfm_get_full_event_name(pfmlib_event_t *event, char *name, size_t maxl
     name = copy_upper(name, &row->own);
     for (unsigned i = 0; i < checked.mask_count; i++) {
         *name++ = ':';
-        name = copy_upper(name, mask_row(selection->pmu, row, checked.masks[i]));
+        name = copy_upper(name, mask_row(row, checked.masks[i]));
     }
     return PFMLIB_SUCCESS;
 }
@@ -138,7 +138,7 @@ pfm_err_t pfm_get_max_event_name_len(size_t *longest)
         size_t length = row->own.length;
 
         for (unsigned mask = 0; mask < row->mask_count; mask++)
-            length += 1 + mask_row(selection->pmu, row, mask)->length;
+            length += 1 + mask_row(row, mask)->length;
         if (length > *longest)
             *longest = length;
     }

@@ -86,7 +86,7 @@ static bool has_load_latency(const struct pfmx_pmu *pmu, const struct event *eve
     const struct event_row *row = event_row(pmu, event->index);
 
     for (unsigned i = 0; i < event->mask_count; i++)
-        if (definition_of(mask_row(pmu, row, event->masks[i]))->flags & IS_LOAD_LATENCY)
+        if (definition_of(mask_row(row, event->masks[i]))->flags & IS_LOAD_LATENCY)
             return true;
     return false;
 }

@@ -55,7 +55,7 @@ static struct summary summarise(const struct pfmx_pmu *pmu, const struct event *
     if (event->mask_count == 0)
         return (struct summary){ own->select_high, own->flags, own->intel.precise != 0 };
     for (unsigned i = 0; i < event->mask_count; i++) {
-        const struct definition *mask = definition_of(mask_row(pmu, row, event->masks[i]));
+        const struct definition *mask = definition_of(mask_row(row, event->masks[i]));
 
         summary.select |= mask->select_high;
         summary.flags |= mask->flags;

@@ -25,7 +25,7 @@ static void add_name(struct text *text, const struct pfmx_pmu *pmu, const struct
         if (next == row->mask_count)
             return;
         pfmx_text_add(text, separator);
-        pfmx_text_add(text, name_of(mask_row(pmu, row, (unsigned)next)));
+        pfmx_text_add(text, name_of(mask_row(row, (unsigned)next)));
         last = next;
     }
 }

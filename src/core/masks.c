@@ -4,7 +4,7 @@
 static const struct mask_row *chosen_mask(const struct pfmx_pmu *pmu, const struct event *event,
                                           unsigned i)
 {
-    return mask_row(pmu, event_row(pmu, event->index), event->masks[i]);
+    return mask_row(event_row(pmu, event->index), event->masks[i]);
 }
 
 /* What the unit masks of the chosen masks are like. */

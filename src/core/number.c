@@ -62,8 +62,8 @@ static void find_likenesses(const struct pfmx_pmu *pmu, uint64_t config, struct 
 
         if (row->traits & ROW_ONE_CODE && (select_of(&row->own) ^ config) & pmu->code_bits)
             continue;
-        for (int mask = pfmx_first_entry(pmu, row); mask < count; mask++)
-            compare_entry(pmu, entry_row(pmu, row, mask), config, alike);
+        for (int mask = pfmx_first_entry(row); mask < count; mask++)
+            compare_entry(pmu, entry_row(row, mask), config, alike);
     }
 }
 
@@ -125,7 +125,7 @@ void pfmx_number_offcore_event(const struct pfmx_pmu *pmu, struct event *event)
     if (event->index == PFMX_BY_NUMBER || !(event_row(pmu, event->index)->traits & ROW_NEEDS_MASK))
         return;
 
-    uint64_t select = select_of(mask_row(pmu, event_row(pmu, event->index), 0));
+    uint64_t select = select_of(mask_row(event_row(pmu, event->index), 0));
     const struct numbered_route *numbered = pfmx_find_numbered(pmu, select);
 
     if (numbered && numbered->term == MOD_OFFCORE_RSP) {

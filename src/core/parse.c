@@ -10,7 +10,7 @@
 /* A vendor mask's code is only its unit mask, which must not stand for presets or an MSR value. */
 static uint64_t usable_code(const struct pfmx_pmu *pmu, const struct event_row *row, unsigned mask)
 {
-    const struct mask_row *own = mask_row(pmu, row, mask);
+    const struct mask_row *own = mask_row(row, mask);
 
     if (definition_of(own)->flags & (IS_HIDDEN | IS_SUPPLIED))
         return NO_CODE;

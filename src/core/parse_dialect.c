@@ -141,11 +141,10 @@ static bool take_listed(const struct pfmx_pmu *pmu, const struct choice *choice,
 
         if (row->traits & ROW_ONE_CODE && (select_of(&row->own) ^ choice->select) & pmu->code_bits)
             continue;
-        for (int mask = pfmx_first_entry(pmu, row); mask < row->mask_count; mask++) {
-            const struct definition *own = definition_of(entry_row(pmu, row, mask));
+        for (int mask = pfmx_first_entry(row); mask < row->mask_count; mask++) {
+            const struct definition *own = definition_of(entry_row(row, mask));
 
-            if (select_of(entry_row(pmu, row, mask)) != choice->select ||
-                own->extra != choice->extra ||
+            if (select_of(entry_row(row, mask)) != choice->select || own->extra != choice->extra ||
                 own->flags & (IS_HIDDEN | IS_PART | IS_UNCORE | IS_IBS))
                 continue;
 
@@ -237,8 +236,7 @@ enum fault pfmx_parse_dialect_masks(struct parser *parser)
     enum fault fault = reread_name(parser, &reading);
 
     for (unsigned i = 0; i < event->mask_count && !fault; i++) {
-        struct parser inner =
-            parser_of(parser, name_of(mask_row(parser->pmu, row, event->masks[i])));
+        struct parser inner = parser_of(parser, name_of(mask_row(row, event->masks[i])));
 
         fault = read_attribute(&inner, &reading);
     }

@@ -85,8 +85,8 @@ static void add_masks(struct text *text, const struct pfmx_pmu *pmu, const struc
     struct mask_list list = { text, 0, 0 };
 
     for (unsigned i = 0; i < row->mask_count; i++)
-        if (!(definition_of(mask_row(pmu, row, i))->flags & (IS_HIDDEN | IS_UNSUPPORTED)))
-            list_mask(&list, name_of(mask_row(pmu, row, i)));
+        if (!(definition_of(mask_row(row, i))->flags & (IS_HIDDEN | IS_UNSUPPORTED)))
+            list_mask(&list, name_of(mask_row(row, i)));
     end_list(&list);
 }
 

@@ -33,8 +33,7 @@ static ALWAYS_INLINE enum fault resolve_base(const struct pfmx_pmu *pmu, const s
                             : pfmx_resolve_number(pmu, event->config, out);
 
     const struct event_row *row = event_row(pmu, event->index);
-    const struct mask_row *entry =
-        event->mask_count ? mask_row(pmu, row, event->masks[0]) : &row->own;
+    const struct mask_row *entry = event->mask_count ? mask_row(row, event->masks[0]) : &row->own;
 
     take_entry(entry, out);
     if (event->mask_count > 1)

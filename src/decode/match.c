@@ -36,7 +36,7 @@ static uint32_t cost_of(const struct pfmx_pmu *pmu, const struct match *match)
         return COST_PERF_NAME + count_bits(event->given) * COST_MODIFIER;
 
     const struct mask_row *row =
-        entry_row(pmu, event_row(pmu, event->index), event->mask_count ? event->masks[0] : BARE);
+        entry_row(event_row(pmu, event->index), event->mask_count ? event->masks[0] : BARE);
 
     return (has_modifier(event, MOD_CONFIG1) ? COST_CONFIG1 : 0) +
            (event->mask_count > 1 ? event->mask_count * COST_MASK : 0) +
@@ -183,7 +183,7 @@ static bool has_code(const struct search *search, const struct mask_row *row,
 
 static void propose(const struct search *search, unsigned index, int mask, struct match *match)
 {
-    const struct mask_row *row = entry_row(search->pmu, event_row(search->pmu, index), mask);
+    const struct mask_row *row = entry_row(event_row(search->pmu, index), mask);
 
     match->event = (struct event){ .index = (uint16_t)index,
                                    .mask_count = mask != BARE,
@@ -251,7 +251,7 @@ static void add_kept_piece(const struct search *search, unsigned index, unsigned
     if (index >= kept->event_count || mask >= event_row(kept, index)->mask_count)
         return;
 
-    const struct mask_row *row = mask_row(kept, event_row(kept, index), mask);
+    const struct mask_row *row = mask_row(event_row(kept, index), mask);
 
     if (has_code(search, row, &placement))
         add_piece(search, row, placement, mask, pieces);
@@ -330,8 +330,8 @@ static void match_event(const struct search *search, unsigned index)
     struct match match;
 
     pieces.count = 0;
-    for (int mask = pfmx_first_entry(pmu, row); mask < row->mask_count; mask++) {
-        const struct mask_row *own = entry_row(pmu, row, mask);
+    for (int mask = pfmx_first_entry(row); mask < row->mask_count; mask++) {
+        const struct mask_row *own = entry_row(row, mask);
         const struct definition *definition = definition_of(own);
         const struct placement *placement;
 

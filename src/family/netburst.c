@@ -11,7 +11,7 @@ static bool metrics_combine(const struct pfmx_pmu *pmu, const struct event *even
     uint64_t differing = 0;
 
     for (unsigned i = 0; i < event->mask_count; i++) {
-        const struct mask_row *mask = mask_row(pmu, event_row(pmu, event->index), event->masks[i]);
+        const struct mask_row *mask = mask_row(event_row(pmu, event->index), event->masks[i]);
         uint64_t metric = definition_of(mask)->extra;
 
         differing |= metric ? metric ^ combined : 0;

@@ -74,7 +74,7 @@ static const struct mask_row *find_row(const struct pfmx_pmu *pmu, unsigned even
 
     if (mask == PFMX_NO_MASK)
         return &row->own;
-    return mask < row->mask_count ? mask_row(pmu, row, mask) : NULL;
+    return mask < row->mask_count ? mask_row(row, mask) : NULL;
 }
 
 /* The counters of an event with one mask or none: with twins and the firmware's say, if it

@@ -124,7 +124,7 @@ static bool is_word_of_pmu(const struct pfmx_pmu *pmu, struct span word)
         const struct event_row *row = event_row(pmu, i);
 
         for (int mask = BARE; mask < row->mask_count; mask++)
-            if (row_has_word(entry_row(pmu, row, mask), word))
+            if (row_has_word(entry_row(row, mask), word))
                 return true;
     }
     return false;

@@ -105,9 +105,8 @@ static const char *portable_name(const struct pfmx_pmu *pmu, const struct event_
         const char *rest = end_of(event);
 
         if (pfmx_spells(event, name_of(&row->own)) &&
-            (*rest ? mask != BARE &&
-                         pfmx_spells(word_at(rest + 1), name_of(entry_row(pmu, row, mask)))
-                   : mask == pfmx_first_entry(pmu, row)))
+            (*rest ? mask != BARE && pfmx_spells(word_at(rest + 1), name_of(entry_row(row, mask)))
+                   : mask == pfmx_first_entry(row)))
             return pfmx_names + alias->name;
     }
     return NULL;
@@ -150,7 +149,7 @@ static bool score_entry(struct query *query, const struct pfmx_pmu *pmu,
                         const struct event_row *row, int mask, bool portable, struct tally tally,
                         int *score)
 {
-    const struct mask_row *own = entry_row(pmu, row, mask);
+    const struct mask_row *own = entry_row(row, mask);
     const struct definition *definition = definition_of(own);
     const char *name;
 
@@ -257,8 +256,8 @@ static void search_pmu(struct query *query, const struct pfmx_pmu *pmu, struct r
         add_text(query, name_of(&row->own), IN_NAME, &shared);
         if (row->mask_count > 0)
             add_description(query, &row->own, IN_EVENT_DESCRIPTION, &shared);
-        for (int mask = pfmx_first_entry(pmu, row); mask < row->mask_count; mask++)
-            if (!(definition_of(entry_row(pmu, row, mask))->flags & (IS_HIDDEN | IS_UNSUPPORTED)) &&
+        for (int mask = pfmx_first_entry(row); mask < row->mask_count; mask++)
+            if (!(definition_of(entry_row(row, mask))->flags & (IS_HIDDEN | IS_UNSUPPORTED)) &&
                 score_entry(query, pmu, row, mask, portable, shared, &score))
                 add_hit(results,
                         (struct pfmx_hit){ .pmu = pmu,

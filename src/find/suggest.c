@@ -212,7 +212,7 @@ static void replace_by_entry(const struct draft *draft, struct span typed, unsig
         pfmx_text_add(&text, memchr(typed.start, ':', typed.length)
                                  ? ":"
                                  : pfmx_mask_separator(pmu, event, mask));
-        pfmx_text_add(&text, name_of(mask_row(pmu, row, mask)));
+        pfmx_text_add(&text, name_of(mask_row(row, mask)));
     }
     if (pfmx_text_finish(&text) < sizeof name)
         replace_name(draft, typed, name, distance, in_any_order);
@@ -260,7 +260,7 @@ static void repair_entry(const struct draft *draft, struct span typed, unsigned 
             continue;
         for (unsigned i = 0; i < row->mask_count; i++) {
             unsigned distance = pfmx_speller_distance(&speller, row->own.length + 1u,
-                                                      spelling_of(mask_row(pmu, row, i)));
+                                                      spelling_of(mask_row(row, i)));
 
             if (distance == TOO_FAR)
                 continue;
@@ -416,7 +416,7 @@ static void repair_mask(const struct draft *draft, const struct event_row *row, 
         return;
     pfmx_start_speller(&speller, typed, room_left(draft));
     for (unsigned i = 0; i < row->mask_count; i++) {
-        const char *known = name_of(mask_row(draft->pmu, row, i));
+        const char *known = name_of(mask_row(row, i));
 
         if (!is_like_letters || !is_in_capitals(word_at(known)))
             replace_word(draft, &speller, known);
@@ -457,8 +457,8 @@ static void add_each_mask(const struct draft *draft, const struct event *event)
     /* A guessed mask adds to a guessed name's distance, so that a whole entry comes first. */
     for (unsigned i = 0; name.length > 0 && i < row->mask_count; i++)
         replace(draft, (struct span){ end_of(name), 0 },
-                pfmx_mask_separator(draft->pmu, event->index, i),
-                name_of(mask_row(draft->pmu, row, i)), draft->distance > 0);
+                pfmx_mask_separator(draft->pmu, event->index, i), name_of(mask_row(row, i)),
+                draft->distance > 0);
 }
 
 /* One more part must do, or a request would be offered with every other request. */

@@ -37,7 +37,7 @@ static struct span mask_name(const struct request *request, unsigned i)
 
     const struct pfmx_pmu *pmu = owner_of(request->table);
 
-    return span_of(name_of(mask_row(pmu, event_row(pmu, event->index), event->masks[i])));
+    return span_of(name_of(mask_row(event_row(pmu, event->index), event->masks[i])));
 }
 
 static char *add(char *end, struct span text)
