@@ -332,7 +332,8 @@ struct pfmx_pmu_info {
     uint16_t boxes;          /* of a unit: the most that a socket has; 256 if that is not known */
     uint32_t discovery_type; /* its type in Intel's discovery tables, or PFMX_NONE */
     bool has_watchdog;       /* Linux's rules leave a counter to the NMI watchdog, if that is on */
-    uint32_t reserved_words[14];
+    uint32_t socket;         /* those of `general` that are the uncore's, on Nehalem and Westmere */
+    uint32_t reserved_words[13];
 };
 
 enum pfmx_status pfmx_pmu_info(const struct pfmx_pmu *pmu, const struct pfmx_options *options,

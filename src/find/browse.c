@@ -55,6 +55,7 @@ enum pfmx_status pfmx_pmu_info(const struct pfmx_pmu *pmu, const struct pfmx_opt
         .classic = pmu->classic.known,
         .discovery_type = PFMX_NONE,
         .has_watchdog = pmu->linux_row && pfmx_linux_rows[pmu->linux_row].cycles,
+        .socket = target.present & pmu->uncore,
     };
     if (pmu->unit) {
         info->kind = unit_of(pmu)->kind;

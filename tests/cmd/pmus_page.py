@@ -78,14 +78,9 @@ def processor_row(cpu_id, processors):
     return f"| {' | '.join(cells)} |\n"
 
 
-def general_counters(pmu):
-    """Intel numbers a core's counters from 0 to 15; any above those belong to the socket."""
-    return [number for number in pmu["counters"] if pmu["family"] != "intel" or number < 16]
-
-
 def row(pmu):
     cells = [f"`{pmu['name']}`", pmu["title"], ", ".join(f"`{name}`" for name in pmu["aliases"]),
-             pmu["events"], len(general_counters(pmu)), len(pmu["fixed"])]
+             pmu["events"], len(pmu["counters"]) - len(pmu["socket_counters"]), len(pmu["fixed"])]
     return f"| {' | '.join(map(str, cells))} |\n"
 
 

@@ -140,6 +140,17 @@ class Pmus(CommandTest):
                          "(?s)PMU +adl_glc\n.*cpu_core.*\n\nPMU +adl_grt\n.*counters +0-5\n")
         self.assertRegex(self.output("pfmx pmus amd64_fam15h"), "Fixed counters +none\n")
 
+    def test_the_uncores_counters_are_not_general_ones(self):
+        listed = self.output("pfmx pmus")
+        for pmu, uncore in ("nhm", 9), ("wsm", 9), ("wsm_dp", 9), ("nhm_ex", 0), ("skl", 0):
+            with self.subTest(pmu):
+                self.assertRegex(listed, rf"\n{pmu}[ *]+\d+ +4 +3 ")
+                self.assertRegex(self.output(f"pfmx pmus {pmu}"),
+                                 "General counters +0-3\nFixed counters +16-18\n"
+                                 + ("Uncore counters +20-28\n" if uncore else "Counter width"))
+                [own] = self.answer(f"pfmx pmus --json {pmu}")["pmus"]
+                self.assertEqual(own["socket_counters"], list(range(20, 20 + uncore)))
+
     def test_names(self):
         answer = self.answer("pfmx pmus --json")
         names = [name for pmu in answer["pmus"] for name in [pmu["name"], *pmu["aliases"]]]

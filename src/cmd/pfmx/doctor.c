@@ -173,7 +173,7 @@ static void add_pmu(struct table *table, const struct pfmx_match *match)
                 info.counter_width);
     else
         fprintf(table_fact(table, "Counters", ""), "%d general and %d fixed, of %u bits%s",
-                __builtin_popcount(info.general), __builtin_popcount(info.fixed),
+                __builtin_popcount(info.general & ~info.socket), __builtin_popcount(info.fixed),
                 info.counter_width, match->cpu.has_leaves ? "" : ", going by the model");
 }
 

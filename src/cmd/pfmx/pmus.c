@@ -146,6 +146,7 @@ static void add_json(struct json *json, const struct pmu_choice *choice)
     json_bool(json, "no_counters", choice->match.no_counters);
     json_number(json, "events", info->event_count);
     json_counters(json, info, info->general | info->fixed, PFMX_NONE);
+    json_set(json, "socket_counters", info->socket);
     json_object(json, "reserved");
     json_counters(json, info, choice->match.target.reserved, PFMX_NONE);
     json_end_object(json);
@@ -225,7 +226,8 @@ static void print_list(const struct pmu_choice *choices, size_t count)
 
         fputs(is_on_host(choices[i].pmu) ? " *" : "", table_cell(&table, info->name));
         put_decimal(table_cell(&table, ""), info->event_count);
-        put_decimal(table_cell(&table, ""), (unsigned)__builtin_popcount(info->general));
+        put_decimal(table_cell(&table, ""),
+                    (unsigned)__builtin_popcount(info->general & ~info->socket));
         put_decimal(table_cell(&table, ""), (unsigned)__builtin_popcount(info->fixed));
         table_cell(&table, info->title);
     }
@@ -343,8 +345,10 @@ static void print_details(const struct pmu_choice *choice)
     table_fact(&table, "Aliases", *info->aliases ? info->aliases : "none");
     table_fact(&table, "Linux names", *info->linux_names ? info->linux_names : "none");
     put_decimal(table_fact(&table, "Events", ""), info->event_count);
-    put_set(table_fact(&table, "General counters", ""), info->general);
+    put_set(table_fact(&table, "General counters", ""), info->general & ~info->socket);
     put_set(table_fact(&table, "Fixed counters", ""), info->fixed);
+    if (info->socket)
+        put_set(table_fact(&table, "Uncore counters", ""), info->socket);
     if (choice->match.target.reserved)
         put_set(table_fact(&table, "Reserved counters", ""), choice->match.target.reserved);
     if (choice->match.no_counters)

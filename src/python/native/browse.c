@@ -17,8 +17,9 @@ struct shape pmu_shape = {
     .fields = { NAMED("name", info.name), NAMED("title", info.title), NAMED("family", info.family),
                 FIELD(kind), FIELD(aliases), FIELD(folders), NAMED("source", info.source),
                 NAMED("event_count", info.event_count), SET("general", info.general),
-                SET("fixed", info.fixed), NAMED("counter_width", info.counter_width),
-                NAMED("boxes", info.boxes), FIELD(fallback), FIELD(no_counters) },
+                SET("fixed", info.fixed), SET("socket", info.socket),
+                NAMED("counter_width", info.counter_width), NAMED("boxes", info.boxes),
+                FIELD(fallback), FIELD(no_counters) },
 };
 #undef RECORD
 

@@ -143,6 +143,7 @@ class Pmu:
     event_count: Final[int]
     general: Final[tuple[int, ...]]  # counters, by their PMD numbers
     fixed: Final[tuple[int, ...]]
+    socket: Final[tuple[int, ...]]  # those of general that are Nehalem's or Westmere's uncore's
     counter_width: Final[int]
     boxes: Final[int]  # of a unit: the most instances that a socket has; 256 if that is not known
     fallback: Final[bool]  # the model is unknown, so it has only the common events
