@@ -298,6 +298,10 @@ def one_of_each_call():
             pfmx.detect("skl"))
 
 
+class Labelled(pfmx.Processor):
+    pass
+
+
 class Objects(unittest.TestCase):
     def test_results_are_values(self):
         first, second = one_of_each_call(), one_of_each_call()
@@ -308,6 +312,26 @@ class Objects(unittest.TestCase):
             first[1].pmcs[0].value = 0
         with self.assertRaises(TypeError):
             pfmx.Result()
+
+    def test_a_result_outlives_its_processor_and_later_calls(self):
+        result = pfmx.Processor("alderlake", levels="k").encode("branches,cpu_atom/r3c,name=own/")
+        pfmx.Processor("spr", levels="u").encode(["UNC_M_CAS_COUNT.RD", "L2_RQSTS.MISS"])
+        self.assertEqual([(event.pmu, event.typed, event.label) for event in result.events],
+                         [("adl_glc", "branches", None), ("adl_grt", "branches", None),
+                          ("adl_grt", "cpu_atom/r3c,name=own/", "own")])
+        self.assertRegex(result.events[0].name, "^adl_glc::.*:k$")
+        self.assertEqual(result.pmcs[0].value, 0x5200C4)
+        self.assertIs(result.events, result.events)
+
+    def test_a_processor_is_copied_and_pickled_with_its_options(self):
+        first = Labelled("skl", levels="k", reserve=(number for number in (0, 1)))
+        first.label = "mine"
+        for other in copy.copy(first), copy.deepcopy(first), pickle.loads(pickle.dumps(first)):
+            [pmc] = other.encode("L2_RQSTS.MISS").pmcs
+            self.assertEqual((type(other), other.label, pmc.address, pmc.value),
+                             (Labelled, "mine", 0x188, 0x523F24))
+        encode = pickle.loads(pickle.dumps(pfmx.Processor("skl").encode))
+        self.assertEqual(encode("L2_RQSTS.MISS").pmcs[0].value, 0x513F24)
 
     def test_the_stub_has_every_attribute_with_its_type(self):
         plan, result, decoding, entries, pmus = one_of_each_call()

@@ -1,6 +1,10 @@
 /* The module, and its class Processor: the PMUs that a name or the host has, with their options. */
 #include "native.h"
 
+#define MOST_NAMED 64
+
+static PyObject *named_processors; /* a dict, by their names */
+
 /* "fixed_counters" is the keyword of --fixed-counters. */
 static bool is_keyword_of(const char *keyword, const char *name)
 {
@@ -78,7 +82,43 @@ static PyObject *new_processor(PyTypeObject *type, PyObject *arguments,
     return self;
 }
 
+static PyObject *call_class(PyObject *type, PyObject *pmu, PyObject *options)
+{
+    PyObject *arguments = PyTuple_Pack(1, pmu);
+    PyObject *processor = arguments ? PyObject_Call(type, arguments, options) : NULL;
+
+    Py_XDECREF(arguments);
+    return processor;
+}
+
+/*
+ * _for_call(pmu, options): the processor for one of the package's functions. It is kept if a name
+ * alone defines it. The host's PMUs also depend on the thread's CPUs and on the NMI watchdog.
+ */
+static PyObject *processor_for_call(PyObject *type, PyObject *const *arguments, Py_ssize_t count)
+{
+    if (count != 2 || !PyDict_Check(arguments[1]))
+        return PyErr_Format(PyExc_TypeError, "_for_call takes a PMU and a dict");
+
+    PyObject *pmu = arguments[0], *options = arguments[1];
+
+    if (!PyUnicode_CheckExact(pmu) || PyDict_Size(options) > 0)
+        return call_class(type, pmu, options);
+
+    PyObject *processor = Py_XNewRef(PyDict_GetItem(named_processors, pmu));
+
+    if (processor || !(processor = call_class(type, pmu, options)))
+        return processor;
+    if (PyDict_Size(named_processors) >= MOST_NAMED)
+        PyDict_Clear(named_processors);
+    if (PyDict_SetItem(named_processors, pmu, processor) < 0)
+        Py_CLEAR(processor);
+    return processor;
+}
+
 static PyMethodDef processor_methods[] = {
+    { "_for_call", (PyCFunction)(void (*)(void))processor_for_call, METH_CLASS | METH_FASTCALL,
+      NULL },
     { "encode", processor_encode, METH_O,
       "encode($self, events, /)\n--\n\nGive each event a counter; see pfmx.encode." },
     { "_plan", processor_plan, METH_VARARGS, NULL },
@@ -120,7 +160,8 @@ PyMODINIT_FUNC PyInit__native(void)
     PyObject *module = import_error_type() ? PyModule_Create(&definition) : NULL;
     PyObject *processor = module ? PyType_FromSpec(&processor_spec) : NULL;
 
-    if (!processor || PyModule_AddType(module, (PyTypeObject *)processor) < 0 ||
+    if (!processor || !(named_processors = PyDict_New()) ||
+        PyModule_AddType(module, (PyTypeObject *)processor) < 0 ||
         PyModule_AddStringConstant(module, "VERSION", pfmx_version()) < 0 ||
         !add_record_types(module, shapes))
         Py_CLEAR(module);

@@ -37,8 +37,14 @@ const char *text_of(PyObject *object, const char *what);
 /* Raise an error that has no place in a list. Returns NULL. */
 PyObject *refuse(const struct pfmx_error *error);
 
+/* result.c */
+extern struct shape perf_shape, event_shape, register_shape, result_shape;
+PyObject *new_result(const struct request *request);
+/* A part of a user's list; None if it is empty. */
+PyObject *new_piece(const char *text, size_t length);
+
 /* encode.c */
-extern struct shape perf_shape, event_shape, register_shape, result_shape, place_shape, plan_shape;
+extern struct shape place_shape, plan_shape;
 PyObject *processor_encode(PyObject *self, PyObject *events);
 PyObject *processor_plan(PyObject *self, PyObject *arguments);
 

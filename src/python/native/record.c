@@ -5,11 +5,17 @@
 struct record {
     PyObject base;
     const struct shape *shape;
-    PyObject *values; /* of a record that was unpickled: a tuple, in place of `data` */
+    PyObject *values; /* of a record that was unpickled or unfolded: a tuple, in place of `data` */
     alignas(uint64_t) char data[];
 };
 
 static struct shape *const *all_shapes;
+
+void put_item(PyObject **tuple, size_t index, PyObject *item)
+{
+    if (!item || PyTuple_SetItem(*tuple, (Py_ssize_t)index, item) < 0)
+        Py_CLEAR(*tuple);
+}
 
 void append_item(PyObject **list, PyObject *item)
 {
@@ -53,11 +59,26 @@ static PyObject *new_set(uint64_t bits)
     return finish_tuple(numbers);
 }
 
+static PyObject *tuple_of(struct array *array)
+{
+    if (array->tuple)
+        return Py_NewRef(array->tuple);
+
+    PyObject *tuple = PyTuple_New((Py_ssize_t)array->count);
+
+    for (size_t i = 0; tuple && i < array->count; i++)
+        put_item(&tuple, i, array->new_item(array->items, i));
+    /* Allocating can collect garbage, and so let another thread get here first. */
+    if (!array->tuple)
+        array->tuple = Py_XNewRef(tuple);
+    return tuple;
+}
+
 static PyObject *get_field(PyObject *self, void *closure)
 {
-    const struct record *record = (struct record *)self;
+    struct record *record = (struct record *)self;
     const struct field *field = closure;
-    const void *member = record->data + field->offset;
+    void *member = record->data + field->offset;
 
     if (record->values)
         return Py_XNewRef(PyTuple_GetItem(record->values, field - record->shape->fields));
@@ -68,6 +89,8 @@ static PyObject *get_field(PyObject *self, void *closure)
         return PyFloat_FromDouble(*(const double *)member);
     case FIELD_OBJECT:
         return Py_NewRef(*(PyObject *const *)member);
+    case FIELD_ARRAY:
+        return tuple_of(member);
     case FIELD_TEXT: {
         const char *text = *(const char *const *)member;
 
@@ -96,15 +119,24 @@ static void release_objects(const struct shape *shape, const char *data)
         Py_XDECREF(object_at(data, shape->objects[i]));
 }
 
-static struct record *allocate(const struct shape *shape, PyObject *values)
+static struct record *allocate(const struct shape *shape, size_t more, PyObject *values)
 {
-    struct record *record = PyObject_New(struct record, shape->type);
+    struct record *record = PyObject_Malloc(sizeof *record + shape->size + more);
 
-    if (record) {
-        record->shape = shape;
-        record->values = Py_XNewRef(values);
-    }
+    if (!record)
+        return (struct record *)PyErr_NoMemory();
+    PyObject_Init(&record->base, shape->type);
+    record->shape = shape;
+    record->values = Py_XNewRef(values);
     return record;
+}
+
+PyObject *new_blank_record(const struct shape *shape, size_t more, void **data)
+{
+    struct record *record = allocate(shape, more, NULL);
+
+    *data = record ? record->data : NULL;
+    return (PyObject *)record;
 }
 
 PyObject *new_record(const struct shape *shape, const void *data)
@@ -114,7 +146,7 @@ PyObject *new_record(const struct shape *shape, const void *data)
     for (Py_ssize_t i = 0; i < shape->object_count; i++)
         whole &= object_at(data, shape->objects[i]) != NULL;
 
-    struct record *record = whole ? allocate(shape, NULL) : NULL;
+    struct record *record = whole ? allocate(shape, 0, NULL) : NULL;
 
     if (record)
         memcpy(record->data, data, shape->size);
@@ -153,6 +185,16 @@ static PyObject *values_of(PyObject *self)
     for (Py_ssize_t i = 0; values && i < shape_of(self)->field_count; i++)
         append_item(&values, value_at(self, i));
     return finish_tuple(values);
+}
+
+PyObject *unfold_record(PyObject *record)
+{
+    PyObject *values = record ? values_of(record) : NULL;
+    struct record *unfolded = values ? allocate(shape_of(record), 0, values) : NULL;
+
+    Py_XDECREF(values);
+    Py_XDECREF(record);
+    return (PyObject *)unfolded;
 }
 
 static PyObject *show_field(PyObject *self, Py_ssize_t index)
@@ -218,7 +260,7 @@ static PyObject *restore_record(PyTypeObject *type, PyObject *values, PyObject *
     if (keywords || PyTuple_Size(values) != (*shape)->field_count)
         return PyErr_Format(PyExc_TypeError, "%s takes its %zd fields, in order", (*shape)->name,
                             (*shape)->field_count);
-    return (PyObject *)allocate(*shape, values);
+    return (PyObject *)allocate(*shape, 0, values);
 }
 
 static bool add_record_type(PyObject *module, struct shape *shape)
@@ -238,7 +280,7 @@ static bool add_record_type(PyObject *module, struct shape *shape)
 
         shape->getters[shape->field_count++] =
             (PyGetSetDef){ field->name, get_field, .closure = field };
-        if (field->kind == FIELD_OBJECT)
+        if (field->kind == FIELD_OBJECT || field->kind == FIELD_ARRAY)
             shape->objects[shape->object_count++] = field;
     }
     shape->type = (PyTypeObject *)PyType_FromSpec(&spec);

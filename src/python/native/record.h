@@ -20,8 +20,17 @@ enum field_kind {
     FIELD_OPTIONAL, /* all ones is None, as for PFMX_NONE, PFMX_EVERY_BOX and PFMX_NO_BIT */
     FIELD_SET,      /* a tuple of the numbers of its set bits */
     FIELD_REAL,
-    FIELD_TEXT,  /* a constant string; NULL and "" are None */
-    FIELD_OBJECT /* a reference that the record owns */
+    FIELD_TEXT,   /* a constant string; NULL and "" are None */
+    FIELD_OBJECT, /* a reference that the record owns */
+    FIELD_ARRAY
+};
+
+/* Items that lie behind a record's struct. They become a tuple when that is first read. */
+struct array {
+    PyObject *tuple; /* first, as for FIELD_OBJECT; NULL until then */
+    const void *items;
+    size_t count;
+    PyObject *(*new_item)(const void *items, size_t index);
 };
 
 struct field {
@@ -36,6 +45,7 @@ struct field {
     { name, offsetof(type, member), sizeof(__typeof__(((type *)0)->member)),                       \
       _Generic(((type *)0)->member, bool: FIELD_FLAG, double: FIELD_REAL,                          \
                const char *: FIELD_TEXT, PyObject *: FIELD_OBJECT,                                 \
+               struct array: FIELD_ARRAY,                                                          \
                unsigned char: (integers), unsigned short: (integers), unsigned: (integers),        \
                unsigned long: (integers), unsigned long long: (integers)) }
 // clang-format on
@@ -61,6 +71,18 @@ bool add_record_types(PyObject *module, struct shape *const *shapes);
  * and the result is then NULL too.
  */
 PyObject *new_record(const struct shape *shape, const void *data);
+
+/*
+ * A record with `more` bytes behind its struct, for its arrays. The caller fills in the struct at
+ * *data before anything else can fail.
+ */
+PyObject *new_blank_record(const struct shape *shape, size_t more, void **data);
+
+/* Takes over `record`, which may be NULL. Returns an equal one with all its values made. */
+PyObject *unfold_record(PyObject *record);
+
+/* Takes over `item`. If that is NULL, the tuple is released and becomes NULL. */
+void put_item(PyObject **tuple, size_t index, PyObject *item);
 
 /* Takes over `item`. If that is NULL, or cannot be added, *list is released and becomes NULL. */
 void append_item(PyObject **list, PyObject *item);

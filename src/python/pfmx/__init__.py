@@ -5,7 +5,6 @@ writes it. Without one, a function uses the host's PMUs. `options` are those of 
 Results are immutable, and threads may call everything freely.
 """
 
-import functools
 import operator
 import os
 from collections.abc import Iterable, Iterator, Mapping
@@ -78,14 +77,26 @@ class Processor(_native.Processor):
 
     The options are those of the target and the units in `pfmx encode --help`, and `cpuid`, with "_"
     for "-": rules="linux", levels=["u", "k"], smt=False, reserve=[0, 1], lbr=True. A list of
-    settings repeats its option, and None leaves one out.
+    settings repeats its option, and None leaves one out. A copy, or an unpickled one, is set up
+    anew from the same arguments.
     """
 
-    __slots__ = ()
+    __slots__ = ("_arguments",)
+    _arguments: tuple[str | None, tuple[tuple[str, str | bool], ...]]
 
     def __new__(cls, pmu: str | None = None, **options: Option) -> "Processor":
-        return super().__new__(cls, pmu, tuple(
+        return cls._from_settings(pmu, tuple(
             setting for keyword, value in options.items() for setting in _settings(keyword, value)))
+
+    @classmethod
+    def _from_settings(cls, pmu: str | None,
+                       settings: tuple[tuple[str, str | bool], ...]) -> "Processor":
+        self = super().__new__(cls, pmu, settings)
+        self._arguments = pmu, settings
+        return self
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return self._from_settings, self._arguments, self.__getstate__()
 
     def pmus(self, *, units: bool = False) -> tuple[Pmu, ...]:
         """Return its core PMUs; see pfmx.detect."""
@@ -118,12 +129,7 @@ class Processor(_native.Processor):
         return _best_first(self._search(words, bool(units)))
 
 
-_named = functools.lru_cache(maxsize=64)(Processor)
-
-
-def _processor(pmu: str | None, options: Mapping[str, Option]) -> Processor:
-    # The host is never cached: its PMUs depend on the thread's CPUs and on the NMI watchdog.
-    return _named(pmu) if not options and type(pmu) is str else Processor(pmu, **options)
+_processor = Processor._for_call
 
 
 def encode(events: Events, pmu: str | None = None, **options: Option) -> Result:

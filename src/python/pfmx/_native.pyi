@@ -172,6 +172,9 @@ class Processor:
     def __new__(
         cls: type[_Self], pmu: str | None, settings: tuple[tuple[str, str | bool], ...], /
     ) -> _Self: ...
+    @classmethod
+    def _for_call(cls: type[_Self], pmu: str | None, options: dict[str, Any], /) -> _Self: ...
+    def __getstate__(self) -> object: ...  # object's own, which older stubs lack
     def encode(self, events: str | Iterable[str], /) -> Result: ...
     def _plan(
         self, events: str | Iterable[str], always: str | Iterable[str], effort: int, /
