@@ -7,7 +7,6 @@
 #include "text.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -67,18 +66,16 @@ static bool read_dump(const char *path, FILE *dump, struct pfmx_error *error)
     if (input_size(path) > PFMX_MAX_CPUID_DUMP)
         return refuse_size(error);
 
-    FILE *file = input_open(path);
+    struct input *file = input_open(path);
     size_t size = 0;
 
     /* The parser refuses a NUL, so the rest of a binary file can stay unread. */
-    for (int c = EOF;
-         file && c && (c = getc_unlocked(file)) != EOF && size++ < PFMX_MAX_CPUID_DUMP;)
+    for (int c = EOF; c && (c = input_byte(file)) != EOF && size++ < PFMX_MAX_CPUID_DUMP;)
         putc_unlocked(c, dump);
 
-    bool read = (file && !ferror(file)) || set_error(error, PFMX_E_SYSTEM, "%s", strerror(errno));
+    bool read = !file->error || set_error(error, PFMX_E_SYSTEM, "%s", strerror(file->error));
 
-    if (file)
-        fclose(file);
+    input_close(file);
     return read && (size <= PFMX_MAX_CPUID_DUMP || refuse_size(error));
 }
 

@@ -1,15 +1,15 @@
-#define _POSIX_C_SOURCE 200809L
-
 #include "event_list.h"
 
 #include "input.h"
 #include "text.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define WORD_BYTES "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-"
+
+/* What `scan` looks for: these, line ends, separators, braces and the ends of invisible blanks. */
+#define SPECIAL_BYTES NESTING_BYTES "\n\r, \t;\"{}\xbf\xa0"
 
 /* Gathers the words between separators and braces, a byte at a time. */
 struct scanner {
@@ -27,12 +27,17 @@ bool refuse_nul(struct pfmx_error *error)
     return set_error(error, PFMX_E_SYNTAX, "a NUL byte; save the text as UTF-8, not UTF-16");
 }
 
-static void append(struct event_list *list, const char *bytes, size_t length)
+static void make_room(struct event_list *list, size_t length)
 {
     if (length >= list->capacity - list->length) {
         list->capacity = 2 * list->capacity + length + 1;
         list->text = resize_array(list->text, list->capacity, 1);
     }
+}
+
+static inline void append(struct event_list *list, const char *bytes, size_t length)
+{
+    make_room(list, length);
     memcpy(list->text + list->length, bytes, length);
     list->text[list->length += length] = '\0';
 }
@@ -167,13 +172,13 @@ static bool scan(struct scanner *scanner, int c)
     return extend_word(scanner, c);
 }
 
-/* Once a word has begun, the rest of a name needs none of those tests. Returns its length. */
+/* Once a word has begun, most bytes need none of those tests. Returns how many it took. */
 static size_t extend_name(struct scanner *scanner, const char *text)
 {
-    size_t length = 0, room = scanner->length > 0 ? PFMX_MAX_TEXT - scanner->length : 0;
+    size_t room = PFMX_MAX_TEXT - scanner->length;
+    size_t length = scanner->length > 0 ? strcspn(text, SPECIAL_BYTES) : 0;
 
-    while (length < room && is_name_byte(text[length]))
-        length++;
+    length = length < room ? length : room;
     memcpy(scanner->word + scanner->length, text, length);
     scanner->length += length;
     return length;
@@ -208,17 +213,11 @@ size_t event_list_end_section(struct event_list *list)
     return list->length;
 }
 
-static bool refuse_file(struct event_list *list, struct pfmx_error *error)
-{
-    list->origin.line = 0;
-    return set_error(error, PFMX_E_SYSTEM, "%s", strerror(errno));
-}
-
-static bool scan_file(struct scanner *scanner, FILE *file)
+static bool scan_file(struct scanner *scanner, struct input *file)
 {
     size_t size = 0;
 
-    for (int c; !scanner->list->is_cut && (c = getc_unlocked(file)) != EOF;) {
+    for (int c; !scanner->list->is_cut && (c = input_byte(file)) != EOF;) {
         if (++size > MAX_INPUT_BYTES)
             return set_error(scanner->error, PFMX_E_LIMIT, "the file is larger than %d MiB",
                              MAX_INPUT_MIB);
@@ -226,7 +225,10 @@ static bool scan_file(struct scanner *scanner, FILE *file)
             return false;
         scanner->list->origin.line += c == '\n';
     }
-    return ferror(file) ? refuse_file(scanner->list, scanner->error) : end_word(scanner);
+    if (!file->error)
+        return end_word(scanner);
+    scanner->list->origin.line = 0;
+    return set_error(scanner->error, PFMX_E_SYSTEM, "%s", strerror(file->error));
 }
 
 static bool add_file(struct event_list *list, const char *path, struct pfmx_error *error)
@@ -235,14 +237,10 @@ static bool add_file(struct event_list *list, const char *path, struct pfmx_erro
 
     start_scan(&scanner, list, (struct origin){ input_name(path), 1 }, error);
 
-    FILE *file = input_open(path);
-
-    if (!file)
-        return refuse_file(list, error);
-
+    struct input *file = input_open(path);
     bool read = scan_file(&scanner, file);
 
-    fclose(file);
+    input_close(file);
     return read;
 }
 

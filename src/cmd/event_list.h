@@ -39,16 +39,13 @@ struct nesting {
     bool in_terms, quoted;
 };
 
+/* The only bytes that the next two functions look for. */
+#define NESTING_BYTES "/'#"
+
 static inline void follow_nesting(struct nesting *nesting, int c)
 {
     nesting->quoted ^= nesting->in_terms && c == '\'';
     nesting->in_terms ^= !nesting->quoted && c == '/';
-}
-
-/* Most bytes are these. They belong to the word that they stand in, and change no nesting. */
-static inline bool is_name_byte(int c)
-{
-    return (c >= 'A' && c <= 'z') || (c >= '0' && c <= ':') || c == '.';
 }
 
 static inline bool starts_comment(const struct nesting *nesting, int c)

@@ -1,81 +1,88 @@
-#define _GNU_SOURCE
+#define _POSIX_C_SOURCE 200809L
 
 #include "input.h"
 
 #include "cli.h"
 #include "text.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-struct source {
-    int fd;
-    bool after_return;
-};
-
 bool is_standard_input(const char *path)
 {
     return path && strcmp(path, "-") == 0;
 }
 
+struct input *input_open(const char *path)
+{
+    struct input *input = resize_array(NULL, 1, sizeof *input);
+
+    memset(input, 0, offsetof(struct input, bytes) + 1);
+    input->fd = is_standard_input(path) ? STDIN_FILENO : open(path, O_RDONLY);
+    input->ended = input->fd < 0;
+    input->error = input->ended ? errno : 0;
+    return input;
+}
+
+void input_close(struct input *input)
+{
+    if (input->fd > STDIN_FILENO)
+        close(input->fd);
+    free(input);
+}
+
 /* Returns how many bytes are left. */
-static size_t unify_line_ends(struct source *source, char *bytes, size_t count)
+static size_t unify_line_ends(struct input *input, size_t count)
 {
     size_t kept = 0;
 
-    if (!source->after_return && !memchr(bytes, '\r', count))
+    if (!input->after_return && !memchr(input->bytes, '\r', count))
         return count;
     for (size_t i = 0; i < count; i++) {
-        char c = bytes[i];
+        char c = input->bytes[i];
 
-        if (c != '\n' || !source->after_return)
-            bytes[kept++] = c == '\r' ? '\n' : c;
-        source->after_return = c == '\r';
+        if (c != '\n' || !input->after_return)
+            input->bytes[kept++] = c == '\r' ? '\n' : c;
+        input->after_return = c == '\r';
     }
     return kept;
 }
 
-static ssize_t read_source(void *cookie, char *bytes, size_t size)
+static void read_more(struct input *input)
 {
-    struct source *source = cookie;
-    ssize_t count;
-
     cli_flush();
-    while ((count = read(source->fd, bytes, size)) > 0)
-        if ((count = (ssize_t)unify_line_ends(source, bytes, (size_t)count)))
-            break;
-    return count;
+
+    ssize_t count = read(input->fd, input->bytes, sizeof input->bytes - 1);
+
+    input->error = count < 0 ? errno : 0;
+    input->ended = count <= 0;
+    input->next = 0;
+    input->count = input->ended ? 0 : unify_line_ends(input, (size_t)count);
+    input->bytes[input->count] = '\0';
 }
 
-static int close_source(void *cookie)
+int input_byte(struct input *input)
 {
-    struct source *source = cookie;
-    int status = source->fd == STDIN_FILENO ? 0 : close(source->fd);
-
-    free(source);
-    return status;
+    while (input->next == input->count) {
+        if (input->ended)
+            return EOF;
+        read_more(input);
+    }
+    return (unsigned char)input->bytes[input->next++];
 }
 
-FILE *input_open(const char *path)
+size_t input_take(struct input *input, char *to, size_t most, const char *stops)
 {
-    int fd = is_standard_input(path) ? STDIN_FILENO : open(path, O_RDONLY);
+    size_t length = strcspn(input->bytes + input->next, stops);
 
-    if (fd < 0)
-        return NULL;
-
-    struct source *source = resize_array(NULL, 1, sizeof *source);
-
-    *source = (struct source){ .fd = fd };
-
-    FILE *stream = fopencookie(
-        source, "r", (cookie_io_functions_t){ .read = read_source, .close = close_source });
-
-    if (!stream)
-        close_source(source);
-    return stream;
+    length = length < most ? length : most;
+    memcpy(to, input->bytes + input->next, length);
+    input->next += length;
+    return length;
 }
 
 const char *input_name(const char *path)

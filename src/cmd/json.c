@@ -2,8 +2,10 @@
 
 #include "printable.h"
 
-/* The most that one character of a string becomes: \uXXXX. */
-#define LONGEST_ESCAPE 6
+#include <stdlib.h>
+
+/* Between two checks for room, a string gets so many bytes and then one escaped character. */
+#define STRETCH 32
 
 void json_flush(struct json *json)
 {
@@ -11,55 +13,36 @@ void json_flush(struct json *json)
     json->length = 0;
 }
 
-static void make_room(struct json *json, size_t length)
+static inline void end_value(struct json *json, char *next)
 {
-    if (json->length > sizeof json->pending - length)
-        json_flush(json);
+    json->length = (size_t)(write_text(next, ", ") - json->pending);
 }
 
-/* These three need room to have been made. */
-
-static inline void put(struct json *json, const char *text)
+/* Returns where to go on after what ends at `next`, with room for a value. */
+static inline char *make_room(struct json *json, const char *next)
 {
-    size_t length = strlen(text), before = json->length;
-
-    memcpy(json->pending + before, text, length);
-    json->length = before + length;
+    json->length = (size_t)(next - json->pending);
+    return json_key(json, NULL);
 }
 
-static inline void put_char(struct json *json, char c)
+/* Only what is empty has no ", " to take back. */
+static inline char *without_comma(char *next)
 {
-    json->pending[json->length++] = c;
-}
-
-static inline void put_digits(struct json *json, uint64_t value, unsigned base)
-{
-    for (uint64_t rest = value; rest >= base; rest /= base)
-        json->length++;
-
-    char *digit = json->pending + ++json->length;
-
-    do
-        *--digit = "0123456789abcdef"[value % base];
-    while (value /= base);
-}
-
-void json_put_opening(struct json *json, char bracket)
-{
-    put_char(json, bracket);
-    json->depth++;
-    json->follows_value = false;
+    return next[-1] == ' ' ? next - 2 : next;
 }
 
 static inline void close_bracket(struct json *json, char bracket)
 {
-    make_room(json, 2);
-    put_char(json, bracket);
-    json->follows_value = --json->depth > 0;
-    if (json->depth == 0) {
-        put_char(json, '\n');
-        json_flush(json);
+    char *next = make_room(json, without_comma(json->pending + json->length));
+
+    *next++ = bracket;
+    if (--json->depth > 0) {
+        end_value(json, next);
+        return;
     }
+    *next++ = '\n';
+    json->length = (size_t)(next - json->pending);
+    json_flush(json);
 }
 
 void json_end_object(struct json *json)
@@ -72,115 +55,105 @@ void json_end_array(struct json *json)
     close_bracket(json, ']');
 }
 
-static bool is_plain(unsigned char c)
+/* Copy the bytes that stand for themselves, at most a stretch. Returns how many. */
+static inline size_t copy_plain(char *next, const char *text)
 {
-    return c > '"' ? c <= '~' && c != '\\' : c == ' ' || c == '!';
+    /* From the space to the tilde, without the quote and the backslash. */
+    static const char plain[256] =
+        "\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"
+        " !\0#$%&'()*+,-./"
+        "0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\0]^_`"
+        "abcdefghijklmnopqrstuvwxyz{|}~";
+    size_t count = 0;
+
+#pragma GCC unroll 32
+    for (; count < STRETCH; count++)
+        if (!(next[count] = plain[(unsigned char)text[count]]))
+            break;
+    return count;
 }
 
-/* Returns how many bytes it took. */
-static size_t put_character(struct json *json, const char *bytes)
+/* The first character of *text, which this moves past. */
+static char *write_character(char *next, const char **text)
 {
-    struct character next = first_character(bytes);
+    struct character first = first_character(*text);
 
-    make_room(json, LONGEST_ESCAPE + 1);
-    if (next.code == '"' || next.code == '\\')
-        put_char(json, '\\');
-    json->length +=
-        (size_t)(next.printable
-                     ? sprintf(json->pending + json->length, "%.*s", (int)next.length, bytes)
-                     : sprintf(json->pending + json->length, "\\u%04x", (unsigned)next.code));
-    return next.length;
+    if (first.code == '"' || first.code == '\\')
+        *next++ = '\\';
+    if (first.printable)
+        next = (char *)memcpy(next, *text, first.length) + first.length;
+    else
+        next += sprintf(next, "\\u%04x", (unsigned)first.code);
+    *text += first.length;
+    return next;
 }
 
-static void put_quoted(struct json *json, const char *text, size_t length)
+void json_put_string(struct json *json, char *next, const char *text)
 {
-    put_char(json, '"');
-    while (length > 0) {
-        char *room = json->pending + json->length;
-        size_t most = sizeof json->pending - json->length, taken = 0;
-
-        for (most = most < length ? most : length;
-             taken < most && is_plain((unsigned char)text[taken]); taken++)
-            room[taken] = text[taken];
-        json->length += taken;
-        if (taken < length)
-            taken += put_character(json, text + taken);
-        text += taken;
-        length -= taken;
+    if (!text) {
+        end_value(json, write_text(next, "null"));
+        return;
     }
-    make_room(json, 1);
-    put_char(json, '"');
+    for (*next++ = '"';; next = make_room(json, write_character(next, &text))) {
+        size_t count = copy_plain(next, text);
+
+        next += count;
+        if (!*(text += count))
+            break;
+    }
+    end_value(json, write_text(next, "\""));
 }
 
-void json_put_string(struct json *json, const char *text)
+void json_put_number(struct json *json, char *next, uint64_t value)
 {
-    if (text)
-        put_quoted(json, text, strlen(text));
-    else
-        put(json, "null");
+    end_value(json, write_decimal(next, value));
 }
 
-void json_put_number(struct json *json, uint64_t value)
+void json_put_hex(struct json *json, char *next, uint64_t value)
 {
-    put_digits(json, value, 10);
+    end_value(json, write_text(write_hex(write_text(next, "\""), value), "\""));
 }
 
-void json_put_hex(struct json *json, uint64_t value)
-{
-    put(json, "\"0x");
-    put_digits(json, value, 16);
-    put_char(json, '"');
-}
-
-void json_put_number_or_null(struct json *json, uint32_t value)
+void json_put_number_or_null(struct json *json, char *next, uint32_t value)
 {
     if (value == PFMX_NONE)
-        put(json, "null");
+        json_put_string(json, next, NULL);
     else
-        json_put_number(json, value);
+        json_put_number(json, next, value);
 }
 
-void json_put_hex_or_null(struct json *json, uint32_t value)
+void json_put_hex_or_null(struct json *json, char *next, uint32_t value)
 {
     if (value == PFMX_NONE)
-        put(json, "null");
+        json_put_string(json, next, NULL);
     else
-        json_put_hex(json, value);
-}
-
-void json_put_bool(struct json *json, bool value)
-{
-    if (value)
-        put(json, "true");
-    else
-        put(json, "false");
+        json_put_hex(json, next, value);
 }
 
 void json_null(struct json *json, const char *key)
 {
-    put(json_key(json, key), "null");
+    json_string(json, key, NULL);
 }
 
 void json_real(struct json *json, const char *key, double value)
 {
-    char digits[32];
+    char *next = json_key(json, key);
 
-    snprintf(digits, sizeof digits, "%.17g", value);
-    put(json_key(json, key), digits);
+    end_value(json, next + sprintf(next, "%.17g", value));
 }
 
 void json_signed(struct json *json, const char *key, int value)
 {
-    put(json_key(json, key), value < 0 ? "-" : "");
-    put_digits(json, value < 0 ? -(uint64_t)value : (uint64_t)value, 10);
+    char *next = json_key(json, key);
+
+    end_value(json, next + sprintf(next, "%d", value));
 }
 
-void json_set(struct json *json, const char *key, uint32_t set)
+void json_put_set(struct json *json, char *next, uint32_t set)
 {
-    json_array(json, key);
-    for (; set; set &= set - 1)
-        put_digits(json_key(json, NULL), (unsigned)__builtin_ctz(set), 10);
-    json_end_array(json);
+    for (*next++ = '['; set; set &= set - 1)
+        next = write_text(write_decimal(next, (unsigned)__builtin_ctz(set)), ", ");
+    end_value(json, write_text(without_comma(next), "]"));
 }
 
 void json_counters(struct json *json, const struct pfmx_pmu_info *info, uint32_t set, unsigned own)
@@ -201,10 +174,11 @@ void json_words(struct json *json, const char *key, const char *words)
 {
     json_array(json, key);
     while (*(words += strspn(words, " "))) {
-        size_t length = strcspn(words, " ");
+        char *word = copy_text(words, strcspn(words, " "));
 
-        put_quoted(json_key(json, NULL), words, length);
-        words += length;
+        json_string(json, NULL, word);
+        words += strlen(word);
+        free(word);
     }
     json_end_array(json);
 }

@@ -38,11 +38,29 @@ struct character first_character(const char *text)
     return (struct character){ code, length, !is_control(code) };
 }
 
+/* Past the words of eight bytes that have only newlines and ASCII from the space to the tilde. */
+static const char *skip_plain_words(const char *text, const char *end)
+{
+    const uint64_t ones = UINT64_MAX / 0xff;
+
+    for (uint64_t word; end - text >= 8; text += 8) {
+        memcpy(&word, text, 8);
+
+        /* Each sum has a byte's answer in its top bit. Only bytes beyond ASCII carry. */
+        uint64_t too_high = word | (word + ones), no_control = word + (0x80 - ' ') * ones;
+        uint64_t no_newline = (word ^ '\n' * ones) + 0x7f * ones;
+
+        if ((too_high | (~no_control & no_newline)) & 0x80 * ones)
+            break;
+    }
+    return text;
+}
+
 void write_printable(const char *text, size_t length, FILE *stream)
 {
     const char *unwritten = text;
 
-    for (const char *end = text + length; text < end;) {
+    for (const char *end = text + length; (text = skip_plain_words(text, end)) < end;) {
         struct character next = first_character(text);
 
         if (next.printable || *text == '\n' || *text == '\t') {

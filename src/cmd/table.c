@@ -1,3 +1,5 @@
+#define _GNU_SOURCE
+
 #include "table.h"
 
 #include "printable.h"
@@ -8,14 +10,86 @@
 #define GAP               2
 #define LAST_COLUMN_LEAST 24
 
+/* Enough for most tables. */
+#define FIRST_BYTES 1024
+#define FIRST_CELLS 64
+
+/* What the cells' stream writes to. */
+static struct table *latest;
+
+static void grow(struct table *table, size_t length)
+{
+    table->capacity = 2 * (table->capacity + length);
+    table->text = resize_array(table->text, table->capacity, 1);
+}
+
+/* Where the text goes on, with room for so many bytes. */
+static inline char *room_for(struct table *table, size_t length)
+{
+    if (length > table->capacity - table->length)
+        grow(table, length);
+    return table->text + table->length;
+}
+
+static inline void end_at(struct table *table, const char *end)
+{
+    table->length = (size_t)(end - table->text);
+}
+
+static inline void add_bytes(struct table *table, const char *bytes, size_t length)
+{
+    char *end = room_for(table, length);
+
+    table->length += length;
+    memcpy(end, bytes, length);
+}
+
+static ssize_t write_to_latest(void *cookie, const char *bytes, size_t length)
+{
+    (void)cookie;
+    add_bytes(latest, bytes, length);
+    return (ssize_t)length;
+}
+
+/* It has no buffer, so that it and table_add can take turns. */
+static FILE *stream_of(struct table *table)
+{
+    static FILE *stream;
+
+    if (!stream) {
+        stream = fopencookie(NULL, "w", (cookie_io_functions_t){ .write = write_to_latest });
+        check_memory(stream);
+        setvbuf(stream, NULL, _IONBF, 0);
+    }
+    latest = table;
+    return stream;
+}
+
+static inline void start_cell(struct table *table)
+{
+    if (table->count == table->most) {
+        table->most *= 2;
+        table->starts = resize_array(table->starts, table->most, sizeof *table->starts);
+    }
+    table->starts[table->count++] = table->length;
+    add_bytes(table, "", 1);
+}
+
 void table_start(struct table *table, const char *headings)
 {
-    table->columns = 0;
-    text_open(&table->cells);
-    do {
-        size_t length = strcspn(headings, "|");
+    *table = (struct table){ .capacity = FIRST_BYTES, .most = FIRST_CELLS };
+    table->text = resize_array(NULL, table->capacity, 1);
+    table->starts = resize_array(NULL, table->most, sizeof *table->starts);
+    table_columns(table, headings);
+}
 
-        fwrite(headings, 1, length, table_cell(table, ""));
+void table_columns(struct table *table, const char *headings)
+{
+    do {
+        size_t length = (size_t)(strchrnul(headings, '|') - headings);
+
+        start_cell(table);
+        add_bytes(table, headings, length);
         table->columns++;
         headings += length;
     } while (*headings++);
@@ -23,9 +97,9 @@ void table_start(struct table *table, const char *headings)
 
 FILE *table_cell(struct table *table, const char *text)
 {
-    fputc('\0', table->cells.stream);
-    fputs(text, table->cells.stream);
-    return table->cells.stream;
+    start_cell(table);
+    table_add(table, text);
+    return stream_of(table);
 }
 
 FILE *table_fact(struct table *table, const char *label, const char *text)
@@ -34,69 +108,135 @@ FILE *table_fact(struct table *table, const char *label, const char *text)
     return table_cell(table, text);
 }
 
+void table_add(struct table *table, const char *text)
+{
+    add_bytes(table, text, strlen(text));
+}
+
+void table_add_decimal(struct table *table, uint64_t value)
+{
+    end_at(table, write_decimal(room_for(table, NUMBER_SIZE), value));
+}
+
+void table_add_hex(struct table *table, uint64_t value)
+{
+    end_at(table, write_hex(room_for(table, NUMBER_SIZE), value));
+}
+
 void table_number(struct table *table, uint32_t value)
 {
+    start_cell(table);
     if (value == PFMX_NONE)
-        table_cell(table, "-");
+        table_add(table, "-");
     else
-        put_decimal(table_cell(table, ""), value);
+        table_add_decimal(table, value);
+}
+
+void table_hex(struct table *table, uint64_t value)
+{
+    start_cell(table);
+    table_add_hex(table, value);
+}
+
+void table_set(struct table *table, uint32_t set)
+{
+    start_cell(table);
+    end_at(table, write_set(room_for(table, SET_SIZE), set));
+}
+
+static size_t cell_length(const struct table *table, size_t cell)
+{
+    return table->starts[cell + 1] - table->starts[cell] - 1;
 }
 
 /* Find where each column starts, leaving out cells wider than `widest`. */
-static void place_columns(const struct table *table, size_t widest, size_t *starts)
+static void place_columns(const struct table *table, size_t widest, size_t *places)
 {
-    size_t widths[TABLE_MAX_COLUMNS] = { 0 };
+    for (size_t column = 0; column + 1 < table->columns; column++) {
+        size_t width = 0;
 
-    for (size_t at = 1, column = 0; at <= table->cells.length;) {
-        size_t length = strlen(table->cells.data + at);
+        for (size_t cell = column; cell < table->count; cell += table->columns) {
+            size_t length = cell_length(table, cell);
 
-        if (length > widths[column] && length <= widest)
-            widths[column] = length;
-        at += length + 1;
-        column = column + 1 < table->columns ? column + 1 : 0;
+            width = length > width && length <= widest ? length : width;
+        }
+        places[column + 1] = places[column] + width + GAP;
     }
-    for (size_t column = 1; column < table->columns; column++)
-        starts[column] = starts[column - 1] + widths[column - 1] + GAP;
 }
 
-/* Returns the next row's first cell. */
-static const char *add_row(FILE *out, const char *cell, size_t columns, const size_t *starts)
+/* Lines on their way to standard output: a call of stdio for each cell would slow --batch. */
+struct page {
+    size_t length;
+    char text[32 * LINE_WIDTH];
+};
+
+static void print_page(struct page *page)
+{
+    page->text[page->length] = '\0';
+    write_printable(page->text, page->length, stdout);
+    page->length = 0;
+}
+
+/* The row that starts with this cell, without the end of its last line. */
+static void add_row(struct page *page, const struct table *table, size_t cell, const size_t *places)
 {
     size_t reached = 0;
 
-    for (size_t column = 0; column < columns; column++, cell += strlen(cell) + 1) {
-        if (!*cell)
+    if (page->length > sizeof page->text - TABLE_MAX_COLUMNS * (LINE_WIDTH + 2))
+        print_page(page);
+    for (size_t column = 0; column < table->columns; column++, cell++) {
+        const char *text = table->text + table->starts[cell] + 1;
+        size_t length = cell_length(table, cell), place = places[column];
+
+        if (length == 0)
             continue;
-        if (reached > 0 && reached + GAP > starts[column]) {
-            fputc('\n', out);
+        if (reached > 0 && reached + GAP > place) {
+            page->text[page->length++] = '\n';
             reached = 0;
         }
-        put_spaces(out, starts[column] - reached);
-        reached = starts[column] + strlen(cell);
-        if (reached <= LINE_WIDTH)
-            put_printable(cell, out);
-        else
-            put_wrapped(out, cell, starts[column], starts[column]);
+        memset(page->text + page->length, ' ', place - reached);
+        page->length += place - reached;
+        reached = place + length;
+        if (reached <= LINE_WIDTH) {
+            memcpy(page->text + page->length, text, length);
+            page->length += length;
+        } else {
+            print_page(page);
+            put_wrapped(stdout, text, place, place);
+        }
     }
-    return cell;
+}
+
+static void set_style(struct page *page, enum style style)
+{
+    const char *sequence = colour(stdout, style);
+
+    if (!*sequence)
+        return;
+    print_page(page);
+    fputs(sequence, stdout);
 }
 
 void table_print(struct table *table)
 {
-    size_t starts[TABLE_MAX_COLUMNS] = { 0 }, widest = LINE_WIDTH;
-    const char *cell = text_close(&table->cells) + 1;
-    const char *end = cell + table->cells.length;
+    size_t places[TABLE_MAX_COLUMNS] = { 0 }, widest = LINE_WIDTH;
+    struct page page;
 
+    /* This ends the last cell, and is none itself. */
+    start_cell(table);
+    table->count--;
     do
-        place_columns(table, widest--, starts);
-    while (starts[table->columns - 1] > LINE_WIDTH - LAST_COLUMN_LEAST);
-    fputs(colour(stdout, STYLE_HEADING), stdout);
-    cell = add_row(stdout, cell, table->columns, starts);
-    fputs(colour(stdout, STYLE_PLAIN), stdout);
-    fputc('\n', stdout);
-    while (cell < end) {
-        cell = add_row(stdout, cell, table->columns, starts);
-        fputc('\n', stdout);
+        place_columns(table, widest--, places);
+    while (places[table->columns - 1] > LINE_WIDTH - LAST_COLUMN_LEAST);
+    page.length = 0;
+    set_style(&page, STYLE_HEADING);
+    for (size_t cell = 0; cell < table->count; cell += table->columns) {
+        add_row(&page, table, cell, places);
+        if (cell == 0)
+            set_style(&page, STYLE_PLAIN);
+        page.text[page.length++] = '\n';
     }
-    free(table->cells.data);
+    print_page(&page);
+    free(table->text);
+    free(table->starts);
 }

@@ -12,7 +12,7 @@
 #include <string.h>
 #include <unistd.h>
 
-static void check_memory(bool enough)
+void check_memory(bool enough)
 {
     if (!enough)
         errx(EXIT_FAILURE, "out of memory");
@@ -38,7 +38,7 @@ FILE *text_open(struct text *text)
 {
     text->stream = open_memstream(&text->data, &text->length);
     check_memory(text->stream);
-    /* No other thread sees it, and tables write to it in small pieces. */
+    /* No other thread sees it. */
     __fsetlocking(text->stream, FSETLOCKING_BYCALLER);
     return text->stream;
 }
@@ -87,19 +87,27 @@ void put_field_value(FILE *out, uint64_t value)
     (value > 9 ? put_hex : put_decimal)(out, value);
 }
 
-void put_set(FILE *out, uint32_t set)
+char *write_set(char *to, uint32_t set)
 {
-    if (!set)
-        fputs("none", out);
     for (uint64_t rest = set; rest;) {
-        int first = __builtin_ctzll(rest), last = first + __builtin_ctzll(~(rest >> first)) - 1;
+        unsigned first = (unsigned)__builtin_ctzll(rest);
+        unsigned last = first + (unsigned)__builtin_ctzll(~(rest >> first)) - 1;
 
         rest &= UINT64_MAX << (last + 1);
-        fprintf(out, "%d", first);
+        to = write_decimal(to, first);
         if (last > first)
-            fprintf(out, "-%d", last);
-        fputs(rest ? "," : "", out);
+            to = write_decimal(write_text(to, "-"), last);
+        if (rest)
+            *to++ = ',';
     }
+    return set ? to : write_text(to, "none");
+}
+
+void put_set(FILE *out, uint32_t set)
+{
+    char text[SET_SIZE];
+
+    fwrite(text, 1, (size_t)(write_set(text, set) - text), out);
 }
 
 void put_wrapped(FILE *out, const char *words, size_t column, size_t indent)

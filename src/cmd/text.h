@@ -5,8 +5,12 @@
 #include <perfmon/pfmx.h>
 
 #include <stdio.h>
+#include <string.h>
 
 #define LINE_WIDTH 100
+
+/* End the program unless there was enough. */
+void check_memory(bool enough);
 
 /* As realloc for an array, but it never fails. */
 void *resize_array(void *array, size_t count, size_t size);
@@ -32,13 +36,55 @@ char *text_close(struct text *text);
 bool set_error(struct pfmx_error *error, enum pfmx_status status, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
+/* The most that write_decimal and write_hex give, and the most that write_set does. */
+#define NUMBER_SIZE 20
+#define SET_SIZE    96
+
+/*
+ * These four write no terminator, and return the end of what they wrote. They are for --batch,
+ * which printf would slow several times.
+ */
+static inline char *write_text(char *to, const char *text)
+{
+    size_t length = strlen(text);
+
+    /* NOLINTNEXTLINE(bugprone-not-null-terminated-result) */
+    return (char *)memcpy(to, text, length) + length;
+}
+
+static inline char *write_decimal(char *to, uint64_t value)
+{
+    for (uint64_t rest = value; rest > 9; rest /= 10)
+        to++;
+
+    char *digit = to;
+
+    for (; value > 9; value /= 10)
+        *digit-- = (char)('0' + value % 10);
+    *digit = (char)('0' + value);
+    return to + 1;
+}
+
+/* As "0x3f24". */
+static inline char *write_hex(char *to, uint64_t value)
+{
+    char *end = write_text(to, "0x") + (63 - (unsigned)__builtin_clzll(value | 1)) / 4 + 1,
+         *digit = end;
+
+    do
+        *--digit = "0123456789abcdef"[value & 0xf];
+    while (value >>= 4);
+    return end;
+}
+
+/* The numbers of the set bits, as "0-3,16"; "none" for an empty set. */
+char *write_set(char *to, uint32_t set);
+
 void put_spaces(FILE *out, size_t count);
 void put_decimal(FILE *out, uint64_t value);
-/* As "0x3f24". */
 void put_hex(FILE *out, uint64_t value);
 /* In hex, unless it is one decimal digit. */
 void put_field_value(FILE *out, uint64_t value);
-/* The numbers of the set bits, as "0-3,16"; "none" for an empty set. */
 void put_set(FILE *out, uint32_t set);
 
 /*

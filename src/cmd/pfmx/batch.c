@@ -1,12 +1,10 @@
-#define _POSIX_C_SOURCE 200809L
-
 #include "batch.h"
 
 #include "../input.h"
 #include "../refusal.h"
 #include "../text.h"
 
-#include <errno.h>
+#include <stdio_ext.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,10 +14,10 @@ struct line {
 };
 
 /* A line that does not end is the end of the input. */
-static int skip_line(FILE *input, struct line *line)
+static int skip_line(struct input *input, struct line *line)
 {
     for (size_t skipped = 0; skipped < MAX_INPUT_BYTES; skipped++) {
-        int c = getc_unlocked(input);
+        int c = input_byte(input);
 
         if (c == EOF || c == '\n')
             return c;
@@ -29,7 +27,7 @@ static int skip_line(FILE *input, struct line *line)
 }
 
 /* False at the end of the input. A faulty line is left at its fault, to be refused at once. */
-static bool read_line(FILE *input, struct line *line)
+static bool read_line(struct input *input, struct line *line)
 {
     struct nesting nesting = { 0 };
     size_t length = 0;
@@ -37,12 +35,14 @@ static bool read_line(FILE *input, struct line *line)
 
     if ((line->too_long || line->has_nul) && skip_line(input, line) == EOF)
         return false;
-    for (c = getc_unlocked(input); length < PFMX_MAX_TEXT; c = getc_unlocked(input)) {
-        if (!is_name_byte(c)) {
-            if (c == EOF || c == '\n' || c == '\0' || starts_comment(&nesting, c))
-                break;
-            follow_nesting(&nesting, c);
-        }
+    for (;;) {
+        length +=
+            input_take(input, line->text + length, PFMX_MAX_TEXT - length, NESTING_BYTES "\n");
+        c = input_byte(input);
+        if (length == PFMX_MAX_TEXT || c == EOF || c == '\n' || c == '\0' ||
+            starts_comment(&nesting, c))
+            break;
+        follow_nesting(&nesting, c);
         line->text[length++] = (char)c;
     }
     if (starts_comment(&nesting, c))
@@ -50,7 +50,7 @@ static bool read_line(FILE *input, struct line *line)
     line->text[length] = '\0';
     line->has_nul = c == '\0';
     line->too_long = c > 0 && c != '\n';
-    return c != EOF || (length > 0 && !ferror(input) && !line->endless);
+    return c != EOF || (length > 0 && !input->error && !line->endless);
 }
 
 static bool list_line(const struct line *line, struct event_list *events, struct pfmx_error *error)
@@ -65,14 +65,15 @@ static bool list_line(const struct line *line, struct event_list *events, struct
 int run_batch(int (*answer)(void *state, const struct event_list *events), void *state, bool json)
 {
     static char output[1 << 16];
-    FILE *input = input_open("-");
+    struct input *input = input_open("-");
     struct event_list events = { .origin = { input_name("-"), 1 } };
     struct pfmx_error error;
     struct line line = { 0 };
     int status = EXIT_SUCCESS;
 
     setvbuf(stdout, output, _IOFBF, sizeof output);
-    for (; input && !ferror(stdout) && read_line(input, &line); events.origin.line++) {
+    __fsetlocking(stdout, FSETLOCKING_BYCALLER);
+    for (; !ferror(stdout) && read_line(input, &line); events.origin.line++) {
         event_list_clear(&events);
         /* A line of mere punctuation gets an answer too, so that answers pair up with lines. */
         if (!list_line(&line, &events, &error))
@@ -87,12 +88,11 @@ int run_batch(int (*answer)(void *state, const struct event_list *events), void 
     /* Closing the input may change errno, which holds the cause of a failed write. */
     if (ferror(stdout))
         cli_flush();
-    if (!input || ferror(input)) {
-        cli_note("cannot read standard input: %s", strerror(errno));
+    if (input->error) {
+        cli_note("cannot read standard input: %s", strerror(input->error));
         status = EXIT_REFUSED;
     }
-    if (input)
-        fclose(input);
+    input_close(input);
     event_list_free(&events);
     return status;
 }

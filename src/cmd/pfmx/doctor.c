@@ -201,7 +201,7 @@ static void print_table(const struct diagnosis *diagnosis)
     struct table table;
 
     table_start(&table, "Can count|");
-    fputs(diagnosis->can_count ? "yes" : looked ? "no" : "not with this build", table.cells.stream);
+    table_add(&table, diagnosis->can_count ? "yes" : looked ? "no" : "not with this build");
     add_cpu(&table, &diagnosis->cpu);
     if (diagnosis->match_count == 0)
         table_fact(&table, "PMU", "this build has no table for the processor");

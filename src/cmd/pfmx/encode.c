@@ -14,6 +14,7 @@ struct encoder {
     bool json, batch;
     struct pmu_candidates candidates;
     struct request events;
+    struct json writer;
     bool printed; /* a table, so the next one needs a blank line */
 };
 
@@ -43,7 +44,7 @@ static bool print_encoded(struct encoder *encoder, struct request *events)
     if (!request_encode(events))
         return false;
     if (encoder->json) {
-        result_json(&(struct json){ 0 }, events);
+        result_json(&encoder->writer, events);
         return true;
     }
     if (encoder->printed)

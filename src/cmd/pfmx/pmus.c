@@ -312,7 +312,7 @@ static void print_unit(const struct pmu_choice *unit)
     struct table table;
 
     table_start(&table, "Unit|");
-    fputs(info->name, table.cells.stream);
+    table_add(&table, info->name);
     table_fact(&table, "What it is", info->title);
     put_cores(table_fact(&table, "Core PMUs", ""), unit);
     if (*info->aliases)
@@ -340,7 +340,7 @@ static void print_details(const struct pmu_choice *choice)
     struct table table;
 
     table_start(&table, "PMU|");
-    fputs(info->name, table.cells.stream);
+    table_add(&table, info->name);
     table_fact(&table, "Processors", info->title);
     table_fact(&table, "Aliases", *info->aliases ? info->aliases : "none");
     table_fact(&table, "Linux names", *info->linux_names ? info->linux_names : "none");

@@ -8,9 +8,10 @@
 
 const char *short_name(const struct result *result, const struct pfmx_member *member)
 {
-    const char *name = result_name(result->request, member), *joint = strstr(name, "::");
+    const char *name = result_name(result->request, member);
+    const char *joint = is_unit(result->request, result->part) ? strstr(name, "::") : NULL;
 
-    return joint && is_unit(result->request, result->part) ? joint + 2 : name;
+    return joint ? joint + 2 : name;
 }
 
 /* The column is there only for a unit with several boxes. */
@@ -21,7 +22,7 @@ static void add_box_cell(struct table *table, const struct result *result, unsig
     if (box == PFMX_EVERY_BOX)
         table_cell(table, "each");
     else
-        put_decimal(table_cell(table, ""), box);
+        table_number(table, box);
 }
 
 /* What the addresses of a part's registers mean. */
@@ -40,50 +41,58 @@ static const char *address_heading(const struct result *result)
     }
 }
 
-/* `last` is the column after the address, with its "|", or "". */
+/* `first` is the two headings before the box's and the address's, and `last` one more or NULL. */
 static void start_registers(struct table *table, const struct result *result, const char *first,
                             const char *last)
 {
-    char headings[64];
-
-    snprintf(headings, sizeof headings, "%s|Name|%s%s%s", first, has_boxes(result) ? "Box|" : "",
-             address_heading(result), last);
-    table_start(table, headings);
+    table_start(table, first);
+    if (has_boxes(result))
+        table_columns(table, "Box");
+    table_columns(table, address_heading(result));
+    if (last)
+        table_columns(table, last);
 }
 
 /* A field that is 0 is left out. */
-static void put_field(FILE *cell, const char *key, uint64_t value, void (*put)(FILE *, uint64_t))
+static void add_field(struct table *table, const char *key, uint64_t value,
+                      void (*add)(struct table *, uint64_t))
 {
     if (!value)
         return;
-    fputs(key, cell);
-    put(cell, value);
+    table_add(table, key);
+    add(table, value);
 }
 
-static void put_perf(FILE *cell, const struct pfmx_perf *perf)
+static void add_if(struct table *table, bool wanted, const char *text)
+{
+    if (wanted)
+        table_add(table, text);
+}
+
+static void add_perf(struct table *table, const struct pfmx_perf *perf)
 {
     if (!perf->valid) {
-        fputs("-", cell);
+        table_add(table, "-");
         return;
     }
-    fputs(perf->type == HARDWARE_TYPE ? "type=hardware " : "", cell);
-    fputs(perf->type == SOFTWARE_TYPE ? "type=software config=" : "config=", cell);
-    put_hex(cell, perf->config);
-    put_field(cell, " config1=", perf->config1, put_hex);
-    put_field(cell, " config2=", perf->config2, put_hex);
-    put_field(cell, " config3=", perf->config3, put_hex);
-    put_field(cell, perf->freq ? " sample_freq=" : " sample_period=", perf->sample_period,
-              put_decimal);
-    put_field(cell, " precise_ip=", perf->precise_ip, put_decimal);
-    fputs(perf->exclude_user ? " exclude_user" : "", cell);
-    fputs(perf->exclude_kernel ? " exclude_kernel" : "", cell);
-    fputs(perf->exclude_hv ? " exclude_hv" : "", cell);
-    fputs(perf->exclude_host ? " exclude_host" : "", cell);
-    fputs(perf->exclude_guest ? " exclude_guest" : "", cell);
-    fputs(perf->exclude_idle ? " exclude_idle" : "", cell);
-    fputs(perf->pinned ? " pinned" : "", cell);
-    fputs(perf->exclusive ? " exclusive" : "", cell);
-    fputs(perf->sample_read ? " sample_read" : "", cell);
+    add_if(table, perf->type == HARDWARE_TYPE, "type=hardware ");
+    table_add(table, perf->type == SOFTWARE_TYPE ? "type=software config=" : "config=");
+    table_add_hex(table, perf->config);
+    add_field(table, " config1=", perf->config1, table_add_hex);
+    add_field(table, " config2=", perf->config2, table_add_hex);
+    add_field(table, " config3=", perf->config3, table_add_hex);
+    add_field(table, perf->freq ? " sample_freq=" : " sample_period=", perf->sample_period,
+              table_add_decimal);
+    add_field(table, " precise_ip=", perf->precise_ip, table_add_decimal);
+    add_if(table, perf->exclude_user, " exclude_user");
+    add_if(table, perf->exclude_kernel, " exclude_kernel");
+    add_if(table, perf->exclude_hv, " exclude_hv");
+    add_if(table, perf->exclude_host, " exclude_host");
+    add_if(table, perf->exclude_guest, " exclude_guest");
+    add_if(table, perf->exclude_idle, " exclude_idle");
+    add_if(table, perf->pinned, " pinned");
+    add_if(table, perf->exclusive, " exclusive");
+    add_if(table, perf->sample_read, " sample_read");
 }
 
 /* Where the type is not a constant, the attr starts with the folder that gives it. */
@@ -110,7 +119,6 @@ static void print_events(const struct result *result)
 {
     bool any = false, labelled = false, grouped = false;
     struct table table;
-    char headings[64];
 
     FOR_EACH_MEMBER(member, result) {
         any = true;
@@ -119,13 +127,17 @@ static void print_events(const struct result *result)
     }
     if (!any)
         return;
-    snprintf(headings, sizeof headings, "Event|%s%s%sCounter|Allowed|perf_event_attr",
-             labelled ? "Label|" : "", grouped ? "Group|" : "", has_boxes(result) ? "Box|" : "");
-    table_start(&table, headings);
+    table_start(&table, labelled ? "Event|Label" : "Event");
+    if (grouped)
+        table_columns(&table, "Group");
+    if (has_boxes(result))
+        table_columns(&table, "Box");
+    table_columns(&table, "Counter|Allowed|perf_event_attr");
     FOR_EACH_MEMBER(member, result) {
         const struct pfmx_encoding *encoding = &member->encoding;
 
-        fputs(encoding->added ? " (added)" : "", table_cell(&table, short_name(result, member)));
+        table_cell(&table, short_name(result, member));
+        add_if(&table, encoding->added, " (added)");
         if (labelled)
             add_label_cell(&table, result->request, member->label);
         if (grouped)
@@ -133,14 +145,11 @@ static void print_events(const struct result *result)
         add_box_cell(&table, result, encoding->has_box ? encoding->box : PFMX_EVERY_BOX);
         table_number(&table, encoding->counter);
         if (encoding->counters)
-            put_set(table_cell(&table, ""), encoding->counters);
+            table_set(&table, encoding->counters);
         else
             table_number(&table, encoding->counter);
-
-        FILE *attr = table_cell(&table, "");
-
-        put_folder(attr, result, encoding);
-        put_perf(attr, &encoding->perf);
+        put_folder(table_cell(&table, ""), result, encoding);
+        add_perf(&table, &encoding->perf);
     }
     putchar('\n');
     table_print(&table);
@@ -151,16 +160,15 @@ static void add_hex_cell(struct table *table, uint32_t value)
     if (value == PFMX_NONE)
         table_cell(table, "-");
     else
-        put_hex(table_cell(table, ""), value);
+        table_hex(table, value);
 }
 
 /* Returns the cell of the name, which is the last so far. */
 static FILE *begin_row(struct table *table, const char *kind, const struct pfmx_register *reg)
 {
-    FILE *cell = table_cell(table, kind);
-
+    table_cell(table, kind);
     if (reg->number != PFMX_NONE)
-        put_decimal(cell, reg->number);
+        table_add_decimal(table, reg->number);
     return table_cell(table, reg->name);
 }
 
@@ -175,7 +183,7 @@ static void add_control_rows(struct table *table, const struct result *result, c
         else
             add_box_cell(table, result, registers[i].box);
         add_hex_cell(table, registers[i].address);
-        put_hex(table_cell(table, ""), registers[i].value);
+        table_hex(table, registers[i].value);
     }
 }
 
@@ -184,7 +192,7 @@ static void print_controls(const struct result *result)
     const struct pfmx_config *config = result->config;
     struct table table;
 
-    start_registers(&table, result, "Write", "|Value");
+    start_registers(&table, result, "Write|Name", "Value");
     add_control_rows(&table, result, "pmc", config->pmcs, config->pmc_count);
     add_control_rows(&table, result, "ibr", config->code.registers, config->code.register_count);
     add_control_rows(&table, result, "dbr", config->data.registers, config->data.register_count);
@@ -215,7 +223,7 @@ static void print_pmds(const struct result *result)
         if (!is_listed_pmd(config, i))
             continue;
         if (!any)
-            start_registers(&table, result, "Read", with_rdpmc ? "|RDPMC" : "");
+            start_registers(&table, result, "Read|Name", with_rdpmc ? "RDPMC" : NULL);
         any = true;
 
         FILE *name = begin_row(&table, "pmd", pmd);
@@ -247,7 +255,7 @@ static void print_preloads(const struct pfmx_config *config)
         any = true;
         begin_row(&table, "pmd", pmd);
         add_hex_cell(&table, pmd->write_address);
-        put_hex(table_cell(&table, ""), pmd->value);
+        table_hex(&table, pmd->value);
         table_number(&table, pmd->overflow_bit == PFMX_NO_BIT ? PFMX_NONE : pmd->overflow_bit);
     }
     if (!any)
@@ -260,7 +268,7 @@ static void print_overflows(const struct result *result)
 {
     struct table table;
 
-    start_registers(&table, result, "Overflow", "|Bits");
+    start_registers(&table, result, "Overflow|Name", "Bits");
     add_control_rows(&table, result, "status", &result->config->overflows[0], 1);
     add_control_rows(&table, result, "clear", &result->config->overflows[1], 1);
     putchar('\n');
@@ -277,11 +285,11 @@ static void add_cover_rows(struct table *table, const char *kind, const struct p
             if (cover->range_of_pair[n / 2] == i)
                 registers |= UINT32_C(1) << cover->registers[n].number;
         fputs(cover->fine ? " (fine)" : "", table_cell(table, kind));
-        put_hex(table_cell(table, ""), asked->ranges[i].start);
-        put_hex(table_cell(table, ""), asked->ranges[i].end);
-        put_hex(table_cell(table, ""), cover->early[i]);
-        put_hex(table_cell(table, ""), cover->late[i]);
-        put_set(table_cell(table, ""), registers);
+        table_hex(table, asked->ranges[i].start);
+        table_hex(table, asked->ranges[i].end);
+        table_hex(table, cover->early[i]);
+        table_hex(table, cover->late[i]);
+        table_set(table, registers);
     }
 }
 
