@@ -92,7 +92,8 @@ $(SETTINGS): FORCE
 # their checksum says that they came from these same files and options.
 READY_TABLES ?= generated
 TABLE_INPUTS := $(sort $(wildcard gen/*.py events/*/*.toml))
-GENERATED_NAMES := tables.c generated.h pfm4_tables.c pfm4_generated.h
+DROP_IN_NAMES := pfm4_tables.c pfm4_generated.h
+GENERATED_NAMES := tables.c generated.h $(if $(PFM4_LIBRARIES),$(DROP_IN_NAMES))
 GENERATED := $(GENERATED_NAMES:%=$(BUILD)/gen/%)
 
 # Contents decide whether to generate, and not dates. A file that comes out the same keeps its date,
@@ -103,10 +104,11 @@ $(BUILD)/gen/checksum: FORCE
 	sum=$$({ echo $(GEN_OPTIONS); cksum $(TABLE_INPUTS); } | cksum); \
 	are_in() { echo "$$sum" | cmp -s - "$$1/checksum" && (cd "$$1" && ls $(GENERATED_NAMES)); }; \
 	if are_in $(@D) >/dev/null 2>&1; then exit; fi; \
-	rm -rf $@ $$tables; mkdir -p $(@D); \
+	rm -rf $@ $$tables $(if $(PFM4_LIBRARIES),,$(DROP_IN_NAMES:%=$(@D)/%)); mkdir -p $(@D); \
 	if are_in $(READY_TABLES) >/dev/null 2>&1; then tables=$(READY_TABLES); else \
 		$(if $(SHOWS_STEPS),echo '$(call step_line,GEN,$(@D))';) \
-		($(if $(VERBOSE),set -x;) $(PYTHON) -B -m gen events $$tables $(GEN_OPTIONS)); \
+		($(if $(VERBOSE),set -x;) $(PYTHON) -B -m gen events $$tables $(GEN_OPTIONS) \
+			$(if $(PFM4_LIBRARIES),,--without-drop-in)); \
 	fi; \
 	for file in $$tables/*.[ch]; do cmp -s $$file $(@D)/$${file##*/} || cp $$file $(@D); done; \
 	rm -rf $(@D)/new; echo "$$sum" >$@

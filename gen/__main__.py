@@ -2,11 +2,12 @@
 
 import argparse
 import gc
-import multiprocessing
 import sys
+from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
-from typing import Callable
 
+from gen.background import in_background
 from gen.catalog import Catalog
 from gen.emit import Emitter
 from gen.emit_pfm4 import Pfm4Emitter
@@ -58,32 +59,19 @@ def drop_in_files(
     return {"pfm4_tables.c": emitter.source(pmus, units), "pfm4_generated.h": emitter.header()}
 
 
-def side_by_side(first: Callable[[], Files], second: Callable[[], Files]) -> Files:
-    """The second runs in a copy of this process, which has the loaded tables for nothing."""
-    receiver, sender = multiprocessing.Pipe(duplex=False)
-
-    def answer() -> None:
-        try:
-            sender.send(second())
-        except TableError as error:
-            sender.send(error)
-
-    multiprocessing.get_context("fork").Process(target=answer, daemon=True).start()
-    sender.close()
-    files = first()
-    more: Files | TableError = receiver.recv()
-    if isinstance(more, TableError):
-        raise more
-    return files | more
-
-
-def generate(events: Path, names: str, with_descriptions: bool, with_uncore: bool) -> Files:
+def generate(
+    events: Path, names: str, with_descriptions: bool, with_uncore: bool, with_drop_in: bool
+) -> Files:
     catalog = Catalog(events)
-    pmus = chosen_pmus(catalog.pmus, names)
-    loaded = catalog, pmus, catalog.units(pmus) if with_uncore else [], with_descriptions
-    if "perf" not in catalog.dialects:
+    # A build of fewer PMUs or units would not need all that is read ahead.
+    with catalog.reading_ahead() if names == "all" and with_uncore else nullcontext():
+        pmus = chosen_pmus(catalog.pmus, names)
+        loaded = catalog, pmus, catalog.units(pmus) if with_uncore else [], with_descriptions
+    if not with_drop_in or "perf" not in catalog.dialects:
         return engine_files(*loaded)
-    return side_by_side(lambda: engine_files(*loaded), lambda: drop_in_files(*loaded))
+    # A fork has the loaded tables for nothing. Windows has none, but no drop-in either.
+    with in_background(partial(drop_in_files, *loaded), "fork") as drop_in:
+        return engine_files(*loaded) | drop_in()
 
 
 def main() -> int:
@@ -93,10 +81,11 @@ def main() -> int:
     parser.add_argument("--pmus", default="all", help="names, separated by commas")
     parser.add_argument("--without-descriptions", action="store_true")
     parser.add_argument("--without-uncore", action="store_true")
+    parser.add_argument("--without-drop-in", action="store_true", help="no files for libpfm.so.4")
     arguments = parser.parse_args()
     try:
         wanted = not arguments.without_descriptions, not arguments.without_uncore
-        files = generate(arguments.events, arguments.pmus, *wanted)
+        files = generate(arguments.events, arguments.pmus, *wanted, not arguments.without_drop_in)
     except TableError as error:
         print(error, file=sys.stderr)
         return 1

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from contextlib import contextmanager
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Callable
+from typing import Callable, Iterator
 
 from gen.aliases import PerfNames
+from gen.background import in_background
 from gen.dialect import Dialect, Table
 from gen.events import Entry, Event
 from gen.glossary import MAX_LENGTH, Description, Glossary
@@ -76,6 +78,10 @@ def check_box_names(units: list[Unit], names: set[str]) -> None:
                 raise stems[name[:end]].section.fault("", f"{name} is also the name of a box")
 
 
+def load_files(paths: list[Path]) -> dict[Path, Section]:
+    return {path: Section.load(path) for path in paths}
+
+
 class Catalog:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -94,11 +100,22 @@ class Catalog:
         self.dialect_paths = set(table_files(folder, "libpfm4/*.toml"))
         self.dialects: dict[str, Dialect] = {}
         self.files: dict[Path, Section] = {}
+        self.coming: dict[Path, Callable[[], dict[Path, Section]]] = {}
         self.glossaries: dict[str, Glossary] = {}
+
+    @contextmanager
+    def reading_ahead(self) -> Iterator[None]:
+        """While the models load, another process parses the files that are needed after them."""
+        glossaries = table_files(self.folder, "glossary/*.toml")
+        paths = sorted([*glossaries, *self.dialect_paths, *self.unit_paths])
+        with in_background(partial(load_files, paths)) as wait:
+            self.coming = dict.fromkeys(paths, wait)
+            yield
+        self.coming = {}
 
     def file(self, path: Path) -> Section:
         if path not in self.files:
-            self.files[path] = Section.load(path)
+            self.files |= self.coming[path]() if path in self.coming else load_files([path])
         return self.files[path]
 
     @cached_property
@@ -194,7 +211,7 @@ class Catalog:
 
     def glossary(self, name: str) -> Glossary:
         if name not in self.glossaries:
-            self.glossaries[name] = Glossary(self.folder / "glossary", name)
+            self.glossaries[name] = Glossary(self.folder / "glossary", name, self.file)
         return self.glossaries[name]
 
     def describe(self, pmu: Pmu) -> list[str]:

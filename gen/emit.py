@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import string
-from dataclasses import asdict
 from typing import Callable
 
 from gen.code_rules import CodeRule
@@ -219,7 +218,7 @@ class Emitter:
         )
 
     def enable(self, enable: Enable, space: str) -> str:
-        row = asdict(enable) | {"name": self.names.add(enable.name)}
+        row = vars(enable) | {"name": self.names.add(enable.name)}
         row["space"] = space_of(enable.address, space)
         for half in ("low", "high"):
             row[f"{half}_first"] = min(members(row[half]), default=0)
@@ -247,14 +246,14 @@ class Emitter:
         return c_struct(plain | notes | {"flags": c_flags("IS_", rule.flags)})
 
     def marker(self, marker: Marker) -> str:
-        return c_struct(asdict(marker) | {"given_by": self.notes.add(marker.given_by)})
+        return c_struct(vars(marker) | {"given_by": self.notes.add(marker.given_by)})
 
     def modifier_set(self, holds: Callable[[Modifier], bool]) -> str:
         return f"UINT64_C({sum(1 << n for n, m in enumerate(self.modifiers) if holds(m)):#x})"
 
     def setting(self, setting: Setting | None) -> int:
         if setting not in self.setting_indexes:
-            row = asdict(setting) | {"name": self.names.add(setting.name)} if setting else {}
+            row = vars(setting) | {"name": self.names.add(setting.name)} if setting else {}
             index = self.setting_indexes[setting] = self.settings.add(c_struct(row))
             if index == len(self.setting_bits.rows):
                 self.setting_bits.rows.append(c_value(row.get("bits", 0)))
@@ -364,7 +363,7 @@ class Emitter:
         for cpu in pmu.cpus:
             vendor = c_flags("VENDOR_", [cpu.vendor])
             patterns = {"id": add(cpu.id), "uarch": add(cpu.uarch)}
-            self.cpus.add(c_struct(asdict(cpu) | patterns | {"pmu": index, "vendor": vendor}))
+            self.cpus.add(c_struct(vars(cpu) | patterns | {"pmu": index, "vendor": vendor}))
 
     def tables(self, data_sources: list[str], more: list[Rows]) -> str:
         sources = [self.description((text, "")) for text in data_sources] or [0]

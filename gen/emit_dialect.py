@@ -41,15 +41,15 @@ class DialectEmitter:
         name, meaning = self.names.add(word.name), self.names.add(word.meaning)
         about = self.describe(word.description)
         values = self.add_values(word.extra, word.zero) if word.extra or word.zero else 0
-        traits = sum(TRAIT_BITS[trait] for trait in word.traits)
+        traits = sum(map(TRAIT_BITS.__getitem__, word.traits))
         rest = f"{meaning},{word.group},{word.select:#x},{about},{values},{traits}"
         return f"{{{{{name},{len(word.name)}}},{rest}}}"
 
     def term(self, term: Term, twin: int, modifiers: int) -> str:
-        fills = [value for fill in term.fills for value in fill]
+        defaults, fills = term.defaults, [value for fill in term.fills for value in fill]
         row = [self.words.add(*map(self.word, term.masks)), len(term.masks), twin]
-        row += [self.add_values(*term.defaults, *fills), self.add_values(modifiers)]
-        row += [len(term.defaults), len(term.fills), term.needed_groups, term.linux_event]
+        row += [self.add_values(*defaults, *fills), self.add_values(modifiers)]
+        row += [len(defaults), len(term.fills), term.needed_groups, term.linux_event]
         return "{" + self.word(term) + "," + c_value(row)[1:]
 
     def dialect(self, dialect: Dialect | None, terms: list[Term], rows: list[str]) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict
 from typing import Callable
 
 from gen.aliases import Alias, PerfNames
@@ -43,10 +42,10 @@ class LinuxEmitter:
     def alias(self, alias: Alias) -> str:
         texts = {key: self.names.add(getattr(alias, key)) for key in ("name", "meaning")}
         traits = c_flags("ALIAS_", alias.traits)
-        return c_struct(asdict(alias) | texts | {"length": len(alias.name), "traits": traits})
+        return c_struct(vars(alias) | texts | {"length": len(alias.name), "traits": traits})
 
     def constraint_members(self, key: str, constraints: list[Constraint]) -> dict[str, Value]:
-        rows = [c_struct(asdict(c) | {"marks": c_flags("MARK_", c.marks)}) for c in constraints]
+        rows = [c_struct(vars(c) | {"marks": c_flags("MARK_", c.marks)}) for c in constraints]
         return {key: self.constraints.add(*rows), f"{key}_count": len(rows)}
 
     def model(self, linux: Linux) -> int:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict
-
 from gen.aliases import Alias
 from gen.emit import Emitter, space_of
 from gen.pools import Rows, Value, c_flags, c_struct
@@ -71,7 +69,7 @@ class UnitEmitter:
         return self.core.linux.folders.add(*offsets), len(texts)
 
     def own_row(self, unit: Unit, cores: list[int]) -> str:
-        filters = [c_struct(asdict(row)) for row in unit.filters]
+        filters = [c_struct(vars(row)) for row in unit.filters]
         names, name_count = self.texts([unit.name, *unit.aliases])
         return c_struct(
             {

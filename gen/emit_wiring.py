@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict
-
 from gen.hardware import Hardware
 from gen.pools import Rows, Strings, Value, c_flags, c_struct
 from gen.wiring import NO_PMC, OWN_PMC, Condition, Rule, Wire
@@ -23,7 +21,7 @@ class WiringEmitter:
         return [self.tests, self.rules, self.wires, self.wirings]
 
     def condition(self, when: Condition) -> str:
-        rows = [c_struct(asdict(test) | {"word": c_flags("WORD_", [test.word])}) for test in when]
+        rows = [c_struct(vars(test) | {"word": c_flags("WORD_", [test.word])}) for test in when]
         return c_struct({"first": self.tests.add(*rows), "count": len(rows)})
 
     def rule(self, rule: Rule) -> str:

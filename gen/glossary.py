@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
+from typing import Callable
 
 from gen.source import Section, TableError, table_files
 
@@ -50,7 +51,7 @@ def add_texts(texts: dict[tuple[str, str], Text], more: dict[tuple[str, str], Te
 
 
 class Glossary:
-    def __init__(self, folder: Path, name: str) -> None:
+    def __init__(self, folder: Path, name: str, load: Callable[[Path], Section]) -> None:
         self.name = name
         # Each mask asks for its event again.
         self.find_event = cache(self.search_event)
@@ -58,7 +59,7 @@ class Glossary:
         self.events: dict[str, Texts] = {}
         self.offcore = Texts()
         self.data_sources: list[str] = []
-        files = [Section.load(path) for path in sorted(table_files(folder, f"{name}.*toml"))]
+        files = [load(path) for path in sorted(table_files(folder, f"{name}.*toml"))]
         if not files:
             raise TableError(f"{folder}: there is no glossary {name}")
         masks = Section([layer for file in files for layer in file.layers]).table("masks")

@@ -13,6 +13,7 @@ EMPTY, NO_ROW = 0xFFFF, 0xFFFE
 SALTS, SALTS_PER_SIZE = 256, 32
 
 
+@lru_cache(maxsize=None)
 def index_key(name: str) -> bytes:
     """The spelling under which the index knows a name."""
     return name.lower().replace(".", "_").replace("=", "_").encode()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from functools import cache
 from typing import Iterable
 
 from gen.source import TableError
@@ -19,7 +20,7 @@ def c_value(value: Value) -> str:
         return value
     if isinstance(value, int):
         return str(int(value)) if value < 10 else hex(value)
-    return "{" + ",".join(map(c_value, value)) + "}"
+    return "{" + ",".join(map(hex, value)) + "}"
 
 
 def c_struct(members: dict[str, Value]) -> str:
@@ -33,8 +34,20 @@ def c_bytes(data: bytes) -> str:
     return "\n".join('"\\x' + line.replace(" ", "\\x") + '"' for line in lines) or '""'
 
 
+def c_shorts(numbers: Iterable[int]) -> str:
+    """The same for an array of uint16_t."""
+    escapes = [f"\\x{number:x}" for number in numbers]
+    lines = ("".join(escapes[at : at + 32]) for at in range(0, len(escapes), 32))
+    return "\n".join(f'u"{line}"' for line in lines) or 'u""'
+
+
 def c_flags(prefix: str, names: Iterable[str]) -> str:
-    return "|".join(prefix + name.upper() for name in sorted(set(names)))
+    return joined_flags(prefix, frozenset(names))
+
+
+@cache
+def joined_flags(prefix: str, names: frozenset[str]) -> str:
+    return "|".join(prefix + name.upper() for name in sorted(names))
 
 
 class Strings:
@@ -45,17 +58,17 @@ class Strings:
         self.size = 1
 
     def add(self, text: str) -> int:
-        if text not in self.offsets:
-            self.offsets[text] = self.size
+        if (offset := self.offsets.get(text)) is None:
+            offset = self.offsets[text] = self.size
             self.size += len(text) + 1
             if self.size > self.limit:
                 raise TableError(f"{self.name} has outgrown its offsets")
-        return self.offsets[text]
+        return offset
 
     def c_source(self) -> str:
         # A question mark could start a trigraph.
-        quoted = (json.dumps(text).replace("?", "\\?")[:-1] + '\\0"' for text in self.offsets)
-        return f"const char {self.name}[] =\n" + "\n".join([*quoted, PADDING]) + ";\n"
+        lines = json.dumps([*self.offsets], separators=("\n", ""))[1:-1].replace("?", "\\?") + "\n"
+        return f"const char {self.name}[] =\n" + lines.replace('"\n', '\\0"\n') + PADDING + ";\n"
 
 
 class Rows:
@@ -68,14 +81,16 @@ class Rows:
 
     def add(self, *rows: str) -> int:
         """Return the index of the first of these rows, which stay adjacent."""
-        if rows not in self.runs:
-            self.runs[rows] = len(self.rows)
+        if (first := self.runs.get(rows)) is None:
+            first = self.runs[rows] = len(self.rows)
             self.rows += rows
             if len(self.rows) > self.limit:
                 raise TableError(f"{self.name} has outgrown its indexes")
-        return self.runs[rows]
+        return first
 
     def c_source(self) -> str:
+        if self.c_type == "uint16_t":
+            return f"const uint16_t {self.name}[] =\n{c_shorts(map(int, self.rows))};\n"
         # C has no empty array. Only a bare {0} clears a row of any type without a warning.
         rows = ",\n".join(self.rows or ["0"])
         return f"const {self.c_type} {self.name}[] = {{\n{rows}}};\n"

@@ -95,7 +95,7 @@ def address_of(bank: Section, place: int, number: int, has_v6: bool) -> tuple[in
     return address, address
 
 
-def numbers_of(bank: Section) -> list[int]:
+def numbers_of(bank: Section) -> tuple[int, ...]:
     return members(bank.bit_set("numbers", ALL_PMCS, None))[:: bank.number("every", 2, 1) or 1]
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, Iterable, TypeVar
 
 T = TypeVar("T")
+PRINTABLE = "[ -~]*"
 
 
 class TableError(Exception):
@@ -51,8 +52,9 @@ def parse_ranges(text: str) -> list[tuple[int, int]]:
     return ranges
 
 
-def members(bits: int) -> list[int]:
-    return [n for n in range(bits.bit_length()) if bits >> n & 1]
+@lru_cache(maxsize=None)
+def members(bits: int) -> tuple[int, ...]:
+    return tuple(n for n in range(bits.bit_length()) if bits >> n & 1)
 
 
 def format_set(numbers: Iterable[int], style: str = "d") -> str:
@@ -75,11 +77,15 @@ class Section:
 
     __slots__ = "layers", "values"
 
-    def __init__(self, layers: list[tuple[dict[str, Any], str]]) -> None:
-        self.layers = layers
-        self.values: dict[str, Any] = layers[0][0] if layers else {}
-        for values, _ in layers[1:]:
-            self.values = self.values | values
+    def __init__(
+        self, layers: list[tuple[dict[str, Any], str]], values: dict[str, Any] | None = None
+    ) -> None:
+        """`values` are the layers merged, if the caller has that already."""
+        if values is None:
+            values = {}
+            for own, _ in layers:
+                values = values | own if values else own
+        self.layers, self.values = layers, values
 
     @staticmethod
     def parse(text: str, path: Path) -> Section:
@@ -97,10 +103,10 @@ class Section:
             raise TableError(f"{path}: {error}") from None
 
     def under(self, *others: Section) -> Section:
-        layers = self.layers
+        layers, values = self.layers, self.values
         for other in others:
-            layers = layers + other.layers
-        return Section(layers)
+            layers, values = layers + other.layers, values | other.values
+        return Section(layers, values)
 
     def only(self, keys: Iterable[str]) -> Section:
         kept = set(keys)
@@ -136,7 +142,9 @@ class Section:
             raise self.fault(key, f"{value:#x} does not fit {bits} bits")
         return value
 
-    def text(self, key: str, pattern: str = r"[ -~]*", default: str | None = None) -> str:
+    def text(self, key: str, pattern: str = PRINTABLE, default: str | None = None) -> str:
+        if default is not None and pattern is PRINTABLE and key not in self.values:
+            return default
         value = self.get(key, str, default)
         if not compiled(pattern).fullmatch(value):
             raise self.fault(key, f"{value!r} does not match {pattern}")

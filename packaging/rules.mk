@@ -26,7 +26,7 @@ SOURCE_DATE_EPOCH ?= $(or $(shell git log -1 --format=%ct -- . 2>/dev/null), \
 # The tables are those of the default options, whatever this build's are.
 dist: $(GENERATED)
 	$(MAKE) BUILD=$(BUILD)/dist READY_TABLES=$(BUILD)/gen PMUS=all DESCRIPTIONS=yes UNCORE=yes \
-		$(BUILD)/dist/gen/tables.c
+		PERF_EVENT=yes $(BUILD)/dist/gen/tables.c
 	rm -rf $(BUILD)/dist/$(DIST_NAME)
 	mkdir $(BUILD)/dist/$(DIST_NAME)
 	cp -R $(DIST_FILES) $(BUILD)/dist/$(DIST_NAME)

@@ -5,9 +5,11 @@ import shlex
 import shutil
 import subprocess
 import sys
+from functools import partial
 
-from gen.__main__ import main, side_by_side
-from gen.catalog import Catalog
+from gen.__main__ import main
+from gen.background import in_background
+from gen.catalog import Catalog, load_files
 from gen.source import TableError
 from tests.cmd.commands import ROOT
 from tests.gen.scratch import ScratchTest, run_main
@@ -325,6 +327,12 @@ class Generator(ScratchTest):
         self.assertEqual((self.folder / TABLES).read_text(), self.generate()["tables.c"])
         self.assertEqual(header.stat().st_mtime_ns, date)
 
+    def test_make_without_the_drop_in_leaves_none_of_its_old_tables(self):
+        old = self.write("build/gen/pfm4_tables.c", "")
+        self.assertIn("--without-drop-in", self.make(TABLES, "PERF_EVENT=no", "V=1").stderr)
+        self.assertFalse(old.exists())
+        self.assertNotIn("GEN", self.make(TABLES, "PERF_EVENT=no").stdout)
+
     def test_make_never_takes_old_tables_for_those_of_a_faulty_file(self):
         self.make(TABLES)
         self.write(MODEL, FILES[MODEL].replace("0x40", "0x140"))
@@ -343,9 +351,13 @@ class Generator(ScratchTest):
         def faulty():
             raise TableError("toy.toml: ids: too many")
 
-        self.assertEqual(side_by_side(lambda: {"a": "1"}, lambda: {"b": "2"}), {"a": "1", "b": "2"})
-        with self.assertRaisesRegex(TableError, "toy.toml: ids: too many"):
-            side_by_side(dict, faulty)
+        with in_background(faulty, "fork") as wait:
+            self.assertRaisesRegex(TableError, "toy.toml: ids: too many", wait)
+
+    def test_files_are_read_ahead_where_there_is_no_fork(self):
+        path = self.write("own.toml", "code = 60")
+        with in_background(partial(load_files, [path]), "spawn") as wait:
+            self.assertEqual(wait()[path].values, {"code": 60})
 
     def test_another_glossary_file_may_add_masks_but_not_repeat_them(self):
         expected = self.generate()
