@@ -92,16 +92,13 @@ static PyObject *call_class(PyObject *type, PyObject *pmu, PyObject *options)
 }
 
 /*
- * _for_call(pmu, options): the processor for one of the package's functions. It is kept if a name
- * alone defines it. The host's PMUs also depend on the thread's CPUs and on the NMI watchdog.
+ * The processor for a call of one of the package's functions. It is kept if a name alone defines
+ * it. The host's PMUs also depend on the thread's CPUs and on the NMI watchdog.
  */
-static PyObject *processor_for_call(PyObject *type, PyObject *const *arguments, Py_ssize_t count)
+static PyObject *processor_for(PyObject *type, PyObject *pmu, PyObject *options)
 {
-    if (count != 2 || !PyDict_Check(arguments[1]))
-        return PyErr_Format(PyExc_TypeError, "_for_call takes a PMU and a dict");
-
-    PyObject *pmu = arguments[0], *options = arguments[1];
-
+    if (!PyDict_Check(options))
+        return PyErr_Format(PyExc_TypeError, "options must be a dict");
     if (!PyUnicode_CheckExact(pmu) || PyDict_Size(options) > 0)
         return call_class(type, pmu, options);
 
@@ -116,9 +113,30 @@ static PyObject *processor_for_call(PyObject *type, PyObject *const *arguments, 
     return processor;
 }
 
+/* processor_for(class, pmu, options) */
+static PyObject *find_processor(PyObject *Py_UNUSED(module), PyObject *arguments)
+{
+    PyObject *type, *pmu, *options;
+
+    return PyArg_ParseTuple(arguments, "OOO", &type, &pmu, &options)
+               ? processor_for(type, pmu, options)
+               : NULL;
+}
+
+/* encode(class, pmu, options, events). A second call from Python would add a tenth to its time. */
+static PyObject *encode(PyObject *Py_UNUSED(module), PyObject *const *arguments, Py_ssize_t count)
+{
+    if (count != 4)
+        return PyErr_Format(PyExc_TypeError, "encode takes 4 arguments");
+
+    PyObject *processor = processor_for(arguments[0], arguments[1], arguments[2]);
+    PyObject *result = processor ? processor_encode(processor, arguments[3]) : NULL;
+
+    Py_XDECREF(processor);
+    return result;
+}
+
 static PyMethodDef processor_methods[] = {
-    { "_for_call", (PyCFunction)(void (*)(void))processor_for_call, METH_CLASS | METH_FASTCALL,
-      NULL },
     { "encode", processor_encode, METH_O,
       "encode($self, events, /)\n--\n\nGive each event a counter; see pfmx.encode." },
     { "_plan", processor_plan, METH_VARARGS, NULL },
@@ -139,6 +157,8 @@ static PyType_Spec processor_spec = { "pfmx._native.Processor", sizeof(struct pr
                                       Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE, processor_slots };
 
 static PyMethodDef functions[] = {
+    { "processor_for", find_processor, METH_VARARGS, NULL },
+    { "encode", (PyCFunction)(void (*)(void))encode, METH_FASTCALL, NULL },
     { "all_pmus", all_pmus, METH_O, NULL },
     { "search_all", search_all, METH_VARARGS, NULL },
     { 0 },

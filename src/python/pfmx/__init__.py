@@ -129,7 +129,8 @@ class Processor(_native.Processor):
         return _best_first(self._search(words, bool(units)))
 
 
-_processor = Processor._for_call
+def _processor(pmu: str | None, options: dict[str, Option]) -> Processor:
+    return _native.processor_for(Processor, pmu, options)
 
 
 def encode(events: Events, pmu: str | None = None, **options: Option) -> Result:
@@ -137,7 +138,7 @@ def encode(events: Events, pmu: str | None = None, **options: Option) -> Result:
 
     `events` is a list of strings, or one string such as "{cycles,branches}:k,L2_RQSTS.MISS".
     """
-    return _processor(pmu, options).encode(events)
+    return _native.encode(Processor, pmu, options, events)
 
 
 def plan(events: Events, pmu: str | None = None, *, always: Events = (), effort: int | None = None,
