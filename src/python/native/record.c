@@ -5,11 +5,16 @@
 struct record {
     PyObject base;
     const struct shape *shape;
+    size_t more;      /* the bytes behind its struct */
     PyObject *values; /* of a record that was unpickled or unfolded: a tuple, in place of `data` */
     alignas(uint64_t) char data[];
 };
 
 static struct shape *const *all_shapes;
+
+/* A result is too large for the allocators' caches, so a freed one is kept. The GIL guards it. */
+#define LARGEST_SPARE 4096
+static struct record *spare;
 
 void put_item(PyObject **tuple, size_t index, PyObject *item)
 {
@@ -121,9 +126,13 @@ static void release_objects(const struct shape *shape, const char *data)
 
 static struct record *allocate(const struct shape *shape, size_t more, PyObject *values)
 {
-    struct record *record = PyObject_Malloc(sizeof *record + shape->size + more);
+    struct record *record = spare;
 
-    if (!record)
+    if (more && spare && spare->shape == shape && spare->more >= more)
+        spare = NULL;
+    else if ((record = PyObject_Malloc(sizeof *record + shape->size + more)))
+        record->more = more;
+    else
         return (struct record *)PyErr_NoMemory();
     PyObject_Init(&record->base, shape->type);
     record->shape = shape;
@@ -164,7 +173,12 @@ static void free_record(PyObject *self)
         Py_DECREF(record->values);
     else
         release_objects(record->shape, record->data);
-    PyObject_Free(self);
+    if (record->more && record->more <= LARGEST_SPARE) {
+        PyObject_Free(spare);
+        spare = record;
+    } else {
+        PyObject_Free(record);
+    }
     Py_DECREF(type);
 }
 
