@@ -52,7 +52,7 @@ class Definition(NamedTuple):
     counters: int
     flags: frozenset[str]
     code: int
-    details: Details  # members of the union in struct definition
+    details: Details  # members of the union in struct resolved
     placements: tuple[Placement, ...] = ()
     cpuid_mask: int = 0
     defaulted: int = 0

@@ -51,9 +51,9 @@ class Emitter:
         self.events = Rows("struct event_row", "pfmx_event_rows", 32)
         self.masks = Rows("struct mask_row", "pfmx_mask_rows", 16)
         self.flag_fields = Rows("struct flag_fields", "pfmx_flag_fields", 8)
-        self.definitions = Rows("struct definition", "pfmx_definitions", 16)
+        self.definitions = Rows("struct definition_row", "pfmx_definitions", 16)
         # Row 0 is that of a code which is like no listed event.
-        self.definitions.add("{0}")
+        self.definitions.add("{.errata=0}")
         self.descriptions = Descriptions()
         self.placements = Rows("struct placement", "pfmx_placements", 12)
         self.modifier_rows = Rows("struct modifier_row", "pfmx_modifiers", 8)
@@ -133,26 +133,29 @@ class Emitter:
                 self.choices.append(definition.choice)
             is_refused = definition.flags & {"unsupported", "hidden"}
             refusal = definition.refusal if is_refused else definition.linux_refusal
-            row: dict[str, Value] = {
+            own: dict[str, Value] = {
                 "select_high": definition.select & ~LOW_BITS,
                 "extra": definition.extra,
                 "counters": definition.counters,
                 "flags": c_flags("IS_", definition.flags),
-                "code_high": definition.code >> 16,
-                "defaulted": definition.defaulted,
-                "closed": definition.closed,
-                "choice": self.choices.index(definition.choice),
                 "gives": definition.gives,
                 "wants": definition.wants,
                 "refusal": self.notes.add(refusal),
-                "errata": self.notes.add(definition.errata),
-                "cpuid_mask": definition.cpuid_mask,
                 **self.placement_members(definition.placements),
                 **dict(definition.details),
             }
             factor, unit = definition.scale
             if unit:
-                row["uncore.scale"] = self.scales.add(f"{{{factor!r},{self.names.add(unit)}}}")
+                own["uncore.scale"] = self.scales.add(f"{{{factor!r},{self.names.add(unit)}}}")
+            row: dict[str, Value] = {
+                **{f"definition.{name}": value for name, value in own.items()},
+                "code_high": definition.code >> 16,
+                "defaulted": definition.defaulted,
+                "closed": definition.closed,
+                "choice": self.choices.index(definition.choice),
+                "errata": self.notes.add(definition.errata),
+                "cpuid_mask": definition.cpuid_mask,
+            }
             self.definition_indexes[definition] = self.definitions.add(c_struct(row))
         return self.definition_indexes[definition]
 

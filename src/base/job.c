@@ -54,6 +54,30 @@ const struct claim *pfmx_role_claim(const struct job *job, enum role role)
     return pfmx_ledger_find(&job->ledger, job->target.pmu->role_pmc[role]);
 }
 
+void pfmx_output_pmc(const struct job *job, unsigned number, uint64_t value, struct pfmx_config *config)
+{
+    describe_register(&job->target, pmc_row(job->target.pmu, number), number, value,
+                      &config->pmcs[config->pmc_count++]);
+}
+
+struct pfmx_register *pfmx_output_pmd(const struct job *job, unsigned number,
+                                      struct pfmx_config *config)
+{
+    struct pfmx_register *pmd = &config->pmds[config->pmd_count++];
+
+    describe_register(&job->target, pmd_row(job->target.pmu, number), number, 0, pmd);
+    return pmd;
+}
+
+void pfmx_output_selects(const struct job *restrict job, uint32_t counters,
+                    struct pfmx_config *restrict config)
+{
+    FOR_EACH_BIT(i, job->counted) {
+        if (counters >> job->solution.counters[i] & 1)
+            pfmx_output_pmc(job, control_of(job, i), job->events[i].select, config);
+    }
+}
+
 /* The claimed PMCs, modulo 64. */
 static uint64_t claimed_pmcs(const struct job *job)
 {
@@ -114,10 +138,9 @@ void pfmx_output_claims(const struct job *job, struct pfmx_config *config)
         if (bare ? memchr(order + i + 1, order[i], pmu->claimed_pmc_count - i - 1)
                  : memchr(order, order[i], i))
             continue;
-        output_pmc(job, order[i], value, config);
+        pfmx_output_pmc(job, order[i], value, config);
         FOR_EACH_BIT(pmd, bare ? 0 : pmc_row(pmu, order[i])->pmc.pmds) {
-            describe_register(&job->target, pmd_row(pmu, pmd), pmd, 0,
-                              &config->pmds[config->pmd_count++]);
+            pfmx_output_pmd(job, pmd, config);
         }
     }
 }

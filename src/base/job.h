@@ -20,43 +20,6 @@ enum {
 #define COUNTERLESS_FLAGS                                                                          \
     (IS_SOFTWARE | IS_TOOL | IS_FIELD | IS_FORWARDED | IS_OWN_COUNTER | IS_BY_FIRMWARE)
 
-/*
- * What an event needs of the hardware. A set's 32 of these are on the stack, which is small in a
- * kernel, so all that only goes to Linux is read from the parsed event instead.
- */
-struct resolved {
-    uint64_t select; /* the control register, were it on a general counter */
-    uint64_t extra;  /* the value of its placements' claims */
-    uint64_t flags;  /* IS_ */
-    union {
-        struct {
-            uint32_t precise_counters, distributed_counters; /* until its family has refined it */
-        };
-        uint64_t period;  /* from then on, with IS_PERIODIC */
-        uint64_t claimed; /* with IS_BOXED: the filters' bits whose value `extra` gives */
-    };
-    uint32_t counters; /* the legal ones, free or not */
-    unsigned gives : MAX_MARKERS, wants : MAX_MARKERS;
-    /* Unless 0, 1 + the one box that it counts in; on a core PMU, its event's `folder`. */
-    unsigned box : 9;
-    unsigned only : 2;
-    uint16_t definition; /* that of the event or its first mask; 0 if it is like none */
-    union {
-        uint16_t refusal;      /* in pfmx_notes; only Linux's, unless it has IS_UNSUPPORTED */
-        uint16_t blamed_field; /* after a fault in a unit's field */
-    };
-    uint16_t placements : 12; /* first of pfmx_placements */
-    uint16_t precise : 4;
-    uint8_t placement_count : 5;
-    uint8_t marks : 3; /* under Linux's rules: MARK_ */
-    uint8_t levels;
-};
-
-static inline const struct definition *definition_in(const struct resolved *event)
-{
-    return &pfmx_definitions[event->definition];
-}
-
 /* Whether an event is just this code, on a counter. */
 static inline bool counts_code(const struct pfmx_pmu *pmu, const struct resolved *event,
                                uint64_t code)
@@ -127,14 +90,13 @@ const struct claim *pfmx_role_claim(const struct job *job, enum role role);
 static inline void describe_unnumbered(const struct pfmx_pmu *pmu, const char *name, uint64_t value,
                                        struct pfmx_register *restrict out)
 {
-    /* GCC would build a compound literal on the stack, and the copy then waits for its parts. */
-    static const struct pfmx_register blank = { .box = PFMX_EVERY_BOX };
-
-    *out = blank;
+    /* Member by member: GCC would build a compound literal on the stack, and then copy it. */
+    __builtin_memset(&out->box, 0, sizeof *out - offsetof(struct pfmx_register, box));
     out->value = value;
     out->name = name;
     out->number = out->address = PFMX_NONE;
     out->unit = pmu;
+    out->box = PFMX_EVERY_BOX;
 }
 
 static inline void describe_register(const struct target *target, const struct register_row *row,
@@ -157,22 +119,14 @@ static inline void describe_global(const struct pfmx_pmu *pmu, const struct enab
 }
 
 /* Append a PMC to the output. */
-static inline void output_pmc(const struct job *job, unsigned number, uint64_t value,
-                              struct pfmx_config *config)
-{
-    describe_register(&job->target, pmc_row(job->target.pmu, number), number, value,
-                      &config->pmcs[config->pmc_count++]);
-}
+void pfmx_output_pmc(const struct job *job, unsigned number, uint64_t value, struct pfmx_config *config);
+
+/* Append a PMD, to be started from 0. */
+struct pfmx_register *pfmx_output_pmd(const struct job *job, unsigned number,
+                                      struct pfmx_config *config);
 
 /* Append the select register of each event that is on one of these counters, in event order. */
-static inline void output_selects(const struct job *job, uint32_t counters,
-                                  struct pfmx_config *config)
-{
-    FOR_EACH_BIT(i, job->counted) {
-        if (counters & BIT(job->solution.counters[i]))
-            output_pmc(job, control_of(job, i), job->events[i].select, config);
-    }
-}
+void pfmx_output_selects(const struct job *job, uint32_t counters, struct pfmx_config *config);
 
 /* Append each claimed register, as the OR of its claims, with its PMDs, in the table's order. */
 void pfmx_output_claims(const struct job *job, struct pfmx_config *config);

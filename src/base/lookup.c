@@ -29,13 +29,9 @@ static inline uint64_t load_bytewise(const char *text)
 /* Up to eight bytes of a string, the first one lowest; 0 after its end. */
 static inline uint64_t load_text(const char *text, const char *last)
 {
-    if (!last)
-        return load_bytewise(text);
-
-    /* No branch, since it would depend on each name's length. */
-    const char *from = text < last ? text : last;
-
-    return load64(from) >> 8 * (text - from);
+    if (LIKELY((uintptr_t)text < (uintptr_t)last))
+        return load64(text);
+    return last ? load64(last) >> 8 * (text - last) : load_bytewise(text);
 }
 
 /*
@@ -46,7 +42,7 @@ static inline uint64_t ending_bytes(uint64_t bytes)
 {
     uint64_t no_digit = (bytes ^ EACH_BYTE('0')) + EACH_BYTE(0x80 - 10);
 
-    return ((no_digit & ~(bytes << 1)) | (bytes + EACH_BYTE(0x80 - '{'))) & EACH_BYTE(0x80);
+    return ((no_digit ^ bytes << 1) | (bytes + EACH_BYTE(0x80 - '{'))) & EACH_BYTE(0x80);
 }
 
 /* A word that may be a name, read once for its length, its hash and the comparison. */

@@ -53,7 +53,7 @@ int pfmx_first_entry(const struct event_row *row)
 
 const char *pfmx_mask_separator(const struct pfmx_pmu *pmu, unsigned event, unsigned mask)
 {
-    const struct definition *own = definition_of(mask_row(event_row(pmu, event), mask));
+    const struct resolved *own = definition_of(mask_row(event_row(pmu, event), mask));
 
     return pmu->rules & RULE_VENDOR_MASKS && !(own->flags & IS_PART) ? "." : ":";
 }

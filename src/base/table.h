@@ -11,28 +11,24 @@
 #include "generated.h"
 
 /*
- * What an event, or an event with one mask, needs of the hardware. Its row holds the low 16 bits
- * of the select and the code, in which most events differ; many rows can then share the rest.
+ * What an event needs of the hardware. A set's 32 of these are on the stack, which is small in a
+ * kernel, so all that only goes to Linux is read from the parsed event instead.
  */
-struct definition {
-    uint64_t select_high;
-    uint64_t extra;        /* its value for a shared register */
-    uint64_t flags;        /* IS_ */
-    uint16_t gives, wants; /* markers: bit n stands for the PMU's nth */
-    uint16_t refusal;      /* in pfmx_notes, as is `errata`; only Linux's, without IS_UNSUPPORTED */
-    uint32_t counters;
-    uint16_t placements;     /* first of pfmx_placements */
-    uint8_t placement_count; /* 0 if a counter is all that it needs */
-    uint8_t cpuid_mask;      /* the bit of CPUID.0xA:EBX that denies it */
-    uint32_t defaulted;      /* bits of the select that only fill a field that no mask has set */
-    uint32_t closed;         /* the fields with such a default that it sets itself */
-    uint16_t code_high, errata;
-    uint8_t choice; /* unless 0, masks with the same one join only if they are equal */
+struct resolved {
     union {
+        uint64_t select;      /* the control register, were it on a general counter */
+        uint64_t select_high; /* in a definition, which leaves the low 16 bits to its rows */
+    };
+    uint64_t extra; /* the value of its placements' claims */
+    uint64_t flags; /* IS_ */
+    union {
+        uint64_t period;  /* once its family has refined it, with IS_PERIODIC */
+        uint64_t claimed; /* likewise with IS_BOXED: the filters' bits whose value `extra` gives */
         struct {
             uint32_t precise;     /* counters that can sample it */
             uint32_t distributed; /* those that can at precise level 3 */
         } intel;
+        /* The rest hold only in a definition. */
         struct {
             /* With IS_SPAN_LIMITED: the counters left if the unit mask spans several groups. */
             uint32_t span_counters;
@@ -55,6 +51,35 @@ struct definition {
             uint8_t generic; /* with IS_GENERIC: perf's config */
         } wired;
     };
+    uint32_t counters;                                 /* the legal ones, free or not */
+    unsigned gives : MAX_MARKERS, wants : MAX_MARKERS; /* bit n stands for the PMU's nth marker */
+    /* Unless 0, 1 + the one box that it counts in; on a core PMU, its event's `folder`. */
+    unsigned box : 9;
+    unsigned only : 2;   /* ONLY_ */
+    uint16_t definition; /* that of the event or its first mask; 0 if it is like none */
+    union {
+        uint16_t refusal;      /* in pfmx_notes; only Linux's, unless it has IS_UNSUPPORTED */
+        uint16_t blamed_field; /* after a fault in a unit's field */
+    };
+    uint16_t placements : 12; /* first of pfmx_placements */
+    uint16_t precise : 4;
+    uint8_t placement_count : 5; /* 0 if a counter is all that it needs */
+    uint8_t marks : 3;           /* under Linux's rules: MARK_ */
+    uint8_t levels;
+};
+
+/*
+ * A definition is an event, or an event with one mask, before any modifier. Its row holds the low
+ * 16 bits of the select and the code, in which most events differ; many rows can share the rest.
+ */
+struct definition_row {
+    struct resolved definition;
+    uint32_t defaulted; /* bits of the select that only fill a field that no mask has set */
+    uint32_t closed;    /* the fields with such a default that it sets itself */
+    uint16_t code_high;
+    uint16_t errata;    /* in pfmx_notes */
+    uint8_t cpuid_mask; /* the bit of CPUID.0xA:EBX that denies it */
+    uint8_t choice;     /* unless 0, masks with the same one join only if they are equal */
 };
 
 /* The placements of an event that is given by number. That of its own code comes first. */
@@ -485,7 +510,7 @@ extern const struct cpu_row pfmx_cpus[CPU_ROW_COUNT];
 extern const struct event_row pfmx_event_rows[];
 extern const struct mask_row pfmx_mask_rows[];
 extern const struct flag_fields pfmx_flag_fields[];
-extern const struct definition pfmx_definitions[];
+extern const struct definition_row pfmx_definitions[];
 extern const struct description pfmx_descriptions[];
 extern const uint8_t pfmx_sentences[];
 extern const char pfmx_words[];
@@ -586,9 +611,14 @@ static inline const struct mask_row *mask_row(const struct event_row *event, uns
     return &pfmx_mask_rows[event->first_mask + mask];
 }
 
-static inline const struct definition *definition_of(const struct mask_row *row)
+static inline const struct resolved *definition_of(const struct mask_row *row)
 {
-    return &pfmx_definitions[row->definition];
+    return &pfmx_definitions[row->definition].definition;
+}
+
+static inline const struct resolved *definition_in(const struct resolved *event)
+{
+    return &pfmx_definitions[event->definition].definition;
 }
 
 /* A row's bits of the counter's control register. */
@@ -600,13 +630,13 @@ static inline uint64_t select_of(const struct mask_row *row)
 /* Those of them that it sets even beside other masks. */
 static inline uint64_t own_bits(const struct mask_row *row)
 {
-    return select_of(row) & ~(uint64_t)definition_of(row)->defaulted;
+    return select_of(row) & ~(uint64_t)pfmx_definitions[row->definition].defaulted;
 }
 
 /* What the classic API reports as its code. */
 static inline uint32_t code_of(const struct mask_row *row)
 {
-    return (uint32_t)definition_of(row)->code_high << 16 | row->code_low;
+    return (uint32_t)pfmx_definitions[row->definition].code_high << 16 | row->code_low;
 }
 
 /* A select as it is on this placement, which may be NULL. */

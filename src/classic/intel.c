@@ -48,14 +48,14 @@ struct summary {
 static struct summary summarise(const struct pfmx_pmu *pmu, const struct event *event)
 {
     const struct event_row *row = event_row(pmu, event->index);
-    const struct definition *own = definition_of(&row->own);
+    const struct resolved *own = definition_of(&row->own);
     struct summary summary = { .pebs = true };
 
     /* A mask's definition is complete, and the bare event's may hold presets that it lacks. */
     if (event->mask_count == 0)
         return (struct summary){ own->select_high, own->flags, own->intel.precise != 0 };
     for (unsigned i = 0; i < event->mask_count; i++) {
-        const struct definition *mask = definition_of(mask_row(row, event->masks[i]));
+        const struct resolved *mask = definition_of(mask_row(row, event->masks[i]));
 
         summary.select |= mask->select_high;
         summary.flags |= mask->flags;

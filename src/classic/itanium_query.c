@@ -9,7 +9,7 @@
 #define IS_EAR   (IS_IEAR | IS_DEAR)
 
 /* NULL for a bad index. */
-static const struct definition *model_event(int type, unsigned index)
+static const struct resolved *model_event(int type, unsigned index)
 {
     const struct pfmx_pmu *pmu = pfmx_classic_pmu(type);
 
@@ -18,7 +18,7 @@ static const struct definition *model_event(int type, unsigned index)
 
 static int has_flag(int type, unsigned index, uint64_t flags, int ear_mode)
 {
-    const struct definition *event = model_event(type, index);
+    const struct resolved *event = model_event(type, index);
 
     return event && event->flags & flags &&
            (ear_mode == ANY_MODE || event->itanium.ear_mode == ear_mode);
@@ -48,7 +48,7 @@ static int is_fine(int type, const pfmlib_output_param_t *output, unsigned code_
 #define GETTER(model, type, name, result, applies, value) \
     int pfm_##model##_get_##name(unsigned int index, result *answer) \
     { \
-        const struct definition *event = model_event(type, index); \
+        const struct resolved *event = model_event(type, index); \
         \
         if (!event || !answer || !(applies)) \
             return PFMLIB_ERR_INVAL; \

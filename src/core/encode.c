@@ -7,18 +7,24 @@
 
 #include <string.h>
 
-/* A set's resolved events. The steps before and after it each have a stack frame of their own. */
+/* One call for one set. The steps before and after it each have a stack frame of their own. */
 struct set {
+    struct source source;
+    struct pfmx_config *config;
+    struct pfmx_error *error;
     struct target target;
     unsigned count;
-    bool has_more; /* than there is room for */
+    bool has_more;     /* than there is room for */
+    bool is_decorated; /* once it is written out: some event has IS_DECORATED */
     struct resolved events[PFMX_MAX_EVENTS];
 };
 
-/* Returns the events' flags in *flags. */
-static NEVER_INLINE enum pfmx_status fit_and_emit(const struct source *source, struct set *set,
-                                                  struct pfmx_config *config, uint64_t *flags,
-                                                  struct pfmx_error *error)
+RARE static enum pfmx_status refuse_set(const struct set *set, enum fault fault, unsigned index)
+{
+    return pfmx_report(&set->source, fault, index, NULL, set->error);
+}
+
+static NEVER_INLINE enum pfmx_status fit_and_emit(struct set *set)
 {
     struct job job;
 
@@ -27,53 +33,48 @@ static NEVER_INLINE enum pfmx_status fit_and_emit(const struct source *source, s
     job.count = set->count;
     job.events = set->events;
     if (job.count == 0 && !job.target.options->use)
-        return pfmx_report(source, FAULT_NO_EVENTS, NO_EVENT, NULL, error);
+        return refuse_set(set, FAULT_NO_EVENTS, NO_EVENT);
 
     enum fault fault = pfmx_fit(&job);
 
     /* The first 32 of too many events give a conflict to name, unless they happen to fit. */
     if (set->has_more && pfmx_fault_status(fault) != PFMX_E_NO_ASSIGNMENT)
-        return pfmx_report(source, FAULT_TOO_MANY_EVENTS, NO_EVENT, NULL, error);
+        return refuse_set(set, FAULT_TOO_MANY_EVENTS, NO_EVENT);
     if (!fault && job.flags & IS_BOXED && job.target.linux_rules &&
         pfmx_same_box(&job, 0) != job.counted)
         fault = blame_event(&job, lowest_bit(~pfmx_same_box(&job, 0)), FAULT_BOXES_IN_GROUP);
     if (fault)
-        return pfmx_report_fit(source, &job, fault, error);
-    pfmx_emit(&job, config);
-    *flags = job.flags;
+        return pfmx_report_fit(&set->source, &job, fault, set->error);
+    set->is_decorated = job.flags & IS_DECORATED;
+    pfmx_emit(&job, set->config);
     return PFMX_OK;
 }
 
 /* Events in text are not kept, so those that say more to Linux are read once again. */
-static NEVER_INLINE void emit_attrs(const struct source *source, const struct set *set,
-                                    struct pfmx_config *config)
+static NEVER_INLINE enum pfmx_status emit_attrs(const struct set *set)
 {
     struct event event;
 
     for (unsigned i = 0; i < set->count; i++)
         if (set->events[i].flags & IS_DECORATED)
-            pfmx_emit_attr(&set->target, pfmx_read_again(source, i, &event),
-                           &config->events[i].perf);
+            pfmx_emit_attr(&set->target, pfmx_read_again(&set->source, i, &event),
+                           &set->config->events[i].perf);
     if (set->target.linux_rules)
-        pfmx_pin_leader(config);
+        pfmx_pin_leader(set->config);
+    return PFMX_OK;
 }
 
-static ALWAYS_INLINE enum pfmx_status encode_set(const struct source *source, struct set *set,
-                                                 struct pfmx_config *config,
-                                                 struct pfmx_error *error)
+static ALWAYS_INLINE enum pfmx_status encode_set(struct set *set)
 {
-    uint64_t flags = 0;
-    enum pfmx_status status = fit_and_emit(source, set, config, &flags, error);
+    enum pfmx_status status = fit_and_emit(set);
 
-    if (flags & IS_DECORATED)
-        emit_attrs(source, set, config);
-    return status;
+    return status || !set->is_decorated ? status : emit_attrs(set);
 }
 
 static ALWAYS_INLINE enum fault start_parsing(const struct source *source, const void *output,
                                               struct parser *parser, struct target *target)
 {
-    if (!source->pmu || !source->text || !output)
+    if (!LIKELY(source->pmu) || !LIKELY(source->text) || !LIKELY(output))
         return FAULT_NULL_ARGUMENT;
 
     size_t length = strlen(source->text);
@@ -102,30 +103,27 @@ static enum fault unexpected_byte(struct parser *parser)
     return blame(parser, (struct span){ parser->cursor, 1 }, FAULT_UNEXPECTED);
 }
 
-static NEVER_INLINE enum pfmx_status parse_set(const struct source *source, const void *output,
-                                               struct set *set, struct pfmx_error *error)
+static NEVER_INLINE enum pfmx_status parse_set(struct set *set)
 {
     struct event event;
     struct parser parser;
-    enum fault fault = start_parsing(source, output, &parser, &set->target);
-    unsigned count = 0;
+    enum fault fault = start_parsing(&set->source, set->config, &parser, &set->target);
 
     if (fault)
-        return pfmx_report(source, fault, NO_EVENT, NULL, error);
+        return refuse_set(set, fault, NO_EVENT);
     parser.event = &event;
-    skip_blanks(&parser);
-
-    bool more = *parser.cursor != '\0';
-
-    for (; more && count < PFMX_MAX_EVENTS; more = *parser.cursor++ == ',', count++) {
+    set->count = 0;
+    set->has_more = false;
+    if (*parser.cursor <= ' ' && !*after_blanks(parser.cursor))
+        return PFMX_OK;
+    do {
         if ((fault = pfmx_parse_event(&parser)) ||
             (fault = *parser.cursor == '}'
                          ? unexpected_byte(&parser)
-                         : pfmx_resolve(&set->target, &event, &set->events[count])))
-            return refuse_text(source, fault, count, &parser, error);
-    }
-    set->count = count;
-    set->has_more = more;
+                         : pfmx_resolve(&set->target, &event, &set->events[set->count])))
+            return refuse_text(&set->source, fault, set->count, &parser, set->error);
+        set->count++;
+    } while (*parser.cursor++ && !(set->has_more = set->count == PFMX_MAX_EVENTS));
     return PFMX_OK;
 }
 
@@ -133,11 +131,15 @@ enum pfmx_status pfmx_encode(const struct pfmx_pmu *pmu, const char *events,
                              const struct pfmx_options *options, struct pfmx_config *config,
                              struct pfmx_error *error)
 {
-    const struct source source = { .pmu = pmu, .options = options, .text = events };
     struct set set;
-    enum pfmx_status status = parse_set(&source, config, &set, error);
 
-    return status ? status : encode_set(&source, &set, config, error);
+    set.source = (struct source){ .pmu = pmu, .options = options, .text = events };
+    set.config = config;
+    set.error = error;
+
+    enum pfmx_status status = parse_set(&set);
+
+    return status ? status : encode_set(&set);
 }
 
 enum pfmx_status pfmx_event_parse(const struct pfmx_pmu *pmu, const char *text,
@@ -166,14 +168,17 @@ enum pfmx_status pfmx_encode_source(const struct source *source, size_t count,
     struct set set;
     enum fault fault = pfmx_init_target(&set.target, source->pmu, source->options);
 
+    set.source = *source;
+    set.config = config;
+    set.error = error;
     if (fault)
-        return pfmx_report(source, fault, NO_EVENT, NULL, error);
+        return refuse_set(&set, fault, NO_EVENT);
     for (set.count = 0; set.count < count && set.count < PFMX_MAX_EVENTS; set.count++)
         if ((fault = resolve_given(&set.target, source_event(source, set.count),
                                    &set.events[set.count])))
-            return pfmx_report(source, fault, set.count, NULL, error);
+            return refuse_set(&set, fault, set.count);
     set.has_more = count > PFMX_MAX_EVENTS;
-    return encode_set(source, &set, config, error);
+    return encode_set(&set);
 }
 
 enum pfmx_status pfmx_encode_events(const struct pfmx_pmu *pmu, const struct pfmx_event *events,

@@ -21,7 +21,7 @@ static struct survey survey_masks(const struct pfmx_pmu *pmu, const struct event
 
     for (unsigned i = 0; i < event->mask_count; i++) {
         const struct mask_row *row = chosen_mask(pmu, event, i);
-        const struct definition *mask = definition_of(row);
+        const struct resolved *mask = definition_of(row);
         uint64_t umask = own_bits(row) & pmu->umask_bits;
 
         survey.differing |= (own_bits(chosen_mask(pmu, event, 0)) & pmu->umask_bits) ^ umask;
@@ -30,11 +30,11 @@ static struct survey survey_masks(const struct pfmx_pmu *pmu, const struct event
         survey.has_zero |= !umask;
         survey.barred |= (mask->flags & IS_ALONE) != 0;
         seen |= umask;
-        for (unsigned j = 0; mask->choice && j < i; j++) {
+        for (unsigned j = 0, choice = pfmx_definitions[row->definition].choice; choice && j < i; j++) {
             const struct mask_row *other = chosen_mask(pmu, event, j);
 
             survey.barred |=
-                definition_of(other)->choice == mask->choice && own_bits(other) != own_bits(row);
+                pfmx_definitions[other->definition].choice == choice && own_bits(other) != own_bits(row);
         }
     }
     return survey;
@@ -80,7 +80,7 @@ static bool masks_join(const struct pfmx_pmu *pmu, const struct event *event)
 /* A part of an offcore value that only one MSR has confines the whole value to that MSR. */
 static bool add_part(struct resolved *out, const struct mask_row *row)
 {
-    const struct definition *part = definition_of(row);
+    const struct resolved *part = definition_of(row);
 
     if (part->placement_count < out->placement_count) {
         out->select = select_of(row);
@@ -92,7 +92,7 @@ static bool add_part(struct resolved *out, const struct mask_row *row)
 
 static bool add_flag(const struct pfmx_pmu *pmu, struct resolved *out, const struct mask_row *row)
 {
-    const struct definition *mask = definition_of(row);
+    const struct resolved *mask = definition_of(row);
 
     if ((select_of(row) ^ out->select) & pmu->agreed_bits || (mask->flags ^ out->flags) & IS_PART ||
         (pmu->rules & RULE_VENDOR_MASKS && mask->extra != out->extra))
@@ -118,8 +118,7 @@ RARE static const struct pfmx_pmu *start_from_kept(const struct pfmx_pmu *pmu,
     out->definition = chosen_mask(kept, event, 0)->definition;
     out->flags = definition_in(out)->flags;
     out->counters = definition_in(out)->counters;
-    out->precise_counters = definition_in(out)->intel.precise;
-    out->distributed_counters = definition_in(out)->intel.distributed;
+    out->intel = definition_in(out)->intel;
     return kept;
 }
 
@@ -129,14 +128,15 @@ enum fault pfmx_join_masks(const struct pfmx_pmu *pmu, const struct event *event
     if (pmu->kept)
         pmu = start_from_kept(pmu, event, out);
 
-    uint64_t defaulted = definition_in(out)->defaulted, closed = definition_in(out)->closed;
+    uint64_t defaulted = pfmx_definitions[out->definition].defaulted;
+    uint64_t closed = pfmx_definitions[out->definition].closed;
 
     if (!masks_join(pmu, event))
         return FAULT_VALUE_MASKS;
     out->select &= ~defaulted;
     for (unsigned i = 1; i < event->mask_count; i++) {
         const struct mask_row *row = chosen_mask(pmu, event, i);
-        const struct definition *mask = definition_of(row);
+        const struct resolved *mask = definition_of(row);
 
         if (!(mask->flags & out->flags & IS_PART ? add_part(out, row) : add_flag(pmu, out, row)))
             return FAULT_MASKS_DISAGREE;
@@ -145,12 +145,12 @@ enum fault pfmx_join_masks(const struct pfmx_pmu *pmu, const struct event *event
         out->extra |= mask->extra;
         out->flags |= mask->flags;
         out->counters &= mask->counters;
-        out->precise_counters &= mask->intel.precise;
-        out->distributed_counters &= mask->intel.distributed;
+        out->intel.precise &= mask->intel.precise;
+        out->intel.distributed &= mask->intel.distributed;
         out->gives |= mask->gives;
         out->wants |= mask->wants;
-        defaulted |= mask->defaulted;
-        closed |= mask->closed;
+        defaulted |= pfmx_definitions[row->definition].defaulted;
+        closed |= pfmx_definitions[row->definition].closed;
     }
     out->select |= defaulted & ~closed;
     out->flags |= IS_RULED;

@@ -15,15 +15,17 @@ enum {
 
 /* What the listed events of one degree have in common. PEBS is allowed if any of them allows it. */
 struct likeness {
-    const struct definition *first; /* NULL if there is none */
+    const struct mask_row *first; /* NULL if there is none */
     uint64_t flags;
     uint32_t counters, precise, distributed;
 };
 
-static void add_likeness(struct likeness *alike, const struct definition *definition)
+static void add_likeness(struct likeness *alike, const struct mask_row *entry)
 {
+    const struct resolved *definition = definition_of(entry);
+
     if (!alike->first)
-        *alike = (struct likeness){ definition, definition->flags, definition->counters, 0, 0 };
+        *alike = (struct likeness){ entry, definition->flags, definition->counters, 0, 0 };
     alike->counters &= definition->counters;
     alike->flags &= definition->flags;
     alike->precise |= definition->intel.precise;
@@ -33,23 +35,23 @@ static void add_likeness(struct likeness *alike, const struct definition *defini
 static void compare_entry(const struct pfmx_pmu *pmu, const struct mask_row *entry, uint64_t config,
                           struct likeness *alike)
 {
-    const struct definition *definition = definition_of(entry);
+    const struct resolved *definition = definition_of(entry);
     uint64_t select = select_of(entry), difference = select ^ config;
 
     if (difference & pmu->code_bits || definition->flags & (IS_HIDDEN | IS_IBS | IS_UNCORE))
         return;
     if (!difference)
-        add_likeness(&alike[SAME_CONFIG], definition);
+        add_likeness(&alike[SAME_CONFIG], entry);
     if (!(definition->counters & pmu->general_max))
         return;
-    add_likeness(&alike[SAME_CODE], definition);
+    add_likeness(&alike[SAME_CODE], entry);
     if (!(select & ~config & pmu->umask_bits))
-        add_likeness(&alike[UMASK_WITHIN], definition);
+        add_likeness(&alike[UMASK_WITHIN], entry);
     if (difference & pmu->umask_bits)
         return;
-    add_likeness(&alike[SAME_UMASK], definition);
+    add_likeness(&alike[SAME_UMASK], entry);
     if (!(select & ~(pmu->code_bits | pmu->umask_bits)))
-        add_likeness(&alike[SAME_UMASK_NO_PRESET], definition);
+        add_likeness(&alike[SAME_UMASK_NO_PRESET], entry);
 }
 
 static void find_likenesses(const struct pfmx_pmu *pmu, uint64_t config, struct likeness *alike)
@@ -158,11 +160,11 @@ static struct likeness take_counters(const struct pfmx_pmu *pmu, uint64_t config
     out->counters = taken.counters & pmu->general_max;
     if (numbered)
         out->counters &= pfmx_reach_of(numbered->placements, numbered->placement_count);
-    out->precise_counters = taken.precise;
-    out->distributed_counters = taken.distributed;
+    out->intel.precise = taken.precise;
+    out->intel.distributed = taken.distributed;
     /* Load latency is of no use without PEBS, whether or not the vendor lists it. */
     if (numbered && numbered->term == MOD_LATENCY && degree >= SAME_CODE)
-        out->precise_counters = pmu->precise;
+        out->intel.precise = pmu->precise;
     out->flags = (out->flags & ~IS_VOUCHED) | (degree == SAME_CONFIG ? IS_VOUCHED : 0);
     return taken;
 }
@@ -199,13 +201,13 @@ static bool resolve_pseudo(const struct pfmx_pmu *pmu, uint64_t *config, struct 
             return false;
         }
         out->counters = *config & ~code & ~modifier_bits(pmu, MOD_ANY_THREAD) ? 0 : BIT(counter);
-        out->precise_counters = pmu->precise;
+        out->intel.precise = pmu->precise;
         out->refusal = rule_for(pmu, *config).linux_refusal;
 
         struct likeness alike[DEGREES];
 
         find_likenesses(pmu, code, alike);
-        out->distributed_counters = alike[SAME_CONFIG].distributed;
+        out->intel.distributed = alike[SAME_CONFIG].distributed;
         return true;
     }
     return false;
@@ -217,7 +219,7 @@ static void resolve_general(const struct pfmx_pmu *pmu, uint64_t config, struct 
     struct likeness taken = take_counters(pmu, config, false, out);
     struct code_rule rule = rule_for(pmu, config);
 
-    out->definition = taken.first ? (uint16_t)(taken.first - pfmx_definitions) : out->definition;
+    out->definition = taken.first ? taken.first->definition : out->definition;
     out->flags |=
         (taken.flags & INHERITED_FLAGS) | rule.flags | (rule.refusal ? IS_UNSUPPORTED : 0);
     out->refusal = rule.refusal ? rule.refusal : rule.linux_refusal;

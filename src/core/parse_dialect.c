@@ -142,7 +142,7 @@ static bool take_listed(const struct pfmx_pmu *pmu, const struct choice *choice,
         if (row->traits & ROW_ONE_CODE && (select_of(&row->own) ^ choice->select) & pmu->code_bits)
             continue;
         for (int mask = pfmx_first_entry(row); mask < row->mask_count; mask++) {
-            const struct definition *own = definition_of(entry_row(row, mask));
+            const struct resolved *own = definition_of(entry_row(row, mask));
 
             if (select_of(entry_row(row, mask)) != choice->select || own->extra != choice->extra ||
                 own->flags & (IS_HIDDEN | IS_PART | IS_UNCORE | IS_IBS))

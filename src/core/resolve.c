@@ -2,43 +2,29 @@
 
 #include "family/family.h"
 
-static ALWAYS_INLINE void take_entry(const struct mask_row *entry, struct resolved *restrict out)
+/* A listed event with its first mask. */
+static ALWAYS_INLINE enum fault take_entry(const struct pfmx_pmu *pmu, const struct event *event,
+                                           struct resolved *restrict out)
 {
-    const struct definition *definition = definition_of(entry);
+    const struct event_row *row = event_row(pmu, event->index);
+    const struct mask_row *entry = event->mask_count ? mask_row(row, event->masks[0]) : &row->own;
 
-    /* Member by member, since the last ones are rarely of use. */
+    *out = *definition_of(entry);
     out->select = select_of(entry);
-    out->extra = definition->extra;
-    out->flags = definition->flags;
-    out->gives = definition->gives;
-    out->wants = definition->wants;
-    out->refusal = definition->refusal;
     out->definition = entry->definition;
-    out->precise_counters = definition->intel.precise;
-    out->distributed_counters = definition->intel.distributed;
-    out->counters = definition->counters;
-    out->placements = definition->placements;
-    out->placement_count = definition->placement_count;
-    out->precise = 0;
-    out->box = 0;
-    out->only = 0;
-    out->marks = 0;
+    return !event->mask_count && row->traits & ROW_NEEDS_MASK ? FAULT_MISSING_MASK : FAULT_NONE;
 }
 
-static ALWAYS_INLINE enum fault resolve_base(const struct pfmx_pmu *pmu, const struct event *event,
-                                             bool smt_off, struct resolved *restrict out)
+static ALWAYS_INLINE enum fault resolve_base(const struct pfmx_pmu *pmu, const struct event *event, bool smt_off,
+                               struct resolved *out)
 {
     if (event->index == PFMX_BY_NUMBER)
         return event->alias ? pfmx_resolve_alias(pmu, &pfmx_aliases[event->alias], smt_off, out)
                             : pfmx_resolve_number(pmu, event->config, out);
 
-    const struct event_row *row = event_row(pmu, event->index);
-    const struct mask_row *entry = event->mask_count ? mask_row(row, event->masks[0]) : &row->own;
+    enum fault fault = take_entry(pmu, event, out);
 
-    take_entry(entry, out);
-    if (event->mask_count > 1)
-        return pfmx_join_masks(pmu, event, out);
-    return (row->traits & ROW_NEEDS_MASK) > event->mask_count ? FAULT_MISSING_MASK : FAULT_NONE;
+    return event->mask_count > 1 ? pfmx_join_masks(pmu, event, out) : fault;
 }
 
 enum fault pfmx_resolve_base(const struct pfmx_pmu *pmu, const struct event *event,
@@ -261,7 +247,7 @@ static NEVER_INLINE enum fault apply_rules(const struct target *target, const st
     enum fault fault;
 
     if (out->flags & (IS_HIDDEN | IS_UNSUPPORTED) ||
-        definition_in(out)->cpuid_mask & target->options->target.absent_events)
+        pfmx_definitions[out->definition].cpuid_mask & target->options->target.absent_events)
         return out->refusal && out->flags & IS_UNSUPPORTED ? FAULT_REFUSED : FAULT_UNSUPPORTED;
     out->levels = (uint8_t)pfmx_event_levels(target, event, out->flags);
     if (!(out->levels & target->pmu->levels))

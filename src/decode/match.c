@@ -153,7 +153,7 @@ static void add_settings(const struct subject *subject, uint64_t flags, uint64_t
 static bool has_code(const struct search *search, const struct mask_row *row,
                      const struct placement **placement)
 {
-    const struct definition *definition = definition_of(row);
+    const struct resolved *definition = definition_of(row);
     const struct pfmx_pmu *pmu = search->pmu;
     const struct subject *subject = search->subject;
 
@@ -224,7 +224,7 @@ struct pieces {
 static void add_piece(const struct search *search, const struct mask_row *row,
                       const struct placement *placement, unsigned mask, struct pieces *pieces)
 {
-    const struct definition *definition = definition_of(row);
+    const struct resolved *definition = definition_of(row);
     uint64_t extra = definition->extra;
     /* Where parts are all that an offcore event has, a value that is not given may be any. */
     uint64_t allowed = search->pmu->rules & RULE_VENDOR_MASKS ? 0 : UINT64_MAX;
@@ -312,7 +312,7 @@ static void match_union(const struct search *search, unsigned index, const struc
 }
 
 /* Most of a large table is offcore values, which this rules out without the encoder. */
-static bool has_other_value(const struct search *search, const struct definition *definition,
+static bool has_other_value(const struct search *search, const struct resolved *definition,
                             const struct placement *placement)
 {
     uint64_t value;
@@ -332,7 +332,7 @@ static void match_event(const struct search *search, unsigned index)
     pieces.count = 0;
     for (int mask = pfmx_first_entry(row); mask < row->mask_count; mask++) {
         const struct mask_row *own = entry_row(row, mask);
-        const struct definition *definition = definition_of(own);
+        const struct resolved *definition = definition_of(own);
         const struct placement *placement;
 
         if (definition->flags & IS_SUPPLIED)

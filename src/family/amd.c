@@ -96,9 +96,9 @@ enum fault pfmx_amd_prepare(struct job *job)
 RARE static void output_upper_half(const struct job *job, unsigned counter,
                                    struct pfmx_config *config)
 {
-    struct pfmx_register *pmd = &config->pmds[config->pmd_count++];
+    struct pfmx_register *pmd = pfmx_output_pmd(job, counter, config);
 
-    describe_register(&job->target, pmd_row(job->target.pmu, counter), counter, UINT16_MAX, pmd);
+    pmd->value = UINT16_MAX;
     pmd->preloaded = true;
     pmd->overflow_bit = PFMX_NO_BIT;
     pmd->write_address = pmd->address;
@@ -111,7 +111,7 @@ static NEVER_INLINE void output_merges(const struct job *job, struct pfmx_config
 
     FOR_EACH_BIT(event, job->placed) {
         FOR_EACH_BIT(upper, placement_taken(job, event)->takes) {
-            output_pmc(job, pmd_row(pmu, upper)->pmd.control, pmu->merge_select, config);
+            pfmx_output_pmc(job, pmd_row(pmu, upper)->pmd.control, pmu->merge_select, config);
             if (job->events[event].flags & IS_PERIODIC)
                 output_upper_half(job, upper, config);
         }
@@ -122,7 +122,7 @@ void pfmx_amd_emit(struct job *restrict job, uint32_t used, struct pfmx_config *
 {
     if (job->placed)
         output_merges(job, config);
-    output_selects(job, used, config);
+    pfmx_output_selects(job, used, config);
     if (job->ledger.count)
         pfmx_output_claims(job, config);
     if (job->target.options->use & PFMX_USE_LBR)

@@ -55,11 +55,10 @@ void pfmx_arm_emit(struct job *job, uint32_t used, struct pfmx_config *config)
         uint64_t unused = BIT(job->solution.counters[i]) & pmu->fixed_max ? pmu->code_bits : 0;
 
         if (control_of(job, i) != NO_PMC)
-            output_pmc(job, control_of(job, i), job->events[i].select & ~unused, config);
+            pfmx_output_pmc(job, control_of(job, i), job->events[i].select & ~unused, config);
         FOR_EACH_BIT(upper, job->placed & BIT(i) ? placement_taken(job, i)->takes : 0) {
-            output_pmc(job, pmd_row(pmu, upper)->pmd.control, pmu->merge_select, config);
-            describe_register(&job->target, pmd_row(pmu, upper), upper, 0,
-                              &config->pmds[config->pmd_count++]);
+            pfmx_output_pmc(job, pmd_row(pmu, upper)->pmd.control, pmu->merge_select, config);
+            pfmx_output_pmd(job, upper, config);
         }
     }
 }

@@ -49,10 +49,10 @@ void pfmx_output_branches(const struct job *job, struct pfmx_config *config)
     uint64_t value = 0;
 
     if (sampling->branch_depth != NO_PMC)
-        output_pmc(job, sampling->branch_depth, pmc_row(pmu, sampling->branch_depth)->pmc.constant,
+        pfmx_output_pmc(job, sampling->branch_depth, pmc_row(pmu, sampling->branch_depth)->pmc.constant,
                    config);
     pack_filter(job, &value);
-    output_pmc(job, sampling->branch_control, value, config);
+    pfmx_output_pmc(job, sampling->branch_control, value, config);
     for (unsigned i = 0; i < sampling->record_count; i++)
         describe_register(&job->target, &pfmx_registers[sampling->records + i],
                           sampling->first_record + i, 0, &config->pmds[config->pmd_count++]);

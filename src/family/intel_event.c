@@ -77,8 +77,8 @@ static enum fault apply_precise(const struct pfmx_pmu *pmu, const struct event *
                        : event->index == PFMX_BY_NUMBER ? 0
                                                         : definition_in(out)->select_high;
     uint32_t samplers = out->precise == setting_of(pmu, MOD_PRECISE)->most
-                            ? out->distributed_counters
-                            : out->precise_counters;
+                            ? out->intel.distributed
+                            : out->intel.precise;
 
     if (!(out->counters & samplers))
         return out->counters ? FAULT_NOT_PRECISE : FAULT_NO_COUNTER;

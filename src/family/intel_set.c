@@ -69,7 +69,7 @@ static void output_pebs_configs(const struct job *job, struct pfmx_config *confi
         unsigned pmc = sampling->first_config + job->solution.counters[i];
         const struct register_row *row = pmc_row(pmu, pmc);
 
-        output_pmc(job, pmc,
+        pfmx_output_pmc(job, pmc,
                    row->pmc.constant | (is_latency ? pfmx_field_bits(row, FIELD_MEMORY) : 0) |
                        (event->flags & IS_PERIODIC
                             ? -event->period & pfmx_field_bits(row, FIELD_RELOAD)
@@ -77,7 +77,7 @@ static void output_pebs_configs(const struct job *job, struct pfmx_config *confi
                    config);
     }
     if (sampling->data_config != NO_PMC)
-        output_pmc(job, sampling->data_config,
+        pfmx_output_pmc(job, sampling->data_config,
                    any_latency ? pfmx_field_bits(pmc_row(pmu, sampling->data_config), FIELD_MEMORY)
                                : 0,
                    config);
@@ -127,7 +127,7 @@ static NEVER_INLINE void output_fixed_control(const struct job *job, struct pfmx
         value |= (uint64_t)interrupts(job, i) << counter->pmd.interrupt_bit;
         value |= (uint64_t)is_adaptive(job, i) << counter->pmd.adaptive_bit;
     }
-    output_pmc(job, pmd_row(pmu, pmu->first_fixed)->pmd.control, value, config);
+    pfmx_output_pmc(job, pmd_row(pmu, pmu->first_fixed)->pmd.control, value, config);
 }
 
 /* Adapt the core's selects, which start at `select`, to their placements, to PEBS and to P6. */
@@ -153,7 +153,7 @@ static void adjust_selects(const struct job *job, struct pfmx_register *select)
 static void output_shared_enable(const struct job *job, uint32_t used, struct pfmx_config *config)
 {
     if (used && !(used & BIT(0)) && job->usable & BIT(0))
-        output_pmc(job, 0, job->target.pmu->enable_bit, config);
+        pfmx_output_pmc(job, 0, job->target.pmu->enable_bit, config);
 }
 
 static void output_uncore(const struct job *job, uint32_t used, struct pfmx_config *config)
@@ -163,9 +163,9 @@ static void output_uncore(const struct job *job, uint32_t used, struct pfmx_conf
     FOR_EACH_BIT(counter, used & pmu->uncore & pmu->unfiltered) {
         unsigned pmc = pmd_row(pmu, counter)->pmd.control;
 
-        output_pmc(job, pmc, pmc_row(pmu, pmc)->pmc.constant, config);
+        pfmx_output_pmc(job, pmc, pmc_row(pmu, pmc)->pmc.constant, config);
     }
-    output_selects(job, pmu->uncore & ~pmu->unfiltered, config);
+    pfmx_output_selects(job, pmu->uncore & ~pmu->unfiltered, config);
 }
 
 /* All that a set of plain core events does without. */
@@ -194,7 +194,7 @@ void pfmx_intel_emit(struct job *restrict job, uint32_t used, struct pfmx_config
 
     if (used & pmu->fixed_max)
         output_fixed_control(job, config);
-    output_selects(job, pmu->general_max, config);
+    pfmx_output_selects(job, pmu->general_max, config);
     if ((used & pmu->uncore) | job->ledger.count | job->placed | (job->flags & IS_SAMPLED) |
         (pmu->rules & RULE_SHARED_ENABLE) | job->target.options->use)
         output_rest(job, used, config);

@@ -91,7 +91,7 @@ void pfmx_itanium_emit(struct job *job, uint32_t used, struct pfmx_config *restr
 
     (void)used;
     for (unsigned i = 0; i < job->count; i++)
-        output_pmc(job, control_of(job, i), job->events[i].select | privileged, config);
+        pfmx_output_pmc(job, control_of(job, i), job->events[i].select | privileged, config);
     if (job->ledger.count)
         pfmx_output_claims(job, config);
     if (uses(job, USE_RANGES))

@@ -35,7 +35,7 @@ static enum fault run_ear(struct job *job, enum role role, const struct pfmx_ear
     enum fault fault = settings ? claim_ear(job, role, settings) : FAULT_NONE;
 
     for (unsigned i = 0; !settings && !fault && job->flags & flag && i < job->count; i++) {
-        const struct definition *event = definition_in(&job->events[i]);
+        const struct resolved *event = definition_in(&job->events[i]);
 
         if (event->flags & flag)
             fault = claim_ear(job, role,

@@ -66,7 +66,7 @@ static enum fault claim_filters(const struct pfmx_pmu *pmu, const struct event *
                                 struct resolved *out)
 {
     const struct unit_row *unit = unit_of(pmu);
-    const struct definition *own = event->index == PFMX_BY_NUMBER ? NULL : definition_in(out);
+    const struct resolved *own = event->index == PFMX_BY_NUMBER ? NULL : definition_in(out);
     uint64_t preset = own ? own->extra : 0, defaults = 0, required = 0;
     struct fields typed;
     enum fault fault = gather_filters(pmu, event, &typed);
@@ -209,7 +209,7 @@ enum fault pfmx_uncore_prepare(struct job *job)
 static void output_in_box(const struct job *job, unsigned event, unsigned pmc, uint64_t value,
                           struct pfmx_config *config)
 {
-    output_pmc(job, pmc, value, config);
+    pfmx_output_pmc(job, pmc, value, config);
     if (job->events[event].box)
         place_in_box(&job->target, &config->pmcs[config->pmc_count - 1], 0,
                      job->events[event].box - 1u);

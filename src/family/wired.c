@@ -189,7 +189,7 @@ void pfmx_wired_emit(struct job *job, uint32_t used, struct pfmx_config *config)
         if (job->events[i].flags & IS_WIRED)
             follow_wires(job, i, &registers);
         if (registers.reached & BIT(OWN_CONTROL))
-            output_pmc(job, control_of(job, i), registers.ones[OWN_CONTROL], config);
+            pfmx_output_pmc(job, control_of(job, i), registers.ones[OWN_CONTROL], config);
         registers.reached &= ~BIT(OWN_CONTROL);
         registers.ones[OWN_CONTROL] = 0;
     }

@@ -103,7 +103,7 @@ enum pfmx_status pfmx_entry_at(const struct pfmx_pmu *pmu, const struct pfmx_opt
         return pfmx_fault_status(fault);
 
     const struct event_row *row = event_row(pmu, event);
-    const struct definition *definition = definition_of(own);
+    const struct resolved *definition = definition_of(own);
     const struct pfmx_target *processor = &target.options->target;
 
     *entry = (struct pfmx_entry){
@@ -117,14 +117,14 @@ enum pfmx_status pfmx_entry_at(const struct pfmx_pmu *pmu, const struct pfmx_opt
         .deprecated = definition->flags & IS_DEPRECATED,
         .hidden =
             definition->flags & IS_HIDDEN || (pmu->rules & RULE_ABSENT_EVENTS_VANISH &&
-                                              definition->cpuid_mask & processor->absent_events),
+                                              pfmx_definitions[own->definition].cpuid_mask & processor->absent_events),
         .cmask = (uint8_t)extract(select_of(own), modifier_bits(pmu, MOD_CMASK)),
         .invert = select_of(own) & modifier_bits(pmu, MOD_INVERT),
         .edge = select_of(own) & modifier_bits(pmu, MOD_EDGE),
         .any_thread = select_of(own) & modifier_bits(pmu, MOD_ANY_THREAD),
         .equal = select_of(own) & modifier_bits(pmu, MOD_EQUAL),
         .extra = pmu->unit || definition->flags & IS_WITH_EXTRA ? definition->extra : 0,
-        .errata = pfmx_notes + definition->errata,
+        .errata = pfmx_notes + pfmx_definitions[own->definition].errata,
         .refusal = pfmx_notes + (definition->flags & IS_UNSUPPORTED ? definition->refusal : 0),
         .needs_prefix = pmu->unit && is_local(pmu, event),
         .unfiltered = pfmx_counts_unfiltered(&target, definition->flags),

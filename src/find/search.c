@@ -150,7 +150,7 @@ static bool score_entry(struct query *query, const struct pfmx_pmu *pmu,
                         int *score)
 {
     const struct mask_row *own = entry_row(row, mask);
-    const struct definition *definition = definition_of(own);
+    const struct resolved *definition = definition_of(own);
     const char *name;
 
     add_description(query, own, IN_DESCRIPTION, &tally);

@@ -105,7 +105,7 @@ static pfm_err_t resolve(struct request *request, struct value *value)
     if (resolved.flags & (IS_UNCORE | IS_IBS) ||
         (request->os != PFM_OS_NONE && (!pmu->config_bits || resolved.flags & IS_WITHOUT_PERF)))
         return PFM_ERR_NOTSUPP;
-    if (value_at(request, PLACE_PERF_PRECISE) && !resolved.precise_counters)
+    if (value_at(request, PLACE_PERF_PRECISE) && !resolved.intel.precise)
         return PFM_ERR_ATTR;
 
     uint64_t base = pmu->select_base | pmu->user_select;
