@@ -11,33 +11,24 @@ struct fields {
 static enum fault complete_select(const struct pfmx_pmu *pmu, const struct event *event,
                                   struct resolved *out)
 {
-    uint64_t defaults = unit_of(pmu)->defaults, given = 0, overridden = 0;
+    uint64_t defaults = unit_of(pmu)->defaults, given = 0, overridden = 0, sets = 0, zeros = 0;
     uint64_t preset = event->index == PFMX_BY_NUMBER ? 0 : definition_in(out)->select_high;
 
-    FOR_EACH_BIT(id, pmu->modifiers & UNIT_FIELD_MODIFIERS) {
+    FOR_EACH_BIT(id, (defaults ? pmu->modifiers : event->given) & UNIT_FIELD_MODIFIERS) {
         const struct setting_row *field = setting_of(pmu, id);
 
-        if (has_modifier(event, id) && field->bits) {
+        if (has_modifier(event, id)) {
             given |= field->bits;
-            overridden |= preset & field->bits ? 0 : preset & field->drops;
+            sets |= field->sets;
+            zeros |= event->set & BIT64(id) ? 0 : field->bits;
+            overridden |= !field->bits || preset & field->bits ? 0 : preset & field->drops;
         }
-        if (has_modifier(event, id) || out->select & field->bits)
-            defaults &= field->bits ? ~(field->bits | field->drops) : UINT64_MAX;
+        if (field->bits && (has_modifier(event, id) || out->select & field->bits))
+            defaults &= ~(field->bits | field->drops);
     }
+    out->select |= defaults | sets;
     /* One core or slice means nothing while the event itself selects them all. */
-    if (overridden & ~given)
-        return FAULT_PRESET;
-    out->select |= defaults;
-    FOR_EACH_BIT(id, pmu->modifiers & UNIT_FIELD_MODIFIERS) {
-        const struct setting_row *field = setting_of(pmu, id);
-
-        out->select |= has_modifier(event, id) ? field->sets : 0;
-    }
-    FOR_EACH_BIT(id, event->given & ~event->set & UNIT_FIELD_MODIFIERS) {
-        if (out->select & modifier_bits(pmu, id))
-            return FAULT_PRESET;
-    }
-    return FAULT_NONE;
+    return overridden & ~given || out->select & zeros ? FAULT_PRESET : FAULT_NONE;
 }
 
 /* config1 gives every filter field at once. */
@@ -88,6 +79,11 @@ static enum fault claim_filters(const struct pfmx_pmu *pmu, const struct event *
         (((preset & out->claimed) | (defaults & ~typed.dropped)) & ~typed.given) | typed.value;
     FOR_EACH_BIT(id, pmu->modifiers & UNIT_FIELD_MODIFIERS) {
         const struct setting_row *field = setting_of(pmu, id);
+
+        if (!(field->config1_bits & (out->claimed | preset | typed.given | typed.value)) &&
+            !(field->bits & out->select) && !field->least)
+            continue;
+
         uint64_t value =
             extract(out->extra, field->config1_bits) | extract(out->select, field->bits);
 
@@ -139,17 +135,14 @@ static enum fault choose_box(const struct target *target, const struct event *ev
                              struct resolved *out)
 {
     const struct pfmx_target *wanted = &target->options->target;
-    const unsigned boxes[] = { event->box, wanted->has_box ? wanted->box + 1u : 0,
-                               event->index == PFMX_BY_NUMBER ? 0
-                                                              : definition_in(out)->uncore.box };
+    unsigned of_target = wanted->has_box ? wanted->box + 1u : 0;
+    unsigned of_name = event->index == PFMX_BY_NUMBER ? 0 : definition_in(out)->uncore.box;
+    unsigned box = event->box ? event->box : of_target ? of_target : of_name;
 
-    out->box = 0;
-    for (size_t i = 0; i < COUNT_OF(boxes); i++) {
-        if (boxes[i] && out->box && boxes[i] != out->box)
-            return FAULT_TWO_BOXES;
-        out->box = boxes[i] ? (uint16_t)boxes[i] : out->box;
-    }
-    return out->box > box_count(target) ? FAULT_ABSENT_BOX : FAULT_NONE;
+    if ((of_target && of_target != box) || (of_name && of_name != box))
+        return FAULT_TWO_BOXES;
+    out->box = box;
+    return box && box > box_count(target) ? FAULT_ABSENT_BOX : FAULT_NONE;
 }
 
 enum fault pfmx_uncore_refine(const struct target *target, const struct event *event,
