@@ -51,8 +51,9 @@ static inline bool any_word_set(const uint32_t *words, unsigned count)
 {
     uint32_t all = 0;
 
-    while (count > 0)
-        all |= words[--count];
+#pragma GCC unroll 8
+    for (unsigned i = 0; i < count; i++)
+        all |= words[i];
     return all != 0;
 }
 

@@ -44,7 +44,7 @@ static bool steps_agree(const struct problem *p, struct step a, struct step b)
 {
     const struct placement *of_a = placement_of(p, a), *of_b = placement_of(p, b);
 
-    for (unsigned i = 0; i < of_a->claim_count; i++)
+    for (unsigned i = 0; of_a->claimed & of_b->claimed && i < of_a->claim_count; i++)
         if (!admits(p, b, claim_at(p, a, i)))
             return false;
     return !(of_a->takes & (of_b->takes | of_b->blocks)) && !(of_a->blocks & of_b->takes);
@@ -72,14 +72,15 @@ static uint32_t reach_of(const struct placement *placement, uint32_t selectors)
     return placement->counters & (placement->selects ? UINT32_MAX : ~selectors);
 }
 
-static bool agrees_with_earlier(const struct problem *p, const struct holdings *held,
-                                const struct solution *s, struct step step)
+static NEVER_INLINE bool agrees_with_earlier(const struct problem *p, uint32_t placed,
+                                             const struct solution *s, struct step step)
 {
-    FOR_EACH_BIT(other, held->placed) {
+    uint64_t claimed = placement_of(p, step)->claimed;
+
+    FOR_EACH_BIT(other, placed) {
         struct step earlier = { other, s->placements[other] };
 
-        if (placement_of(p, earlier)->claimed & placement_of(p, step)->claimed &&
-            !steps_agree(p, step, earlier))
+        if (placement_of(p, earlier)->claimed & claimed && !steps_agree(p, step, earlier))
             return false;
     }
     return true;
@@ -93,41 +94,38 @@ static ALWAYS_INLINE bool place(const struct problem *p, const struct state *sta
                                 uint32_t open, uint32_t others, struct holdings *held,
                                 struct solution *s)
 {
-    unsigned best_rank = 32, best_shares = 0, rivals = 0;
+    const struct placement *first = placement_of(p, (struct step){ event, 0 }), *chosen = NULL;
+    unsigned least = 2 * 32; /* twice the counter's rank, and 1 more for a further register */
+    bool has_rival = false;
 
     FOR_EACH_BIT(index, state->choices.of[event]) {
-        const struct placement *placement = placement_of(p, (struct step){ event, index });
-        uint32_t reach = reach_of(placement, state->selectors) & open;
-        unsigned rank = first_rank(reach, p->first);
+        const struct placement *placement = &first[index];
+        unsigned cost = 2 * first_rank(reach_of(placement, state->selectors) & open, p->first);
 
-        if (!reach || rank > best_rank || (placement->blocks | placement->takes) & others ||
+        if (cost > least || cost == 2 * 32 || (placement->blocks | placement->takes) & others ||
             placement->takes & held->blocked)
             continue;
-
-        unsigned shares = (held->claimed & placement->claimed) != 0;
-
-        if (shares && !agrees_with_earlier(p, held, s, (struct step){ event, index }))
+        if (!(held->claimed & placement->claimed))
+            cost++;
+        else if (!agrees_with_earlier(p, held->placed, s, (struct step){ event, index }))
             continue;
-        rivals = rank == best_rank;
-        if (rank < best_rank || shares > best_shares) {
-            best_rank = rank;
-            best_shares = shares;
+        has_rival = cost / 2 == least / 2;
+        if (cost < least) {
+            least = cost;
+            chosen = placement;
             s->placements[event] = (uint8_t)index;
         }
     }
-    if (best_rank == 32)
+    if (!chosen)
         return false;
-
-    const struct placement *chosen = placement_of(p, (struct step){ event, s->placements[event] });
-
-    s->counters[event] = (best_rank + p->first) & 31;
+    s->counters[event] = (least / 2 + p->first) & 31;
     held->placed |= BIT(event);
     held->used |= chosen->takes;
     held->blocked |= chosen->blocks;
     held->selected |= (uint32_t)chosen->selects << s->counters[event];
     held->needed |= chosen->needs;
     held->claimed |= chosen->claimed;
-    held->had_choice |= rivals;
+    held->had_choice |= has_rival;
     return true;
 }
 
@@ -216,7 +214,8 @@ static uint32_t kept_by(const struct problem *p, const struct state *state, unsi
 
 /*
  * Set the counters that each event can still reach, and close the steps that lead nowhere. False
- * if an event is left with none.
+ * if an event is left with none. It goes on until no further step would close, so the result is the
+ * same whether or not the state was narrowed between its answers.
  */
 static NEVER_INLINE bool narrow(const struct problem *p, uint32_t events, struct state *state,
                                 uint32_t *domains)
@@ -243,10 +242,12 @@ static NEVER_INLINE bool narrow(const struct problem *p, uint32_t events, struct
             {
                 uint32_t reach = reach_of(placement_of(p, step), state->selectors) & open;
 
-                if (reach && needs_can_be_met(p, events, state, step))
+                if (reach && needs_can_be_met(p, events, state, step)) {
                     domains[event] |= reach;
-                else
+                } else {
                     close_step(&state->choices, step);
+                    again |= placement_of(p, step)->selects;
+                }
             }
             if (!domains[event])
                 return false;
@@ -329,7 +330,7 @@ static bool trial_comes_first(const struct search *search)
 
 /* A question whose two answers split the search, and each rule out part of the trial. */
 struct branch {
-    enum {
+    enum __attribute__((packed)) {
         NO_BRANCH,  /* the trial is legal */
         ON_STEP,    /* does the event take this step? */
         ON_CLAIM,   /* does any event make the step's claim `number`? */
@@ -430,17 +431,28 @@ static NEVER_INLINE void decide(const struct search *search, struct state *state
 /* Each answer closes a step or fills a selector, so a path has no more answers than this. */
 #define LONGEST_PATH (PFMX_MAX_EVENTS * (MAX_PLACEMENTS + 1))
 
+/* So many of a path's first questions are remembered. The others are found again. */
+#define KEPT_BRANCHES 16
+
 /*
- * Depth first, "yes" before "no". A state for each level would outgrow a kernel's stack, so only
- * the answers are kept, and the search goes back by replaying them from the first open question.
+ * Depth first, "yes" before "no". A state for each level would outgrow a kernel's stack, so the
+ * search goes back by replaying its answers from the first open question, which is the root.
  */
 static void explore(struct search *search, struct state *root)
 {
     uint32_t yes[LONGEST_PATH / 32 + 1] = { 0 };
-    unsigned root_depth = 0, depth = 0, length = 0;
+    struct branch kept[KEPT_BRANCHES];
+    unsigned depth = 0, length = 0;
     struct state state = *root;
 
     for (;;) {
+        for (; depth < length && depth < KEPT_BRANCHES; depth++)
+            decide(search, &state, kept[depth], yes[0] & BIT(depth));
+        if (length == 1 && !(yes[0] & 1)) {
+            *root = state;
+            depth = length = 0;
+        }
+
         bool is_open = narrow(search->problem, search->events, &state, search->domains) &&
                        match(search, &state) &&
                        (depth < length || !search->found || trial_comes_first(search));
@@ -448,16 +460,12 @@ static void explore(struct search *search, struct state *root)
             is_open ? place_trial(search, &state) : (struct branch){ .kind = NO_BRANCH };
 
         if (branch.kind != NO_BRANCH) {
+            if (depth < KEPT_BRANCHES)
+                kept[depth] = branch;
             if (depth == length)
                 yes[length++ / 32] |= BIT(depth % 32);
-
-            bool answer = yes[depth / 32] & BIT(depth % 32);
-
-            decide(search, &state, branch, answer);
-            if (depth++ == root_depth && !answer) {
-                *root = state;
-                root_depth = depth;
-            }
+            decide(search, &state, branch, yes[depth / 32] & BIT(depth % 32));
+            depth++;
             continue;
         }
         FOR_EACH_BIT(event, is_open ? search->events : 0) {
@@ -465,13 +473,13 @@ static void explore(struct search *search, struct state *root)
             search->best->placements[event] = search->trial.placements[event];
         }
         search->found |= is_open;
-        while (length > root_depth && !(yes[(length - 1) / 32] & BIT((length - 1) % 32)))
+        while (length > 0 && !(yes[(length - 1) / 32] & BIT((length - 1) % 32)))
             length--;
-        if (length == root_depth)
+        if (length == 0)
             return;
         yes[(length - 1) / 32] &= ~BIT((length - 1) % 32);
         state = *root;
-        depth = root_depth;
+        depth = 0;
     }
 }
 
