@@ -59,7 +59,7 @@ def import_folder(catalog: Catalog, folder: str, source: Path) -> dict[Path, str
     """The new text of each file of a folder that one list fills whole."""
     readers: dict[str, Callable[[Path], dict[str, str]]] = {
         "linux": linux.read,
-        "uncore": partial(uncore.read, corrections=catalog.folder / "corrections" / "uncore.toml"),
+        "uncore": uncore.read,
         "libpfm4": partial(libpfm4.read, catalog=catalog),
     }
     read, what = readers[folder], WHOLE_FOLDERS[folder]

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from fnmatch import fnmatchcase
-from typing import Any
 
-from gen.importers.rows import Imported, number
+from gen.importers.rows import Imported
 from gen.source import Section
 
 
@@ -29,18 +28,3 @@ def correct(imported: Imported, model: str, corrections: Section) -> None:
                     if "extra" not in keys:
                         raise row.fault("clear_extra", f"{name} has no extra value")
                     keys["extra"] = int(keys["extra"]) & ~row.number("clear_extra", 64)
-
-
-def correct_units(units: list[dict[str, Any]], corrections: Section) -> None:
-    """`units` are the rows of the list of units."""
-    corrections.allow(["correction"])
-    filters = {unit["name"]: unit.get("filters") for unit in units}
-    for row in corrections.rows("correction"):
-        row.allow(["units", "unfiltered_bits", "why"])
-        row.text("why")
-        bits = row.number("unfiltered_bits", 64)
-        for name in row.list_of("units", str):
-            if not (groups := filters.get(name)):
-                raise row.fault("units", f"there is no unit {name} with filters")
-            for user in (user for group in groups for user in group["used_by"]):
-                user["mask"] = hex(number(user["mask"]) | bits)

@@ -9,11 +9,10 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
-from gen.importers.corrections import correct_units
 from gen.importers.rows import number, read_json
 from gen.importers.writer import toml_inline, toml_key
 from gen.layout import deposit, extract
-from gen.source import Section, TableError, format_bits, format_set, parse_set
+from gen.source import TableError, format_bits, format_set, parse_set
 from gen.unit_registers import SPACES
 from gen.units import FIXED_CODE, FIXED_COUNTER
 
@@ -200,14 +199,11 @@ class Unit:
         return "\n".join(lines) + "\n"
 
 
-def read(path: Path, corrections: Path) -> dict[str, str]:
+def read(path: Path) -> dict[str, str]:
     """The text of each processor's file, by its name."""
     vendor_file.cache_clear()
-    units = read_json(path)["units"]
-    if corrections.exists():
-        correct_units(units, Section.load(corrections))
     by_processor: dict[str, list[Json]] = defaultdict(list)
-    for row in units:
+    for row in read_json(path)["units"]:
         by_processor[re.split("_unc_|_rapl|_ibs", row["name"])[0]].append(row)
     texts = {}
     for name, rows in by_processor.items():

@@ -54,8 +54,6 @@ static void filters_are_claimed_by_groups_of_fields(void **state)
         { "skx_unc_cha", "cha/config=0x2135,config1=0x4043300000000/", "33=40433 0=402135 | 0",
           NULL },
         { "hsw_ep_unc_pcu", "UNC_P_FREQ_BAND1_CYCLES:filter_band1=0", "32=0 0=40000c | 0", NULL },
-        { "ivb_ep_unc_pcu", "pcu/event=0xb,filter_band0=20/", "32=14 0=40000b | 0", NULL },
-        { "ivb_ep_unc_pcu", "pcu/event=0x10b/", "0=60000b | 0", NULL },
     };
     const struct refusal_row refused[] = {
         { "skx_unc_cha", DRD ",UNC_CHA_TOR_INSERTS.IA_MISS_RFO", PFMX_E_NO_ASSIGNMENT,

@@ -109,15 +109,6 @@ class UncoreImporter(ScratchTest):
         self.assertEqual(status, 0)
         self.assertNotIn("updated", output)
 
-    def test_a_correction_narrows_the_users_of_a_filter(self):
-        text = '[[correction]]\nunits = ["toy_unc_cha"]\nunfiltered_bits = 0x4000\nwhy = "A test."'
-        self.write("events/corrections/uncore.toml", text)
-        self.imported()
-        self.assertEqual([(row.mask, row.value) for row in self.units[0].filters], [(0x40FF, 0x35)])
-        self.write("events/corrections/uncore.toml", text.replace("cha", "iio"))
-        self.assertIn("correction[0].units: there is no unit toy_unc_iio with filters",
-                      self.run_import()[1])
-
     def test_bad_data_is_refused_and_changes_no_table(self):
         def intel(*row, **columns):
             return {"intel": [*INTEL_EVENTS, intel_event(*row, **columns)]}
