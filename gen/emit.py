@@ -230,7 +230,7 @@ class Emitter:
     def sampling(self, hardware: Hardware) -> int:
         sampling, branches = hardware.sampling, hardware.sampling.branches
         plain = """pebs_status fields_status latency_codes least control_sets wide_control_sets
-            data_config first_config rounds_distributed"""
+            data_config first_config distributed_code rounds_distributed"""
         row: dict[str, Value] = {name: getattr(sampling, name) for name in plain.split()}
         runs = {"overflow": sampling.overflows, "interrupt": sampling.interrupts}
         runs |= {"stop": sampling.stops, "branch_enable": branches.enables}
@@ -271,7 +271,7 @@ class Emitter:
         plain = """v6_by_default general general_smt_off general_max fixed fixed_max others uncore
             unfiltered first_fixed select_base user_select config_bits code_bits umask_bits svm_bits
             request_bits merge_select any_thread_codes fine_page counter_width fixed_smt_off
-            paired_bits latency_helper levels claimed_pmcs fixed_width"""
+            paired_bits latency_helper checkpointed levels claimed_pmcs fixed_width"""
         row: dict[str, Value] = {name: getattr(hardware, name) for name in plain.split()}
         for kind, registers in ("pmc", hardware.pmcs), ("pmd", hardware.pmds):
             numbers = range(max(registers, default=0) + 1)

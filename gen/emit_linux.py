@@ -51,7 +51,7 @@ class LinuxEmitter:
     def model(self, linux: Linux) -> int:
         plain = """has_constraints precise_max others_as_counting cycles_become ibs_codes cycles
             level3_instructions level3_others min_period min_period_distributed min_period_level3
-            long_takes_pair in_group_order assigns_exactly"""
+            long_takes_pair in_group_order assigns_exactly instructions"""
         msrs = [self.numbered_row(code, "none", own) for code, own in linux.msrs.items()]
         row: dict[str, Value] = {name: getattr(linux, name) for name in plain.split()}
         row |= self.constraint_members("counting", linux.constraints)

@@ -22,7 +22,7 @@ KEYS = """engine general general_smt_off general_max fixed fixed_max first_fixed
     ibs_counters counter_width pmcs pmds pmc pmd layout twins classic_alt v6_addresses select_base
     perf modifiers modifier_fields rules units roles route enable pebs_counters has_pdist
     request_bits merge_select any_thread_codes fine_page gap fixed_smt_off pdist_counters
-    paired_bits latency_helper by_code marker family_rules modifier_least space
+    paired_bits latency_helper checkpointed by_code marker family_rules modifier_least space
     output_order topdown levels own_modifiers register_suffix family_name sampling
     fixed_width""".split()
 KEYS += wiring.KEYS
@@ -86,6 +86,7 @@ class Hardware:
         self.paired_bits = pmu.bit_set("paired_bits", ALL_BITS)
         self.code_rules = load_code_rules(pmu.rows("by_code"), self.select)
         self.latency_helper = pmu.number("latency_helper", 16, 0)
+        self.checkpointed = pmu.number("checkpointed", 5, 0)
         self.merge_select = pmu.number("merge_select", 64, 0)
         self.any_thread_codes = pmu.numbers("any_thread_codes", 16, 4)
         self.fine_page = pmu.number("fine_page", 32, 0)

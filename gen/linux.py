@@ -68,6 +68,7 @@ class Linux:
         self.assigns_exactly = model.flag("assigns_exactly")
         # A family's own `linux` table names no cycles, and so has no watchdog on a counter.
         self.cycles = self.names.table("cycles").number("config", 16) if "pmus" in model else 0
+        self.instructions = self.names.table("instructions").number("config", 16, 0)
         self.msrs = self.load_msrs(model, hardware)
 
     @staticmethod

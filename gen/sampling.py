@@ -9,7 +9,8 @@ from gen.source import Section, members
 from gen.vocabulary import LIMITS, WRITES
 
 KEYS = """writes least rounds_distributed overflow interrupts stops control_sets
-    wide_control_sets fields_status pebs pebs_kinds latency_codes branches branch_kinds""".split()
+    wide_control_sets fields_status pebs pebs_kinds latency_codes branches branch_kinds
+    distributed_code""".split()
 NO_PMC = LIMITS["NO_PMC"]
 
 
@@ -49,6 +50,7 @@ class Sampling:
         suffix = pmu.text("register_suffix", default="")
         self.writes = table.choice("writes", WRITES, "none")
         self.least = table.number("least", 8, 1)
+        self.distributed_code = table.number("distributed_code", 16, 0)
         self.rounds_distributed = table.flag("rounds_distributed")
         self.overflows: list[Enable] = [load_enable(r, suffix) for r in table.rows("overflow")]
         if len(self.overflows) not in (0, 2):

@@ -7,9 +7,6 @@
 #define NO_EVENT  0xff
 #define MAX_ADDED 2 /* events that a set may lack: slots, and load latency's helper */
 
-/* The only counter that an aborted transaction rolls back. */
-#define IN_TX_CP_COUNTER 2
-
 /* Which of host and guest an event is confined to. */
 enum {
     ONLY_GUEST = 1,

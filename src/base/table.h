@@ -176,7 +176,7 @@ struct linux_row {
     uint32_t cycles_become[3];
     uint16_t counting, counting_count, precise, precise_count; /* in pfmx_constraints */
     uint16_t msrs, msr_count;                                  /* in pfmx_numbered_routes */
-    uint16_t cycles, ibs_codes[2];
+    uint16_t cycles, instructions, ibs_codes[2];
     uint16_t min_period, min_period_distributed, min_period_level3;
     uint8_t precise_max;
     bool has_constraints, others_as_counting, long_takes_pair, in_group_order;
@@ -262,7 +262,7 @@ struct sampling_row {
     uint64_t pebs_status, fields_status, branches_status; /* bits of the overflow registers */
     uint16_t overflows, interrupts, branch_enables, stops;
     uint16_t records; /* in pfmx_registers */
-    uint16_t latency_codes[2];
+    uint16_t latency_codes[2], distributed_code;
     uint8_t overflow_count, interrupt_count, branch_enable_count, stop_count, record_count;
     uint8_t first_record; /* its PMD number */
     uint8_t writes;       /* enum writes */
@@ -416,6 +416,7 @@ struct pfmx_pmu {
     uint8_t default_levels; /* those of `user_select` */
     uint8_t pmc_count, pmd_count;
     uint8_t counter_width, fixed_width;
+    uint8_t checkpointed; /* the only counter that an aborted transaction rolls back */
     bool v6_by_default;
 
     uint64_t code_bits, umask_bits, interrupt_bit, enable_bit;

@@ -8,6 +8,10 @@
 /* More than any core's event has. */
 #define MAX_CHOSEN 128
 
+/* With NAME_FE_THRES: the field of `extra` for libpfm4's fe_thres, which is 1 by default. */
+#define BUBBLES_BITS  UINT64_C(0xfff00)
+#define BUBBLES_SHIFT 8
+
 struct choice {
     const struct dialect_pools *pools;
     const struct term_row *term;

@@ -1,8 +1,6 @@
 /* Linux's rules on one event: the counters and the MSR that its driver gives it. */
 #include "core/resolve.h"
 
-#define INSTRUCTIONS 0x00c0
-
 /* The first of these rows that covers a config, or NULL. */
 static const struct constraint_row *find_constraint(unsigned first, unsigned count, uint64_t config)
 {
@@ -29,12 +27,12 @@ static void take_counters(const struct pfmx_pmu *pmu, const struct linux_row *dr
     if (!(counting->counters & pmu->general_max))
         out->counters &= counting->counters;
     if (out->precise == 3 && driver->level3_instructions &&
-        (config & ~modifier_bits(pmu, MOD_ANY_THREAD)) == INSTRUCTIONS)
+        (config & ~modifier_bits(pmu, MOD_ANY_THREAD)) == driver->instructions)
         out->counters = driver->level3_instructions;
     else if (out->precise == 3)
         out->counters &= driver->level3_others;
     if (config & modifier_bits(pmu, MOD_IN_TX_CP))
-        out->counters &= BIT(IN_TX_CP_COUNTER);
+        out->counters &= BIT(pmu->checkpointed);
 }
 
 /* Linux goes by the code alone, and knows nothing of events that are taken alone. */

@@ -9,9 +9,6 @@
 static const struct dialect_pools pools = { pfmx_names, pfmx_slots, pfmx_dialect_terms,
                                             pfmx_dialect_words, pfmx_dialect_values };
 
-#define FIRST_THRESHOLD 0x100 /* the least one of a frontend event, in its MSR */
-#define THRESHOLD_BITS  0xfff00
-
 struct reading {
     const struct dialect *dialect;
     unsigned event;
@@ -181,8 +178,8 @@ static enum fault take_value(struct parser *parser, struct reading *reading)
     if (fault)
         return blame(parser, (struct span){ NULL, 0 },
                      fault == FAULT_MISSING_MASK ? FAULT_MISSING_WORD : fault);
-    if (choice->traits & NAME_FE_THRES && !(choice->extra & THRESHOLD_BITS))
-        choice->extra |= FIRST_THRESHOLD;
+    if (choice->traits & NAME_FE_THRES && !(choice->extra & BUBBLES_BITS))
+        choice->extra |= BIT(BUBBLES_SHIFT);
     if (take_listed(parser->pmu, choice, event))
         return FAULT_NONE;
     event->index = PFMX_BY_NUMBER;

@@ -4,15 +4,14 @@
 
 #include <string.h>
 
-#define DISTRIBUTED_INSTRUCTIONS 0x01c0
-#define DISTRIBUTED_STEP         64
+#define DISTRIBUTED_STEP 64
 /* A write of 32 bits copies bit 31 upward, and that bit must be set for the counter to overflow. */
 #define MOST_NARROW_PERIOD 0x7fffffff
 
 /* Linux checks a period before it puts this event in the place of precise cycles. */
 static bool is_distributed(const struct target *target, const struct resolved *event)
 {
-    return (uint16_t)event->select == DISTRIBUTED_INSTRUCTIONS &&
+    return (uint16_t)event->select == sampling_of(target->pmu)->distributed_code &&
            !(target->linux_rules && event->flags & IS_SUBSTITUTED);
 }
 

@@ -34,7 +34,7 @@ static enum fault check_filters(const struct target *target, const struct event 
     if (transactional && (any || out->precise))
         return FAULT_TSX_COMBINATION;
     if (checkpointed)
-        out->counters &= BIT(IN_TX_CP_COUNTER);
+        out->counters &= BIT(pmu->checkpointed);
     return FAULT_NONE;
 }
 

@@ -10,8 +10,6 @@
      PLACE(IN_TX_CP) | PLACE(COMPLEMENT) | PLACE(COMPARED))
 
 #define DEFAULT_LATENCY 3
-#define BUBBLES_BITS    UINT64_C(0xfff00) /* of the frontend MSR */
-#define BUBBLES_SHIFT   8
 #define CODE_BITS       0xff /* Intel's; they are 0 in a fixed counter's own code */
 
 static pfm_err_t error_of(enum fault fault)
