@@ -26,8 +26,8 @@ static inline bool counts_code(const struct pfmx_pmu *pmu, const struct resolved
 
 struct job {
     struct target target;
-    unsigned count;
     struct resolved *events; /* with room for those that are added, up to PFMX_MAX_EVENTS */
+    unsigned count;
 
     /* The rest is set by pfmx_fit. */
     unsigned total;                   /* `count`, and the events that it adds after those */

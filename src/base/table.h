@@ -90,6 +90,10 @@ struct numbered_route {
     uint8_t term; /* the modifier that gives its register's value, or MOD_COUNT */
 };
 
+/* Whether a row's `bits` of a value lie between its `first` and `last`. */
+#define COVERS(row, value)                                                                         \
+    (((value) & (row)->bits) >= (row)->first && ((value) & (row)->bits) <= (row)->last)
+
 /* What holds for every config whose `bits` lie between `first` and `last`, listed or not. */
 struct code_rule {
     uint64_t bits, first, last;

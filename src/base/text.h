@@ -55,6 +55,11 @@ static inline char upper_case(char c)
     return (char)(c >= 'a' && c <= 'z' ? c - ('a' - 'A') : c);
 }
 
+static inline bool starts_with_0x(const char *text)
+{
+    return text[0] == '0' && lower_case(text[1]) == 'x';
+}
+
 /* Whether any text equals a name, ignoring ASCII case in any locale. */
 bool pfmx_spells(struct span text, const char *name);
 

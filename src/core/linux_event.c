@@ -5,7 +5,7 @@
 static const struct constraint_row *find_constraint(unsigned first, unsigned count, uint64_t config)
 {
     for (const struct constraint_row *row = &pfmx_constraints[first]; count-- > 0; row++)
-        if ((config & row->bits) >= row->first && (config & row->bits) <= row->last)
+        if (COVERS(row, config))
             return row;
     return NULL;
 }

@@ -69,11 +69,6 @@ static void find_likenesses(const struct pfmx_pmu *pmu, uint64_t config, struct 
     }
 }
 
-static bool covers(const struct code_rule *rule, uint64_t config)
-{
-    return (config & rule->bits) >= rule->first && (config & rule->bits) <= rule->last;
-}
-
 /* All that the PMU's rules say of a config. Of their counters, the first rule's hold. */
 static struct code_rule rule_for(const struct pfmx_pmu *pmu, uint64_t config)
 {
@@ -82,7 +77,7 @@ static struct code_rule rule_for(const struct pfmx_pmu *pmu, uint64_t config)
     for (unsigned i = 0; i < pmu->code_rule_count; i++) {
         const struct code_rule *rule = &pfmx_code_rules[pmu->code_rules + i];
 
-        if (!covers(rule, config))
+        if (!COVERS(rule, config))
             continue;
         sum.counters = sum.counters == UINT32_MAX ? rule->counters : sum.counters;
         sum.refusal = sum.refusal ? sum.refusal : rule->refusal;

@@ -158,7 +158,7 @@ static ALWAYS_INLINE enum fault parse_attributes(struct parser *parser)
         } else if (has_more_masks(parser) && pfmx_is_dialect_mask(parser)) {
             return pfmx_parse_dialect_masks(parser);
         } else {
-            bool is_number = parser->classic || (start[0] == '0' && lower_case(start[1]) == 'x');
+            bool is_number = parser->classic || starts_with_0x(start);
 
             if ((fault = is_number ? parse_numeric_mask(parser) : pfmx_parse_modifier(parser)))
                 return fault;

@@ -61,7 +61,7 @@ static enum fault read_attribute(struct parser *parser, struct reading *reading)
     unsigned mask = match_word(&pools, reading->dialect, reading->event, &end, parser->last);
 
     if (mask == NOT_FOUND || *end == '=') {
-        if (start[0] == '0' && lower_case(start[1]) == 'x')
+        if (starts_with_0x(start))
             return read_number(parser, choice);
         /* A mask that only the vendor has joins none of libpfm4's. An alias names none, and the
          * look-up would take too much stack there. */

@@ -6,7 +6,7 @@
 enum fault pfmx_parse_number(struct parser *parser, uint64_t *value)
 {
     struct span word = pfmx_hyphenated_at(parser->cursor);
-    bool hex = word.length > 2 && word.start[0] == '0' && (word.start[1] | 0x20) == 'x';
+    bool hex = word.length > 2 && starts_with_0x(word.start);
     struct span digits = hex ? (struct span){ word.start + 2, word.length - 2 } : word;
 
     if (!pfmx_read_digits(digits, hex ? 16 : 10, value))
@@ -303,8 +303,7 @@ static enum fault parse_event_term(struct parser *parser, struct terms *terms)
         return blame(parser, name, FAULT_UNKNOWN_TERM);
     if (!terms->has_event && !terms->config_set) {
         terms->has_event = true;
-        if (name.length > 3 && name.start[0] == 'r' && name.start[1] == '0' &&
-            lower_case(name.start[2]) == 'x') {
+        if (name.length > 3 && name.start[0] == 'r' && starts_with_0x(name.start + 1)) {
             parser->cursor++;
             return pfmx_parse_number(parser, &parser->event->config);
         }

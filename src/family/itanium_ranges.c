@@ -67,15 +67,13 @@ static void add_pair(struct writer *w, unsigned pair, unsigned range, uint64_t a
     if (!w->cover)
         return;
     w->cover->range_of_pair[w->cover->register_count / 2] = (uint8_t)range;
-    for (unsigned number = 2 * pair; number < 2 * pair + 2; number++)
-        w->cover->registers[w->cover->register_count++] =
-            (struct pfmx_register){ .value = values[number % 2],
-                                    .name = names[w->code][number],
-                                    .number = number,
-                                    .address = number,
-                                    .unit = w->job->target.pmu,
-                                    .box = PFMX_EVERY_BOX,
-                                    .space = PFMX_SPACE_SYSTEM };
+    for (unsigned number = 2 * pair; number < 2 * pair + 2; number++) {
+        struct pfmx_register *out = &w->cover->registers[w->cover->register_count++];
+
+        describe_unnumbered(w->job->target.pmu, names[w->code][number], values[number % 2], out);
+        out->number = out->address = number;
+        out->space = PFMX_SPACE_SYSTEM;
+    }
 }
 
 /* Give the ranges the lowest of these pairs, as many as make the cover tighter. */

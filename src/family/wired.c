@@ -41,9 +41,7 @@ static ALWAYS_INLINE bool holds(struct condition condition, const uint64_t *word
 {
     for (const struct test_row *test = &pfmx_tests[condition.first]; condition.count-- > 0;
          test++) {
-        uint64_t value = words[test->word] & test->bits;
-
-        if ((value >= test->first && value <= test->last) == test->negated)
+        if (COVERS(test, words[test->word]) == test->negated)
             return false;
     }
     return true;
