@@ -12,7 +12,7 @@
 /* For the few functions on which the speed of every request depends, and for their rare parts. */
 #define ALWAYS_INLINE inline __attribute__((always_inline))
 #define NEVER_INLINE  __attribute__((noinline))
-#define LIKELY(test) __builtin_expect(!!(test), 1)
+#define LIKELY(test)  __builtin_expect(!!(test), 1)
 /* Compiled for size. */
 #define RARE __attribute__((cold))
 

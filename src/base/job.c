@@ -54,7 +54,8 @@ const struct claim *pfmx_role_claim(const struct job *job, enum role role)
     return pfmx_ledger_find(&job->ledger, job->target.pmu->role_pmc[role]);
 }
 
-void pfmx_output_pmc(const struct job *job, unsigned number, uint64_t value, struct pfmx_config *config)
+void pfmx_output_pmc(const struct job *job, unsigned number, uint64_t value,
+                     struct pfmx_config *config)
 {
     describe_register(&job->target, pmc_row(job->target.pmu, number), number, value,
                       &config->pmcs[config->pmc_count++]);
@@ -70,7 +71,7 @@ struct pfmx_register *pfmx_output_pmd(const struct job *job, unsigned number,
 }
 
 void pfmx_output_selects(const struct job *restrict job, uint32_t counters,
-                    struct pfmx_config *restrict config)
+                         struct pfmx_config *restrict config)
 {
     FOR_EACH_BIT(i, job->counted) {
         if (counters >> job->solution.counters[i] & 1)

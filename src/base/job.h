@@ -116,7 +116,8 @@ static inline void describe_global(const struct pfmx_pmu *pmu, const struct enab
 }
 
 /* Append a PMC to the output. */
-void pfmx_output_pmc(const struct job *job, unsigned number, uint64_t value, struct pfmx_config *config);
+void pfmx_output_pmc(const struct job *job, unsigned number, uint64_t value,
+                     struct pfmx_config *config);
 
 /* Append a PMD, to be started from 0. */
 struct pfmx_register *pfmx_output_pmd(const struct job *job, unsigned number,

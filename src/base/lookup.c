@@ -231,15 +231,24 @@ static unsigned match_longest(const struct pfmx_pmu *pmu, unsigned event, const 
     return NOT_FOUND;
 }
 
+/* The value of a part of an offcore mask, if the text starts with that part's key and =. */
+static const char *value_of_part(const char *text, const char *key)
+{
+    struct span word = word_at(text);
+
+    return *end_of(word) == '=' && pfmx_spells(word, key) ? end_of(word) + 1 : NULL;
+}
+
+bool pfmx_starts_part(const char *text)
+{
+    return value_of_part(text, "request") || value_of_part(text, "response");
+}
+
 static bool has_further_part(const char *text)
 {
-    while (is_separator(*text) || *text == '=') {
-        struct span word = word_at(text + 1);
-
-        text = end_of(word);
-        if (*text == '=' && (pfmx_spells(word, "request") || pfmx_spells(word, "response")))
+    for (; is_separator(*text) || *text == '='; text = end_of(word_at(text + 1)))
+        if (pfmx_starts_part(text + 1))
             return true;
-    }
     return false;
 }
 
@@ -250,24 +259,17 @@ static bool has_further_part(const char *text)
 RARE static unsigned match_named_pair(const struct pfmx_pmu *pmu, unsigned event,
                                       const char **cursor)
 {
-    struct span key = word_at(*cursor);
-
-    if (*end_of(key) != '=' || !pfmx_spells(key, "request"))
-        return NOT_FOUND;
-
-    struct span request = word_at(end_of(key) + 1);
+    const char *value = value_of_part(*cursor, "request");
+    struct span request = word_at(value ? value : "");
 
     if (!is_separator(*end_of(request)))
         return NOT_FOUND;
-    key = word_at(end_of(request) + 1);
-    if (*end_of(key) != '=' || !pfmx_spells(key, "response"))
-        return NOT_FOUND;
 
-    const char *response = end_of(key) + 1, *as_part = key.start;
+    const char *as_part = end_of(request) + 1, *response = value_of_part(as_part, "response");
     char pair[MAX_MASK_NAME + 2];
     size_t length = request.length + 1;
 
-    if (length >= sizeof pair)
+    if (!response || length >= sizeof pair)
         return NOT_FOUND;
     memcpy(pair, request.start, request.length);
     pair[request.length] = '.';

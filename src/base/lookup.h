@@ -51,6 +51,9 @@ unsigned pfmx_match_event(const struct pfmx_pmu *pmu, const char **cursor, const
 unsigned pfmx_match_mask(const struct pfmx_pmu *pmu, unsigned event, const char **cursor,
                          const char *last, bool first);
 
+/* Whether the text starts as a part of an offcore mask does: with request= or response=. */
+RARE bool pfmx_starts_part(const char *text);
+
 struct pooled_name {
     unsigned offset : 24;
     unsigned length : 8;

@@ -6,7 +6,7 @@
 
 struct target {
     const struct pfmx_pmu *pmu;
-    const struct pfmx_options *options; /* never NULL */
+    const struct pfmx_options *options;  /* never NULL */
     const struct linux_row *linux_rules; /* NULL under the hardware's rules */
     uint64_t select;  /* the select register of an event with `levels`, before its own bits */
     uint32_t present; /* the counters that exist */
@@ -14,7 +14,7 @@ struct target {
     uint8_t levels;   /* of an event that names none */
     bool v6;          /* the index into a register's addresses */
     bool ruled;       /* it lacks something that its model has, or Linux's rules hold */
-    bool classic;                        /* for the libpfm 3.10 API, which allows more in places */
+    bool classic;     /* for the libpfm 3.10 API, which allows more in places */
 };
 
 /* `options` may be NULL. */

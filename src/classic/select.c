@@ -65,7 +65,8 @@ static bool fill_selection(struct selection *selection, const struct pfmx_match 
     selection->counter_count = count_bits(selection->counters);
     if (pmu->rules & RULE_ABSENT_EVENTS_VANISH)
         for (unsigned row = 0; row < pmu->event_count && row < 32; row++)
-            if (pfmx_definitions[event_row(pmu, row)->own.definition].cpuid_mask & match->target.absent_events)
+            if (pfmx_definitions[event_row(pmu, row)->own.definition].cpuid_mask &
+                match->target.absent_events)
                 selection->vanished |= BIT(row);
     selection->event_count = pmu->event_count - count_bits(selection->vanished);
     return true;

@@ -30,11 +30,12 @@ static struct survey survey_masks(const struct pfmx_pmu *pmu, const struct event
         survey.has_zero |= !umask;
         survey.barred |= (mask->flags & IS_ALONE) != 0;
         seen |= umask;
-        for (unsigned j = 0, choice = pfmx_definitions[row->definition].choice; choice && j < i; j++) {
+        for (unsigned j = 0, choice = pfmx_definitions[row->definition].choice; choice && j < i;
+             j++) {
             const struct mask_row *other = chosen_mask(pmu, event, j);
 
-            survey.barred |=
-                pfmx_definitions[other->definition].choice == choice && own_bits(other) != own_bits(row);
+            survey.barred |= pfmx_definitions[other->definition].choice == choice &&
+                             own_bits(other) != own_bits(row);
         }
     }
     return survey;

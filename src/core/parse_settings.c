@@ -145,6 +145,17 @@ static bool may_be_letters(struct parser *parser, struct span word)
     return true;
 }
 
+/* One part of an offcore mask or several in a row, which some PMUs know only together. */
+static struct span parts_at(const char *text)
+{
+    const char *end = text;
+
+    while (is_word_byte(*end) || *end == '=' || *end == '.' ||
+           (*end == ':' && pfmx_starts_part(end + 1)))
+        end++;
+    return (struct span){ text, (size_t)(end - text) };
+}
+
 enum fault pfmx_parse_modifier(struct parser *parser)
 {
     struct span name = word_at(parser->cursor);
@@ -164,6 +175,8 @@ enum fault pfmx_parse_modifier(struct parser *parser)
 
     if (modifier == MOD_COUNT && is_bare)
         return parse_glued(parser, name);
+    if (modifier == MOD_COUNT && pfmx_starts_part(name.start))
+        return blame(parser, parts_at(name.start), FAULT_UNKNOWN_MASK);
 
     /* A unit's own fields are spelt alike after a colon and between slashes. */
     bool is_own = modifier != MOD_COUNT && setting_of(parser->pmu, modifier)->name;
@@ -197,7 +210,11 @@ static enum fault set_code_field(struct parser *parser, struct terms *terms, enu
     if (fault)
         return fault;
     deposit(&bits, field, value);
-    if (terms->has_event || (bits ^ parser->event->config) & field & terms->config_set)
+    /* An IBS unit's one event is named as its folder is, so perf takes a config after the name. */
+    if (parser->event->index != PFMX_BY_NUMBER && parser->pmu->unit &&
+        unit_of(parser->pmu)->kind == PFMX_PMU_IBS)
+        parser->event->index = PFMX_BY_NUMBER;
+    else if (terms->has_event || (bits ^ parser->event->config) & field & terms->config_set)
         return blame(parser, key, FAULT_TWO_VALUES);
     parser->event->config |= bits;
     terms->config_set |= field;

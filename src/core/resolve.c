@@ -15,8 +15,8 @@ static ALWAYS_INLINE enum fault take_entry(const struct pfmx_pmu *pmu, const str
     return !event->mask_count && row->traits & ROW_NEEDS_MASK ? FAULT_MISSING_MASK : FAULT_NONE;
 }
 
-static ALWAYS_INLINE enum fault resolve_base(const struct pfmx_pmu *pmu, const struct event *event, bool smt_off,
-                               struct resolved *out)
+static ALWAYS_INLINE enum fault resolve_base(const struct pfmx_pmu *pmu, const struct event *event,
+                                             bool smt_off, struct resolved *out)
 {
     if (event->index == PFMX_BY_NUMBER)
         return event->alias ? pfmx_resolve_alias(pmu, &pfmx_aliases[event->alias], smt_off, out)

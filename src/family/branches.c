@@ -49,8 +49,8 @@ void pfmx_output_branches(const struct job *job, struct pfmx_config *config)
     uint64_t value = 0;
 
     if (sampling->branch_depth != NO_PMC)
-        pfmx_output_pmc(job, sampling->branch_depth, pmc_row(pmu, sampling->branch_depth)->pmc.constant,
-                   config);
+        pfmx_output_pmc(job, sampling->branch_depth,
+                        pmc_row(pmu, sampling->branch_depth)->pmc.constant, config);
     pack_filter(job, &value);
     pfmx_output_pmc(job, sampling->branch_control, value, config);
     for (unsigned i = 0; i < sampling->record_count; i++)

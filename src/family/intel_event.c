@@ -76,9 +76,8 @@ static enum fault apply_precise(const struct pfmx_pmu *pmu, const struct event *
     uint64_t vouched = out->flags & IS_VOUCHED          ? out->select
                        : event->index == PFMX_BY_NUMBER ? 0
                                                         : definition_in(out)->select_high;
-    uint32_t samplers = out->precise == setting_of(pmu, MOD_PRECISE)->most
-                            ? out->intel.distributed
-                            : out->intel.precise;
+    uint32_t samplers = out->precise == setting_of(pmu, MOD_PRECISE)->most ? out->intel.distributed
+                                                                           : out->intel.precise;
 
     if (!(out->counters & samplers))
         return out->counters ? FAULT_NOT_PRECISE : FAULT_NO_COUNTER;

@@ -70,17 +70,17 @@ static void output_pebs_configs(const struct job *job, struct pfmx_config *confi
         const struct register_row *row = pmc_row(pmu, pmc);
 
         pfmx_output_pmc(job, pmc,
-                   row->pmc.constant | (is_latency ? pfmx_field_bits(row, FIELD_MEMORY) : 0) |
-                       (event->flags & IS_PERIODIC
-                            ? -event->period & pfmx_field_bits(row, FIELD_RELOAD)
-                            : 0),
-                   config);
+                        row->pmc.constant | (is_latency ? pfmx_field_bits(row, FIELD_MEMORY) : 0) |
+                            (event->flags & IS_PERIODIC
+                                 ? -event->period & pfmx_field_bits(row, FIELD_RELOAD)
+                                 : 0),
+                        config);
     }
     if (sampling->data_config != NO_PMC)
-        pfmx_output_pmc(job, sampling->data_config,
-                   any_latency ? pfmx_field_bits(pmc_row(pmu, sampling->data_config), FIELD_MEMORY)
-                               : 0,
-                   config);
+        pfmx_output_pmc(
+            job, sampling->data_config,
+            any_latency ? pfmx_field_bits(pmc_row(pmu, sampling->data_config), FIELD_MEMORY) : 0,
+            config);
 }
 
 static void claim_pebs_bits(struct job *job)

@@ -59,7 +59,8 @@ void pfmx_netburst_emit(struct job *restrict job, uint32_t used,
             pfmx_output_claims(job, config);
             replay_written = true;
         }
-        pfmx_output_pmc(job, placement_taken(job, i)->claims[0].pmc, (uint32_t)event->select, config);
+        pfmx_output_pmc(job, placement_taken(job, i)->claims[0].pmc, (uint32_t)event->select,
+                        config);
         pfmx_output_pmc(job, control_of(job, i), event->select >> 32, config);
     }
 }

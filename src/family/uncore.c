@@ -100,7 +100,7 @@ static enum fault claim_filters(const struct pfmx_pmu *pmu, const struct event *
             return fault;
         }
     }
-    return typed.value & ~out->claimed ? FAULT_NO_FILTER_BITS : FAULT_NONE;
+    return typed.value & ~out->claimed && !unit->latency_bits ? FAULT_NO_FILTER_BITS : FAULT_NONE;
 }
 
 /* The period and the latency threshold stand in the control register, but not in perf's config. */
@@ -113,9 +113,14 @@ static enum fault set_up_sampler(const struct pfmx_pmu *pmu, const struct event 
     if (period % IBS_PERIOD_STEP)
         return FAULT_IBS_PERIOD;
     deposit(&out->select, unit->period_bits, period / IBS_PERIOD_STEP);
-    if (!has_modifier(event, MOD_LATENCY))
-        return FAULT_NONE;
-    out->extra = pfmx_modifier_value(event, MOD_LATENCY);
+    if (has_modifier(event, MOD_LATENCY)) {
+        if (has_modifier(event, MOD_CONFIG1) &&
+            out->extra != pfmx_modifier_value(event, MOD_LATENCY))
+            return FAULT_TWO_EXTRAS;
+        out->extra = pfmx_modifier_value(event, MOD_LATENCY);
+    }
+    if (out->extra > setting_of(pmu, MOD_LATENCY)->most)
+        return FAULT_TOO_WIDE;
     return out->extra % IBS_LATENCY_STEP ? FAULT_IBS_LATENCY : FAULT_NONE;
 }
 

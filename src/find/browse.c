@@ -115,9 +115,9 @@ enum pfmx_status pfmx_entry_at(const struct pfmx_pmu *pmu, const struct pfmx_opt
         .precise = pmu->precise && definition->intel.precise,
         .wants_pebs = definition->flags & IS_WANTS_PEBS,
         .deprecated = definition->flags & IS_DEPRECATED,
-        .hidden =
-            definition->flags & IS_HIDDEN || (pmu->rules & RULE_ABSENT_EVENTS_VANISH &&
-                                              pfmx_definitions[own->definition].cpuid_mask & processor->absent_events),
+        .hidden = definition->flags & IS_HIDDEN ||
+                  (pmu->rules & RULE_ABSENT_EVENTS_VANISH &&
+                   pfmx_definitions[own->definition].cpuid_mask & processor->absent_events),
         .cmask = (uint8_t)extract(select_of(own), modifier_bits(pmu, MOD_CMASK)),
         .invert = select_of(own) & modifier_bits(pmu, MOD_INVERT),
         .edge = select_of(own) & modifier_bits(pmu, MOD_EDGE),

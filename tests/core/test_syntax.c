@@ -218,6 +218,9 @@ static const struct misspelling {
     { "knl", "[OFFCORE_RESPONSE:response=OUTSTANDING:request=PARTIAL_WRITES]",
       PFMX_E_MASK_COMBINATION, "different register settings" },
 
+    { "glm", "OFFCORE_RESPONSE:request=DEMAND_RFO:[response=BOGUS]:u", PFMX_E_MASK, "neither" },
+    { "skl", "OFFCORE_RESPONSE:[request=DEMAND_RFO:response=L3_HIT.NO]", PFMX_E_MASK, "neither" },
+    { "itanium2", "CPU_CYCLES:ism=[3]", PFMX_E_RANGE, "0 to 2" },
     { "icl", "cycles:[t]", PFMX_E_MODIFIER, "icl has no modifier \"t\"" },
     { "zen4", "cycles:[ldlat]=3", PFMX_E_MODIFIER, "no modifier \"ldlat\"" },
     { "itanium2", "cycles:[up]", PFMX_E_MODIFIER, "no modifier \"up\"" },

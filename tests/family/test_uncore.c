@@ -152,12 +152,17 @@ static void ibs_has_its_period_in_the_control(void **state)
         { "zen4_ibs_fetch", "ibs_fetch/rand_en,period=32/", "0=201000000000002 | 0", NULL },
         { "zen5_ibs_op", "ibs_op:ldlat=256", "0=8800000000030000 | 0", NULL },
         { "zen6_ibs_op", "ibs_op:ldlat=256", "0=8800000000020000 | 0", NULL },
+        { "zen6_ibs_op", "ibs_op/config=0x80000,config1=256/", "0=88000000000a0000 | 0", NULL },
     };
     const struct refusal_row refused[] = {
         { "zen4_ibs_op", "ibs_op:period=0x1001", PFMX_E_RANGE, "multiple of 16", NULL },
         { "zen4_ibs_op", "ibs_op:period=0x80", PFMX_E_RANGE, "144", NULL },
         { "zen4_ibs_op", "ibs_op:ldlat=128", PFMX_E_MODIFIER, "ldlat", NULL },
         { "zen5_ibs_op", "ibs_op:ldlat=129", PFMX_E_RANGE, "multiple of 128", NULL },
+        { "zen5_ibs_op", "ibs_op/config1=129/", PFMX_E_RANGE, "multiple of 128", NULL },
+        { "zen5_ibs_op", "ibs_op/config1=4096/", PFMX_E_RANGE, "does not fit", NULL },
+        { "zen5_ibs_op", "ibs_op/config1=128,ldlat=256/", PFMX_E_MODIFIER, "different", NULL },
+        { "zen4_ibs_op", "ibs_op/config1=128/", PFMX_E_MODIFIER, "config1", NULL },
         { "zen5_ibs_op", "ibs_op,ibs_op", PFMX_E_NO_ASSIGNMENT, "", NULL },
     };
     struct pfmx_perf perf = expect_config("zen5_ibs_op", "ibs_op:ldlat=256", NULL).events[0].perf;
