@@ -100,6 +100,7 @@ def load_settings(
         }
         if name in listed or (pmu.flag("perf") and implied[modifier.implied]):
             most = (1 << bits.bit_count()) - 1 if bits else modifier.most
+            most = min(most, modifier.most) if modifier.has_number else most
             smallest = least.number(name, 64, modifier.least)
             settings[name] = Setting(bits, config1.bits(name), smallest, most)
     # A field that is no shared modifier takes the next spare one.

@@ -429,6 +429,8 @@ static void repair_attribute(const struct draft *draft, const struct event *even
     const struct pfmx_pmu *pmu = draft->pmu;
     struct span name = find_name(draft, event), whole = with_masks(pmu, name);
 
+    if (pfmx_starts_part(typed.start))
+        typed = word_at(typed.start);
     if (typed.start[-1] == ':')
         repair_modifier(draft, event, typed);
     if (name.length == 0)
