@@ -172,11 +172,11 @@ static bool scan(struct scanner *scanner, int c)
     return extend_word(scanner, c);
 }
 
-/* Once a word has begun, most bytes need none of those tests. Returns how many it took. */
+/* Most bytes need none of those tests, and go into the word at once. Returns how many did. */
 static size_t extend_name(struct scanner *scanner, const char *text)
 {
     size_t room = PFMX_MAX_TEXT - scanner->length;
-    size_t length = scanner->length > 0 ? strcspn(text, SPECIAL_BYTES) : 0;
+    size_t length = scanner->in_comment || scanner->list->is_cut ? 0 : strcspn(text, SPECIAL_BYTES);
 
     length = length < room ? length : room;
     memcpy(scanner->word + scanner->length, text, length);
@@ -201,7 +201,7 @@ bool event_list_add_text(struct event_list *list, const char *text, struct origi
     struct scanner scanner;
 
     start_scan(&scanner, list, origin, error);
-    for (; *text; text += 1 + extend_name(&scanner, text + 1))
+    for (; *(text += extend_name(&scanner, text)); text++)
         if (!scan(&scanner, (unsigned char)*text))
             return false;
     return end_word(&scanner);

@@ -5,43 +5,32 @@
 #include <stdlib.h>
 
 /* Between two checks for room, a string gets so many bytes and then one escaped character. */
-#define STRETCH 32
+#define STRETCH 64
 
 void json_flush(struct json *json)
 {
-    fwrite(json->pending, 1, json->length, stdout);
-    json->length = 0;
+    if (json->next)
+        fwrite(json->pending, 1, (size_t)(json->next - json->pending), stdout);
+    json->next = json->pending;
+    json->opened = NULL;
+    json->full = json->pending + sizeof json->pending - JSON_ROOM;
 }
 
 static inline void end_value(struct json *json, char *next)
 {
-    json->length = (size_t)(write_text(next, ", ") - json->pending);
-}
-
-/* Returns where to go on after what ends at `next`, with room for a value. */
-static inline char *make_room(struct json *json, const char *next)
-{
-    json->length = (size_t)(next - json->pending);
-    return json_key(json, NULL);
-}
-
-/* Only what is empty has no ", " to take back. */
-static inline char *without_comma(char *next)
-{
-    return next[-1] == ' ' ? next - 2 : next;
+    json->next = write_text(next, ", ");
 }
 
 static inline void close_bracket(struct json *json, char bracket)
 {
-    char *next = make_room(json, without_comma(json->pending + json->length));
+    char *next = json->next - (json->next == json->opened ? 0 : strlen(", "));
 
     *next++ = bracket;
     if (--json->depth > 0) {
         end_value(json, next);
         return;
     }
-    *next++ = '\n';
-    json->length = (size_t)(next - json->pending);
+    json->next = write_text(next, "\n");
     json_flush(json);
 }
 
@@ -66,26 +55,34 @@ static inline size_t copy_plain(char *next, const char *text)
         "abcdefghijklmnopqrstuvwxyz{|}~";
     size_t count = 0;
 
-#pragma GCC unroll 32
+#pragma GCC unroll 64
     for (; count < STRETCH; count++)
         if (!(next[count] = plain[(unsigned char)text[count]]))
             break;
     return count;
 }
 
-/* The first character of *text, which this moves past. */
-static char *write_character(char *next, const char **text)
+/* The rest of a string that is long, or has a character that is not plain. */
+static __attribute__((noinline)) void put_rest(struct json *json, char *next, const char *text)
 {
-    struct character first = first_character(*text);
+    while (*text) {
+        struct character first = first_character(text);
 
-    if (first.code == '"' || first.code == '\\')
-        *next++ = '\\';
-    if (first.printable)
-        next = (char *)memcpy(next, *text, first.length) + first.length;
-    else
-        next += sprintf(next, "\\u%04x", (unsigned)first.code);
-    *text += first.length;
-    return next;
+        if (first.code == '"' || first.code == '\\')
+            *next++ = '\\';
+        if (first.printable)
+            json->next = (char *)memcpy(next, text, first.length) + first.length;
+        else
+            json->next = next + sprintf(next, "\\u%04x", (unsigned)first.code);
+        text += first.length;
+        next = json_key(json, NULL);
+
+        size_t count = copy_plain(next, text);
+
+        next += count;
+        text += count;
+    }
+    end_value(json, write_text(next, "\""));
 }
 
 void json_put_string(struct json *json, char *next, const char *text)
@@ -94,14 +91,14 @@ void json_put_string(struct json *json, char *next, const char *text)
         end_value(json, write_text(next, "null"));
         return;
     }
-    for (*next++ = '"';; next = make_room(json, write_character(next, &text))) {
-        size_t count = copy_plain(next, text);
+    *next++ = '"';
 
-        next += count;
-        if (!*(text += count))
-            break;
-    }
-    end_value(json, write_text(next, "\""));
+    size_t count = copy_plain(next, text);
+
+    if (text[count])
+        put_rest(json, next + count, text + count);
+    else
+        end_value(json, write_text(next + count, "\""));
 }
 
 void json_put_number(struct json *json, char *next, uint64_t value)
@@ -151,9 +148,10 @@ void json_signed(struct json *json, const char *key, int value)
 
 void json_put_set(struct json *json, char *next, uint32_t set)
 {
-    for (*next++ = '['; set; set &= set - 1)
-        next = write_text(write_decimal(next, (unsigned)__builtin_ctz(set)), ", ");
-    end_value(json, write_text(without_comma(next), "]"));
+    *next++ = '[';
+    for (uint32_t rest = set; rest; rest &= rest - 1)
+        next = write_text(write_decimal(next, (unsigned)__builtin_ctz(rest)), ", ");
+    end_value(json, write_text(next - (set ? strlen(", ") : 0), "]"));
 }
 
 void json_counters(struct json *json, const struct pfmx_pmu_info *info, uint32_t set, unsigned own)

@@ -1,16 +1,15 @@
 /*
  * A JSON writer. Start with a zeroed struct and json_object(&json, NULL). It goes to
  * standard output, as one line. `key` is NULL there and within an array; it is
- * written as it is, so it must be short and not a user's text.
+ * written as it is, so it must be short (64 bytes) and not a user's text.
  */
 #ifndef CMD_JSON_H
 #define CMD_JSON_H
 
 #include "text.h"
 
-/* Enough for the punctuation around a key, and any value but a string: a full set is the longest.
- */
-#define JSON_VALUE_ROOM 160
+/* Enough for a key, a full set or a stretch of a string, and the brackets that close after it. */
+#define JSON_ROOM 256
 
 /*
  * Every value is written with the ", " after it, which a closing bracket takes back. Once its
@@ -19,7 +18,8 @@
 struct json {
     unsigned depth;
     /* Most pieces are a few bytes, and a call of stdio for each would slow --batch by half. */
-    size_t length;
+    char *next, *full; /* from `full` on, there is less than JSON_ROOM */
+    char *opened;      /* what `next` was after the latest opening bracket */
     char pending[4096];
 };
 
@@ -64,18 +64,29 @@ void json_flush(struct json *json);
 /* Keys and booleans are most of the output. Inlined, they take a few stores and no call. */
 static inline __attribute__((always_inline)) char *json_key(struct json *json, const char *key)
 {
-    if (json->length > sizeof json->pending - JSON_VALUE_ROOM - (key ? strlen(key) : 0))
+    if (__builtin_expect((uintptr_t)json->next >= (uintptr_t)json->full, false))
         json_flush(json);
 
-    char *next = json->pending + json->length;
+    char *next = json->next;
+    size_t length = key ? strlen(key) : 0;
 
-    return key ? write_text(write_text(write_text(next, "\""), key), "\": ") : next;
+    if (!key)
+        return next;
+    /* Byte by byte, which the compiler joins into wider stores than it does for memcpy. */
+    next[0] = '"';
+#pragma GCC unroll 24
+    for (size_t i = 0; i < length; i++)
+        next[1 + i] = key[i];
+    next[length + 1] = '"';
+    next[length + 2] = ':';
+    next[length + 3] = ' ';
+    return next + length + 4;
 }
 
 static inline void json_put_opening(struct json *json, char *next, char bracket)
 {
-    *next++ = bracket;
-    json->length = (size_t)(next - json->pending);
+    *next = bracket;
+    json->next = json->opened = next + 1;
     json->depth++;
 }
 
@@ -84,7 +95,7 @@ static inline void json_put_bool(struct json *json, char *next, bool value)
     static const char words[2][8] = { "false, ", "true, " };
 
     memcpy(next, words[value], sizeof *words);
-    json->length = (size_t)(next - json->pending) + strlen("false, ") - value;
+    json->next = next + strlen("false, ") - value;
 }
 
 #endif

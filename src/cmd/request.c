@@ -13,14 +13,17 @@ void request_reset(struct request *request, size_t count)
     /* An event counts on each core type or on one unit, so the units add no members. */
     size_t size = pfmx_request_workspace_size(pmus->count, count) +
                   pfmx_request_workspace_size(part_count, 0);
+    bool has_layout = size <= request->size && part_count == request->parsed.part_count;
 
     if (size > request->size) {
         request->workspace = resize_array(request->workspace, size, 1);
         request->size = size;
     }
     list_parts(pmus, part_count, request->parts);
-    pfmx_request_init(&request->parsed, request->parts, part_count, request->workspace,
-                      request->size);
+    request->parsed.count = 0;
+    if (!has_layout)
+        pfmx_request_init(&request->parsed, request->parts, part_count, request->workspace,
+                          request->size);
 }
 
 bool request_refuse(const struct request *request, const struct pfmx_request_error *error)

@@ -203,8 +203,8 @@ static void add_pmds(struct json *json, const struct result *result)
 }
 
 /* One array, with the registers of each PMU in turn. */
-static void add_registers(struct json *json, const char *key, const struct request *request,
-                          void (*add)(struct json *json, const struct result *result))
+static inline void add_registers(struct json *json, const char *key, const struct request *request,
+                                 void (*add)(struct json *json, const struct result *result))
 {
     json_array(json, key);
     for (size_t part = 0; part < request->parsed.part_count; part++) {
