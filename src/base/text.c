@@ -53,8 +53,7 @@ void pfmx_text_typed(struct text *text, struct span typed, size_t limit)
     size_t shown = typed.length > limit ? limit - 3 : typed.length;
 
     for (size_t i = 0; i < shown; i++)
-        pfmx_text_bytes(text,
-                        typed.start[i] >= ' ' && typed.start[i] <= '~' ? &typed.start[i] : "?", 1);
+        text_char(text, typed.start[i] >= ' ' && typed.start[i] <= '~' ? typed.start[i] : '?');
     if (shown < typed.length)
         pfmx_text_add(text, "...");
 }
@@ -72,7 +71,7 @@ void pfmx_text_decimal(struct text *text, uint64_t value)
 
         for (; value >= powers[count]; value -= powers[count])
             digit++;
-        pfmx_text_bytes(text, &digit, 1);
+        text_char(text, digit);
     }
 }
 

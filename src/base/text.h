@@ -72,6 +72,13 @@ struct text {
     size_t size, length;
 };
 
+static inline void text_char(struct text *text, char c)
+{
+    if (text->length + 1 < text->size)
+        text->buffer[text->length] = c;
+    text->length++;
+}
+
 void pfmx_text_bytes(struct text *text, const char *bytes, size_t length);
 void pfmx_text_add(struct text *text, const char *string);
 /* As printable ASCII, and cut short with "..." past `limit` bytes. */

@@ -9,24 +9,24 @@
 static const uint8_t level_order[] = { MOD_USER, MOD_KERNEL, MOD_HYPERVISOR, MOD_RING1, MOD_RING2 };
 
 static void add_name(struct text *text, const struct pfmx_pmu *pmu, const struct event *event,
-                     const char *separator)
+                     char separator)
 {
     const struct event_row *row = event_row(pmu, event->index);
 
-    pfmx_text_add(text, name_of(&row->own));
+    pfmx_text_bytes(text, name_of(&row->own), row->own.length);
     /* In the table's order. A matrix's responses come before its requests, or they might be read
      * as the vendor's named pair, whose value can differ. */
-    for (int last = -1;;) {
-        int next = row->mask_count;
+    for (unsigned done = 0, least = 0; done < event->mask_count; done++) {
+        unsigned next = row->mask_count;
 
         for (unsigned i = 0; i < event->mask_count; i++)
-            if (event->masks[i] > last && event->masks[i] < next)
+            if (event->masks[i] >= least && event->masks[i] < next)
                 next = event->masks[i];
         if (next == row->mask_count)
             return;
-        pfmx_text_add(text, separator);
-        pfmx_text_add(text, name_of(mask_row(row, (unsigned)next)));
-        last = next;
+        text_char(text, separator);
+        pfmx_text_bytes(text, name_of(mask_row(row, next)), mask_row(row, next)->length);
+        least = next + 1;
     }
 }
 
@@ -39,10 +39,10 @@ static bool is_shadowed(const struct pfmx_pmu *pmu, const struct event *event, c
            pfmx_match_mask(pmu, event->index, &name, NULL, true) != NOT_FOUND;
 }
 
-static void add_modifier(struct text *text, const char *before, const char *name, uint64_t value,
+static void add_modifier(struct text *text, char before, const char *name, uint64_t value,
                          bool bare)
 {
-    pfmx_text_add(text, before);
+    text_char(text, before);
     pfmx_text_add(text, name);
     if (!bare) {
         pfmx_text_add(text, "=");
@@ -61,7 +61,7 @@ static uint64_t telling_modifiers(const struct event *event, const struct resolv
 
 /* Its name or, if it has none, its raw code. */
 static void add_identity(struct text *text, const struct pfmx_pmu *pmu, const struct event *event,
-                         const struct resolved *base, const char *separator)
+                         const struct resolved *base, char separator)
 {
     if (event->alias)
         pfmx_text_add(text, pfmx_names + pfmx_aliases[event->alias].name);
@@ -72,19 +72,19 @@ static void add_identity(struct text *text, const struct pfmx_pmu *pmu, const st
 }
 
 static void add_colon_form(struct text *text, const struct pfmx_pmu *pmu, const struct event *event,
-                           const struct resolved *base, const char *separator)
+                           const struct resolved *base, char separator)
 {
     add_identity(text, pmu, event, base, separator);
-    for (size_t i = 0; i < COUNT_OF(level_order); i++) {
+    for (unsigned i = 0, rest = base->levels; rest; rest &= ~BIT(level_order[i++])) {
         const char *name = pfmx_names + pfmx_modifiers[level_order[i]].name;
 
-        if (base->levels & BIT(level_order[i]))
-            add_modifier(text, ":", name, 1, !is_shadowed(pmu, event, name));
+        if (rest & BIT(level_order[i]))
+            add_modifier(text, ':', name, 1, !is_shadowed(pmu, event, name));
     }
     FOR_EACH_BIT(id, telling_modifiers(event, base)) {
         const char *name = pfmx_modifier_spelling(pmu, id, false);
 
-        add_modifier(text, ":", name, pfmx_modifier_value(event, id),
+        add_modifier(text, ':', name, pfmx_modifier_value(event, id),
                      pfmx_modifiers[id].slot == NUMBER_SLOTS && !is_shadowed(pmu, event, name));
     }
 }
@@ -100,17 +100,17 @@ static bool needs_slashes(const struct pfmx_pmu *pmu, const struct event *event)
 }
 
 static void add_slash_form(struct text *text, const struct pfmx_pmu *pmu, const struct event *event,
-                           const struct resolved *base, const char *separator)
+                           const struct resolved *base, char separator)
 {
     uint64_t lettered = 0, extras = event->given & EXTRA_MODIFIERS;
     uint32_t folder = event->folder && !pmu->folder ? pfmx_folders[pmu->folders + event->folder - 1]
                                                     : pmu->folder;
-    const char *before = ",";
+    char before = ',';
 
     /* Without a folder, the terms follow the name. */
     if (!folder || (pmu->unit && !pmu->folder_count) || base->flags & (IS_SOFTWARE | IS_TOOL)) {
         add_identity(text, pmu, event, base, separator);
-        before = "/";
+        before = '/';
     } else {
         pfmx_text_add(text, pfmx_names + folder);
         pfmx_text_add(text, event->index == PFMX_BY_NUMBER && !event->alias ? "/config=0x" : "/");
@@ -121,11 +121,11 @@ static void add_slash_form(struct text *text, const struct pfmx_pmu *pmu, const 
     }
     if (extras) {
         /* Only the offcore term replaces a name's own value. */
-        pfmx_text_add(text, before);
+        text_char(text, before);
         pfmx_text_add(text, base->extra && extras & BIT64(MOD_OFFCORE_RSP) ? "offcore_rsp=0x"
                                                                            : "config1=0x");
         pfmx_text_hex(text, pfmx_modifier_value(event, lowest_bit(extras)));
-        before = ",";
+        before = ',';
     }
     FOR_EACH_BIT(id, telling_modifiers(event, base)) {
         const struct modifier_row *modifier = &pfmx_modifiers[id];
@@ -136,15 +136,15 @@ static void add_slash_form(struct text *text, const struct pfmx_pmu *pmu, const 
         }
         add_modifier(text, before, pfmx_modifier_spelling(pmu, id, modifier->term),
                      pfmx_modifier_value(event, id), false);
-        before = ",";
+        before = ',';
     }
-    pfmx_text_add(text, *before == '/' ? "//" : "/");
+    pfmx_text_add(text, before == '/' ? "//" : "/");
     for (size_t i = 0; i < COUNT_OF(level_order); i++)
         if (base->levels & BIT(level_order[i]))
-            pfmx_text_bytes(text, &pfmx_modifiers[level_order[i]].letter, 1);
+            text_char(text, pfmx_modifiers[level_order[i]].letter);
     FOR_EACH_BIT(id, lettered) {
         for (uint64_t n = pfmx_modifier_value(event, id); n > 0; n--)
-            pfmx_text_bytes(text, &pfmx_modifiers[id].letter, 1);
+            text_char(text, pfmx_modifiers[id].letter);
     }
 }
 
@@ -174,8 +174,8 @@ void pfmx_format_event(struct text *text, const struct pfmx_pmu *pmu, const stru
     (needs_slashes(pmu, event) ? add_slash_form : add_colon_form)(
         text, pmu, event, &base,
         canonical || event->mask_count != 1
-            ? ":"
-            : pfmx_mask_separator(pmu, event->index, event->masks[0]));
+            ? ':'
+            : *pfmx_mask_separator(pmu, event->index, event->masks[0]));
 }
 
 size_t pfmx_event_format(const struct pfmx_pmu *pmu, const struct pfmx_event *event,

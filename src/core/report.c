@@ -179,7 +179,7 @@ enum pfmx_status pfmx_report(const struct source *source, enum fault fault, unsi
         } else if (*c == '#') {
             pfmx_text_add(&text, pfmx_names + source->pmu->name);
         } else {
-            pfmx_text_bytes(&text, c, 1);
+            text_char(&text, *c);
         }
     }
     add_details(&text, source, fault, event, parser);

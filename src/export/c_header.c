@@ -24,7 +24,7 @@ static void add_prefix(struct exporter *x)
     }
     pfmx_text_add(&x->text, "PFMX_");
     for (const char *c = own_name(x); *c; c++)
-        pfmx_text_bytes(&x->text, &(char){ upper_case(*c) }, 1);
+        text_char(&x->text, upper_case(*c));
 }
 
 /* Begin a macro of an event, or of the whole set (WHOLE_SET). */
@@ -80,7 +80,7 @@ static void define_string(struct exporter *x, size_t event, const char *name, st
         if (byte < ' ' || byte > '~' || byte == '"' || byte == '\\' || byte == '?')
             pfmx_text_bytes(&x->text, octal, sizeof octal);
         else
-            pfmx_text_bytes(&x->text, c, 1);
+            text_char(&x->text, *c);
     }
     pfmx_text_add(&x->text, "\"");
 }

@@ -239,7 +239,7 @@ static void add_texts(struct terms *terms, const struct texts *texts)
         terms->before = ",";
         /* perf's keys are in lower case. */
         for (const char *c = setting->start; c < value.start; c++)
-            pfmx_text_bytes(terms->text, &(char){ lower_case(*c) }, 1);
+            text_char(terms->text, lower_case(*c));
         pfmx_text_bytes(terms->text, value.start, value.length);
     }
 }
@@ -361,7 +361,7 @@ static void add_letters(struct text *text, const struct spelling *s)
         pfmx_text_add(text, perf->exclusive ? "e" : "");
     }
     FOR_EACH_BIT(id, kept_letters(s)) {
-        pfmx_text_bytes(text, &pfmx_modifiers[id].letter, 1);
+        text_char(text, pfmx_modifiers[id].letter);
     }
 }
 
