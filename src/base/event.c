@@ -70,16 +70,14 @@ bool pfmx_event_is_sound(const struct pfmx_pmu *pmu, const struct event *event)
 
 void pfmx_publish_event(const struct event *restrict event, struct pfmx_event *restrict out)
 {
-    struct event *clean = memset(out, 0, sizeof *out);
+    struct event *clean = memcpy(out, event, offsetof(struct event, masks));
+    char *rest = (char *)&clean->masks[event->mask_count];
 
-    clean->config = event->config;
-    clean->index = event->index;
-    clean->alias = event->alias;
-    clean->folder = event->folder;
-    clean->box = event->box;
-    clean->spellings = event->spellings;
-    clean->mask_count = event->mask_count;
-    memcpy(clean->masks, event->masks, event->mask_count * sizeof *event->masks);
+    /* For a size that it knows, GCC would clear with a string instruction, which starts slowly. */
+    memset(rest, 0, (size_t)((char *)(out + 1) - rest));
+    for (unsigned i = 0; i < event->mask_count; i++)
+        clean->masks[i] = event->masks[i];
+    clean->set = 0;
     FOR_EACH_BIT(modifier, event->given) {
         pfmx_give_modifier(clean, modifier, pfmx_modifier_value(event, modifier));
     }

@@ -9,10 +9,16 @@
 
 struct reader {
     struct pfmx_request *request;
-    const char *last; /* from last_eight */
-    uint32_t group_count;
-    size_t core_count; /* of the parts, those that are no units */
     struct pfmx_request_error *error;
+    size_t core_count, first_core; /* of the parts, those that are no units */
+    uint32_t group_count;
+    const char *event_end; /* of the latest event that some part took */
+
+    /* The latest event, as one part read it. */
+    const struct pfmx_part *part;
+    struct target target;
+    enum fault target_fault;
+    struct parser parser;
 };
 
 /* Where the event after this one starts; NULL at the end of a group or of the list. */
@@ -100,141 +106,116 @@ enum fault pfmx_apply_letters(struct parser *parser, struct span letters, bool l
     return FAULT_NONE;
 }
 
-/* One event, as one PMU reads it. */
-struct reading {
-    struct event event;
-    struct parser parser;
-    struct texts texts;
-    enum fault fault;
-    bool needs_pmu; /* it is no software or tool event */
-};
+/* Whether the latest event is a software or tool event. */
+static bool needs_no_pmu(const struct reader *reader)
+{
+    return pfmx_aliases[reader->parser.event->alias].traits & (ALIAS_SOFTWARE | ALIAS_TOOL);
+}
 
 /* `leads` says that it would be the first of its group on that PMU. */
-static enum fault read_event(const struct reader *reader, size_t part, const struct list_item *item,
-                             bool leads, struct reading *reading)
+static enum fault read_event(struct reader *reader, const struct list_item *item, bool leads)
 {
-    const struct pfmx_part *own = &reader->request->parts[part];
-    struct parser *parser = &reading->parser;
-    struct target target;
+    struct parser *parser = &reader->parser;
     struct resolved resolved;
     enum fault fault;
 
-    if ((fault = pfmx_init_target(&target, own->pmu, own->options)) ||
-        (fault = pfmx_parse_event(parser)))
+    if ((fault = reader->target_fault) || (fault = pfmx_parse_event(parser)))
         return fault;
-    reading->needs_pmu =
-        !(pfmx_aliases[reading->event.alias].traits & (ALIAS_SOFTWARE | ALIAS_TOOL));
-    if (!leads && reading->event.set & LEADER_MODIFIERS)
+    if (!leads && parser->event->set & LEADER_MODIFIERS)
         return FAULT_NOT_LEADER;
     if (item->letters.length && (fault = pfmx_apply_letters(parser, item->letters, leads)))
         return fault;
     if (reader->core_count > 1 && !parser->has_name && !parser->names_pmu)
         return FAULT_WHICH_PMU;
-    return pfmx_resolve(&target, &reading->event, &resolved);
+    return pfmx_resolve(&reader->target, parser->event, &resolved);
 }
 
 /* How much of an event a PMU knows before it finds that it lacks it; 0 for any other outcome. */
 static unsigned depth_of_lack(enum fault fault)
 {
-    switch (fault) {
-    case FAULT_OTHER_PMU:
-        return 1;
-    case FAULT_UNKNOWN_EVENT:
-        return 2;
-    case FAULT_UNKNOWN_CODE:
-    case FAULT_UNKNOWN_MASK:
-    case FAULT_MISSING_MASK:
-        return 3;
-    case FAULT_UNSUPPORTED:
-    case FAULT_REFUSED:
-        return 4;
-    default:
-        return 0;
-    }
+    static const uint8_t depths[] = {
+        [FAULT_OTHER_PMU] = 1,    [FAULT_UNKNOWN_EVENT] = 2, [FAULT_UNKNOWN_CODE] = 3,
+        [FAULT_UNKNOWN_MASK] = 3, [FAULT_MISSING_MASK] = 3,  [FAULT_UNSUPPORTED] = 4,
+        [FAULT_REFUSED] = 4
+    };
+
+    return fault < COUNT_OF(depths) ? depths[fault] : 0;
 }
 
 /* Beside other PMUs, a unit takes a code or one of Linux's names only where it is named. */
-static bool is_for_unit(const struct reading *reading)
+static bool is_for_unit(const struct parser *parser, enum fault fault)
 {
-    const struct parser *parser = &reading->parser;
-    const struct pfmx_pmu *pmu = parser->pmu;
-
     if (parser->names_pmu)
-        return !reading->fault || !unit_of(pmu)->borrows_folder;
+        return !fault || !unit_of(parser->pmu)->borrows_folder;
     return parser->has_name &&
-           (reading->event.index == PFMX_BY_NUMBER ||
-            !(definition_of(&event_row(pmu, reading->event.index)->own)->flags & IS_LOCAL));
+           (parser->event->index == PFMX_BY_NUMBER ||
+            !(definition_of(&event_row(parser->pmu, parser->event->index)->own)->flags & IS_LOCAL));
 }
 
-static void read_on(const struct reader *reader, size_t part, const char *text,
-                    const struct list_item *item, bool leads, struct reading *reading)
-{
-    reading->texts.label = (struct span){ NULL, 0 };
-    reading->parser = (struct parser){ reader->request->parts[part].pmu, text, reader->last,
-                                       &reading->event, .texts = &reading->texts };
-    reading->fault = read_event(reader, part, item, leads, reading);
-    if (reading->parser.pmu->unit && reader->request->part_count > 1 && !is_for_unit(reading))
-        reading->fault = depth_of_lack(reading->fault) == 1 ? FAULT_OTHER_PMU : FAULT_UNKNOWN_EVENT;
-}
-
-RARE static enum pfmx_status refuse_reading(const struct reader *reader, size_t part,
-                                            const char *text, const struct reading *reading)
+static enum fault read_on(struct reader *reader, size_t part, const char *text,
+                          const struct list_item *item, bool leads)
 {
     const struct pfmx_part *own = &reader->request->parts[part];
-    const struct span typed = first_event_of(text);
-    const struct source source = { own->pmu, own->options, reader->request->text, .typed = &typed };
-    struct target target;
-    unsigned culprit = pfmx_init_target(&target, own->pmu, own->options) ? NO_EVENT : 0;
+    struct parser *parser = &reader->parser;
 
-    return pfmx_report_request(&source, reading->fault, culprit, &reading->parser, reader->error);
+    if (reader->part != own)
+        reader->target_fault = pfmx_init_target(&reader->target, own->pmu, own->options);
+    reader->part = own;
+    parser->pmu = own->pmu;
+    parser->cursor = text;
+    parser->names_pmu = parser->has_name = false;
+    parser->blamed = parser->texts->label = (struct span){ NULL, 0 };
+
+    enum fault fault = read_event(reader, item, leads);
+
+    if (own->pmu->unit && reader->request->part_count > 1 && !is_for_unit(parser, fault))
+        return fault == FAULT_OTHER_PMU ? fault : FAULT_UNKNOWN_EVENT;
+    reader->event_end = fault ? reader->event_end : parser->cursor;
+    return fault;
+}
+
+RARE static enum pfmx_status refuse_event(const struct reader *reader, const char *text,
+                                          enum fault fault)
+{
+    const struct span typed = first_event_of(text);
+    const struct source source = { reader->part->pmu, reader->part->options, reader->request->text,
+                                   .typed = &typed };
+
+    return pfmx_report_request(&source, fault, reader->target_fault ? NO_EVENT : 0, &reader->parser,
+                               reader->error);
 }
 
 /* A PMU may lack an event if another has it. If none has, the one that came closest says why. */
-static enum pfmx_status check_some_pmu_has(const struct reader *reader, const char *text,
+static enum pfmx_status check_some_pmu_has(struct reader *reader, const char *text,
                                            const struct list_item *item)
 {
-    struct reading reading;
     size_t closest = 0;
     unsigned deepest = 0;
 
     for (size_t part = 0; part < reader->request->part_count; part++) {
-        read_on(reader, part, text, item, true, &reading);
-        if (!depth_of_lack(reading.fault))
-            return reading.fault ? refuse_reading(reader, part, text, &reading) : PFMX_OK;
-        if (depth_of_lack(reading.fault) > deepest) {
-            deepest = depth_of_lack(reading.fault);
+        enum fault fault = read_on(reader, part, text, item, true);
+
+        if (!depth_of_lack(fault))
+            return fault ? refuse_event(reader, text, fault) : PFMX_OK;
+        if (depth_of_lack(fault) > deepest) {
+            deepest = depth_of_lack(fault);
             closest = part;
         }
     }
-    read_on(reader, closest, text, item, true, &reading);
-    return refuse_reading(reader, closest, text, &reading);
-}
-
-static const char *next_of_item(const struct list_item *item, const char *text)
-{
-    return item->is_group ? next_event(text) : NULL;
+    return refuse_event(reader, text, read_on(reader, closest, text, item, true));
 }
 
 /* An item's software events count once: with the first core PMU that has any of its others. */
-static size_t part_of_software(const struct reader *reader, const struct list_item *item)
+static size_t part_of_software(struct reader *reader, const struct list_item *item)
 {
-    struct reading reading;
+    size_t part_count = reader->request->part_count;
 
-    for (size_t part = 0;
-         item->is_group && reader->request->part_count > 1 && part < reader->request->part_count;
-         part++) {
-        for (const char *text = item->first; text; text = next_event(text)) {
-            read_on(reader, part, text, item, true, &reading);
-            if (!reading.fault && reading.needs_pmu && !reading.parser.pmu->unit)
+    for (size_t part = 0; item->is_group && part_count > 1 && part < part_count; part++)
+        for (const char *text = item->first; text; text = next_event(text))
+            if (!read_on(reader, part, text, item, true) && !needs_no_pmu(reader) &&
+                !reader->parser.pmu->unit)
                 return part;
-        }
-    }
-
-    size_t first_core = 0;
-
-    while (reader->core_count > 0 && reader->request->parts[first_core].pmu->unit)
-        first_core++;
-    return first_core;
+    return reader->first_core;
 }
 
 /* Add the members that an item has on one PMU. */
@@ -242,33 +223,34 @@ static enum pfmx_status add_members(struct reader *reader, const struct list_ite
                                     size_t part, bool with_software)
 {
     struct pfmx_request *request = reader->request;
+    const struct parser *parser = &reader->parser;
     size_t before = request->count;
     bool leads = true;
 
-    for (const char *text = item->first; text; text = next_of_item(item, text)) {
-        struct reading reading;
-        struct pfmx_member *member;
+    for (const char *text = item->first; text; text = item->is_group ? next_event(text) : NULL) {
+        enum fault fault = read_on(reader, part, text, item, leads);
         enum pfmx_status status;
 
-        read_on(reader, part, text, item, leads, &reading);
-        if (depth_of_lack(reading.fault)) {
+        if (depth_of_lack(fault)) {
             if (part == 0 && item->is_group && (status = check_some_pmu_has(reader, text, item)))
                 return status;
             continue;
         }
-        if (reading.fault)
-            return refuse_reading(reader, part, text, &reading);
-        if (!reading.needs_pmu && !with_software && !reading.parser.names_pmu)
+        if (fault)
+            return refuse_event(reader, text, fault);
+        if (!with_software && needs_no_pmu(reader) && !parser->names_pmu)
             continue;
-        if (!(member = pfmx_new_member(request)))
+        if (request->count == request->capacity)
             return refuse_list(reader, FAULT_TOO_MANY_LISTED, first_event_of(text));
-        pfmx_publish_event(&reading.event, &member->event);
-        member->typed = place_of_span(request->text, pfmx_trimmed(text, reading.parser.cursor));
-        member->label = place_of_span(request->text, reading.texts.label);
+
+        struct pfmx_member *member = pfmx_new_member(request, parser->event);
+
+        member->typed = place_of_span(request->text, pfmx_trimmed(text, parser->cursor));
+        member->label = place_of_span(request->text, parser->texts->label);
         member->part = (uint32_t)part;
-        /* A tool event is never opened, so the next one leads. */
-        leads &= (pfmx_aliases[reading.event.alias].traits & ALIAS_TOOL) != 0;
         member->group = item->is_group ? reader->group_count + 1 : 0;
+        /* A tool event is never opened, so the next one leads. */
+        leads &= (pfmx_aliases[parser->event->alias].traits & ALIAS_TOOL) != 0;
     }
     reader->group_count += item->is_group && request->count > before;
     return PFMX_OK;
@@ -277,41 +259,49 @@ static enum pfmx_status add_members(struct reader *reader, const struct list_ite
 static enum pfmx_status read_list(struct reader *reader, const char *list)
 {
     enum pfmx_status status = PFMX_OK;
-    struct list_item item = { .end = list };
+    size_t length = strlen(list);
+    /* Without these, each item is a lone event, and the parser finds all of its faults. */
+    bool needs_scan =
+        length > PFMX_MAX_TEXT || memchr(list, '{', length) || memchr(list, '}', length);
 
+    reader->parser.last = last_eight(list, length);
     /* Only a long list is worth counting. */
-    if (strlen(list) >= PFMX_MAX_REQUEST_EVENTS && pfmx_list_count(list) > PFMX_MAX_REQUEST_EVENTS)
+    if (length >= PFMX_MAX_REQUEST_EVENTS && pfmx_list_count(list) > PFMX_MAX_REQUEST_EVENTS)
         return refuse_list(reader, FAULT_TOO_MANY_LISTED, (struct span){ NULL, 0 });
-    for (bool more = *after_blanks(list); more && !status; more = *item.end++ == ',') {
-        struct parser parser;
-        enum fault fault = pfmx_read_item(&parser, item.end, &item);
+    for (bool more = *after_blanks(list); more; more = *list++ == ',') {
+        struct list_item item = { .first = list };
+        enum fault fault = needs_scan ? pfmx_read_item(&reader->parser, list, &item) : FAULT_NONE;
         size_t before = reader->request->count;
 
         if (fault)
-            return refuse_list(reader, fault, parser.blamed);
+            return refuse_list(reader, fault, reader->parser.blamed);
         for (size_t part = 0, software = part_of_software(reader, &item);
              part < reader->request->part_count && !status; part++)
             status = add_members(reader, &item, part, part == software);
         /* A lone event that became a member needs no second reading on every PMU. */
-        if (!status && !item.is_group && reader->request->count == before)
-            status = check_some_pmu_has(reader, item.first, &item);
+        if (status || (!item.is_group && reader->request->count == before &&
+                       (status = check_some_pmu_has(reader, item.first, &item))))
+            return status;
+        list = item.is_group ? item.end : reader->event_end;
     }
-    return status;
+    return PFMX_OK;
 }
 
 enum pfmx_status pfmx_request_parse(struct pfmx_request *request, const char *list,
                                     struct pfmx_request_error *error)
 {
-    struct pfmx_request none = { 0 };
-    struct reader reader = { .request = request ? request : &none, .error = error };
+    struct event event;
+    struct texts texts;
+    struct reader reader = { request, error, .parser = { .event = &event, .texts = &texts } };
 
     if (!request || !list)
-        return refuse_list(&reader, FAULT_NULL_ARGUMENT, (struct span){ NULL, 0 });
+        return pfmx_report_request(&(struct source){ 0 }, FAULT_NULL_ARGUMENT, NO_EVENT, NULL,
+                                   error);
     request->text = list;
     request->count = 0;
     for (size_t part = 0; part < request->part_count; part++)
-        reader.core_count += !request->parts[part].pmu->unit;
-    reader.last = last_eight(list, strlen(list));
+        if (!request->parts[part].pmu->unit && reader.core_count++ == 0)
+            reader.first_core = part;
 
     enum pfmx_status status = read_list(&reader, list);
 

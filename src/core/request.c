@@ -44,11 +44,16 @@ enum pfmx_status pfmx_request_init(struct pfmx_request *request, const struct pf
     return PFMX_OK;
 }
 
-struct pfmx_member *pfmx_new_member(struct pfmx_request *request)
+struct pfmx_member *pfmx_new_member(struct pfmx_request *request, const struct event *event)
 {
-    if (request->count == request->capacity)
-        return NULL;
-    return memset(&request->members[request->count++], 0, sizeof *request->members);
+    static const struct pfmx_encoding none;
+    struct pfmx_member *member = &request->members[request->count++];
+
+    pfmx_publish_event(event, &member->event);
+    member->typed = member->label = (struct pfmx_span){ 0 };
+    member->encoding = none;
+    memset(member->reserved_words, 0, sizeof member->reserved_words);
+    return member;
 }
 
 enum pfmx_status pfmx_request_add(struct pfmx_request *request, const struct pfmx_member *member)

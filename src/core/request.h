@@ -6,8 +6,8 @@
 
 #include "core/report.h"
 
-/* Append a zeroed member. NULL if the workspace is full. */
-struct pfmx_member *pfmx_new_member(struct pfmx_request *request);
+/* Append a member, for which there must be room. Its part and its group are left to set. */
+struct pfmx_member *pfmx_new_member(struct pfmx_request *request, const struct event *event);
 
 /* Complete an error that a set's source has been reported into: name its PMU and its culprits. */
 RARE enum pfmx_status pfmx_finish_request_error(const struct source *source,

@@ -101,8 +101,7 @@ static enum pfmx_status refuse_set(const struct encoder *x, size_t part, enum fa
 }
 
 /* An added event is known by its code, and joins the group of the one that needs it. */
-static void describe_added(struct encoder *x, const struct pfmx_encoding *encoding,
-                           struct pfmx_member *member)
+static void add_member(struct encoder *x, const struct pfmx_encoding *encoding)
 {
     const struct pfmx_perf *perf = &encoding->perf;
     struct pfmx_member *needing = x->members[encoding->needed_by];
@@ -113,7 +112,9 @@ static void describe_added(struct encoder *x, const struct pfmx_encoding *encodi
     pfmx_give_modifier(&added, MOD_HYPERVISOR, !perf->exclude_hv);
     pfmx_give_modifier(&added, MOD_GUEST, perf->exclude_host);
     pfmx_give_modifier(&added, MOD_HOST, perf->exclude_guest);
-    pfmx_publish_event(&added, &member->event);
+
+    struct pfmx_member *member = pfmx_new_member(x->request, &added);
+
     needing->group = needing->group ? needing->group : ++x->last_group;
     member->part = needing->part;
     member->group = needing->group;
@@ -136,7 +137,7 @@ static enum pfmx_status encode_set(struct encoder *x, size_t part, size_t room)
         x->members[i]->encoding = config->events[i];
     }
     for (size_t i = x->count; i < config->event_count; i++)
-        describe_added(x, &config->events[i], pfmx_new_member(x->request));
+        add_member(x, &config->events[i]);
     return PFMX_OK;
 }
 
@@ -317,7 +318,7 @@ static void renumber_groups(const struct encoder *x)
     struct pfmx_member *members = x->request->members, *end = members + x->request->count;
     uint32_t count = 0;
 
-    for (struct pfmx_member *first = members; first < end; first++) {
+    for (struct pfmx_member *first = members; x->last_group > 0 && first < end; first++) {
         uint32_t group = first->group;
         const struct pfmx_member *last = x->linux_parts & BIT(first->part) && !(group & done)
                                              ? first + group_size(first, end)
@@ -335,39 +336,13 @@ static void renumber_groups(const struct encoder *x)
 static void clear_config(struct pfmx_config *config)
 {
     memset(config, 0, offsetof(struct pfmx_config, events));
-    memset(&config->code, 0, sizeof *config - offsetof(struct pfmx_config, code));
-}
-
-static enum pfmx_status encode_request(struct encoder *x)
-{
-    struct pfmx_request *request = x->request;
-    enum pfmx_status status = PFMX_OK;
-
-    for (size_t i = 0; i < request->count; i++)
-        x->last_group =
-            request->members[i].group > x->last_group ? request->members[i].group : x->last_group;
-    x->last_typed_group = x->last_group;
-    for (size_t part = 0; part < request->part_count; part++)
-        group_lone_fields(x, part, request->members, request->members + request->count);
-    if (x->linux_parts && request->count > 0)
-        status = encode_groups(x);
-    request->multiplexed = false;
-    for (size_t part = 0; part < request->part_count && !status; part++) {
-        clear_config(&request->configs[part]);
-        if (x->linux_parts & BIT(part) && request->count > 0 && !units_in_use(request))
-            request->multiplexed |= !groups_run_together(request, part);
-        else
-            status = encode_part(x, part);
-        if (!status && x->linux_parts & BIT(part) &&
-            request->parts[part].pmu->rules & RULE_LINUX_MIXES_FILTERS)
-            status = check_mixed_filters(x, part);
-    }
-    renumber_groups(x);
-    return status;
+    memset(config->reserved_words, 0, sizeof config->reserved_words);
+    config->code.register_count = config->data.register_count = 0;
 }
 
 enum pfmx_status pfmx_request_encode(struct pfmx_request *request, struct pfmx_request_error *error)
 {
+    enum pfmx_status status = PFMX_OK;
     struct encoder x;
 
     if (!request)
@@ -376,11 +351,30 @@ enum pfmx_status pfmx_request_encode(struct pfmx_request *request, struct pfmx_r
     x.request = request;
     x.error = error;
     x.last_group = x.linux_parts = 0;
+    for (size_t i = 0; i < request->count; i++)
+        if (request->members[i].group > x.last_group)
+            x.last_group = request->members[i].group;
+    x.last_typed_group = x.last_group;
     for (size_t part = 0; part < request->part_count; part++) {
         struct target target;
 
         pfmx_init_target(&target, request->parts[part].pmu, request->parts[part].options);
         x.linux_parts |= (uint32_t)(target.linux_rules != NULL) << part;
+        group_lone_fields(&x, part, request->members, request->members + request->count);
     }
-    return encode_request(&x);
+    if (x.linux_parts && request->count > 0)
+        status = encode_groups(&x);
+    request->multiplexed = false;
+    for (size_t part = 0; part < request->part_count && !status; part++) {
+        clear_config(&request->configs[part]);
+        if (x.linux_parts & BIT(part) && request->count > 0 && !units_in_use(request))
+            request->multiplexed |= !groups_run_together(request, part);
+        else
+            status = encode_part(&x, part);
+        if (!status && x.linux_parts & BIT(part) &&
+            request->parts[part].pmu->rules & RULE_LINUX_MIXES_FILTERS)
+            status = check_mixed_filters(&x, part);
+    }
+    renumber_groups(&x);
+    return status;
 }
