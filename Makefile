@@ -36,7 +36,7 @@ WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 PUBLIC_CPPFLAGS := -Iinclude -DPFMX_WITH_PERFMON2=$(if $(filter yes,$(PERFMON2)),1,0) \
 	-DPFMX_WITH_PERF_EVENT=$(if $(filter yes,$(PERF_EVENT)),1,0)
 PRIVATE_CPPFLAGS := -Isrc -I$(BUILD)/gen
-LIB_CFLAGS := -fPIC -fvisibility=hidden -fno-semantic-interposition -ffunction-sections -fdata-sections
+LIB_CFLAGS := -fPIC -fvisibility=hidden -fno-semantic-interposition -fno-tree-slp-vectorize -ffunction-sections -fdata-sections
 COMPILER = $(CC) -std=c11 $(WARNINGS) $(PUBLIC_CPPFLAGS) $(OWN_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 LINKER = $(CC) $(CFLAGS) $(LDFLAGS)
 COMPILE = $(call step,CC ,$<)$(COMPILER)

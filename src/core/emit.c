@@ -6,7 +6,8 @@
 #include <string.h>
 
 /* Events with these flags have more in their perf_event_attr than a code and levels, or less. */
-#define UNUSUAL_FLAGS (IS_CONFINED | IS_SUBSTITUTED | IS_SOFTWARE | IS_BOXED | IS_WIRED)
+#define PERFLESS_FLAGS (IS_UNCORE | IS_IBS | IS_TOOL | IS_WITHOUT_PERF)
+#define UNUSUAL_FLAGS (IS_CONFINED | IS_SUBSTITUTED | IS_SOFTWARE | IS_BOXED | IS_WIRED | PERFLESS_FLAGS)
 
 /* Kernels forbid floating-point instructions, so this builds the IEEE 754 value from its bits. */
 static void set_scale(struct pfmx_perf *perf, uint8_t whole)
@@ -83,8 +84,7 @@ void pfmx_pin_leader(struct pfmx_config *config)
     }
 }
 
-static void emit_boxed(const struct pfmx_pmu *pmu, const struct resolved *event,
-                       struct pfmx_encoding *encoding)
+static void emit_boxed(const struct resolved *event, struct pfmx_encoding *encoding)
 {
     const struct scale_row *scale = &pfmx_scales[definition_in(event)->uncore.scale];
 
@@ -92,8 +92,6 @@ static void emit_boxed(const struct pfmx_pmu *pmu, const struct resolved *event,
     encoding->box = event->box ? event->box - 1u : 0;
     __builtin_memcpy(&encoding->perf.scale, &scale->factor, sizeof scale->factor);
     encoding->perf.scale_unit = scale->unit ? pfmx_names + scale->unit : NULL;
-    if (!pmu->folder)
-        memset(&encoding->perf, 0, sizeof encoding->perf);
 }
 
 static NEVER_INLINE void emit_unusual(const struct target *target, const struct resolved *event,
@@ -119,68 +117,72 @@ static NEVER_INLINE void emit_unusual(const struct target *target, const struct 
         perf->type = TYPE_SOFTWARE;
     }
     if (event->flags & IS_BOXED)
-        emit_boxed(pmu, event, encoding);
+        emit_boxed(event, encoding);
     if (event->flags & IS_GENERIC) {
         perf->type = TYPE_HARDWARE;
         perf->config = definition_in(event)->wired.generic;
     }
     if (event->flags & IS_OWN_COUNTER)
         encoding->counter = (unsigned)event->select;
+    if (event->flags & PERFLESS_FLAGS || (event->flags & IS_BOXED && !pmu->folder))
+        memset(perf, 0, sizeof *perf);
 }
 
 static ALWAYS_INLINE void emit_encoding(const struct target *target, const struct resolved *event,
-                                        struct pfmx_encoding *restrict encoding)
+                                        unsigned counter, struct pfmx_encoding *restrict encoding)
 {
     const struct pfmx_pmu *pmu = target->pmu;
     struct pfmx_perf *perf = &encoding->perf;
+    unsigned excluded = ~event->levels;
 
     /* In halves, since compilers zero so many bytes with a slow string instruction. */
     memset(encoding, 0, sizeof *encoding / 2);
     memset((char *)encoding + sizeof *encoding / 2, 0, sizeof *encoding - sizeof *encoding / 2);
     encoding->counters = event->counters;
-    encoding->counter = PFMX_NONE;
-    if (!pmu->config_bits || event->flags & (IS_UNCORE | IS_IBS | IS_TOOL | IS_WITHOUT_PERF))
+    encoding->counter = counter;
+    if (!pmu->config_bits)
         return;
     perf->config = event->select & pmu->config_bits;
     perf->config1 = event->extra;
     set_scale(perf, 1);
-    perf->folder = pmu->folder ? pfmx_names + pmu->folder : NULL;
+    if (pmu->folder)
+        perf->folder = pfmx_names + pmu->folder;
     perf->type = pmu->perf_type;
     perf->valid = true;
-    perf->exclude_user = !(event->levels & PFMX_LEVEL_USER);
-    perf->exclude_kernel = !(event->levels & PFMX_LEVEL_KERNEL);
-    perf->exclude_hv = !(event->levels & PFMX_LEVEL_HYPERVISOR);
+    perf->exclude_user = excluded & PFMX_LEVEL_USER;
+    perf->exclude_kernel = excluded & PFMX_LEVEL_KERNEL;
+    perf->exclude_hv = excluded & PFMX_LEVEL_HYPERVISOR;
     perf->precise_ip = event->precise;
-    if ((event->flags & UNUSUAL_FLAGS) | event->refusal | target->options->target.sole_core_type)
+    if (event->flags & UNUSUAL_FLAGS || event->refusal || target->options->target.sole_core_type)
         emit_unusual(target, event, encoding);
 }
 
 void pfmx_emit_encoding(const struct target *target, const struct resolved *event,
                         struct pfmx_encoding *encoding)
 {
-    emit_encoding(target, event, encoding);
+    emit_encoding(target, event, PFMX_NONE, encoding);
 }
 
 static void emit_enables(const struct job *job, uint32_t used, struct pfmx_config *restrict config)
 {
     const struct pfmx_pmu *pmu = job->target.pmu;
-    unsigned count = 0;
+    struct pfmx_register *next = config->enables;
 
+    config->enable_count = config->overflow_count = 0;
+    if (!pmu->enable_count || job->target.options->target.lacks & PFMX_LACKS_GLOBAL_CONTROL)
+        return;
     FOR_EACH_BIT(event, job->placed) {
         used |= placement_taken(job, event)->takes;
     }
-    if (job->target.options->target.lacks & PFMX_LACKS_GLOBAL_CONTROL)
-        used = 0;
-    for (unsigned i = 0; i < pmu->enable_count; i++) {
-        const struct enable_row *row = &pfmx_enables[pmu->enables + i];
-        uint64_t value = enable_bits(row, used);
 
-        if (value)
-            describe_global(pmu, row, row->constant ? row->constant : value,
-                            &config->enables[count++]);
-    }
-    config->enable_count = count;
-    config->overflow_count = 0;
+    const struct enable_row *row = &pfmx_enables[pmu->enables], *end = row + pmu->enable_count;
+
+    do {
+        if (!(used & (row->low | row->high)))
+            continue;
+        describe_global(pmu, row, row->constant ? row->constant : enable_bits(row, used), next++);
+        config->enable_count++;
+    } while (++row < end);
 }
 
 /* Where to read an event that is assigned no counter: its own, a top-down field, or nowhere. */
@@ -240,20 +242,18 @@ static ALWAYS_INLINE void emit(struct job *restrict job, bool whole,
 
     config->event_count = config->pmd_count = job->total;
     config->pmc_count = 0;
-    for (unsigned i = 0; i < job->total; i++) {
-        if (whole)
-            emit_encoding(&job->target, &job->events[i], &config->events[i]);
-        if (!(job->counted & BIT(i))) {
-            emit_counterless(job, i, &config->pmds[i]);
-            continue;
+    for (size_t i = 0; i < job->total; i++) {
+        unsigned counter = PFMX_NONE;
+
+        if (LIKELY(job->counted >> i & 1)) {
+            counter = job->solution.counters[i];
+            describe_register(&job->target, pmd_row(pmu, counter), counter, 0, &config->pmds[i]);
+            used |= BIT(counter);
+        } else {
+            emit_counterless(job, (unsigned)i, &config->pmds[i]);
         }
-
-        unsigned counter = job->solution.counters[i];
-
-        describe_register(&job->target, pmd_row(pmu, counter), counter, 0, &config->pmds[i]);
-        used |= BIT(counter);
         if (whole)
-            config->events[i].counter = counter;
+            emit_encoding(&job->target, &job->events[i], counter, &config->events[i]);
     }
     config->code.register_count = config->data.register_count = 0;
     if (whole) {
