@@ -109,7 +109,7 @@ static bool interrupts(const struct job *job, unsigned event)
 }
 
 /* Each fixed counter has bits of its own in the one register. */
-static NEVER_INLINE void output_fixed_control(const struct job *job, struct pfmx_config *config)
+static void output_fixed_control(const struct job *job, struct pfmx_config *config)
 {
     const struct pfmx_pmu *pmu = job->target.pmu;
     uint64_t value = 0;
@@ -168,11 +168,14 @@ static void output_uncore(const struct job *job, uint32_t used, struct pfmx_conf
     pfmx_output_selects(job, pmu->uncore & ~pmu->unfiltered, config);
 }
 
-/* All that a set of plain core events does without. */
-static NEVER_INLINE void output_rest(struct job *job, uint32_t used, struct pfmx_config *config)
+/* The general counters' selects, among all that a set of plain events does without. */
+static NEVER_INLINE void output_all(struct job *job, uint32_t used, struct pfmx_config *config)
 {
     const struct pfmx_pmu *pmu = job->target.pmu;
 
+    if (used & pmu->fixed_max)
+        output_fixed_control(job, config);
+    pfmx_output_selects(job, pmu->general_max, config);
     adjust_selects(job, &config->pmcs[(used & pmu->fixed_max) != 0]);
     if (pmu->rules & RULE_SHARED_ENABLE)
         output_shared_enable(job, used, config);
@@ -192,10 +195,9 @@ void pfmx_intel_emit(struct job *restrict job, uint32_t used, struct pfmx_config
 {
     const struct pfmx_pmu *pmu = job->target.pmu;
 
-    if (used & pmu->fixed_max)
-        output_fixed_control(job, config);
-    pfmx_output_selects(job, pmu->general_max, config);
-    if ((used & pmu->uncore) | job->ledger.count | job->placed | (job->flags & IS_SAMPLED) |
-        (pmu->rules & RULE_SHARED_ENABLE) | job->target.options->use)
-        output_rest(job, used, config);
+    if ((used & ~pmu->general_max) | job->ledger.count | job->placed | job->target.options->use ||
+        job->flags & IS_SAMPLED || pmu->rules & RULE_SHARED_ENABLE)
+        output_all(job, used, config);
+    else
+        pfmx_output_selects(job, used, config);
 }
