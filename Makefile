@@ -36,7 +36,9 @@ WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 PUBLIC_CPPFLAGS := -Iinclude -DPFMX_WITH_PERFMON2=$(if $(filter yes,$(PERFMON2)),1,0) \
 	-DPFMX_WITH_PERF_EVENT=$(if $(filter yes,$(PERF_EVENT)),1,0)
 PRIVATE_CPPFLAGS := -Isrc -I$(BUILD)/gen
-LIB_CFLAGS := -fPIC -fvisibility=hidden -fno-semantic-interposition -fno-tree-slp-vectorize -ffunction-sections -fdata-sections
+# Packing neighbouring stores into vectors costs more than it saves where results are filled in.
+LIB_CFLAGS := -fPIC -fvisibility=hidden -fno-semantic-interposition -fno-tree-slp-vectorize \
+	-ffunction-sections -fdata-sections
 COMPILER = $(CC) -std=c11 $(WARNINGS) $(PUBLIC_CPPFLAGS) $(OWN_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 LINKER = $(CC) $(CFLAGS) $(LDFLAGS)
 COMPILE = $(call step,CC ,$<)$(COMPILER)
@@ -45,9 +47,9 @@ LINK = $(call step,LD )$(LINKER)
 quote = '$(subst ','\'',$(1))'
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
-# The engine and the tools on it are freestanding.
+# The engine and the tools on it are freestanding. In this order a first call touches few pages.
 ENGINE := base solver family core plan decode find export
-ENGINE_OBJECTS := $(call objects,$(sort $(wildcard $(ENGINE:%=src/%/*.c)))) \
+ENGINE_OBJECTS := $(call objects,$(foreach folder,$(ENGINE),$(sort $(wildcard src/$(folder)/*.c)))) \
 	$(BUILD)/obj/tables.o
 SHARED_NAMES := $(call objects,src/classic/shared_names.c)
 LIBPFM_OBJECTS := $(ENGINE_OBJECTS) $(call objects,$(sort $(wildcard src/*.c src/host/*.c \

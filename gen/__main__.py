@@ -37,6 +37,9 @@ def engine_files(
 ) -> Files:
     search = SearchWords(catalog.file(catalog.folder / "syntax" / "search.toml"))
     emitter = Emitter(catalog.shared, search, with_descriptions)
+    # Finding a PMU reads these names in turn, so they share a page.
+    for name in (name for pmu in pmus for name in [pmu.name, *pmu.aliases]):
+        emitter.names.add(name)
     for pmu in pmus:
         emitter.add_pmu(pmu, catalog.dialects.get(pmu.name))
     indexes = {pmu.name: index for index, pmu in enumerate(pmus)}

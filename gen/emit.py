@@ -385,7 +385,9 @@ class Emitter:
                 f"const bool pfmx_word_bytes[256] = {{{words}}};",
                 f"const uint8_t pfmx_letter_modifiers[128] = {c_value(letters)};",
                 f"const uint16_t pfmx_data_sources[16] = {c_value(sources)};\n",
-                *pools,
+                "const struct pfmx_options pfmx_default_options = {0};",
+                # The small ones then share pages, of which a first call touches fewer.
+                *sorted(pools, key=len),
                 self.descriptions.c_source(),
                 self.search.c_source(),
             ]

@@ -499,6 +499,7 @@ struct weighed_word_row {
 
 #pragma GCC visibility push(hidden)
 
+extern const struct pfmx_options pfmx_default_options;
 /* True for the bytes of a word: letters, digits and the underscore. */
 extern const bool pfmx_word_bytes[256];
 /* Offset 0 of each pool is "", and eight bytes can be read from any offset. */

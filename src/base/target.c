@@ -145,10 +145,8 @@ static NEVER_INLINE enum fault apply_options(struct target *target)
 enum fault pfmx_init_target(struct target *target, const struct pfmx_pmu *pmu,
                             const struct pfmx_options *options)
 {
-    static const struct pfmx_options defaults;
-
     target->pmu = pmu;
-    target->options = options ? options : &defaults;
+    target->options = options ? options : &pfmx_default_options;
     target->present = target->usable = pmu->general | pmu->fixed | pmu->others;
     target->levels = pmu->default_levels;
     target->select = pmu->user_select;
