@@ -38,29 +38,31 @@ struct character first_character(const char *text)
     return (struct character){ code, length, !is_control(code) };
 }
 
-/* Past the words of eight bytes that have only newlines and ASCII from the space to the tilde. */
-static const char *skip_plain_words(const char *text, const char *end)
+static inline unsigned char needs_a_look(unsigned char c)
 {
-    const uint64_t ones = UINT64_MAX / 0xff;
+    return (c < ' ' || c > '~') & (c != '\n');
+}
 
-    for (uint64_t word; end - text >= 8; text += 8) {
-        memcpy(&word, text, 8);
+/* Whether it is only lines of printable ASCII. Compilers test a whole block at once. */
+static bool is_plain(const char *text, size_t length)
+{
+    unsigned char found[16] = { 0 }, any = 0;
 
-        /* Each sum has a byte's answer in its top bit. Only bytes beyond ASCII carry. */
-        uint64_t too_high = word | (word + ones), no_control = word + (0x80 - ' ') * ones;
-        uint64_t no_newline = (word ^ '\n' * ones) + 0x7f * ones;
-
-        if ((too_high | (~no_control & no_newline)) & 0x80 * ones)
-            break;
-    }
-    return text;
+    for (; length >= sizeof found; length -= sizeof found, text += sizeof found)
+        for (size_t i = 0; i < sizeof found; i++)
+            found[i] |= needs_a_look((unsigned char)text[i]);
+    for (size_t i = 0; i < sizeof found; i++)
+        any |= found[i];
+    for (size_t i = 0; i < length; i++)
+        any |= needs_a_look((unsigned char)text[i]);
+    return !any;
 }
 
 void write_printable(const char *text, size_t length, FILE *stream)
 {
-    const char *unwritten = text;
+    const char *unwritten = text, *end = text + length;
 
-    for (const char *end = text + length; (text = skip_plain_words(text, end)) < end;) {
+    for (text = is_plain(text, length) ? end : text; text < end;) {
         struct character next = first_character(text);
 
         if (next.printable || *text == '\n' || *text == '\t') {

@@ -177,13 +177,20 @@ static void print_page(struct page *page)
     page->length = 0;
 }
 
+/* Spaces for cells to overwrite, past the page's end. */
+static char *blank_line(struct page *page)
+{
+    if (page->length > sizeof page->text - 2 * LINE_WIDTH)
+        print_page(page);
+    return memset(page->text + page->length, ' ', LINE_WIDTH);
+}
+
 /* The row that starts with this cell, without the end of its last line. */
 static void add_row(struct page *page, const struct table *table, size_t cell, const size_t *places)
 {
+    char *line = blank_line(page);
     size_t reached = 0;
 
-    if (page->length > sizeof page->text - TABLE_MAX_COLUMNS * (LINE_WIDTH + 2))
-        print_page(page);
     for (size_t column = 0; column < table->columns; column++, cell++) {
         const char *text = table->text + table->starts[cell] + 1;
         size_t length = cell_length(table, cell), place = places[column];
@@ -192,18 +199,18 @@ static void add_row(struct page *page, const struct table *table, size_t cell, c
             continue;
         if (reached > 0 && reached + GAP > place) {
             page->text[page->length++] = '\n';
+            line = blank_line(page);
             reached = 0;
         }
-        memset(page->text + page->length, ' ', place - reached);
-        page->length += place - reached;
-        reached = place + length;
-        if (reached <= LINE_WIDTH) {
-            memcpy(page->text + page->length, text, length);
-            page->length += length;
+        if (place + length <= LINE_WIDTH) {
+            page->length += place + length - reached;
+            memcpy(line + place, text, length);
         } else {
+            page->length += place - reached;
             print_page(page);
             put_wrapped(stdout, text, place, place);
         }
+        reached = place + length;
     }
 }
 

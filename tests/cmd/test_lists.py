@@ -11,6 +11,7 @@ from tests.cmd.commands import ENVIRONMENT, REFUSED, CommandTest, argv_of, run, 
 ENCODE = "pfmx encode --json --pmu skl "
 BATCH = ENCODE + "--batch"
 BOM = b"\xef\xbb\xbf"
+READ_SIZE = 1 << 16
 
 
 def configs(answer):
@@ -163,6 +164,23 @@ class Batch(CommandTest):
         self.assertEqual(done.stdout.count("PMU: skl"), 2)
         self.assertIn("\n\nPMU: skl", done.stdout)
         self.assertIn("<stdin>:2: ", done.stderr)
+
+    def test_a_line_may_straddle_two_reads_at_any_byte(self):
+        line = b"cpu/event=0xc4,name='a#b'/ cycles # c\r\n"
+        for before in range(len(line)):
+            with self.subTest(before), tempfile.TemporaryFile() as file:
+                file.write(b"#".ljust(READ_SIZE - 1 - before) + b"\n" + line + b"zzz")
+                file.seek(0)
+                done = subprocess.run(argv_of(BATCH), stdin=file, capture_output=True)
+                first, second = map(json.loads, done.stdout.splitlines())
+                self.assertEqual((configs(first), second["line"]), (["0xc4", "0x3c"], 3))
+
+    def test_labels_of_any_length_come_back_whole(self):
+        labels = ["x" * n + odd * (n % 700) + "y"
+                  for n in [*range(140), 699, 1399] for odd in ('"', "\\", "\u00e9", "\u202e")]
+        lines = "".join(f"cpu/event=0xc4,name='{label}'/\n" for label in labels)
+        answers = self.output(BATCH, stdin=lines.encode()).splitlines()
+        self.assertEqual([json.loads(answer)["events"][0]["label"] for answer in answers], labels)
 
     def start(self, **details):
         return subprocess.Popen(argv_of(BATCH), stdin=subprocess.PIPE, env=ENVIRONMENT, **details)
