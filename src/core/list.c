@@ -158,7 +158,7 @@ static enum fault read_on(struct reader *reader, size_t part, const char *text,
     const struct pfmx_part *own = &reader->request->parts[part];
     struct parser *parser = &reader->parser;
 
-    if (reader->part != own)
+    if (!reader->part || reader->part != own)
         reader->target_fault = pfmx_init_target(&reader->target, own->pmu, own->options);
     reader->part = own;
     parser->pmu = own->pmu;
