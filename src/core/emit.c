@@ -7,7 +7,8 @@
 
 /* Events with these flags have more in their perf_event_attr than a code and levels, or less. */
 #define PERFLESS_FLAGS (IS_UNCORE | IS_IBS | IS_TOOL | IS_WITHOUT_PERF)
-#define UNUSUAL_FLAGS (IS_CONFINED | IS_SUBSTITUTED | IS_SOFTWARE | IS_BOXED | IS_WIRED | PERFLESS_FLAGS)
+#define UNUSUAL_FLAGS                                                                              \
+    (IS_CONFINED | IS_SUBSTITUTED | IS_SOFTWARE | IS_BOXED | IS_WIRED | PERFLESS_FLAGS)
 
 /* Kernels forbid floating-point instructions, so this builds the IEEE 754 value from its bits. */
 static void set_scale(struct pfmx_perf *perf, uint8_t whole)

@@ -167,7 +167,7 @@ static pfm_err_t read_attributes(struct request *request, const char *cursor, co
         if (mask != NOT_FOUND && ends_word(*end)) {
             cursor = end;
             status = add_mask(request, mask);
-        } else if (cursor[0] == '0' && lower_case(cursor[1]) == 'x') {
+        } else if (starts_with_0x(cursor)) {
             status = read_number(request, &cursor);
         } else {
             status = read_modifier(request, &cursor);

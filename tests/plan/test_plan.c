@@ -1,11 +1,10 @@
 /* The planner against brute force, and on lists whose minimum is known. */
 #include "base/bits.h"
+#include "plan/fixture.h"
 #include "plan/partition.h"
 #include "support/expect.h"
 #include "support/oracle.h"
 #include "support/seeded.h"
-
-#include <perfmon/pfmx_plan.h>
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,33 +14,6 @@
 #define MOST_UNITS    9 /* events and groups that brute force can take */
 #define POOL_SIZE     12
 
-/* One request, with the answer. */
-static struct {
-    const struct pfmx_pmu *pmu;
-    const char *name;
-    struct pfmx_options options;
-    struct pfmx_event events[PFMX_MAX_PLAN_EVENTS];
-    uint32_t groups[PFMX_MAX_PLAN_EVENTS];
-    struct pfmx_plan_request request;
-    char *workspace;
-    struct pfmx_plan plan;
-    struct pfmx_plan_error error;
-} t;
-
-static void begin(const char *name)
-{
-    t.pmu = expect_pmu(name);
-    t.name = name;
-    t.options = (struct pfmx_options){ 0 };
-    t.request = (struct pfmx_plan_request){ .events = t.events, .groups = t.groups };
-}
-
-static void add(const struct pfmx_event *event, uint32_t group)
-{
-    t.events[t.request.count] = *event;
-    t.groups[t.request.count++] = group;
-}
-
 static void add_code(unsigned code, uint32_t group)
 {
     char text[16];
@@ -50,7 +22,7 @@ static void add_code(unsigned code, uint32_t group)
 
     struct pfmx_event event = expect_event(t.pmu, text);
 
-    add(&event, group);
+    add(event, group);
 }
 
 /* So many events, which differ in their counter masks alone. */
@@ -60,25 +32,8 @@ static void add_variants(const char *text, unsigned count)
 
     for (unsigned cmask = 1; cmask <= count; cmask++) {
         assert_int_equal(pfmx_event_set(t.pmu, &event, "c", cmask, NULL), PFMX_OK);
-        add(&event, 0);
+        add(event, 0);
     }
-}
-
-/* The workspace is misaligned and no larger than promised, for the sanitizers to watch. */
-static enum pfmx_status make_plan(void)
-{
-    size_t size = pfmx_plan_workspace_size(t.request.count);
-
-    free(t.workspace);
-    t.workspace = malloc(size + 1);
-    return pfmx_plan(t.pmu, &t.request, &t.options, t.workspace + 1, size, &t.plan, &t.error);
-}
-
-static int free_workspace(void **state)
-{
-    (void)state;
-    free(t.workspace);
-    return 0;
 }
 
 static bool fits(const struct pfmx_event *events, size_t count)
@@ -121,12 +76,12 @@ static void check_event(size_t index)
     assert_int_equal(pfmx_plan_locate(&t.plan, index, &number, &position), PFMX_OK);
     assert_int_equal(pfmx_plan_run(&t.plan, number, &run), PFMX_OK);
     if (position >= run.count || !counts_alike(&run.events[position], &t.events[index]))
-        fail_msg("%s: event %zu is not in run %zu", t.name, index, number);
+        fail_msg("%s: event %zu is not in run %zu", t.info.name, index, number);
     assert_memory_equal(&run.events[position], &t.events[run.indexes[position]],
                         sizeof *run.events);
     if (index > 0 && t.groups[index] && t.groups[index] == t.groups[index - 1] &&
         (pfmx_plan_locate(&t.plan, index - 1, &before, &position) || before != number))
-        fail_msg("%s: the group of event %zu is split", t.name, index);
+        fail_msg("%s: the group of event %zu is split", t.info.name, index);
 }
 
 static void check_run(size_t number)
@@ -136,17 +91,17 @@ static void check_run(size_t number)
 
     assert_int_equal(pfmx_plan_run(&t.plan, number, &run), PFMX_OK);
     if (!fits(run.events, run.count))
-        fail_msg("%s: run %zu does not fit", t.name, number);
+        fail_msg("%s: run %zu does not fit", t.info.name, number);
     for (size_t i = 0; i < t.request.always_count; i++)
         if (pfmx_plan_locate(&t.plan, i, &first, &position) || position >= run.count ||
             !counts_alike(&run.events[position], &t.events[i]))
-            fail_msg("%s: run %zu lacks always-event %zu", t.name, number, i);
+            fail_msg("%s: run %zu lacks always-event %zu", t.info.name, number, i);
 }
 
 static void expect_valid_plan(void)
 {
     if (make_plan())
-        fail_msg("%s: %s", t.name, t.error.error.message);
+        fail_msg("%s: %s", t.info.name, t.error.error.message);
     for (size_t number = 0; number < t.plan.run_count; number++)
         check_run(number);
     for (size_t index = 0; index < t.request.count; index++)
@@ -159,8 +114,8 @@ static void expect_minimum(size_t runs)
 {
     expect_valid_plan();
     if (t.plan.run_count != runs || !t.plan.minimal)
-        fail_msg("%s, %zu events: %zu runs with a bound of %zu, want %zu", t.name, t.request.count,
-                 t.plan.run_count, t.plan.lower_bound, runs);
+        fail_msg("%s, %zu events: %zu runs with a bound of %zu, want %zu", t.info.name,
+                 t.request.count, t.plan.run_count, t.plan.lower_bound, runs);
 }
 
 /* Every event and mask that the PMU counts alone. */
@@ -190,13 +145,13 @@ static void whole_tables_are_planned_minimally(void **state)
 
     (void)state;
     for (size_t i = 0; !pfmx_pmu_info(pfmx_pmu_at(i), NULL, &info); i++) {
-        begin(info.name);
+        begin(expect_pmu(info.name), PFMX_RULES_HARDWARE);
         read_table();
         for (unsigned n = 0; n < table.count; n++)
-            add(&table.of[n], 0);
+            add(table.of[n], 0);
         expect_valid_plan();
         if (!t.plan.minimal)
-            fail_msg("%s: %zu runs, bound %zu", t.name, t.plan.run_count, t.plan.lower_bound);
+            fail_msg("%s: %zu runs, bound %zu", t.info.name, t.plan.run_count, t.plan.lower_bound);
     }
 }
 
@@ -248,7 +203,7 @@ static unsigned add_drawn(uint64_t *seed, const struct pool *pool, unsigned coun
     while (count-- > 0) {
         unsigned i = random_below(seed, pool->count);
 
-        add(&pool->of[i], group);
+        add(pool->of[i], group);
         set |= 1u << i;
     }
     return set;
@@ -267,7 +222,7 @@ static void expect_minimal_conflict(void)
             if (i != left_out)
                 events[kept++] = t.events[t.error.culprits[i]];
         if (kept > 0 && fits(events, kept) != (left_out < count))
-            fail_msg("%s: not a minimal conflict: %s", t.name, t.error.error.message);
+            fail_msg("%s: not a minimal conflict: %s", t.info.name, t.error.error.message);
     }
 }
 
@@ -332,10 +287,10 @@ static void small_plans_equal_brute_force(void **state)
          model++) {
         unsigned planned = 0;
 
-        begin(model->pmu);
+        begin(expect_pmu(model->pmu), PFMX_RULES_HARDWARE);
         read_table();
         for (unsigned round = 0; round < rounds; round++) {
-            begin(model->pmu);
+            begin(expect_pmu(model->pmu), PFMX_RULES_HARDWARE);
             planned += try_small_request(&seed, model);
         }
         assert_in_range(planned, rounds / 3, rounds);
@@ -351,13 +306,13 @@ static void plans_stay_valid_at_the_work_bound(void **state)
     (void)state;
     for (const struct model *model = oracle_models; model < oracle_models + oracle_model_count;
          model++) {
-        begin(model->pmu);
+        begin(expect_pmu(model->pmu), PFMX_RULES_HARDWARE);
         read_table();
         while (t.request.count < 600) {
             size_t start = t.request.count;
 
             for (unsigned size = 1 + random_below(&seed, 4); size > 0; size--)
-                add(&table.of[random_below(&seed, table.count)], (uint32_t)start + 1);
+                add(table.of[random_below(&seed, table.count)], (uint32_t)start + 1);
             if (!fits(t.events + start, t.request.count - start))
                 t.request.count = start;
         }
@@ -393,17 +348,17 @@ static void counter_lists_alone_need_no_search(void **state)
     uint64_t prints[200], seed = 9;
 
     (void)state;
-    begin("amd64_fam15h");
+    begin(expect_pmu("amd64_fam15h"), PFMX_RULES_HARDWARE);
     read_table();
     for (unsigned round = 0; round < 60; round++) {
-        begin("amd64_fam15h");
+        begin(expect_pmu("amd64_fam15h"), PFMX_RULES_HARDWARE);
         t.request.effort = 1;
         t.request.always_count = round % 4;
         for (size_t n = 0, count = 10 + random_below(&seed, 150); n < count;) {
             struct pfmx_encoding encoding;
             size_t known = 0;
 
-            add(&table.of[random_below(&seed, table.count)], 0);
+            add(table.of[random_below(&seed, table.count)], 0);
             assert_int_equal(pfmx_event_resolve(t.pmu, &t.events[n], NULL, &encoding, NULL), 0);
             lists[n] = encoding.counters;
             prints[n] = fingerprint(&t.events[n]);
@@ -429,7 +384,7 @@ static void counter_lists_alone_need_no_search(void **state)
 static void the_flow_beats_packing(void **state)
 {
     (void)state;
-    begin("amd64_fam15h");
+    begin(expect_pmu("amd64_fam15h"), PFMX_RULES_HARDWARE);
     t.request.effort = 1;
     add_variants("r2e", 160);
     add_variants("r76", 240);
@@ -534,7 +489,7 @@ static bool try_companions(uint64_t *seed, const struct companion_pool *pool)
     const char *units[MOST_UNITS];
     unsigned count = 0;
 
-    begin(pool->pmu);
+    begin(expect_pmu(pool->pmu), PFMX_RULES_HARDWARE);
     t.options.target.reserved = one_in(seed, 3) ? 1u << random_below(seed, 6) : 0;
     add_list(always, 0);
     t.request.always_count = t.request.count;
@@ -606,7 +561,7 @@ static void chains_are_bounded_by_the_free_pairs(void **state)
 {
     (void)state;
     for (uint32_t reserved = 0; reserved < 3; reserved++) {
-        begin("arm_n1");
+        begin(expect_pmu("arm_n1"), PFMX_RULES_HARDWARE);
         t.options.target.reserved = reserved;
         t.request.effort = 1;
         for (uint64_t code = 0x100; code < 0x100 + 240; code++) {
@@ -622,7 +577,7 @@ static void chains_are_bounded_by_the_free_pairs(void **state)
 static void every_marked_event_finds_its_marker(void **state)
 {
     (void)state;
-    begin("netburst");
+    begin(expect_pmu("netburst"), PFMX_RULES_HARDWARE);
     read_table();
     add_list("front_end_event:NBOGUS,execution_event:NBOGUS0,execution_event:BOGUS3,"
              "replay_event:NBOGUS:MOB_LD_REPLAY,replay_event:NBOGUS:SP_ST_RET,"
@@ -630,7 +585,7 @@ static void every_marked_event_finds_its_marker(void **state)
              0);
     /* In groups, the table's many marking events do not all have to join those. */
     for (unsigned n = 0; n < table.count; n++)
-        add(&table.of[n], n + 1);
+        add(table.of[n], n + 1);
     expect_valid_plan();
 }
 
@@ -665,7 +620,7 @@ static void bounds_know_the_hardware_rules(void **state)
 
     (void)state;
     FOR_EACH_ROW(row, rows) {
-        begin(row->pmu);
+        begin(expect_pmu(row->pmu), PFMX_RULES_HARDWARE);
         if (row->always)
             t.events[t.request.count++] = expect_event(t.pmu, row->always);
         t.groups[0] = 0;
@@ -687,7 +642,7 @@ static void groups_pack_like_bins(void **state)
 
     (void)state;
     FOR_EACH_ROW(row, rows) {
-        begin("skl");
+        begin(expect_pmu("skl"), PFMX_RULES_HARDWARE);
         t.options.target.smt_off = true;
         t.request.effort = 1;
         add_variants("L2_RQSTS.MISS", row->size * row->groups + row->singles);
@@ -701,14 +656,14 @@ static void groups_pack_like_bins(void **state)
 static void the_longest_list_is_planned(void **state)
 {
     (void)state;
-    begin("spr");
+    begin(expect_pmu("spr"), PFMX_RULES_HARDWARE);
 
     struct pfmx_event event = expect_event(t.pmu, "cpu/event=0x2a,umask=1,offcore_rsp=1/");
     struct pfmx_event named = expect_event(t.pmu, "OCR.DEMAND_DATA_RD.ANY_RESPONSE");
 
     for (uint64_t value = 1; t.request.count < PFMX_MAX_PLAN_EVENTS; value += 4) {
         assert_int_equal(pfmx_event_set(t.pmu, &event, "offcore_rsp", value, NULL), PFMX_OK);
-        add(t.request.count < 5000 ? &event : &named, 0);
+        add(t.request.count < 5000 ? event : named, 0);
     }
     assert_int_equal(make_plan(), PFMX_OK);
     assert_int_equal(t.plan.distinct_count, 5001);
@@ -738,7 +693,7 @@ static void repeats_merge_by_encoding(void **state)
 
     (void)state;
     FOR_EACH_ROW(row, rows) {
-        begin(row->pmu);
+        begin(expect_pmu(row->pmu), PFMX_RULES_HARDWARE);
         t.events[0] = expect_event(t.pmu, row->first);
         t.events[1] = expect_event(t.pmu, row->second);
         t.request.count = 2;
@@ -770,7 +725,7 @@ static void bad_requests_are_refused(void **state)
     size_t size = pfmx_plan_workspace_size(40);
 
     (void)state;
-    begin("hsw");
+    begin(expect_pmu("hsw"), PFMX_RULES_HARDWARE);
     add_variants("L1D_PEND_MISS.PENDING", 40);
     expect_refused(NULL, size, PFMX_E_ARGUMENT, "NULL");
     expect_refused(&(struct pfmx_plan_request){ .count = 1 }, size, PFMX_E_ARGUMENT, "NULL");
@@ -805,7 +760,7 @@ static void null_pointers_are_refused(void **state)
     struct pfmx_plan none = { 0 };
 
     (void)state;
-    begin("skl");
+    begin(expect_pmu("skl"), PFMX_RULES_HARDWARE);
     add_variants("L2_RQSTS.MISS", 1);
     expect_minimum(1);
 
@@ -833,13 +788,13 @@ static void many_groups_of_many_shapes_are_planned(void **state)
     uint64_t seed = 10;
 
     (void)state;
-    begin("netburst");
+    begin(expect_pmu("netburst"), PFMX_RULES_HARDWARE);
     read_table();
     while (t.request.count < 8000) {
         size_t start = t.request.count;
 
         for (unsigned size = 0; size < 4; size++)
-            add(&table.of[random_below(&seed, table.count)], (uint32_t)start + 1);
+            add(table.of[random_below(&seed, table.count)], (uint32_t)start + 1);
         if (!fits(t.events + start, t.request.count - start))
             t.request.count = start;
     }
@@ -853,7 +808,7 @@ static void a_group_may_fill_the_largest_pmu(void **state)
     size_t number, position;
 
     (void)state;
-    begin("arm_pmuv3");
+    begin(expect_pmu("arm_pmuv3"), PFMX_RULES_HARDWARE);
     t.options.target.counters = 31;
     for (unsigned code = 0x11; t.request.count < 32; code += 2)
         add_code(code, 1);

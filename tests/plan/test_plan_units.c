@@ -1,65 +1,19 @@
 /* Plans for units outside the cores: against brute force, and on lists whose minimum is known. */
+#include "plan/fixture.h"
 #include "plan/partition.h"
 #include "support/expect.h"
 #include "support/seeded.h"
-
-#include <perfmon/pfmx_plan.h>
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define MOST_EVENTS 20000
-#define MOST_ITEMS  8 /* events and groups that brute force can take */
-#define POOL_SIZE   12
-#define TEXT_SIZE   256
+#define MOST_ITEMS 8 /* events and groups that brute force can take */
+#define POOL_SIZE  12
+#define TEXT_SIZE  256
 
 #define DRD "UNC_CHA_TOR_INSERTS.IA_MISS_DRD"
 #define RFO "UNC_CHA_TOR_INSERTS.IA_MISS_RFO"
-
-/* One request, with the answer. */
-static struct {
-    const struct pfmx_pmu *pmu;
-    struct pfmx_pmu_info info;
-    struct pfmx_options options;
-    struct pfmx_event events[MOST_EVENTS];
-    uint32_t groups[MOST_EVENTS];
-    struct pfmx_plan_request request;
-    void *workspace;
-    struct pfmx_plan plan;
-    struct pfmx_plan_error error;
-} t;
-
-static void begin(const struct pfmx_pmu *unit, enum pfmx_rules rules)
-{
-    t.pmu = unit;
-    assert_int_equal(pfmx_pmu_info(unit, NULL, &t.info), PFMX_OK);
-    t.options = (struct pfmx_options){ .rules = rules };
-    t.request = (struct pfmx_plan_request){ .events = t.events, .groups = t.groups };
-}
-
-static void add(struct pfmx_event event, uint32_t group)
-{
-    assert_true(t.request.count < MOST_EVENTS);
-    t.events[t.request.count] = event;
-    t.groups[t.request.count++] = group;
-}
-
-static enum pfmx_status make_plan(void)
-{
-    size_t size = pfmx_plan_workspace_size(t.request.count);
-
-    free(t.workspace);
-    t.workspace = malloc(size);
-    return pfmx_plan(t.pmu, &t.request, &t.options, t.workspace, size, &t.plan, &t.error);
-}
-
-static int free_workspace(void **state)
-{
-    (void)state;
-    free(t.workspace);
-    return 0;
-}
 
 static struct pfmx_encoding encoding_of(const struct pfmx_event *event)
 {

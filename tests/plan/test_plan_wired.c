@@ -1,51 +1,23 @@
 /* Plans on POWER, Apple, RISC-V and IBM Z, under both rule sets. */
+#include "plan/fixture.h"
 #include "plan/partition.h"
 #include "support/expect.h"
 #include "support/seeded.h"
-
-#include <perfmon/pfmx_plan.h>
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define MOST_EVENTS 1100
-#define MOST_ITEMS  9
-#define POOL_SIZE   14
-#define PMC_FIELD   UINT64_C(0xf0000) /* of a POWER code */
-#define COUNTER_4   UINT64_C(0x40000)
+#define MOST_ITEMS 9
+#define POOL_SIZE  14
+#define PMC_FIELD  UINT64_C(0xf0000) /* of a POWER code */
+#define COUNTER_4  UINT64_C(0x40000)
 
 #define FOR_BOTH_RULES(rules)                                                                      \
     for (enum pfmx_rules rules = PFMX_RULES_HARDWARE; (rules) <= PFMX_RULES_LINUX; (rules)++)
 
-static struct {
-    const struct pfmx_pmu *pmu;
-    const char *name;
-    struct pfmx_options options;
-    struct pfmx_event events[MOST_EVENTS];
-    uint32_t groups[MOST_EVENTS];
-    struct pfmx_plan_request request;
-    struct pfmx_plan plan;
-    struct pfmx_plan_error error;
-    size_t added; /* partners in all runs */
-    char workspace[512 * 1024];
-} t;
-
-static void begin(const char *name, enum pfmx_rules rules)
-{
-    t.pmu = expect_pmu(name);
-    t.name = name;
-    t.options = (struct pfmx_options){ .rules = rules };
-    t.request = (struct pfmx_plan_request){ .events = t.events, .groups = t.groups };
-}
-
-static void add(struct pfmx_event event, uint32_t group)
-{
-    assert_true(t.request.count < MOST_EVENTS);
-    t.events[t.request.count] = event;
-    t.groups[t.request.count++] = group;
-}
+static size_t added_partners; /* in all runs of the plan */
 
 static void add_list(const char *list, uint32_t group)
 {
@@ -56,12 +28,6 @@ static void add_list(const char *list, uint32_t group)
         add(expect_event(t.pmu, memcpy(text, list, length)), group);
         list += length + (list[length] == ',');
     }
-}
-
-static enum pfmx_status make_plan(void)
-{
-    return pfmx_plan(t.pmu, &t.request, &t.options, t.workspace, sizeof t.workspace, &t.plan,
-                     &t.error);
 }
 
 static struct pfmx_perf perf_of(const struct pfmx_event *event)
@@ -79,12 +45,12 @@ static void expect_valid_plan(void)
     size_t number, position;
 
     if (make_plan())
-        fail_msg("%s: %s", t.name, t.error.error.message);
-    t.added = 0;
+        fail_msg("%s: %s", t.info.name, t.error.error.message);
+    added_partners = 0;
     for (number = 0; !pfmx_plan_run(&t.plan, number, &run); number++) {
         if (pfmx_encode_events(t.pmu, run.events, run.count, &t.options, &config, &t.error.error))
-            fail_msg("%s, run %zu: %s", t.name, number, t.error.error.message);
-        t.added += run.added != 0;
+            fail_msg("%s, run %zu: %s", t.info.name, number, t.error.error.message);
+        added_partners += run.added != 0;
         for (size_t i = 0; i < run.count; i++)
             assert_int_equal(run.added >> i & 1, memcmp(&run.events[i], &t.events[run.indexes[i]],
                                                         sizeof *run.events) != 0);
@@ -98,7 +64,7 @@ static void expect_valid_plan(void)
 
         if (asked.type != counted.type || asked.config != counted.config ||
             asked.config1 != counted.config1 || asked.exclude_user != counted.exclude_user)
-            fail_msg("%s: event %zu is not where the plan says", t.name, i);
+            fail_msg("%s: event %zu is not where the plan says", t.info.name, i);
     }
 }
 
@@ -106,7 +72,7 @@ static void expect_minimum(size_t runs)
 {
     expect_valid_plan();
     if (t.plan.run_count != runs || !t.plan.minimal)
-        fail_msg("%s, rules %d, %zu events: %zu runs with a bound of %zu, want %zu", t.name,
+        fail_msg("%s, rules %d, %zu events: %zu runs with a bound of %zu, want %zu", t.info.name,
                  t.options.rules, t.request.count, t.plan.run_count, t.plan.lower_bound, runs);
 }
 
@@ -230,7 +196,7 @@ static void small_plans_equal_brute_force(void **state)
             unsigned planned = 0;
 
             for (unsigned round = 0; round < rounds; round++) {
-                begin(pool->pmu, rules);
+                begin(expect_pmu(pool->pmu), rules);
                 planned += try_small_request(&seed, pool);
             }
             assert_in_range(planned, rounds / 3, rounds);
@@ -262,11 +228,12 @@ static void whole_tables_are_planned_minimally(void **state)
             continue;
         FOR_BOTH_RULES(rules)
         {
-            begin(info.name, rules);
+            begin(expect_pmu(info.name), rules);
             add_table();
             expect_valid_plan();
             if (!t.plan.minimal)
-                fail_msg("%s: %zu runs, bound %zu", t.name, t.plan.run_count, t.plan.lower_bound);
+                fail_msg("%s: %zu runs, bound %zu", t.info.name, t.plan.run_count,
+                         t.plan.lower_bound);
         }
         tried++;
     }
@@ -307,13 +274,14 @@ static void lists_get_their_known_minimum(void **state)
     FOR_EACH_ROW(row, rows) {
         FOR_BOTH_RULES(rules)
         {
-            begin(row->pmu, rules);
+            begin(expect_pmu(row->pmu), rules);
             add_list(row->always, 0);
             t.request.always_count = t.request.count;
             add_list(row->list, 0);
             expect_minimum(row->runs);
-            if (t.plan.distinct_count != row->distinct || t.added != row->added)
-                fail_msg("%s: %zu events and %zu added", row->list, t.plan.distinct_count, t.added);
+            if (t.plan.distinct_count != row->distinct || added_partners != row->added)
+                fail_msg("%s: %zu events and %zu added", row->list, t.plan.distinct_count,
+                         added_partners);
         }
     }
 }
@@ -341,7 +309,7 @@ static void bounds_know_the_rules(void **state)
 
     (void)state;
     FOR_EACH_ROW(row, rows) {
-        begin(row->pmu, PFMX_RULES_LINUX);
+        begin(expect_pmu(row->pmu), PFMX_RULES_LINUX);
         add_list(row->always, 0);
         t.request.always_count = t.request.count;
         t.request.effort = 1;
@@ -361,7 +329,7 @@ static void counters_that_all_fit_fill_sets_of_32(void **state)
     (void)state;
     FOR_BOTH_RULES(rules)
     {
-        begin("cpum_cf_z16", rules);
+        begin(expect_pmu("cpum_cf_z16"), rules);
         add_table();
         assert_true(t.request.count > 64);
         expect_minimum((t.request.count + 31) / 32);
@@ -375,7 +343,7 @@ static void a_partner_that_cannot_fit_is_named(void **state)
     (void)state;
     FOR_BOTH_RULES(rules)
     {
-        begin("power9", rules);
+        begin(expect_pmu("power9"), rules);
         add_list("r2001e,r16880,r4001e", 1);
         assert_int_equal(make_plan(), PFMX_E_NO_ASSIGNMENT);
         assert_non_null(strstr(t.error.error.message, "partner such as r46880"));
@@ -396,5 +364,5 @@ int main(void)
         cmocka_unit_test(a_partner_that_cannot_fit_is_named),
     };
 
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, NULL, free_workspace);
 }
