@@ -399,7 +399,8 @@ struct pfmx_pmu {
     struct name_index index; /* of its events and masks */
     uint32_t events;         /* first of pfmx_event_rows */
     uint16_t event_count;
-    uint16_t pmcs, pmds; /* first of pfmx_registers, which they index by number */
+    uint16_t pmcs, pmds;  /* first of pfmx_registers, which they index by number */
+    uint8_t checkpointed; /* the only counter that an aborted transaction rolls back */
 
     uint32_t rules;                                 /* RULE_ */
     uint32_t units;                                 /* enum pfmx_unit */
@@ -420,7 +421,6 @@ struct pfmx_pmu {
     uint8_t default_levels; /* those of `user_select` */
     uint8_t pmc_count, pmd_count;
     uint8_t counter_width, fixed_width;
-    uint8_t checkpointed; /* the only counter that an aborted transaction rolls back */
     bool v6_by_default;
 
     uint64_t code_bits, umask_bits, interrupt_bit, enable_bit;
