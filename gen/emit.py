@@ -170,11 +170,12 @@ class Emitter:
         hashed: dict[tuple[str, int], int] = {}
         hidden: list[tuple[str, int]] = []
         for index, event in enumerate(listed):
+            has_letter = any(len(mask.name) == 1 for mask in event.masks)
             row: dict[str, Value] = {
                 "own": self.entry(event),
                 "first_mask": self.masks.add(*map(self.entry, event.masks)),
                 "mask_count": len(event.masks),
-                "traits": c_flags("ROW_", event.traits),
+                "traits": c_flags("ROW_", event.traits + ["letter_mask"] * has_letter),
                 "flag_fields": self.flag_fields.add("{" + c_value(event.flag_fields or [0]) + "}"),
             }
             events.append(c_struct(row))

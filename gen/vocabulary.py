@@ -93,6 +93,7 @@ TRAITS = {
     "value_masks": "its masks are values, not flags",
     "one_event": "its masks differ only in their `extra`",
     "more_masks": "its PMU's dialect has further masks for it",
+    "letter_mask": "the name of some mask is one letter",
     "dialect_default": "it needs no mask, since its PMU's dialect has defaults",
 }
 

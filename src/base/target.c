@@ -131,7 +131,7 @@ static NEVER_INLINE enum fault apply_options(struct target *target)
         return FAULT_BAD_TARGET;
     if ((unsigned)options->rules > PFMX_RULES_LINUX)
         return FAULT_BAD_RULES;
-    if (options->rules == PFMX_RULES_LINUX && target->pmu->linux_row) {
+    if (follows_linux(target->pmu, options)) {
         target->linux_rules = &pfmx_linux_rows[target->pmu->linux_row];
         if (options->use)
             return FAULT_UNIT_IN_LINUX;

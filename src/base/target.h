@@ -21,6 +21,11 @@ struct target {
 enum fault pfmx_init_target(struct target *target, const struct pfmx_pmu *pmu,
                             const struct pfmx_options *options);
 
+static inline bool follows_linux(const struct pfmx_pmu *pmu, const struct pfmx_options *options)
+{
+    return options->rules == PFMX_RULES_LINUX && pmu->linux_row;
+}
+
 /* The select register with these levels and no event. */
 uint64_t pfmx_select_of_levels(const struct target *target, unsigned levels);
 

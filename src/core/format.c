@@ -36,6 +36,7 @@ static bool is_shadowed(const struct pfmx_pmu *pmu, const struct event *event, c
     if (event->alias)
         return name == pfmx_names + pfmx_modifiers[MOD_EDGE].name;
     return event->index != PFMX_BY_NUMBER &&
+           (name[1] || event_row(pmu, event->index)->traits & ROW_LETTER_MASK) &&
            pfmx_match_mask(pmu, event->index, &name, NULL, true) != NOT_FOUND;
 }
 

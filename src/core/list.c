@@ -164,7 +164,8 @@ static enum fault read_on(struct reader *reader, size_t part, const char *text,
     parser->pmu = own->pmu;
     parser->cursor = text;
     parser->names_pmu = parser->has_name = false;
-    parser->blamed = parser->texts->label = (struct span){ NULL, 0 };
+    parser->blamed = (struct span){ NULL, 0 };
+    parser->texts->label = (struct span){ NULL, 0 };
 
     enum fault fault = read_event(reader, item, leads);
 
@@ -292,11 +293,20 @@ enum pfmx_status pfmx_request_parse(struct pfmx_request *request, const char *li
 {
     struct event event;
     struct texts texts;
-    struct reader reader = { request, error, .parser = { .event = &event, .texts = &texts } };
+    struct reader reader;
 
     if (!request || !list)
         return pfmx_report_request(&(struct source){ 0 }, FAULT_NULL_ARGUMENT, NO_EVENT, NULL,
                                    error);
+    /* Member by member, since compilers zero so many bytes with a slow string instruction. */
+    reader.request = request;
+    reader.error = error;
+    reader.core_count = reader.first_core = reader.group_count = 0;
+    reader.part = NULL;
+    reader.event_end = list;
+    reader.parser.event = &event;
+    reader.parser.texts = &texts;
+    reader.parser.classic = false;
     request->text = list;
     request->count = 0;
     for (size_t part = 0; part < request->part_count; part++)

@@ -356,10 +356,9 @@ enum pfmx_status pfmx_request_encode(struct pfmx_request *request, struct pfmx_r
             x.last_group = request->members[i].group;
     x.last_typed_group = x.last_group;
     for (size_t part = 0; part < request->part_count; part++) {
-        struct target target;
+        const struct pfmx_part *own = &request->parts[part];
 
-        pfmx_init_target(&target, request->parts[part].pmu, request->parts[part].options);
-        x.linux_parts |= (uint32_t)(target.linux_rules != NULL) << part;
+        x.linux_parts |= (uint32_t)(own->options && follows_linux(own->pmu, own->options)) << part;
         group_lone_fields(&x, part, request->members, request->members + request->count);
     }
     if (x.linux_parts && request->count > 0)
