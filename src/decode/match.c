@@ -138,7 +138,9 @@ static void add_settings(const struct subject *subject, uint64_t flags, uint64_t
     FOR_EACH_BIT(id, decoder->select_modifiers & ~LEVEL_MODIFIERS) {
         uint64_t field = modifier_bits(pmu, id);
 
-        if (open & field && !(presets & field) && (id != MOD_RESET_OCCUPANCY || flags & IS_UNCORE))
+        if (open & field && !(presets & field) &&
+            (id != MOD_RESET_OCCUPANCY || flags & IS_UNCORE) &&
+            is_in_range(setting_of(pmu, id), extract(open, field)))
             pfmx_give_modifier(event, id, extract(open, field));
     }
     FOR_EACH_BIT(id, decoder->typed.given & ~NOT_CARRIED_OVER) {

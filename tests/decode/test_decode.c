@@ -130,6 +130,7 @@ static void selects_and_codes_name_their_events(void **state)
         { "arm_n1", "0x80000003", "L1D_CACHE_REFILL:u" },
         { "arm_n1", "0x48000008", "INST_RETIRED:k:h" },
         { "itanium2", "0x1228", "CPU_CYCLES:u" },
+        { "itanium2", "0x3001228", "~CPU_CYCLES:u !3000000" }, /* no instruction set */
         { "netburst", "0x04000204", "instr_retired:NBOGUSNTAG:u" },
     };
 
