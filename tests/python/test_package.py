@@ -16,6 +16,7 @@ import unittest
 import warnings
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from unittest import mock
 
 import pfmx
 from test_encodings import Encodings  # noqa: F401 The example runs with these tests.
@@ -276,6 +277,11 @@ class Refusals(unittest.TestCase):
         for function, first, pmu, options, words in rows:
             with self.subTest(words=words), self.assertRaisesRegex(TypeError, words):
                 function(first, pmu, **options)
+
+    def test_a_mock_in_place_of_the_class_is_refused_and_not_kept(self):
+        with mock.patch("pfmx.Processor"), self.assertRaisesRegex(TypeError, "replaced"):
+            pfmx.detect("rkl")
+        self.assertEqual(pfmx.encode("branches", "rkl").events[0].perf.config, 0xC4)
 
     def test_an_iterators_own_exception_comes_through(self):
         with self.assertRaises(KeyError):

@@ -3,6 +3,7 @@
 
 #define MOST_NAMED 64
 
+static PyTypeObject *processor_type;
 static PyObject *named_processors; /* a dict, by their names */
 
 /* "fixed_counters" is the keyword of --fixed-counters. */
@@ -88,6 +89,11 @@ static PyObject *call_class(PyObject *type, PyObject *pmu, PyObject *options)
     PyObject *processor = arguments ? PyObject_Call(type, arguments, options) : NULL;
 
     Py_XDECREF(arguments);
+    /* A test may have put a mock in the class's place. */
+    if (processor && !PyObject_TypeCheck(processor, processor_type)) {
+        Py_DECREF(processor);
+        return PyErr_Format(PyExc_TypeError, "pfmx.Processor has been replaced");
+    }
     return processor;
 }
 
@@ -178,13 +184,12 @@ PyMODINIT_FUNC PyInit__native(void);
 PyMODINIT_FUNC PyInit__native(void)
 {
     PyObject *module = import_error_type() ? PyModule_Create(&definition) : NULL;
-    PyObject *processor = module ? PyType_FromSpec(&processor_spec) : NULL;
 
-    if (!processor || !(named_processors = PyDict_New()) ||
-        PyModule_AddType(module, (PyTypeObject *)processor) < 0 ||
+    processor_type = module ? (PyTypeObject *)PyType_FromSpec(&processor_spec) : NULL;
+    if (!processor_type || !(named_processors = PyDict_New()) ||
+        PyModule_AddType(module, processor_type) < 0 ||
         PyModule_AddStringConstant(module, "VERSION", pfmx_version()) < 0 ||
         !add_record_types(module, shapes))
         Py_CLEAR(module);
-    Py_XDECREF(processor);
     return module;
 }
