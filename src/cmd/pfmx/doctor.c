@@ -34,7 +34,7 @@ static struct pfmx_pmu_info exposed_info(const struct pfmx_match *match)
     pfmx_pmu_info(match->pmu, NULL, &info);
     pfmx_pmu_info(match->pmu, &(struct pfmx_options){ .target = match->target }, &info);
     if (match->no_counters)
-        info.general = info.fixed = 0;
+        info.general = info.fixed = info.socket = 0;
     return info;
 }
 
@@ -75,6 +75,7 @@ static void add_json_pmu(struct json *json, const struct pfmx_match *match)
     json_string(json, "title", info.title);
     json_bool(json, "fallback", match->fallback);
     json_counters(json, &info, info.general | info.fixed, PFMX_NONE);
+    json_set(json, "socket_counters", info.socket);
     json_number(json, "counter_width", info.counter_width);
     json_end_object(json);
 }

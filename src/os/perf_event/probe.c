@@ -31,7 +31,7 @@ static bool takes_any_counter(const struct pfmx_pmu *pmu, const char *name)
 
     return !pfmx_pmu_info(pmu, NULL, &info) && !pfmx_event_parse(pmu, name, &event, NULL) &&
            !pfmx_event_resolve(pmu, &event, NULL, &encoding, NULL) &&
-           !(info.general & ~encoding.counters);
+           !(info.general & ~info.socket & ~encoding.counters);
 }
 
 /* Grow a group until it no longer runs. */
