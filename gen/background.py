@@ -11,11 +11,13 @@ from gen.source import TableError
 T = TypeVar("T")
 
 
-def answer(work: Callable[[], object], send: Callable[[object], None]) -> None:
+def answer(work: Callable[[], object], receiver: Any, sender: Any) -> None:
+    # Else the pipe would stay open, and sending would wait for ever, if the parent was killed.
+    receiver.close()
     try:
-        send(work())
+        sender.send(work())
     except TableError as error:
-        send(error)
+        sender.send(error)
 
 
 @contextmanager
@@ -23,7 +25,7 @@ def in_background(work: Callable[[], T], start: str | None = None) -> Iterator[C
     """Yields a function, to call once, that waits for the result or raises the work's fault."""
     context: Any = multiprocessing.get_context(start)
     receiver, sender = context.Pipe(duplex=False)
-    process = context.Process(target=answer, args=(work, sender.send))
+    process = context.Process(target=answer, args=(work, receiver, sender))
     process.start()
     sender.close()
 
