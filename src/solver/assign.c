@@ -432,7 +432,10 @@ static NEVER_INLINE void decide(const struct search *search, struct state *state
 #define LONGEST_PATH (PFMX_MAX_EVENTS * (MAX_PLACEMENTS + 1))
 
 /* So many of a path's first questions are remembered. The others are found again. */
+#ifndef KEPT_BRANCHES
 #define KEPT_BRANCHES 16
+#endif
+_Static_assert(KEPT_BRANCHES <= 32, "their answers are in one word");
 
 /*
  * Depth first, "yes" before "no". A state for each level would outgrow a kernel's stack, so the
