@@ -5,7 +5,6 @@
 #include "printable.h"
 
 #include <err.h>
-#include <inttypes.h>
 #include <stdarg.h>
 #include <stdio_ext.h>
 #include <stdlib.h>
@@ -74,12 +73,16 @@ void put_spaces(FILE *out, size_t count)
 
 void put_decimal(FILE *out, uint64_t value)
 {
-    fprintf(out, "%" PRIu64, value);
+    char text[NUMBER_SIZE];
+
+    fwrite(text, 1, (size_t)(write_decimal(text, value) - text), out);
 }
 
 void put_hex(FILE *out, uint64_t value)
 {
-    fprintf(out, "0x%" PRIx64, value);
+    char text[NUMBER_SIZE];
+
+    fwrite(text, 1, (size_t)(write_hex(text, value) - text), out);
 }
 
 void put_field_value(FILE *out, uint64_t value)

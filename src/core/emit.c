@@ -5,8 +5,8 @@
 
 #include <string.h>
 
-/* Events with these flags have more in their perf_event_attr than a code and levels, or less. */
 #define PERFLESS_FLAGS (IS_UNCORE | IS_IBS | IS_TOOL | IS_WITHOUT_PERF)
+/* Events with these flags have more in their perf_event_attr than a code and levels, or less. */
 #define UNUSUAL_FLAGS                                                                              \
     (IS_CONFINED | IS_SUBSTITUTED | IS_SOFTWARE | IS_BOXED | IS_WIRED | PERFLESS_FLAGS)
 

@@ -15,7 +15,7 @@ struct reader {
     const char *event_end; /* of the latest event that some part took */
 
     /* The latest event, as one part read it. */
-    const struct pfmx_part *part;
+    size_t part; /* SIZE_MAX before the first */
     struct target target;
     enum fault target_fault;
     struct parser parser;
@@ -158,9 +158,9 @@ static enum fault read_on(struct reader *reader, size_t part, const char *text,
     const struct pfmx_part *own = &reader->request->parts[part];
     struct parser *parser = &reader->parser;
 
-    if (!reader->part || reader->part != own)
+    if (reader->part != part)
         reader->target_fault = pfmx_init_target(&reader->target, own->pmu, own->options);
-    reader->part = own;
+    reader->part = part;
     parser->pmu = own->pmu;
     parser->cursor = text;
     parser->names_pmu = parser->has_name = false;
@@ -179,8 +179,8 @@ RARE static enum pfmx_status refuse_event(const struct reader *reader, const cha
                                           enum fault fault)
 {
     const struct span typed = first_event_of(text);
-    const struct source source = { reader->part->pmu, reader->part->options, reader->request->text,
-                                   .typed = &typed };
+    const struct pfmx_part *own = &reader->request->parts[reader->part];
+    const struct source source = { own->pmu, own->options, reader->request->text, .typed = &typed };
 
     return pfmx_report_request(&source, fault, reader->target_fault ? NO_EVENT : 0, &reader->parser,
                                reader->error);
@@ -302,7 +302,7 @@ enum pfmx_status pfmx_request_parse(struct pfmx_request *request, const char *li
     reader.request = request;
     reader.error = error;
     reader.core_count = reader.first_core = reader.group_count = 0;
-    reader.part = NULL;
+    reader.part = SIZE_MAX;
     reader.event_end = list;
     reader.parser.event = &event;
     reader.parser.texts = &texts;
