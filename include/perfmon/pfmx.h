@@ -27,7 +27,7 @@ extern "C" {
 #endif
 #pragma GCC visibility push(default)
 
-#define PFMX_VERSION "0.3.0"
+#define PFMX_VERSION "0.3.1"
 
 #define PFMX_MAX_EVENTS      32    /* in one set */
 #define PFMX_MAX_MASKS       48    /* of one event */
