@@ -9,7 +9,7 @@
 
 /* One call for one set. The steps before and after it each have a stack frame of their own. */
 struct set {
-    struct source source;
+    const struct source *source;
     struct pfmx_config *config;
     struct pfmx_error *error;
     struct target target;
@@ -21,7 +21,7 @@ struct set {
 
 RARE static enum pfmx_status refuse_set(const struct set *set, enum fault fault, unsigned index)
 {
-    return pfmx_report(&set->source, fault, index, NULL, set->error);
+    return pfmx_report(set->source, fault, index, NULL, set->error);
 }
 
 static NEVER_INLINE enum pfmx_status fit_and_emit(struct set *set)
@@ -44,7 +44,7 @@ static NEVER_INLINE enum pfmx_status fit_and_emit(struct set *set)
         pfmx_same_box(&job, 0) != job.counted)
         fault = blame_event(&job, lowest_bit(~pfmx_same_box(&job, 0)), FAULT_BOXES_IN_GROUP);
     if (fault)
-        return pfmx_report_fit(&set->source, &job, fault, set->error);
+        return pfmx_report_fit(set->source, &job, fault, set->error);
     set->is_decorated = job.flags & IS_DECORATED;
     pfmx_emit(&job, set->config);
     return PFMX_OK;
@@ -57,7 +57,7 @@ static NEVER_INLINE enum pfmx_status emit_attrs(const struct set *set)
 
     for (unsigned i = 0; i < set->count; i++)
         if (set->events[i].flags & IS_DECORATED)
-            pfmx_emit_attr(&set->target, pfmx_read_again(&set->source, i, &event),
+            pfmx_emit_attr(&set->target, pfmx_read_again(set->source, i, &event),
                            &set->config->events[i].perf);
     if (set->target.linux_rules)
         pfmx_pin_leader(set->config);
@@ -107,7 +107,7 @@ static NEVER_INLINE enum pfmx_status parse_set(struct set *set)
 {
     struct event event;
     struct parser parser;
-    enum fault fault = start_parsing(&set->source, set->config, &parser, &set->target);
+    enum fault fault = start_parsing(set->source, set->config, &parser, &set->target);
 
     if (fault)
         return refuse_set(set, fault, NO_EVENT);
@@ -121,7 +121,7 @@ static NEVER_INLINE enum pfmx_status parse_set(struct set *set)
             (fault = *parser.cursor == '}'
                          ? unexpected_byte(&parser)
                          : pfmx_resolve(&set->target, &event, &set->events[set->count])))
-            return refuse_text(&set->source, fault, set->count, &parser, set->error);
+            return refuse_text(set->source, fault, set->count, &parser, set->error);
         set->count++;
     } while (*parser.cursor++ && !(set->has_more = set->count == PFMX_MAX_EVENTS));
     return PFMX_OK;
@@ -131,9 +131,10 @@ enum pfmx_status pfmx_encode(const struct pfmx_pmu *pmu, const char *events,
                              const struct pfmx_options *options, struct pfmx_config *config,
                              struct pfmx_error *error)
 {
+    const struct source source = { .pmu = pmu, .options = options, .text = events };
     struct set set;
 
-    set.source = (struct source){ .pmu = pmu, .options = options, .text = events };
+    set.source = &source;
     set.config = config;
     set.error = error;
 
@@ -168,7 +169,7 @@ enum pfmx_status pfmx_encode_source(const struct source *source, size_t count,
     struct set set;
     enum fault fault = pfmx_init_target(&set.target, source->pmu, source->options);
 
-    set.source = *source;
+    set.source = source;
     set.config = config;
     set.error = error;
     if (fault)

@@ -48,8 +48,11 @@ enum fault pfmx_itanium_claim_matchers(struct job *job);
 enum fault pfmx_itanium_claim_ranges(struct job *job);
 RARE void pfmx_itanium_emit_ranges(struct job *job, struct pfmx_config *config);
 
-/* An aligned run of 2^size_log addresses, which one pair of debug registers matches. */
-struct block {
+/*
+ * An aligned run of 2^size_log addresses, which one pair of debug registers matches. It is packed
+ * for the sake of the stack, since the search for a cover holds eight at each level.
+ */
+struct __attribute__((packed)) block {
     uint64_t start;
     uint8_t size_log;
     uint8_t range;
