@@ -27,17 +27,12 @@ bool refuse_nul(struct pfmx_error *error)
     return set_error(error, PFMX_E_SYNTAX, "a NUL byte; save the text as UTF-8, not UTF-16");
 }
 
-static void make_room(struct event_list *list, size_t length)
+static inline void append(struct event_list *list, const char *bytes, size_t length)
 {
     if (length >= list->capacity - list->length) {
         list->capacity = 2 * list->capacity + length + 1;
         list->text = resize_array(list->text, list->capacity, 1);
     }
-}
-
-static inline void append(struct event_list *list, const char *bytes, size_t length)
-{
-    make_room(list, length);
     memcpy(list->text + list->length, bytes, length);
     list->text[list->length += length] = '\0';
 }

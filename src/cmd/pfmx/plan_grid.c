@@ -45,7 +45,7 @@ static void begin_row(struct table *table, const char *headings, size_t run)
 {
     if (table->columns == 0)
         table_start(table, headings);
-    put_decimal(table_cell(table, ""), run + 1);
+    table_number(table, run + 1);
 }
 
 static void list_counterless(struct grid *grid, size_t run, size_t member)
@@ -69,7 +69,7 @@ static void list_enables(struct grid *grid, size_t run, const struct pfmx_config
     for (unsigned i = 0; i < config->enable_count; i++) {
         begin_row(&grid->enables, "Run|Enable|Value", run);
         table_cell(&grid->enables, config->enables[i].name);
-        put_hex(table_cell(&grid->enables, ""), config->enables[i].value);
+        table_hex(&grid->enables, config->enables[i].value);
     }
 }
 
@@ -235,7 +235,7 @@ static void print_key(const struct grid *grid)
     for (size_t i = 0; i < request->parsed.count; i++) {
         if (!listed[i])
             continue;
-        put_decimal(table_cell(&table, ""), i + 1);
+        table_number(&table, i + 1);
         table_cell(&table, request_typed(request, i));
     }
     putchar('\n');

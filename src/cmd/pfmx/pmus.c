@@ -225,10 +225,9 @@ static void print_list(const struct pmu_choice *choices, size_t count)
         const struct pfmx_pmu_info *info = &choices[i].info;
 
         fputs(is_on_host(choices[i].pmu) ? " *" : "", table_cell(&table, info->name));
-        put_decimal(table_cell(&table, ""), info->event_count);
-        put_decimal(table_cell(&table, ""),
-                    (unsigned)__builtin_popcount(info->general & ~info->socket));
-        put_decimal(table_cell(&table, ""), (unsigned)__builtin_popcount(info->fixed));
+        table_number(&table, info->event_count);
+        table_number(&table, (unsigned)__builtin_popcount(info->general & ~info->socket));
+        table_number(&table, (unsigned)__builtin_popcount(info->fixed));
         table_cell(&table, info->title);
     }
     table_print(&table);

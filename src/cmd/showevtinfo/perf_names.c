@@ -117,7 +117,7 @@ void print_perf_table(const struct perf_names *found, const struct pmu_choice *c
         find_meaning(choice, found->names[i], &meaning);
         table_cell(&table, found->names[i]);
         if (meaning.perf.valid)
-            put_hex(table_cell(&table, ""), meaning.perf.config);
+            table_hex(&table, meaning.perf.config);
         else
             table_cell(&table, "none");
         put_meaning(table_cell(&table, ""), &meaning);

@@ -105,7 +105,7 @@ static PyObject *new_decoding(const struct decoded *decoded, const char *text,
     PyObject *matches = PyList_New(0), *counters = PyList_New(0), *registers = PyList_New(0);
 
     for (unsigned i = 0; matches && counters && i < own->counter_count; i++) {
-        for (unsigned n = 0; matches && n < sure_matches(decoded, i); n++)
+        for (unsigned n = 0, count = sure_matches(decoded, i); matches && n < count; n++)
             append_item(&matches, new_string(spell_match(decoded, &own->counters[i].matches[n])));
         append_item(&counters, new_counter(decoded, &own->counters[i]));
     }
