@@ -117,9 +117,7 @@ static int read_input(struct dispatch *dispatch, const pfmlib_input_param_t *inp
         /* Nehalem's load-latency event is sampled only if the model parameters say so. */
         if (pmu->rules & RULE_OPTIONAL_LATENCY && has_load_latency(pmu, &dispatch->events[i]))
             pfmx_give_modifier(&dispatch->events[i], MOD_PRECISE, 0);
-        FOR_EACH_BIT(level, event->plm & ALL_PLMS) {
-            pfmx_give_modifier(&dispatch->events[i], level, 1);
-        }
+        pfmx_give_levels(&dispatch->events[i], event->plm & ALL_PLMS);
     }
     if (input->pfp_flags & PFMLIB_PFP_SYSTEMWIDE)
         dispatch->options.use = pmu->units & PFMX_USE_SYSTEM_WIDE;

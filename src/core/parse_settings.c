@@ -20,9 +20,12 @@ enum fault pfmx_check_modifier(struct parser *parser, enum modifier modifier, ui
 {
     if (!takes_modifier(parser->pmu, modifier))
         return blame(parser, name, FAULT_FOREIGN_MODIFIER);
-    parser->least = setting_of(parser->pmu, modifier)->least;
-    parser->most = setting_of(parser->pmu, modifier)->most;
-    if (value >= parser->least && value <= parser->most)
+
+    const struct setting_row *setting = setting_of(parser->pmu, modifier);
+
+    parser->least = setting->least;
+    parser->most = setting->most;
+    if (is_in_range(setting, value))
         return FAULT_NONE;
     return blame(parser, name.start && *end_of(name) == '=' ? word_at(end_of(name) + 1) : name,
                  FAULT_OUT_OF_RANGE);

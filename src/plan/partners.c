@@ -18,11 +18,9 @@ static uint64_t partner_code(const struct pfmx_pmu *pmu, const struct resolved *
         rule++;
     for (unsigned i = 0; i < rule->when.count; i++) {
         const struct test_row *test = &pfmx_tests[rule->when.first + i];
-        uint64_t value = code & test->bits;
 
-        if (test->word == WORD_CODE && !test->negated &&
-            (value < test->first || value > test->last))
-            code ^= value ^ test->first;
+        if (test->word == WORD_CODE && !test->negated && !COVERS(test, code))
+            code = (code & ~test->bits) ^ test->first;
     }
     return code;
 }
