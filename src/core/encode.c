@@ -51,7 +51,7 @@ static NEVER_INLINE enum pfmx_status fit_and_emit(struct set *set)
 }
 
 /* Events in text are not kept, so those that say more to Linux are read once again. */
-static NEVER_INLINE enum pfmx_status emit_attrs(const struct set *set)
+static NEVER_INLINE void emit_attrs(const struct set *set)
 {
     struct event event;
 
@@ -61,20 +61,21 @@ static NEVER_INLINE enum pfmx_status emit_attrs(const struct set *set)
                            &set->config->events[i].perf);
     if (set->target.linux_rules)
         pfmx_pin_leader(set->config);
-    return PFMX_OK;
 }
 
 static ALWAYS_INLINE enum pfmx_status encode_set(struct set *set)
 {
     enum pfmx_status status = fit_and_emit(set);
 
-    return status || !set->is_decorated ? status : emit_attrs(set);
+    if (!status && set->is_decorated)
+        emit_attrs(set);
+    return status;
 }
 
 static ALWAYS_INLINE enum fault start_parsing(const struct source *source, const void *output,
                                               struct parser *parser, struct target *target)
 {
-    if (!LIKELY(source->pmu) || !LIKELY(source->text) || !LIKELY(output))
+    if (!LIKELY(source->pmu && source->text && output))
         return FAULT_NULL_ARGUMENT;
 
     size_t length = strlen(source->text);
@@ -114,16 +115,19 @@ static NEVER_INLINE enum pfmx_status parse_set(struct set *set)
     parser.event = &event;
     set->count = 0;
     set->has_more = false;
-    if (*parser.cursor <= ' ' && !*after_blanks(parser.cursor))
+    if (!*after_blanks(parser.cursor))
         return PFMX_OK;
-    do {
-        if ((fault = pfmx_parse_event(&parser)) ||
-            (fault = *parser.cursor == '}'
-                         ? unexpected_byte(&parser)
-                         : pfmx_resolve(&set->target, &event, &set->events[set->count])))
+    while (set->count < PFMX_MAX_EVENTS) {
+        fault = pfmx_parse_event(&parser);
+        if (!fault && *parser.cursor == '}')
+            fault = unexpected_byte(&parser);
+        if (fault || (fault = pfmx_resolve(&set->target, &event, &set->events[set->count])))
             return refuse_text(set->source, fault, set->count, &parser, set->error);
         set->count++;
-    } while (*parser.cursor++ && !(set->has_more = set->count == PFMX_MAX_EVENTS));
+        if (!*parser.cursor++)
+            return PFMX_OK;
+    }
+    set->has_more = true;
     return PFMX_OK;
 }
 
