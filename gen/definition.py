@@ -172,7 +172,7 @@ class Definer:
         select |= layout.pack(keys)
         if mask:
             select |= layout.pack(event) & ~layout.bits("code")
-        flags = set(filter(keys.flag, filter(keys.values.__contains__, FLAGS[hardware.engine])))
+        flags = set(filter(keys.flag, FLAGS[hardware.engine]))
         placements = self.placements(keys)
         counters = keys.bit_set("counters", hardware.counters, hardware.general_max)
         counters &= reach(placements)

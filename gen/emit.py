@@ -63,7 +63,6 @@ class Emitter:
         self.scales = Rows("struct scale_row", "pfmx_scales", 8)
         self.scales.add("{1,0}")
         self.settings = Rows("struct setting_row", "pfmx_settings", 8)
-        self.setting_bits = Rows("uint64_t", "pfmx_setting_bits", 8)
         self.setting_indexes: dict[Setting | None, int] = {}
         self.numbered = Rows("struct numbered_route", "pfmx_numbered_routes", 16)
         self.code_rules = Rows("struct code_rule", "pfmx_code_rules", 16)
@@ -258,9 +257,7 @@ class Emitter:
     def setting(self, setting: Setting | None) -> int:
         if setting not in self.setting_indexes:
             row = vars(setting) | {"name": self.names.add(setting.name)} if setting else {}
-            index = self.setting_indexes[setting] = self.settings.add(c_struct(row))
-            if index == len(self.setting_bits.rows):
-                self.setting_bits.rows.append(c_value(row.get("bits", 0)))
+            self.setting_indexes[setting] = self.settings.add(c_struct(row))
         return self.setting_indexes[setting]
 
     def setting_members(self, by_key: dict[str, Setting]) -> dict[str, Value]:

@@ -534,7 +534,6 @@ extern const struct wire_row pfmx_wires[];
 extern const struct wiring_row pfmx_wirings[];
 extern const struct sampling_row pfmx_samplings[];
 extern const struct setting_row pfmx_settings[];
-extern const uint64_t pfmx_setting_bits[]; /* their `bits` again, quicker to index */
 extern const struct numbered_route pfmx_numbered_routes[];
 extern const struct code_rule pfmx_code_rules[];
 extern const struct marker_row pfmx_markers[];
@@ -594,6 +593,12 @@ static inline uint64_t enable_bits(const struct enable_row *row, uint32_t counte
 {
     return (counters & row->low) >> row->low_first |
            (uint64_t)((counters & row->high) >> row->high_first) << 32;
+}
+
+/* What the register holds so that they count. */
+static inline uint64_t enable_value(const struct enable_row *row, uint32_t counters)
+{
+    return row->constant ? row->constant : enable_bits(row, counters);
 }
 
 static inline const struct wiring_row *wiring_of(const struct pfmx_pmu *pmu)
@@ -665,7 +670,7 @@ static inline bool is_in_range(const struct setting_row *setting, uint64_t value
 
 static inline uint64_t modifier_bits(const struct pfmx_pmu *pmu, enum modifier modifier)
 {
-    return pfmx_setting_bits[pmu->settings[modifier]];
+    return setting_of(pmu, modifier)->bits;
 }
 
 static inline bool takes_modifier(const struct pfmx_pmu *pmu, enum modifier modifier)

@@ -181,7 +181,7 @@ static void emit_enables(const struct job *job, uint32_t used, struct pfmx_confi
     do {
         if (!(used & (row->low | row->high)))
             continue;
-        describe_global(pmu, row, row->constant ? row->constant : enable_bits(row, used), next++);
+        describe_global(pmu, row, enable_value(row, used), next++);
         config->enable_count++;
     } while (++row < end);
 }

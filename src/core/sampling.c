@@ -109,9 +109,7 @@ static void prepend_enables(const struct job *job, unsigned first, unsigned coun
     for (unsigned i = 0; i < count; i++) {
         const struct enable_row *row = &pfmx_enables[first + i];
 
-        describe_global(job->target.pmu, row,
-                        row->constant ? row->constant : enable_bits(row, counters),
-                        &config->enables[i]);
+        describe_global(job->target.pmu, row, enable_value(row, counters), &config->enables[i]);
     }
 }
 
